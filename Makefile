@@ -1,0 +1,29 @@
+# Generated wasm differs between Go releases, so `make generate` uses the one in go.mod.
+GO_VERSION := $(shell awk '$$1 == "go" { print $$2 }' go.mod)
+QUIRE := bin/quire$(shell go env GOEXE)
+
+# Tests run in their package's folder, where a relative path would point elsewhere.
+ifneq ($(QUIRE_REFERENCE),)
+override QUIRE_REFERENCE := $(abspath $(QUIRE_REFERENCE))
+export QUIRE_REFERENCE
+endif
+
+.PHONY: run build test generate lint bench
+
+run: build
+	$(QUIRE) view $(if $(INPUT),"$$INPUT",--demo) $(ARGS)
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o $(QUIRE) ./cmd/quire
+
+test:
+	@sh .ci/test $(ARGS)
+
+generate:
+	GOTOOLCHAIN=go$(GO_VERSION) go generate ./wasm ./views ./static
+
+lint:
+	@bash .ci/lint
+
+bench: build
+	go run ./bench -quire $(QUIRE) $(ARGS)
