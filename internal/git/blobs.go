@@ -1,0 +1,110 @@
+package git
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// maxDrained is the size up to which reading past an unwanted blob is cheaper than starting git again.
+const maxDrained = 4 << 20
+
+// changedFile holds the blob ids of a file's two sides. A side that is absent, or a submodule, has none.
+type changedFile struct {
+	repo          *Repo
+	before, after string
+}
+
+// readListing reads records of the form ":MODE MODE ID ID STATUS\0PATH\0", up to the empty one that precedes
+// the patch. A rename has two paths, the new one last.
+func readListing(listing *bufio.Reader, repo *Repo, files map[string]changedFile) error {
+	for {
+		record, err := listing.ReadString(0)
+		if err != nil || len(record) == 1 {
+			return err
+		}
+		fields := strings.Fields(record[1:])
+		if len(fields) != 5 {
+			return fmt.Errorf("unexpected record %q", record)
+		}
+		path, err := listing.ReadString(0)
+		if err == nil && fields[4][0] == 'R' {
+			path, err = listing.ReadString(0)
+		}
+		if err != nil {
+			return err
+		}
+		files[path[:len(path)-1]] = changedFile{repo, blobID(fields[0], fields[2]), blobID(fields[1], fields[3])}
+	}
+}
+
+func blobID(mode, id string) string {
+	if mode == "000000" || mode == gitlinkMode {
+		return ""
+	}
+	return id
+}
+
+// Content returns one side of the file that the patch calls path. It reports false when that side is absent,
+// not a blob, or larger than maxBytes.
+func (p *Patch) Content(path string, before bool, maxBytes int64) ([]byte, bool, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	file := p.files[path]
+	id := file.after
+	if before {
+		id = file.before
+	}
+	if id == "" {
+		return nil, false, nil
+	}
+	data, ok, err := p.readBlob(file.repo, id, maxBytes)
+	if err != nil {
+		return nil, false, fmt.Errorf("read %s from git: %w", path, err)
+	}
+	return data, ok, nil
+}
+
+func (p *Patch) readBlob(repo *Repo, id string, maxBytes int64) ([]byte, bool, error) {
+	blobs := p.blobs[repo]
+	if blobs == nil {
+		var err error
+		if blobs, err = repo.plain.start(p.ctx, "cat-file", "--batch"); err != nil {
+			return nil, false, err
+		}
+		p.blobs[repo] = blobs
+	}
+	size, err := requestBlob(blobs, id)
+	switch {
+	case err != nil:
+		return nil, false, err
+	case size <= maxBytes:
+		data := make([]byte, size+1) // a newline follows the blob
+		_, err = io.ReadFull(blobs.out, data)
+		return data[:size], err == nil, err
+	case size <= maxDrained:
+		_, err = blobs.out.Discard(int(size) + 1)
+		return nil, false, err
+	}
+	blobs.stop()
+	delete(p.blobs, repo)
+	return nil, false, nil
+}
+
+// requestBlob leaves the output at the first byte of the blob, and returns its size.
+func requestBlob(blobs *process, id string) (int64, error) {
+	if _, err := io.WriteString(blobs.in, id+"\n"); err != nil {
+		return 0, err
+	}
+	header, err := blobs.out.ReadString('\n')
+	if err != nil {
+		return 0, err
+	}
+	size, ok := strings.CutPrefix(strings.TrimSpace(header), id+" blob ")
+	if !ok {
+		return 0, fmt.Errorf("object %s", strings.TrimSpace(header))
+	}
+	return strconv.ParseInt(size, 10, 64)
+}

@@ -1,0 +1,119 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Change is a comparison whose two sides are fixed. Its patch can be read for as long as the private folder is kept.
+type Change struct {
+	Title   string // what was compared
+	Message string // the body of a single commit's message
+	Branch  string
+	Base    string // the commit on the old side, if there is one
+	Notes   []string
+	Skipped []Skipped
+
+	pairs []treePair
+}
+
+// WorkingTree compares the working tree, untracked files included, with HEAD.
+func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) {
+	now, err := r.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{Title: "Working tree", Branch: now.Branch, Base: now.Head}
+	return c, r.compare(ctx, c, "", Snapshot{Tree: now.Head}, now)
+}
+
+// Staged compares the index with HEAD.
+func (r *Repo) Staged(ctx context.Context) (*Change, error) {
+	var staged Snapshot
+	err := r.copyIndex()
+	if err != nil {
+		return nil, err
+	}
+	if staged.Head, staged.Branch, err = r.head(ctx); err != nil {
+		return nil, err
+	}
+	if staged.Skipped, err = r.setConflictsAside(ctx); err != nil {
+		return nil, err
+	}
+	if staged.Tree, err = r.user.output(ctx, "write-tree"); err != nil {
+		return nil, err
+	}
+	c := &Change{Title: "Staged changes", Branch: staged.Branch, Base: staged.Head}
+	return c, r.compare(ctx, c, "", Snapshot{Tree: staged.Head}, staged)
+}
+
+// Revisions compares a commit with its first parent, the ends of A..B, or B with the merge base of A...B.
+// A missing end means HEAD.
+func (r *Repo) Revisions(ctx context.Context, spec string) (*Change, error) {
+	from, to, isRange := strings.Cut(spec, "..")
+	if !isRange {
+		return r.commit(ctx, strings.TrimSuffix(spec, "^!"))
+	}
+	to, fromMergeBase := strings.CutPrefix(to, ".")
+	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
+	before, err := r.resolve(ctx, from, "commit")
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.resolve(ctx, to, "commit")
+	if err != nil {
+		return nil, err
+	}
+	if fromMergeBase {
+		before, err = r.user.output(ctx, "merge-base", before, after)
+		if exitStatus(err) == 1 {
+			return nil, fmt.Errorf("%s and %s have no common ancestor", from, to)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	c := &Change{Title: spec, Base: before}
+	return c, r.addPair(ctx, c, "", before, after)
+}
+
+func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
+	id, err := r.resolve(ctx, name, "commit")
+	if err != nil {
+		return nil, err
+	}
+	answer, err := r.user.output(ctx, "rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--format=%P%x00%s%x00%b", id, "--")
+	if err != nil {
+		return nil, err
+	}
+	parents, message, _ := strings.Cut(answer, "\x00")
+	subject, body, _ := strings.Cut(message, "\x00")
+	parent, _, isMerge := strings.Cut(parents, " ")
+	c := &Change{Title: short(id) + " " + subject, Message: strings.TrimSpace(body), Base: parent}
+	if isMerge {
+		c.Notes = []string{"This is a merge, compared with its first parent."}
+	}
+	return c, r.addPair(ctx, c, "", r.orEmptyTree(parent), id)
+}
+
+// resolve returns the id of the commit or tree that name leads to. It is the only place where a user's
+// argument reaches git.
+func (r *Repo) resolve(ctx context.Context, name, kind string) (string, error) {
+	unknown := fmt.Errorf("%w %q", ErrUnknownRevision, name)
+	if name == "" || name[0] == '-' || name[0] == '^' {
+		return "", unknown
+	}
+	// Peeling is a second step because a suffix would become part of the text in ":/text".
+	id, err := r.user.output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
+	if err == nil {
+		id, err = r.user.output(ctx, "rev-parse", "--verify", "--quiet", id+"^{"+kind+"}")
+	}
+	if exitStatus(err) > 0 {
+		return "", unknown
+	}
+	return id, err
+}
+
+func short(id string) string { return id[:min(len(id), 7)] }

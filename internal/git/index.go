@@ -1,0 +1,131 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const gitlinkMode = "160000"
+
+func (r *Repo) privateIndex() string { return filepath.Join(r.options.Private, "index") }
+
+// copyIndex starts the private index afresh from the user's.
+func (r *Repo) copyIndex() error {
+	if r.bare {
+		return errBare
+	}
+	if err := copyWithTime(r.index, r.privateIndex()); err != nil {
+		return fmt.Errorf("copy the git index: %w", err)
+	}
+	return nil
+}
+
+// copyWithTime keeps the modification time, by which git knows that it cannot trust the size and time of a file
+// that was written in the same instant as the index.
+func copyWithTime(from, to string) error {
+	source, err := os.Open(from)
+	if errors.Is(err, fs.ErrNotExist) { // nothing was ever staged
+		return os.RemoveAll(to)
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	target, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	if err := errors.Join(err, target.Close()); err != nil {
+		return err
+	}
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
+}
+
+// entry is one line of the index.
+type entry struct{ mode, id, stage, path string }
+
+// parseEntry reads "MODE ID STAGE\tPATH", as ls-files --stage writes it.
+func parseEntry(record string) entry {
+	var e entry
+	record, e.path, _ = strings.Cut(record, "\t")
+	e.mode, record, _ = strings.Cut(record, " ")
+	e.id, e.stage, _ = strings.Cut(record, " ")
+	return e
+}
+
+// survey is what a snapshot must know before git reads any file.
+type survey struct {
+	untracked        []string
+	repositories     []string // submodules and untracked repositories
+	assumedUnchanged []string
+	warnings         string
+}
+
+func (r *Repo) survey(ctx context.Context) (survey, error) {
+	listing, warnings, err := r.user.run(ctx, "", "ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")
+	if err != nil {
+		return survey{}, err
+	}
+	s := survey{warnings: warnings}
+	for _, record := range records(listing) {
+		tag, rest, _ := strings.Cut(record, " ")
+		if tag == "?" {
+			// Only a repository is listed as a folder.
+			if folder, ok := strings.CutSuffix(rest, "/"); ok {
+				s.repositories = append(s.repositories, folder)
+			} else {
+				s.untracked = append(s.untracked, rest)
+			}
+			continue
+		}
+		e := parseEntry(rest)
+		if tag == "h" || tag == "s" {
+			s.assumedUnchanged = append(s.assumedUnchanged, e.path)
+		}
+		if e.mode == gitlinkMode && (e.stage == "0" || e.stage == "2") {
+			s.repositories = append(s.repositories, e.path)
+		}
+	}
+	return s, nil
+}
+
+func (r *Repo) clearAssumeUnchanged(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	_, _, err := r.user.run(ctx, strings.Join(paths, "\x00")+"\x00", "update-index", "--no-assume-unchanged", "-z", "--stdin")
+	return err
+}
+
+// setConflictsAside puts our side of each unmerged path in the private index, since a tree cannot hold a conflict.
+func (r *Repo) setConflictsAside(ctx context.Context) ([]Skipped, error) {
+	listing, err := r.user.output(ctx, "ls-files", "-z", "--unmerged")
+	if err != nil || listing == "" {
+		return nil, err
+	}
+	var skipped []Skipped
+	var updates strings.Builder
+	for _, record := range records(listing) {
+		e := parseEntry(record)
+		if len(skipped) == 0 || skipped[len(skipped)-1].Path != e.path {
+			skipped = append(skipped, Skipped{Path: e.path, Reason: "has merge conflicts, so nothing is staged for it"})
+			updates.WriteString("0 " + e.id + "\t" + e.path + "\x00") // mode 0 removes every stage
+		}
+		if e.stage == "2" {
+			updates.WriteString(e.mode + " " + e.id + "\t" + e.path + "\x00")
+		}
+	}
+	_, _, err = r.user.run(ctx, updates.String(), "update-index", "-z", "--index-info")
+	return skipped, err
+}

@@ -1,0 +1,75 @@
+package git
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Skipped is a path whose change is left out of a patch.
+type Skipped struct {
+	Path      string
+	Reason    string
+	Untracked bool
+}
+
+func (r *Repo) oversized(untracked []string) []Skipped {
+	var skipped []Skipped
+	for _, path := range untracked {
+		info, err := os.Lstat(filepath.Join(r.root, path))
+		if err != nil || !info.Mode().IsRegular() || info.Size() <= r.options.MaxUntracked {
+			continue
+		}
+		reason := fmt.Sprintf("untracked file of %s, over the limit of %s", formatSize(info.Size()), formatSize(r.options.MaxUntracked))
+		skipped = append(skipped, Skipped{Path: path, Reason: reason, Untracked: true})
+	}
+	return skipped
+}
+
+func formatSize(bytes int64) string {
+	if bytes < 1<<20 {
+		return fmt.Sprintf("%d bytes", bytes)
+	}
+	return strings.Replace(fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20)), ".0 ", " ", 1)
+}
+
+// complaints match the messages in which git names a path that it could not read, and then the cause.
+// The most telling come first.
+var complaints = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`(?ms)^error: (?:open|readlink)\("(.+?)"\): ([^\n]+)$`),
+		regexp.MustCompile(`(?ms)^warning: could not open directory '(.+?)': ([^\n]+)$`),
+		regexp.MustCompile(`(?m)^error: (.+): (can only add regular files|unsupported file type)`),
+		regexp.MustCompile(`(?m)^(?:error: )?([^:\n]+): (Permission denied)$`),
+		regexp.MustCompile(`(?m)^error: invalid path '(.+)'()$`),
+		regexp.MustCompile(`(?ms)^error: unable to (?:index file|add) '(.+?)'(?: to index)?()$`),
+	}
+})
+
+// unreadable lists the paths that git's warnings name, each once.
+func unreadable(warnings string, untracked []string) []Skipped {
+	if warnings == "" {
+		return nil
+	}
+	var skipped []Skipped
+	seen := map[string]bool{}
+	for _, complaint := range complaints() {
+		for _, match := range complaint.FindAllStringSubmatch(warnings, -1) {
+			path, cause := strings.TrimSuffix(match[1], "/"), strings.ToLower(match[2])
+			if seen[path] {
+				continue
+			}
+			seen[path] = true
+			if cause == "" {
+				cause = "git refuses it"
+			}
+			_, isUntracked := slices.BinarySearch(untracked, path) // git lists paths in byte order
+			skipped = append(skipped, Skipped{Path: path, Reason: "could not be read: " + cause, Untracked: isUntracked})
+		}
+	}
+	return skipped
+}
