@@ -1,0 +1,70 @@
+// Runs in every measured page before the page's own scripts, and judges all viewers by one rule:
+// a row counts once it lies in the viewport and its frame has been painted.
+
+/** @typedef {{ path: string | null | undefined, rows: () => Iterable<Element> }} ShownFile */
+
+/** How to find the files that each viewer has in its DOM. @type {Record<string, () => ShownFile[]>} */
+const filesOf = {
+  quire: () =>
+    Array.from(document.querySelectorAll('[data-scroller] [data-path]'), file => ({
+      path: file.getAttribute('data-path'),
+      rows: () => file.querySelectorAll('[data-kind]'),
+    })),
+  pierre: () => {
+    /** @type {{ id: string, element: Element }[]} */
+    const items = Reflect.get(globalThis, 'renderedItems')?.() ?? [];
+    return items.map(({ id, element }) => ({
+      path: id,
+      rows: () => element.shadowRoot?.querySelectorAll('[data-line]') ?? [],
+    }));
+  },
+  diff2html: () =>
+    Array.from(document.querySelectorAll('.d2h-file-wrapper'), file => ({
+      path: file.querySelector('.d2h-file-name')?.textContent,
+      rows: () => file.querySelectorAll('.d2h-code-line-ctn'),
+    })),
+};
+
+/** @param {ShownFile} file */
+function hasRowOnScreen(file) {
+  for (const row of file.rows()) {
+    const box = row.getBoundingClientRect();
+    if (box.height > 0 && box.bottom > 0 && box.top < innerHeight && row.textContent?.trim()) return true;
+  }
+  return false;
+}
+
+/**
+ * Resolves to the time since navigation at which the first frame that passes the check was painted.
+ * @param {() => boolean} check
+ * @returns {Promise<number>}
+ */
+async function painted(check) {
+  do await new Promise(requestAnimationFrame);
+  while (!check());
+  // A message posted from a frame's callback arrives after that frame's layout and paint.
+  const { port1, port2 } = new MessageChannel();
+  await new Promise(resolve => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  return performance.now();
+}
+
+/** @returns {Promise<number>} */
+function engineReady() {
+  return new Promise(resolve => {
+    new MutationObserver(() => {
+      if (document.documentElement.dataset.engine === 'ready') resolve(performance.now());
+    }).observe(document, { subtree: true, attributeFilter: ['data-engine'] });
+  });
+}
+
+Reflect.set(globalThis, 'startProbe', (/** @type {string} */ viewer) => {
+  const files = filesOf[viewer];
+  return {
+    firstRows: painted(() => files().some(hasRowOnScreen)),
+    engineReady: engineReady(),
+    fileShown: (/** @type {string} */ path) => painted(() => files().some(file => file.path === path && hasRowOnScreen(file))),
+  };
+});

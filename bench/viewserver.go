@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"time"
+)
+
+const (
+	startLimit = 3 * time.Minute
+	stopLimit  = 5 * time.Second
+)
+
+// A viewServer is a running `quire view`.
+type viewServer struct {
+	URL, Origin, Key, Review string
+
+	ctx  context.Context
+	stop func()
+}
+
+// view starts `quire view` and returns once it has printed its address.
+func (b *bench) view(input string) (*viewServer, error) {
+	ctx, cancel := context.WithCancel(b.ctx)
+	command := exec.CommandContext(ctx, b.quire, "view", input, "--no-open", "--json")
+	// An interrupt lets quire remove its temporary archive.
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	command.WaitDelay = stopLimit
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	stdout, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	server := &viewServer{ctx: ctx, stop: func() {
+		cancel()
+		_ = command.Wait()
+	}}
+	defer time.AfterFunc(startLimit, cancel).Stop()
+	line, _ := bufio.NewReader(stdout).ReadBytes('\n')
+	if err := json.Unmarshal(line, server); err != nil {
+		server.stop()
+		return nil, fmt.Errorf("quire view printed %q instead of its address: %s", line, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return server, nil
+}
+
+// get reads one of the review's API routes to its end.
+func (s *viewServer) get(route string, query url.Values) ([]byte, error) {
+	address := fmt.Sprintf("%s/api/v1/reviews/%s/%s?%s", s.Origin, s.Review, route, query.Encode())
+	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+s.Key)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s: %.200s", address, response.Status, body)
+	}
+	return body, err
+}
+
+type listedFile struct {
+	Path                 string
+	Additions, Deletions int
+}
+
+func (s *viewServer) files() (all []listedFile, err error) {
+	query := url.Values{}
+	for {
+		body, err := s.get("files", query)
+		if err != nil {
+			return nil, err
+		}
+		var list struct {
+			Files []listedFile
+			Next  json.RawMessage `json:"next_cursor"`
+		}
+		if err := json.Unmarshal(body, &list); err != nil {
+			return nil, fmt.Errorf("the file list: %w", err)
+		}
+		all = append(all, list.Files...)
+		cursor := string(bytes.Trim(list.Next, `"`))
+		if cursor == "" || cursor == "null" {
+			return all, nil
+		}
+		query.Set("cursor", cursor)
+	}
+}
