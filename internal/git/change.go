@@ -21,12 +21,19 @@ type Change struct {
 
 // WorkingTree compares the working tree, untracked files included, with HEAD.
 func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) {
-	now, err := r.Snapshot(ctx)
+	now, err := r.snapshot(ctx, false)
 	if err != nil {
 		return nil, err
 	}
 	c := &Change{Title: "Working tree", Branch: now.Branch, Base: now.Head}
 	return c, r.compare(ctx, c, "", Snapshot{Tree: now.Head}, now)
+}
+
+// Between compares two snapshots that were taken with this private folder. A path that is ignored or skipped
+// in either is listed, never shown.
+func (r *Repo) Between(ctx context.Context, before, after Snapshot) (*Change, error) {
+	c := &Change{Branch: after.Branch, Base: before.Head}
+	return c, r.compare(ctx, c, "", before, after)
 }
 
 // Staged compares the index with HEAD.

@@ -25,14 +25,22 @@ func (r *Repo) openNested(ctx context.Context, path string) (*Repo, error) {
 
 // compare adds to c what differs between two states of r, whose paths appear under prefix.
 func (r *Repo) compare(ctx context.Context, c *Change, prefix string, before, after Snapshot) error {
-	for _, skipped := range after.Skipped {
+	hidden := hiddenPaths(before, after)
+	tree, withheld, err := r.withhold(ctx, hidden, r.orEmptyTree(before.Tree), after.Tree)
+	if err != nil {
+		return err
+	}
+	for _, skipped := range uniquePaths(slices.Concat(after.Skipped, withheld)) {
 		skipped.Path = prefix + skipped.Path
 		c.Skipped = append(c.Skipped, skipped)
 	}
-	if err := r.addPair(ctx, c, prefix, r.orEmptyTree(before.Tree), after.Tree); err != nil {
+	if err := r.addPair(ctx, c, prefix, r.orEmptyTree(before.Tree), tree); err != nil {
 		return err
 	}
 	for _, path := range slices.Sorted(maps.Keys(after.Nested)) {
+		if hidden.reason(path) != "" {
+			continue
+		}
 		nested, err := r.openNested(ctx, path)
 		if err != nil {
 			return fmt.Errorf("open %s: %w", prefix+path, err)

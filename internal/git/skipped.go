@@ -56,14 +56,9 @@ func unreadable(warnings string, untracked []string) []Skipped {
 		return nil
 	}
 	var skipped []Skipped
-	seen := map[string]bool{}
 	for _, complaint := range complaints() {
 		for _, match := range complaint.FindAllStringSubmatch(warnings, -1) {
 			path, cause := strings.TrimSuffix(match[1], "/"), strings.ToLower(match[2])
-			if seen[path] {
-				continue
-			}
-			seen[path] = true
 			if cause == "" {
 				cause = "git refuses it"
 			}
@@ -71,5 +66,15 @@ func unreadable(warnings string, untracked []string) []Skipped {
 			skipped = append(skipped, Skipped{Path: path, Reason: "could not be read: " + cause, Untracked: isUntracked})
 		}
 	}
-	return skipped
+	return uniquePaths(skipped)
+}
+
+// uniquePaths keeps the first entry for each path.
+func uniquePaths(skipped []Skipped) []Skipped {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(skipped, func(s Skipped) bool {
+		repeated := seen[s.Path]
+		seen[s.Path] = true
+		return repeated
+	})
 }

@@ -15,12 +15,17 @@ type Snapshot struct {
 	Head    string // empty before the first commit
 	Branch  string // empty when HEAD is detached
 	Skipped []Skipped
+	// Ignored has the untracked paths that are ignored. One that ends in a slash stands for all below it.
+	Ignored []string
 	// Nested has the submodules and other repositories within the working tree, by path.
 	Nested map[string]Snapshot
 }
 
-// Snapshot records the working tree.
-func (r *Repo) Snapshot(ctx context.Context) (Snapshot, error) {
+// Snapshot records the working tree, for Between.
+func (r *Repo) Snapshot(ctx context.Context) (Snapshot, error) { return r.snapshot(ctx, true) }
+
+// snapshot leaves Ignored empty unless asked: it costs another walk, and a comparison with a commit does not need it.
+func (r *Repo) snapshot(ctx context.Context, withIgnored bool) (Snapshot, error) {
 	var s Snapshot
 	err := r.copyIndex()
 	if err != nil {
@@ -41,12 +46,17 @@ func (r *Repo) Snapshot(ctx context.Context) (Snapshot, error) {
 	for _, skipped := range s.Skipped {
 		excluded = append(excluded, skipped.Path)
 	}
-	excluded = append(excluded, r.snapshotNested(ctx, &s, found.repositories)...)
+	excluded = append(excluded, r.snapshotNested(ctx, &s, found.repositories, withIgnored)...)
 	warnings, err := r.add(ctx, found, excluded)
 	if err != nil {
 		return s, err
 	}
 	s.Skipped = append(s.Skipped, unreadable(found.warnings+warnings, found.untracked)...)
+	if withIgnored {
+		if s.Ignored, err = r.ignored(ctx); err != nil {
+			return s, err
+		}
+	}
 	s.Tree, err = r.user.output(ctx, "write-tree")
 	return s, err
 }
@@ -73,7 +83,7 @@ func (r *Repo) add(ctx context.Context, found survey, excluded []string) (string
 }
 
 // snapshotNested records the repositories at paths in s. It returns those that git cannot enter as a link to a commit.
-func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string) (unlinkable []string) {
+func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string, withIgnored bool) (unlinkable []string) {
 	slices.Sort(paths)
 	for _, path := range paths {
 		if !r.holdsRepository(path) {
@@ -82,7 +92,7 @@ func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string) 
 		var inner Snapshot
 		nested, err := r.openNested(ctx, path)
 		if err == nil {
-			inner, err = nested.Snapshot(ctx)
+			inner, err = nested.snapshot(ctx, withIgnored)
 		}
 		if err != nil {
 			s.Skipped = append(s.Skipped, Skipped{Path: path, Reason: "nested repository could not be read: " + err.Error()})
