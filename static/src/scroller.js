@@ -1,0 +1,232 @@
+/** @import { Review } from "./review.js" */
+/** @import { Block, Extent, Place } from "./types.js" */
+import { find } from "./dom.js";
+import { Scale } from "./geometry.js";
+import { extentOf, headingHeight, placeOf, Sheet } from "./sheet.js";
+import { Track } from "./track.js";
+
+const LOAD_PIXELS = 1200; // rows are read this far beyond the viewport
+const KEEP_PIXELS = 3000; // and dropped beyond this
+const JUMP_PIXELS = 3000; // a longer step off the sheet is a jump
+const CHASE_PIXELS = 15_000; // as is leaving it this far behind in short steps
+const IDLE_MS = 200;
+
+/**
+ * @typedef {Place | "end" | {fraction: number}} Target
+ *
+ * @typedef {object} Listener
+ * @property {(file: Extent, offset: number) => void} moved The reader has scrolled to this row.
+ * @property {() => void} drawn Rows have entered the DOM.
+ * @property {(error: unknown) => void} failed Reading has stopped until the next jump or retry.
+ */
+
+/** Scrolls all files of a review as one document, with only the rows near the viewport in the DOM. */
+export class Scroller {
+  #viewport;
+  #review;
+  #listener;
+  #scale;
+  #track;
+  /** @type {Target | undefined} where to go next */
+  #target;
+  /** @type {{element: HTMLElement, offset: number} | undefined} holds the reader's row still when lines wrap anew */
+  #anchor;
+  #reading = false;
+  #stopped = false;
+  #moved = false;
+  #idleTimer = 0;
+
+  /**
+   * @param {HTMLElement} viewport holds the rows to start from
+   * @param {Review} review
+   * @param {Listener} listener
+   */
+  constructor(viewport, review, listener) {
+    this.#viewport = viewport;
+    this.#review = review;
+    this.#listener = listener;
+    this.#scale = new Scale(review.totals);
+    this.sheet = new Sheet(find(viewport, ".window"));
+    this.#track = new Track(viewport, this.sheet, this.#scale);
+    this.#track.align();
+    viewport.addEventListener("scroll", () => this.#update(), { passive: true });
+    const resizes = new ResizeObserver(() => this.#resized());
+    resizes.observe(viewport);
+    resizes.observe(this.sheet.root);
+  }
+
+  /**
+   * The listener hears where "start" and "end" led. It is not told of a place that the caller already knows.
+   * @param {Place | "start" | "end"} target
+   */
+  goTo(target) {
+    this.#track.takeScroll();
+    this.#moved = typeof target === "string";
+    this.#jump(target === "start" ? { file: 0, offset: 0 } : target);
+    this.#update();
+  }
+
+  /** Reads the rows on screen again, or those that a failed jump was meant to show. */
+  retry() {
+    const { above, below } = this.#track.margins();
+    const offSheet = Math.min(above, below) < -this.#viewport.clientHeight;
+    this.#jump(this.#target ?? (offSheet ? this.#scrollbarTarget() : placeOf(this.#topRow())));
+    this.#update();
+  }
+
+  /** @param {Target} target */
+  #jump(target) {
+    this.#target = target;
+    this.#stopped = false;
+  }
+
+  #topRow() {
+    return this.sheet.anchorAt(this.#viewport.getBoundingClientRect().top);
+  }
+
+  /** Decides whether the reader's scrolling was a jump. It runs before every change, as scroll events come late. */
+  #noticeScroll() {
+    const step = Math.abs(this.#track.takeScroll());
+    if (step === 0) return;
+    this.#moved = true;
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = window.setTimeout(() => this.#rest(), IDLE_MS);
+
+    const target = this.#scrollbarTarget();
+    const { above, below } = this.#track.margins();
+    const gap = -Math.min(above, below);
+    const { before, after } = this.#track.room();
+    const leapt = gap > CHASE_PIXELS || (gap > 0 && step > JUMP_PIXELS);
+    const hitEnd = target === "end" ? after > 0 : "file" in target && before > 0;
+    if (leapt || hitEnd) this.#jump(target);
+    else if (gap <= 0 && this.#stopped) this.#target = undefined;
+  }
+
+  /** @returns {Target} */
+  #scrollbarTarget() {
+    const { scrollTop, scrollHeight, clientHeight } = this.#viewport;
+    if (scrollTop <= 0) return { file: 0, offset: 0 };
+    return scrollTop >= scrollHeight - clientHeight - 1 ? "end" : { fraction: scrollTop / scrollHeight };
+  }
+
+  #rest() {
+    this.#noticeScroll();
+    if (!this.#reading && !this.#stopped) this.#track.align();
+    this.#update();
+  }
+
+  #resized() {
+    this.#noticeScroll();
+    const anchor = this.#anchor;
+    const shift = anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
+    if (!this.#target) this.#track.show(this.#track.margins().above + shift);
+    this.#remember();
+    this.#update();
+  }
+
+  #remember() {
+    const element = this.#topRow();
+    this.#anchor = { element, offset: this.#track.offsetInSheet(element) };
+    return element;
+  }
+
+  #update() {
+    this.#noticeScroll();
+    if (this.#reading || this.#stopped) return;
+    this.#reading = true;
+    void this.#read();
+  }
+
+  /** Reads until the sheet covers the viewport. One read runs at a time, so blocks always join up. */
+  async #read() {
+    try {
+      for (let work = this.#nextWork(); work; work = this.#nextWork()) {
+        this.#viewport.ariaBusy = "true";
+        await work;
+        this.#listener.drawn();
+        this.#report();
+      }
+      this.#report();
+    } catch (error) {
+      this.#stopped = true;
+      this.#listener.failed(error);
+    }
+    this.#viewport.ariaBusy = "false";
+    this.#reading = false;
+  }
+
+  #report() {
+    const row = this.#remember();
+    if (!this.#moved || this.#target) return;
+    this.#moved = false;
+    this.#listener.moved(extentOf(row), placeOf(row).offset);
+  }
+
+  #nextWork() {
+    this.#noticeScroll();
+    if (this.#target) return this.#land(this.#target);
+    const { above, below } = this.#track.margins();
+    const { before, after } = this.#track.room();
+    const wantsAbove = before > 0 && above < LOAD_PIXELS;
+    if (after > 0 && below < LOAD_PIXELS && !(wantsAbove && above < 0)) return this.#extendDown();
+    return wantsAbove ? this.#extendUp() : undefined;
+  }
+
+  async #extendDown() {
+    const { file, offset } = this.sheet.end();
+    const next = offset < file.rows ? { file: file.index, offset } : { file: file.index + 1, offset: 0 };
+    const blocks = await this.#review.blocksFrom(next);
+    this.#holdStill(() => this.sheet.append(blocks));
+  }
+
+  async #extendUp() {
+    const { file, offset } = this.sheet.start();
+    const blocks = await this.#review.blocksBefore({ file: file.index, offset });
+    this.#holdStill(() => this.sheet.prepend(blocks));
+  }
+
+  /**
+   * Adds blocks and drops far ones, while the rows on screen stay where they are.
+   * @param {() => void} add
+   */
+  #holdStill(add) {
+    this.#noticeScroll();
+    if (this.#target) return;
+    const { top, bottom } = this.#viewport.getBoundingClientRect();
+    const anchor = this.#topRow();
+    const distance = this.#track.margins().above - this.#track.offsetInSheet(anchor);
+    const keep = KEEP_PIXELS + Math.abs(distance);
+    this.sheet.trim(top - keep, bottom + keep, anchor);
+    add();
+    this.#track.show(this.#track.offsetInSheet(anchor) + distance);
+  }
+
+  /** @param {Target} target */
+  async #land(target) {
+    const blocks = await this.#blocksAt(target);
+    this.#noticeScroll();
+    const dragged = target !== "end" && "fraction" in target;
+    // While the thumb is dragged, rows that come a moment late are better than none.
+    if (this.#target !== target && !dragged) return;
+    if (this.#target === target) this.#target = undefined;
+    this.sheet.replace(blocks);
+    if (target === "end") {
+      this.#track.align(this.sheet.root.offsetHeight - this.#viewport.clientHeight);
+      return;
+    }
+    const [first] = this.sheet.blocks();
+    const above = blocks[0].offset > 0 ? this.#track.offsetInSheet(first) - headingHeight(this.sheet.root) : 0;
+    if (dragged) this.#track.show(above);
+    else this.#track.align(above);
+  }
+
+  /**
+   * @param {Target} target
+   * @returns {Promise<Block[]>}
+   */
+  async #blocksAt(target) {
+    const review = this.#review;
+    if (target === "end") return review.blocksBefore({ file: review.totals.files - 1, offset: Infinity });
+    return review.blocksFrom("file" in target ? target : await review.locate(this.#scale.positionAt(target.fraction)));
+  }
+}

@@ -1,0 +1,159 @@
+/** @import { Block, Extent, Place } from "./types.js" */
+import { count, element, find, findAll, numberAt, retryLink } from "./dom.js";
+
+/**
+ * The run of blocks that is in the DOM: one section for each file, with a heading and at least one block.
+ * The markup is the only state, so rows that the server drew need no adopting.
+ */
+export class Sheet {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+  }
+
+  blocks() {
+    return findAll(this.root, ":scope > .file > .block");
+  }
+
+  /** The file and offset at which the sheet starts. */
+  start() {
+    const block = this.blocks()[0];
+    return { file: extentOf(block), offset: numberAt(block, "offset") };
+  }
+
+  /** The file and offset at which the sheet stops. */
+  end() {
+    const blocks = this.blocks();
+    const block = blocks[blocks.length - 1];
+    return { file: extentOf(block), offset: numberAt(block, "end") };
+  }
+
+  /** @param {Block[]} blocks */
+  replace(blocks) {
+    this.root.replaceChildren();
+    this.append(blocks);
+  }
+
+  /** @param {Block[]} blocks */
+  append(blocks) {
+    for (const block of blocks) {
+      const section = this.section(block.file.index) ?? this.root.appendChild(drawSection(block));
+      section.append(drawBlock(block));
+    }
+  }
+
+  /** @param {Block[]} blocks */
+  prepend(blocks) {
+    for (const block of [...blocks].reverse()) {
+      const section = this.section(block.file.index) ?? this.root.insertBefore(drawSection(block), this.root.firstChild);
+      section.insertBefore(drawBlock(block), section.querySelector(".block"));
+    }
+  }
+
+  /**
+   * Drops the blocks that lie wholly outside a band of the screen, but never the anchor.
+   * @param {number} top
+   * @param {number} bottom
+   * @param {HTMLElement} anchor
+   */
+  trim(top, bottom, anchor) {
+    const blocks = this.blocks();
+    const kept = blocks.filter((block) => {
+      const box = block.getBoundingClientRect();
+      return (box.bottom >= top && box.top <= bottom) || block.contains(anchor);
+    });
+    // Only the ends may go, or the sheet would have a hole.
+    const dropped = [...blocks.slice(0, blocks.indexOf(kept[0])), ...blocks.slice(blocks.indexOf(kept[kept.length - 1]) + 1)];
+    for (const block of dropped) {
+      const section = block.parentElement;
+      block.remove();
+      if (!section?.querySelector(".block")) section?.remove();
+    }
+  }
+
+  /**
+   * @param {number} file
+   * @returns {HTMLElement | null}
+   */
+  section(file) {
+    return this.root.querySelector(`:scope > [data-file="${file}"]`);
+  }
+
+  /**
+   * @param {Place} place
+   * @returns {HTMLElement | null}
+   */
+  row({ file, offset }) {
+    return this.section(file)?.querySelector(`[data-row="${offset}"]`) ?? null;
+  }
+
+  /**
+   * The first row that shows under the sticky heading when the screen starts at y. Where there is none it is the
+   * nearest block. Either keeps its place among its neighbours when other blocks come and go.
+   * @param {number} y
+   */
+  anchorAt(y) {
+    const section = firstBelow(findAll(this.root, ":scope > .file"), y + 1);
+    const line = y + headingHeight(section) + 1;
+    const block = firstBelow(findAll(section, ":scope > .block"), line);
+    return firstBelow(findAll(block, ":scope > [data-row]"), line) ?? block;
+  }
+}
+
+/**
+ * The place of a row, or of a block's first row.
+ * @param {Element} inside
+ * @returns {Place}
+ */
+export function placeOf(inside) {
+  return { file: numberAt(inside, "file"), offset: numberAt(inside, inside.closest("[data-row]") ? "row" : "offset") };
+}
+
+/** @param {HTMLElement} section */
+export const headingHeight = (section) => find(section, ".heading").offsetHeight;
+
+/**
+ * @param {Element} inside
+ * @returns {Extent}
+ */
+export function extentOf(inside) {
+  return {
+    index: numberAt(inside, "file"),
+    path: inside.closest("[data-path]")?.getAttribute("data-path") ?? "",
+    rows: numberAt(inside, "rows"),
+    first_row: numberAt(inside, "first-row"),
+  };
+}
+
+/**
+ * @param {HTMLElement[]} elements
+ * @param {number} y
+ */
+function firstBelow(elements, y) {
+  return elements.find((each) => each.getBoundingClientRect().bottom > y) ?? elements[elements.length - 1];
+}
+
+/** @param {Block} block */
+function drawSection({ file, heading }) {
+  const section = element("section", {
+    class: "file",
+    "data-path": file.path,
+    "data-file": file.index,
+    "data-rows": file.rows,
+    "data-first-row": file.first_row,
+  });
+  if (heading) section.innerHTML = heading;
+  else section.append(element("header", { class: "heading" }, element("h2", {}, file.path)));
+  return section;
+}
+
+/** @param {Block} block */
+function drawBlock({ file, offset, end, html, failure }) {
+  const block = element("div", { class: "block", "data-offset": offset, "data-end": end });
+  block.innerHTML = html;
+  if (failure) {
+    const rows = `Rows ${count(Math.min(offset + 1, end))}–${count(end)} of ${count(file.rows)}`;
+    block.append(element("p", { class: "note failure" }, `${rows} could not be read: ${failure} `, retryLink()));
+  }
+  return block;
+}

@@ -1,0 +1,35 @@
+// Package static embeds the built engine, scripts and style sheet. It is not API.
+package static
+
+import "embed"
+
+//go:generate go tool esbuild page=src/page.js worker=src/worker.js page=src/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
+
+//go:embed dist
+var dist embed.FS
+
+//go:embed src/icon.svg
+var icon string
+
+// Icon returns the SVG icon of the site.
+func Icon() []byte { return []byte(icon) }
+
+// Engine returns the WebAssembly engine, gzipped.
+func Engine() []byte { return read("engine.wasm.gz") }
+
+// Script returns the page's script.
+func Script() []byte { return read("page.js") }
+
+// Worker returns the classic worker script that runs the engine.
+func Worker() []byte { return read("worker.js") }
+
+// Style returns the style sheet.
+func Style() []byte { return read("page.css") }
+
+func read(name string) []byte {
+	content, err := dist.ReadFile("dist/" + name)
+	if err != nil {
+		panic("this build lacks static/dist/" + name + ": run go generate ./static ./wasm")
+	}
+	return content
+}

@@ -1,0 +1,149 @@
+// Package views draws everything around a review's rows, as templ components. It is not API.
+package views
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/rowhtml"
+)
+
+//go:generate go tool templ generate -log-level warn
+
+// Assets holds the URLs of the static files.
+type Assets struct {
+	Style, Script, Worker, Engine, Icon string
+}
+
+// Review is one prerendered page of a review.
+type Review struct {
+	Title, Summary string
+	Notes          []string
+	View           archive.View
+	Totals         diff.Summary
+	Tabs           []Tab // empty unless there is a choice of view
+
+	Link        string // the view's own URL, which permalinks extend
+	ArchiveURL  string
+	ArchiveSize int64
+
+	List   List
+	Blocks []Block
+	Pager  Pager
+}
+
+// Tab links to a view.
+type Tab struct {
+	View, Link string
+}
+
+// List is one page of the file list.
+type List struct {
+	Entries []Entry
+	Current int // the position of the file that the rows start in
+	Pager   Pager
+}
+
+// Entry is one file of the list.
+type Entry struct {
+	File diff.File
+	Link string
+}
+
+// Block holds the rows from Offset up to End of one file.
+type Block struct {
+	File        diff.File
+	Offset, End int64
+	// Heading and Rows are HTML from rowhtml.
+	Heading, Rows string
+	// Failure says why the rows could not be read. It is empty when they were.
+	Failure string
+}
+
+// Pager holds links to the neighbouring pages, each empty where there is none.
+type Pager struct {
+	Label                       string
+	First, Previous, Next, Last string
+}
+
+// Range words a run of items, counted from 0, for a pager's label.
+func Range(from, end, total int64) string {
+	return count(min(from+1, end)) + "–" + count(end) + " of " + count(total)
+}
+
+// warnings lists all that qualifies the view as a whole.
+func (r *Review) warnings() []string {
+	var all []string
+	if r.View.Truncated {
+		all = append(all, "The source cut this patch short, so some changes are missing.")
+	}
+	if r.View.PreviewOnly {
+		all = append(all, "This is a preview: the source sent only the start of the review.")
+	}
+	if n := r.View.HiddenFiles; n > 0 {
+		all = append(all, "The source left "+plural(n, "changed file")+" out of the list.")
+	}
+	if n := r.Totals.Omitted; n > 0 {
+		all = append(all, "The changes of "+plural(n, "listed file")+" are not shown. The reason stands under each name.")
+	}
+	return append(append(all, r.Notes...), r.Totals.Warnings...)
+}
+
+func (r *Review) title() string {
+	if r.Title == "" {
+		return "Review"
+	}
+	return r.Title
+}
+
+func viewLabel(name string) string {
+	switch name {
+	case archive.Contribution:
+		return "This turn"
+	case archive.Workspace:
+		return "Whole workspace"
+	}
+	return name
+}
+
+func stateLabel(state string) string {
+	switch state {
+	case archive.StateReady:
+		return "No changes"
+	case archive.StateNotGit:
+		return "Not a git repository"
+	}
+	return "These changes are unavailable"
+}
+
+func splitPath(path string) (folder, name string) {
+	at := strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')
+	return path[:max(at, 0)], path[at+1:]
+}
+
+// visible shows untrusted text as rows do, with marks for invisible characters and invalid bytes.
+func visible(text string) templ.Component {
+	return templ.Raw(string(rowhtml.AppendText(nil, []byte(text))))
+}
+
+// valid is for untrusted text where marks cannot stand. It replaces invalid bytes one for one, as the engine's JSON does.
+func valid(text string) string { return string([]rune(text)) }
+
+func count(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return count(int64(n)) + " " + noun
+}
