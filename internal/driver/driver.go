@@ -1,0 +1,109 @@
+// Package driver is the typed side of the engine's protocol. It supplies the byte ranges that an engine
+// asks for, whether that runs natively or under wazero.
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync"
+
+	"github.com/bytedance/sonic"
+
+	"github.com/quire-review/quire/shared/engine"
+)
+
+// Call sends a request and its payload to an engine. The reply is valid until the next call.
+type Call = func(request, payload []byte) (reply []byte, err error)
+
+// Runner lends out engines.
+type Runner interface {
+	// Run is for short work, and may wait for its turn.
+	Run(ctx context.Context, work func(Call) error) error
+	// RunLong is for work that must not hold up the short.
+	RunLong(ctx context.Context, work func(Call) error) error
+}
+
+// Native returns a runner that links the engine into this process.
+func Native() Runner { return new(native) }
+
+type native struct{ engines sync.Pool }
+
+func (n *native) Run(ctx context.Context, work func(Call) error) error { return n.RunLong(ctx, work) }
+
+func (n *native) RunLong(_ context.Context, work func(Call) error) error {
+	e, ok := n.engines.Get().(*engine.Engine)
+	if !ok {
+		e = new(engine.Engine)
+	}
+	err := work(func(request, payload []byte) ([]byte, error) { return e.Call(request, payload), nil })
+	n.engines.Put(e)
+	return err
+}
+
+// Driver reads and indexes reviews. It is safe for concurrent use.
+type Driver struct{ runner Runner }
+
+// New returns a driver on the engines of runner.
+func New(runner Runner) *Driver { return &Driver{runner} }
+
+// Error is a refusal by the engine. docs/engine.md lists the codes.
+type Error struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Classify gives an error from a package of shared the form that it has when the engine reports it.
+func Classify(err error) error {
+	if code := engine.ErrorCode(err); code != "" {
+		return &Error{Code: code, Message: err.Error()}
+	}
+	return err
+}
+
+// A request is an operation with its fields.
+type request []byte
+
+func (r request) text(name, value string) request {
+	r = append(append(append(r, 0), name...), '=')
+	// NUL parts the fields. No path or view holds one, so such a value just finds nothing.
+	return append(r, bytes.ReplaceAll([]byte(value), []byte{0}, []byte("\uFFFD"))...)
+}
+
+func (r request) number(name string, value int64) request {
+	return r.text(name, strconv.FormatInt(value, 10))
+}
+
+func (r request) flag(name string, value bool) request {
+	return r.text(name, strconv.FormatBool(value))
+}
+
+// send makes one call, and turns a refusal into an error.
+func send(call Call, r request, payload []byte) (status byte, body []byte, err error) {
+	reply, err := call(r, payload)
+	if err != nil {
+		return 0, nil, err
+	}
+	if len(reply) == 0 {
+		return 0, nil, errors.New("the engine gave an empty reply")
+	}
+	if reply[0] != engine.Failed {
+		return reply[0], reply[1:], nil
+	}
+	refusal := new(Error)
+	if err := decode(reply[1:], refusal); err != nil {
+		return 0, nil, err
+	}
+	return 0, nil, refusal
+}
+
+func decode(reply []byte, into any) error {
+	if err := sonic.ConfigStd.Unmarshal(reply, into); err != nil {
+		return fmt.Errorf("read the engine's reply: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/engine"
+)
+
+// Source is the bytes of an archive.
+type Source struct {
+	// Key names the bytes. Engines cache by it, so one key must always mean the same bytes.
+	Key   string
+	Size  int64
+	Bytes io.ReaderAt
+}
+
+// Review reads one archive. It is safe for concurrent use.
+type Review struct {
+	driver *Driver
+	source Source
+}
+
+// Open does no I/O; a damaged archive fails when it is read.
+func (d *Driver) Open(source Source) *Review { return &Review{d, source} }
+
+// Place names a row.
+type Place struct {
+	View       string // empty for the default
+	Path       string
+	File       int // the file's position, used when Path is empty
+	Offset     int64
+	TextOffset int64
+	SingleLine bool
+}
+
+// FileList is a run of a view's files.
+type FileList struct {
+	Files []diff.File `json:"files"`
+	Total int         `json:"total"`
+}
+
+// Rows is rows Offset up to End of a file, rendered.
+type Rows struct {
+	File    diff.File `json:"file"`
+	Offset  int64     `json:"offset"`
+	End     int64     `json:"end"`
+	Heading string    `json:"heading"`
+	HTML    string    `json:"html"`
+}
+
+// Describe returns the manifest and the totals of each view.
+func (r *Review) Describe(ctx context.Context) (Description, error) {
+	return ask[Description](ctx, r, r.request("review"))
+}
+
+// Files returns up to limit files, and 1,000 at most, from a position on.
+func (r *Review) Files(ctx context.Context, view string, from, limit int) (FileList, error) {
+	return ask[FileList](ctx, r, r.request("files").text("view", view).number("from", int64(from)).number("limit", int64(limit)))
+}
+
+// File returns the file of a place.
+func (r *Review) File(ctx context.Context, place Place) (diff.File, error) {
+	return ask[diff.File](ctx, r, r.requestAt("file", place))
+}
+
+// Page returns the page that starts at a place, as JSON.
+func (r *Review) Page(ctx context.Context, place Place) (page []byte, err error) {
+	err = r.read(ctx, r.requestAt("page", place), func(result []byte) error {
+		page = bytes.Clone(result)
+		return nil
+	})
+	return page, err
+}
+
+// Rows renders up to limit rows from a place. Links in them extend the URL link.
+func (r *Review) Rows(ctx context.Context, place Place, limit int, link string) (Rows, error) {
+	return ask[Rows](ctx, r, r.requestAt("rows", place).number("limit", int64(limit)).text("link", link))
+}
+
+func (r *Review) request(operation string) request {
+	return request(operation).text("source", r.source.Key).number("size", r.source.Size)
+}
+
+func (r *Review) requestAt(operation string, place Place) request {
+	return r.request(operation).text("view", place.View).text("path", place.Path).number("file", int64(place.File)).
+		number("offset", place.Offset).number("text_offset", place.TextOffset).flag("single_line", place.SingleLine)
+}
+
+func ask[T any](ctx context.Context, r *Review, question request) (answer T, err error) {
+	err = r.read(ctx, question, func(result []byte) error { return decode(result, &answer) })
+	return answer, err
+}
+
+// read repeats a request until the engine has the bytes to answer it.
+func (r *Review) read(ctx context.Context, question request, use func(result []byte) error) error {
+	return r.driver.runner.Run(ctx, func(call Call) error {
+		for ctx.Err() == nil {
+			status, body, err := send(call, question, nil)
+			if err != nil {
+				return err
+			}
+			if status != engine.Need {
+				return use(body)
+			}
+			if err := r.supply(call, parseNumbers(body)); err != nil {
+				return err
+			}
+		}
+		return ctx.Err()
+	})
+}
+
+// parseNumbers spares a one-shot command the compilation of a JSON decoder for a list of ranges.
+func parseNumbers(list []byte) (numbers []int64) {
+	for _, field := range bytes.FieldsFunc(list, func(r rune) bool { return r < '0' || r > '9' }) {
+		n, _ := strconv.ParseInt(string(field), 10, 64)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// supply sends ranges, given as offset and length in turn.
+func (r *Review) supply(call Call, ranges []int64) error {
+	for ; len(ranges) >= 2; ranges = ranges[2:] {
+		offset, data := ranges[0], make([]byte, min(ranges[1], r.source.Size))
+		if n, err := r.source.Bytes.ReadAt(data, offset); n < len(data) {
+			if errors.Is(err, io.EOF) {
+				return Classify(fmt.Errorf("%w: it is cut short", diff.ErrCorrupt))
+			}
+			return fmt.Errorf("read the archive: %w", err)
+		}
+		if _, _, err := send(call, r.request("supply").number("offset", offset), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Description is an archive's manifest, with totals.
+type Description struct {
+	Title      string   `json:"title"`
+	Summary    string   `json:"summary"`
+	Agent      string   `json:"agent"`
+	Repository string   `json:"repository"`
+	Notes      []string `json:"notes"`
+	Views      []View   `json:"views"`
+}
+
+// View is one view of a review, with its totals.
+type View struct {
+	archive.View
+	Totals diff.Summary `json:"totals"`
+}
+
+// View returns the view with a name, or the default one for an empty name.
+func (d Description) View(name string) (View, error) {
+	for _, view := range d.Views {
+		if name == "" || view.Name == name {
+			return view, nil
+		}
+	}
+	return View{}, Classify(fmt.Errorf("the view %q is %w", name, diff.ErrNotFound))
+}

@@ -1,0 +1,145 @@
+// Package pack turns patches into archives, compressing on all cores beside the indexer, and verifies
+// archives.
+package pack
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"strings"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+// DefaultMaxBytes is the most patch that one review holds, over all its views.
+const DefaultMaxBytes = 2 << 30
+
+// Review is what goes into an archive.
+type Review struct {
+	// Manifest describes the review. Its Views are taken from those below.
+	Manifest archive.Manifest
+	Views    []View
+	// MaxBytes limits the patches together; 0 means DefaultMaxBytes.
+	MaxBytes int64
+}
+
+// View is one patch of a review.
+type View struct {
+	// Info describes the view. Its name defaults to the contribution, and its state to ready.
+	Info archive.View
+	// Patch is nil for a view without changes.
+	Patch io.Reader
+	// Omitted lists changed files that the patch does not hold, each with the reason.
+	Omitted []diff.File
+	// Contents is nil when the files' contents are not to be stored.
+	Contents Contents
+	// SameAsFirst says that this view shows the first one's patch, which is then stored once.
+	SameAsFirst bool
+}
+
+// Result describes a written archive.
+type Result struct {
+	// Digest identifies the patches and their indexes, whatever the metadata and the compression.
+	Digest string
+}
+
+// Patch writes an archive of one patch.
+func Patch(ctx context.Context, d *driver.Driver, w io.Writer, patch io.Reader, title string) error {
+	_, err := Write(ctx, d, w, Review{Manifest: archive.Manifest{Title: title}, Views: []View{{Patch: patch}}})
+	return err
+}
+
+// Write writes an archive in one pass. The same review always gives the same bytes.
+func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Review) (Result, error) {
+	if len(review.Views) == 0 {
+		return Result{}, errors.New("a review needs a view")
+	}
+	buffered := bufio.NewWriterSize(w, 256<<10)
+	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New(), limit: newLimit(review.MaxBytes)}
+	manifest := review.Manifest
+	manifest.Views = nil
+	var sources []contentSource
+	for _, view := range review.Views {
+		info := view.Info
+		info.Name, info.State, info.Patch = cmp.Or(info.Name, archive.Contribution), cmp.Or(info.State, archive.StateReady), 0
+		if !view.SameAsFirst {
+			index, err := p.writePatch(ctx, &view)
+			if err != nil {
+				return Result{}, err
+			}
+			info.Patch = p.archive.EndPatch(index)
+			sources = append(sources, contentSource{info.Patch, index, view.Contents})
+		}
+		manifest.Views = append(manifest.Views, info)
+	}
+	if err := writeContents(ctx, p.archive, sources); err != nil {
+		return Result{}, err
+	}
+	if err := p.archive.Close(&manifest); err != nil {
+		return Result{}, err
+	}
+	return Result{Digest: hex.EncodeToString(p.digest.Sum(nil))}, buffered.Flush()
+}
+
+type packer struct {
+	driver  *driver.Driver
+	archive *archive.Writer
+	digest  hash.Hash
+	limit   *limit
+}
+
+func (p *packer) writePatch(ctx context.Context, view *View) (diff.Parts, error) {
+	patch := view.Patch
+	if patch == nil {
+		patch = strings.NewReader("")
+	}
+	// Compression starts now, so that it overlaps the wait for an engine.
+	frames := compress(ctx, patch)
+	defer frames.stop()
+	index, err := p.driver.Index(ctx, func(indexer io.Writer) ([]diff.File, error) {
+		return view.Omitted, frames.each(func(f *frame) error {
+			if _, err := io.MultiWriter(p.limit, indexer, p.digest).Write(f.text); err != nil {
+				return err
+			}
+			return p.archive.PatchFrame(f.wait())
+		})
+	})
+	hashIndex(p.digest, index)
+	return index, err
+}
+
+// hashIndex adds what only the index holds, the omitted files, and parts one patch from the next.
+func hashIndex(digest hash.Hash, index diff.Parts) {
+	for _, part := range index {
+		digest.Write(part.Data)
+	}
+}
+
+// A limit is a writer that refuses more than so many bytes of patch.
+type limit struct{ most, written int64 }
+
+func newLimit(maxBytes int64) *limit { return &limit{most: cmp.Or(maxBytes, DefaultMaxBytes)} }
+
+func (l *limit) Write(text []byte) (int, error) {
+	if l.written += int64(len(text)); l.written > l.most {
+		return 0, driver.Classify(fmt.Errorf("%w: the limit for one review is %s", diff.ErrTooLarge, sizeText(l.most)))
+	}
+	return len(text), nil
+}
+
+func sizeText(size int64) string {
+	unit := 0
+	units := [...]string{"bytes", "KiB", "MiB", "GiB"}
+	for ; unit+1 < len(units) && size%1024 == 0; unit++ {
+		size /= 1024
+	}
+	return fmt.Sprintf("%d %s", size, units[unit])
+}

@@ -1,0 +1,72 @@
+package pack
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+// Verify checks every checksum of an archive, derives each index again from its patch, and checks stored
+// contents against the patch's lines.
+func Verify(ctx context.Context, d *driver.Driver, source driver.Source) error {
+	_, err := Check(ctx, d, source, 1<<62)
+	return err
+}
+
+// Check verifies an archive that may hold up to maxBytes of patch (0 means DefaultMaxBytes), and returns
+// what Write returned for it.
+func Check(ctx context.Context, d *driver.Driver, source driver.Source, maxBytes int64) (Result, error) {
+	result, err := check(ctx, d, source, newLimit(maxBytes))
+	return result, driver.Classify(err)
+}
+
+func check(ctx context.Context, d *driver.Driver, source driver.Source, limit *limit) (Result, error) {
+	a, err := archive.Open(source.Bytes, source.Size)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := a.CheckLayout(); err != nil {
+		return Result{}, err
+	}
+	digest := sha256.New()
+	for i, view := range a.Manifest.Views {
+		if view.Patch < i {
+			continue
+		}
+		index, err := d.Index(ctx, func(indexer io.Writer) ([]diff.File, error) {
+			if err := a.WritePatch(io.MultiWriter(limit, indexer, digest), view.Name); err != nil {
+				return nil, err
+			}
+			return OmittedFiles(a, view.Name)
+		})
+		if err != nil {
+			return Result{}, err
+		}
+		if err := a.CheckIndex(view.Name, index); err != nil {
+			return Result{}, err
+		}
+		hashIndex(digest, index)
+	}
+	return Result{Digest: hex.EncodeToString(digest.Sum(nil))}, nil
+}
+
+// OmittedFiles returns the files that a view lists without their change. They come last.
+func OmittedFiles(a *archive.Archive, view string) (omitted []diff.File, err error) {
+	patch, err := a.Patch(view)
+	if err != nil {
+		return nil, err
+	}
+	for i := max(patch.Summary.Files-patch.Summary.Omitted, 0); i < patch.Summary.Files; i++ {
+		file, err := patch.File(i)
+		if err != nil {
+			return nil, err
+		}
+		omitted = append(omitted, file)
+	}
+	return omitted, nil
+}

@@ -1,0 +1,114 @@
+package archive
+
+import (
+	"bytes"
+	"io"
+	"strconv"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/internal/lru"
+	"github.com/quire-review/quire/shared/internal/table"
+)
+
+// MaxContentBytes is the size of the largest file whose contents an archive holds.
+const MaxContentBytes = 8 << 20
+
+const (
+	// cachedFrames covers a page whose every row starts in another frame.
+	cachedFrames = 40
+	// decodeSlack lets the decoder copy in wide steps up to the end of a frame.
+	decodeSlack = 64
+)
+
+// frameCache holds decoded frames by their offset in the archive.
+type frameCache struct {
+	decoder *zstd.Decoder
+	decoded lru.Cache[int64, []byte]
+}
+
+// A stream is bytes cut into frames of diff.FrameSize.
+type stream struct {
+	archive *Archive
+	frames  *table.Table[extent]
+}
+
+func (a *Archive) openStream(layout *table.Layout[extent], slot int) (*stream, error) {
+	frames, err := table.Open(layout, a.slot(slot))
+	return &stream{a, frames}, err
+}
+
+// Chunk implements diff.Text.
+func (s *stream) Chunk(position int64) ([]byte, error) {
+	text, err := s.frame(int(min(position/diff.FrameSize, int64(s.frames.Len()))))
+	if err != nil {
+		return nil, err
+	}
+	if position%diff.FrameSize >= int64(len(text)) {
+		return nil, corrupt("its index points past the end of a frame")
+	}
+	return text[position%diff.FrameSize:], nil
+}
+
+func (s *stream) frame(n int) ([]byte, error) {
+	stored, err := s.frames.At(n)
+	if err != nil {
+		return nil, err
+	}
+	cache := &s.archive.frames
+	if text, ok := cache.decoded.Get(stored.offset); ok {
+		return text, nil
+	}
+	name := "frame " + strconv.Itoa(n)
+	data, err := s.archive.read(*stored, name)
+	if err != nil {
+		return nil, err
+	}
+	text, err := cache.decode(data)
+	if err != nil || len(text) > diff.FrameSize {
+		return nil, corrupt("its %s cannot be decompressed", name)
+	}
+	cache.decoded.Add(stored.offset, text)
+	return text, nil
+}
+
+func (c *frameCache) decode(frame []byte) (text []byte, err error) {
+	if c.decoder == nil {
+		// The frame table's checksum has been checked, and costs less than zstd's own.
+		c.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.IgnoreChecksum(true),
+			zstd.WithDecoderMaxMemory(2*diff.FrameSize), zstd.WithDecoderLowmem(false))
+		if err != nil {
+			return nil, err
+		}
+		c.decoded.Capacity = cachedFrames
+	}
+	if text = c.decoded.Evict(); text == nil {
+		text = make([]byte, 0, diff.FrameSize+decodeSlack)
+	}
+	return c.decoder.DecodeAll(frame, text[:0])
+}
+
+func (s *stream) copyTo(w io.Writer, position, size int64) error {
+	for end := position + size; position < end; {
+		chunk, err := s.Chunk(position)
+		if err != nil {
+			return err
+		}
+		n, err := w.Write(chunk[:min(int64(len(chunk)), end-position)])
+		if err != nil {
+			return err
+		}
+		position += int64(n)
+	}
+	return nil
+}
+
+func (s *stream) content(entry *contentEntry) ([]byte, error) {
+	if entry.size > MaxContentBytes {
+		return nil, corrupt("it holds a file of more than %d MiB", MaxContentBytes>>20)
+	}
+	data := bytes.NewBuffer(make([]byte, 0, entry.size))
+	err := s.copyTo(data, entry.position, entry.size)
+	return data.Bytes(), err
+}

@@ -1,0 +1,153 @@
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/quire-review/quire/shared/internal/table"
+	"github.com/quire-review/quire/shared/internal/wire"
+)
+
+// lookahead is how many later lines may decide what an ambiguous line is.
+const lookahead = 8
+
+type state uint8
+
+const (
+	inProse   state = iota // before, between or after files
+	inHeader               // after a "diff" line
+	inHunk                 // after a hunk's header, even once its counts are used up
+	afterHunk              // in prose, but the last file may go on
+)
+
+// Indexer reads a patch that is written to it in chunks of any size. It holds a few lines at most.
+type Indexer struct {
+	lines splitter
+	held  []line // an ambiguous line and those that follow it
+	state state
+	err   error
+
+	header  header
+	hunk    hunk
+	sawText bool
+	builder
+}
+
+// NewIndexer starts an empty index.
+func NewIndexer() *Indexer {
+	return &Indexer{
+		lines:   splitter{marks: table.NewBuilder(markTable)},
+		builder: builder{files: table.NewBuilder(fileTable), checkpoints: table.NewBuilder(checkpointTable)},
+	}
+}
+
+// Write indexes the next bytes of the patch.
+func (x *Indexer) Write(chunk []byte) (int, error) {
+	x.summary.Bytes += int64(len(chunk))
+	for rest := chunk; len(rest) > 0 && x.err == nil; {
+		var l line
+		var complete bool
+		if l, complete, rest = x.lines.next(rest); complete && !x.takeCountedRow(&l) {
+			x.take(l)
+		}
+	}
+	if x.err != nil {
+		return 0, x.err
+	}
+	return len(chunk), nil
+}
+
+func (x *Indexer) take(l line) {
+	if len(x.held) == 0 && !x.ambiguous(l.text) {
+		x.read(&l, nil)
+		return
+	}
+	l.text = bytes.Clone(l.text)
+	x.held = append(x.held, l)
+	for len(x.held) > lookahead || len(x.held) > 0 && !x.ambiguous(x.held[0].text) {
+		x.readHeld()
+	}
+}
+
+func (x *Indexer) readHeld() {
+	x.read(&x.held[0], x.held[1:])
+	x.held = slices.Delete(x.held, 0, 1)
+}
+
+// ambiguous reports whether reading text takes the lines after it.
+func (x *Indexer) ambiguous(text []byte) bool {
+	switch x.state {
+	case inHunk:
+		return !x.isCountedRow(text) && !isHunkHeader(text) && !hasPrefix(text, "diff --git ") && !hasPrefix(text, `\`)
+	case inHeader:
+		return !x.header.git && hasPrefix(text, "--- ")
+	default:
+		return hasPrefix(text, "--- ")
+	}
+}
+
+// read gives a line to the open hunk or header, and to the prose reader if that ends there.
+func (x *Indexer) read(l *line, ahead []line) {
+	if x.state == inHunk && x.readHunkLine(l, ahead) || x.state == inHeader && x.readHeaderLine(l) {
+		return
+	}
+	x.readProse(l, ahead)
+}
+
+func (x *Indexer) fail(err error) {
+	if x.err == nil {
+		x.err = err
+	}
+}
+
+// endPatch reads what is still held. It may be called again.
+func (x *Indexer) endPatch() {
+	if x.lines.line.length > 0 {
+		x.take(x.lines.endLine())
+	}
+	for len(x.held) > 0 {
+		x.readHeld()
+	}
+	x.endInput()
+	if x.sawText && x.file == nil && x.summary.Files == 0 {
+		x.fail(fmt.Errorf("%w: it has no file header such as \"diff --git\" or \"--- \"; make one with git diff or diff -u", ErrInvalid))
+	}
+	x.sawText = false
+}
+
+// Omit ends the patch and lists a changed file that it does not hold, with the reason in file.Omitted.
+func (x *Indexer) Omit(file File) error {
+	x.endPatch()
+	if file.Omitted == "" {
+		file.Omitted = "not in the patch"
+	}
+	x.openFile(File{
+		Path: file.Path, PreviousPath: file.PreviousPath, Status: file.Status, Binary: file.Binary,
+		Additions: max(file.Additions, 0), Deletions: max(file.Deletions, 0), Omitted: file.Omitted,
+	})
+	return x.err
+}
+
+// Finish ends the patch and returns its index in stored form.
+func (x *Indexer) Finish() (Parts, error) {
+	x.endPatch()
+	x.closeFile()
+	if x.err != nil {
+		return nil, x.err
+	}
+	var parts Parts
+	emit := func(tag string, data []byte) { parts = append(parts, Part{tag, data}) }
+	slices.Sort(x.paths)
+	paths := table.NewBuilder(pathTable)
+	for _, entry := range x.paths {
+		paths.Add(entry)
+	}
+	paths.Finish(emit)
+	x.lines.marks.Finish(emit)
+	x.checkpoints.Finish(emit)
+	x.files.Finish(emit)
+	summary := x.totals()
+	emit(summaryTag, wire.Encode(nil, summary.code))
+	return parts, nil
+}

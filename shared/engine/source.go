@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/quire-review/quire/shared/archive"
+)
+
+const (
+	// A need is widened to minRead, since the next frame or block is usually wanted too. Needs that follow
+	// on from each other double up to maxRead, so that a call which scans far is repeated only a few times.
+	minRead = 64 << 10
+	maxRead = 8 << 20
+	// keptBytes is how much of what the host supplied outlives a call.
+	keptBytes = 1 << 20
+)
+
+// missingRange is the error with which a source asks for bytes.
+type missingRange struct{ offset, length int64 }
+
+func (*missingRange) Error() string { return "bytes not supplied yet" }
+
+type span struct {
+	offset int64
+	data   []byte
+}
+
+func (s span) end() int64 { return s.offset + int64(len(s.data)) }
+
+// A source is an io.ReaderAt over the ranges that the host has supplied.
+type source struct {
+	size    int64
+	spans   []span // oldest first
+	waiting bool   // the last call ended in a need
+	archive *archive.Archive
+}
+
+func (e *Engine) source(r *request) *source {
+	name, size := r.text("source"), r.number("size")
+	s, ok := e.sources.Get(name)
+	if !ok {
+		s = new(source)
+		e.sources.Capacity = openSources
+		e.sources.Add(name, s)
+	}
+	if s.size != size {
+		*s = source{size: size}
+	}
+	return s
+}
+
+func (s *source) supply(offset int64, data []byte) error {
+	if offset+int64(len(data)) > s.size {
+		return fmt.Errorf("%w: the supplied bytes end past the source", errBadRequest)
+	}
+	s.spans = append(s.spans, span{offset, slices.Clone(data)})
+	return nil
+}
+
+func (s *source) ReadAt(data []byte, offset int64) (int, error) {
+	end := offset + int64(len(data))
+	if offset < 0 || end > s.size {
+		return 0, io.EOF
+	}
+	if len(data) == 0 {
+		return 0, nil
+	}
+	for _, held := range slices.Backward(s.spans) {
+		if held.offset <= offset && end <= held.end() {
+			return copy(data, held.data[offset-held.offset:]), nil
+		}
+	}
+	return 0, s.widen(offset, end)
+}
+
+func (s *source) widen(offset, end int64) *missingRange {
+	length := int64(minRead)
+	if n := len(s.spans); s.waiting && n > 0 {
+		if last := s.spans[n-1]; last.offset <= offset && offset <= last.end()+minRead {
+			length = min(2*int64(len(last.data)), maxRead)
+		}
+	}
+	length = min(max(length, end-offset), s.size)
+	return &missingRange{min(offset, s.size-length), length}
+}
+
+// endCall drops old spans, unless the call is to be repeated.
+func (s *source) endCall(waiting bool) {
+	if s.waiting = waiting; waiting {
+		return
+	}
+	first, kept := len(s.spans), 0
+	for ; first > 0 && kept+len(s.spans[first-1].data) <= keptBytes; first-- {
+		kept += len(s.spans[first-1].data)
+	}
+	s.spans = slices.Delete(s.spans, 0, first)
+}

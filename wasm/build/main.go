@@ -1,0 +1,57 @@
+// Command build compiles a guest to wasm and compresses it, so that the same source gives the same bytes.
+//
+//	go run ./build PACKAGE OUT.wasm.gz
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+func main() {
+	if len(os.Args) != 3 {
+		fmt.Fprintln(os.Stderr, "usage: build PACKAGE OUT.wasm.gz")
+		os.Exit(2)
+	}
+	if err := build(os.Args[1], os.Args[2]); err != nil {
+		fmt.Fprintln(os.Stderr, "build:", err)
+		os.Exit(1)
+	}
+}
+
+func build(pkg, out string) error {
+	scratch, err := os.MkdirTemp("", "quire-guest-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	path := filepath.Join(scratch, "guest.wasm")
+	compile := exec.CommandContext(context.Background(), "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+		"-ldflags=-s -w -buildid=", "-o", path, pkg)
+	compile.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOFLAGS=", "CGO_ENABLED=0")
+	compile.Stderr = os.Stderr
+	if err := compile.Run(); err != nil {
+		return err
+	}
+	module, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var compressed bytes.Buffer
+	zipper, err := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
+	if err != nil {
+		return err
+	}
+	_, err = zipper.Write(module)
+	if err := errors.Join(err, zipper.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(out, compressed.Bytes(), 0o644)
+}

@@ -1,0 +1,76 @@
+package wasm
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+)
+
+const pageBytes = 64 << 10
+
+// A program is the compiled engine.
+type program struct {
+	runtime wazero.Runtime
+	module  wazero.CompiledModule
+	cache   wazero.CompilationCache
+}
+
+func compile(config Config) (*program, error) {
+	code, err := unzip(config.Module)
+	if err != nil {
+		return nil, fmt.Errorf("unpack the engine: %w", err)
+	}
+	if config.CacheDir != "" {
+		if cache, err := wazero.NewCompilationCacheWithDir(config.CacheDir); err == nil {
+			// A cache that is full, read-only or damaged fails the compilation, which then runs without it.
+			if p, err := compileWith(code, config.MemoryBytes, cache); err == nil {
+				return p, nil
+			}
+		}
+	}
+	return compileWith(code, config.MemoryBytes, wazero.NewCompilationCache())
+}
+
+func unzip(module []byte) ([]byte, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(module))
+	if err != nil {
+		return nil, err
+	}
+	code := make([]byte, binary.LittleEndian.Uint32(module[len(module)-4:])) // gzip ends with the size
+	_, err = io.ReadFull(reader, code)
+	return code, err
+}
+
+// compileWith leaves WithCloseOnContextDone off, which makes indexing six times slower. Each call does
+// bounded work instead.
+func compileWith(code []byte, memoryBytes int, cache wazero.CompilationCache) (*program, error) {
+	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false).
+		WithMemoryLimitPages(uint32(memoryBytes / pageBytes))
+	p := &program{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
+	_, err := wasi_snapshot_preview1.Instantiate(ctx, p.runtime)
+	if err == nil {
+		p.module, err = p.runtime.CompileModule(ctx, code)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("compile the engine: %w", err), p.close())
+	}
+	return p, nil
+}
+
+func (p *program) close() error {
+	if p == nil {
+		return nil
+	}
+	ctx := context.Background()
+	return errors.Join(p.runtime.Close(ctx), p.cache.Close(ctx))
+}
