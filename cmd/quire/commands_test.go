@@ -121,7 +121,9 @@ func TestMistakesGetOneLineAndSpareTheOutput(t *testing.T) {
 	s.Write("out", "precious")
 	archive := s.quire("pack", "in.patch", "-o", "-")
 	s.Write("cut.quire", archive[:len(archive)-9])
-	s.Write("flipped.quire", strings.Replace(archive, "kept", "Kept", 1))
+	flipped := []byte(archive)
+	flipped[60] ^= 1 // within the patch's frame
+	s.Write("flipped.quire", string(flipped))
 	before := s.Fingerprint()
 	for _, c := range []struct {
 		args   string

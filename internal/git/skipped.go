@@ -44,7 +44,7 @@ var complaints = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?ms)^error: (?:open|readlink)\("(.+?)"\): ([^\n]+)$`),
 		regexp.MustCompile(`(?ms)^warning: could not open directory '(.+?)': ([^\n]+)$`),
 		regexp.MustCompile(`(?m)^error: (.+): (can only add regular files|unsupported file type)`),
-		regexp.MustCompile(`(?m)^(?:error: )?([^:\n]+): (Permission denied)$`),
+		regexp.MustCompile(`(?m)^([^:\n]+): (Permission denied)$`),
 		regexp.MustCompile(`(?m)^error: invalid path '(.+)'()$`),
 		regexp.MustCompile(`(?ms)^error: unable to (?:index file|add) '(.+?)'(?: to index)?()$`),
 	}
