@@ -1,0 +1,91 @@
+package server
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/driver"
+)
+
+const filesPerReply = 1000
+
+type filesReply struct {
+	Files      []driver.ListedFile `json:"files"`
+	Total      int                 `json:"total"`
+	Additions  int64               `json:"additions"`
+	Deletions  int64               `json:"deletions"`
+	Warnings   []string            `json:"warnings"`
+	NextCursor *string             `json:"next_cursor"`
+}
+
+func (s *server) files(c echo.Context) error {
+	from, err := position(c.QueryParams(), "cursor")
+	if err != nil {
+		return err
+	}
+	v, err := s.openView(c)
+	if err != nil {
+		return err
+	}
+	files, err := v.files(c.Request().Context(), from, filesPerReply)
+	if err != nil {
+		return err
+	}
+	totals := v.view.Totals
+	reply := filesReply{
+		Files: make([]driver.ListedFile, len(files)), Total: totals.Files,
+		Additions: totals.Additions, Deletions: totals.Deletions, Warnings: append([]string{}, totals.Warnings...),
+	}
+	for i := range files {
+		reply.Files[i] = driver.Listed(files[i])
+	}
+	if next := from + len(files); next < totals.Files {
+		reply.NextCursor = new(strconv.Itoa(next))
+	}
+	return c.JSON(http.StatusOK, reply)
+}
+
+func (s *server) page(c echo.Context) error {
+	source, err := s.source(c)
+	if err != nil {
+		return err
+	}
+	query := c.QueryParams()
+	if query.Get("path") == "" && query.Get("file") == "" {
+		return badRequest("name a file with path or file")
+	}
+	place, err := placeOf(query)
+	if err != nil {
+		return err
+	}
+	if place.SingleLine, err = flag(query, "single_line"); err != nil {
+		return err
+	}
+	page, err := s.driver.Open(source).Page(c.Request().Context(), place)
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, page)
+}
+
+func (s *server) archive(c echo.Context) error {
+	source, err := s.source(c)
+	if err != nil {
+		return err
+	}
+	hash := sha256.Sum256([]byte(source.Key)) // a key always means the same bytes, but may hold a local path
+	header := c.Response().Header()
+	header.Set("ETag", fmt.Sprintf(`"%x"`, hash[:16]))
+	header.Set("Cache-Control", "private, no-cache, no-transform")
+	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": c.Param("id") + ".quire"}))
+	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(source.Bytes, 0, source.Size))
+	return nil
+}

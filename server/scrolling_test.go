@@ -1,0 +1,105 @@
+package server_test
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/quire-review/quire/internal/browsertest"
+)
+
+//go:embed testdata/reader.js
+var readerScript string
+
+// open shows the review and waits for the engine. Query starts with "&".
+func (s *site) open(tab *browsertest.Tab, query string) {
+	s.t.Helper()
+	tab.Do(chromedp.Navigate(s.origin + reviewURL + "?key=" + key + query))
+	tab.Wait(`document.documentElement.dataset.engine`)
+	if alert := browsertest.Eval[string](tab, `document.querySelector("[data-alert]").textContent`); alert != "" {
+		s.t.Fatal(alert)
+	}
+	browsertest.Eval[chromedp.Void](tab, readerScript+"reader.settle()")
+}
+
+func sees(number int) string { return fmt.Sprintf("reader.sees(%d)", number) }
+
+func TestBrowserScrollsThroughEveryRowBothWays(t *testing.T) {
+	tab := browsertest.New(t)
+	patch, lines := mixed()
+	s := serve(t, packed(t, patch))
+	tab.Resize(1280, 1100)
+	s.open(tab, "")
+	wantEachOnce(t, "down", browsertest.Eval[[]int](tab, "reader.sweep(950)"), lines)
+	wantEachOnce(t, "up", browsertest.Eval[[]int](tab, "reader.sweep(-950)"), lines)
+}
+
+func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
+	tab := browsertest.New(t)
+	patch, lines := numbered(shape{lines: 10}, shape{lines: 3_000_000}, shape{lines: 10})
+	s := serve(t, packed(t, patch))
+	s.open(tab, "")
+
+	tab.Do(chromedp.KeyEvent(kb.End))
+	tab.Wait(sees(lines - 1))
+	tab.Do(chromedp.KeyEvent(kb.Home))
+	tab.Wait(sees(0))
+
+	middle := browsertest.Eval[int](tab, "reader.jump(0.5)")
+	if middle < lines*49/100 || middle > lines*51/100 {
+		t.Errorf("half way down the scrollbar is line %d of %d", middle, lines)
+	}
+	for _, step := range []int{600, -600} {
+		seen := browsertest.Eval[[]int](tab, fmt.Sprintf("reader.sweep(%d, 20)", step))
+		if len(seen) < 600 || seen[len(seen)-1]-seen[0] != len(seen)-1 {
+			t.Errorf("steps of %d showed %d lines from %d to %d", step, len(seen), seen[0], seen[len(seen)-1])
+		}
+	}
+	for fraction, want := range []int{0, lines - 1} {
+		browsertest.Eval[int](tab, fmt.Sprintf("reader.jump(%d)", fraction))
+		tab.Wait(sees(want))
+	}
+}
+
+func TestBrowserKeepsThePlace(t *testing.T) {
+	tab := browsertest.New(t)
+	patch, _ := numbered(shape{3000, 90})
+	s := serve(t, packed(t, patch))
+	s.open(tab, "&path=src/f0.txt&offset=2001")
+	wantTop := func(when string, want int) {
+		t.Helper()
+		if got := browsertest.Eval[int](tab, "reader.settle().then(() => reader.visible()[0].number)"); got != want {
+			t.Errorf("%s: the top line is %d, want %d", when, got, want)
+		}
+	}
+	wantTop("once the engine has taken over", 2000)
+
+	browsertest.Eval[[]int](tab, "reader.sweep(-400, 1)")
+	tab.Wait(`location.search.endsWith("offset=1981")`)
+	tab.Resize(800, 800)
+	wantTop("after lines wrapped", 1980)
+}
+
+func TestBrowserFileListJumpsAndFollows(t *testing.T) {
+	tab := browsertest.New(t)
+	patch, lines := numbered(slices.Repeat([]shape{{lines: 1}}, 200_000)...)
+	s := serve(t, packed(t, patch))
+	s.open(tab, "")
+
+	browsertest.Eval[int](tab, `document.querySelector("[data-file-list]").scrollTop = 150000 * 28`)
+	tab.Wait(`document.querySelector('[data-entry="150005"]')`)
+	tab.Do(chromedp.Click(chromedp.CSS(`[data-entry="150005"]`)))
+	tab.Wait(sees(150005) + ` && location.search.includes("path=src/f150005.txt")`)
+	if entries := browsertest.Eval[int](tab, `document.querySelectorAll(".entry").length`); entries > 200 {
+		t.Errorf("%d entries are in the DOM", entries)
+	}
+
+	browsertest.Eval[chromedp.Void](tab, "history.back()")
+	tab.Wait(sees(0) + ` && document.querySelector('[data-entry="0"][aria-current]')`)
+	tab.Do(chromedp.KeyEvent(kb.End))
+	tab.Wait(sees(lines-1) + ` && document.querySelector(".entry[aria-current]")?.dataset.entry > 199980`)
+}
