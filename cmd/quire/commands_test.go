@@ -89,6 +89,15 @@ func TestIdlePipeMeansTheWorkingTree(t *testing.T) {
 	contains(t, r.stderr, "standard input was silent")
 }
 
+func TestEmptyFileIsNoChangeWithAWarning(t *testing.T) {
+	s := newShell(t)
+	s.Write("empty.patch", "")
+	want := result{stdout: "0 files, +0 -0\n", stderr: "quire: warning: empty.patch is empty\n"}
+	if got := s.finish(s.command("files", "empty.patch")); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestHugeUntrackedFileAndNoContents(t *testing.T) {
 	s := newShell(t)
 	s.Write("dump", strings.Repeat("x", 2<<20))

@@ -74,21 +74,21 @@ func (f *inputFlags) read(ctx context.Context, args []string, view string, use f
 	return use(r)
 }
 
-// load opens the default view of an input, after packing it if it is no archive.
-func load(ctx context.Context, d *driver.Driver, in *input.Input, options input.Options) (review, error) {
+// sourceOf returns an input as an archive, after packing it if it is none.
+func sourceOf(ctx context.Context, d *driver.Driver, in *input.Input, options input.Options) (driver.Source, error) {
 	progress := terminal.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
 	options.Progress = progress
-	source, err := in.Source(ctx, d, options)
+	return in.Source(ctx, d, options)
+}
+
+// load opens the default view of an input.
+func load(ctx context.Context, d *driver.Driver, in *input.Input, options input.Options) (review, error) {
+	source, err := sourceOf(ctx, d, in, options)
 	if err != nil {
 		return review{}, err
 	}
-	return describe(ctx, d, source)
-}
-
-func describe(ctx context.Context, d *driver.Driver, source driver.Source) (review, error) {
 	r := review{source: source, reader: d.Open(source)}
-	var err error
 	if r.description, err = r.reader.Describe(ctx); err != nil {
 		return r, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/input"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -58,17 +59,30 @@ func (c *pageCommand) run(ctx context.Context, args []string) error {
 	case !c.byFile:
 		args, c.place.Path = args[:len(args)-1], args[len(args)-1]
 	}
-	return c.input.read(ctx, args, c.place.View, func(r review) error {
-		document, err := r.reader.Page(ctx, c.place)
-		if err != nil {
-			return err
-		}
-		if c.json {
-			_, err = os.Stdout.Write(append(terminal.JSON(document), '\n'))
-			return err
-		}
-		return printPage(document, c.place.Offset)
-	})
+	document, err := c.read(ctx, args)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		_, err = os.Stdout.Write(append(terminal.JSON(document), '\n'))
+		return err
+	}
+	return printPage(document, c.place.Offset)
+}
+
+// read asks the engine for the page alone: describing the review first would double the time of the process.
+func (c *pageCommand) read(ctx context.Context, args []string) ([]byte, error) {
+	in, err := c.input.open(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	d := driver.New(driver.Native())
+	source, err := sourceOf(ctx, d, in, input.Options{NoContents: true})
+	if err != nil {
+		return nil, err
+	}
+	return d.Open(source).Page(ctx, c.place)
 }
 
 // namesInput reports whether a lone argument is more likely an INPUT that lacks its PATH than a changed file.

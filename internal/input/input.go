@@ -28,7 +28,7 @@ type Request struct {
 
 	MaxUntracked int64 // in bytes; 0 means the default
 	Stdin        *os.File
-	Warn         func(message string)
+	Warn         func(message string) // may be nil when Name is set
 }
 
 // Input is an archive, or a change that is ready to be packed once. The caller closes it.
@@ -80,6 +80,9 @@ func (in *Input) open(ctx context.Context, request Request) error {
 	info, err := os.Stat(request.Name)
 	switch {
 	case err == nil && !info.IsDir():
+		if info.Mode().IsRegular() && info.Size() == 0 && request.Warn != nil {
+			request.Warn(request.Name + " is empty")
+		}
 		return in.openPath(ctx, request.Name, info)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ELOOP):
 		return readError(request.Name, err)
