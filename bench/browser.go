@@ -21,7 +21,10 @@ var probeScript string
 
 func findChromium() string {
 	found := ""
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
+	for _, name := range []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	} {
 		path, _ := exec.LookPath(name)
 		found = cmp.Or(found, path)
 	}
@@ -53,6 +56,7 @@ func (b *bench) startBrowser() (*browser, error) {
 
 // A tab is a page in a browser context of its own, so its caches and cookies start empty.
 type tab struct {
+	viewer viewer
 	// ctx ends after visitLimit.
 	ctx   context.Context
 	close func()
@@ -66,7 +70,7 @@ func (br *browser) newTab(v viewer) (*tab, error) {
 		return nil, err
 	}
 	limited, cancel := context.WithTimeout(ctx, visitLimit)
-	t := &tab{limited, func() { cancel(); closeTab() }}
+	t := &tab{v, limited, func() { cancel(); closeTab() }}
 	source := fmt.Sprintf("(() => { %s\nglobalThis.probe = startProbe(%q); })()", probeScript, v.name)
 	if _, err := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument,
 		page.AddScriptToEvaluateOnNewDocumentParams{Source: source}); err != nil {

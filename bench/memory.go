@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -12,7 +13,7 @@ import (
 
 // memory adds up what the page and its workers hold after a garbage collection.
 func (t *tab) memory() (float64, error) {
-	total, err := isolateMemory(t.ctx)
+	heap, wasm, err := isolateMemory(t.ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -25,26 +26,29 @@ func (t *tab) memory() (float64, error) {
 			continue
 		}
 		worker, detach := chromedp.NewContext(t.ctx, chromedp.WithTargetID(info.TargetID), chromedp.WithDetachOnCancel())
-		size, err := isolateMemory(worker)
+		workerHeap, workerWasm, err := isolateMemory(worker)
 		detach()
 		if err != nil {
 			return 0, fmt.Errorf("worker %s: %w", info.URL, err)
 		}
-		total += size
+		heap, wasm = heap+workerHeap, wasm+workerWasm
 	}
-	return total, nil
+	if t.viewer == quireViewer && wasm == 0 {
+		return 0, errors.New("the engine's memory was not found, so the sum would be too low")
+	}
+	return heap + wasm, nil
 }
 
-func isolateMemory(ctx context.Context) (float64, error) {
+func isolateMemory(ctx context.Context) (heap, wasm float64, err error) {
 	if _, err := chromedp.Call(ctx, heapprofiler.CollectGarbage, cdp.Empty{}); err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	heap, err := chromedp.Call(ctx, runtime.GetHeapUsage, cdp.Empty{})
+	usage, err := chromedp.Call(ctx, runtime.GetHeapUsage, cdp.Empty{})
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	wasm, err := wasmMemory(ctx)
-	return heap.UsedSize + heap.EmbedderHeapUsedSize + heap.BackingStorageSize + wasm, err
+	wasm, err = wasmMemory(ctx)
+	return usage.UsedSize + usage.EmbedderHeapUsedSize + usage.BackingStorageSize, wasm, err
 }
 
 // wasmMemory finds every live WebAssembly.Memory, so the page need not expose its own.
