@@ -41,7 +41,7 @@ func omitRequest(file *diff.File) request {
 }
 
 type indexWriter struct {
-	ctx  context.Context //nolint:containedctx // io.Writer has no other way to take one
+	ctx  context.Context // io.Writer has no other way to take one
 	call Call
 }
 

@@ -33,7 +33,7 @@ type frameStream struct {
 	ordered chan *frame
 	free    chan *frame
 	err     error           // set before ordered is closed
-	ctx     context.Context //nolint:containedctx // it lives as long as the stream
+	ctx     context.Context // it lives as long as the stream
 	stop    context.CancelFunc
 }
 
@@ -71,7 +71,7 @@ func (s *frameStream) read(source io.Reader) error {
 			return s.ctx.Err()
 		}
 		if err != nil {
-			return nil //nolint:nilerr // the stream ended within this frame
+			return nil // the stream ended within this frame
 		}
 	}
 }

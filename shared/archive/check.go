@@ -16,12 +16,8 @@ func (a *Archive) CheckLayout() error {
 		return err
 	}
 	for _, s := range a.sections {
-		sum := crc32.NewIEEE()
-		if _, err := io.Copy(sum, io.NewSectionReader(a.source, s.offset, s.size)); err != nil {
+		if err := a.checkSection(s); err != nil {
 			return err
-		}
-		if !a.holds(s.extent) || int64(sum.Sum32()) != s.checksum {
-			return corrupt("its %q section fails its checksum", s.tag)
 		}
 	}
 	contents, err := a.openStream(contentFrames, 0)
@@ -34,6 +30,23 @@ func (a *Archive) CheckLayout() error {
 		}
 	}
 	return a.checkFraming()
+}
+
+func (a *Archive) checkSection(s section) error {
+	if !a.holds(s.extent) || s.offset < headerSize {
+		return corrupt("its %q section lies outside the file", s.tag)
+	}
+	wrapper, sum := make([]byte, wrapperSize), crc32.NewIEEE()
+	if err := table.ReadFull(a.source, wrapper, s.offset-wrapperSize); err != nil {
+		return err
+	}
+	if _, err := io.Copy(sum, io.NewSectionReader(a.source, s.offset, s.size)); err != nil {
+		return err
+	}
+	if int64(sum.Sum32()) != s.checksum || !bytes.Equal(wrapper, appendWrapper(nil, int(s.size))) {
+		return corrupt("its %q section fails its checksum", s.tag)
+	}
+	return nil
 }
 
 func (a *Archive) checkStamps() error {

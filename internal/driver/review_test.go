@@ -1,0 +1,68 @@
+package driver_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+func TestRepliesCarryEveryField(t *testing.T) {
+	d := driver.New(driver.Native())
+	for name, text := range patchtest.Fixtures(t) {
+		info := archive.View{
+			Name: archive.Workspace, State: archive.StateReady, Reason: "r", Branch: "b", BaseRevision: "abc", CapturedAt: "now",
+			Truncated: true, PreviewOnly: true, HiddenFiles: 3,
+		}
+		manifest := archive.Manifest{Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}}
+		var packed bytes.Buffer
+		if _, err := pack.Write(t.Context(), d, &packed, pack.Review{Manifest: manifest, Views: []pack.View{{Info: info, Patch: bytes.NewReader(text)}}}); err != nil {
+			t.Fatal(err)
+		}
+		review := d.Open(patchtest.Source(packed.Bytes()))
+		patch, files := patchtest.Open(t, text)
+		want := driver.Description{
+			Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"},
+			Views: []driver.View{{View: info, Totals: patch.Summary}},
+		}
+		if got, err := review.Describe(t.Context()); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v\nwant %+v", name, got, err, want)
+		}
+		if got, err := review.Files(t.Context(), "", 0, 1000); !reflect.DeepEqual(got.Files, files) {
+			t.Errorf("%s: got %+v, %v\nwant %+v", name, got.Files, err, files)
+		}
+	}
+}
+
+type countingReader struct {
+	io.ReaderAt
+	bytes int
+}
+
+func (c *countingReader) ReadAt(data []byte, offset int64) (int, error) {
+	c.bytes += len(data)
+	return c.ReaderAt.ReadAt(data, offset)
+}
+
+func TestAPageReadsLittleOfALargeArchive(t *testing.T) {
+	var patch strings.Builder
+	for i := range 40000 {
+		fmt.Fprintf(&patch, "--- a/%x\n+++ b/%[1]x\n@@ -1 +1 @@\n-%[2]x\n+%[3]x\n", uint64(i)*0x9e3779b97f4a7c15, uint64(i)*0xc2b2ae3d27d4eb4f, uint64(i)*0xff51afd7ed558ccd)
+	}
+	source := patchtest.Source(patchtest.Pack(t, []byte(patch.String())))
+	counter := &countingReader{ReaderAt: source.Bytes}
+	source.Bytes = counter
+	if _, err := driver.New(driver.Native()).Open(source).Page(t.Context(), driver.Place{Path: "9e3779b97f4a7c15"}); err != nil {
+		t.Fatal(err)
+	}
+	if counter.bytes > 512<<10 || source.Size < 2<<20 {
+		t.Errorf("read %d of %d bytes", counter.bytes, source.Size)
+	}
+}

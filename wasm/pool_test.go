@@ -1,0 +1,74 @@
+package wasm_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/static"
+	"github.com/quire-review/quire/wasm"
+)
+
+func TestPool(t *testing.T) {
+	// A file in place of the cache folder cannot be written by anyone, root included.
+	blocked := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(blocked, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	pool := wasm.NewPool(wasm.Config{Module: static.Engine(), CacheDir: filepath.Join(blocked, "cache"), MemoryBytes: 64 << 20})
+	sandboxed, native := driver.New(pool), driver.New(driver.Native())
+
+	t.Run("passing the memory cap fails one call only", func(t *testing.T) {
+		err := pool.Run(t.Context(), func(call wasm.Call) error {
+			_, err := call([]byte("index.write"), make([]byte, 80<<20))
+			return err
+		})
+		if err == nil || !strings.Contains(err.Error(), "out of memory") || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, want one line about memory", err)
+		}
+		if _, err := sandboxed.Open(patchtest.Source(patchtest.Pack(t, patchtest.Random(1)))).Describe(t.Context()); err != nil {
+			t.Error(err)
+		}
+	})
+
+	t.Run("archives and pages equal the native ones, from many goroutines", func(t *testing.T) {
+		patches := patchtest.Fixtures(t)
+		for seed := range uint64(8) {
+			patches[fmt.Sprint("seed ", seed)] = patchtest.Random(seed)
+		}
+		var group sync.WaitGroup
+		for name, patch := range patches {
+			want := patchtest.Pack(t, patch)
+			_, files := patchtest.Open(t, patch)
+			group.Go(func() {
+				var got bytes.Buffer
+				if err := pack.Patch(t.Context(), sandboxed, &got, bytes.NewReader(patch), "test"); err != nil || !bytes.Equal(got.Bytes(), want) {
+					t.Errorf("%s: the archives differ (error %v)", name, err)
+				}
+				source := patchtest.Source(want)
+				for _, file := range files {
+					place := driver.Place{File: file.Index, Offset: file.Rows / 3}
+					got, err := sandboxed.Open(source).Page(t.Context(), place)
+					if want, _ := native.Open(source).Page(t.Context(), place); err != nil || !bytes.Equal(got, want) {
+						t.Errorf("%s, %+v: the pages differ (error %v)", name, place, err)
+					}
+				}
+			})
+		}
+		group.Wait()
+	})
+
+	if err := pool.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if err := pool.Run(t.Context(), func(wasm.Call) error { return nil }); err == nil {
+		t.Error("a closed pool still runs")
+	}
+}
