@@ -32,6 +32,6 @@ func launchBrowser(url string) error {
 	if !hasDesktop && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WSL_DISTRO_NAME") == "" {
 		return errors.New("there is no display")
 	}
-	browser.Stdout, browser.Stderr = nil, nil //nolint:reassign // the package's way to keep the browser's chatter out of our output
+	browser.Stdout, browser.Stderr = nil, nil // keeps the browser's messages out of our output
 	return browser.OpenURL(url)
 }

@@ -134,7 +134,7 @@ func (r *Repo) makePrivate() error {
 // and a detached HEAD has no branch.
 func (r *Repo) head(ctx context.Context) (commit, branch string, err error) {
 	answer, err := r.user.output(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
-	ref := ""
+	var ref string
 	if err == nil {
 		commit, ref, _ = strings.Cut(strings.TrimSuffix(answer, "\n--"), "\n")
 	} else if ref, err = r.user.output(ctx, "symbolic-ref", "HEAD"); err != nil {
