@@ -4,11 +4,13 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/quire-review/quire/internal/patchtest"
 )
 
 func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	port := s.origin[strings.LastIndex(s.origin, ":"):]
 	for name, test := range map[string]struct {
 		headers []string
@@ -39,7 +41,7 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 
 func TestLinkSwapsItsKeyForASession(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	if got := s.get(reviewURL+"?key=wrong", "Authorization", ""); got.status != 401 || got.header.Get("Set-Cookie") != "" {
 		t.Errorf("a wrong key got status %d and headers %v", got.status, got.header)
 	}

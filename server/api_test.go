@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/quire-review/quire/internal/patchtest"
 )
 
 func TestFilesPagesByCursor(t *testing.T) {
 	const total = 2100
 	patch, _ := numbered(slices.Repeat([]shape{{lines: 1}}, total)...)
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	seen := 0
 	for cursor := new(""); cursor != nil; {
 		body := s.get(apiURL + "/files?cursor=" + *cursor).body
@@ -38,7 +40,7 @@ func TestFilesPagesByCursor(t *testing.T) {
 
 func TestPageTakesAPathOrAPosition(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2}, shape{lines: 3})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	for _, which := range []string{"path=src/f1.txt", "file=1", "path=src/f0.txt&file=1"} {
 		body := s.get(apiURL + "/page?offset=2&text_offset=1&single_line=true&" + which).body
 		if got := decode[struct{ Lines []struct{ Text string } }](t, body); len(got.Lines) != 1 || got.Lines[0].Text != "3" {
@@ -49,7 +51,7 @@ func TestPageTakesAPathOrAPosition(t *testing.T) {
 
 func TestErrorsNameTheirCause(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2})
-	archive := packed(t, patch)
+	archive := patchtest.Pack(t, patch)
 	s := serve(t, archive)
 	for path, want := range map[string]string{
 		"/api/v1/reviews/other/files":           "404 not_found",
@@ -80,7 +82,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 
 func TestArchiveServesRangesUncompressed(t *testing.T) {
 	patch, _ := mixed()
-	archive := packed(t, patch)
+	archive := patchtest.Pack(t, patch)
 	s := serve(t, archive)
 	got := s.get(apiURL+"/archive", "Range", "bytes=10-1999", "Accept-Encoding", "gzip")
 	if got.status != 206 || got.body != string(archive[10:2000]) {
@@ -92,7 +94,7 @@ func TestArchiveServesRangesUncompressed(t *testing.T) {
 }
 
 func TestAssetsAreImmutableAndSmall(t *testing.T) {
-	s := serve(t, packed(t, nil))
+	s := serve(t, patchtest.Pack(t, nil))
 	page := s.get(reviewURL).body
 	if !strings.Contains(page, "No changes") {
 		t.Errorf("an empty review shows %s", page)

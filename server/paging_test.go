@@ -10,7 +10,9 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
 	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/patchtest"
 )
 
 // pagerLink returns a link of the named pager, or "" if it has none.
@@ -49,7 +51,7 @@ func wantEachOnce(t *testing.T, what string, got []int, total int) {
 
 func TestNextReachesEveryRowOnce(t *testing.T) {
 	patch, lines := mixed()
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	var rows, files []int
 	for link := reviewURL; link != ""; {
 		page := s.get(link).body
@@ -63,7 +65,7 @@ func TestNextReachesEveryRowOnce(t *testing.T) {
 
 func TestPreviousFromLastReachesEveryRow(t *testing.T) {
 	patch, lines := numbered(slices.Concat([]shape{{3, 0}, {1200, 0}, {499, 0}}, slices.Repeat([]shape{{2, 0}, {0, 0}}, 60))...)
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	var rows []int
 	for link := pagerLink(s.get(reviewURL).body, "rows", "last"); link != ""; {
 		page := s.get(link).body
@@ -76,7 +78,7 @@ func TestPreviousFromLastReachesEveryRow(t *testing.T) {
 
 func TestFileListPagesReachEveryFile(t *testing.T) {
 	patch, total := numbered(slices.Repeat([]shape{{lines: 1}}, 250)...)
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	var files []int
 	for link := reviewURL; link != ""; {
 		page := s.get(link).body
@@ -88,7 +90,7 @@ func TestFileListPagesReachEveryFile(t *testing.T) {
 
 func TestPartsOfALongLineJoinUp(t *testing.T) {
 	patch, _ := numbered(shape{1, 10_000})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	var got string
 	for link := reviewURL + "?offset=1"; link != ""; {
 		page := s.get(link).body
@@ -103,7 +105,7 @@ func TestPartsOfALongLineJoinUp(t *testing.T) {
 func TestBrowserPagesWithoutScripts(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, lines := numbered(shape{lines: 700})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	tab.DisableScripts()
 	tab.Do(chromedp.Navigate(s.origin + reviewURL + "?key=" + key))
 	tab.Follow(`main [rel="next"]`)

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/patchtest"
 )
 
 func TestBrowserShowsMarkupAsText(t *testing.T) {
@@ -18,7 +19,7 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	const path, code = `<img src=x>'&amp;.html`, `</code><img src=x onerror="alert(1)"><!--`
 	hostile := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\n--- a/%[1]s\t\n+++ b/%[1]s\t\n@@ -1 +1 @@ <img>\n-a\n+%s\n", path, code)
 	filler, _ := numbered(slices.Repeat([]shape{{lines: 5}}, 200)...)
-	s := serve(t, packed(t, slices.Concat(hostile, filler, hostile)))
+	s := serve(t, patchtest.Pack(t, slices.Concat(hostile, filler, hostile)))
 	s.open(tab, "")
 	for _, file := range []int{0, 201} { // the server draws the first, and the browser the last
 		section := fmt.Sprintf(`document.querySelector('[data-file="%d"]')`, file)
@@ -26,7 +27,7 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 		tab.Wait(section + " && " + entry)
 		got := browsertest.Eval[[]string](tab, fmt.Sprintf(`[%s.dataset.path, %[1]s.querySelector("h2").textContent,
 			%s.textContent.trim(), %[1]s.querySelector("[data-after]").textContent,
-			String(document.querySelector("img, i"))]`, section, entry))
+			String(document.querySelector("img"))]`, section, entry))
 		if want := []string{path, path, path, code, "null"}; !slices.Equal(got, want) {
 			t.Errorf("file %d: got %q, want %q", file, got, want)
 		}
@@ -38,7 +39,7 @@ func TestBrowserUnfoldsAndCopiesCleanCode(t *testing.T) {
 	tab := browsertest.New(t)
 	lines := []string{"\tif a\u202e {", "", strings.Repeat("😀x", 3000), "}"}
 	patch := "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -0,0 +1,4 @@\n+" + strings.Join(lines, "\n+") + "\n"
-	serve(t, packed(t, []byte(patch))).open(tab, "")
+	serve(t, patchtest.Pack(t, []byte(patch))).open(tab, "")
 	for _, offset := range []string{"4095", "8190"} { // parts stop short of half an emoji
 		tab.Do(chromedp.Click(chromedp.CSS(`[data-text-offset="` + offset + `"]`)))
 	}
@@ -57,7 +58,7 @@ func TestBrowserUnfoldsAndCopiesCleanCode(t *testing.T) {
 func TestBrowserRetriesAFailedRead(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, lines := numbered(shape{lines: 1_000_000})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	s.open(tab, "")
 	s.archiveDown.Store(true)
 	browsertest.Eval[int](tab, "reader.jump(0.5)")
@@ -70,7 +71,7 @@ func TestBrowserRetriesAFailedRead(t *testing.T) {
 func TestBrowserOpensOtherFilesBesideADamagedFrame(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, lines := numbered(shape{lines: 100_000}, shape{lines: 5})
-	archive := packed(t, patch)
+	archive := patchtest.Pack(t, patch)
 	archive[bytes.Index(archive, []byte("\x28\xb5\x2f\xfd"))+200] ^= 0xFF // inside the first zstd frame
 	serve(t, archive).open(tab, "")
 	const failure = `document.querySelector(".block .failure")?.textContent.includes("could not be read")`

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/patchtest"
 )
 
 //go:embed testdata/reader.js
@@ -31,7 +32,7 @@ func sees(number int) string { return fmt.Sprintf("reader.sees(%d)", number) }
 func TestBrowserScrollsThroughEveryRowBothWays(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, lines := mixed()
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	tab.Resize(1280, 1100)
 	s.open(tab, "")
 	wantEachOnce(t, "down", browsertest.Eval[[]int](tab, "reader.sweep(950)"), lines)
@@ -41,7 +42,7 @@ func TestBrowserScrollsThroughEveryRowBothWays(t *testing.T) {
 func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, lines := numbered(shape{lines: 10}, shape{lines: 3_000_000}, shape{lines: 10})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	s.open(tab, "")
 
 	tab.Do(chromedp.KeyEvent(kb.End))
@@ -49,9 +50,13 @@ func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
 	tab.Do(chromedp.KeyEvent(kb.Home))
 	tab.Wait(sees(0))
 
+	height := browsertest.Eval[int](tab, "reader.settle().then(() => reader.scroller.scrollHeight)")
 	middle := browsertest.Eval[int](tab, "reader.jump(0.5)")
 	if middle < lines*49/100 || middle > lines*51/100 {
 		t.Errorf("half way down the scrollbar is line %d of %d", middle, lines)
+	}
+	if now := browsertest.Eval[int](tab, "reader.scroller.scrollHeight"); now != height {
+		t.Errorf("a jump changed the height from %d to %d, which makes a dragged thumb lag", height, now)
 	}
 	for _, step := range []int{600, -600} {
 		seen := browsertest.Eval[[]int](tab, fmt.Sprintf("reader.sweep(%d, 20)", step))
@@ -68,7 +73,7 @@ func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
 func TestBrowserKeepsThePlace(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, _ := numbered(shape{3000, 90})
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	s.open(tab, "&path=src/f0.txt&offset=2001")
 	wantTop := func(when string, want int) {
 		t.Helper()
@@ -87,7 +92,7 @@ func TestBrowserKeepsThePlace(t *testing.T) {
 func TestBrowserFileListJumpsAndFollows(t *testing.T) {
 	tab := browsertest.New(t)
 	patch, lines := numbered(slices.Repeat([]shape{{lines: 1}}, 200_000)...)
-	s := serve(t, packed(t, patch))
+	s := serve(t, patchtest.Pack(t, patch))
 	s.open(tab, "")
 
 	browsertest.Eval[int](tab, `document.querySelector("[data-file-list]").scrollTop = 150000 * 28`)

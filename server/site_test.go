@@ -1,8 +1,6 @@
 package server_test
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/patchtest"
 	"github.com/quire-review/quire/server"
 )
 
@@ -30,22 +28,9 @@ type site struct {
 	archiveDown atomic.Bool
 }
 
-func packed(t *testing.T, patch []byte) []byte {
-	t.Helper()
-	var archive bytes.Buffer
-	if err := pack.Patch(t.Context(), driver.New(driver.Native()), &archive, bytes.NewReader(patch), "<i>test</i>.patch"); err != nil {
-		t.Fatal(err)
-	}
-	return archive.Bytes()
-}
-
-func sourceOf(archive []byte) driver.Source {
-	return driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(archive)), Size: int64(len(archive)), Bytes: bytes.NewReader(archive)}
-}
-
 func serve(t *testing.T, archive []byte) *site {
 	t.Helper()
-	return serveAll(t, server.Single("r1", sourceOf(archive)))
+	return serveAll(t, server.Single("r1", patchtest.Source(archive)))
 }
 
 func serveAll(t *testing.T, reviews server.Reviews) *site {

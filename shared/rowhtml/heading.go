@@ -31,9 +31,12 @@ func AppendHeading(dst []byte, file *diff.File, link string) []byte {
 	dst = appendElement(dst, "", file.Path[:nameStart], "")
 	dst = appendElement(dst, "<b>", file.Path[nameStart:], "</b></a></h2>")
 	dst = appendStatus(dst, file.Status)
-	dst = appendCount(append(dst, `<span class="counts"><ins>+`...), file.Additions)
-	dst = appendCount(append(dst, "</ins> <del>−"...), file.Deletions)
-	return appendNotes(append(dst, "</del></span></header>"...), file)
+	if file.Additions > 0 || file.Deletions > 0 {
+		dst = appendCount(append(dst, `<span class="counts"><ins>+`...), file.Additions)
+		dst = appendCount(append(dst, "</ins> <del>−"...), file.Deletions)
+		dst = append(dst, "</del></span>"...)
+	}
+	return appendNotes(append(dst, "</header>"...), file)
 }
 
 func appendCommit(dst []byte, commit *diff.Commit) []byte {

@@ -135,7 +135,7 @@ function drawEntry(file, link) {
     "a",
     { class: "entry", href: permalink(link, file, 0), title: file.path, "data-entry": file.index },
     element("span", { class: `letter ${file.status}`, role: "img", "aria-label": file.status }),
-    element("span", { class: "name" }, ...visible(file.path.slice(slash + 1)), " ", folder),
+    element("span", { class: "name" }, ...visible(file.path.slice(slash + 1)), folder),
     counts,
   );
 }

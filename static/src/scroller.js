@@ -89,8 +89,7 @@ export class Scroller {
     const step = Math.abs(this.#track.takeScroll());
     if (step === 0) return;
     this.#moved = true;
-    clearTimeout(this.#idleTimer);
-    this.#idleTimer = window.setTimeout(() => this.#rest(), IDLE_MS);
+    this.#restLater();
 
     const target = this.#scrollbarTarget();
     const { above, below } = this.#track.margins();
@@ -109,9 +108,15 @@ export class Scroller {
     return scrollTop >= scrollHeight - clientHeight - 1 ? "end" : { fraction: scrollTop / scrollHeight };
   }
 
+  #restLater() {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = window.setTimeout(() => this.#rest(), IDLE_MS);
+  }
+
   #rest() {
     this.#noticeScroll();
-    if (!this.#reading && !this.#stopped) this.#track.align();
+    if (this.#reading) this.#restLater();
+    else if (!this.#stopped && !this.#target) this.#track.align();
     this.#update();
   }
 

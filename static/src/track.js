@@ -3,6 +3,8 @@
 import { find } from "./dom.js";
 import { endPosition, startPosition } from "./geometry.js";
 
+const RUNWAY_PIXELS = 3000; // the least room to leave below the sheet while rows follow it
+
 /**
  * Places the sheet on the tall, empty track that gives the scrollbar its length. Rows have their real heights and
  * the rest of the track is an estimate, so the sheet drifts from its ideal place until align puts it back.
@@ -12,6 +14,7 @@ export class Track {
   #element;
   #sheet;
   #scale;
+  #height = 0;
   #sheetTop = 0;
   #seenScrollTop = 0;
 
@@ -63,7 +66,7 @@ export class Track {
   show(above) {
     const { before } = this.room();
     const sheetTop = Math.round(this.#viewport.scrollTop - above);
-    this.#place(before === 0 || sheetTop <= 0 ? before : sheetTop, above);
+    this.#place(before === 0 || sheetTop <= 0 ? before : sheetTop, above, Infinity);
   }
 
   /**
@@ -71,17 +74,24 @@ export class Track {
    * @param {number} above
    */
   align(above = this.margins().above) {
-    this.#place(this.room().before, above);
+    this.#place(this.room().before, above, this.#height / 100);
   }
 
   /**
    * @param {number} sheetTop
    * @param {number} above
+   * @param {number} slack How wrong the track's height may stay. Each change makes a dragged thumb lag the pointer.
    */
-  #place(sheetTop, above) {
+  #place(sheetTop, above, slack) {
     const { root } = this.#sheet;
+    const { after } = this.room();
+    const sheetBottom = sheetTop + root.offsetHeight;
+    const spare = this.#height - sheetBottom;
+    if (after === 0 || spare < Math.min(after, RUNWAY_PIXELS) || Math.abs(spare - after) > slack) {
+      this.#height = sheetBottom + after;
+      this.#element.style.height = `${this.#height}px`;
+    }
     this.#sheetTop = sheetTop;
-    this.#element.style.height = `${sheetTop + root.offsetHeight + this.room().after}px`;
     root.style.top = `${sheetTop}px`;
     if (Math.abs(this.#viewport.scrollTop - sheetTop - above) >= 1) this.#viewport.scrollTop = sheetTop + above;
     this.#seenScrollTop = this.#viewport.scrollTop;
