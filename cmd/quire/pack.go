@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,8 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 	case c.engine != "native" && c.engine != "wasm":
 		return usagef("unknown engine %q; use native or wasm", c.engine)
 	}
+	// Packing makes little garbage, so collecting it early costs little time and lowers the peak.
+	debug.SetGCPercent(40)
 	d := driver.New(driver.Native())
 	if c.engine == "wasm" {
 		engine := startEngine()

@@ -5,12 +5,11 @@ package driver
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"sync"
-
-	"github.com/bytedance/sonic"
 
 	"github.com/quire-review/quire/shared/engine"
 )
@@ -101,8 +100,9 @@ func send(call Call, r request, payload []byte) (status byte, body []byte, err e
 	return 0, nil, refusal
 }
 
+// decode does not use sonic, whose first use of a type costs a one-shot command more than its work.
 func decode(reply []byte, into any) error {
-	if err := sonic.ConfigStd.Unmarshal(reply, into); err != nil {
+	if err := json.Unmarshal(reply, into); err != nil {
 		return fmt.Errorf("read the engine's reply: %w", err)
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
@@ -109,7 +108,7 @@ func (r *Review) read(ctx context.Context, question request, use func(result []b
 			if status != engine.Need {
 				return use(body)
 			}
-			if err := r.supply(call, parseNumbers(body)); err != nil {
+			if err := r.supply(call, body); err != nil {
 				return err
 			}
 		}
@@ -117,19 +116,14 @@ func (r *Review) read(ctx context.Context, question request, use func(result []b
 	})
 }
 
-// parseNumbers spares a one-shot command the compilation of a JSON decoder for a list of ranges.
-func parseNumbers(list []byte) (numbers []int64) {
-	for _, field := range bytes.FieldsFunc(list, func(r rune) bool { return r < '0' || r > '9' }) {
-		n, _ := strconv.ParseInt(string(field), 10, 64)
-		numbers = append(numbers, n)
+// supply sends the ranges that a reply lists, each as an offset and a length.
+func (r *Review) supply(call Call, reply []byte) error {
+	var ranges [][2]int64
+	if err := decode(reply, &ranges); err != nil {
+		return err
 	}
-	return numbers
-}
-
-// supply sends ranges, given as offset and length in turn.
-func (r *Review) supply(call Call, ranges []int64) error {
-	for ; len(ranges) >= 2; ranges = ranges[2:] {
-		offset, data := ranges[0], make([]byte, min(ranges[1], r.source.Size))
+	for _, needed := range ranges {
+		offset, data := needed[0], make([]byte, min(needed[1], r.source.Size))
 		if n, err := r.source.Bytes.ReadAt(data, offset); n < len(data) {
 			if errors.Is(err, io.EOF) {
 				return Classify(fmt.Errorf("%w: it is cut short", diff.ErrCorrupt))

@@ -91,7 +91,7 @@ func (s *frameStream) fill(source io.Reader) (*frame, error) {
 	for len(f.text) < diff.FrameSize {
 		n, err := source.Read(f.text[len(f.text):diff.FrameSize])
 		f.text = f.text[:len(f.text)+n]
-		if err == io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+		if err == io.EOF { // only a bare EOF is a clean end
 			return f, errStreamEnd
 		}
 		if err != nil {

@@ -38,9 +38,10 @@ func (b *builder) addRow(l *line, kind Kind) {
 		b.dueRow, b.duePosition = b.at.row+checkpointRows, (l.position/FrameSize+1)*FrameSize
 	}
 	b.at.advance(kind, l.text, l.length)
-	if kind == KindAdded {
+	switch kind {
+	case KindAdded:
 		b.file.Additions++
-	} else if kind == KindDeleted {
+	case KindDeleted:
 		b.file.Deletions++
 	}
 }

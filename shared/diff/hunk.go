@@ -37,21 +37,6 @@ func (x *Indexer) isCountedRow(text []byte) bool {
 	}
 }
 
-// takeCountedRow is the path of nearly every line.
-func (x *Indexer) takeCountedRow(l *line) bool {
-	if x.state != inHunk || len(x.held) > 0 || !x.isCountedRow(l.text) {
-		return false
-	}
-	kind := KindContext
-	if l.text[0] == '+' {
-		kind = KindAdded
-	} else if l.text[0] == '-' {
-		kind = KindDeleted
-	}
-	x.addHunkRow(l, kind)
-	return true
-}
-
 func (x *Indexer) addHunkRow(l *line, kind Kind) {
 	x.addRow(l, kind)
 	if kind.HasBefore() {

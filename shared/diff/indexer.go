@@ -48,7 +48,7 @@ func (x *Indexer) Write(chunk []byte) (int, error) {
 	for rest := chunk; len(rest) > 0 && x.err == nil; {
 		var l line
 		var complete bool
-		if l, complete, rest = x.lines.next(rest); complete && !x.takeCountedRow(&l) {
+		if l, complete, rest = x.lines.next(x.takeRun(rest)); complete {
 			x.take(l)
 		}
 	}

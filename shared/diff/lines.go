@@ -5,6 +5,7 @@ import (
 
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/units"
+	"github.com/quire-review/quire/shared/internal/word"
 )
 
 const (
@@ -33,7 +34,7 @@ type splitter struct {
 
 // next takes bytes from chunk. If they end a line it returns that, valid until the next call.
 func (s *splitter) next(chunk []byte) (l line, complete bool, rest []byte) {
-	end := indexNewline(chunk)
+	end := word.IndexByte(chunk, '\n')
 	switch {
 	case end < 0:
 		s.extend(chunk)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/quire-review/quire/shared/internal/wire"
 )
@@ -25,7 +26,14 @@ func (p *Parts) code(c *wire.Codec) {
 }
 
 // Append appends the parts to dst, for ParseParts.
-func (p Parts) Append(dst []byte) []byte { return wire.Encode(dst, p.code) }
+func (p Parts) Append(dst []byte) []byte {
+	const framing = 32 // bytes for each part, at most
+	size := framing
+	for _, part := range p {
+		size += len(part.Data) + framing
+	}
+	return wire.Encode(slices.Grow(dst, size), p.code)
+}
 
 // ParseParts reads what Append wrote. The parts share data.
 func ParseParts(data []byte) (Parts, error) {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/quire-review/quire/shared/internal/units"
+	"github.com/quire-review/quire/shared/internal/word"
 )
 
 // Text gives the bytes of a patch.
@@ -127,7 +128,7 @@ func (s *Scanner) readLine() ([]byte, *mark, error) {
 	s.joined = s.joined[:0]
 	for {
 		window := s.chunk[:min(len(s.chunk), longLine+1-len(s.joined))]
-		if end := indexNewline(window); end >= 0 {
+		if end := word.IndexByte(window, '\n'); end >= 0 {
 			s.chunk = s.chunk[end+1:]
 			if len(s.joined) == 0 {
 				return window[:end], nil, nil

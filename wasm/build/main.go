@@ -1,4 +1,4 @@
-// Command build compiles a guest to wasm and compresses it, so that the same source gives the same bytes.
+// Command build compiles a guest to wasm, threads its jumps and compresses it. The same source gives the same bytes.
 //
 //	go run ./build PACKAGE OUT.wasm.gz
 package main
@@ -42,6 +42,9 @@ func build(pkg, out string) error {
 	}
 	module, err := os.ReadFile(path)
 	if err != nil {
+		return err
+	}
+	if module, err = rewriteFunctions(module, threadJumps); err != nil {
 		return err
 	}
 	var compressed bytes.Buffer

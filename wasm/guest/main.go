@@ -25,6 +25,7 @@ func reserveInput(size uint32) unsafe.Pointer {
 
 //go:wasmexport call
 func call(requestSize uint32) uint32 {
+	collectIfDue()
 	output = instance.Call(input[:requestSize], input[requestSize:])
 	return uint32(len(output))
 }

@@ -2,10 +2,13 @@
 package jsonout
 
 import (
+	"math/bits"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/quire-review/quire/shared/internal/units"
+	"github.com/quire-review/quire/shared/internal/word"
 )
 
 // Writer appends JSON to Data and places the commas. An empty name means a value without one.
@@ -55,15 +58,6 @@ func (w *Writer) Int(name string, v int64) {
 	w.Data = strconv.AppendInt(w.Data, v, 10)
 }
 
-// IntOrNull writes v if present, and otherwise null.
-func (w *Writer) IntOrNull(name string, v int64, present bool) {
-	if present {
-		w.Int(name, v)
-	} else {
-		w.Null(name)
-	}
-}
-
 // String writes text as Text does.
 func (w *Writer) String(name, text string) { w.Text(name, []byte(text)) }
 
@@ -80,31 +74,61 @@ func (w *Writer) Strings(name string, items []string) {
 // JSON may reach a terminal.
 func (w *Writer) Text(name string, text []byte) {
 	w.name(name)
-	data := append(w.Data, '"')
+	w.Data = AppendString(w.Data, text)
+}
+
+// AppendString appends text in quotes, escaped as Text describes.
+func AppendString(data, text []byte) []byte {
+	data = append(data, '"')
 	for len(text) > 0 {
-		n := 0
-		for n < len(text) && text[n]-' ' < 0x7f-' ' && text[n] != '"' && text[n] != '\\' {
-			n++
-		}
-		data, text = append(data, text[:n]...), text[n:]
-		if len(text) > 0 {
+		if data, text = appendPlain(data, text); len(text) > 0 {
 			r, size := units.Decode(text)
 			data, text = appendRune(data, r), text[size:]
 		}
 	}
-	w.Data = append(data, '"')
+	return append(data, '"')
+}
+
+// shortEscapes gives the letter after the backslash.
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '\t': 't', '\n': 'n'}
+
+// appendPlain moves ASCII that needs at most a short escape from text to data.
+func appendPlain(data, text []byte) (grown, rest []byte) {
+	const stretch = 4096
+	limit := min(len(text), stretch)
+	end, i := len(data), 0
+	data = slices.Grow(data, 2*limit+word.Size)
+	data = data[:cap(data)]
+	for i < limit {
+		if i+word.Size <= limit {
+			w := word.At(text, i)
+			word.Put(data, end, w)
+			special := word.Below(w, ' ') | word.Equal(w, '"') | word.Equal(w, '\\') | word.Equal(w, 0x7f) | w&word.Highs
+			plain := bits.TrailingZeros64(special) / word.Size
+			if i, end = i+plain, end+plain; special == 0 {
+				continue
+			}
+		}
+		if b := text[i]; shortEscapes[b] != 0 {
+			data[end], data[end+1] = '\\', shortEscapes[b]
+			end += 2
+		} else if b-' ' < 0x7f-' ' {
+			data[end] = b
+			end++
+		} else {
+			break
+		}
+		i++
+	}
+	return data[:end], text[i:]
 }
 
 func appendRune(data []byte, r rune) []byte {
 	const hex = "0123456789abcdef"
 	switch {
-	case r == '"' || r == '\\':
-		return append(data, '\\', byte(r))
-	case r == '\t':
-		return append(data, '\\', 't')
-	case r == '\n':
-		return append(data, '\\', 'n')
-	case r < 0xa0 || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069:
+	case r < utf8.RuneSelf && shortEscapes[r] != 0:
+		return append(data, '\\', shortEscapes[r])
+	case r < ' ' || 0x7f <= r && r < 0xa0 || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069:
 		return append(data, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 	default:
 		return utf8.AppendRune(data, r)

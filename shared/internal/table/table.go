@@ -187,7 +187,7 @@ func ReadFull(source io.ReaderAt, data []byte, offset int64) error {
 	switch {
 	case n == len(data):
 		return nil
-	case err == nil || err == io.EOF: //nolint:errorlint // io.ReaderAt returns it bare
+	case err == nil || err == io.EOF: // io.ReaderAt returns it bare
 		return fmt.Errorf("%w: it is cut short", wire.ErrCorrupt)
 	default:
 		return err

@@ -3,8 +3,9 @@
 package units
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
+
+	"github.com/quire-review/quire/shared/internal/word"
 )
 
 // Decode returns the first character of text, which is not empty, and its size in bytes.
@@ -24,8 +25,8 @@ func Decode(text []byte) (rune, int) {
 // It never splits a surrogate pair.
 func Advance(text []byte, limit int64) (size int, units int64) {
 	for size < len(text) && units < limit {
-		if len(text)-size >= 8 && limit-units >= 8 && binary.LittleEndian.Uint64(text[size:])&0x8080808080808080 == 0 {
-			size, units = size+8, units+8
+		if len(text)-size >= word.Size && limit-units >= word.Size && word.At(text, size)&word.Highs == 0 {
+			size, units = size+word.Size, units+word.Size
 			continue
 		}
 		n, width := 1, int64(1)
@@ -44,6 +45,9 @@ func Advance(text []byte, limit int64) (size int, units int64) {
 
 // Count returns the units in text.
 func Count(text []byte) int64 {
+	if isASCII(text) {
+		return int64(len(text))
+	}
 	_, units := Advance(text, int64(len(text)))
 	return units
 }
@@ -56,4 +60,18 @@ func Boundary(text []byte, i int) int {
 		}
 	}
 	return i
+}
+
+func isASCII(text []byte) bool {
+	var seen uint64
+	if len(text) < word.Size {
+		for _, b := range text {
+			seen |= uint64(b)
+		}
+		return seen&word.Highs == 0
+	}
+	for i := 0; i+word.Size < len(text); i += word.Size {
+		seen |= word.At(text, i)
+	}
+	return (seen|word.At(text, len(text)-word.Size))&word.Highs == 0
 }
