@@ -1,129 +1,162 @@
 package server
 
 import (
-	"crypto/rand"
-	"crypto/sha256"
-	"crypto/subtle"
+	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
 )
 
-const contentSecurityPolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; " +
-	"style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+const (
+	sessionLifetime = 90 * 24 * time.Hour
+	visitorKey      = "visitor"
+)
 
-// guard decides who may make a request.
+// guard decides who makes a request.
 type guard struct {
-	key      string
-	scheme   string
-	hosts    []string
-	cookie   string   // named for the port, which cookies otherwise ignore
-	sessions sync.Map // a set of hashed session tokens
+	store *store.Store
+	sites sites
+	owner store.Credential
+	// cookie is named for the installation, since cookies ignore ports.
+	cookie string
 }
 
-func newGuard(origin, key string) (*guard, error) {
-	if key == "" {
+func newGuard(config Config) (*guard, error) {
+	if config.Key == "" {
 		return nil, errors.New("a server needs a key")
 	}
-	at, err := url.Parse(origin)
-	if err != nil || at.Host == "" {
-		return nil, fmt.Errorf("origin %q is not of the form http://host:port", origin)
-	}
-	g := &guard{key: key, scheme: at.Scheme, cookie: "quire_session_" + at.Port()}
-	g.hosts = []string{withoutDefaultPort(at.Host)}
-	port := strings.TrimPrefix(g.hosts[0], strings.TrimSuffix(at.Host, ":"+at.Port()))
-	for _, name := range []string{"127.0.0.1", "localhost", "[::1]"} {
-		g.hosts = append(g.hosts, name+port)
-	}
-	return g, nil
+	sites, err := newSites(config.Origin, config.PublicURL)
+	name := "quire_" + string(store.CredentialOf("cookie " + config.Key)[:12])
+	return &guard{store: config.Hub.Store, sites: sites, owner: store.CredentialOf(config.Key), cookie: name}, err
 }
 
-func withoutDefaultPort(host string) string { return strings.TrimSuffix(host, ":80") }
-
-func secureHeaders(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		header := c.Response().Header()
-		header.Set("Content-Security-Policy", contentSecurityPolicy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Cache-Control", "no-store")
-		return next(c)
-	}
+// A visitor is a caller, with the credential by which a long request checks that it still is one.
+type visitor struct {
+	api.Caller
+	credential store.Credential
 }
 
-// checkSite refuses a name that only resolves to this machine, and requests made by any other site, which includes
-// another port on localhost.
-func (g *guard) checkSite(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		host := withoutDefaultPort(strings.ToLower(c.Request().Host))
-		if !slices.Contains(g.hosts, host) {
-			return &failure{http.StatusForbidden, "wrong_host", "this server does not answer to that host name; use the link that quire printed"}
+func visitorOf(c echo.Context) visitor {
+	v, _ := c.Get(visitorKey).(visitor)
+	return v
+}
+
+// callerOf returns who makes a request on a route that has a role.
+func callerOf(c echo.Context) api.Caller { return visitorOf(c).Caller }
+
+// identify returns nil for a credential that is unknown, expired or revoked. Only hashes are compared, so the
+// time that it takes says nothing of a secret.
+func (g *guard) identify(ctx context.Context, credential store.Credential) (*visitor, error) {
+	if credential == g.owner {
+		return &visitor{api.Owner, credential}, nil
+	}
+	token, err := g.store.Token(ctx, credential)
+	if token == nil {
+		return nil, err
+	}
+	return &visitor{api.Caller{ID: token.ID, Role: token.Role, Room: token.Room, Agent: token.Agent, Name: token.Name}, credential}, nil
+}
+
+func (g *guard) identifyRequest(c echo.Context) (*visitor, error) {
+	if scheme, secret, _ := strings.Cut(c.Request().Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return g.identify(c.Request().Context(), store.CredentialOf(strings.TrimSpace(secret)))
+	}
+	return g.identifySession(c)
+}
+
+func (g *guard) identifySession(c echo.Context) (*visitor, error) {
+	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
+		credential, err := g.store.Session(c.Request().Context(), cookie.Value)
+		if err != nil {
+			return nil, err
 		}
-		if origin := c.Request().Header.Get("Origin"); origin != "" && origin != g.scheme+"://"+host {
-			return &failure{http.StatusForbidden, "wrong_origin", "this server does not answer requests from other sites"}
+		if v, err := g.identify(c.Request().Context(), credential); v != nil || err != nil {
+			return v, err
 		}
-		return next(c)
+	}
+	return nil, nil
+}
+
+func (g *guard) require(role api.Role) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			v, err := g.identifyRequest(c)
+			switch {
+			case err != nil:
+				return err
+			case v == nil:
+				return unauthorized(c, "open the link that quire link prints, or send a valid key or token as a bearer token")
+			case !v.Role.Includes(role):
+				return api.Forbidden("this takes the role %s, and the token has the role %s", role, v.Role)
+			}
+			c.Set(visitorKey, *v)
+			return next(c)
+		}
 	}
 }
 
-// signIn swaps the key in a link for a session, and redirects so that the key leaves the address bar.
+func unauthorized(c echo.Context, message string) error {
+	c.Response().Header().Set("WWW-Authenticate", "Bearer")
+	return api.Errorf(http.StatusUnauthorized, "unauthorized", "%s", message)
+}
+
+// signIn swaps the key or token in a link for a session, and redirects so that it leaves the address bar.
 func (g *guard) signIn(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		query := c.Request().URL.Query()
 		if !query.Has("key") {
 			return next(c)
 		}
-		if !g.hasSession(c) {
-			if !g.isKey(query.Get("key")) {
-				return unauthorized(c, "the key in this link is wrong or out of date; open the link that quire printed last")
+		current, sessionErr := g.identifySession(c)
+		linked, err := g.identify(c.Request().Context(), store.CredentialOf(query.Get("key")))
+		switch err = cmp.Or(sessionErr, err); {
+		case err != nil:
+			return err
+		case current == nil && linked == nil:
+			return unauthorized(c, "this link is wrong, expired or revoked; ask for a new one, or run quire link")
+		case linked != nil && (current == nil || current.Role != api.RoleOwner && current.ID != linked.ID):
+			// An owner who tries out a guest's link stays the owner.
+			if err := g.startSession(c, linked.credential); err != nil {
+				return err
 			}
-			g.startSession(c)
 		}
 		query.Del("key")
-		clean := url.URL{Path: c.Request().URL.Path, RawQuery: query.Encode()}
+		clean := *c.Request().URL
+		clean.Scheme, clean.Host, clean.RawQuery = "", "", query.Encode()
 		return c.Redirect(http.StatusSeeOther, clean.String())
 	}
 }
 
-func (g *guard) authorize(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		scheme, token, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
-		if strings.EqualFold(scheme, "Bearer") && g.isKey(token) || g.hasSession(c) {
-			return next(c)
-		}
-		return unauthorized(c, "open the link that quire printed, or send its key as a bearer token")
+func (g *guard) startSession(c echo.Context, credential store.Credential) error {
+	secret, err := g.store.StartSession(c.Request().Context(), credential, sessionLifetime)
+	if err == nil {
+		g.setCookie(c, secret, int(sessionLifetime.Seconds()))
 	}
+	return err
 }
 
-func unauthorized(c echo.Context, message string) error {
-	c.Response().Header().Set("WWW-Authenticate", "Bearer")
-	return &failure{http.StatusUnauthorized, "unauthorized", message}
+// endSession signs the browser out.
+func (g *guard) endSession(c echo.Context) error {
+	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
+		if err := g.store.EndSession(c.Request().Context(), cookie.Value); err != nil {
+			return err
+		}
+	}
+	g.setCookie(c, "", -1)
+	return nil
 }
 
-func (g *guard) isKey(candidate string) bool {
-	return subtle.ConstantTimeCompare([]byte(candidate), []byte(g.key)) == 1
-}
-
-func (g *guard) startSession(c echo.Context) {
-	token := rand.Text()
-	g.sessions.Store(sha256.Sum256([]byte(token)), struct{}{})
+func (g *guard) setCookie(c echo.Context, value string, maxAge int) {
 	// A Strict cookie would be lost when the link is clicked on another site.
 	c.SetCookie(&http.Cookie{
-		Name: g.cookie, Value: token, Path: "/",
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: g.scheme == "https",
-	})
-}
-
-func (g *guard) hasSession(c echo.Context) bool {
-	return slices.ContainsFunc(c.Request().CookiesNamed(g.cookie), func(cookie *http.Cookie) bool {
-		_, found := g.sessions.Load(sha256.Sum256([]byte(cookie.Value)))
-		return found
+		Name: g.cookie, Value: value, Path: "/", MaxAge: maxAge,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: g.sites.overTLS(c.Request()),
 	})
 }

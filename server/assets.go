@@ -3,11 +3,12 @@ package server
 import (
 	"bytes"
 	"compress/gzip"
-	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,26 +16,29 @@ import (
 	"github.com/quire-review/quire/views"
 )
 
-// publishAssets routes each static file at a URL that holds a hash of its content, so browsers may keep it for good.
-func publishAssets(route func(path string, handler echo.HandlerFunc)) views.Assets {
-	publish := func(name, contentType string, gzipped []byte) string {
-		hash := sha256.Sum256(gzipped)
-		path := fmt.Sprintf("/static/%x/%s", hash[:8], name)
-		route(path, serveAsset(contentType, gzipped))
+// assetRoutes serves each static file at a URL that holds a hash of its content, so browsers may keep it for good.
+// It sets s.assets.
+func (s *server) assetRoutes() (routes []route) {
+	publish := func(name, contentType string, content []byte, gzipped func([]byte) []byte) string {
+		path := fmt.Sprintf("/static/%08x/%s", crc32.ChecksumIEEE(content), name)
+		// A one-shot command sets up these routes too, and never uses them.
+		lazily := sync.OnceValue(func() []byte { return gzipped(content) })
+		routes = append(routes, route{http.MethodGet, path, anyone, serveAsset(contentType, lazily), plain})
 		return path
 	}
-	return views.Assets{
-		Style:  publish("page.css", "text/css; charset=utf-8", compressed(static.Style())),
-		Script: publish("page.js", "text/javascript; charset=utf-8", compressed(static.Script())),
-		Worker: publish("worker.js", "text/javascript; charset=utf-8", compressed(static.Worker())),
-		Icon:   publish("icon.svg", "image/svg+xml", compressed(static.Icon())),
-		Engine: publish("engine.wasm", "application/wasm", static.Engine()),
+	s.assets = views.Assets{
+		Style:  publish("page.css", "text/css; charset=utf-8", static.Style(), gzipOf),
+		Script: publish("page.js", "text/javascript; charset=utf-8", static.Script(), gzipOf),
+		Worker: publish("worker.js", "text/javascript; charset=utf-8", static.Worker(), gzipOf),
+		Icon:   publish("icon.svg", "image/svg+xml", static.Icon(), gzipOf),
+		Engine: publish("engine.wasm", "application/wasm", static.Engine(), func(gzipped []byte) []byte { return gzipped }),
 	}
+	return routes
 }
 
-func serveAsset(contentType string, gzipped []byte) echo.HandlerFunc {
+func serveAsset(contentType string, content func() []byte) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		header := c.Response().Header()
+		gzipped, header := content(), c.Response().Header()
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 		header.Set("Vary", "Accept-Encoding")
 		if strings.Contains(c.Request().Header.Get("Accept-Encoding"), "gzip") {
@@ -50,7 +54,7 @@ func serveAsset(contentType string, gzipped []byte) echo.HandlerFunc {
 	}
 }
 
-func compressed(content []byte) []byte {
+func gzipOf(content []byte) []byte {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
 	_, _ = w.Write(content) // writing to a buffer cannot fail

@@ -5,61 +5,65 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"runtime"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/views"
 )
-
-// failure is an error that is safe to show to the client.
-type failure struct {
-	status  int
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-func (f *failure) Error() string { return f.Message }
-
-func badRequest(format string, args ...any) error {
-	return &failure{http.StatusBadRequest, "bad_request", fmt.Sprintf(format, args...)}
-}
 
 func (s *server) handleError(err error, c echo.Context) {
 	if errors.Is(err, context.Canceled) || c.Response().Committed {
 		return
 	}
 	f := s.explain(err)
-	if strings.HasPrefix(c.Request().URL.Path, "/api/") {
-		err = c.JSON(f.status, map[string]*failure{"error": f})
+	if f.Status == http.StatusTooManyRequests {
+		c.Response().Header().Set("Retry-After", "1")
+	}
+	if !wantsPage(c.Request().URL.Path) {
+		err = c.JSON(f.Status, map[string]*api.Error{"error": f})
 	} else {
-		err = render(c, f.status, views.ErrorPage(errorTitle(f.status), sentence(f.Message), s.assets))
+		err = render(c, f.Status, views.ErrorPage(errorTitle(f.Status), sentence(f.Message), s.assets))
 	}
 	if err != nil {
 		s.log.Debug("send an error reply", "error", err)
 	}
 }
 
+func wantsPage(path string) bool {
+	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return top != "api" && top != "rooms" && top != "healthz"
+}
+
 // explain picks what the client learns of err. The text of an unexpected error goes only to the log.
-func (s *server) explain(err error) *failure {
-	if f, ok := errors.AsType[*failure](err); ok {
-		return f
-	}
-	if errors.Is(err, ErrNoReview) {
-		return &failure{http.StatusNotFound, "not_found", ErrNoReview.Error()}
+func (s *server) explain(err error) *api.Error {
+	if refusal, ok := errors.AsType[*api.Error](err); ok {
+		return refusal
 	}
 	if e, ok := errors.AsType[*driver.Error](err); ok {
-		return &failure{engineStatus(e.Code), e.Code, e.Message}
+		return &api.Error{Status: engineStatus(e.Code), Code: e.Code, Message: e.Message}
 	}
 	if e, ok := errors.AsType[*echo.HTTPError](err); ok {
-		text := strings.ToLower(http.StatusText(e.Code))
-		return &failure{e.Code, strings.ReplaceAll(text, " ", "_"), "this server has no route for that method and address"}
+		code := strings.ReplaceAll(strings.ToLower(http.StatusText(e.Code)), " ", "_")
+		return api.Errorf(e.Code, code, "this server has no route for that method and address")
 	}
 	s.log.Error("request failed", "error", err)
-	return &failure{http.StatusInternalServerError, "internal", "the server failed; its log has the cause"}
+	if isDiskFull(err) {
+		return api.Errorf(http.StatusInsufficientStorage, "storage_full", "the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
+	}
+	return api.Errorf(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
+}
+
+func isDiskFull(err error) bool {
+	const windowsDiskFull = syscall.Errno(112)
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) ||
+		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull)
 }
 
 func engineStatus(code string) int {
@@ -68,6 +72,8 @@ func engineStatus(code string) int {
 		return http.StatusBadRequest
 	case "not_found":
 		return http.StatusNotFound
+	case "too_large":
+		return http.StatusRequestEntityTooLarge
 	}
 	return http.StatusUnprocessableEntity
 }

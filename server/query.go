@@ -5,6 +5,9 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -29,6 +32,14 @@ func placeOf(query url.Values) (driver.Place, error) {
 	return place, err
 }
 
+// pathParam undoes the escapes that Echo leaves in when a path has an escaped slash.
+func pathParam(c echo.Context, name string) string {
+	if text, err := url.PathUnescape(c.Param(name)); err == nil && c.Request().URL.RawPath != "" {
+		return text
+	}
+	return c.Param(name)
+}
+
 func position(query url.Values, name string) (int, error) {
 	n, err := number(query, name, math.MaxInt32)
 	return int(n), err
@@ -41,7 +52,7 @@ func number(query url.Values, name string, limit int64) (int64, error) {
 	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || n < 0 || n > limit {
-		return 0, badRequest("%s must be a whole number from 0 to %d", name, limit)
+		return 0, api.BadRequest("%s must be a whole number from 0 to %d", name, limit)
 	}
 	return n, nil
 }
@@ -53,12 +64,12 @@ func flag(query url.Values, name string) (bool, error) {
 	}
 	on, err := strconv.ParseBool(text)
 	if err != nil {
-		return false, badRequest("%s must be true or false", name)
+		return false, api.BadRequest("%s must be true or false", name)
 	}
 	return on, nil
 }
 
-func viewLink(id, view string) string { return reviewPath(id) + "?view=" + url.QueryEscape(view) }
+func viewLink(id, view string) string { return api.ReviewPath(id) + "?view=" + url.QueryEscape(view) }
 
 // permalink extends the link of a view to a row.
 func permalink(link string, file *diff.File, offset int64) string {

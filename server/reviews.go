@@ -1,45 +1,136 @@
 package server
 
 import (
-	"context"
-	"errors"
+	"cmp"
+	"io"
+	"net/http"
 	"net/url"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/store"
 )
 
-// ErrNoReview is what Reviews returns for a review that it does not have.
-var ErrNoReview = errors.New("there is no such review on this server")
+const (
+	reviewsPerReply    = 50
+	maxReviewsPerReply = 200
+)
 
-// Reviews finds the archives that a server shows.
-type Reviews interface {
-	// Source returns the archive of a review.
-	Source(ctx context.Context, id string) (driver.Source, error)
-	// Latest returns the id of the newest review.
-	Latest(ctx context.Context) (string, error)
-}
-
-// Single returns Reviews that holds one review.
-func Single(id string, source driver.Source) Reviews { return single{id, source} }
-
-type single struct {
-	id     string
-	source driver.Source
-}
-
-func (s single) Source(_ context.Context, id string) (driver.Source, error) {
-	if id != s.id {
-		return driver.Source{}, ErrNoReview
+func (s *server) reviewRoutes() []route {
+	const one = "/api/v1/reviews/:id"
+	return []route{
+		{http.MethodGet, "/api/v1/reviews", api.RoleRead, s.listReviews, compressed},
+		{http.MethodGet, one, api.RoleRead, s.getReview, plain},
+		{http.MethodGet, one + "/files", api.RoleRead, s.withArchive(s.files), compressed},
+		{http.MethodGet, one + "/page", api.RoleRead, s.withArchive(s.page), compressed},
+		{http.MethodGet, one + "/archive", api.RoleRead, s.withArchive(s.archive), plain},
+		{http.MethodPut, one + "/seen", api.RoleRead, s.setSeen, plain},
+		{http.MethodDelete, one + "/seen", api.RoleRead, s.setSeen, plain},
+		{http.MethodPost, one + "/purge", api.RoleOwner, s.purgeReview, plain},
+		{http.MethodDelete, one, api.RoleOwner, s.deleteReview, plain},
 	}
-	return s.source, nil
 }
 
-func (s single) Latest(context.Context) (string, error) { return s.id, nil }
-
-func (s *server) source(c echo.Context) (driver.Source, error) {
-	return s.reviews.Source(c.Request().Context(), c.Param("id"))
+// review returns a review that the caller may know of and that has not been deleted. It may be purged.
+func (s *server) review(c echo.Context, id string) (store.Review, error) {
+	review, err := s.store.Review(c.Request().Context(), callerOf(c), id)
+	if err == nil && review.Status == api.StatusDeleted {
+		err = api.ErrDeleted
+	}
+	return review, err
 }
 
-func reviewPath(id string) string { return "/reviews/" + url.PathEscape(id) }
+// A storedReview is a review whose archive is open.
+type storedReview struct {
+	store.Review
+	source driver.Source
+	reader *driver.Review
+	io.Closer
+}
+
+func (s *server) openArchive(c echo.Context, review store.Review) (*storedReview, error) {
+	source, closer, err := s.hub.Source(c.Request().Context(), review)
+	return &storedReview{review, source, s.hub.Driver.Open(source), closer}, err
+}
+
+// withArchive opens the review that the path names for the length of a request.
+func (s *server) withArchive(handle func(echo.Context, *storedReview) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		review, err := s.review(c, c.Param("id"))
+		if err != nil {
+			return err
+		}
+		stored, err := s.openArchive(c, review)
+		if err != nil {
+			return err
+		}
+		defer stored.Close()
+		return handle(c, stored)
+	}
+}
+
+func (s *server) link(review *api.Review) {
+	if review != nil {
+		review.URL = s.origin + api.ReviewPath(review.ID)
+	}
+}
+
+func (s *server) linkAll(reviews []api.Review) {
+	for i := range reviews {
+		s.link(&reviews[i])
+	}
+}
+
+func (s *server) getReview(c echo.Context) error {
+	review, err := s.review(c, c.Param("id"))
+	s.link(&review.Review)
+	return reply(c, http.StatusOK, review.Review, err)
+}
+
+func (s *server) listReviews(c echo.Context) error {
+	filter, err := filterOf(c.QueryParams())
+	if err != nil {
+		return err
+	}
+	if filter.Room, err = roomScope(c); err != nil {
+		return err
+	}
+	reviews, err := s.store.Reviews(c.Request().Context(), callerOf(c), filter)
+	s.linkAll(reviews.Reviews)
+	return reply(c, http.StatusOK, reviews, err)
+}
+
+func filterOf(query url.Values) (store.Filter, error) {
+	filter := store.Filter{Cursor: query.Get("cursor")}
+	if query.Get("agent") != "" {
+		filter.Agent = new(api.FitName(query.Get("agent")))
+	}
+	if query.Has("repository") { // may be empty: a plain patch has none
+		filter.Repository = new(api.FitName(query.Get("repository")))
+	}
+	limit, err := number(query, "limit", maxReviewsPerReply)
+	if err != nil {
+		return filter, err
+	}
+	filter.Limit = cmp.Or(int(limit), reviewsPerReply)
+	filter.Unseen, err = flag(query, "unseen")
+	return filter, err
+}
+
+func (s *server) setSeen(c echo.Context) error {
+	review, err := s.review(c, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return done(c, s.store.SetSeen(c.Request().Context(), callerOf(c), review.ID, c.Request().Method == http.MethodPut))
+}
+
+func (s *server) purgeReview(c echo.Context) error {
+	return done(c, s.hub.Purge(c.Request().Context(), api.FitName(c.Param("id"))))
+}
+
+func (s *server) deleteReview(c echo.Context) error {
+	return done(c, s.hub.Delete(c.Request().Context(), api.FitName(c.Param("id"))))
+}

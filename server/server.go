@@ -1,71 +1,120 @@
-// Package server serves reviews over HTTP: the prerendered page, the JSON API, archives and static files.
+// Package server serves rooms and reviews over HTTP: prerendered pages, the JSON API, archives and static
+// files. Its Config holds internal types, so only Quire's own commands can set one up.
 package server
 
 import (
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"log/slog"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
-	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
 
-// Config is what a server needs. Only Log is optional.
+// DefaultMaxBodyBytes limits every request body that is not a review.
+const DefaultMaxBodyBytes = 1 << 20
+
+// Config is what a server needs.
 type Config struct {
-	Driver  *driver.Driver
-	Key     string // the owner's secret
-	Origin  string // where the server listens, such as http://127.0.0.1:7000
-	Reviews Reviews
-	Log     *slog.Logger
+	Hub *hub.Hub
+	Key string // the owner's secret
+	// Origin is where the server listens on this machine, such as http://127.0.0.1:7000.
+	Origin string
+	// PublicURL is where others reach it, if they do. Links then point there.
+	PublicURL string
+	// MaxBodyBytes is DefaultMaxBodyBytes when 0.
+	MaxBodyBytes int64
+	// Stopping, if set, ends event streams when it is closed, so that a shutdown need not wait for them.
+	Stopping <-chan struct{}
 }
 
 type server struct {
-	driver  *driver.Driver
-	reviews Reviews
-	log     *slog.Logger
-	assets  views.Assets
+	hub      *hub.Hub
+	store    *store.Store
+	log      *slog.Logger
+	guard    *guard
+	assets   views.Assets
+	origin   string // of links
+	maxBody  int64
+	stopping <-chan struct{}
+}
+
+// anyone is the role of a route that needs no sign-in.
+const anyone api.Role = ""
+
+// A route names the least role that may use it. Its handler still checks the room.
+type route struct {
+	method, path string
+	role         api.Role
+	handle       echo.HandlerFunc
+	traits       traits
+}
+
+type traits uint8
+
+const (
+	plain traits = 0
+	// document marks a page: it takes the key of a link, and is compressed.
+	document traits = 1 << iota
+	// compressed marks a reply that is worth compressing. Ranges and streams must not be.
+	compressed
+	// bulky marks a handler that limits its request body itself.
+	bulky
+)
+
+func (s *server) routes() []route {
+	return slices.Concat(s.reviewRoutes(), s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.pageRoutes())
 }
 
 // New returns the handler of all routes.
 func New(config Config) (http.Handler, error) {
-	if config.Driver == nil || config.Reviews == nil {
-		return nil, errors.New("a server needs a driver and reviews")
+	if config.Hub == nil {
+		return nil, errors.New("a server needs a hub")
 	}
-	guard, err := newGuard(config.Origin, config.Key)
+	guard, err := newGuard(config)
 	if err != nil {
 		return nil, err
 	}
-	s := &server{driver: config.Driver, reviews: config.Reviews, log: config.Log}
-	if s.log == nil {
-		s.log = slog.New(slog.DiscardHandler)
+	s := &server{
+		hub: config.Hub, store: config.Hub.Store, log: config.Hub.Log, guard: guard, stopping: config.Stopping,
+		origin: strings.TrimSuffix(cmp.Or(config.PublicURL, config.Origin), "/"), maxBody: cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes),
 	}
-
 	e := echo.New()
 	e.JSONSerializer = sonicSerializer{}
 	e.HTTPErrorHandler = s.handleError
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: describePanic}), secureHeaders, guard.checkSite)
-	get := func(path string, handler echo.HandlerFunc, with ...echo.MiddlewareFunc) {
-		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler, with...)
+	compress := middleware.GzipWithConfig(middleware.GzipConfig{Level: gzip.BestSpeed, MinLength: 1024})
+	for _, r := range append(s.routes(), s.assetRoutes()...) {
+		methods := []string{r.method}
+		if r.method == http.MethodGet {
+			methods = append(methods, http.MethodHead)
+		}
+		e.Match(methods, r.path, r.handle, s.middlewareOf(r, compress)...)
 	}
-	s.assets = publishAssets(func(path string, handler echo.HandlerFunc) { get(path, handler) })
-
-	compress := middleware.GzipWithConfig(middleware.GzipConfig{Level: gzip.BestSpeed})
-	get("/", s.home, guard.signIn, guard.authorize)
-	get("/reviews/:id", s.reviewPage, guard.signIn, guard.authorize, compress)
-	get("/api/v1/reviews/:id/files", s.files, guard.authorize, compress)
-	get("/api/v1/reviews/:id/page", s.page, guard.authorize, compress)
-	get("/api/v1/reviews/:id/archive", s.archive, guard.authorize) // ranges count uncompressed bytes
 	return e, nil
 }
 
-func (s *server) home(c echo.Context) error {
-	id, err := s.reviews.Latest(c.Request().Context())
-	if err != nil {
-		return err
+func (s *server) middlewareOf(r route, compress echo.MiddlewareFunc) (chain []echo.MiddlewareFunc) {
+	if r.traits&document != 0 {
+		chain = append(chain, s.guard.signIn)
 	}
-	return c.Redirect(http.StatusSeeOther, reviewPath(id))
+	if r.role != anyone {
+		chain = append(chain, s.guard.require(r.role))
+	}
+	if r.traits&bulky == 0 && r.method != http.MethodGet {
+		chain = append(chain, s.limitSmallBody)
+	}
+	if r.traits&(document|compressed) != 0 {
+		chain = append(chain, compress)
+	}
+	return chain
 }

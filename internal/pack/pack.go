@@ -130,12 +130,13 @@ func newLimit(maxBytes int64) *limit { return &limit{most: cmp.Or(maxBytes, Defa
 
 func (l *limit) Write(text []byte) (int, error) {
 	if l.written += int64(len(text)); l.written > l.most {
-		return 0, driver.Classify(fmt.Errorf("%w: the limit for one review is %s", diff.ErrTooLarge, sizeText(l.most)))
+		return 0, driver.Classify(fmt.Errorf("%w: the limit for one review is %s", diff.ErrTooLarge, SizeText(l.most)))
 	}
 	return len(text), nil
 }
 
-func sizeText(size int64) string {
+// SizeText words a limit in the largest unit that divides it.
+func SizeText(size int64) string {
 	unit := 0
 	units := [...]string{"bytes", "KiB", "MiB", "GiB"}
 	for ; unit+1 < len(units) && size%1024 == 0; unit++ {

@@ -42,7 +42,10 @@ func appendStamp(dst []byte) []byte {
 	return append(append(dst, signature...), formatMajor, formatMinor)
 }
 
-// Is reports whether a file that starts with head is an archive. It needs 16 bytes.
+// HeadSize is how many bytes Is needs.
+const HeadSize = headerSize
+
+// Is reports whether a file that starts with head is an archive.
 func Is(head []byte) bool {
 	return len(head) >= wrapperSize+len(signature) && littleEndian.Uint32(head) == skippableMagic &&
 		string(head[wrapperSize:][:len(signature)]) == signature

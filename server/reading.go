@@ -1,8 +1,6 @@
 package server
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 )
 
@@ -25,12 +24,12 @@ type filesReply struct {
 	NextCursor *string             `json:"next_cursor"`
 }
 
-func (s *server) files(c echo.Context) error {
+func (s *server) files(c echo.Context, stored *storedReview) error {
 	from, err := position(c.QueryParams(), "cursor")
 	if err != nil {
 		return err
 	}
-	v, err := s.openView(c)
+	v, err := openViewOf(c, stored)
 	if err != nil {
 		return err
 	}
@@ -52,14 +51,10 @@ func (s *server) files(c echo.Context) error {
 	return c.JSON(http.StatusOK, reply)
 }
 
-func (s *server) page(c echo.Context) error {
-	source, err := s.source(c)
-	if err != nil {
-		return err
-	}
+func (s *server) page(c echo.Context, stored *storedReview) error {
 	query := c.QueryParams()
 	if query.Get("path") == "" && query.Get("file") == "" {
-		return badRequest("name a file with path or file")
+		return api.BadRequest("name a file with path or file")
 	}
 	place, err := placeOf(query)
 	if err != nil {
@@ -68,24 +63,20 @@ func (s *server) page(c echo.Context) error {
 	if place.SingleLine, err = flag(query, "single_line"); err != nil {
 		return err
 	}
-	page, err := s.driver.Open(source).Page(c.Request().Context(), place)
+	page, err := stored.reader.Page(c.Request().Context(), place)
 	if err != nil {
 		return err
 	}
 	return c.JSONBlob(http.StatusOK, page)
 }
 
-func (s *server) archive(c echo.Context) error {
-	source, err := s.source(c)
-	if err != nil {
-		return err
-	}
-	hash := sha256.Sum256([]byte(source.Key)) // a key always means the same bytes, but may hold a local path
+func (s *server) archive(c echo.Context, stored *storedReview) error {
+	source := stored.source
 	header := c.Response().Header()
-	header.Set("ETag", fmt.Sprintf(`"%x"`, hash[:16]))
+	header.Set("ETag", `"`+source.Key+`"`)
 	header.Set("Cache-Control", "private, no-cache, no-transform")
 	header.Set("Content-Type", "application/octet-stream")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": c.Param("id") + ".quire"}))
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": stored.ID + ".quire"}))
 	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(source.Bytes, 0, source.Size))
 	return nil
 }

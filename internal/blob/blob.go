@@ -1,0 +1,79 @@
+// Package blob stores immutable files under the hash of their content.
+package blob
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Store keeps blobs. A key is the SHA-256 of the content, in hex. It is safe for concurrent use.
+type Store interface {
+	// Put stores a draft under its key. When it returns, the blob is durable.
+	Put(ctx context.Context, draft *Draft) error
+	// Open returns an error that wraps fs.ErrNotExist if there is no such blob.
+	Open(ctx context.Context, key string) (Reader, error)
+	// Delete succeeds also if there is no such blob.
+	Delete(ctx context.Context, key string) error
+}
+
+// Reader reads one blob by ranges.
+type Reader interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// Draft is a local file on its way into a store.
+type Draft struct {
+	file *os.File
+	hash hash.Hash
+	size int64
+}
+
+const draftPattern = "draft-*"
+
+// NewDraft starts an empty draft in folder. The caller must discard it, also after Put.
+func NewDraft(folder string) (*Draft, error) {
+	file, err := os.CreateTemp(folder, draftPattern)
+	return &Draft{file: file, hash: sha256.New()}, err
+}
+
+func (d *Draft) Write(data []byte) (int, error) {
+	n, err := d.file.Write(data)
+	d.hash.Write(data[:n])
+	d.size += int64(n)
+	return n, err
+}
+
+// ReadAt reads what has been written.
+func (d *Draft) ReadAt(data []byte, offset int64) (int, error) { return d.file.ReadAt(data, offset) }
+
+// Key returns the key of what has been written.
+func (d *Draft) Key() string { return hex.EncodeToString(d.hash.Sum(nil)) }
+
+// Size returns the bytes written.
+func (d *Draft) Size() int64 { return d.size }
+
+// Discard removes the draft's file, unless a store has taken it.
+func (d *Draft) Discard() {
+	_ = d.file.Close()
+	_ = os.Remove(d.file.Name())
+}
+
+// SweepDrafts removes the drafts in folder that were last written before a time. Only a crash leaves any.
+func SweepDrafts(folder string, before time.Time) error {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		isDraft, _ := filepath.Match(draftPattern, entry.Name())
+		if info, infoErr := entry.Info(); isDraft && infoErr == nil && info.ModTime().Before(before) {
+			err = errors.Join(err, removeIfPresent(filepath.Join(folder, entry.Name())))
+		}
+	}
+	return err
+}

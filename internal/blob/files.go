@@ -1,0 +1,60 @@
+package blob
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// Files is a Store in a folder. Drafts must be on the same file system.
+type Files struct{ Folder string }
+
+func (f Files) path(key string) string { return filepath.Join(f.Folder, filepath.Base(key)) }
+
+// Put implements Store.
+func (f Files) Put(_ context.Context, draft *Draft) error {
+	if err := errors.Join(draft.file.Sync(), draft.file.Close()); err != nil {
+		return err
+	}
+	path := f.path(draft.Key())
+	if err := os.Rename(draft.file.Name(), path); err != nil {
+		// Windows does not replace a file that is being read, and it has the same content.
+		if _, statErr := os.Stat(path); statErr != nil {
+			return err
+		}
+	}
+	return syncFolder(f.Folder)
+}
+
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" { // cannot sync a folder
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// Open implements Store.
+func (f Files) Open(_ context.Context, key string) (Reader, error) {
+	file, err := os.Open(f.path(key))
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// Delete implements Store.
+func (f Files) Delete(_ context.Context, key string) error { return removeIfPresent(f.path(key)) }
+
+func removeIfPresent(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

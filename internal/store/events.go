@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// announce adds an event. What quire view keeps has no room and no events.
+func (w *writer) announce(kind, room, review string) {
+	if room != "" {
+		w.exec(`INSERT INTO events VALUES ($1, $2, $3, $4, $5)`, w.next("events"), kind, room, review, w.now)
+	}
+}
+
+const selectEvents = `SELECT id, type, room, review, created_at FROM events `
+
+func scanEvent(rows *sql.Rows, e *api.Event) error {
+	return rows.Scan(&e.ID, &e.Type, &e.Room, &e.Review, millis{&e.At})
+}
+
+// Events returns the next few events after an id, in one room or, for an empty name, in all.
+func (s *Store) Events(ctx context.Context, room string, after int64) ([]api.Event, error) {
+	if room == "" {
+		return all(ctx, s.db, scanEvent, selectEvents+`WHERE id > $1 ORDER BY id LIMIT 200`, after)
+	}
+	return all(ctx, s.db, scanEvent, selectEvents+`WHERE room = $2 AND id > $1 ORDER BY id LIMIT 200`, after, room)
+}
+
+// LastEvent returns the id of the latest event in one room or, for an empty name, in all. It is 0 if none is kept.
+func (s *Store) LastEvent(ctx context.Context, room string) (int64, error) {
+	query, args := `SELECT coalesce(max(id), 0) FROM events`, []any{}
+	if room != "" {
+		query, args = query+` WHERE room = $1`, append(args, room)
+	}
+	id, err := first(ctx, s.db, scanOne[int64], query, args...)
+	return orMissing(id, err, nil)
+}
+
+// BeginClaims counts all events so far as claimed, unless a server has claimed events before.
+func (s *Store) BeginClaims(ctx context.Context) error {
+	return s.write(ctx, func(w *writer) error {
+		w.exec(`INSERT INTO counters SELECT 'commands', coalesce(max(id), 0) FROM events WHERE true ON CONFLICT DO NOTHING`)
+		return nil
+	})
+}
+
+// ClaimEvent returns the next event that no server has claimed for its commands, or nil if there is none.
+func (s *Store) ClaimEvent(ctx context.Context) (event *api.Event, err error) {
+	err = s.write(ctx, func(w *writer) error {
+		event, err = first(ctx, w, scanEvent, selectEvents+`WHERE id > (SELECT value FROM counters WHERE name = 'commands') ORDER BY id LIMIT 1`)
+		if event != nil {
+			w.exec(`UPDATE counters SET value = $1 WHERE name = 'commands'`, event.ID)
+		}
+		return err
+	})
+	return event, err
+}

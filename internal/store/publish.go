@@ -1,0 +1,122 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Addition is a review to add, whose archive is already durable.
+type Addition struct {
+	Review
+	IdempotencyKey string
+	Hold           Hold
+	// Upload is the upload that this completes, if any. Its parts are let go unless KeepParts is set.
+	Upload    string
+	KeepParts bool
+	// ReplacesPreview lets the review take the place of a preview-only one with the same key.
+	ReplacesPreview bool
+}
+
+const byKey = selectReviews + `WHERE r.room = $2 AND r.agent = $3 AND r.idempotency_key = $4`
+
+// Admit refuses early what AddReview would refuse whatever the content.
+func (s *Store) Admit(ctx context.Context, p api.Publication) error {
+	_, err := admit(ctx, s.db, p)
+	return err
+}
+
+// admit returns the review that already has the publication's key, if there is one.
+func admit(ctx context.Context, q querier, p api.Publication) (*Review, error) {
+	earlier, err := first(ctx, q, scanReview, byKey, "", p.Room, p.Agent, p.IdempotencyKey)
+	switch {
+	case err != nil:
+		return nil, err
+	case earlier == nil:
+		return nil, refuseArchived(ctx, q, p.Room)
+	case earlier.Status == api.StatusDeleted:
+		return nil, api.ErrDeleted
+	}
+	return earlier, nil
+}
+
+// AddReview adds a turn to a room. If its key has been used for the same content, it returns that review instead.
+func (s *Store) AddReview(ctx context.Context, a Addition) (review Review, created bool, err error) {
+	err = s.write(ctx, func(w *writer) error {
+		earlier, err := admit(ctx, w, api.Publication{Room: a.Room, Agent: a.Agent, IdempotencyKey: a.IdempotencyKey})
+		switch {
+		case err != nil:
+			return err
+		case earlier == nil:
+			review, created = w.insertReview(a), true
+			w.touchRoom(a.Room)
+			w.exec(`INSERT INTO workspaces VALUES ($1, $2, $3, 1, $4) ON CONFLICT (room, agent, repository)
+				DO UPDATE SET turns = workspaces.turns + 1, latest = $4`, a.Room, a.Agent, a.Repository, review.Sequence)
+			w.announce(api.EventPublished, a.Room, review.ID)
+		case earlier.Fingerprint == a.Fingerprint:
+			review = *earlier
+		case a.ReplacesPreview && earlier.Status == api.StatusReady && earlier.Views[0].PreviewOnly:
+			review = w.replaceArchive(*earlier, a.Review)
+			w.announce(api.EventPublished, a.Room, review.ID)
+		default:
+			return api.ErrIdempotencyConflict
+		}
+		w.release(a.Hold)
+		w.completeUpload(a.Upload, review.ID, a.KeepParts)
+		return nil
+	})
+	return review, created, err
+}
+
+// KeepView stores what quire view shows, outside every room. The same change gets the same review, and
+// keeps it for lifetime from now unless someone has marked it.
+func (s *Store) KeepView(ctx context.Context, view Review, hold Hold, lifetime time.Duration) (review Review, err error) {
+	view.Room, view.Agent = "", ""
+	err = s.write(ctx, func(w *writer) error {
+		earlier, err := first(ctx, w, scanReview, byKey, "", "", "", view.Fingerprint)
+		if err != nil {
+			return err
+		}
+		if earlier == nil {
+			review = w.insertReview(Addition{Review: view, IdempotencyKey: view.Fingerprint})
+		} else {
+			review = w.replaceArchive(*earlier, view)
+		}
+		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1 AND (expires_at IS NOT NULL OR $3)`,
+			review.ID, w.now+lifetime.Milliseconds(), earlier == nil)
+		w.release(hold)
+		return nil
+	})
+	return review, err
+}
+
+func (w *writer) insertReview(a Addition) Review {
+	r := a.Review
+	r.ID, r.Sequence, r.CreatedAt = newID(), w.next("reviews"), time.UnixMilli(w.now).UTC()
+	w.exec(`INSERT INTO reviews (id, sequence, room, agent, repository, created_at, idempotency_key,
+		summary, status, outline, files, additions, deletions, size, fingerprint) VALUES ($1, $2, $3, $4, $5, $6, $7, '', '', '', 0, 0, 0, 0, '')`,
+		r.ID, r.Sequence, r.Room, r.Agent, r.Repository, w.now, sql.NullString{String: a.IdempotencyKey, Valid: a.IdempotencyKey != ""})
+	return w.replaceArchive(r, r)
+}
+
+// replaceArchive gives review the content of another.
+func (w *writer) replaceArchive(review, content Review) Review {
+	review.Summary, review.Outline, review.Status = content.Summary, content.Outline, api.StatusReady
+	review.Blob, review.Size, review.Fingerprint = content.Blob, content.Size, content.Fingerprint
+	totals := review.Views[0].Totals
+	w.exec(`UPDATE reviews SET summary = $2, status = $3, outline = $4, files = $5, additions = $6, deletions = $7, blob = $8, size = $9,
+		fingerprint = $10 WHERE id = $1`, review.ID, review.Summary, review.Status, w.json(review.Outline),
+		totals.Files, totals.Additions, totals.Deletions, review.Blob, review.Size, review.Fingerprint)
+	return review
+}
+
+func (w *writer) json(value any) string {
+	text, err := json.Marshal(value)
+	if w.err == nil {
+		w.err = err
+	}
+	return string(text)
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Purge drops a review's archive and keeps its card.
+func (s *Store) Purge(ctx context.Context, id string) error {
+	return s.write(ctx, func(w *writer) error { return w.purge(id) })
+}
+
+func (w *writer) purge(id string) error {
+	review, err := w.liveReview(id)
+	if err != nil || review.Status == api.StatusPurged {
+		return err
+	}
+	w.exec(`UPDATE reviews SET status = 'purged', blob = NULL WHERE id = $1`, id)
+	w.exec(`DELETE FROM upload_parts WHERE upload IN (SELECT id FROM uploads WHERE review = $1)`, id)
+	w.announce(api.EventPurged, review.Room, id)
+	return nil
+}
+
+func (w *writer) liveReview(id string) (Review, error) {
+	found, err := first(w.ctx, w, scanReview, selectReviews+`WHERE r.id = $2`, "", id)
+	if found != nil && found.Status == api.StatusDeleted {
+		return Review{}, api.ErrDeleted
+	}
+	return orMissing(found, err, api.NotFound("review"))
+}
+
+// Delete drops all of a review but the fact that it was deleted.
+func (s *Store) Delete(ctx context.Context, id string) error {
+	return s.write(ctx, func(w *writer) error {
+		r, err := w.liveReview(id)
+		if err != nil {
+			return err
+		}
+		// Viewing the same change again is no retry, so a view gives up its key.
+		w.exec(`UPDATE reviews SET status = 'deleted', blob = NULL, repository = '', summary = '', outline = '{}', fingerprint = '',
+			files = 0, additions = 0, deletions = 0, size = 0, idempotency_key = CASE WHEN room <> '' THEN idempotency_key END WHERE id = $1`, id)
+		w.exec(`DELETE FROM uploads WHERE review = $1`, id)
+		w.exec(`DELETE FROM seen WHERE review = $1`, id)
+		const workspace = ` WHERE room = $1 AND agent = $2 AND repository = $3`
+		w.exec(`UPDATE workspaces SET turns = turns - 1, latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+
+			` AND status <> 'deleted')`+workspace, r.Room, r.Agent, r.Repository)
+		w.exec(`DELETE FROM workspaces`+workspace+` AND turns = 0`, r.Room, r.Agent, r.Repository)
+		w.announce(api.EventDeleted, r.Room, id)
+		return nil
+	})
+}
+
+// Lifetimes says how long things are kept.
+type Lifetimes struct {
+	// Contents is the age at which a turn is purged; 0 means never.
+	Contents time.Duration
+	// Uploads is how long an unfinished upload may stand still.
+	Uploads time.Duration
+	Events  time.Duration
+}
+
+// Expire drops what has outlived its time. The blobs that this lets go are left to CollectBlobs.
+func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
+	return s.write(ctx, func(w *writer) error {
+		w.exec(`DELETE FROM reviews WHERE room = '' AND expires_at <= $1`, w.now)
+		w.exec(`DELETE FROM sessions WHERE expires_at <= $1`, w.now)
+		w.exec(`DELETE FROM holds WHERE expires_at <= $1`, w.now)
+		w.exec(`DELETE FROM uploads WHERE review IS NULL AND updated_at <= $1`, w.now-keep.Uploads.Milliseconds())
+		w.exec(`DELETE FROM events WHERE created_at <= $1`, w.now-keep.Events.Milliseconds())
+		if keep.Contents == 0 {
+			return nil
+		}
+		old, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE created_at <= $1 AND status = 'ready' AND room <> ''`,
+			w.now-keep.Contents.Milliseconds())
+		for i := 0; i < len(old) && err == nil; i++ {
+			err = w.purge(old[i])
+		}
+		return err
+	})
+}

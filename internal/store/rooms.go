@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+const selectRooms = `SELECT name, active_at, archived_at IS NOT NULL FROM rooms `
+
+func scanRoom(rows *sql.Rows, r *api.Room) error {
+	return rows.Scan(&r.Name, millis{&r.ActiveAt}, &r.Archived)
+}
+
+// Rooms returns the caller's rooms, the last active first.
+func (s *Store) Rooms(ctx context.Context, caller api.Caller) ([]api.Room, error) {
+	return all(ctx, s.db, scanRoom, selectRooms+`WHERE $1 OR name = $2 ORDER BY active_at DESC, name`, caller.Role == api.RoleOwner, caller.Room)
+}
+
+// Room returns a room that the caller may know of.
+func (s *Store) Room(ctx context.Context, caller api.Caller, name string) (api.Room, error) {
+	if !caller.In(name) || api.CheckRoom(name) != nil {
+		return api.Room{}, api.NotFound("room")
+	}
+	room, err := first(ctx, s.db, scanRoom, selectRooms+`WHERE name = $1`, name)
+	return orMissing(room, err, api.NotFound("room"))
+}
+
+// SetArchived closes a room to changes and takes it out of the inbox, or opens it again.
+func (s *Store) SetArchived(ctx context.Context, name string, archived bool) error {
+	return s.write(ctx, func(w *writer) error {
+		switch {
+		case archived && w.exec(`UPDATE rooms SET archived_at = $2 WHERE name = $1 AND archived_at IS NULL`, name, w.now) > 0:
+			w.announce(api.EventArchived, name, "")
+		case !archived && w.exec(`UPDATE rooms SET archived_at = NULL WHERE name = $1 AND archived_at IS NOT NULL`, name) > 0:
+			w.announce(api.EventUnarchived, name, "")
+		}
+		return nil
+	})
+}
+
+func (w *writer) touchRoom(name string) {
+	w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET active_at = $2`, name, w.now)
+}
+
+func refuseArchived(ctx context.Context, q querier, name string) error {
+	room, err := first(ctx, q, scanRoom, selectRooms+`WHERE name = $1`, name)
+	if room != nil && room.Archived {
+		return api.Conflict("room_archived", "the room %q is archived; its owner can unarchive it", name)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// Writers queue for one connection in this process, and for SQLite's lock among processes.
+type sqliteBackend struct{ readers, writer *sql.DB }
+
+const (
+	sqliteReaders = 8
+	busyTimeout   = 30 * time.Second
+)
+
+// SQLite opens or creates the database in a file.
+func SQLite(ctx context.Context, path string) (Backend, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// A transaction that begins as a reader gets BUSY at once when it comes to write, so writers lock from the start.
+	// secure_delete keeps what was deleted from lingering in free pages.
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
+		"_txlock": {"immediate"},
+		"_pragma": {fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)"},
+	}.Encode()}
+	b := new(sqliteBackend)
+	if b.readers, err = sql.Open("sqlite", name.String()); err != nil {
+		return nil, err
+	}
+	if b.writer, err = sql.Open("sqlite", name.String()); err != nil {
+		return nil, err
+	}
+	b.readers.SetMaxOpenConns(sqliteReaders)
+	b.readers.SetMaxIdleConns(sqliteReaders)
+	b.writer.SetMaxOpenConns(1)
+	if err := b.useLog(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, b.Explain(err)), b.Close())
+	}
+	return b, nil
+}
+
+// useLog turns on the write-ahead log. That ignores the busy time-out when two processes create the file at once.
+func (b *sqliteBackend) useLog(ctx context.Context) error {
+	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(10 * time.Millisecond) {
+		_, err := b.readers.ExecContext(ctx, `PRAGMA journal_mode = WAL`)
+		if sqliteCode(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
+}
+
+func (b *sqliteBackend) DB() *sql.DB { return b.readers }
+
+func (b *sqliteBackend) BeginWrite(ctx context.Context) (*sql.Tx, error) {
+	return b.writer.BeginTx(ctx, nil)
+}
+
+func (b *sqliteBackend) Explain(err error) error {
+	if sqliteCode(err) == sqlite3.SQLITE_FULL {
+		return fmt.Errorf("write to the database: %w", syscall.ENOSPC)
+	}
+	return err
+}
+
+func (b *sqliteBackend) Close() error { return errors.Join(b.readers.Close(), b.writer.Close()) }

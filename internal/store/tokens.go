@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Credential is the hash of a key or token. Secrets are random, so a fast hash is enough.
+type Credential string
+
+// CredentialOf returns the form in which a secret is stored.
+func CredentialOf(secret string) Credential {
+	sum := sha256.Sum256([]byte(secret))
+	return Credential(hex.EncodeToString(sum[:]))
+}
+
+const selectTokens = `SELECT id, room, role, agent, name, created_at, expires_at, revoked_at FROM tokens `
+
+func scanToken(rows *sql.Rows, t *api.Token) error {
+	return rows.Scan(&t.ID, &t.Room, &t.Role, &t.Agent, &t.Name, millis{&t.CreatedAt}, optionalMillis{&t.ExpiresAt}, optionalMillis{&t.RevokedAt})
+}
+
+// CreateToken makes a token, and its room if that is new. Only the result holds the secret.
+func (s *Store) CreateToken(ctx context.Context, request api.TokenRequest) (api.Token, error) {
+	if err := s.checkToken(request); err != nil {
+		return api.Token{}, err
+	}
+	token := api.Token{ID: newID(), TokenRequest: request, Secret: "quire_" + rand.Text()}
+	err := s.write(ctx, func(w *writer) error {
+		token.CreatedAt = time.UnixMilli(w.now).UTC()
+		w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, token.Room, w.now)
+		w.exec(`INSERT INTO tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8, NULL)`, token.ID, string(CredentialOf(token.Secret)),
+			token.Room, string(token.Role), token.Agent, token.Name, w.now, storedTime(token.ExpiresAt))
+		return nil
+	})
+	return token, err
+}
+
+func (s *Store) checkToken(request api.TokenRequest) error {
+	switch {
+	case !api.RolePublish.Includes(request.Role):
+		return api.BadRequest("the role must be read, comment or publish")
+	case request.ExpiresAt != nil && !request.ExpiresAt.After(s.Now()):
+		return api.BadRequest("the token would have expired already")
+	}
+	for what, name := range map[string]string{"the agent": request.Agent, "the name": request.Name} {
+		if err := api.CheckName(what, name); name != "" && err != nil {
+			return err
+		}
+	}
+	return api.CheckRoom(request.Room)
+}
+
+// Tokens lists the tokens of one room or, for an empty name, of all, the newest first.
+func (s *Store) Tokens(ctx context.Context, room string) ([]api.Token, error) {
+	return all(ctx, s.db, scanToken, selectTokens+`WHERE $1 IN ('', room) ORDER BY created_at DESC, id`, api.FitName(room))
+}
+
+// RevokeToken ends a token, and with it its sessions and event streams.
+func (s *Store) RevokeToken(ctx context.Context, id string) error {
+	return s.write(ctx, func(w *writer) error {
+		found, err := first(ctx, w, scanToken, selectTokens+`WHERE id = $1`, api.FitName(id))
+		token, err := orMissing(found, err, api.NotFound("token"))
+		if err == nil && token.RevokedAt == nil {
+			w.exec(`UPDATE tokens SET revoked_at = $2 WHERE id = $1`, token.ID, w.now)
+			w.announce(api.EventTokenRevoked, token.Room, "")
+		}
+		return err
+	})
+}
+
+// Token returns the token of a credential, or nil if there is none that is still valid.
+func (s *Store) Token(ctx context.Context, credential Credential) (*api.Token, error) {
+	return first(ctx, s.db, scanToken, selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
+		string(credential), s.Now().UnixMilli())
+}
+
+// StartSession returns the secret of a new session that stands for a credential.
+func (s *Store) StartSession(ctx context.Context, credential Credential, lifetime time.Duration) (string, error) {
+	secret := rand.Text()
+	return secret, s.write(ctx, func(w *writer) error {
+		w.exec(`INSERT INTO sessions VALUES ($1, $2, $3)`, string(CredentialOf(secret)), string(credential), w.now+lifetime.Milliseconds())
+		return nil
+	})
+}
+
+// Session returns the credential that a session stands for, or "" if there is no such session.
+func (s *Store) Session(ctx context.Context, secret string) (Credential, error) {
+	credential, err := first(ctx, s.db, scanOne[Credential], `SELECT credential FROM sessions WHERE hash = $1 AND expires_at > $2`,
+		string(CredentialOf(secret)), s.Now().UnixMilli())
+	return orMissing(credential, err, nil)
+}
+
+// EndSession signs a browser out.
+func (s *Store) EndSession(ctx context.Context, secret string) error {
+	return s.write(ctx, func(w *writer) error {
+		w.exec(`DELETE FROM sessions WHERE hash = $1`, string(CredentialOf(secret)))
+		return nil
+	})
+}

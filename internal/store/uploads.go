@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Upload is an upload with its stored parts, in order.
+type Upload struct {
+	api.Upload
+	Stored []Part
+}
+
+// Part is one stored part of an upload.
+type Part struct {
+	Number int
+	Blob   string
+	Size   int64
+}
+
+// UploadID returns the id of the upload of a publication, so that a client needs no state to resume it.
+func UploadID(p api.Publication) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(p.Room+"\x00"+p.Agent+"\x00"+p.IdempotencyKey)))
+}
+
+const selectUploads = `SELECT id, request, review, updated_at FROM uploads `
+
+func scanUpload(rows *sql.Rows, u *Upload) error {
+	var request []byte
+	var review sql.NullString
+	if err := rows.Scan(&u.ID, &request, &review, millis{&u.UpdatedAt}); err != nil {
+		return err
+	}
+	if review.Valid {
+		u.Review = &api.Published{ID: review.String}
+	}
+	return json.Unmarshal(request, &u.UploadRequest)
+}
+
+func (u *Upload) loadParts(ctx context.Context, q querier) (err error) {
+	u.Stored, err = all(ctx, q, func(rows *sql.Rows, p *Part) error { return rows.Scan(&p.Number, &p.Blob, &p.Size) },
+		`SELECT number, blob, size FROM upload_parts WHERE upload = $1 ORDER BY number`, u.ID)
+	u.Received = make([]int, len(u.Stored))
+	for i, part := range u.Stored {
+		u.Received[i] = part.Number
+	}
+	return err
+}
+
+// Upload returns an upload that the caller may know of.
+func (s *Store) Upload(ctx context.Context, caller api.Caller, id string) (Upload, error) {
+	upload, err := first(ctx, s.db, scanUpload, selectUploads+`WHERE id = $1`, api.FitName(id))
+	if upload == nil || !caller.In(upload.Room) || caller.Agent != "" && caller.Agent != upload.Agent {
+		return orMissing[Upload](nil, err, api.NotFound("upload"))
+	}
+	err = upload.loadParts(ctx, s.db)
+	return *upload, err
+}
+
+// Uploads returns the unfinished uploads of a room, the latest first.
+func (s *Store) Uploads(ctx context.Context, room string) ([]api.Upload, error) {
+	found, err := all(ctx, s.db, scanUpload, selectUploads+`WHERE review IS NULL AND room = $1 ORDER BY updated_at DESC LIMIT 50`, room)
+	uploads := make([]api.Upload, len(found))
+	for i := 0; i < len(found) && err == nil; i++ {
+		err = found[i].loadParts(ctx, s.db)
+		uploads[i] = found[i].Upload
+	}
+	return uploads, err
+}
+
+// BeginUpload returns the upload of a request, which it makes if there is none.
+func (s *Store) BeginUpload(ctx context.Context, request api.UploadRequest) (upload Upload, created bool, err error) {
+	id := UploadID(request.Publication)
+	err = s.write(ctx, func(w *writer) error {
+		if _, err := admit(ctx, w, request.Publication); err != nil {
+			return err
+		}
+		created = w.exec(`INSERT INTO uploads VALUES ($1, $2, $3, NULL, $4) ON CONFLICT DO NOTHING`, id, request.Room, w.json(request), w.now) > 0
+		if created {
+			w.touchRoom(request.Room)
+			w.announce(api.EventUpload, request.Room, "")
+		}
+		return nil
+	})
+	if err == nil {
+		upload, err = s.Upload(ctx, api.Owner, id)
+	}
+	if err == nil && upload.UploadRequest != request {
+		err = api.ErrIdempotencyConflict
+	}
+	return upload, created, err
+}
+
+// AddPart records a stored part, unless the upload has it or is complete. maxBytes limits all parts together.
+func (s *Store) AddPart(ctx context.Context, id string, part Part, hold Hold, maxBytes int64) (added bool, err error) {
+	err = s.write(ctx, func(w *writer) error {
+		w.release(hold)
+		switch {
+		case !w.exists(`SELECT 1 FROM uploads WHERE id = $1`, id):
+			return api.NotFound("upload")
+		case w.exists(`SELECT 1 FROM upload_parts WHERE upload = $1 AND number = $2 AND blob <> $3`, id, part.Number, part.Blob):
+			return api.Conflict("part_conflict", "part %d of this upload was already sent with other content", part.Number)
+		case w.exec(`UPDATE uploads SET updated_at = $2 WHERE id = $1 AND review IS NULL`, id, w.now) == 0:
+			return nil
+		}
+		added = w.exec(`INSERT INTO upload_parts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, id, part.Number, part.Blob, part.Size) > 0
+		if w.number(`SELECT coalesce(sum(size), 0) FROM upload_parts WHERE upload = $1`, id) > maxBytes {
+			return api.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the upload passes the limit of %d bytes", maxBytes)
+		}
+		return nil
+	})
+	return added, err
+}
+
+// DropUpload forgets an unfinished upload and its parts.
+func (s *Store) DropUpload(ctx context.Context, upload api.Upload) error {
+	return s.write(ctx, func(w *writer) error {
+		if w.exec(`DELETE FROM uploads WHERE id = $1 AND review IS NULL`, upload.ID) > 0 {
+			w.announce(api.EventUpload, upload.Room, "")
+		}
+		return nil
+	})
+}
+
+func (w *writer) completeUpload(id, review string, keepParts bool) {
+	if id == "" {
+		return
+	}
+	w.exec(`UPDATE uploads SET review = $2, updated_at = $3 WHERE id = $1`, id, review, w.now)
+	if !keepParts {
+		w.exec(`DELETE FROM upload_parts WHERE upload = $1`, id)
+	}
+}

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// WorkspaceKeys returns the workspaces of a room, the last active first.
+func (s *Store) WorkspaceKeys(ctx context.Context, room string) ([]api.WorkspaceKey, error) {
+	return all(ctx, s.db, func(rows *sql.Rows, k *api.WorkspaceKey) error { return rows.Scan(&k.Room, &k.Agent, &k.Repository) },
+		`SELECT room, agent, repository FROM workspaces WHERE room = $1 ORDER BY latest DESC`, room)
+}
+
+// Workspaces returns the workspaces of a room with their latest turns, the last active first.
+func (s *Store) Workspaces(ctx context.Context, caller api.Caller, room string) ([]api.Workspace, error) {
+	keys, err := s.WorkspaceKeys(ctx, room)
+	workspaces := make([]api.Workspace, len(keys))
+	for i := 0; i < len(keys) && err == nil; i++ {
+		workspaces[i], err = s.Workspace(ctx, caller, keys[i])
+	}
+	return workspaces, err
+}
+
+// Workspace returns a workspace as the caller has seen it. One without turns has no latest review.
+func (s *Store) Workspace(ctx context.Context, caller api.Caller, key api.WorkspaceKey) (api.Workspace, error) {
+	const this = ` WHERE room = $1 AND agent = $2 AND repository = $3`
+	workspace := api.Workspace{WorkspaceKey: key}
+	sequence, err := first(ctx, s.db, func(rows *sql.Rows, latest *int64) error {
+		return rows.Scan(latest, &workspace.Turns, &workspace.Unseen)
+	},
+		`SELECT latest, turns, (SELECT count(*) FROM (SELECT id FROM reviews`+this+` AND status <> 'deleted' ORDER BY sequence DESC LIMIT $5) AS r
+		WHERE NOT EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $4)) FROM workspaces`+this,
+		key.Room, key.Agent, key.Repository, caller.ID, api.MaxUnseen)
+	if sequence == nil {
+		return workspace, err
+	}
+	latest, err := first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = $2 AND r.status <> 'deleted'`, caller.ID, *sequence)
+	if latest != nil {
+		workspace.Latest = &latest.Review
+	}
+	return workspace, err
+}
+
+// digestTurns is how many of an agent's turns a digest lists.
+const digestTurns = 10
+
+// Digest sums up the last "day" or "week" of a room, or of all the caller's open rooms.
+func (s *Store) Digest(ctx context.Context, caller api.Caller, room, period string) (digest api.Digest, err error) {
+	days, known := map[string]int{"day": 1, "week": 7}[period]
+	if !known {
+		return digest, api.BadRequest("the period must be day or week")
+	}
+	digest = api.Digest{Room: room, Period: period, Since: s.Now().UTC().Truncate(time.Millisecond).AddDate(0, 0, -days)}
+	c := listed(caller, room)
+	c.and(`r.created_at >= ?`, digest.Since.UnixMilli())
+	digest.Agents, err = all(ctx, s.db, func(rows *sql.Rows, a *api.AgentDigest) error {
+		return rows.Scan(&a.Agent, &a.Turns, &a.Files, &a.Additions, &a.Deletions)
+	}, `SELECT agent, count(*), sum(files), sum(additions), sum(deletions) FROM reviews r`+c.String()+` GROUP BY agent ORDER BY 2 DESC, 1`, c.args...)
+	for i := 0; i < len(digest.Agents) && err == nil; i++ {
+		agent := &digest.Agents[i]
+		var latest api.Reviews
+		latest, err = s.Reviews(ctx, caller, Filter{Room: room, Agent: &agent.Agent, Limit: min(agent.Turns, digestTurns)})
+		agent.Latest = latest.Reviews
+	}
+	return digest, err
+}

@@ -1,0 +1,94 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+func (s *server) roomRoutes() []route {
+	return []route{
+		{http.MethodGet, "/api/v1/rooms", api.RoleRead, s.listRooms, compressed},
+		{http.MethodPost, "/api/v1/rooms/archive", api.RoleOwner, s.setArchived(true), plain},
+		{http.MethodPost, "/api/v1/rooms/unarchive", api.RoleOwner, s.setArchived(false), plain},
+		{http.MethodGet, "/api/v1/workspaces", api.RoleRead, inRoom(s.listWorkspaces), compressed},
+		{http.MethodGet, "/api/v1/digest", api.RoleRead, s.digest, compressed},
+		{http.MethodGet, "/api/v1/events", api.RoleRead, s.events, plain},
+		{http.MethodPost, "/api/v1/collect", api.RoleOwner, s.collect, plain},
+		{http.MethodGet, "/healthz", anyone, s.health, plain},
+	}
+}
+
+// roomScope returns the room that the query names, or else the token's. It is empty for an owner who names none.
+func roomScope(c echo.Context) (string, error) {
+	caller := callerOf(c)
+	room := cmp.Or(c.QueryParam("room"), caller.Room)
+	switch {
+	case room == "":
+		return "", nil
+	case !caller.In(room):
+		return "", api.NotFound("room")
+	}
+	return room, api.CheckRoom(room)
+}
+
+// inRoom is for a route that needs one room, which may not exist yet.
+func inRoom(handle func(c echo.Context, room string) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		room, err := roomScope(c)
+		if err = cmp.Or(err, api.CheckRoom(room)); err != nil {
+			return err
+		}
+		return handle(c, room)
+	}
+}
+
+func (s *server) listRooms(c echo.Context) error {
+	rooms, err := s.store.Rooms(c.Request().Context(), callerOf(c))
+	for i := range rooms {
+		rooms[i].URL = s.origin + api.RoomPath(rooms[i].Name)
+	}
+	return reply(c, http.StatusOK, echo.Map{"rooms": rooms}, err)
+}
+
+func (s *server) setArchived(archived bool) echo.HandlerFunc {
+	return inRoom(func(c echo.Context, room string) error {
+		if _, err := s.store.Room(c.Request().Context(), callerOf(c), room); err != nil {
+			return err
+		}
+		return done(c, s.store.SetArchived(c.Request().Context(), room, archived))
+	})
+}
+
+func (s *server) listWorkspaces(c echo.Context, room string) error {
+	workspaces, err := s.store.Workspaces(c.Request().Context(), callerOf(c), room)
+	for _, workspace := range workspaces {
+		s.link(workspace.Latest)
+	}
+	return reply(c, http.StatusOK, echo.Map{"workspaces": workspaces}, err)
+}
+
+func (s *server) digest(c echo.Context) error {
+	room, err := roomScope(c)
+	if err != nil {
+		return err
+	}
+	digest, err := s.store.Digest(c.Request().Context(), callerOf(c), room, cmp.Or(c.QueryParam("period"), "day"))
+	for _, agent := range digest.Agents {
+		s.linkAll(agent.Latest)
+	}
+	return reply(c, http.StatusOK, digest, err)
+}
+
+func (s *server) collect(c echo.Context) error {
+	removed, err := s.hub.Collect(c.Request().Context())
+	return reply(c, http.StatusOK, echo.Map{"removed_blobs": removed}, err)
+}
+
+func (s *server) health(c echo.Context) error {
+	_, err := s.store.LastEvent(c.Request().Context(), "")
+	return reply(c, http.StatusOK, echo.Map{"status": "ok"}, err)
+}
