@@ -88,7 +88,12 @@ func load(ctx context.Context, d *driver.Driver, in *input.Input, options input.
 	if err != nil {
 		return review{}, err
 	}
-	r := review{source: source, reader: d.Open(source)}
+	return describe(ctx, d, source)
+}
+
+// describe opens the default view of an archive.
+func describe(ctx context.Context, d *driver.Driver, source driver.Source) (r review, err error) {
+	r = review{source: source, reader: d.Open(source)}
 	if r.description, err = r.reader.Describe(ctx); err != nil {
 		return r, err
 	}

@@ -64,7 +64,10 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 
 	progress := terminal.StartProgress("Packing", in.Size)
 	c.packing.Progress = progress
-	err = writeOutput(ctx, c.output, func(w io.Writer) error { return in.Pack(ctx, d, w, c.packing) })
+	err = writeOutput(ctx, c.output, func(w io.Writer) error {
+		_, err := in.Pack(ctx, d, w, c.packing)
+		return err
+	})
 	progress.Stop()
 	if err != nil {
 		return err

@@ -20,6 +20,7 @@ tree, untracked files included, with HEAD.`
 
 // newRootCommand returns the view command under the program's name, with all commands below it.
 func newRootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := newViewCommand()
 	root.Use = "quire [INPUT]"
 	root.Long = "Quire opens a change of any size in your browser.\n\n" + inputHelp
@@ -28,16 +29,41 @@ func newRootCommand() *cobra.Command {
   quire main...feature         a branch since it left main
   git diff -w | quire          any patch
   quire pack -o work.quire     save a review as one file
+  quire push --room shop       publish a change to a room
+  quire open                   the inbox of all rooms
   quire --demo                 a built-in example`
 	root.Version = buildVersion()
 	root.SetVersionTemplate("quire {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageOrTypo(cmd, cmd.Flags().Args(), err) })
-	root.AddCommand(newViewCommand(), newPackCommand(), newFilesCommand(), newPageCommand(), newExportCommand(), newVerifyCommand())
+	addGroup(root, "Read a change:", newViewCommand(), newPackCommand(), newFilesCommand(), newPageCommand(), newExportCommand(), newVerifyCommand())
+	addGroup(root, "Follow agents in rooms:", newServeCommand(), newPushCommand(), newOpenCommand(), newLinkCommand())
 	suggestCommands(root)
 	checkShellName(root)
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
+}
+
+// newParentCommand returns a command that only holds others, and refuses a word that is none of them.
+func newParentCommand(name, short, example string, commands ...*cobra.Command) *cobra.Command {
+	names := make([]string, len(commands))
+	for i, command := range commands {
+		names[i] = command.Name()
+	}
+	parent := &cobra.Command{
+		Use: name, Short: short, Example: example, Args: cobra.ArbitraryArgs,
+		RunE: func(*cobra.Command, []string) error { return usagef("name one of: %s", strings.Join(names, ", ")) },
+	}
+	parent.AddCommand(commands...)
+	return parent
 }
 
 // suggestCommands offers a command for a first argument that turns out to be no input.
@@ -104,6 +130,8 @@ func atMost(limit int) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		for i, arg := range args {
 			switch {
+			case limit == 0:
+				return usagef("unexpected argument %q", arg)
 			case i >= limit:
 				return usagef("unexpected argument %q after %q", arg, args[i-1])
 			case arg == "": // an unset shell variable must not mean the working tree
@@ -111,6 +139,16 @@ func atMost(limit int) cobra.PositionalArgs {
 			}
 		}
 		return nil
+	}
+}
+
+// exactly accepts one argument for each name.
+func exactly(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return usagef("%s is missing", names[len(args)])
+		}
+		return atMost(len(names))(cmd, args)
 	}
 }
 

@@ -2,37 +2,40 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
-	"log/slog"
+	"io"
 	"net"
-	"net/http"
-	"os"
-	"strconv"
-	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/demo"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/input"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/server"
 )
+
+// headStart is how long the first page has the processor to itself.
+const headStart = time.Second
 
 type viewCommand struct {
 	input              inputFlags
 	packing            input.Options
-	addr               string
+	addr, data         string
 	noOpen, json, demo bool
 }
 
-// address is the line that --json prints.
-type address struct {
-	URL    string `json:"url"`
-	Origin string `json:"origin"`
-	Key    string `json:"key"`
-	Review string `json:"review"`
+// keptView is a review in the data folder.
+type keptView struct {
+	store.Review
+	// unchecked is set for an archive that was copied as it came.
+	unchecked bool
 }
 
 func newViewCommand() *cobra.Command {
@@ -49,6 +52,7 @@ func newViewCommand() *cobra.Command {
 	}
 	c.input.register(cmd)
 	addNoContentsFlag(cmd, &c.packing)
+	addDataFlag(cmd, &c.data)
 	cmd.Flags().StringVar(&c.addr, "addr", "127.0.0.1:0", "the loopback `address` to listen on; port 0 picks a free one")
 	cmd.Flags().BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
@@ -57,31 +61,58 @@ func newViewCommand() *cobra.Command {
 }
 
 func (c *viewCommand) run(ctx context.Context, args []string) error {
-	listener, err := listenOnLoopback(ctx, c.addr)
+	listener, err := listen(ctx, c.addr, adviseTunnel)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
 	engine := startEngine()
 	defer func() { _ = engine.Close() }()
-	d := driver.New(engine)
-
 	in, err := c.open(ctx, args)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	r, err := load(ctx, d, in, c.packing)
+	s, err := openSiteOrTemporary(ctx, c.data, hub.Config{Driver: driver.New(engine)})
 	if err != nil {
 		return err
 	}
+	defer s.close()
+	kept, err := c.keep(ctx, s.hub, in)
+	if err != nil {
+		return err
+	}
+	in.Close()
+	return c.show(ctx, listener, s, kept)
+}
 
-	at := address{Origin: "http://" + listener.Addr().String(), Key: rand.Text(), Review: strings.ToLower(rand.Text()[:12])}
-	at.URL = at.Origin + "/reviews/" + at.Review + "?key=" + at.Key
-	handler, err := server.New(server.Config{
-		Driver: d, Key: at.Key, Origin: at.Origin, Reviews: server.Single(at.Review, r.source),
-		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
+func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (kept keptView, err error) {
+	progress := terminal.StartProgress("Indexing", in.Size)
+	defer progress.Stop()
+	c.packing.Progress = progress
+	kept.unchecked = in.IsArchive() && !c.packing.NoContents
+	kept.Review, err = h.KeepView(ctx, func(w io.Writer) (pack.Result, error) {
+		if kept.unchecked {
+			return pack.Result{}, in.CopyArchive(io.MultiWriter(contextWriter{ctx, w}, progress))
+		}
+		return in.Pack(ctx, h.Driver, w, c.packing)
 	})
+	return kept, err
+}
+
+func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, kept keptView) error {
+	source, blob, err := s.hub.Source(ctx, kept.Review)
+	if err != nil {
+		return err
+	}
+	defer blob.Close()
+	r, err := describe(ctx, s.hub.Driver, source)
+	if err != nil {
+		return err
+	}
+	at := address{Origin: originOf(listener), Key: s.key, Review: kept.ID}
+	at.URL = keyed(at.Origin+api.ReviewPath(kept.ID), s.key)
+	handler, err := s.handler(server.Config{Origin: at.Origin, Stopping: ctx.Done()})
 	if err != nil {
 		return err
 	}
@@ -91,7 +122,28 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 	if !c.noOpen {
 		go openBrowser(ctx, at.URL, listener.Addr())
 	}
-	return serve(ctx, listener, handler)
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	background.Go(func() { kept.checkAndCollect(ctx, s.hub, source) })
+	return serve(ctx, listener, handler, 0)
+}
+
+func (kept keptView) checkAndCollect(ctx context.Context, h *hub.Hub, source driver.Source) {
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(headStart):
+	}
+	if kept.unchecked {
+		if err := pack.Verify(ctx, h.Driver, source); err != nil && ctx.Err() == nil {
+			warn("this archive fails its check, so the page may not show what its patch does: " + err.Error())
+		}
+	}
+	if _, err := h.Collect(ctx); err != nil && ctx.Err() == nil {
+		warn("could not tidy the data folder: " + err.Error())
+	}
 }
 
 func (c *viewCommand) open(ctx context.Context, args []string) (*input.Input, error) {
@@ -112,38 +164,4 @@ func (c *viewCommand) announce(r review, at address) error {
 	say("%s: %s. Serving until Ctrl-C at", r.description.Title, totalsLine(r.view.Totals))
 	_, err := fmt.Println(at.URL)
 	return err
-}
-
-// listenOnLoopback accepts HOST:PORT, :PORT and PORT.
-func listenOnLoopback(ctx context.Context, addr string) (net.Listener, error) {
-	if !strings.Contains(addr, ":") {
-		addr = ":" + addr
-	}
-	host, port, err := net.SplitHostPort(addr)
-	if err != nil || !isPort(port) {
-		return nil, usagef("--addr must look like 127.0.0.1:7400")
-	}
-	if host == "" || host == "localhost" {
-		host = "127.0.0.1"
-	}
-	if !net.ParseIP(host).IsLoopback() {
-		return nil, usagef("--addr %s is not a loopback address; to look from another machine, forward the port with ssh -L", addr)
-	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
-}
-
-func isPort(text string) bool {
-	_, err := strconv.ParseUint(text, 10, 16)
-	return err == nil
-}
-
-// serve answers requests until ctx ends.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	s := &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second}
-	stop := context.AfterFunc(ctx, func() { _ = s.Close() })
-	defer stop()
-	if err := s.Serve(listener); ctx.Err() == nil {
-		return err
-	}
-	return nil
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/quire-review/quire/shared/archive"
 )
 
+// anySize lifts the limit on patches for an archive that someone has packed already.
+const anySize = 1 << 62
+
 // Options say how an input is packed.
 type Options struct {
 	NoContents bool
@@ -24,6 +27,18 @@ func (in *Input) Source(ctx context.Context, d *driver.Driver, options Options) 
 	if in.IsArchive() {
 		return sourceOf(in.archive, in.Size), nil
 	}
+	return in.packToFile(ctx, d, options)
+}
+
+// Outgoing is Source for an archive that goes to others, so it also takes the contents out of one that has them.
+func (in *Input) Outgoing(ctx context.Context, d *driver.Driver, options Options) (driver.Source, error) {
+	if options.NoContents {
+		return in.packToFile(ctx, d, options)
+	}
+	return in.Source(ctx, d, options)
+}
+
+func (in *Input) packToFile(ctx context.Context, d *driver.Driver, options Options) (driver.Source, error) {
 	// What only packing needs goes now, rather than when a long-running server stops.
 	packing := &Input{cleanups: in.cleanups}
 	in.cleanups = nil
@@ -33,7 +48,7 @@ func (in *Input) Source(ctx context.Context, d *driver.Driver, options Options) 
 	if err != nil {
 		return driver.Source{}, err
 	}
-	if err := in.Pack(ctx, d, file, options); err != nil {
+	if _, err := in.Pack(ctx, d, file, options); err != nil {
 		return driver.Source{}, err
 	}
 	size, err := file.Seek(0, io.SeekCurrent)
@@ -45,19 +60,18 @@ func sourceOf(bytes io.ReaderAt, size int64) driver.Source {
 }
 
 // Pack writes the input to w as an archive. One that is an archive already is verified first.
-func (in *Input) Pack(ctx context.Context, d *driver.Driver, w io.Writer, options Options) error {
+func (in *Input) Pack(ctx context.Context, d *driver.Driver, w io.Writer, options Options) (pack.Result, error) {
 	review := in.review
 	if in.IsArchive() {
-		err := pack.Verify(ctx, d, sourceOf(in.archive, in.Size))
+		result, err := pack.Check(ctx, d, sourceOf(in.archive, in.Size), anySize)
 		if err != nil {
-			return err
+			return result, err
 		}
 		if !options.NoContents {
-			_, err = io.Copy(w, io.NewSectionReader(in.archive, 0, in.Size))
-			return err
+			return result, in.CopyArchive(w)
 		}
 		if review, err = in.unpack(); err != nil {
-			return err
+			return result, err
 		}
 	}
 	review.Views = slices.Clone(review.Views)
@@ -70,7 +84,12 @@ func (in *Input) Pack(ctx context.Context, d *driver.Driver, w io.Writer, option
 			view.Patch = io.TeeReader(view.Patch, options.Progress)
 		}
 	}
-	_, err := pack.Write(ctx, d, w, review)
+	return pack.Write(ctx, d, w, review)
+}
+
+// CopyArchive writes an input that is an archive to w as it is, unchecked.
+func (in *Input) CopyArchive(w io.Writer) error {
+	_, err := io.CopyBuffer(w, io.NewSectionReader(in.archive, 0, in.Size), make([]byte, 256<<10))
 	return err
 }
 

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quire-review/quire/internal/datadir"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/server"
+)
+
+// site is an open data folder. The caller closes it.
+type site struct {
+	dir       datadir.Dir
+	key       string
+	hub       *hub.Hub
+	temporary bool
+}
+
+func addDataFlag(cmd *cobra.Command, folder *string) {
+	cmd.Flags().StringVar(folder, "data", "", "the data `folder`, instead of QUIRE_DATA or the system's place for it")
+}
+
+func openSite(ctx context.Context, folder string, config hub.Config) (s *site, err error) {
+	s = new(site)
+	if s.dir, err = datadir.Find(folder); err != nil {
+		return nil, err
+	}
+	if err := s.dir.CheckWritable(); err != nil {
+		return nil, err
+	}
+	if s.key, err = s.dir.Key(); err != nil {
+		return nil, err
+	}
+	config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	if s.hub, err = s.dir.OpenHub(ctx, config); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// openSiteOrTemporary falls back on a folder that lasts until close.
+func openSiteOrTemporary(ctx context.Context, folder string, config hub.Config) (*site, error) {
+	s, err := openSite(ctx, folder, config)
+	if err == nil || ctx.Err() != nil {
+		return s, err
+	}
+	warn("this review is not kept, because the data folder cannot be used: " + err.Error())
+	if folder, err = os.MkdirTemp("", "quire-data-*"); err != nil {
+		return nil, err
+	}
+	if s, err = openSite(ctx, folder, config); err != nil {
+		_ = os.RemoveAll(folder)
+		return nil, err
+	}
+	s.temporary = true
+	return s, nil
+}
+
+func (s *site) handler(config server.Config) (http.Handler, error) {
+	config.Hub, config.Key = s.hub, s.key
+	return server.New(config)
+}
+
+func (s *site) close() {
+	_ = s.hub.Store.Close() // all that was acknowledged is durable already
+	if s.temporary {
+		_ = os.RemoveAll(string(s.dir))
+	}
+}

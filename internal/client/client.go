@@ -1,0 +1,191 @@
+// Package client calls Quire's HTTP API, on a server or on its handler in this process. A refusal is an
+// *api.Error, and a server that gives no answer an *UnreachableError.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Client is safe for concurrent use.
+type Client struct {
+	origin, token string
+	transport     http.RoundTripper
+	inProcess     bool
+}
+
+// New returns a client of the server at origin. A nil transport means the default one.
+func New(origin, token string, transport http.RoundTripper) (*Client, error) {
+	at, err := url.Parse(strings.TrimSpace(origin))
+	if err != nil || at.Host == "" || at.Scheme != "http" && at.Scheme != "https" || strings.Trim(at.Path, "/") != "" || at.RawQuery != "" || at.User != nil {
+		return nil, errors.New("the server's address must look like https://HOST[:PORT], with no path or key")
+	}
+	token = strings.TrimSpace(token)
+	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, errors.New("the token holds a character that no token has")
+	}
+	if transport == nil {
+		transport = http.DefaultTransport
+	}
+	return &Client{origin: at.Scheme + "://" + at.Host, token: token, transport: transport}, nil
+}
+
+// InProcess returns a client that calls a handler directly, as if it listened at origin.
+func InProcess(handler http.Handler, origin, token string) *Client {
+	return &Client{origin: origin, token: token, transport: handlerTransport{handler}, inProcess: true}
+}
+
+// Origin returns where the client sends its requests.
+func (c *Client) Origin() string { return c.origin }
+
+// UnreachableError says that no whole answer came. The request may or may not have taken effect.
+type UnreachableError struct {
+	Origin string
+	Cause  error
+}
+
+func (e *UnreachableError) Error() string {
+	return fmt.Sprintf("cannot reach the server at %s: %v", e.Origin, e.Cause)
+}
+
+func (e *UnreachableError) Unwrap() error { return e.Cause }
+
+// busyError is a refusal that says when to come back.
+type busyError struct {
+	refusal *api.Error
+	wait    time.Duration
+}
+
+func (e busyError) Error() string { return e.refusal.Message }
+func (e busyError) Unwrap() error { return e.refusal }
+
+type request struct {
+	method, path string
+	query        url.Values
+	json         any
+	bytes        *io.SectionReader
+	key          string // the idempotency key
+}
+
+// query takes names and values in turn, and leaves out empty values.
+func query(pairs ...string) url.Values {
+	values := url.Values{}
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			values.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return values
+}
+
+func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
+	var body io.Reader
+	if r.json != nil {
+		text, err := json.Marshal(r.json)
+		if err != nil {
+			return nil, err
+		}
+		body = bytes.NewReader(text)
+	}
+	built, err := http.NewRequestWithContext(ctx, r.method, c.origin+"/api/v1"+r.path, body)
+	if err != nil {
+		return nil, err
+	}
+	built.URL.RawQuery = r.query.Encode()
+	built.Header.Set("Authorization", "Bearer "+c.token)
+	if r.key != "" {
+		built.Header.Set("Idempotency-Key", r.key)
+	}
+	if r.json != nil {
+		built.Header.Set("Content-Type", "application/json")
+	}
+	if r.bytes != nil {
+		built.Body, built.ContentLength = io.NopCloser(r.bytes), r.bytes.Size()
+		built.Header.Set("Content-Type", "application/octet-stream")
+		// Without this, an early refusal can be lost in the reset of a connection that is still sending.
+		built.Header.Set("Expect", "100-continue")
+	}
+	return built, nil
+}
+
+// open returns the body of a reply that is a success. It follows no redirect, so the token goes nowhere else.
+func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
+	built, err := c.build(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.transport.RoundTrip(built)
+	if err != nil {
+		return nil, c.unreachable(ctx, err)
+	}
+	if response.StatusCode/100 == 2 {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	return nil, c.refusal(ctx, response)
+}
+
+func (c *Client) unreachable(ctx context.Context, cause error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &UnreachableError{c.origin, cause}
+}
+
+func (c *Client) refusal(ctx context.Context, response *http.Response) error {
+	text, err := io.ReadAll(io.LimitReader(response.Body, 64<<10))
+	status := response.StatusCode
+	if err != nil {
+		return c.unreachable(ctx, err)
+	}
+	if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
+		return c.unreachable(ctx, fmt.Errorf("its proxy answered %s", response.Status))
+	}
+	var reply struct{ Error *api.Error }
+	if json.Unmarshal(text, &reply) != nil || reply.Error == nil {
+		reply.Error = api.Errorf(status, "unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
+	}
+	reply.Error.Status = status
+	if status == http.StatusTooManyRequests {
+		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
+		return busyError{reply.Error, time.Duration(seconds) * time.Second}
+	}
+	return reply.Error
+}
+
+// send makes a request whose reply says nothing.
+func (c *Client) send(ctx context.Context, r request) error {
+	body, err := c.open(ctx, r)
+	if err != nil {
+		return err
+	}
+	return body.Close()
+}
+
+// call makes a request and decodes its reply.
+func call[T any](ctx context.Context, c *Client, r request) (value T, err error) {
+	body, err := c.open(ctx, r)
+	if err != nil {
+		return value, err
+	}
+	defer body.Close()
+	text, err := io.ReadAll(body)
+	if err != nil {
+		return value, c.unreachable(ctx, err)
+	}
+	if json.Unmarshal(text, &value) != nil {
+		return value, fmt.Errorf("%s does not answer as a Quire server does", c.origin)
+	}
+	return value, nil
+}
