@@ -3,11 +3,15 @@ package main
 import (
 	"context"
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/input"
 	"github.com/quire-review/quire/internal/terminal"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/letagents"
 )
 
 type exportCommand struct {
@@ -18,27 +22,68 @@ type exportCommand struct {
 func newExportCommand() *cobra.Command {
 	var c exportCommand
 	cmd := &cobra.Command{
-		Use:   "export [INPUT] --format patch",
-		Short: "Write a review's patch",
-		Long:  "Writes the patch of a review, byte for byte as it was packed.\n\n" + inputHelp,
+		Use:   "export [INPUT] --format patch|letagents",
+		Short: "Write a review as a patch or a letagents archive",
+		Long:  "Writes the patch of a review, byte for byte as it was packed, or the review as a letagents archive.\n\n" + inputHelp,
 		Example: `  quire export work.quire --format patch | git apply
-  quire export --format patch -o uncommitted.patch`,
+  quire export --format patch -o uncommitted.patch
+  quire export work.quire --format letagents -o work.letagents`,
 		Args: atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	c.input.register(cmd)
 	addViewFlag(cmd, &c.view)
-	cmd.Flags().Bool("no-contents", false, "leave out the whole contents of changed files, as a patch always does")
-	cmd.Flags().StringVar(&c.format, "format", "patch", "the `format` to write: patch")
+	cmd.Flags().Bool("no-contents", false, "leave out the whole contents of changed files, as both formats always do")
+	cmd.Flags().StringVar(&c.format, "format", "patch", "the `format` to write: patch or letagents")
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write, instead of standard output")
-	completeWith(cmd, "format", "patch")
+	completeWith(cmd, "format", "patch", "letagents")
 	return cmd
 }
 
 func (c *exportCommand) run(ctx context.Context, args []string) error {
-	if c.format != "patch" {
-		return usagef("unknown format %q; use patch", c.format)
+	switch c.format {
+	case "patch":
+		return c.exportPatch(ctx, args)
+	case "letagents":
+		return c.exportLetagents(ctx, args)
 	}
+	return usagef("unknown format %q; use patch or letagents", c.format)
+}
+
+// exportLetagents also takes a view that is not ready, since the format has states.
+func (c *exportCommand) exportLetagents(ctx context.Context, args []string) error {
+	in, err := c.input.open(ctx, args)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	r, err := load(ctx, driver.New(driver.Native()), in, input.Options{NoContents: true})
+	if err != nil {
+		return err
+	}
+	if r.view, err = r.description.View(c.view); err != nil {
+		return err
+	}
+	opened, err := archive.Open(r.source.Bytes, r.source.Size)
+	if err != nil {
+		return err
+	}
+	var losses []string
+	err = writeOutput(ctx, c.output, func(w io.Writer) (err error) {
+		losses, err = letagents.Export(w, opened, c.view, time.Now())
+		return driver.Classify(err)
+	})
+	if err != nil {
+		return err
+	}
+	r.printWarnings()
+	for _, loss := range losses {
+		warn(loss)
+	}
+	return nil
+}
+
+func (c *exportCommand) exportPatch(ctx context.Context, args []string) error {
 	return c.input.read(ctx, args, c.view, func(r review) error {
 		err := writeOutput(ctx, c.output, func(w io.Writer) error { return c.writePatch(w, r) })
 		if err == nil {

@@ -12,12 +12,10 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/quire-review/quire/internal/intake"
 	"github.com/quire-review/quire/internal/pack"
 	"github.com/quire-review/quire/shared/archive"
 )
-
-// headSize is how many bytes tell an archive from a patch.
-const headSize = 16
 
 // Request names an input.
 type Request struct {
@@ -98,7 +96,7 @@ func (in *Input) open(ctx context.Context, request Request) error {
 
 func (in *Input) openPath(ctx context.Context, path string, info fs.FileInfo) error {
 	if !info.Mode().IsRegular() { // opening a FIFO waits for its writer
-		return in.openStream(in.interruptible(ctx, func() (io.ReadCloser, error) { return os.Open(path) }), filepath.Base(path))
+		return in.openStream(ctx, in.interruptible(ctx, func() (io.ReadCloser, error) { return os.Open(path) }), filepath.Base(path))
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -115,31 +113,36 @@ func (in *Input) openFile(ctx context.Context, file *os.File, title string) erro
 		return readError(title, err)
 	}
 	if !info.Mode().IsRegular() {
-		return in.openStream(in.interruptibleFile(ctx, file), title)
+		return in.openStream(ctx, in.interruptibleFile(ctx, file), title)
 	}
 	start, err := file.Seek(0, io.SeekCurrent)
 	if err != nil {
 		return readError(title, err)
 	}
 	in.Size = info.Size() - start
-	head := make([]byte, headSize)
+	head := make([]byte, archive.HeadSize)
 	n, err := file.ReadAt(head, start)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return readError(title, err)
 	}
-	if archive.Is(head[:n]) {
-		in.archive = io.NewSectionReader(file, start, in.Size)
-	} else {
-		in.setPatch(file, title)
+	if !archive.Is(head[:n]) {
+		return in.takeIn(ctx, file, title)
 	}
+	in.archive = io.NewSectionReader(file, start, in.Size)
 	return nil
 }
 
-func (in *Input) setPatch(patch io.Reader, title string) {
-	in.review = pack.Review{
-		Manifest: archive.Manifest{Title: title},
-		Views:    []pack.View{{Info: archive.View{Name: archive.Contribution, State: archive.StateReady}, Patch: patch}},
+// takeIn opens what is not a Quire archive.
+func (in *Input) takeIn(ctx context.Context, stream io.Reader, title string) error {
+	review, done, err := intake.Open(ctx, stream, intake.Options{Title: title})
+	if err != nil {
+		return err
 	}
+	in.onClose(done)
+	if in.review = review; len(review.Views) > 1 {
+		in.Size = 0 // the file's size is not that of its patches
+	}
+	return nil
 }
 
 func readError(name string, err error) error {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/quire-review/quire/internal/intake"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -37,7 +38,7 @@ func (in *Input) openDefault(ctx context.Context, request Request) error {
 	select {
 	case err := <-first:
 		if !errors.Is(err, io.EOF) {
-			return in.openStream(stream, stdinTitle)
+			return in.openStream(ctx, stream, stdinTitle)
 		}
 	case <-time.After(idleAfter):
 		request.Warn(fmt.Sprintf("standard input was silent for %v, so this is the working tree; give - as the input to wait for a patch", idleAfter))
@@ -46,14 +47,13 @@ func (in *Input) openDefault(ctx context.Context, request Request) error {
 }
 
 // openStream lets a patch flow through, but saves an archive, which is read out of order.
-func (in *Input) openStream(stream *bufio.Reader, title string) error {
-	head, err := stream.Peek(headSize)
+func (in *Input) openStream(ctx context.Context, stream *bufio.Reader, title string) error {
+	head, err := stream.Peek(archive.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return readError(title, err)
 	}
 	if !archive.Is(head) {
-		in.setPatch(stream, title)
-		return nil
+		return in.takeIn(ctx, stream, title)
 	}
 	file, err := in.temporaryFile()
 	if err != nil {
@@ -89,18 +89,11 @@ func (in *Input) interruptible(ctx context.Context, open func() (io.ReadCloser, 
 	return bufio.NewReader(reader)
 }
 
-// temporaryFile returns a file that has no name where the system allows it, so that not even a kill leaves it behind.
+// temporaryFile returns a file that lasts until Close.
 func (in *Input) temporaryFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "quire-*")
-	if err != nil {
-		return nil, fmt.Errorf("create a temporary file: %w", err)
+	file, remove, err := intake.TemporaryFile("")
+	if err == nil {
+		in.onClose(remove)
 	}
-	unlinked := os.Remove(file.Name()) == nil
-	in.onClose(func() {
-		_ = file.Close()
-		if !unlinked {
-			_ = os.Remove(file.Name())
-		}
-	})
-	return file, nil
+	return file, err
 }

@@ -1,0 +1,107 @@
+package hub
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/intake"
+	"github.com/quire-review/quire/internal/store"
+)
+
+// What a request of the letagents protocol did to its work.
+const (
+	WorkCreated  = "created"
+	WorkUpdated  = "updated"
+	WorkReplayed = "replayed"
+)
+
+// AddWork takes one request of the letagents protocol: a page of the archive, or else only the previews in the
+// summary. It brings work up to date.
+func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMessage, page *ReviewPage) (status string, err error) {
+	if err := refuseGone(*work); err != nil {
+		h.report("drop an upload", h.Store.RestartWork(ctx, *work))
+		return "", err
+	}
+	previews, summaryHash, err := previewsOf(summary)
+	if err != nil {
+		return "", err
+	}
+	upload, err := h.uploadOf(ctx, *work)
+	if err != nil {
+		return "", err
+	}
+	settled := work.ReviewStatus != "" || upload != nil && !work.Mismatched
+	if settled && work.Revision > 0 && summaryHash != work.SummaryHash {
+		return "", api.Conflict("summary_conflict", "this work was already sent with another summary")
+	}
+	var added bool
+	if page != nil {
+		added, err = h.addPage(ctx, *work, upload, *page)
+	} else if work.ReviewStatus == "" {
+		added, err = h.publishPreviews(ctx, *work, previews)
+	}
+	if unreadable, ok := errors.AsType[*driver.Error](err); ok && unreadable.Code != "too_large" {
+		err = api.Errorf(http.StatusBadRequest, unreadable.Code, "%s", unreadable.Message)
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case work.Revision == 0:
+		status = WorkCreated
+	case added:
+		status = WorkUpdated
+	default:
+		return WorkReplayed, nil
+	}
+	return status, h.Store.AdvanceWork(context.WithoutCancel(ctx), work, summaryHash)
+}
+
+func refuseGone(work store.Work) error {
+	switch work.ReviewStatus {
+	case api.StatusDeleted:
+		return api.ErrDeleted
+	case api.StatusPurged:
+		return api.ErrPurged
+	}
+	return nil
+}
+
+// previewsOf returns a summary's previews as the JSON of an archive, and a hash that ignores the order of keys.
+func previewsOf(summary json.RawMessage) (previews []byte, hash string, err error) {
+	var whole map[string]any
+	err = json.Unmarshal(summary, &whole)
+	contribution, _ := whole["contribution"].(map[string]any)
+	if err != nil || whole["version"] != 3.0 || whole["workspace"] == nil || contribution["changes"] == nil {
+		return nil, "", api.BadRequest("summary must have version 3, with workspace and contribution.changes")
+	}
+	canonical, err := json.Marshal(whole)
+	if err != nil {
+		return nil, "", err
+	}
+	previews, err = json.Marshal(map[string]any{"version": 1, "workspace": whole["workspace"], "contribution": contribution["changes"]})
+	return previews, string(store.CredentialOf(string(canonical))), err
+}
+
+func (h *Hub) publishPreviews(ctx context.Context, work store.Work, previews []byte) (created bool, err error) {
+	review, done, err := intake.OpenPreview(ctx, bytes.NewReader(previews), intake.Options{Scratch: h.Scratch})
+	if err != nil {
+		return false, err
+	}
+	defer done()
+	outcome, err := h.PublishReview(ctx, work.Publication, review)
+	return outcome.Created, err
+}
+
+// uploadOf returns nil for work that has none.
+func (h *Hub) uploadOf(ctx context.Context, work store.Work) (*store.Upload, error) {
+	upload, err := h.Store.Upload(ctx, api.Owner, store.UploadID(work.Publication))
+	if api.StatusOf(err) == http.StatusNotFound {
+		return nil, nil
+	}
+	return &upload, err
+}

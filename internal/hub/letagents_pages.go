@@ -1,0 +1,133 @@
+package hub
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/letagents"
+)
+
+const (
+	pageSize = 64 << 10
+	maxPages = letagents.MaxBytes / pageSize
+)
+
+// ReviewPage is one piece of the text of a letagents archive.
+type ReviewPage struct {
+	Digest string `json:"digest"`
+	Index  int    `json:"index"`
+	Total  int    `json:"total"`
+	Data   string `json:"data"`
+}
+
+func (p *ReviewPage) check() error {
+	const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+	switch {
+	case len(p.Digest) != 2*sha256.Size || strings.Trim(p.Digest, "0123456789abcdef") != "":
+		return api.BadRequest("review_page.digest must be 64 lower-case hexadecimal digits")
+	case p.Total < 1 || p.Total > maxPages || p.Index < 0 || p.Index >= p.Total:
+		return api.BadRequest("review_page.total must be 1 to %d, and its index below that", maxPages)
+	case p.Data == "" || len(p.Data) > pageSize || p.Index < p.Total-1 && len(p.Data) < pageSize:
+		return api.BadRequest("review_page.data must have %d characters; only the last page may be shorter", pageSize)
+	case strings.Trim(p.Data, base64Digits) != "":
+		return api.BadRequest("review_page.data is not base64")
+	}
+	return nil
+}
+
+// addPage stores a page, and publishes the review once all are there. upload is nil before the first.
+func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload, page ReviewPage) (added bool, err error) {
+	if err := page.check(); err != nil {
+		return false, err
+	}
+	if upload, err = h.uploadFor(ctx, work, upload, page); err != nil {
+		return false, err
+	}
+	added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
+	// After a mismatch any stored page may be the wrong one, so it gives way.
+	if work.Mismatched && api.StatusOf(err) == http.StatusConflict {
+		if err = h.Store.DropPart(ctx, upload.ID, page.Index); err == nil {
+			added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
+		}
+	}
+	if err != nil {
+		return false, err
+	}
+	current, err := h.Store.Upload(ctx, api.Owner, upload.ID)
+	if err != nil || current.Review != nil || len(current.Stored) < current.Parts {
+		return added, err
+	}
+	_, err = h.CompleteUpload(ctx, current, Completion{KeepParts: true, ReplacesPreview: true})
+	return true, err
+}
+
+// uploadFor returns the upload that may take a page. A last page that fails the digest is refused here, before
+// it is stored, so that the others stay: the client sends only that one again.
+func (h *Hub) uploadFor(ctx context.Context, work store.Work, upload *store.Upload, page ReviewPage) (*store.Upload, error) {
+	if upload != nil && (upload.SHA256 != page.Digest || upload.Parts != page.Total) {
+		if !work.Mismatched || upload.Review != nil {
+			return nil, api.Conflict("page_conflict", "earlier pages of this work had another digest or total")
+		}
+		if err := h.Store.RestartWork(ctx, work); err != nil {
+			return nil, err
+		}
+		upload = nil
+	}
+	var stored []store.Part
+	if upload != nil {
+		stored = upload.Stored
+	}
+	switch fails, err := h.failsDigest(ctx, stored, page); {
+	case err != nil:
+		return nil, err
+	case fails:
+		if upload != nil {
+			h.report("note a mismatch", h.Store.MarkMismatched(ctx, work))
+		}
+		return nil, api.Errorf(http.StatusBadRequest, "digest_mismatch", "the pages do not have the digest that they name; send the right ones")
+	case upload != nil:
+		return upload, nil
+	}
+	begun, _, err := h.BeginUpload(ctx, api.UploadRequest{Publication: work.Publication, SHA256: page.Digest, Parts: page.Total})
+	return &begun, err
+}
+
+// failsDigest reports whether page is the only one missing, and the whole would not have its digest.
+func (h *Hub) failsDigest(ctx context.Context, stored []store.Part, page ReviewPage) (bool, error) {
+	if len(stored) != page.Total-1 || slices.ContainsFunc(stored, func(p store.Part) bool { return p.Number == page.Index }) {
+		return false, nil
+	}
+	digest := sha256.New()
+	if err := h.CopyParts(ctx, digest, stored[:page.Index]...); err != nil {
+		return false, err
+	}
+	_, _ = io.WriteString(digest, page.Data)
+	err := h.CopyParts(ctx, digest, stored[page.Index:]...)
+	return hex.EncodeToString(digest.Sum(nil)) != page.Digest, err
+}
+
+// WorkPage returns a page of a work's archive with the status ready, or none with pending or unavailable.
+func (h *Hub) WorkPage(ctx context.Context, work store.Work, index int) (status string, page *ReviewPage, err error) {
+	if err := refuseGone(work); err != nil {
+		return "", nil, err
+	}
+	upload, err := h.uploadOf(ctx, work)
+	switch {
+	case err != nil || upload == nil:
+		return "unavailable", nil, err
+	case upload.Review == nil:
+		return "pending", nil, nil
+	case index < 0 || index >= len(upload.Stored):
+		return "", nil, api.BadRequest("this review has pages 0 to %d", upload.Parts-1)
+	}
+	var data strings.Builder
+	err = h.CopyParts(ctx, &data, upload.Stored[index])
+	return "ready", &ReviewPage{Digest: upload.SHA256, Index: index, Total: upload.Parts, Data: data.String()}, err
+}
