@@ -2,6 +2,7 @@
 package views
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 )
 
 //go:generate go tool templ generate -log-level warn
+
+// shortTitle is the length of a title that fits a phone.
+const shortTitle = 40
 
 // Assets holds the URLs of the static files.
 type Assets struct {
@@ -26,6 +30,9 @@ type Review struct {
 	View           archive.View
 	Totals         diff.Summary
 	Tabs           []Tab // empty unless there is a choice of view
+	// Turn is nil for a review that is in no room. InTab says that the room's own bar stands above.
+	Turn  *Card
+	InTab bool
 
 	Link        string // the view's own URL, which permalinks extend
 	ArchiveURL  string
@@ -77,30 +84,29 @@ func Range(from, end, total int64) string {
 
 // warnings lists all that qualifies the view as a whole.
 func (r *Review) warnings() []string {
-	var all []string
-	if r.View.Truncated {
-		all = append(all, "The source cut this patch short, so some changes are missing.")
-	}
-	if r.View.PreviewOnly {
-		all = append(all, "This is a preview: the source sent only the start of the review.")
-	}
-	if n := r.View.HiddenFiles; n > 0 {
-		all = append(all, "The source left "+plural(n, "changed file")+" out of the list.")
-	}
-	if n := r.Totals.Omitted; n > 0 {
-		all = append(all, "The changes of "+plural(n, "listed file")+" are not shown. The reason stands under each name.")
-	}
-	return append(append(all, r.Notes...), r.Totals.Warnings...)
+	return slices.Concat(Caveats(r.View, r.Totals.Omitted), r.Notes, r.Totals.Warnings)
 }
 
 func (r *Review) title() string {
+	if r.Turn != nil {
+		return r.Turn.headline()
+	}
 	if r.Title == "" {
 		return "Review"
 	}
 	return r.Title
 }
 
-func viewLabel(name string) string {
+// prose returns the turn's summary as HTML, unless the title already says all of it.
+func (r *Review) prose() string {
+	if r.Turn == nil || len(r.Turn.Headline) <= shortTitle && r.Turn.Summary == "<p>"+templ.EscapeString(r.Turn.Headline)+"</p>\n" {
+		return ""
+	}
+	return r.Turn.Summary
+}
+
+// ViewLabel names a view for people.
+func ViewLabel(name string) string {
 	switch name {
 	case archive.Contribution:
 		return "This turn"

@@ -1,7 +1,12 @@
 // The script of a served page, whose archive is read by Range requests.
 
+import { dismissMenus, handleSeenForms, seeOpenTurn } from "./controls.js";
 import { Engine } from "./engine.js";
+import { Live } from "./live.js";
+import { localizeTimes } from "./times.js";
 import { mountViewer } from "./viewer.js";
+
+localizeTimes(document);
 
 const root = document.querySelector("[data-viewer]");
 if (root instanceof HTMLElement) {
@@ -13,3 +18,10 @@ if (root instanceof HTMLElement) {
     () => (document.documentElement.dataset.engine = "failed"),
   );
 }
+
+const shell = document.querySelector("[data-events]");
+const live = shell instanceof HTMLElement ? new Live(shell) : undefined;
+const refresh = () => void live?.refresh();
+handleSeenForms(refresh);
+seeOpenTurn(refresh);
+dismissMenus();

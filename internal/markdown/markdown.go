@@ -1,0 +1,116 @@
+// Package markdown renders untrusted summaries as HTML that runs nothing and loads nothing.
+package markdown
+
+import (
+	"html"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	htmlrenderer "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// headingShift puts a summary's headings below those of the page.
+const headingShift = 2
+
+var converter = sync.OnceValue(func() goldmark.Markdown {
+	// Without their parsers, tags are text like any other.
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() })
+	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() })
+	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		)),
+		goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList,
+			// The default is a style attribute, which the content security policy refuses.
+			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+		goldmark.WithRendererOptions(htmlrenderer.WithHardWraps()),
+	)
+})
+
+// HTML renders Markdown. Tags show as text, an image becomes a link, and a link that is not http, https or
+// mailto shows its address as text.
+func HTML(summary string) string {
+	source := []byte(summary)
+	document := converter().Parser().Parse(text.NewReader(source))
+	for _, node := range descendants(nil, document) {
+		disarm(node, source)
+	}
+	var out strings.Builder
+	if converter().Renderer().Render(&out, source, document) != nil {
+		return "<p>" + html.EscapeString(summary) + "</p>"
+	}
+	return out.String()
+}
+
+// Headline returns the first line of text, without its markup.
+func Headline(summary string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(summary), "\n")
+	var line strings.Builder
+	for piece := range strings.SplitSeq(HTML(first), "<") {
+		// In rendered HTML, every angle bracket belongs to a tag.
+		line.WriteString(piece[strings.IndexByte(piece, '>')+1:])
+	}
+	return strings.TrimSpace(html.UnescapeString(line.String()))
+}
+
+func descendants(found []ast.Node, parent ast.Node) []ast.Node {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		found = append(descendants(found, child), child)
+	}
+	return found
+}
+
+func disarm(node ast.Node, source []byte) {
+	switch n := node.(type) {
+	case *ast.Heading:
+		n.Level = min(n.Level+headingShift, 6)
+	case *ast.Link:
+		relink(n, n.Destination)
+	case *ast.Image:
+		if !n.HasChildren() {
+			n.AppendChild(n, literal("image"))
+		}
+		relink(n, n.Destination)
+	case *ast.AutoLink:
+		if n.AutoLinkType == ast.AutoLinkURL && !isSafe(n.URL(source)) {
+			n.Parent().ReplaceChild(n.Parent(), n, literal(string(n.Label(source))))
+		}
+	}
+}
+
+// relink replaces a link or an image by a link with its text, or by that text and the address.
+func relink(node ast.Node, address []byte) {
+	parent := node.Parent()
+	if isSafe(address) {
+		link := ast.NewLink()
+		link.Destination = address
+		for node.HasChildren() {
+			link.AppendChild(link, node.FirstChild())
+		}
+		parent.ReplaceChild(parent, node, link)
+		return
+	}
+	for node.HasChildren() {
+		parent.InsertBefore(parent, node, node.FirstChild())
+	}
+	parent.ReplaceChild(parent, node, literal(" ("+string(address)+")"))
+}
+
+func literal(s string) ast.Node {
+	node := ast.NewString([]byte(s))
+	node.SetRaw(true) // escaped, but not read for entities
+	return node
+}
+
+func isSafe(address []byte) bool {
+	lower := strings.ToLower(string(address))
+	return strings.HasPrefix(lower, "https://") || strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "mailto:")
+}

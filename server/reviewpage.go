@@ -1,0 +1,166 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/views"
+)
+
+const filesPerList = 100
+
+// openView is one view of a review, open for the length of a request.
+type openView struct {
+	id          string
+	size        int64
+	reader      *driver.Review
+	description driver.Description
+	view        driver.View
+	at          address // of the page that shows it
+	link        string
+}
+
+func openViewOf(c echo.Context, stored *storedReview) (v *openView, err error) {
+	v = &openView{id: stored.ID, size: stored.Size, reader: stored.reader}
+	if v.description, err = v.reader.Describe(c.Request().Context()); err != nil {
+		return nil, err
+	}
+	if v.view, err = v.description.View(c.QueryParam("view")); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+func (v *openView) files(ctx context.Context, from, limit int) ([]diff.File, error) {
+	if from >= v.view.Totals.Files || limit == 0 {
+		return nil, nil
+	}
+	list, err := v.reader.Files(ctx, v.view.Name, from, limit)
+	return list.Files, err
+}
+
+func (v *openView) linkToView(name string) string {
+	if v.at.review != "" {
+		return viewLink(v.id, name)
+	}
+	at := v.at
+	at.view = name
+	return at.String()
+}
+
+func (s *server) reviewPage(c echo.Context) error {
+	review, err := s.review(c, c.Param("id"))
+	if errors.Is(err, api.ErrDeleted) {
+		return render(c, http.StatusGone, views.MessagePage("This review was deleted", "Its changes and its card are gone.", true, s.assets))
+	} else if err != nil {
+		return err
+	}
+	at := address{review: review.ID, view: c.QueryParam("view")}
+	if review.Status == api.StatusPurged {
+		return render(c, http.StatusGone, views.PurgedPage(new(cardOf(callerOf(c), &review.Review, at)), s.assets))
+	}
+	viewer, err := s.viewer(c, review, at)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ReviewPage(viewer, s.assets))
+}
+
+// viewer draws the place that the query names, with links that stay on the page at.
+func (s *server) viewer(c echo.Context, review store.Review, at address) (*views.Review, error) {
+	stored, err := s.openArchive(c, review)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	v, err := openViewOf(c, stored)
+	if err != nil {
+		return nil, err
+	}
+	v.at = at
+	v.link = v.linkToView(v.view.Name)
+	viewer := v.outline()
+	if review.Room != "" {
+		viewer.Turn, viewer.InTab = new(cardOf(callerOf(c), &review.Review, at)), at.review == ""
+		if strings.TrimSpace(viewer.Summary) == strings.TrimSpace(review.Summary) {
+			viewer.Summary = ""
+		}
+	}
+	if v.view.Totals.Files == 0 {
+		return viewer, nil
+	}
+	return viewer, s.fill(c.Request().Context(), viewer, v, c.QueryParams())
+}
+
+// outline returns the page without its files and rows.
+func (v *openView) outline() *views.Review {
+	review := &views.Review{
+		Title: v.description.Title, Summary: v.description.Summary, Notes: v.description.Notes,
+		View: v.view.View, Totals: v.view.Totals,
+		Link: v.link, ArchiveURL: "/api/v1" + api.ReviewPath(v.id) + "/archive", ArchiveSize: v.size,
+	}
+	if len(v.description.Views) > 1 {
+		for _, view := range v.description.Views {
+			review.Tabs = append(review.Tabs, views.Tab{View: view.Name, Link: v.linkToView(view.Name)})
+		}
+	}
+	return review
+}
+
+func (s *server) fill(ctx context.Context, review *views.Review, v *openView, query url.Values) error {
+	place, err := placeOf(query)
+	if err != nil {
+		return err
+	}
+	file, err := v.reader.File(ctx, place)
+	if err != nil {
+		return err
+	}
+	start := row{&file, min(place.Offset, max(file.Rows-1, 0))}
+	if review.Blocks, err = s.blocks(ctx, v, start, place.TextOffset); err != nil {
+		return err
+	}
+	if review.Pager, err = v.pager(ctx, review.Blocks); err != nil {
+		return err
+	}
+	from := file.Index - file.Index%filesPerList
+	if query.Has("list") {
+		if from, err = position(query, "list"); err != nil {
+			return err
+		}
+	}
+	review.List, err = v.list(ctx, min(from, v.view.Totals.Files-1), start)
+	return err
+}
+
+// list returns a page of the file list. Its pager keeps the rows at start.
+func (v *openView) list(ctx context.Context, from int, start row) (views.List, error) {
+	files, err := v.files(ctx, from, filesPerList)
+	if err != nil {
+		return views.List{}, err
+	}
+	list := views.List{Current: start.file.Index}
+	for i := range files {
+		list.Entries = append(list.Entries, views.Entry{File: files[i], Link: permalink(v.link, &files[i], 0)})
+	}
+	end, total := from+len(files), v.view.Totals.Files
+	list.Pager.Label = views.Range(int64(from), int64(end), int64(total))
+	here := v.linkTo(start) + "&list="
+	if from > 0 {
+		list.Pager.Previous = here + strconv.Itoa(max(from-filesPerList, 0))
+	}
+	if end < total {
+		list.Pager.Next = here + strconv.Itoa(end)
+	}
+	return list, nil
+}
