@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"hash"
@@ -49,7 +50,7 @@ type spool struct {
 }
 
 type savedPatch struct {
-	text   io.Reader
+	text   *io.SectionReader
 	digest hash.Hash
 	index  *diff.Index
 }
@@ -60,6 +61,11 @@ func (s *spool) views(read readFunc, stream io.Reader) (views []pack.View, err e
 		return nil, err
 	}
 	for _, snapshot := range []letagents.Snapshot{review.Contribution, review.Workspace} {
+		if snapshot.Truncated {
+			if err := s.dropCutHeader(snapshot.Name); err != nil {
+				return nil, err
+			}
+		}
 		saved := s.patches[snapshot.Name]
 		omitted, err := snapshot.Reconcile(saved.index)
 		if err != nil {
@@ -89,6 +95,30 @@ func (s *spool) save(view string, patch io.Reader) error {
 	index, err := diff.OpenIndex(parts)
 	s.patches[view] = savedPatch{io.NewSectionReader(s.file, start, size), digest, index}
 	return err
+}
+
+// dropCutHeader ends a patch before a file header that its source cut short, since half a path would read as
+// another file. The archive's list has the whole one.
+func (s *spool) dropCutHeader(view string) error {
+	saved := s.patches[view]
+	if saved.index.Summary.Files == 0 {
+		return nil
+	}
+	last, err := saved.index.File(saved.index.Summary.Files - 1)
+	if err != nil || last.Rows > 0 || last.Warning == "" {
+		return err
+	}
+	const longestHeader = 8 * diff.MaxPathBytes
+	tail := make([]byte, min(saved.text.Size(), longestHeader))
+	start := saved.text.Size() - int64(len(tail))
+	if _, err := saved.text.ReadAt(tail, start); err != nil {
+		return err
+	}
+	newline := bytes.LastIndex(tail, []byte("\ndiff --git "))
+	if newline < 0 {
+		return nil
+	}
+	return s.save(view, io.NewSectionReader(saved.text, 0, start+int64(newline)+1))
 }
 
 func (s *spool) Write(text []byte) (int, error) {

@@ -82,6 +82,22 @@ func TestEqualViewsShareAPatchThatHidesNothing(t *testing.T) {
 	}
 }
 
+func TestACutHeaderIsDropped(t *testing.T) {
+	const next = "diff --git a/dir/b b/dir/b\n--- a/dir/b\n"
+	for _, cut := range []int{3, 16, 24, len(next) - 4} {
+		_, reader := takeIn(t, exported(t, packed(t, pack.Review{Views: []pack.View{
+			{Info: archive.View{Truncated: true}, Patch: strings.NewReader(patch + next[:cut])},
+		}})))
+		list, err := reader.Files(t.Context(), "", 0, 10)
+		must(t, err)
+		for _, file := range list.Files[1:] {
+			if file.Omitted == "" {
+				t.Errorf("cut at %d: the patch holds %+v", cut, file)
+			}
+		}
+	}
+}
+
 func TestArchivesAgreeWithLetagents(t *testing.T) {
 	reference := os.Getenv("QUIRE_REFERENCE")
 	if reference == "" {
