@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -48,6 +49,11 @@ func newBench(ctx context.Context, opts options) (b *bench, err error) {
 		return nil, err
 	}
 	if b.scratch, err = os.MkdirTemp(cacheDir, "run-"); err != nil {
+		return nil, err
+	}
+	// Every quire that the run starts keeps its data here, never in the user's folder or on a server.
+	data, err := filepath.Abs(filepath.Join(b.scratch, "data"))
+	if err := errors.Join(err, os.Setenv("QUIRE_DATA", data), os.Unsetenv("QUIRE_URL")); err != nil {
 		return nil, err
 	}
 	b.meter = filepath.Join(b.scratch, "meter")

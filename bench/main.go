@@ -31,6 +31,7 @@ var groups = []group{
 	{"small", "1 MiB in the browser, from the raw patch", "Peer", smallRows},
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
+	{"rooms", "Rooms", "Baseline", roomRows},
 }
 
 type options struct {

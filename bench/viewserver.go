@@ -19,18 +19,22 @@ const (
 	stopLimit  = 5 * time.Second
 )
 
-// A viewServer is a running `quire view`.
+// A viewServer is a running `quire view` or `quire serve`.
 type viewServer struct {
 	URL, Origin, Key, Review string
 
 	ctx  context.Context
+	pid  int
 	stop func()
 }
 
 // view starts `quire view` and returns once it has printed its address.
-func (b *bench) view(input string) (*viewServer, error) {
+func (b *bench) view(input string) (*viewServer, error) { return b.listen("view", input) }
+
+// listen starts a command that serves, and returns once it has printed its address.
+func (b *bench) listen(args ...string) (*viewServer, error) {
 	ctx, cancel := context.WithCancel(b.ctx)
-	command := exec.CommandContext(ctx, b.quire, "view", input, "--no-open", "--json")
+	command := exec.CommandContext(ctx, b.quire, append(args, "--no-open", "--json")...)
 	// An interrupt lets quire remove its temporary archive.
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = stopLimit
@@ -44,7 +48,7 @@ func (b *bench) view(input string) (*viewServer, error) {
 		cancel()
 		return nil, err
 	}
-	server := &viewServer{ctx: ctx, stop: func() {
+	server := &viewServer{ctx: ctx, pid: command.Process.Pid, stop: func() {
 		cancel()
 		_ = command.Wait()
 	}}
@@ -52,26 +56,33 @@ func (b *bench) view(input string) (*viewServer, error) {
 	line, _ := bufio.NewReader(stdout).ReadBytes('\n')
 	if err := json.Unmarshal(line, server); err != nil {
 		server.stop()
-		return nil, fmt.Errorf("quire view printed %q instead of its address: %s", line, bytes.TrimSpace(stderr.Bytes()))
+		return nil, fmt.Errorf("quire %s printed %q instead of its address: %s", args[0], line, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return server, nil
 }
 
 // get reads one of the review's API routes to its end.
 func (s *viewServer) get(route string, query url.Values) ([]byte, error) {
-	address := fmt.Sprintf("%s/api/v1/reviews/%s/%s?%s", s.Origin, s.Review, route, query.Encode())
-	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, address, nil)
+	return s.do(http.MethodGet, fmt.Sprintf("/api/v1/reviews/%s/%s?%s", s.Review, route, query.Encode()), nil)
+}
+
+// keepAlive lets every concurrent reader keep its connection.
+var keepAlive = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
+
+func (s *viewServer) do(method, path string, content io.Reader) ([]byte, error) {
+	address := s.Origin + path
+	request, err := http.NewRequestWithContext(s.ctx, method, address, content)
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+s.Key)
-	response, err := http.DefaultClient.Do(request)
+	response, err := keepAlive.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
 		err = fmt.Errorf("%s: %s: %.200s", address, response.Status, body)
 	}
 	return body, err

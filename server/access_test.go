@@ -11,7 +11,7 @@ import (
 func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2})
 	s := serve(t, patchtest.Pack(t, patch))
-	port := s.origin[strings.LastIndex(s.origin, ":"):]
+	port := s.Origin[strings.LastIndex(s.Origin, ":"):]
 	for name, test := range map[string]struct {
 		headers []string
 		want    int
@@ -20,19 +20,19 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 		"localhost":         {[]string{"Host", "localhost" + port, "Origin", "http://localhost" + port}, 200},
 		"IPv6 loopback":     {[]string{"Host", "[::1]" + port}, 200},
 		"no key":            {[]string{"Authorization", ""}, 401},
-		"wrong key":         {[]string{"Authorization", "Bearer " + key + "x"}, 401},
-		"key as cookie":     {[]string{"Authorization", "", "Cookie", "quire_session_" + port[1:] + "=" + key}, 401},
+		"wrong key":         {[]string{"Authorization", "Bearer " + s.Key + "x"}, 401},
+		"key as cookie":     {[]string{"Authorization", "", "Cookie", strings.Split(s.get(s.reviewURL+"?key="+s.Key).Header.Get("Set-Cookie"), "=")[0] + "=" + s.Key}, 401},
 		"other host":        {[]string{"Host", "quire.example" + port}, 403},
 		"host without port": {[]string{"Host", "localhost"}, 403},
 		"other port":        {[]string{"Origin", "http://127.0.0.1:1"}, 403},
 		"opaque origin":     {[]string{"Origin", "null"}, 403},
 	} {
-		for _, path := range []string{reviewURL, apiURL + "/files", apiURL + "/page?file=0", apiURL + "/archive"} {
+		for _, path := range []string{s.reviewURL, s.apiURL + "/files", s.apiURL + "/page?file=0", s.apiURL + "/archive"} {
 			got := s.get(path, test.headers...)
-			if got.status != test.want {
-				t.Errorf("%s, %s: status %d, want %d", name, path, got.status, test.want)
+			if got.Status != test.want {
+				t.Errorf("%s, %s: status %d, want %d", name, path, got.Status, test.want)
 			}
-			if policy := got.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") {
+			if policy := got.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") {
 				t.Errorf("%s, %s: policy %q", name, path, policy)
 			}
 		}
@@ -42,22 +42,22 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 func TestLinkSwapsItsKeyForASession(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2})
 	s := serve(t, patchtest.Pack(t, patch))
-	if got := s.get(reviewURL+"?key=wrong", "Authorization", ""); got.status != 401 || got.header.Get("Set-Cookie") != "" {
-		t.Errorf("a wrong key got status %d and headers %v", got.status, got.header)
+	if got := s.get(s.reviewURL+"?key=wrong", "Authorization", ""); got.Status != 401 || got.Header.Get("Set-Cookie") != "" {
+		t.Errorf("a wrong key got status %d and headers %v", got.Status, got.Header)
 	}
 
-	got := s.get(reviewURL+"?key="+key+"&offset=1", "Authorization", "")
-	if location := got.header.Get("Location"); got.status != http.StatusSeeOther || location != reviewURL+"?offset=1" {
-		t.Fatalf("status %d, location %q", got.status, location)
+	got := s.get(s.reviewURL+"?key="+s.Key+"&offset=1", "Authorization", "")
+	if location := got.Header.Get("Location"); got.Status != http.StatusSeeOther || location != s.reviewURL+"?offset=1" {
+		t.Fatalf("status %d, location %q", got.Status, location)
 	}
-	cookie, err := http.ParseSetCookie(got.header.Get("Set-Cookie"))
+	cookie, err := http.ParseSetCookie(got.Header.Get("Set-Cookie"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || strings.Contains(cookie.Value, key) {
+	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || strings.Contains(cookie.Value, s.Key) {
 		t.Errorf("cookie %v", cookie)
 	}
-	if got := s.get(apiURL+"/files", "Authorization", "", "Cookie", cookie.Name+"="+cookie.Value); got.status != 200 {
-		t.Errorf("the session got status %d", got.status)
+	if got := s.get(s.apiURL+"/files", "Authorization", "", "Cookie", cookie.Name+"="+cookie.Value); got.Status != 200 {
+		t.Errorf("the session got status %d", got.Status)
 	}
 }

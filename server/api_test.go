@@ -16,7 +16,7 @@ func TestFilesPagesByCursor(t *testing.T) {
 	s := serve(t, patchtest.Pack(t, patch))
 	seen := 0
 	for cursor := new(""); cursor != nil; {
-		body := s.get(apiURL + "/files?cursor=" + *cursor).body
+		body := s.get(s.apiURL + "/files?cursor=" + *cursor).Body
 		got := decode[struct {
 			Files      []struct{ Path string }
 			Additions  int
@@ -42,7 +42,7 @@ func TestPageTakesAPathOrAPosition(t *testing.T) {
 	patch, _ := numbered(shape{lines: 2}, shape{lines: 3})
 	s := serve(t, patchtest.Pack(t, patch))
 	for _, which := range []string{"path=src/f1.txt", "file=1", "path=src/f0.txt&file=1"} {
-		body := s.get(apiURL + "/page?offset=2&text_offset=1&single_line=true&" + which).body
+		body := s.get(s.apiURL + "/page?offset=2&text_offset=1&single_line=true&" + which).Body
 		if got := decode[struct{ Lines []struct{ Text string } }](t, body); len(got.Lines) != 1 || got.Lines[0].Text != "3" {
 			t.Errorf("%s: got %s", which, body)
 		}
@@ -54,48 +54,46 @@ func TestErrorsNameTheirCause(t *testing.T) {
 	archive := patchtest.Pack(t, patch)
 	s := serve(t, archive)
 	for path, want := range map[string]string{
-		"/api/v1/reviews/other/files":           "404 not_found",
-		"/api/v1/nothing":                       "404 not_found",
-		apiURL + "/files?view=other":            "404 not_found",
-		apiURL + "/files?cursor=x":              "400 bad_request",
-		apiURL + "/page":                        "400 bad_request",
-		apiURL + "/page?path=missing":           "404 not_found",
-		apiURL + "/page?file=1":                 "404 not_found",
-		apiURL + "/page?file=0&offset=-1":       "400 bad_request",
-		apiURL + "/page?file=0&single_line=huh": "400 bad_request",
+		"/api/v1/reviews/other/files":             "404 not_found",
+		"/api/v1/nothing":                         "404 not_found",
+		s.apiURL + "/files?view=other":            "404 not_found",
+		s.apiURL + "/files?cursor=x":              "400 bad_request",
+		s.apiURL + "/page":                        "400 bad_request",
+		s.apiURL + "/page?path=missing":           "404 not_found",
+		s.apiURL + "/page?file=1":                 "404 not_found",
+		s.apiURL + "/page?file=0&offset=-1":       "400 bad_request",
+		s.apiURL + "/page?file=0&single_line=huh": "400 bad_request",
 	} {
 		got := s.get(path)
 		failure := decode[struct {
 			Error struct{ Code, Message string }
-		}](t, got.body).Error
-		if fmt.Sprint(got.status, " ", failure.Code) != want || failure.Message == "" {
-			t.Errorf("%s: got %d %s, want %s", path, got.status, got.body, want)
+		}](t, got.Body).Error
+		if fmt.Sprint(got.Status, " ", failure.Code) != want || failure.Message == "" {
+			t.Errorf("%s: got %d %s, want %s", path, got.Status, got.Body, want)
 		}
 	}
-	if got := s.get(reviewURL + "?path=%3Cimg%3E"); got.status != 404 || !strings.Contains(got.body, "<h1>") || strings.Contains(got.body, "<img") {
-		t.Errorf("a missing path: got %d %s", got.status, got.body)
+	if got := s.get(s.reviewURL + "?path=%3Cimg%3E"); got.Status != 404 || !strings.Contains(got.Body, "<h1>") || strings.Contains(got.Body, "<img") {
+		t.Errorf("a missing path: got %d %s", got.Status, got.Body)
 	}
-	if got := serve(t, archive[:len(archive)-9]).get(reviewURL); got.status != 422 {
-		t.Errorf("a cut archive: got %d %s", got.status, got.body)
-	}
+	expect(t, s.Do("POST", "/api/v1/reviews?room=r", string(archive[:len(archive)-9])), "422 corrupt")
 }
 
 func TestArchiveServesRangesUncompressed(t *testing.T) {
 	patch, _ := mixed()
 	archive := patchtest.Pack(t, patch)
 	s := serve(t, archive)
-	got := s.get(apiURL+"/archive", "Range", "bytes=10-1999", "Accept-Encoding", "gzip")
-	if got.status != 206 || got.body != string(archive[10:2000]) {
-		t.Errorf("status %d with %d bytes and headers %v", got.status, len(got.body), got.header)
+	got := s.get(s.apiURL+"/archive", "Range", "bytes=10-1999", "Accept-Encoding", "gzip")
+	if got.Status != 206 || got.Body != string(archive[10:2000]) {
+		t.Errorf("status %d with %d bytes and headers %v", got.Status, len(got.Body), got.Header)
 	}
-	if again := s.get(apiURL+"/archive", "If-None-Match", got.header.Get("ETag")); again.status != 304 {
-		t.Errorf("with its ETag: status %d", again.status)
+	if again := s.get(s.apiURL+"/archive", "If-None-Match", got.Header.Get("ETag")); again.Status != 304 {
+		t.Errorf("with its ETag: status %d", again.Status)
 	}
 }
 
 func TestAssetsAreImmutableAndSmall(t *testing.T) {
 	s := serve(t, patchtest.Pack(t, nil))
-	page := s.get(reviewURL).body
+	page := s.get(s.reviewURL).Body
 	if !strings.Contains(page, "No changes") {
 		t.Errorf("an empty review shows %s", page)
 	}
@@ -103,13 +101,13 @@ func TestAssetsAreImmutableAndSmall(t *testing.T) {
 	transferred := 0
 	for _, path := range paths {
 		got := s.get(path, "Accept-Encoding", "gzip")
-		if got.header.Get("Content-Encoding") != "gzip" || !strings.Contains(got.header.Get("Cache-Control"), "immutable") {
-			t.Errorf("%s: headers %v", path, got.header)
+		if got.Header.Get("Content-Encoding") != "gzip" || !strings.Contains(got.Header.Get("Cache-Control"), "immutable") {
+			t.Errorf("%s: headers %v", path, got.Header)
 		}
-		if plain := s.get(path, "Accept-Encoding", "identity"); plain.status != 200 || len(plain.body) <= len(got.body) {
-			t.Errorf("%s without gzip: status %d with %d bytes", path, plain.status, len(plain.body))
+		if plain := s.get(path, "Accept-Encoding", "identity"); plain.Status != 200 || len(plain.Body) <= len(got.Body) {
+			t.Errorf("%s without gzip: status %d with %d bytes", path, plain.Status, len(plain.Body))
 		}
-		transferred += len(got.body)
+		transferred += len(got.Body)
 	}
 	if len(paths) != 5 || transferred > 1800<<10 {
 		t.Errorf("%d files of %d bytes, want 5 that leave room for a page within 2 MiB", len(paths), transferred)

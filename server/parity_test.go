@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,16 +9,9 @@ import (
 	"github.com/quire-review/quire/internal/browsertest"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/server"
 	"github.com/quire-review/quire/static"
 	"github.com/quire-review/quire/wasm"
 )
-
-// shelf holds reviews by id.
-type shelf map[string]driver.Source
-
-func (s shelf) Source(_ context.Context, id string) (driver.Source, error) { return s[id], nil }
-func (s shelf) Latest(context.Context) (string, error)                     { return "", server.ErrNoReview }
 
 // askWorker runs calls in a new copy of the page's worker, and returns each result as the engine wrote it.
 const askWorker = `(async (source, calls) => {
@@ -47,14 +39,15 @@ func TestBrowserWazeroAndNativeGiveTheSameBytes(t *testing.T) {
 	for seed := range uint64(8) {
 		patches[fmt.Sprint("random-", seed)] = patchtest.Random(seed)
 	}
-	reviews, names := shelf{}, map[string]string{}
-	for name, patch := range patches {
-		id := fmt.Sprint("r", len(reviews)+2)
-		reviews[id], names[id] = patchtest.Source(patchtest.Pack(t, patch)), name
-	}
 	first, _ := numbered(shape{lines: 1})
-	reviews["r1"] = patchtest.Source(patchtest.Pack(t, first))
-	serveAll(t, reviews).open(tab, "")
+	s := serve(t, patchtest.Pack(t, first))
+	reviews, names := map[string]driver.Source{}, map[string]string{}
+	for name, patch := range patches {
+		archive := patchtest.Pack(t, patch)
+		id := s.keep(archive)
+		reviews[id], names[id] = patchtest.Source(archive), name
+	}
+	s.open(tab, "")
 
 	pool := wasm.NewPool(wasm.Config{Module: static.Engine()})
 	t.Cleanup(func() { _ = pool.Close() })
@@ -84,7 +77,7 @@ func readAt(t *testing.T, review *driver.Review, place driver.Place) reading {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := review.Rows(t.Context(), place, rowLimit(place), reviewURL)
+	rows, err := review.Rows(t.Context(), place, rowLimit(place), "/link")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +97,7 @@ func callsFor(t *testing.T, places []driver.Place) []byte {
 	for _, place := range places {
 		page := map[string]any{"file": place.File, "offset": place.Offset, "text_offset": place.TextOffset}
 		rows := maps.Clone(page)
-		rows["limit"], rows["link"] = rowLimit(place), reviewURL
+		rows["limit"], rows["link"] = rowLimit(place), "/link"
 		if place.SingleLine {
 			page["single_line"] = 1
 		}

@@ -5,82 +5,65 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/server"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/servertest"
 )
 
-const (
-	key       = "test-key"
-	reviewURL = "/reviews/r1"
-	apiURL    = "/api/v1/reviews/r1"
-)
-
-// site is a running server with one review.
+// site is a running server with one review, kept as quire view keeps it: unverified.
 type site struct {
-	t           *testing.T
-	origin      string
-	archiveDown atomic.Bool
+	*servertest.Site
+	reviewURL, apiURL string
+	archiveDown       atomic.Bool
 }
 
 func serve(t *testing.T, archive []byte) *site {
 	t.Helper()
-	return serveAll(t, server.Single("r1", patchtest.Source(archive)))
-}
-
-func serveAll(t *testing.T, reviews server.Reviews) *site {
-	t.Helper()
-	listener := httptest.NewUnstartedServer(nil)
-	s := &site{t: t, origin: "http://" + listener.Listener.Addr().String()}
-	handler, err := server.New(server.Config{Driver: driver.New(driver.Native()), Key: key, Origin: s.origin, Reviews: reviews})
-	if err != nil {
-		t.Fatal(err)
-	}
-	listener.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.archiveDown.Load() && strings.HasSuffix(r.URL.Path, "/archive") {
-			w.WriteHeader(http.StatusBadGateway)
-			return
-		}
-		handler.ServeHTTP(w, r)
-	})
-	listener.Start()
-	t.Cleanup(listener.Close)
+	s := new(site)
+	s.Site = servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if s.archiveDown.Load() && strings.HasSuffix(r.URL.Path, "/archive") {
+				w.WriteHeader(http.StatusBadGateway)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}})
+	s.reviewURL = "/reviews/" + s.keep(archive)
+	s.apiURL = "/api/v1" + s.reviewURL
 	return s
 }
 
-type reply struct {
-	status int
-	header http.Header
-	body   string
+func (s *site) keep(archive []byte) (id string) {
+	s.T.Helper()
+	review, err := s.Hub.KeepView(s.T.Context(), func(w io.Writer) (pack.Result, error) {
+		_, err := w.Write(archive)
+		return pack.Result{}, err
+	})
+	s.Must(err)
+	return review.ID
 }
 
-// get sends the key, unless headers (names and values in turn) set another Authorization. It follows no redirect.
-func (s *site) get(path string, headers ...string) reply {
-	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.origin+path, nil)
-	if err != nil {
-		s.t.Fatal(err)
+func (s *site) get(path string, headers ...string) servertest.Reply {
+	s.T.Helper()
+	return s.Do(http.MethodGet, path, "", headers...)
+}
+
+// outcome is a reply's status and, for an error of the API, its code.
+func outcome(reply servertest.Reply) string {
+	var body struct{ Error struct{ Code string } }
+	_ = json.Unmarshal([]byte(reply.Body), &body)
+	return strings.TrimSpace(fmt.Sprint(reply.Status, " ", body.Error.Code))
+}
+
+func expect(t *testing.T, reply servertest.Reply, want string) {
+	t.Helper()
+	if got := outcome(reply); got != want {
+		t.Errorf("got %s (%.200s), want %s", got, reply.Body, want)
 	}
-	request.Header.Set("Authorization", "Bearer "+key)
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	request.Host = request.Header.Get("Host")
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	defer func() { _ = response.Body.Close() }()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	return reply{response.StatusCode, response.Header, string(body)}
 }
 
 func decode[T any](t *testing.T, text string) (value T) {

@@ -1,0 +1,197 @@
+package server_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/servertest"
+)
+
+// A probe is a request that succeeds for its role in the room "team/home". In its path and body, {names} stand
+// for things in that room.
+type probe struct {
+	role       api.Role
+	path, body string
+}
+
+// probes has a request for every route, by its method and pattern.
+var probes = map[string]probe{
+	"GET /healthz":   {"", "/healthz", ""},
+	"GET /api/v1/me": {"read", "/api/v1/me", ""},
+
+	"POST /api/v1/reviews":            {"publish", "/api/v1/reviews?room={room}", servertest.Patch},
+	"GET /api/v1/reviews":             {"read", "/api/v1/reviews?room={room}", ""},
+	"GET /api/v1/reviews/:id":         {"read", "/api/v1/reviews/{review}", ""},
+	"DELETE /api/v1/reviews/:id":      {"owner", "/api/v1/reviews/{review}", ""},
+	"POST /api/v1/reviews/:id/purge":  {"owner", "/api/v1/reviews/{review}/purge", ""},
+	"GET /api/v1/reviews/:id/files":   {"read", "/api/v1/reviews/{review}/files", ""},
+	"GET /api/v1/reviews/:id/page":    {"read", "/api/v1/reviews/{review}/page?file=0", ""},
+	"GET /api/v1/reviews/:id/archive": {"read", "/api/v1/reviews/{review}/archive", ""},
+	"PUT /api/v1/reviews/:id/seen":    {"read", "/api/v1/reviews/{review}/seen", ""},
+	"DELETE /api/v1/reviews/:id/seen": {"read", "/api/v1/reviews/{review}/seen", ""},
+
+	"POST /api/v1/uploads":                  {"publish", "/api/v1/uploads", uploadRequest("new", servertest.Patch, 1)},
+	"GET /api/v1/uploads/:id":               {"publish", "/api/v1/uploads/{upload}", ""},
+	"DELETE /api/v1/uploads/:id":            {"publish", "/api/v1/uploads/{upload}", ""},
+	"PUT /api/v1/uploads/:id/parts/:number": {"publish", "/api/v1/uploads/{upload}/parts/0", servertest.Patch},
+	"POST /api/v1/uploads/:id/complete":     {"publish", "/api/v1/uploads/{upload}/complete", ""},
+
+	"GET /api/v1/rooms":            {"read", "/api/v1/rooms", ""},
+	"POST /api/v1/rooms/archive":   {"owner", "/api/v1/rooms/archive?room={room}", ""},
+	"POST /api/v1/rooms/unarchive": {"owner", "/api/v1/rooms/unarchive?room={room}", ""},
+	"GET /api/v1/workspaces":       {"read", "/api/v1/workspaces?room={room}", ""},
+	"GET /api/v1/digest":           {"read", "/api/v1/digest?room={room}", ""},
+	"GET /api/v1/events":           {"read", "/api/v1/events?room={room}", ""},
+	"POST /api/v1/collect":         {"owner", "/api/v1/collect", ""},
+
+	"GET /api/v1/composites":                          {"read", "/api/v1/composites?room={room}", ""},
+	"POST /api/v1/composites":                         {"publish", "/api/v1/composites?room={room}", `{"name":"new"}`},
+	"GET /api/v1/composites/:name":                    {"read", "/api/v1/composites/feature?room={room}", ""},
+	"PATCH /api/v1/composites/:name":                  {"publish", "/api/v1/composites/feature?room={room}", `{"purpose":"p"}`},
+	"DELETE /api/v1/composites/:name":                 {"publish", "/api/v1/composites/feature?room={room}", ""},
+	"POST /api/v1/composites/:name/members":           {"publish", "/api/v1/composites/feature/members?room={room}", `{"name":"two","agent":"second"}`},
+	"PATCH /api/v1/composites/:name/members/:member":  {"publish", "/api/v1/composites/feature/members/one?room={room}", `{"purpose":"p"}`},
+	"DELETE /api/v1/composites/:name/members/:member": {"publish", "/api/v1/composites/feature/members/one?room={room}", ""},
+
+	"POST /api/v1/tokens":       {"owner", "/api/v1/tokens", `{"room":"{room}","role":"read"}`},
+	"GET /api/v1/tokens":        {"owner", "/api/v1/tokens", ""},
+	"DELETE /api/v1/tokens/:id": {"owner", "/api/v1/tokens/{token}", ""},
+
+	"POST /rooms/*": {"publish", "/rooms/{room}/messages", `{"text":"t","client_message_id":"new"}`},
+	"GET /rooms/*":  {"read", "/rooms/{room}/agent-work/{attempt}?review_page=0", ""},
+
+	"GET /":                    {"read", "/", ""},
+	"GET /r/*":                 {"read", "/r/{room}?tab=workspace", ""},
+	"GET /reviews/:id":         {"read", "/reviews/{review}", ""},
+	"POST /reviews/:id/seen":   {"read", "/reviews/{review}/seen", ""},
+	"POST /seen":               {"read", "/seen?room={room}&newest={review}", ""},
+	"GET /reviews/:id/purge":   {"owner", "/reviews/{review}/purge", ""},
+	"POST /reviews/:id/purge":  {"owner", "/reviews/{review}/purge", ""},
+	"GET /reviews/:id/delete":  {"owner", "/reviews/{review}/delete", ""},
+	"POST /reviews/:id/delete": {"owner", "/reviews/{review}/delete", ""},
+	"POST /archive":            {"owner", "/archive?room={room}", ""},
+	"POST /unarchive":          {"owner", "/unarchive?room={room}", ""},
+	"POST /sign-out":           {"", "/sign-out", ""},
+	"GET /signed-out":          {"", "/signed-out", ""},
+}
+
+const homeRoom = "team/home"
+
+func uploadRequest(key, content string, parts int) string {
+	return fmt.Sprintf(`{"room":%q,"idempotency_key":%q,"sha256":"%x","parts":%d}`, homeRoom, key, sha256.Sum256([]byte(content)), parts)
+}
+
+// furnish fills the home room, and returns what replaces the names in a probe.
+func furnish(s *servertest.Site) *strings.Replacer {
+	review := s.Publish(api.Publication{Room: homeRoom, Agent: "first", Summary: "a secret summary"}, []byte(servertest.Patch))
+	s.Publish(api.Publication{Room: homeRoom, Agent: "second"}, []byte(servertest.Patch))
+	upload := servertest.JSON[api.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("begun", servertest.Patch, 1))
+	s.Do("PUT", "/api/v1/uploads/"+upload.ID+"/parts/0", servertest.Patch)
+	servertest.JSON[any](s, 201, "POST", "/api/v1/composites?room="+homeRoom, `{"name":"feature"}`)
+	servertest.JSON[any](s, 201, "POST", "/api/v1/composites/feature/members?room="+homeRoom, `{"name":"one","agent":"first"}`)
+	token := servertest.JSON[api.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
+	message, _, err := s.Hub.Store.AddMessage(s.T.Context(), api.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"})
+	s.Must(err)
+	work, err := s.Hub.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
+	s.Must(err)
+	return strings.NewReplacer("{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review, "{upload}", upload.ID, "{token}", token.ID)
+}
+
+// send reads no body from an event stream, which has no end.
+func (p probe) send(s *servertest.Site, method string, names *strings.Replacer, headers ...string) servertest.Reply {
+	headers = append(headers, "Content-Type", "application/x-www-form-urlencoded")
+	if strings.Contains(p.path, "/events") {
+		response := s.Open(method, names.Replace(p.path), "", headers...)
+		defer response.Body.Close()
+		return servertest.Reply{Status: response.StatusCode}
+	}
+	return s.Do(method, names.Replace(p.path), names.Replace(p.body), headers...)
+}
+
+func TestEveryRouteHasAProbe(t *testing.T) {
+	routes := servertest.Start(t, servertest.Options{}).Handler.(*echo.Echo).Routes()
+	for _, route := range routes {
+		name := route.Method + " " + route.Path
+		if _, known := probes[name]; !known && route.Method != http.MethodHead && !strings.HasPrefix(route.Path, "/static/") {
+			t.Errorf("%s has no probe", name)
+		}
+	}
+}
+
+var namesHomeRoom = regexp.MustCompile(`\{(room|review|upload)\}|` + homeRoom)
+
+func TestEveryRouteAgainstEveryCaller(t *testing.T) {
+	for name, p := range probes {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			method := strings.Fields(name)[0]
+			s := servertest.Start(t, servertest.Options{})
+			names := furnish(s)
+			expect(t, p.send(s, method, names, "Host", "elsewhere.example"), refusalAt(p, "403 wrong_host"))
+			expect(t, p.send(s, method, names, "Origin", "http://127.0.0.1:1"), refusalAt(p, "403 wrong_origin"))
+			if p.role != "" {
+				refuseStrangers(t, s, method, p, names)
+			}
+			for _, role := range []api.Role{"read", "comment", "publish", "owner"} {
+				caller := s
+				if role != "owner" {
+					caller = s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: role}))
+				}
+				got := p.send(caller, method, names)
+				if p.role != "" && !role.Includes(p.role) {
+					expect(t, got, refusalAt(p, "403 forbidden"))
+					continue
+				}
+				if got.Status >= 400 {
+					t.Errorf("%s: got %d %.200s", role, got.Status, got.Body)
+				}
+				if method != http.MethodGet { // the next role needs things as they were
+					s = servertest.Start(t, servertest.Options{})
+					names = furnish(s)
+				}
+			}
+		})
+	}
+}
+
+// refusalAt drops the code where a reply has none that the test reads.
+func refusalAt(p probe, refusal string) string {
+	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "healthz" || strings.Contains(p.path, "/events") {
+		return refusal[:3]
+	}
+	return refusal
+}
+
+func refuseStrangers(t *testing.T, s *servertest.Site, method string, p probe, names *strings.Replacer) {
+	t.Helper()
+	revoked, err := s.Hub.Store.CreateToken(t.Context(), api.TokenRequest{Room: homeRoom, Role: "publish"})
+	s.Must(err)
+	s.Must(s.Hub.Store.RevokeToken(t.Context(), revoked.ID))
+	s.Hub.Store.Now = func() time.Time { return time.Now().Add(-time.Hour) }
+	expired := s.Token(api.TokenRequest{Room: homeRoom, Role: "publish", ExpiresAt: new(time.Now().Add(-time.Minute))})
+	s.Hub.Store.Now = time.Now
+	for _, key := range []string{"", "wrong", revoked.Secret, expired} {
+		expect(t, p.send(s.As(key), method, names), refusalAt(p, "401 unauthorized"))
+	}
+
+	neighbour := s.As(s.Token(api.TokenRequest{Room: "team", Role: "publish", Agent: "first"}))
+	got := p.send(neighbour, method, names)
+	if strings.Contains(got.Body, "secret") || got.Status < 400 && strings.Contains(got.Body, homeRoom) {
+		t.Errorf("another room's token read %.300s", got.Body)
+	}
+	if !namesHomeRoom.MatchString(p.path + p.body) {
+		return
+	}
+	absent := strings.NewReplacer("{room}", "nowhere", homeRoom, "nowhere", "{review}", "none", "{upload}", "none", "{attempt}", "none")
+	if want := p.send(neighbour, method, absent); got.Status < 400 || got.Status != want.Status || got.Body != want.Body {
+		t.Errorf("another room's token got %d %.200s, but %d %.200s for what does not exist", got.Status, got.Body, want.Status, want.Body)
+	}
+}
