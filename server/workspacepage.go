@@ -94,7 +94,7 @@ func (t *turnTab) openTurn(workspaces []api.Workspace) (key api.WorkspaceKey, er
 		return key, err
 	}
 	latest := latestOf(workspaces, workspaceAddress(key))
-	t.shell.Refresh += "&latest=" + latest + "&status=" + review.Status
+	t.shell.Refresh += "&latest=" + latest + "&status=" + stateOf(review)
 	if refreshing(t.c) {
 		t.notice(review, key, latest)
 		return key, nil
@@ -133,10 +133,20 @@ func (t *turnTab) stage(review store.Review) (err error) {
 	return err
 }
 
+// stateOf tells a preview from the whole review that takes its place.
+func stateOf(review store.Review) string {
+	if review.Status == api.StatusReady && review.Views[0].PreviewOnly {
+		return "preview"
+	}
+	return review.Status
+}
+
 // notice compares the workspace with what it was when the page was drawn.
 func (t *turnTab) notice(review store.Review, key api.WorkspaceKey, latest string) {
-	switch {
-	case review.Status != t.c.QueryParam("status"):
+	switch changed := stateOf(review) != t.c.QueryParam("status"); {
+	case changed && review.Status == api.StatusReady:
+		t.Notice, t.NoticeLink = "The whole review has arrived", t.at.String()
+	case changed:
 		t.Notice, t.NoticeLink = "This turn was "+review.Status, t.at.String()
 	case latest != "" && latest != review.ID && latest != t.c.QueryParam("latest"):
 		t.Notice, t.NoticeLink = "New turn from "+key.Agent, address{room: key.Room, tab: workspaceTab, turn: latest}.String()

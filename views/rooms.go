@@ -136,17 +136,17 @@ func (c *Card) headline() string { return cmp.Or(c.Headline, c.Title, "No summar
 
 func (w *Workspaces) vacant() bool { return w.Open == "" && w.Composite == nil }
 
-// StateWords says why a view has no rows. It is empty for one that is ready.
+// StateWords says what a view's state means. It is empty for one that is ready.
 func StateWords(view archive.View) string {
-	words := "Unavailable: the changes could not be captured, which does not mean that there were none."
+	words := "The changes could not be captured, which does not mean that there were none."
 	switch view.State {
 	case archive.StateReady:
 		return ""
 	case archive.StateNotGit:
-		words = "Not a git repository: the agent worked in a folder that git does not track, so there is nothing to compare."
+		words = "The agent worked in a folder that git does not track, so there is nothing to compare."
 	}
 	if view.Reason != "" {
-		words += " (" + view.Reason + ")"
+		words += " Reason: " + view.Reason
 	}
 	return words
 }

@@ -97,6 +97,14 @@ func (r *Review) title() string {
 	return r.Title
 }
 
+// heading leaves the title to the summary, where that stands below it.
+func (r *Review) heading() string {
+	if r.prose() != "" {
+		return "Turn by " + r.Turn.Agent
+	}
+	return r.title()
+}
+
 // prose returns the turn's summary as HTML, unless the title already says all of it.
 func (r *Review) prose() string {
 	if r.Turn == nil || len(r.Turn.Headline) <= shortTitle && r.Turn.Summary == "<p>"+templ.EscapeString(r.Turn.Headline)+"</p>\n" {
@@ -124,6 +132,13 @@ func stateLabel(state string) string {
 		return "Not a git repository"
 	}
 	return "These changes are unavailable"
+}
+
+func shortState(state string) string {
+	if state == archive.StateUnavailable {
+		return "Unavailable"
+	}
+	return stateLabel(state)
 }
 
 func splitPath(path string) (folder, name string) {

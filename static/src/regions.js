@@ -1,6 +1,6 @@
 // Brings the regions of a page up to date from a later copy of it, while what is being read holds still.
 
-import { findAll } from "./dom.js";
+import { find, findAll } from "./dom.js";
 
 /** @param {Node} node */
 const keyOf = (node) => (node instanceof Element ? node.getAttribute("data-key") : null);
@@ -11,18 +11,38 @@ export function updateRegions(fresh) {
     const next = fresh.querySelector(`[data-region="${region.dataset.region}"]`);
     if (!next) continue;
     const anchors = anchorsIn(region);
+    const known = new Set(findAll(region, "[data-review]"));
     morph(region, next);
     const anchor = anchors.find(({ item }) => item.isConnected);
     if (anchor) region.scrollTop += anchor.item.getBoundingClientRect().top - anchor.top;
+    const added = findAll(region, "[data-review]").find((card) => !known.has(card));
+    if (added && added.getBoundingClientRect().top < region.getBoundingClientRect().top) pointUp(region, added);
   }
 }
 
 /**
- * Lists the items to hold still, the best first. At the very top there are none, so that new ones come into sight.
+ * Offers the way to a new card until it comes into sight.
+ * @param {HTMLElement} region
+ * @param {HTMLElement} card
+ */
+function pointUp(region, card) {
+  const button = find(document, "[data-above]");
+  button.hidden = false;
+  button.onclick = () => region.scrollTo({ top: 0 });
+  region.onscroll = () => {
+    if (card.getBoundingClientRect().top >= region.getBoundingClientRect().top) button.hidden = true;
+  };
+}
+
+/**
+ * Lists the items to hold still, the best first. At the very top there are none, so that new ones come into sight,
+ * unless the reader is pointing at a card or working in one.
  * @param {HTMLElement} region
  */
 function anchorsIn(region) {
-  if (!region.matches("[data-scrolls]") || region.scrollTop === 0) return [];
+  const selection = getSelection();
+  const busy = region.querySelector(".card:hover, .menu[open]") || (selection?.type === "Range" && region.contains(selection.anchorNode));
+  if (!region.matches("[data-scrolls]") || (region.scrollTop === 0 && !busy)) return [];
   const edge = region.getBoundingClientRect().top;
   return findAll(region, "[data-key]:not(.toolbar)")
     .filter((item) => item.getBoundingClientRect().bottom > edge)

@@ -1,0 +1,184 @@
+package server_test
+
+import (
+	"bytes"
+	"html"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+func publishTurn(s *servertest.Site, room, agent, summary string) string {
+	s.T.Helper()
+	return s.Publish(api.Publication{Room: room, Agent: agent, Summary: summary}, []byte(servertest.Patch))
+}
+
+func packViews(s *servertest.Site, views ...pack.View) []byte {
+	s.T.Helper()
+	var packed bytes.Buffer
+	_, err := pack.Write(s.T.Context(), s.Hub.Driver, &packed, pack.Review{Views: views})
+	s.Must(err)
+	return packed.Bytes()
+}
+
+// shown requires a page with a status. It must hold each text, or lack it if that starts with "!".
+func shown(s *servertest.Site, status int, path string, texts ...string) string {
+	s.T.Helper()
+	reply := s.Do(http.MethodGet, path, "")
+	if reply.Status != status {
+		s.T.Fatalf("%s: status %d, want %d: %s", path, reply.Status, status, reply.Body)
+	}
+	for _, text := range texts {
+		if text, lacks := strings.CutPrefix(text, "!"); strings.Contains(reply.Body, text) == lacks {
+			s.T.Errorf("%s: holds %q is %t", path, text, lacks)
+		}
+	}
+	return reply.Body
+}
+
+// targetOf returns where the link or form whose words are label leads.
+func targetOf(s *servertest.Site, page, label string) string {
+	s.T.Helper()
+	before, _, found := strings.Cut(page, ">"+label+"<")
+	all := regexp.MustCompile(`(?:href|action)="([^"]*)"`).FindAllStringSubmatch(before, -1)
+	if !found {
+		s.T.Fatalf("the page has no %q: %s", label, page)
+	}
+	return html.UnescapeString(all[len(all)-1][1])
+}
+
+func submit(s *servertest.Site, page, label, body, wantLocation string) {
+	s.T.Helper()
+	reply := s.Do(http.MethodPost, targetOf(s, page, label), body, "Content-Type", "application/x-www-form-urlencoded")
+	if location := reply.Header.Get("Location"); reply.Status != http.StatusSeeOther || location != wantLocation {
+		s.T.Fatalf("%s: status %d to %q, want %q", label, reply.Status, location, wantLocation)
+	}
+}
+
+func addComposite(s *servertest.Site, room, name string, members ...api.MemberChange) {
+	s.T.Helper()
+	s.Must(s.Hub.Store.CreateComposite(s.T.Context(), room, api.CompositeChange{Name: &name, Purpose: new("For " + name)}))
+	for _, member := range members {
+		s.Must(s.Hub.Store.AddMember(s.T.Context(), api.Owner, room, name, member))
+	}
+}
+
+func TestPagesKeepNamesAsText(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	shown(s, 200, "/", "Nothing has been published yet", "quire push --room")
+	const markup = `"><img src=x>`
+	for _, room := range []string{"a/b c/100%?x=1#y", "50%25", "é;,+", markup} {
+		id := s.Publish(api.Publication{Room: room, Agent: markup, Repository: markup, Summary: markup + "\n\n**bold** ![i](https://example.com/i)"}, []byte(servertest.Patch))
+		addComposite(s, room, markup, api.MemberChange{Name: new(markup), Purpose: new(markup), Agent: new(markup)})
+		path := api.RoomPath(room)
+		shown(s, 200, "/", "!<img", "<strong>bold</strong>", `href="`+html.EscapeString(path)+`"`)
+		shown(s, 200, path+"?digest=week", "!<img", "1 turn")
+		shown(s, 200, api.CompositePath(room, markup), "!<img", "1 unseen", id)
+		shown(s, 200, api.ReviewPath(id), "!<img", "<strong>bold</strong>", `href="`+html.EscapeString(path)+`"`)
+		activity := shown(s, 200, path, "!<img", id, "a.txt")
+		shown(s, 200, targetOf(s, activity, "Open"), "!<img", `data-path="a.txt"`)
+		shown(s, 200, targetOf(s, activity, "Delete…"), "!<img")
+		submit(s, activity, "Mark seen", "seen=true", path)
+	}
+}
+
+func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	own, secret := publishTurn(s, "open", "ada", "Visible"), publishTurn(s, "secret", "eve", "Secret")
+	addComposite(s, "open", "both", api.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")})
+	shown(s, 200, api.CompositePath("open", "both"), "secret part", "/r/secret?")
+	guest := s.As(s.Token(api.TokenRequest{Room: "open", Role: api.RoleRead}))
+	for _, path := range []string{"/", "/r/open", "/r/open?digest=day", "/r/open?tab=workspace", api.CompositePath("open", "both"), api.ReviewPath(own)} {
+		shown(guest, 200, path, "!ecret", "!"+secret, "!/delete", "!/purge", "!Archive this", "!quire push")
+	}
+	for path, unknown := range map[string]string{
+		"/r/secret": "/r/none", api.ReviewPath(secret): "/reviews/none", "/r/open?tab=workspace&turn=" + secret: "/reviews/none",
+	} {
+		if shown(guest, 404, path) != shown(guest, 404, unknown) {
+			t.Errorf("%s tells that it exists", path)
+		}
+	}
+}
+
+func TestPagesSayWhatEachStateMeans(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	for words, info := range map[string]archive.View{
+		"could not be captured":    {State: archive.StateUnavailable, Reason: "git timed out"},
+		"that git does not track":  {State: archive.StateNotGit, Reason: "no repository"},
+		"cut this patch short":     {Truncated: true},
+		"sent only the start of t": {PreviewOnly: true},
+	} {
+		id := s.Publish(api.Publication{Room: "r", Agent: "ada"}, packViews(s, pack.View{Info: info}))
+		for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace", api.ReviewPath(id)} {
+			shown(s, 200, path, words, info.Reason)
+		}
+	}
+	upload, _, err := s.Hub.BeginUpload(t.Context(), api.UploadRequest{
+		Publication: api.Publication{Room: "r", Agent: "bo", IdempotencyKey: "k"}, SHA256: strings.Repeat("a", 64), Parts: 3,
+	})
+	s.Must(err)
+	_, err = s.Hub.PutPart(t.Context(), upload, 0, strings.NewReader("part"))
+	s.Must(err)
+	shown(s, 200, "/r/r", "Still uploading: 1 of 3 parts")
+	shown(s, 200, "/r/r?tab=workspace", "Still uploading: 1 of 3 parts")
+}
+
+func TestFormsMarkArchivePurgeAndDelete(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	id := publishTurn(s, "r", "ada", "First")
+	tab := "/r/r?tab=workspace&turn=" + id
+	submit(s, shown(s, 200, api.ReviewPath(id)), "Mark seen", "seen=true", api.ReviewPath(id))
+	shown(s, 200, "/", "You are up to date")
+	submit(s, shown(s, 200, tab), "Mark unseen", "seen=false", tab)
+	inbox := shown(s, 200, "/", "First")
+	publishTurn(s, "r", "ada", "Second")
+	submit(s, inbox, "Mark all seen", "", "/")
+	shown(s, 200, "/", "!First", "Second")
+
+	submit(s, shown(s, 200, "/r/r"), "Archive this room", "", "/r/r")
+	shown(s, 200, "/", "!Second", "Archived (1)")
+	submit(s, shown(s, 200, "/r/r", "This room is archived"), "Unarchive this room", "", "/r/r")
+
+	confirm := shown(s, 200, targetOf(s, shown(s, 200, tab), "Purge contents…"), "cannot be undone")
+	shown(s, 200, tab, "data-scroller")
+	submit(s, confirm, "Purge contents", "", tab)
+	shown(s, 410, tab, "only its card remains", "Second")
+	purged := shown(s, 410, api.ReviewPath(id), "First", "only its card remains", "!Purge contents")
+	submit(s, shown(s, 200, targetOf(s, purged, "Delete…")), "Delete review", "", "/r/r")
+	shown(s, 410, api.ReviewPath(id), "was deleted", "!First")
+	shown(s, 410, tab, "was deleted", "!First", "Second")
+}
+
+func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	var ids []string
+	for range 22 {
+		ids = append(ids, publishTurn(s, "r", "ada", "A turn"))
+	}
+	var refreshes []string
+	for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace"} {
+		page := shown(s, 200, path, ids[21], ids[2], "!"+ids[1])
+		shown(s, 200, targetOf(s, page, "Older"), ids[1], ids[0], "!"+ids[2], ">Newest<", "!>Older<")
+		refreshes = append(refreshes, html.UnescapeString(regexp.MustCompile(`data-refresh="([^"]*)"`).FindStringSubmatch(page)[1]))
+	}
+	added := publishTurn(s, "r", "ada", "One more")
+	for _, path := range refreshes {
+		shown(s, 200, path, added, ids[2], "!"+ids[1], "!data-scroller")
+	}
+}
+
+func TestWorkspacePagerStaysOnItsTurn(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	patch, _ := numbered(shape{lines: 900})
+	s.Publish(api.Publication{Room: "r", Agent: "ada"}, patch)
+	publishTurn(s, "r", "bo", "Another agent")
+	next := targetOf(s, shown(s, 200, "/r/r?tab=workspace&agent=ada", "!Another agent"), "Next")
+	publishTurn(s, "r", "ada", "Later")
+	shown(s, 200, next, "#899", "Later", `aria-current="page">Workspace`)
+}
