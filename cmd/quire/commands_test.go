@@ -163,19 +163,34 @@ func TestMistakesGetOneLineAndSpareTheOutput(t *testing.T) {
 		{"pakc in.patch -o out", 2, `did you mean "pack"`},
 		{"verfy cut.quire", 2, `did you mean "verify"`},
 		{"view --addr 0.0.0.0:0", 2, "not a loopback address"},
+		{"serve --addr 0.0.0.0:0", 2, "--public-url"},
+		{"serve --public-url quire.test", 2, "--public-url"},
+		{"serve --max-patch lots", 2, "2GiB"},
+		{"serve --retention 0d", 2, "30d"},
+		{"serve --on typo=true", 2, "review.published"},
+		{"push in.patch", 2, "--room"},
+		{"push prose.txt --room r", 1, "patch"},
+		{"push flipped.quire --room r", 1, "corrupt"},
+		{"push in.patch --room a//b", 1, "empty part"},
+		{"open nothing", 1, "no such review"},
+		{"delete", 2, "id is missing"},
+		{"list extra", 2, `unexpected argument "extra"`},
+		{"digest --period year", 2, "day or week"},
+		{"token", 2, "create, list, revoke"},
+		{"token create --room r --role owner", 2, "--role"},
+		{"room archive nothing", 1, "no such room"},
+		{"composite list", 2, "--room"},
 		{"completion tcsh", 2, "name a shell"},
 	} {
-		r := s.finish(s.command(strings.Fields(c.args)...))
-		if r.status != c.status || r.stdout != "" || strings.Count(r.stderr, "\n") != 1 || !strings.Contains(r.stderr, c.want) {
-			t.Errorf("quire %s: got %+v, want status %d and one line with %q", c.args, r, c.status, c.want)
-		}
+		s.refuse(c.status, c.want, strings.Fields(c.args)...)
 	}
 	equal(t, "folder", s.Fingerprint(), before)
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
 	s := newShell(t)
-	for _, command := range []string{"view", "pack", "files", "page", "export", "verify"} {
+	for _, command := range []string{"view", "pack", "files", "page", "export", "verify",
+		"serve", "push", "open", "list", "digest", "composite", "link", "token", "room", "purge", "delete", "gc"} {
 		contains(t, s.quire(command, "--help"), "Examples:\n  quire "+command)
 	}
 	contains(t, s.quire("--version"), "quire v")

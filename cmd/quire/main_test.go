@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,12 +53,14 @@ type shell struct {
 	*gittest.Repo
 	t    *testing.T
 	temp string
+	data string
+	env  []string
 }
 
 // newShell starts in a repository with one commit.
 func newShell(t *testing.T) shell {
 	t.Helper()
-	s := shell{Repo: gittest.New(t), t: t, temp: t.TempDir()}
+	s := shell{Repo: gittest.New(t), t: t, temp: t.TempDir(), data: t.TempDir()}
 	s.Write("a.txt", "kept\nold\n")
 	s.Commit("Start")
 	t.Cleanup(func() {
@@ -74,8 +77,25 @@ func (s shell) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(suite, "quire"), args...)
 	cmd.Dir = s.Dir
 	cmd.Env = append(os.Environ(), "HOME="+suite, "XDG_CACHE_HOME="+suite, "XDG_CONFIG_HOME="+suite, "LocalAppData="+suite,
-		"TMPDIR="+s.temp, "TMP="+s.temp, "BROWSER=", "DISPLAY=", "WAYLAND_DISPLAY=", "WSL_DISTRO_NAME=")
+		"TMPDIR="+s.temp, "TMP="+s.temp, "BROWSER=", "DISPLAY=", "WAYLAND_DISPLAY=", "WSL_DISTRO_NAME=",
+		"QUIRE_DATA="+s.data, "QUIRE_URL=", "QUIRE_TOKEN=")
+	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
+}
+
+// with returns a shell that has these variables too.
+func (s shell) with(env ...string) shell {
+	s.env = slices.Concat(s.env, env)
+	return s
+}
+
+// refuse runs a command that must fail with one line.
+func (s shell) refuse(status int, want string, args ...string) {
+	s.t.Helper()
+	r := s.finish(s.command(args...))
+	if r.status != status || r.stdout != "" || strings.Count(r.stderr, "\n") != 1 || !strings.Contains(r.stderr, want) {
+		s.t.Errorf("quire %q: got %+v, want status %d and one line with %q", args, r, status, want)
+	}
 }
 
 type result struct {

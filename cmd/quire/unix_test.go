@@ -101,3 +101,13 @@ func TestReadOnlyRepositoryWithUnreadableFiles(t *testing.T) {
 	const reason = " (not shown: could not be read: permission denied)\n"
 	contains(t, s.succeed(cmd), "+1 -0  open\n", "a.txt"+reason, "untracked  +0 -0  locked"+reason, "sealed"+reason, "4 files")
 }
+
+func TestServeRunsEventCommandsAndStopsCleanly(t *testing.T) {
+	s := newShell(t)
+	s.Must(syscall.Mkfifo(s.Path("told"), 0o600))
+	server := s.serve("--on", `review.published=printf %s "$QUIRE_REVIEW_URL $QUIRE_SUMMARY" > told`)
+	turn := s.push("HEAD", "--room", "shop", "--summary", "$(echo text)")
+	equal(t, "facts", s.read("told"), turn.URL+" $(echo text)")
+	s.Must(server.process.Process.Signal(syscall.SIGTERM))
+	s.Must(server.process.Wait())
+}

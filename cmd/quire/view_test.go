@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"os/exec"
+	"strings"
 	"testing"
 )
 
@@ -14,16 +15,20 @@ type viewer struct {
 	process                  *exec.Cmd
 }
 
+func (v viewer) kill() {
+	_ = v.process.Process.Kill()
+	_ = v.process.Wait()
+}
+
 func (s shell) view(cmd *exec.Cmd) viewer {
 	s.t.Helper()
 	stdout, err := cmd.StdoutPipe()
 	s.Must(err)
-	cmd.Stderr = s.t.Output()
+	if cmd.Stderr == nil {
+		cmd.Stderr = s.t.Output()
+	}
 	s.Must(cmd.Start())
-	s.t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	})
+	s.t.Cleanup(viewer{process: cmd}.kill)
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	s.Must(err)
 	v := decode[viewer](s.t, line)
@@ -75,4 +80,46 @@ func TestDemo(t *testing.T) {
 	v := s.view(s.command("--demo", "--json", "--no-open"))
 	_, files := s.get(v.Origin+"/api/v1/reviews/"+v.Review+"/files", v.Key)
 	contains(t, files, `"limit/limiter.go"`, `"renamed"`, `"deleted"`, `"warnings":[]`)
+}
+
+func TestViewKeepsOneReviewForOneChange(t *testing.T) {
+	s := newShell(t)
+	s.Write("a.txt", "kept\nrewritten\n")
+	first := s.view(s.command("--json", "--no-open"))
+	first.kill()
+	equal(t, "id of the same change", s.view(s.command("--json", "--no-open")).Review, first.Review)
+	if other := s.view(s.command("HEAD", "--json", "--no-open")); other.Review == first.Review {
+		t.Error("another change got the same id")
+	}
+	_, page := s.get(s.view(s.command("open", first.Review, "--addr", "0", "--json", "--no-open")).URL, "")
+	contains(t, page, "rewritten")
+}
+
+// firstWarning starts a view and waits for its first line on standard error.
+func (s shell) firstWarning(args ...string) (viewer, string) {
+	cmd := s.command(append(args, "--json", "--no-open")...)
+	stderr, err := cmd.StderrPipe()
+	s.Must(err)
+	v := s.view(cmd)
+	line, err := bufio.NewReader(stderr).ReadString('\n')
+	s.Must(err)
+	return v, line
+}
+
+func TestViewWarnsOfADamagedArchive(t *testing.T) {
+	s := newShell(t)
+	damaged := []byte(s.pipe(samplePatch, "pack", "-o", "-"))
+	damaged[60] ^= 1 // within the patch's frame
+	s.Write("x.quire", string(damaged))
+	_, warning := s.firstWarning("x.quire")
+	contains(t, warning, "fails its check")
+}
+
+func TestViewWorksWithoutADataFolder(t *testing.T) {
+	s := newShell(t)
+	v, warning := s.with("QUIRE_DATA="+s.Path("a.txt"), "TMPDIR="+t.TempDir(), "TMP="+t.TempDir()).firstWarning("HEAD")
+	contains(t, warning, "not kept")
+	if _, page := s.get(v.URL, ""); !strings.Contains(page, `data-path="a.txt"`) {
+		t.Errorf("got the page %s", page)
+	}
 }
