@@ -52,7 +52,9 @@ func (t *turnTab) fillSidebar(workspaces []api.Workspace, chosen api.WorkspaceKe
 		}
 	}
 	// By name, so that a new turn does not move the list under the pointer.
-	slices.SortFunc(t.Agents, func(a, b views.Choice) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Detail, b.Detail)) })
+	slices.SortFunc(t.Agents, func(a, b views.Choice) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Detail, b.Detail))
+	})
 	names, err := t.store.CompositeNames(t.c.Request().Context(), t.at.room)
 	for _, name := range names {
 		t.Composites = append(t.Composites, views.Choice{Name: name, Link: api.CompositePath(t.at.room, name), Current: name == t.at.composite})
