@@ -76,7 +76,8 @@ func (s shell) command(args ...string) *exec.Cmd {
 	s.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, filepath.Join(suite, "quire"), args...)
 	cmd.Dir = s.Dir
-	cmd.Env = append(os.Environ(), "HOME="+suite, "XDG_CACHE_HOME="+suite, "XDG_CONFIG_HOME="+suite, "LocalAppData="+suite,
+	home := filepath.Join(suite, "home") // in suite itself, the cache's folder would have the binary's name
+	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "XDG_CONFIG_HOME="+home, "LocalAppData="+home,
 		"TMPDIR="+s.temp, "TMP="+s.temp, "BROWSER=", "DISPLAY=", "WAYLAND_DISPLAY=", "WSL_DISTRO_NAME=",
 		"QUIRE_DATA="+s.data, "QUIRE_URL=", "QUIRE_TOKEN=")
 	cmd.Env = append(cmd.Env, s.env...)
