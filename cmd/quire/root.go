@@ -14,7 +14,7 @@ import (
 // version is set by a release build with -ldflags "-X main.version=…".
 var version string
 
-const inputHelp = `INPUT is a patch, a .quire archive, - for standard input, a commit, A..B or A...B.
+const inputHelp = `INPUT is a patch, a .quire or letagents archive, - for standard input, a commit, A..B or A...B.
 With no INPUT, Quire reads a patch piped to it, or else compares the working
 tree, untracked files included, with HEAD.`
 
