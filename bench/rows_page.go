@@ -38,7 +38,7 @@ func pageRows(b *bench, t *table) error {
 }
 
 func (b *bench) timeRandomPages(review stored) (times []float64, err error) {
-	server, err := b.view(review.archive)
+	server, err := b.serveStored(review)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -30,6 +31,21 @@ type viewServer struct {
 
 // view starts `quire view` and returns once it has printed its address.
 func (b *bench) view(input string) (*viewServer, error) { return b.listen("view", input) }
+
+// serveStored publishes a review and starts `quire serve`. URL opens that review.
+func (b *bench) serveStored(review stored) (*viewServer, error) {
+	out, err := b.output(b.quire, "push", review.archive, "--room", "bench", "--key", review.Name, "--json")
+	var published struct{ ID string }
+	if err := cmp.Or(err, json.Unmarshal(out, &published)); err != nil {
+		return nil, err
+	}
+	server, err := b.listen("serve", "--addr", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	server.Review, server.URL = published.ID, server.Origin+"/reviews/"+published.ID+"?key="+server.Key
+	return server, nil
+}
 
 // listen starts a command that serves, and returns once it has printed its address.
 func (b *bench) listen(args ...string) (*viewServer, error) {

@@ -37,7 +37,7 @@ func (b *bench) visitStored(reviews ...stored) ([]figures, error) {
 func (b *bench) timeStored(br *browser, reviews ...stored) ([]figures, error) {
 	var trials []trial
 	for _, review := range reviews {
-		server, err := b.view(review.archive)
+		server, err := b.serveStored(review)
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +52,7 @@ func (b *bench) timeStored(br *browser, reviews ...stored) ([]figures, error) {
 
 // weighStored measures bytes and memory. Its visits pass through a counting proxy, so they are not timed.
 func (b *bench) weighStored(br *browser, review stored) (figures, error) {
-	server, err := b.view(review.archive)
+	server, err := b.serveStored(review)
 	if err != nil {
 		return nil, err
 	}

@@ -85,7 +85,7 @@ func describePanic(_ echo.Context, err error, stack []byte) error {
 func errorTitle(status int) string {
 	switch status {
 	case http.StatusUnauthorized:
-		return "This review needs its link"
+		return "This page needs its link"
 	case http.StatusNotFound:
 		return "Nothing here"
 	case http.StatusUnprocessableEntity:

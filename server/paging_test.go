@@ -53,8 +53,8 @@ func TestNextReachesEveryRowOnce(t *testing.T) {
 	patch, lines := mixed()
 	s := serve(t, patchtest.Pack(t, patch))
 	var rows, files []int
-	for link := reviewURL; link != ""; {
-		page := s.get(link).body
+	for link := s.reviewURL; link != ""; {
+		page := s.get(link).Body
 		rows = append(rows, numbersIn(page, `<code>#(\d+)`)...)
 		files = append(files, numbersIn(page, `data-file="(\d+)"`)...)
 		link = pagerLink(page, "rows", "next")
@@ -67,8 +67,8 @@ func TestPreviousFromLastReachesEveryRow(t *testing.T) {
 	patch, lines := numbered(slices.Concat([]shape{{3, 0}, {1200, 0}, {499, 0}}, slices.Repeat([]shape{{2, 0}, {0, 0}}, 60))...)
 	s := serve(t, patchtest.Pack(t, patch))
 	var rows []int
-	for link := pagerLink(s.get(reviewURL).body, "rows", "last"); link != ""; {
-		page := s.get(link).body
+	for link := pagerLink(s.get(s.reviewURL).Body, "rows", "last"); link != ""; {
+		page := s.get(link).Body
 		rows = append(rows, numbersIn(page, `<code>#(\d+)`)...)
 		link = pagerLink(page, "rows", "prev")
 	}
@@ -80,8 +80,8 @@ func TestFileListPagesReachEveryFile(t *testing.T) {
 	patch, total := numbered(slices.Repeat([]shape{{lines: 1}}, 250)...)
 	s := serve(t, patchtest.Pack(t, patch))
 	var files []int
-	for link := reviewURL; link != ""; {
-		page := s.get(link).body
+	for link := s.reviewURL; link != ""; {
+		page := s.get(link).Body
 		files = append(files, numbersIn(page, `data-entry="(\d+)"`)...)
 		link = pagerLink(page, "files", "next")
 	}
@@ -92,8 +92,8 @@ func TestPartsOfALongLineJoinUp(t *testing.T) {
 	patch, _ := numbered(shape{1, 10_000})
 	s := serve(t, patchtest.Pack(t, patch))
 	var got string
-	for link := reviewURL + "?offset=1"; link != ""; {
-		page := s.get(link).body
+	for link := s.reviewURL + "?offset=1"; link != ""; {
+		page := s.get(link).Body
 		got += regexp.MustCompile(`(?:<code>|earlier characters</a>)([^<]+)`).FindStringSubmatch(page)[1]
 		link = firstLink(page, `data-text-offset="[1-9]\d*"`)
 	}
@@ -107,7 +107,7 @@ func TestBrowserPagesWithoutScripts(t *testing.T) {
 	patch, lines := numbered(shape{lines: 700})
 	s := serve(t, patchtest.Pack(t, patch))
 	tab.DisableScripts()
-	tab.Do(chromedp.Navigate(s.origin + reviewURL + "?key=" + key))
+	tab.Do(chromedp.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key))
 	tab.Follow(`main [rel="next"]`)
 	got := browsertest.Eval[string](tab, `document.querySelector("[data-kind]:last-child").innerText`)
 	if want := fmt.Sprint("#", lines-1); got != want {

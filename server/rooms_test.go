@@ -110,7 +110,7 @@ func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	token := servertest.JSON[api.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
 	listen := func(headers ...string) (*bufio.Reader, io.Closer) {
-		response := s.As(token.Secret).Open("GET", "/api/v1/events", "", headers...) //nolint:bodyclose // the caller does
+		response := s.As(token.Secret).Open("GET", "/api/v1/events", "", headers...)
 		return bufio.NewReader(response.Body), response.Body
 	}
 	stream, connection := listen()

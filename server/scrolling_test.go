@@ -18,11 +18,11 @@ var readerScript string
 
 // open shows the review and waits for the engine. Query starts with "&".
 func (s *site) open(tab *browsertest.Tab, query string) {
-	s.t.Helper()
-	tab.Do(chromedp.Navigate(s.origin + reviewURL + "?key=" + key + query))
+	s.T.Helper()
+	tab.Do(chromedp.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key + query))
 	tab.Wait(`document.documentElement.dataset.engine`)
 	if alert := browsertest.Eval[string](tab, `document.querySelector("[data-alert]").textContent`); alert != "" {
-		s.t.Fatal(alert)
+		s.T.Fatal(alert)
 	}
 	browsertest.Eval[chromedp.Void](tab, readerScript+"reader.settle()")
 }
