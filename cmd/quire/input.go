@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/input"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/archive"
@@ -28,7 +27,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.staged, "staged", false, "compare the index with HEAD")
 	cmd.Flags().BoolVar(&f.staged, "cached", false, "the same as --staged")
 	cmd.Flags().Lookup("cached").Hidden = true
-	cmd.Flags().Uint32Var(&f.maxUntrackedMiB, "max-untracked", git.DefaultMaxUntracked>>20, "list, but do not read, untracked files over this many `MiB`")
+	addMaxUntrackedFlag(cmd, &f.maxUntrackedMiB)
 }
 
 // open opens the input that args names, if it names one.
@@ -106,8 +105,10 @@ func addViewFlag(cmd *cobra.Command, view *string) {
 	completeWith(cmd, "view", archive.Contribution, archive.Workspace)
 }
 
+const noContentsHelp = "leave out the whole contents of changed files"
+
 func addNoContentsFlag(cmd *cobra.Command, options *input.Options) {
-	cmd.Flags().BoolVar(&options.NoContents, "no-contents", false, "leave out the whole contents of changed files")
+	cmd.Flags().BoolVar(&options.NoContents, "no-contents", false, noContentsHelp)
 }
 
 // startEngine starts compiling the WebAssembly engine in the background.

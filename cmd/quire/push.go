@@ -55,6 +55,17 @@ func newPushCommand() *cobra.Command {
 	flags.StringVar(&p.IdempotencyKey, "key", "", "an idempotency `key`: every push with it gives the same review")
 	flags.Var(&c.partSize, "part-size", "send a larger archive in parts of this size")
 	flags.BoolVar(&c.json, "json", false, "print the status, id and link as JSON")
+	pending := flags.Bool("pending", false, "send the captures that wait in the spool, instead of an input")
+	pushInput := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case !*pending:
+			return pushInput(cmd, args)
+		case len(args) > 0 || c.input.staged:
+			return usagef("--pending takes no input")
+		}
+		return (&captureFlags{folder: flags.Lookup("data").Value.String(), json: c.json}).pushPending(cmd.Context())
+	}
 	return cmd
 }
 
@@ -151,10 +162,5 @@ func (c *pushCommand) report(to *connection, r review, published api.Published) 
 	if c.json {
 		return printJSONLine(result)
 	}
-	say("Published %s: %s", published.ID, totalsLine(r.view.Totals))
-	_, err := fmt.Println(terminal.Line(published.URL))
-	if result.Open != "" {
-		say("No server is running. See it with: %s", result.Open)
-	}
-	return err
+	return result.print(totalsLine(r.view.Totals))
 }

@@ -37,7 +37,7 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 		Views: []pack.View{{
 			Info:     archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
 			Patch:    patch,
-			Omitted:  omitted(change.Skipped),
+			Omitted:  Omitted(change.Skipped),
 			Contents: patch,
 		}},
 	}
@@ -54,7 +54,8 @@ func compare(ctx context.Context, repo *git.Repo, request Request) (*git.Change,
 	return repo.Revisions(ctx, request.Name)
 }
 
-func omitted(skipped []git.Skipped) []diff.File {
+// Omitted lists the paths that git could not show as files without a change.
+func Omitted(skipped []git.Skipped) []diff.File {
 	files := make([]diff.File, len(skipped))
 	for i, s := range skipped {
 		files[i] = diff.File{Path: s.Path, Status: diff.Unknown, Omitted: s.Reason}

@@ -1,0 +1,48 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// notes say what a snapshot cannot: that someone else may have made some of the change.
+func (t *turn) notes() (notes []string) {
+	if t.finish.Interrupted {
+		notes = append(notes, "This turn was interrupted. It runs up to the start of the next one, so it may hold edits that others made in between.")
+	}
+	if note := t.headNote(); note != "" {
+		notes = append(notes, note)
+	}
+	if len(t.beside) > 0 {
+		agents := slices.Compact(slices.Sorted(slices.Values(t.beside)))
+		notes = append(notes, fmt.Sprintf("Another capture (%s) overlapped this turn in the same checkout, so some of these changes may be from that one.",
+			strings.Join(agents, ", ")))
+	}
+	return notes
+}
+
+func (t *turn) headNote() string {
+	if t.Baseline == nil || t.repo == nil {
+		return ""
+	}
+	before, now := t.Baseline, t.now
+	moved := fmt.Sprintf("HEAD moved during this turn, from %s to %s", position(before.Branch, before.Head), position(now.Branch, now.Head))
+	switch {
+	case before.Head == now.Head && before.Branch == now.Branch:
+		return ""
+	case before.Head == now.Head:
+		return moved + "."
+	case before.Branch != now.Branch:
+		return moved + ". The changes include what differs between the two, whoever wrote it."
+	case t.movedForward:
+		return moved + ". The changes include those commits, whether they were made here or came by a pull or merge."
+	default:
+		return moved + ", by a rebase, reset or amend. The changes include what that brought in or took out."
+	}
+}
+
+func position(branch, commit string) string {
+	return fmt.Sprintf("%s (%s)", cmp.Or(branch, "a detached HEAD"), cmp.Or(commit[:min(len(commit), 7)], "no commit"))
+}

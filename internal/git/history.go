@@ -1,0 +1,84 @@
+package git
+
+import (
+	"context"
+	"fmt"
+)
+
+// Root returns the top of the working tree.
+func (r *Repo) Root() string { return r.root }
+
+// IsAncestor reports whether commit a is b or comes before it. "" is the time before the first commit, and a
+// commit that no longer exists is no ancestor.
+func (r *Repo) IsAncestor(ctx context.Context, a, b string) (bool, error) {
+	if a == "" || a == b || b == "" {
+		return a == "" || a == b, nil
+	}
+	_, err := r.user.output(ctx, "merge-base", "--is-ancestor", a, b)
+	if exitStatus(err) > 0 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Intact reports whether every object of a snapshot can still be read. The private folder may have been
+// removed, and git may have pruned objects that the snapshot borrowed.
+func (r *Repo) Intact(ctx context.Context, s Snapshot) (bool, error) {
+	if _, err := r.user.output(ctx, "rev-list", "--objects", "--quiet", s.Tree); err != nil {
+		if exitStatus(err) > 0 {
+			return false, nil
+		}
+		return false, err
+	}
+	for path, inner := range s.Nested {
+		if !r.holdsRepository(path) {
+			continue
+		}
+		nested, err := r.openNested(ctx, path)
+		if err != nil {
+			return false, fmt.Errorf("open %s: %w", path, err)
+		}
+		if intact, err := nested.Intact(ctx, inner); !intact {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// Same reports whether two changes have the same patch and leave out the same paths.
+func (c *Change) Same(other *Change) bool {
+	if len(c.pairs) != len(other.pairs) || len(c.Skipped) != len(other.Skipped) {
+		return false
+	}
+	for i, pair := range c.pairs {
+		if pair.before != other.pairs[i].before || pair.after != other.pairs[i].after {
+			return false
+		}
+	}
+	for i, skipped := range c.Skipped {
+		if skipped != other.Skipped[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// HasPatch reports whether the two sides differ in anything that is shown.
+func (c *Change) HasPatch() bool { return len(c.pairs) > 0 }
+
+// Since compares a snapshot with a commit, or with nothing for "". What earlier could not see stays hidden.
+func (r *Repo) Since(ctx context.Context, commit string, earlier, now Snapshot) (*Change, error) {
+	base := Snapshot{Head: commit, Ignored: earlier.allIgnored()}
+	if commit != "" {
+		var err error
+		if base.Tree, err = r.plain.output(ctx, "rev-parse", "--verify", commit+"^{tree}"); err != nil {
+			return nil, err
+		}
+	}
+	witness := &earlier
+	if earlier.Tree == "" {
+		witness = nil
+	}
+	c := &Change{Branch: now.Branch, Base: commit}
+	return c, r.compare(ctx, c, base, now, witness)
+}
