@@ -38,7 +38,7 @@ func (s *server) handleError(err error, c echo.Context) {
 
 func wantsPage(path string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	return top != "api" && top != "rooms" && top != "healthz"
+	return top != "api" && top != "rooms" && top != "mcp" && top != "healthz"
 }
 
 // explain picks what the client learns of err. The text of an unexpected error goes only to the log.

@@ -68,6 +68,8 @@ var probes = map[string]probe{
 	"POST /rooms/*": {"publish", "/rooms/{room}/messages", `{"text":"t","client_message_id":"new"}`},
 	"GET /rooms/*":  {"read", "/rooms/{room}/agent-work/{attempt}?review_page=0", ""},
 
+	"POST /mcp": {"read", "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_reviews","arguments":{}}}`},
+
 	"GET /":                    {"read", "/", ""},
 	"GET /r/*":                 {"read", "/r/{room}?tab=workspace", ""},
 	"GET /reviews/:id":         {"read", "/reviews/{review}", ""},
@@ -108,6 +110,9 @@ func furnish(s *servertest.Site) *strings.Replacer {
 // send reads no body from an event stream, which has no end.
 func (p probe) send(s *servertest.Site, method string, names *strings.Replacer, headers ...string) servertest.Reply {
 	headers = append(headers, "Content-Type", "application/x-www-form-urlencoded")
+	if p.path == "/mcp" {
+		headers = append(headers, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
+	}
 	if strings.Contains(p.path, "/events") {
 		response := s.Open(method, names.Replace(p.path), "", headers...)
 		defer response.Body.Close()
@@ -164,7 +169,7 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 
 // refusalAt drops the code where a reply has none that the test reads.
 func refusalAt(p probe, refusal string) string {
-	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "healthz" || strings.Contains(p.path, "/events") {
+	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "mcp" && top != "healthz" || strings.Contains(p.path, "/events") {
 		return refusal[:3]
 	}
 	return refusal

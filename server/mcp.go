@@ -1,0 +1,55 @@
+package server
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/mcpserver"
+)
+
+// mcpRoutes admits any role: each tool calls the API with the caller's own token, and is checked there.
+func (s *server) mcpRoutes() []route {
+	var once sync.Once // most processes never get an MCP request
+	var tools http.Handler
+	serve := func(c echo.Context) error {
+		request := c.Request()
+		if bearerToken(request.Header) == "" {
+			return unauthorized(c, "send a valid key or token as a bearer token; MCP takes no browser session")
+		}
+		// Read here, a body that is too large or cut short gets the same refusal as on other routes.
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			return err
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		once.Do(func() { tools = s.newMCPHandler(c.Echo()) })
+		tools.ServeHTTP(c.Response(), request)
+		return nil
+	}
+	return []route{{http.MethodPost, "/mcp", api.RoleRead, serve, plain}}
+}
+
+func (s *server) newMCPHandler(routes http.Handler) http.Handler {
+	version := "unknown"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version
+	}
+	return mcpserver.NewHandler(version, func(header http.Header) *client.Client {
+		return client.InProcess(routes, s.origin, bearerToken(header))
+	})
+}
+
+func bearerToken(header http.Header) string {
+	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	return ""
+}
