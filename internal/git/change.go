@@ -21,19 +21,19 @@ type Change struct {
 
 // WorkingTree compares the working tree, untracked files included, with HEAD.
 func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) {
-	now, err := r.snapshot(ctx, false)
+	now, err := r.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
 	c := &Change{Title: "Working tree", Branch: now.Branch, Base: now.Head}
-	return c, r.compare(ctx, c, "", Snapshot{Tree: now.Head}, now)
+	return c, r.compare(ctx, c, Snapshot{Tree: now.Head}, now, nil)
 }
 
 // Between compares two snapshots that were taken with this private folder. A path that is ignored or skipped
 // in either is listed, never shown.
 func (r *Repo) Between(ctx context.Context, before, after Snapshot) (*Change, error) {
 	c := &Change{Branch: after.Branch, Base: before.Head}
-	return c, r.compare(ctx, c, "", before, after)
+	return c, r.compare(ctx, c, before, after, &before)
 }
 
 // Staged compares the index with HEAD.
@@ -53,7 +53,7 @@ func (r *Repo) Staged(ctx context.Context) (*Change, error) {
 		return nil, err
 	}
 	c := &Change{Title: "Staged changes", Branch: staged.Branch, Base: staged.Head}
-	return c, r.compare(ctx, c, "", Snapshot{Tree: staged.Head}, staged)
+	return c, r.compare(ctx, c, Snapshot{Tree: staged.Head}, staged, nil)
 }
 
 // Revisions compares a commit with its first parent, the ends of A..B, or B with the merge base of A...B.

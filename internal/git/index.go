@@ -8,10 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-const gitlinkMode = "160000"
+const (
+	gitlinkMode = "160000"
+	treeMode    = "040000"
+)
 
 func (r *Repo) privateIndex() string { return filepath.Join(r.options.Private, "index") }
 
@@ -64,47 +68,14 @@ func parseEntry(record string) entry {
 	return e
 }
 
-// survey is what a snapshot must know before git reads any file.
-type survey struct {
-	untracked        []string
-	repositories     []string // submodules and untracked repositories
-	assumedUnchanged []string
-	warnings         string
-}
-
-func (r *Repo) survey(ctx context.Context) (survey, error) {
-	listing, warnings, err := r.user.run(ctx, "", "ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")
-	if err != nil {
-		return survey{}, err
-	}
-	s := survey{warnings: warnings}
-	for _, record := range records(listing) {
-		tag, rest, _ := strings.Cut(record, " ")
-		if tag == "?" {
-			// Only a repository is listed as a folder.
-			if folder, ok := strings.CutSuffix(rest, "/"); ok {
-				s.repositories = append(s.repositories, folder)
-			} else {
-				s.untracked = append(s.untracked, rest)
-			}
-			continue
-		}
-		e := parseEntry(rest)
-		if tag == "h" || tag == "s" {
-			s.assumedUnchanged = append(s.assumedUnchanged, e.path)
-		}
-		if e.mode == gitlinkMode && (e.stage == "0" || e.stage == "2") {
-			s.repositories = append(s.repositories, e.path)
-		}
-	}
-	return s, nil
-}
-
-func (r *Repo) clearAssumeUnchanged(ctx context.Context, paths []string) error {
+func (r *Repo) updateIndex(ctx context.Context, paths []string, flags ...string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	_, _, err := r.user.run(ctx, strings.Join(paths, "\x00")+"\x00", "update-index", "--no-assume-unchanged", "-z", "--stdin")
+	_, warnings, err := r.user.run(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
+	if err == nil && strings.Contains(warnings, "Ignoring path ") { // a name that git forbids
+		return errors.New("git update-index: a path was refused")
+	}
 	return err
 }
 

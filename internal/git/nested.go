@@ -4,72 +4,63 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
+func nestedPrivate(outer, path string) string {
+	name := sha256.Sum256([]byte(path))
+	return filepath.Join(outer, "nested", hex.EncodeToString(name[:8]))
+}
+
 // openNested opens the repository at path, with a private folder of its own: its object format may differ.
 func (r *Repo) openNested(ctx context.Context, path string) (*Repo, error) {
-	name := sha256.Sum256([]byte(path))
+	if nested := r.nested[path]; nested != nil {
+		return nested, nil
+	}
 	options := r.options
-	options.Private = filepath.Join(options.Private, "nested", hex.EncodeToString(name[:8]))
-	nested, err := Open(ctx, filepath.Join(r.root, path), options)
-	if err == nil && len(nested.root) <= len(r.root) { // git passed over a damaged .git and found the outer one
+	options.Private = nestedPrivate(options.Private, path)
+	nested, err := open(ctx, filepath.Join(r.root, path), options, r)
+	if err != nil {
+		return nil, err
+	}
+	if len(nested.root) <= len(r.root) { // git passed over a damaged .git and found the outer one
 		return nil, ErrNotRepository
 	}
-	return nested, err
+	r.nested[path] = nested
+	return nested, nil
 }
 
-// compare adds to c what differs between two states of r, whose paths appear under prefix.
-func (r *Repo) compare(ctx context.Context, c *Change, prefix string, before, after Snapshot) error {
-	hidden := hiddenPaths(before, after)
-	tree, withheld, err := r.withhold(ctx, hidden, r.orEmptyTree(before.Tree), after.Tree)
-	if err != nil {
-		return err
-	}
-	for _, skipped := range uniquePaths(slices.Concat(after.Skipped, withheld)) {
-		skipped.Path = prefix + skipped.Path
-		c.Skipped = append(c.Skipped, skipped)
-	}
-	if err := r.addPair(ctx, c, prefix, r.orEmptyTree(before.Tree), tree); err != nil {
-		return err
-	}
-	for _, path := range slices.Sorted(maps.Keys(after.Nested)) {
-		if hidden.reason(path) != "" {
-			continue
-		}
-		nested, err := r.openNested(ctx, path)
-		if err != nil {
-			return fmt.Errorf("open %s: %w", prefix+path, err)
-		}
-		base, kept := before.Nested[path]
-		if !kept {
-			base.Tree = r.nestedBase(ctx, c, nested, before.Tree, path, after.Nested[path].Head)
-		}
-		if err := nested.compare(ctx, c, prefix+path+"/", base, after.Nested[path]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// nestedBase picks what a nested repository is compared with: the commit that tree links to at path,
-// or else the repository's own head.
-func (r *Repo) nestedBase(ctx context.Context, c *Change, nested *Repo, tree, path, head string) string {
+// entryAt returns the mode and id of path in tree, or nothing.
+func (r *Repo) entryAt(ctx context.Context, tree, path string) (mode, id string) {
 	listing, _ := r.plain.output(ctx, "--literal-pathspecs", "ls-tree", "-z", r.orEmptyTree(tree), "--", path)
-	fields := strings.Fields(listing)
-	if len(fields) < 3 || fields[0] != gitlinkMode || fields[2] == head {
-		return head
+	if fields := strings.Fields(listing); len(fields) >= 3 {
+		return fields[0], fields[2]
 	}
-	linked := fields[2]
-	if _, err := nested.resolve(ctx, linked, "tree"); err != nil {
-		c.Notes = append(c.Notes, fmt.Sprintf("Submodule %s lacks commit %s, so its files are compared with its own HEAD.", path, short(linked)))
-		return head
+	return "", ""
+}
+
+// formerFiles names the files that a repository at path had in its last snapshot. Its trees may have gone with it,
+// so they are read from its private index; failing that, the folder stands for them.
+func formerFiles(ctx context.Context, outer runner, path string, last Snapshot) (files []string) {
+	plain := plainRunner(nestedPrivate(outer.dir, path))
+	listing, err := plain.output(ctx, "ls-files", "-z")
+	if err != nil {
+		return []string{path}
 	}
-	return linked
+	names := records(listing)
+	for _, skipped := range last.Skipped {
+		names = append(names, skipped.Path)
+	}
+	for _, inner := range slices.Sorted(maps.Keys(last.Nested)) {
+		names = append(names, formerFiles(ctx, plain, inner, last.Nested[inner])...)
+	}
+	for _, name := range names {
+		files = append(files, path+"/"+name)
+	}
+	return files
 }
 
 // addPair moves both trees under prefix, where git's own prefix options would leave the paths of renames bare.
@@ -96,7 +87,7 @@ func (r *Repo) moveUnder(ctx context.Context, prefix, treeish string) (string, e
 		return "", err
 	}
 	for _, folder := range slices.Backward(strings.Split(strings.TrimSuffix(prefix, "/"), "/")) {
-		made, _, err := r.plain.run(ctx, "040000 tree "+tree+"\t"+folder+"\x00", "mktree", "-z")
+		made, _, err := r.plain.run(ctx, treeMode+" tree "+tree+"\t"+folder+"\x00", "mktree", "-z")
 		if err != nil {
 			return "", err
 		}

@@ -126,6 +126,7 @@ func (r runner) start(ctx context.Context, args ...string) (*process, error) {
 	if err != nil {
 		return nil, explain(ctx, args[0], err, "")
 	}
+	widen(out)
 	wait := sync.OnceValue(func() error {
 		err := cmd.Wait()
 		return explain(ctx, args[0], err, stderr.String())

@@ -44,6 +44,7 @@ type Repo struct {
 	index   string
 	objects string
 	format  string
+	nested  map[string]*Repo // those opened so far, by path
 
 	// user sees the user's refs, settings and attributes, but writes to the private index and objects.
 	user runner
@@ -53,6 +54,10 @@ type Repo struct {
 
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
+	return open(ctx, dir, options, nil)
+}
+
+func open(ctx context.Context, dir string, options Options, outer *Repo) (*Repo, error) {
 	private, err := filepath.Abs(options.Private)
 	if err != nil {
 		return nil, fmt.Errorf("locate private folder: %w", err)
@@ -61,7 +66,7 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 	if options.MaxUntracked == 0 {
 		options.MaxUntracked = DefaultMaxUntracked
 	}
-	r := &Repo{options: options}
+	r := &Repo{options: options, nested: map[string]*Repo{}}
 	if err := r.locate(ctx, dir); err != nil {
 		return nil, err
 	}
@@ -69,16 +74,24 @@ func Open(ctx context.Context, dir string, options Options) (*Repo, error) {
 		"GIT_INDEX_FILE=" + r.privateIndex(),
 		"GIT_OBJECT_DIRECTORY=" + filepath.Join(private, "objects"),
 	}}
-	r.plain = runner{
+	r.plain = plainRunner(private)
+	borrowed := r.objects + "\n"
+	if outer != nil && outer.format == r.format { // its files may have been the outer repository's before
+		borrowed += filepath.Join(outer.options.Private, "objects") + "\n"
+	}
+	if err := r.makePrivate(borrowed); err != nil {
+		return nil, fmt.Errorf("prepare private git folder: %w", err)
+	}
+	return r, nil
+}
+
+func plainRunner(private string) runner {
+	return runner{
 		dir: private,
 		env: []string{"GIT_DIR=" + private, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ATTR_NOSYSTEM=1"},
 		// git calls a file over the threshold binary without looking; it cannot diff one of 1 GiB.
 		settings: []string{"core.attributesFile=" + os.DevNull, "core.bigFileThreshold=1000m"},
 	}
-	if err := r.makePrivate(); err != nil {
-		return nil, fmt.Errorf("prepare private git folder: %w", err)
-	}
-	return r, nil
 }
 
 // Name returns the name of the repository's folder.
@@ -111,7 +124,7 @@ func (r *Repo) locate(ctx context.Context, dir string) error {
 }
 
 // makePrivate lays the private folder out as a bare repository that borrows the user's objects.
-func (r *Repo) makePrivate() error {
+func (r *Repo) makePrivate(borrowed string) error {
 	for _, folder := range []string{"objects/info", "refs"} {
 		if err := os.MkdirAll(filepath.Join(r.options.Private, folder), 0o700); err != nil {
 			return err
@@ -120,7 +133,7 @@ func (r *Repo) makePrivate() error {
 	for name, content := range map[string]string{
 		"HEAD":                    "ref: refs/heads/none\n",
 		"config":                  "[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = " + r.format + "\n",
-		"objects/info/alternates": r.objects + "\n",
+		"objects/info/alternates": borrowed,
 		".gitignore":              "*\n", // the folder may lie inside the working tree
 	} {
 		if err := os.WriteFile(filepath.Join(r.options.Private, name), []byte(content), 0o600); err != nil {

@@ -20,7 +20,8 @@ var safeSettings = []string{
 	"core.splitIndex=false",
 	"core.safecrlf=false",
 	"core.ignoreStat=false",
-	"core.looseCompression=0", // private objects are read once, and deflating them is most of a large snapshot
+	"core.looseCompression=0",      // private objects are read once, and deflating them is most of a large snapshot
+	"diff.orderFile=" + os.DevNull, // status fails if the file is missing
 	"gc.auto=0",
 	"maintenance.auto=false",
 }

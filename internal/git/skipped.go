@@ -1,7 +1,9 @@
 package git
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,6 +17,17 @@ type Skipped struct {
 	Path      string
 	Reason    string
 	Untracked bool
+	// Size and Modified, in Unix nanoseconds, tell whether a file that a snapshot skipped was touched.
+	Size, Modified int64
+}
+
+// stamp gives s the size and time that its path has now, and reports whether the path still exists.
+func (r *Repo) stamp(s Skipped) (Skipped, bool) {
+	info, err := os.Lstat(filepath.Join(r.root, s.Path))
+	if s.Size, s.Modified = 0, 0; err == nil {
+		s.Size, s.Modified = info.Size(), info.ModTime().UnixNano()
+	}
+	return s, err == nil || errors.Is(err, fs.ErrPermission)
 }
 
 func (r *Repo) oversized(untracked []string) []Skipped {

@@ -22,52 +22,48 @@ type Snapshot struct {
 }
 
 // Snapshot records the working tree, for Between.
-func (r *Repo) Snapshot(ctx context.Context) (Snapshot, error) { return r.snapshot(ctx, true) }
-
-// snapshot leaves Ignored empty unless asked: it costs another walk, and a comparison with a commit does not need it.
-func (r *Repo) snapshot(ctx context.Context, withIgnored bool) (Snapshot, error) {
-	var s Snapshot
-	err := r.copyIndex()
-	if err != nil {
-		return s, err
-	}
-	if s.Head, s.Branch, err = r.head(ctx); err != nil {
-		return s, err
+func (r *Repo) Snapshot(ctx context.Context) (Snapshot, error) {
+	if err := r.copyIndex(); err != nil {
+		return Snapshot{}, err
 	}
 	found, err := r.survey(ctx)
 	if err != nil {
-		return s, err
+		return Snapshot{}, err
 	}
-	if err := r.clearAssumeUnchanged(ctx, found.assumedUnchanged); err != nil {
-		return s, err
-	}
-	s.Skipped = r.oversized(found.untracked)
+	s := Snapshot{Head: found.head, Branch: found.branch, Ignored: found.ignored, Skipped: r.oversized(found.untracked)}
 	var excluded []string
 	for _, skipped := range s.Skipped {
 		excluded = append(excluded, skipped.Path)
 	}
-	excluded = append(excluded, r.snapshotNested(ctx, &s, found.repositories, withIgnored)...)
-	warnings, err := r.add(ctx, found, excluded)
+	excluded = append(excluded, r.snapshotNested(ctx, &s, slices.Concat(found.repositories, found.submodules))...)
+	warnings, err := r.store(ctx, found, excluded)
 	if err != nil {
 		return s, err
 	}
 	s.Skipped = append(s.Skipped, unreadable(found.warnings+warnings, found.untracked)...)
-	if withIgnored {
-		if s.Ignored, err = r.ignored(ctx); err != nil {
-			return s, err
-		}
+	for i := range s.Skipped {
+		s.Skipped[i], _ = r.stamp(s.Skipped[i])
 	}
 	s.Tree, err = r.user.output(ctx, "write-tree")
 	return s, err
 }
 
-// add brings the private index up to the working tree, and returns git's complaints about paths that it left out.
-func (r *Repo) add(ctx context.Context, found survey, excluded []string) (string, error) {
-	scope := "--all"
-	if len(found.untracked)+len(found.repositories) == 0 {
-		scope = "--update" // spares a second walk through the folders
+// store brings the private index up to the working tree, and returns git's complaints about paths that it left out.
+func (r *Repo) store(ctx context.Context, found survey, excluded []string) (string, error) {
+	slices.Sort(excluded)
+	paths := slices.DeleteFunc(slices.Concat(found.changed, found.untracked, found.repositories), func(path string) bool {
+		_, isExcluded := slices.BinarySearch(excluded, path)
+		return isExcluded
+	})
+	// Naming the paths spares a second walk, but gives up at the first that cannot be read.
+	if found.warnings == "" && r.updateIndex(ctx, paths, "--add", "--remove", "--replace") == nil {
+		return "", nil
 	}
-	args := []string{"add", scope, "--sparse", "--ignore-errors", "--no-warn-embedded-repo"}
+	return r.addAll(ctx, excluded)
+}
+
+func (r *Repo) addAll(ctx context.Context, excluded []string) (string, error) {
+	args := []string{"add", "--all", "--sparse", "--ignore-errors", "--no-warn-embedded-repo"}
 	var pathspec strings.Builder
 	for _, path := range excluded {
 		pathspec.WriteString(":(exclude,literal)" + path + "\x00")
@@ -83,7 +79,7 @@ func (r *Repo) add(ctx context.Context, found survey, excluded []string) (string
 }
 
 // snapshotNested records the repositories at paths in s. It returns those that git cannot enter as a link to a commit.
-func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string, withIgnored bool) (unlinkable []string) {
+func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string) (unlinkable []string) {
 	slices.Sort(paths)
 	for _, path := range paths {
 		if !r.holdsRepository(path) {
@@ -92,7 +88,7 @@ func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string, 
 		var inner Snapshot
 		nested, err := r.openNested(ctx, path)
 		if err == nil {
-			inner, err = nested.snapshot(ctx, withIgnored)
+			inner, err = nested.Snapshot(ctx)
 		}
 		if err != nil {
 			s.Skipped = append(s.Skipped, Skipped{Path: path, Reason: "nested repository could not be read: " + err.Error()})

@@ -199,7 +199,10 @@ func TestHugeUntrackedFileIsListed(t *testing.T) {
 	r.Write("a.txt", strings.Repeat("tracked files have no limit\n", 100))
 	change, patch := workingTree(t, r)
 	expect(t, patch, 2, "+small\n", "+tracked files")
-	want := git.Skipped{Path: "dump*.sql", Reason: "untracked file of 1001 bytes, over the limit of 1000 bytes", Untracked: true}
+	want := git.Skipped{Path: "dump*.sql", Reason: "untracked file of 1001 bytes, over the limit of 1000 bytes", Untracked: true, Size: 1001}
+	info, err := os.Stat(r.Path(want.Path))
+	r.Must(err)
+	want.Modified = info.ModTime().UnixNano()
 	if len(change.Skipped) != 1 || change.Skipped[0] != want {
 		t.Errorf("got %+v, want %+v", change.Skipped, want)
 	}

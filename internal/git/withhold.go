@@ -7,17 +7,32 @@ import (
 	"strings"
 )
 
-func (r *Repo) ignored(ctx context.Context) ([]string, error) {
-	// Unlike ls-files, "matching" names a folder only if a rule matches the folder itself.
-	status, err := r.user.output(ctx, "status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=normal",
-		"--no-renames", "--ignore-submodules=all")
-	var paths []string
-	for _, record := range records(status) {
-		if ignored, ok := strings.CutPrefix(record, "!! "); ok {
-			paths = append(paths, ignored)
+const (
+	reasonIgnored = "ignored by git, now or earlier"
+	// reasonShownWithin marks a folder that became a repository, whose own comparison has its files.
+	reasonShownWithin = "shown within"
+)
+
+// allIgnored has the ignored paths of nested repositories too.
+func (s Snapshot) allIgnored() []string {
+	all := slices.Clone(s.Ignored)
+	for folder, inner := range s.Nested {
+		for _, ignored := range inner.allIgnored() {
+			all = append(all, folder+"/"+ignored)
 		}
 	}
-	return paths, err
+	return all
+}
+
+// Withheld returns the paths that are listed and not shown because git ignores them on one side. Adding them to the
+// Ignored of a later baseline keeps them hidden.
+func (c *Change) Withheld() (paths []string) {
+	for _, skipped := range c.Skipped {
+		if skipped.Reason == reasonIgnored {
+			paths = append(paths, skipped.Path)
+		}
+	}
+	return paths
 }
 
 // hidden maps the files and folders that one of two snapshots could not see to the reason. Such a file would
@@ -26,8 +41,8 @@ type hidden map[string]string
 
 func hiddenPaths(before, after Snapshot) hidden {
 	h := hidden{}
-	for _, ignored := range slices.Concat(before.Ignored, after.Ignored) {
-		h[strings.TrimSuffix(ignored, "/")] = "ignored by git at the start or the end"
+	for _, ignored := range slices.Concat(before.allIgnored(), after.allIgnored()) {
+		h[strings.TrimSuffix(ignored, "/")] = reasonIgnored
 	}
 	for _, skipped := range slices.Concat(before.Skipped, after.Skipped) {
 		h[skipped.Path] = skipped.Reason
@@ -47,7 +62,7 @@ func (h hidden) reason(file string) string {
 
 // withhold returns the tree after, with its hidden paths put back as they are in before, and lists those paths.
 func (r *Repo) withhold(ctx context.Context, h hidden, before, after string) (string, []Skipped, error) {
-	if len(h) == 0 {
+	if len(h) == 0 || before == after {
 		return after, nil, nil
 	}
 	listing, err := r.plain.output(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", before, after, "--")
@@ -73,5 +88,5 @@ func (r *Repo) withhold(ctx context.Context, h hidden, before, after string) (st
 		return "", nil, err
 	}
 	tree, err := r.plain.output(ctx, "write-tree", "--missing-ok")
-	return tree, withheld, err
+	return tree, slices.DeleteFunc(withheld, func(s Skipped) bool { return s.Reason == reasonShownWithin }), err
 }

@@ -4,6 +4,7 @@ package gittest
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -102,7 +103,7 @@ func (r *Repo) Fingerprint() string {
 	var lines []string
 	r.Must(filepath.WalkDir(r.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return err
+			return unlessDenied(err)
 		}
 		info, err := entry.Info()
 		if err != nil {
@@ -113,7 +114,14 @@ func (r *Repo) Fingerprint() string {
 			content, err = os.ReadFile(path)
 		}
 		lines = append(lines, fmt.Sprintf("%s %v %x", path, info.Mode(), sha256.Sum256(content)))
-		return err
+		return unlessDenied(err)
 	}))
 	return strings.Join(lines, "\n")
+}
+
+func unlessDenied(err error) error {
+	if errors.Is(err, fs.ErrPermission) {
+		return nil
+	}
+	return err
 }
