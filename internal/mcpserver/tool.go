@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/quire-review/quire/internal/api"
@@ -34,16 +35,30 @@ type spec struct {
 	description string
 }
 
-func (s spec) tool() *mcp.Tool {
-	return &mcp.Tool{Name: s.name, Title: s.title, Description: s.description, Annotations: &mcp.ToolAnnotations{
+func (s spec) tool(input *jsonschema.Schema) *mcp.Tool {
+	return &mcp.Tool{Name: s.name, Title: s.title, Description: s.description, InputSchema: input, Annotations: &mcp.ToolAnnotations{
 		ReadOnlyHint: s.effect == reads, DestructiveHint: new(s.effect == destroys),
 		IdempotentHint: s.effect == reads || s.effect == addsOnce, OpenWorldHint: new(false),
 	}}
 }
 
+// schemaOf gives each argument one type. A pointer's would be a union with null, which some models' APIs refuse.
+func schemaOf[In any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[In](nil)
+	if err != nil {
+		panic(err) // a mistake in In, as mcp.AddTool would also report it
+	}
+	for _, argument := range schema.Properties {
+		if len(argument.Types) > 0 {
+			argument.Type, argument.Types = argument.Types[len(argument.Types)-1], nil
+		}
+	}
+	return schema
+}
+
 // addTool gives a tool's result as structured content and as text, and its failure as a tool error.
 func addTool[In, Out any](t *tools, s spec, run func(context.Context, *mcp.CallToolRequest, In) (Out, error)) {
-	mcp.AddTool(t.server, s.tool(), func(ctx context.Context, call *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+	mcp.AddTool(t.server, s.tool(schemaOf[In]()), func(ctx context.Context, call *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		out, err := run(ctx, call, in)
 		if err != nil {
 			return nil, nil, advise(err)
