@@ -51,9 +51,13 @@ func newBench(ctx context.Context, opts options) (b *bench, err error) {
 	if b.scratch, err = os.MkdirTemp(cacheDir, "run-"); err != nil {
 		return nil, err
 	}
+	for _, path := range []*string{&b.quire, &b.scratch} { // some commands run in other folders
+		if *path, err = filepath.Abs(*path); err != nil {
+			return nil, err
+		}
+	}
 	// Every quire that the run starts keeps its data here, never in the user's folder or on a server.
-	data, err := filepath.Abs(filepath.Join(b.scratch, "data"))
-	if err := errors.Join(err, os.Setenv("QUIRE_DATA", data), os.Unsetenv("QUIRE_URL")); err != nil {
+	if err := errors.Join(os.Setenv("QUIRE_DATA", filepath.Join(b.scratch, "data")), os.Unsetenv("QUIRE_URL")); err != nil {
 		return nil, err
 	}
 	b.meter = filepath.Join(b.scratch, "meter")

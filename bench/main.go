@@ -32,6 +32,7 @@ var groups = []group{
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},
+	{"capture", "Capturing a turn", "Baseline", captureRows},
 }
 
 type options struct {

@@ -13,9 +13,13 @@ import (
 
 // output runs a command and returns what it printed.
 func (b *bench) output(name string, args ...string) ([]byte, error) {
+	return b.outputIn("", name, args...)
+}
+
+func (b *bench) outputIn(dir, name string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	command := exec.CommandContext(b.ctx, name, args...)
-	command.Stderr = &stderr
+	command.Dir, command.Stderr = dir, &stderr
 	out, err := command.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w: %s", filepath.Base(name), strings.Join(args, " "), err, bytes.TrimSpace(stderr.Bytes()))
@@ -25,7 +29,11 @@ func (b *bench) output(name string, args ...string) ([]byte, error) {
 
 // metered runs a command, and returns its output with the whole process's time and peak memory.
 func (b *bench) metered(command ...string) ([]byte, figures, error) {
-	out, err := b.output(b.meter, command...)
+	return b.meteredIn("", command...)
+}
+
+func (b *bench) meteredIn(dir string, command ...string) ([]byte, figures, error) {
+	out, err := b.outputIn(dir, b.meter, command...)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -17,6 +17,7 @@ const (
 	lastFile
 	transferred
 	pageMemory
+	turnBegin
 )
 
 // figures are the results of one trial, or the medians of several.

@@ -28,7 +28,7 @@ func Review(size int) Spec {
 			if patch.Files%newFileEvery == 0 {
 				writeNewFile(&section, path, lines, random)
 			} else {
-				writeEditedFile(&section, path, lines, random)
+				writeEdits(&section, path, lines, chooseEdits(lines, random), random)
 			}
 			if room -= section.Len(); room >= 0 && section.Len() > 0 {
 				patch.Files++
@@ -58,14 +58,21 @@ func writeNewFile(out *bytes.Buffer, path string, lines [][]byte, random *rand.R
 	writeLines(out, '+', lines)
 }
 
-// writeEditedFile writes nothing when chance leaves every line as it was.
-func writeEditedFile(out *bytes.Buffer, path string, lines [][]byte, random *rand.Rand) {
-	var edits []int
+func chooseEdits(lines [][]byte, random *rand.Rand) (edits []int) {
 	for i, line := range lines {
 		if len(bytes.TrimSpace(line)) > 0 && random.Float64() < editedShare {
 			edits = append(edits, i)
 		}
 	}
+	return edits
+}
+
+func edited(line []byte) []byte {
+	return append(bytes.Replace(line[:len(line)-1], []byte("e"), []byte("E"), 1), " // v2\n"...)
+}
+
+// writeEdits writes nothing when chance leaves every line as it was.
+func writeEdits(out *bytes.Buffer, path string, lines [][]byte, edits []int, random *rand.Rand) {
 	if len(edits) > 0 {
 		writeEditedHeader(out, path, random)
 	}
@@ -96,8 +103,7 @@ func writeHunk(out *bytes.Buffer, lines [][]byte, edits []int) {
 		writeLines(out, '-', run)
 		for _, line := range run {
 			out.WriteByte('+')
-			out.Write(bytes.Replace(line[:len(line)-1], []byte("e"), []byte("E"), 1))
-			out.WriteString(" // v2\n")
+			out.Write(edited(line))
 		}
 		next, edits = edits[0]+n, edits[n:]
 	}
