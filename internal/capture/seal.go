@@ -40,6 +40,7 @@ func (r *Recorder) seal(ctx context.Context, rec *record, finish Finish) error {
 		if i := slices.IndexFunc(state.Outstanding, rec.is); i >= 0 {
 			t.beside = state.Outstanding[i].Beside
 		}
+		t.withheld = state.Withheld
 		if known, ok := state.Bases[workspace]; ok {
 			t.base = &known
 		}
@@ -58,7 +59,7 @@ func (r *Recorder) seal(ctx context.Context, rec *record, finish Finish) error {
 	*rec = t.record
 	return errors.Join(os.RemoveAll(r.path(baselinesFolder, rec.ID)), r.withCheckout(ctx, rec.Dir, func(state *checkout, commit func() error) error {
 		if state.Outstanding = slices.DeleteFunc(state.Outstanding, rec.is); t.base != nil {
-			state.Bases[workspace] = *t.base
+			state.Bases[workspace], state.Withheld = *t.base, t.withheld
 		}
 		return commit()
 	}))

@@ -43,6 +43,8 @@ type checkout struct {
 	Outstanding []outstanding
 	// Bases is keyed by room and agent.
 	Bases map[[2]string]base
+	// Withheld has the files that a turn stopped ignoring. They stay hidden until a base revision holds them.
+	Withheld []string
 }
 
 type outstanding struct {

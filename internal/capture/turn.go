@@ -20,6 +20,8 @@ type turn struct {
 	finish Finish
 	beside []string
 	base   *base // of the workspace; nil before its first turn
+	// withheld has the files that earlier turns stopped ignoring.
+	withheld []string
 
 	repo *git.Repo // nil if there is none now
 	now  git.Snapshot
@@ -112,6 +114,7 @@ func (t *turn) changes(ctx context.Context) (changes [2]*git.Change, err error) 
 	if t.Baseline != nil {
 		before = *t.Baseline
 	}
+	before.Ignored = slices.Concat(before.Ignored, t.withheld)
 	if t.empty = false; t.Unavailable == "" {
 		if changes[0], err = t.repo.Between(ctx, before, t.now); err != nil {
 			return changes, err
@@ -120,7 +123,9 @@ func (t *turn) changes(ctx context.Context) (changes [2]*git.Change, err error) 
 		changes[0].Skipped = slices.DeleteFunc(changes[0].Skipped, func(s git.Skipped) bool { return slices.Contains(before.Skipped, s) })
 		t.empty = !changes[0].HasPatch() && len(changes[0].Skipped) == 0
 	}
-	changes[1], err = t.repo.Since(ctx, t.base.Revision, before, t.now)
+	if changes[1], err = t.repo.Since(ctx, t.base.Revision, before, t.now); err == nil {
+		t.withheld = changes[1].Withheld()
+	}
 	return changes, err
 }
 

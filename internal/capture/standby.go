@@ -1,0 +1,69 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/quire-review/quire/internal/git"
+)
+
+// Standby takes a baseline for work that may never come, such as that of an agent which is made to continue.
+// It is not outstanding: Begin does not return it and no turn overlaps it. The id is "" outside git.
+func (r *Recorder) Standby(ctx context.Context, start Start) (string, error) {
+	return r.beginUnlisted(ctx, start, func(repo *git.Repo, rec *record) (bool, error) {
+		snapshot, err := repo.Snapshot(ctx)
+		rec.Baseline = &snapshot
+		return true, err
+	})
+}
+
+// Late stands for a turn whose start was missed, so that its workspace at least is published. The id is "" if
+// nothing is uncommitted.
+func (r *Recorder) Late(ctx context.Context, start Start) (string, error) {
+	return r.beginUnlisted(ctx, start, func(repo *git.Repo, rec *record) (bool, error) {
+		rec.Unavailable = "the start of the turn was not seen"
+		change, err := repo.WorkingTree(ctx)
+		return err == nil && (change.HasPatch() || len(change.Skipped) > 0), err
+	})
+}
+
+func (r *Recorder) beginUnlisted(ctx context.Context, start Start, fill func(*git.Repo, *record) (keep bool, err error)) (string, error) {
+	if err := r.makeFolders(); err != nil {
+		return "", err
+	}
+	rec := &record{Result: Result{Status: Begun, Capture: Capture{ID: strings.ToLower(rand.Text()[:20]), Start: start, BegunAt: time.Now()}}}
+	repo, err := r.locate(ctx, rec)
+	keep := err == nil && repo != nil
+	if keep {
+		keep, err = fill(repo, rec)
+	}
+	if !keep || err != nil {
+		return "", errors.Join(err, os.RemoveAll(r.path(baselinesFolder, rec.ID)))
+	}
+	return rec.ID, r.saveRecord(rec)
+}
+
+// DropStandby forgets a standby that was not needed. The caller sees to it that nobody is sealing it.
+func (r *Recorder) DropStandby(id string) error {
+	if rec, err := r.loadRecord(id); err != nil || rec.Status != Begun {
+		return nil // it is gone, or was used
+	}
+	return errors.Join(os.Remove(r.path(recordsFolder, id)), os.RemoveAll(r.path(baselinesFolder, id)))
+}
+
+// Readdress gives a spooled capture another room or agent, for those that are not "".
+func (r *Recorder) Readdress(ctx context.Context, id, room, agent string) error {
+	_, err := r.withRecord(ctx, id, func(rec *record) error {
+		if rec.Status != Spooled {
+			return nil
+		}
+		rec.Room, rec.Agent = cmp.Or(room, rec.Room), cmp.Or(agent, rec.Agent)
+		return r.saveRecord(rec)
+	})
+	return err
+}
