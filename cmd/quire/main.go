@@ -29,19 +29,25 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, func() { os.Exit(exitFailed) }) })
 	// A closed pipe becomes an error, where by default it would end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if needsGuard() {
+		guardHook(ctx)
+		return exitDone
+	}
+	context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, func() { os.Exit(exitFailed) }) })
 
 	command, err := newRootCommand().ExecuteContextC(ctx)
-	_, isUsage := errors.AsType[usageError](err)
 	switch {
 	case err == nil, isClosedOutput(err):
+		return exitDone
+	case command.Name() == "hook":
+		logHookError(err)
 		return exitDone
 	case ctx.Err() != nil:
 		say("quire: interrupted")
 		return exitFailed
-	case isUsage:
+	case isUsageError(err):
 		say("quire: %v (see %s --help)", err, command.CommandPath())
 		return exitUsage
 	}

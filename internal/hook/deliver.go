@@ -1,0 +1,81 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/quire-review/quire/internal/capture"
+)
+
+const (
+	// sessionPrefix marks the captures that hooks begin.
+	sessionPrefix = "hook:"
+	// sendWait is how long an agent waits for an upload, which then goes on in the background.
+	sendWait = 15 * time.Second
+)
+
+// Complete does what an event had no time for: it seals a turn that was cut short, and empties the spool.
+func (h *Handler) Complete(ctx context.Context, name string) error {
+	err := h.with(ctx, name, func(c *conversation) (err error) {
+		if c.CutShort {
+			_, err = h.seal(ctx, c, true)
+		}
+		return err
+	})
+	return errors.Join(err, h.send(ctx))
+}
+
+func (h *Handler) deliver(ctx context.Context, name string, sealed []string) (results []capture.Result, err error) {
+	if len(sealed) == 0 { // there is no link to wait for
+		if pending, _, err := h.Recorder.Pending(); len(pending) == 0 {
+			return nil, err
+		}
+		return nil, h.Detach(name)
+	}
+	limited, cancel := context.WithTimeout(ctx, sendWait)
+	defer cancel()
+	if err = h.send(limited); err != nil && limited.Err() != nil {
+		err = h.Detach(name)
+	}
+	for _, id := range sealed {
+		result, lookupErr := h.Recorder.Lookup(id)
+		if err = errors.Join(err, lookupErr); lookupErr == nil {
+			results = append(results, result)
+		}
+	}
+	return results, err
+}
+
+func (h *Handler) send(ctx context.Context) error {
+	pending, _, err := h.Recorder.Pending()
+	if err == nil && len(pending) > 0 && h.Caller != nil {
+		err = h.fitToToken(ctx, pending)
+	}
+	if err == nil {
+		_, err = h.Recorder.SendPending(ctx)
+	}
+	return err
+}
+
+// fitToToken gives turns the token's own room and agent, which a start cannot wait to ask for.
+func (h *Handler) fitToToken(ctx context.Context, pending []capture.Result) error {
+	caller, err := h.Caller(ctx)
+	for _, turn := range pending {
+		if err != nil || !strings.HasPrefix(turn.Session, sessionPrefix) {
+			continue
+		}
+		room := ""
+		if h.Room == "" && turn.Room == strings.Trim(turn.Repository, "/.") {
+			room = caller.Room
+		}
+		err = h.Recorder.Readdress(ctx, turn.ID, room, caller.Agent)
+	}
+	return err
+}
+
+// quoting puts the prompt after the answer, whose first line heads the card.
+func quoting(prompt, answer string) string {
+	return strings.TrimSpace(answer + "\n\n> " + strings.ReplaceAll(prompt, "\n", "\n> "))
+}

@@ -1,0 +1,192 @@
+// Package hook turns the events of coding agents into captures. Each event comes to a new process, may come
+// twice, and may never come at all.
+package hook
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// Agents are those whose events are understood.
+var Agents = []string{"claude", "codex", "cursor", "gemini"}
+
+const (
+	maxPayload  = 64 << 20
+	payloadWait = 3 * time.Second
+)
+
+type kind int
+
+const (
+	ignored kind = iota
+	started
+	answered
+	stopped
+	// cutShort events leave the hook only a second or so.
+	cutShort
+)
+
+// An Event is what Quire takes from a payload. It has no field for the user's address or the transcript.
+type Event struct {
+	agent, session, turn string
+	kind                 kind
+	dirs                 []string
+	prompt, answer, sent string
+	// failed says that the turn stopped before it was complete.
+	failed bool
+	// continued says that another hook had made the agent go on.
+	continued bool
+	loops     int
+	// silent says that the agent shows no message for this event.
+	silent bool
+}
+
+type payload struct {
+	Event          string   `json:"hook_event_name"`
+	Session        string   `json:"session_id"`
+	Conversation   string   `json:"conversation_id"`
+	PromptID       string   `json:"prompt_id"`
+	Turn           string   `json:"turn_id"`
+	Generation     string   `json:"generation_id"`
+	Timestamp      any      `json:"timestamp"`
+	Dir            string   `json:"cwd"`
+	Roots          []string `json:"workspace_roots"`
+	Prompt         string   `json:"prompt"`
+	LastMessage    string   `json:"last_assistant_message"`
+	Response       string   `json:"prompt_response"`
+	Text           string   `json:"text"`
+	Status         string   `json:"status"`
+	StopHookActive bool     `json:"stop_hook_active"`
+	Loops          int      `json:"loop_count"`
+	CursorVersion  string   `json:"cursor_version"`
+	Subagent       string   `json:"agent_id"`
+
+	// Codex's notify form
+	Type         string   `json:"type"`
+	Thread       string   `json:"thread-id"`
+	NotifyTurn   string   `json:"turn-id"`
+	NotifyAnswer string   `json:"last-assistant-message"`
+	Inputs       []string `json:"input-messages"`
+}
+
+// Read takes one event from input. It waits neither for input to be closed nor for one that stays idle.
+func Read(agent string, input io.Reader) (Event, error) {
+	var p payload
+	done := make(chan error, 1)
+	go func() { done <- p.decode(input) }()
+	select {
+	case err := <-done:
+		if err != nil {
+			return Event{}, err
+		}
+		return p.event(agent), nil
+	case <-time.After(payloadWait):
+		return Event{}, errors.New("no whole event came on standard input")
+	}
+}
+
+// decode quotes nothing of the input in its errors, since they are logged.
+func (p *payload) decode(input io.Reader) error {
+	buffered := bufio.NewReader(io.LimitReader(input, maxPayload))
+	if mark, _ := buffered.Peek(3); bytes.Equal(mark, []byte("\uFEFF")) {
+		_, _ = buffered.Discard(3)
+	}
+	err := json.NewDecoder(buffered).Decode(p)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
+		err = nil // the other fields are filled in, and one that a vendor has changed may not matter
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("the event is not a JSON object of at most %d MiB", maxPayload>>20)
+	case p.Event == "" && p.Type == "":
+		return errors.New("the event has no hook_event_name")
+	}
+	return nil
+}
+
+func (p *payload) event(agent string) Event {
+	if p.CursorVersion != "" { // Cursor also runs Claude Code's hooks
+		agent = "cursor"
+	}
+	e := Event{
+		agent: agent, session: cmp.Or(p.Conversation, p.Session, p.Thread), turn: cmp.Or(p.Generation, p.Turn, p.PromptID, p.NotifyTurn),
+		kind: kindOf(cmp.Or(p.Event, p.Type)), dirs: p.dirs(), sent: fmt.Sprint(p.Timestamp),
+		prompt: cmp.Or(p.Prompt, strings.Join(p.Inputs, "\n")), answer: cmp.Or(p.LastMessage, p.Response, p.Text, p.NotifyAnswer),
+		failed: p.Status == "aborted" || p.Status == "error", continued: p.StopHookActive, loops: p.Loops,
+		silent: agent == "cursor" || p.Event == "",
+	}
+	if p.Event == "StopFailure" { // its message is the error, not an answer
+		e.failed, e.silent, e.answer = true, true, ""
+	}
+	if p.Subagent != "" { // its work is part of its parent's turn
+		e.kind = ignored
+	}
+	return e
+}
+
+func kindOf(name string) kind {
+	switch strings.ToLower(name) {
+	case "userpromptsubmit", "beforesubmitprompt", "beforeagent":
+		return started
+	case "afteragentresponse":
+		return answered
+	case "stop", "stopfailure", "afteragent", "agent-turn-complete":
+		return stopped
+	case "interrupt", "sessionend":
+		return cutShort
+	}
+	return ignored
+}
+
+// dirs never falls back on the working folder for Cursor, which runs a user's hooks in its own.
+func (p *payload) dirs() []string {
+	if len(p.Roots) > 0 {
+		for i, root := range p.Roots {
+			if runtime.GOOS == "windows" && regexp.MustCompile(`^/\w:`).MatchString(root) {
+				p.Roots[i] = root[1:]
+			}
+		}
+		return p.Roots
+	}
+	if dir := cmp.Or(p.Dir, os.Getenv("CURSOR_PROJECT_DIR")); dir != "" || p.Conversation == "" {
+		return []string{cmp.Or(dir, ".")}
+	}
+	return nil
+}
+
+// conversation names the event's state on disk.
+func (e Event) conversation() string {
+	if e.session == "" {
+		return digest(e.agent, e.dirs)
+	}
+	return digest(e.agent, e.session)
+}
+
+func digest(facts ...any) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%#v", facts)))
+}
+
+// Reply is what a hook prints. No field of it blocks the agent or makes it continue.
+type Reply struct {
+	Continue      bool   `json:"continue,omitempty"`
+	SystemMessage string `json:"systemMessage,omitempty"`
+}
+
+// Reply shows a message to the user where the agent has a field for that.
+func (e Event) Reply(message string) Reply {
+	if e.silent {
+		return Reply{Continue: e.kind == started}
+	}
+	return Reply{SystemMessage: message}
+}

@@ -1,0 +1,67 @@
+package setup
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// Server describes the MCP entry named quire.
+type Server struct {
+	Present bool
+	// LeavesCapture says that the entry is the one setup writes, which leaves capturing to the hooks.
+	LeavesCapture bool
+}
+
+// State is what an agent's settings hold of Quire.
+type State struct {
+	HooksPath string
+	// Hooked and Missing are names of events.
+	Hooked, Missing []string
+	// Disabled names a setting that turns all hooks off.
+	Disabled string
+	Server   Server
+}
+
+// Inspect reads the settings.
+func (t Target) Inspect() (State, error) {
+	l := t.layout()
+	state := State{HooksPath: l.hooksPath}
+	hooks, err := load(l.hooksPath, parseDocument)
+	if err != nil {
+		return state, err
+	}
+	for _, e := range l.events {
+		if len(t.handlers(member(member(&hooks.root, "hooks"), e.name))) > 0 {
+			state.Hooked = append(state.Hooked, e.name)
+		} else {
+			state.Missing = append(state.Missing, e.name)
+		}
+	}
+	if off := member(&hooks.root, "disableAllHooks"); off != nil && off.Value.Kind() == 't' {
+		state.Disabled = "disableAllHooks in " + l.hooksPath
+	}
+	if filepath.Ext(l.serversPath) == ".toml" {
+		settings, err := load(l.serversPath, parseTOML)
+		if state.Server = serverOfTOML(settings); tableIn(settings, "features")["hooks"] == false {
+			state.Disabled = "features.hooks in " + l.serversPath
+		}
+		return state, err
+	}
+	servers, err := load(l.serversPath, parseDocument)
+	if err == nil {
+		state.Server = serverOf(servers)
+	}
+	return state, err
+}
+
+func load[T any](path string, parse func(string) (T, error)) (parsed T, err error) {
+	text, _, err := read(path)
+	if err == nil {
+		parsed, err = parse(strings.TrimPrefix(text, byteOrderMark))
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, err
+}
