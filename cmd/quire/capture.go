@@ -56,7 +56,10 @@ func newCaptureCommand() *cobra.Command {
 	var f captureFlags
 	begin := &cobra.Command{
 		Use: "begin", Short: "Snapshot the checkout before a turn, and print the capture's id", Args: atMost(0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return f.beginAndPrint(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			f.start.AnyAgent = !cmd.Flags().Changed("agent")
+			return f.beginAndPrint(cmd.Context())
+		},
 	}
 	publish := &cobra.Command{
 		Use: "publish ID", Short: "Publish what changed since begin", Args: atMost(1),

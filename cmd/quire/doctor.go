@@ -113,7 +113,7 @@ func examineServer(ctx context.Context, dir datadir.Dir) finding {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	switch caller, err := askCaller(ctx); {
+	switch caller, err := (publisher{}).Caller(ctx); {
 	case err != nil:
 		return finding{"server", checkFailed, explain(err).Error(), "start the server, or correct QUIRE_URL and QUIRE_TOKEN"}
 	case slices.Contains([]api.Role{api.RoleRead, api.RoleComment}, caller.Role):

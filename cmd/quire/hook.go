@@ -15,7 +15,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/capture"
 	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/hook"
@@ -95,22 +94,10 @@ func (c *hookCommand) handler(agent string) (*hook.Handler, error) {
 	h.Detach = func(conversation string) error {
 		return detach(dir, "hook", agent, "--room", h.Room, "--complete", conversation)
 	}
-	if os.Getenv("QUIRE_URL") != "" {
-		h.Caller = askCaller
-	}
 	if h.Folder, err = dir.Folder("hooks"); err == nil {
 		h.Recorder, err = newRecorder("")
 	}
 	return h, err
-}
-
-func askCaller(ctx context.Context) (api.Caller, error) {
-	to, err := connect(ctx, "")
-	if err != nil {
-		return api.Caller{}, err
-	}
-	defer to.close()
-	return to.Me(ctx)
 }
 
 // detach starts quire with none of this process's streams, which the agent would wait for.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,7 @@ func newMCPCommand() *cobra.Command {
 			if local.PublishWait <= 0 {
 				return usagef("--publish-wait must be more than 0")
 			}
-			local.Version = buildVersion()
+			local.Version, local.Hooked = buildVersion(), os.Getenv("QUIRE_CAPTURE") == "hooks"
 			if err := mcpserver.ServeStdio(cmd.Context(), local); cmd.Context().Err() == nil {
 				return err
 			}

@@ -81,6 +81,13 @@ func TestMCPCapturesATurn(t *testing.T) {
 	s.Must(c.Close())
 }
 
+func TestMCPLeavesCaptureToHooks(t *testing.T) {
+	tools := newShell(t).with("QUIRE_CAPTURE=hooks").mcp().Tools()
+	if tools[beginTool] != nil || tools["list_reviews"] == nil {
+		t.Errorf("got %d tools, with %s: %v", len(tools), beginTool, tools[beginTool] != nil)
+	}
+}
+
 func TestMCPOutsideGit(t *testing.T) {
 	s := newShell(t)
 	c := s.mcp()

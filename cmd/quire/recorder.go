@@ -59,6 +59,15 @@ func (p publisher) PublishFile(ctx context.Context, publication api.Publication,
 	return to.Publish(ctx, publication, archive, client.PublishOptions{Patience: spoolPatience})
 }
 
+func (p publisher) Caller(ctx context.Context) (api.Caller, error) {
+	to, err := connect(ctx, p.folder)
+	if err != nil {
+		return api.Caller{}, err
+	}
+	defer to.close()
+	return to.Me(ctx)
+}
+
 // openCommand returns the command that shows a review while no server runs, and otherwise "".
 func openCommand(folder, review string) string {
 	if os.Getenv("QUIRE_URL") != "" && folder == "" {

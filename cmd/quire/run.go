@@ -31,7 +31,7 @@ func newRunCommand() *cobra.Command {
 			if len(args) == 0 {
 				return usagef("name the command to run after --")
 			}
-			if !cmd.Flags().Changed("agent") {
+			if f.start.AnyAgent = !cmd.Flags().Changed("agent"); f.start.AnyAgent {
 				f.start.Agent = agentNamed(args[0])
 			}
 			status, err := f.around(cmd.Context(), args)

@@ -67,6 +67,7 @@ func (r *Recorder) locate(ctx context.Context, rec *record) (*git.Repo, error) {
 	if repo != nil {
 		rec.Dir, rec.Repository = repo.Root(), api.FitName(repo.Name())
 	}
+	rec.AnyRoom = rec.Room == ""
 	rec.Room = cmp.Or(rec.Room, strings.Trim(rec.Repository, "/."), "default")
 	return repo, cmp.Or(api.CheckRoom(rec.Room), api.CheckName("the agent", rec.Agent))
 }

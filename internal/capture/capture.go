@@ -5,6 +5,7 @@ package capture
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
@@ -16,6 +17,8 @@ type Publisher interface {
 	Destination() string
 	// PublishFile must resume, and publish once, however often it is called with one idempotency key.
 	PublishFile(ctx context.Context, p api.Publication, archivePath string) (api.Published, error)
+	// Caller returns whom the destination takes the sender for.
+	Caller(ctx context.Context) (api.Caller, error)
 }
 
 // Recorder takes captures. It is safe for concurrent use, also by several processes.
@@ -30,9 +33,11 @@ type Recorder struct {
 
 // Start names the turn to begin.
 type Start struct {
-	// Room defaults to the repository's name.
+	// Room defaults to the repository's name, or to the room of the token that it is sent with.
 	Room  string
 	Agent string
+	// AnyAgent says that Agent is only a default, which gives way to the agent that a token is bound to.
+	AnyAgent bool
 	// Dir is any folder of the checkout.
 	Dir string
 	// Session keeps apart turns of one agent that may run side by side, such as two conversations.
@@ -98,7 +103,10 @@ var (
 // Publish seals a capture and sends it, after whatever else waits in the spool. When only sending fails, the
 // result has the status Spooled beside the error.
 func (r *Recorder) Publish(ctx context.Context, id string, finish Finish) (Result, error) {
-	result, err := r.Seal(ctx, id, finish)
+	result, err := r.sealKeepingBaseline(ctx, id, finish)
+	var dropping sync.WaitGroup
+	dropping.Go(func() { r.dropBaseline(result) })
+	defer dropping.Wait()
 	if err != nil || result.Status != Spooled {
 		return result, err
 	}

@@ -10,7 +10,10 @@ import (
 // notes say what a snapshot cannot: that someone else may have made some of the change.
 func (t *turn) notes() (notes []string) {
 	if t.finish.Interrupted {
-		notes = append(notes, "This turn was interrupted. It runs up to the start of the next one, so it may hold edits that others made in between.")
+		notes = append(notes, "This turn was interrupted. It may be unfinished, and may hold edits that others made before its end was noticed.")
+	}
+	if t.Standby {
+		notes = append(notes, "The start of this turn was not reported, so it holds all that changed since the turn before, whoever changed it.")
 	}
 	if note := t.headNote(); note != "" {
 		notes = append(notes, note)

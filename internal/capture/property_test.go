@@ -110,3 +110,29 @@ func TestContributionTurnsTheStartIntoTheEnd(t *testing.T) {
 		})
 	}
 }
+
+func TestATurnOfManyFilesEqualsGitsOwnDiff(t *testing.T) {
+	r := newRig(t, gittest.New(t))
+	name := func(i int) string { return fmt.Sprintf("d%d/f%d", i%7, i) }
+	for i := range 600 {
+		r.Write(name(i), fmt.Sprintln("before", i))
+	}
+	r.Commit("start")
+	got := r.turn(func() {
+		for i := range 700 {
+			_ = os.Remove(r.Path(name(i)))
+			switch i % 5 {
+			case 1:
+				r.Write(name(i)+"/now a folder", fmt.Sprintln("inside", i))
+			case 2:
+				r.Must(os.Symlink(fmt.Sprint("target", i), r.Path(name(i))))
+			case 3, 4:
+				r.Write(name(i), fmt.Sprintln("after", i))
+			}
+		}
+	}).patch(archive.Contribution)
+	r.Git("add", "-A")
+	if want := r.Git("diff", "--cached"); strings.TrimSpace(got) != strings.TrimSpace(want) {
+		t.Errorf("got a patch of %d bytes, want git's of %d", len(got), len(want))
+	}
+}

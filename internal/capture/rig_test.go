@@ -27,6 +27,8 @@ type outbox struct {
 
 func (o *outbox) Destination() string { return o.name }
 
+func (o *outbox) Caller(context.Context) (api.Caller, error) { return api.Owner, nil }
+
 func (o *outbox) PublishFile(ctx context.Context, p api.Publication, path string) (api.Published, error) {
 	packed, err := os.ReadFile(path)
 	if err = errors.Join(err, o.refusal); err == nil {

@@ -2,11 +2,13 @@ package capture
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/atomicfile"
@@ -18,6 +20,28 @@ import (
 // Seal ends a turn: it takes the second snapshot and puts the archive in the spool. It needs no server, and
 // does nothing to a capture that is already sealed.
 func (r *Recorder) Seal(ctx context.Context, id string, finish Finish) (Result, error) {
+	result, err := r.sealKeepingBaseline(ctx, id, finish)
+	r.dropBaseline(result)
+	return result, err
+}
+
+// dropBaseline removes the private git folder of a capture that is over. A large turn leaves thousands of
+// objects, which go several times faster side by side. What stays goes in a sweep.
+func (r *Recorder) dropBaseline(result Result) {
+	if result.ID == "" || result.Status == Begun {
+		return
+	}
+	folder := r.path(baselinesFolder, result.ID)
+	objects, _ := os.ReadDir(filepath.Join(folder, "objects"))
+	var group errgroup.Group
+	group.SetLimit(8)
+	for _, entry := range objects {
+		group.Go(func() error { return os.RemoveAll(filepath.Join(folder, "objects", entry.Name())) })
+	}
+	_, _ = group.Wait(), os.RemoveAll(folder)
+}
+
+func (r *Recorder) sealKeepingBaseline(ctx context.Context, id string, finish Finish) (Result, error) {
 	if err := api.CheckText("the summary", finish.Summary, api.MaxSummaryBytes); err != nil {
 		return Result{}, err
 	}
@@ -57,12 +81,12 @@ func (r *Recorder) seal(ctx context.Context, rec *record, finish Finish) error {
 		return err
 	}
 	*rec = t.record
-	return errors.Join(os.RemoveAll(r.path(baselinesFolder, rec.ID)), r.withCheckout(ctx, rec.Dir, func(state *checkout, commit func() error) error {
+	return r.withCheckout(ctx, rec.Dir, func(state *checkout, commit func() error) error {
 		if state.Outstanding = slices.DeleteFunc(state.Outstanding, rec.is); t.base != nil {
 			state.Bases[workspace], state.Withheld = *t.base, t.withheld
 		}
 		return commit()
-	}))
+	})
 }
 
 func (rec *record) is(o outstanding) bool { return o.ID == rec.ID }

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,8 +30,7 @@ func (r *Recorder) Send(ctx context.Context, id string) (Result, error) {
 }
 
 func (r *Recorder) send(ctx context.Context, rec *record) error {
-	p := api.Publication{Room: rec.Room, Agent: rec.Agent, Repository: rec.Repository, Summary: rec.Summary, IdempotencyKey: "capture-" + rec.ID}
-	published, err := r.Publisher.PublishFile(ctx, p, r.spoolPath(rec.ID))
+	published, err := r.publishFile(ctx, rec)
 	switch {
 	case api.StatusOf(err) == http.StatusGone:
 		rec.Status, err = Blocked, ErrBlocked
@@ -46,6 +46,26 @@ func (r *Recorder) send(ctx context.Context, rec *record) error {
 	_ = os.Remove(r.spoolPath(rec.ID)) // a sweep takes it otherwise
 	r.sweepIfDue()
 	return err
+}
+
+// publishFile lets a token's own room and agent replace those that nobody chose. Begin cannot wait to ask for them.
+func (r *Recorder) publishFile(ctx context.Context, rec *record) (api.Published, error) {
+	p := api.Publication{Room: rec.Room, Agent: rec.Agent, Repository: rec.Repository, Summary: rec.Summary, IdempotencyKey: "capture-" + rec.ID}
+	published, refusal := r.Publisher.PublishFile(ctx, p, r.spoolPath(rec.ID))
+	if api.StatusOf(refusal) != http.StatusForbidden || !rec.AnyRoom && !rec.AnyAgent {
+		return published, refusal
+	}
+	caller, err := r.Publisher.Caller(ctx)
+	if err != nil {
+		return published, err
+	}
+	if rec.AnyRoom {
+		p.Room = cmp.Or(caller.Room, p.Room)
+	}
+	if rec.AnyAgent {
+		p.Agent = cmp.Or(caller.Agent, p.Agent)
+	}
+	return r.Publisher.PublishFile(ctx, p, r.spoolPath(rec.ID))
 }
 
 // Pending returns the captures that wait in the spool for the publisher's destination, oldest first, and the

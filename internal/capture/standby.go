@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -17,7 +16,7 @@ import (
 func (r *Recorder) Standby(ctx context.Context, start Start) (string, error) {
 	return r.beginUnlisted(ctx, start, func(repo *git.Repo, rec *record) (bool, error) {
 		snapshot, err := repo.Snapshot(ctx)
-		rec.Baseline = &snapshot
+		rec.Baseline, rec.Standby = &snapshot, true
 		return true, err
 	})
 }
@@ -54,16 +53,4 @@ func (r *Recorder) DropStandby(id string) error {
 		return nil // it is gone, or was used
 	}
 	return errors.Join(os.Remove(r.path(recordsFolder, id)), os.RemoveAll(r.path(baselinesFolder, id)))
-}
-
-// Readdress gives a spooled capture another room or agent, for those that are not "".
-func (r *Recorder) Readdress(ctx context.Context, id, room, agent string) error {
-	_, err := r.withRecord(ctx, id, func(rec *record) error {
-		if rec.Status != Spooled {
-			return nil
-		}
-		rec.Room, rec.Agent = cmp.Or(room, rec.Room), cmp.Or(agent, rec.Agent)
-		return r.saveRecord(rec)
-	})
-	return err
 }

@@ -31,6 +31,10 @@ const (
 type record struct {
 	Result
 	NotGit bool
+	// AnyRoom says that nobody named the room.
+	AnyRoom bool
+	// Standby says that the baseline is from the end of the turn before.
+	Standby bool
 	// Baseline is nil once the capture is sealed, and if it was never taken.
 	Baseline    *git.Snapshot
 	Summary     string

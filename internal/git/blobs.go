@@ -19,7 +19,7 @@ type changedFile struct {
 
 // readListing reads records of the form ":MODE MODE ID ID STATUS\0PATH\0", up to the empty one that precedes
 // the patch. A rename has two paths, the new one last.
-func readListing(listing *bufio.Reader, repo *Repo, files map[string]changedFile) error {
+func readListing(listing *bufio.Reader, repo *Repo, files map[string]changedFile, ahead *readAhead) error {
 	for {
 		record, err := listing.ReadString(0)
 		if err != nil || len(record) == 1 {
@@ -36,7 +36,10 @@ func readListing(listing *bufio.Reader, repo *Repo, files map[string]changedFile
 		if err != nil {
 			return err
 		}
-		files[path[:len(path)-1]] = changedFile{repo, blobID(fields[0], fields[2]), blobID(fields[1], fields[3])}
+		file := changedFile{repo, blobID(fields[0], fields[2]), blobID(fields[1], fields[3])}
+		if files[path[:len(path)-1]] = file; file.before != "" && file.after != "" {
+			ahead.add(file.after)
+		}
 	}
 }
 
@@ -68,6 +71,11 @@ func (p *Patch) Content(path string, before bool, maxBytes int64) ([]byte, bool,
 }
 
 func (p *Patch) readBlob(repo *Repo, id string, maxBytes int64) ([]byte, bool, error) {
+	if size, ok, err := p.ahead[repo].seek(p.ctx, repo, id); err != nil {
+		return nil, false, err
+	} else if ok {
+		return takeBlob(p.ahead[repo].process, size, maxBytes)
+	}
 	blobs := p.blobs[repo]
 	if blobs == nil {
 		var err error
@@ -80,17 +88,23 @@ func (p *Patch) readBlob(repo *Repo, id string, maxBytes int64) ([]byte, bool, e
 	switch {
 	case err != nil:
 		return nil, false, err
-	case size <= maxBytes:
-		data := make([]byte, size+1) // a newline follows the blob
-		_, err = io.ReadFull(blobs.out, data)
-		return data[:size], err == nil, err
-	case size <= maxDrained:
-		_, err = blobs.out.Discard(int(size) + 1)
-		return nil, false, err
+	case size <= max(maxBytes, maxDrained):
+		return takeBlob(blobs, size, maxBytes)
 	}
 	blobs.stop()
 	delete(p.blobs, repo)
 	return nil, false, nil
+}
+
+// takeBlob reads a blob and the newline after it, or passes over one of more than maxBytes.
+func takeBlob(blobs *process, size, maxBytes int64) ([]byte, bool, error) {
+	if size > maxBytes {
+		_, err := blobs.out.Discard(int(size) + 1)
+		return nil, false, err
+	}
+	data := make([]byte, size+1)
+	_, err := io.ReadFull(blobs.out, data)
+	return data[:size], err == nil, err
 }
 
 // requestBlob leaves the output at the first byte of the blob, and returns its size.
@@ -98,6 +112,10 @@ func requestBlob(blobs *process, id string) (int64, error) {
 	if _, err := io.WriteString(blobs.in, id+"\n"); err != nil {
 		return 0, err
 	}
+	return readBlobHeader(blobs, id)
+}
+
+func readBlobHeader(blobs *process, id string) (int64, error) {
 	header, err := blobs.out.ReadString('\n')
 	if err != nil {
 		return 0, err

@@ -31,11 +31,12 @@ type Patch struct {
 	mu    sync.Mutex
 	files map[string]changedFile
 	blobs map[*Repo]*process
+	ahead map[*Repo]*readAhead
 }
 
 // Patch starts reading the change. The caller closes the result.
 func (c *Change) Patch(ctx context.Context) *Patch {
-	return &Patch{ctx: ctx, pending: c.pairs, files: map[string]changedFile{}, blobs: map[*Repo]*process{}}
+	return &Patch{ctx: ctx, pending: c.pairs, files: map[string]changedFile{}, blobs: map[*Repo]*process{}, ahead: map[*Repo]*readAhead{}}
 }
 
 // Read returns io.EOF only if git succeeded, so a patch is never cut short silently.
@@ -68,6 +69,11 @@ func (p *Patch) Close() {
 	for _, blobs := range p.blobs {
 		blobs.stop()
 	}
+	for _, ahead := range p.ahead {
+		if ahead.process != nil {
+			ahead.process.stop()
+		}
+	}
 }
 
 // startNext leaves the next pair's diff at the start of its patch. The raw listing before it gives the blob ids
@@ -86,7 +92,10 @@ func (p *Patch) startNext() error {
 	p.current, p.pending = started, p.pending[1:]
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err := readListing(started.out, pair.repo, p.files); err != nil && !errors.Is(err, io.EOF) {
+	if p.ahead[pair.repo] == nil {
+		p.ahead[pair.repo] = &readAhead{places: map[string]int{}}
+	}
+	if err := readListing(started.out, pair.repo, p.files, p.ahead[pair.repo]); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("read git's list of changed files: %w", err)
 	}
 	return nil // at the end of the output, Read reports how git ended

@@ -56,7 +56,7 @@ func (r *Repo) store(ctx context.Context, found survey, excluded []string) (stri
 		return isExcluded
 	})
 	// Naming the paths spares a second walk, but gives up at the first that cannot be read.
-	if found.warnings == "" && r.updateIndex(ctx, paths, "--add", "--remove", "--replace") == nil {
+	if found.warnings == "" && r.storePaths(ctx, paths) == nil {
 		return "", nil
 	}
 	return r.addAll(ctx, excluded)

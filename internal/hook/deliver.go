@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// sessionPrefix marks the captures that hooks begin.
-	sessionPrefix = "hook:"
 	// sendWait is how long an agent waits for an upload, which then goes on in the background.
 	sendWait = 15 * time.Second
 )
@@ -49,29 +47,7 @@ func (h *Handler) deliver(ctx context.Context, name string, sealed []string) (re
 }
 
 func (h *Handler) send(ctx context.Context) error {
-	pending, _, err := h.Recorder.Pending()
-	if err == nil && len(pending) > 0 && h.Caller != nil {
-		err = h.fitToToken(ctx, pending)
-	}
-	if err == nil {
-		_, err = h.Recorder.SendPending(ctx)
-	}
-	return err
-}
-
-// fitToToken gives turns the token's own room and agent, which a start cannot wait to ask for.
-func (h *Handler) fitToToken(ctx context.Context, pending []capture.Result) error {
-	caller, err := h.Caller(ctx)
-	for _, turn := range pending {
-		if err != nil || !strings.HasPrefix(turn.Session, sessionPrefix) {
-			continue
-		}
-		room := ""
-		if h.Room == "" && turn.Room == strings.Trim(turn.Repository, "/.") {
-			room = caller.Room
-		}
-		err = h.Recorder.Readdress(ctx, turn.ID, room, caller.Agent)
-	}
+	_, err := h.Recorder.SendPending(ctx)
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/capture"
 	"github.com/quire-review/quire/internal/summary"
 )
@@ -19,8 +18,6 @@ type Handler struct {
 	// Room is "" unless the user has named one.
 	Room         string
 	StorePrompts bool
-	// Caller asks the server whom the token stands for. It is nil without a token.
-	Caller func(context.Context) (api.Caller, error)
 	// Detach has another process call Complete, so that the agent need not wait.
 	Detach func(conversation string) error
 }
@@ -125,7 +122,7 @@ func (h *Handler) keepPrompt(c *conversation, e Event) {
 }
 
 func (h *Handler) startOf(c *conversation, e Event, dir string) capture.Start {
-	return capture.Start{Room: h.Room, Agent: e.agent, Dir: dir, Session: sessionPrefix + e.conversation(), Turn: c.Turn}
+	return capture.Start{AnyAgent: true, Room: h.Room, Agent: e.agent, Dir: dir, Session: e.conversation(), Turn: c.Turn}
 }
 
 // inEachCheckout begins one capture for each checkout, though several workspace roots may lie in one.

@@ -60,12 +60,17 @@ type Local struct {
 	OpenCommand func(review string) string
 	// PublishWait is how long a publish may take before it answers "uploading".
 	PublishWait time.Duration
+	// Hooked leaves out the capture tools, since hooks capture every turn and it must not be published twice.
+	Hooked bool
 }
 
 // ServeStdio serves all tools until standard input ends, and then lets running publishes finish.
 func ServeStdio(ctx context.Context, local Local) error {
 	connect := func(ctx context.Context, _ *mcp.CallToolRequest) (*client.Client, func(), error) {
 		return local.Connect(ctx)
+	}
+	if local.Hooked {
+		return newTools(local.Version, readInstructions, connect, local.OpenCommand).server.Run(ctx, &mcp.StdioTransport{})
 	}
 	t := newTools(local.Version, captureInstructions+readInstructions, connect, local.OpenCommand)
 	c := &captures{Local: local, jobs: newJobs(ctx)}

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -21,16 +22,47 @@ func Verify(ctx context.Context, d *driver.Driver, source driver.Source) error {
 // Check verifies an archive that may hold up to maxBytes of patch (0 means DefaultMaxBytes), and returns
 // what Write returned for it.
 func Check(ctx context.Context, d *driver.Driver, source driver.Source, maxBytes int64) (Result, error) {
-	result, err := check(ctx, d, source, newLimit(maxBytes))
-	return result, driver.Classify(err)
+	// The second check reads through this, so that it stops soon after the first has failed.
+	stoppable, stop := context.WithCancel(ctx)
+	defer stop()
+	stored := make(chan error, 1)
+	go func() { stored <- checkStored(stoppableReader{stoppable, source.Bytes}, source.Size) }()
+	result, err := checkIndexes(ctx, d, source, newLimit(maxBytes))
+	if err != nil {
+		stop()
+	}
+	return result, driver.Classify(cmp.Or(err, <-stored))
 }
 
-func check(ctx context.Context, d *driver.Driver, source driver.Source, limit *limit) (Result, error) {
+type stoppableReader struct {
+	ctx  context.Context
+	from io.ReaderAt
+}
+
+func (r stoppableReader) ReadAt(data []byte, offset int64) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.from.ReadAt(data, offset)
+}
+
+func checkStored(source io.ReaderAt, size int64) error {
+	a, err := archive.Open(source, size)
+	if err != nil {
+		return err
+	}
+	err = a.CheckLayout()
+	for i, view := range a.Manifest.Views {
+		if err == nil && view.Patch == i {
+			err = a.CheckContents(view.Name)
+		}
+	}
+	return err
+}
+
+func checkIndexes(ctx context.Context, d *driver.Driver, source driver.Source, limit *limit) (Result, error) {
 	a, err := archive.Open(source.Bytes, source.Size)
 	if err != nil {
-		return Result{}, err
-	}
-	if err := a.CheckLayout(); err != nil {
 		return Result{}, err
 	}
 	digest := sha256.New()

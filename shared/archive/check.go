@@ -25,7 +25,11 @@ func (a *Archive) CheckLayout() error {
 		return err
 	}
 	for n := range contents.frames.Len() {
-		if _, err := contents.frame(n); err != nil {
+		frame, err := contents.frames.At(n)
+		if err == nil {
+			_, err = a.read(*frame, "frame of contents")
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -96,8 +100,8 @@ func (a *Archive) checkFraming() error {
 	return nil
 }
 
-// CheckIndex checks that the stored index of a view equals one derived again from its patch, that the
-// frames hold nothing past the patch, and that stored contents agree with the patch's lines.
+// CheckIndex checks that the stored index of a view equals one derived again from its patch, and that
+// the frames hold nothing past the patch.
 func (a *Archive) CheckIndex(name string, derived diff.Parts) error {
 	patch, err := a.Patch(name)
 	if err != nil {
@@ -117,10 +121,7 @@ func (a *Archive) CheckIndex(name string, derived diff.Parts) error {
 			return corrupt("its index (section %q) does not match its patch", part.Tag)
 		}
 	}
-	if err := patch.Text.(*stream).checkSize(patch.Summary.Bytes); err != nil {
-		return err
-	}
-	return a.checkContents(patch, view.Patch)
+	return patch.Text.(*stream).checkSize(patch.Summary.Bytes)
 }
 
 func (s *stream) checkSize(size int64) error {
@@ -138,8 +139,14 @@ func (s *stream) checkSize(size int64) error {
 	return nil
 }
 
-func (a *Archive) checkContents(patch *diff.Patch, slot int) error {
-	entries, err := table.Open(contentTable, a.slot(slot))
+// CheckContents checks that the stored contents of a view agree with the lines of its patch.
+func (a *Archive) CheckContents(name string) error {
+	patch, err := a.Patch(name)
+	if err != nil {
+		return err
+	}
+	view, _ := a.Manifest.View(name)
+	entries, err := table.Open(contentTable, a.slot(view.Patch))
 	if err != nil {
 		return err
 	}
