@@ -27,6 +27,8 @@ type Index struct {
 	paths       *table.Table[pathEntry]
 	checkpoints *table.Table[cursor]
 	marks       *table.Table[mark]
+	// sortPaths makes paths for a snapshot, which is seldom asked for one.
+	sortPaths func() *table.Table[pathEntry]
 }
 
 // OpenIndex reads the summary and the heads of an index's tables.
@@ -70,6 +72,9 @@ func (x *Index) File(i int) (File, error) {
 
 // Find returns the first file with a path. A path that is not UTF-8 is also found as JSON spells it.
 func (x *Index) Find(path string) (File, error) {
+	if x.paths == nil {
+		x.paths = x.sortPaths()
+	}
 	wanted := newPathEntry(path, 0)
 	before, err := x.paths.Last(func(_ int, keys table.Keys) bool { return keys[0] < int64(wanted) })
 	if err != nil {

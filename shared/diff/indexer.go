@@ -101,8 +101,8 @@ func (x *Indexer) fail(err error) {
 	}
 }
 
-// endPatch reads what is still held. It may be called again.
-func (x *Indexer) endPatch() {
+// End ends the patch, so that a snapshot has all of it. Omit and Finish do that too.
+func (x *Indexer) End() error {
 	if x.lines.line.length > 0 {
 		x.take(x.lines.endLine())
 	}
@@ -114,11 +114,14 @@ func (x *Indexer) endPatch() {
 		x.fail(fmt.Errorf("%w: it has no file header such as \"diff --git\" or \"--- \"; make one with git diff or diff -u", ErrInvalid))
 	}
 	x.sawText = false
+	return x.err
 }
 
 // Omit ends the patch and lists a changed file that it does not hold, with the reason in file.Omitted.
 func (x *Indexer) Omit(file File) error {
-	x.endPatch()
+	if err := x.End(); err != nil {
+		return err
+	}
 	if file.Omitted == "" {
 		file.Omitted = "not in the patch"
 	}
@@ -131,16 +134,14 @@ func (x *Indexer) Omit(file File) error {
 
 // Finish ends the patch and returns its index in stored form.
 func (x *Indexer) Finish() (Parts, error) {
-	x.endPatch()
-	x.closeFile()
-	if x.err != nil {
-		return nil, x.err
+	if err := x.End(); err != nil {
+		return nil, err
 	}
+	x.closeFile()
 	var parts Parts
 	emit := func(tag string, data []byte) { parts = append(parts, Part{tag, data}) }
-	slices.Sort(x.paths)
 	paths := table.NewBuilder(pathTable)
-	for _, entry := range x.paths {
+	for _, entry := range slices.Sorted(slices.Values(x.paths)) {
 		paths.Add(entry)
 	}
 	paths.Finish(emit)

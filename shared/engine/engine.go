@@ -24,10 +24,11 @@ const openSources = 6
 
 // Engine holds open reviews and their caches. Its zero value is ready, for one caller at a time.
 type Engine struct {
-	sources lru.Cache[string, *source]
-	indexer *diff.Indexer
-	reply   jsonout.Writer
-	html    []byte
+	sources  lru.Cache[string, *source]
+	indexer  *diff.Indexer
+	importer *importer
+	reply    jsonout.Writer
+	html     []byte
 }
 
 // Call answers one request. The reply is valid until the next call, and the arguments are not kept.
@@ -69,6 +70,11 @@ func (e *Engine) answer(r *request) error {
 		return e.readFile(r, e.page)
 	case "rows":
 		return e.readFile(r, e.rows)
+	case "import.start":
+		e.startImport(r)
+		return nil
+	case "import.step":
+		return e.stepImport(r)
 	case "index.start":
 		e.indexer = diff.NewIndexer()
 		return nil

@@ -48,8 +48,10 @@ func writeCommit(w *jsonout.Writer, commit *diff.Commit) {
 }
 
 // writeReview takes the totals of each view, in order.
-func writeReview(w *jsonout.Writer, manifest *archive.Manifest, totals []*diff.Summary) {
+func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
+	manifest := opened.manifest
 	w.Object("", func() {
+		w.Bool("growing", opened.growing)
 		w.String("title", manifest.Title)
 		w.String("summary", manifest.Summary)
 		w.String("agent", manifest.Agent)

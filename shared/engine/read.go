@@ -12,23 +12,40 @@ import (
 
 const maxListedFiles = 1000
 
-// read runs an operation on the archive that the request names.
-func (e *Engine) read(r *request, operation func(*archive.Archive) error) (err error) {
+// A review is an archive or an import.
+type review struct {
+	manifest *archive.Manifest
+	patch    func(view string) (*diff.Patch, error)
+	growing  bool
+}
+
+// read runs an operation on the review that the request names.
+func (e *Engine) read(r *request, operation func(review) error) error {
 	s := e.source(r)
-	if s.archive == nil {
-		s.archive, err = archive.Open(s, s.size)
-	}
+	opened, err := e.open(s)
 	if err == nil {
-		err = operation(s.archive)
+		err = operation(opened)
 	}
 	var missing *missingRange
 	s.endCall(errors.As(err, &missing))
 	return err
 }
 
+func (e *Engine) open(s *source) (opened review, err error) {
+	if im := e.importer; im != nil && s == &im.text {
+		return review{&im.manifest, im.Patch, !im.done}, nil
+	}
+	if s.archive == nil {
+		if s.archive, err = archive.Open(s, s.size); err != nil {
+			return opened, err
+		}
+	}
+	return review{&s.archive.Manifest, s.archive.Patch, false}, nil
+}
+
 func (e *Engine) readPatch(r *request, operation func(*request, *diff.Patch) error) error {
-	return e.read(r, func(a *archive.Archive) error {
-		patch, err := a.Patch(r.text("view"))
+	return e.read(r, func(opened review) error {
+		patch, err := opened.patch(r.text("view"))
 		if err != nil {
 			return err
 		}
@@ -51,16 +68,16 @@ func (e *Engine) readFile(r *request, operation func(*request, *diff.Patch, *dif
 	})
 }
 
-func (e *Engine) review(a *archive.Archive) error {
-	totals := make([]*diff.Summary, len(a.Manifest.Views))
-	for i, view := range a.Manifest.Views {
-		patch, err := a.Patch(view.Name)
+func (e *Engine) review(opened review) error {
+	totals := make([]*diff.Summary, len(opened.manifest.Views))
+	for i, view := range opened.manifest.Views {
+		patch, err := opened.patch(view.Name)
 		if err != nil {
 			return err
 		}
 		totals[i] = &patch.Summary
 	}
-	writeReview(&e.reply, &a.Manifest, totals)
+	writeReview(&e.reply, opened, totals)
 	return nil
 }
 

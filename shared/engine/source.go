@@ -39,6 +39,9 @@ type source struct {
 
 func (e *Engine) source(r *request) *source {
 	name, size := r.text("source"), r.number("size")
+	if e.importer != nil && name == e.importer.name {
+		return &e.importer.text
+	}
 	s, ok := e.sources.Get(name)
 	if !ok {
 		s = new(source)
@@ -73,6 +76,23 @@ func (s *source) ReadAt(data []byte, offset int64) (int, error) {
 		}
 	}
 	return 0, s.widen(offset, end)
+}
+
+// plainText is a patch that lies uncompressed in a source.
+type plainText struct {
+	*source
+	start int64
+}
+
+// Chunk implements diff.Text.
+func (t plainText) Chunk(position int64) ([]byte, error) {
+	position += t.start
+	for _, held := range slices.Backward(t.spans) {
+		if held.offset <= position && position < held.end() {
+			return held.data[position-held.offset:], nil
+		}
+	}
+	return nil, t.widen(position, position+1)
 }
 
 func (s *source) widen(offset, end int64) *missingRange {
