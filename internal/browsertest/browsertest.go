@@ -1,16 +1,20 @@
-// Package browsertest drives a headless Chromium for tests.
+// Package browsertest drives a headless Chromium or Firefox for tests.
 package browsertest
 
 import (
-	"context"
+	"encoding/json"
+	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 const (
@@ -18,103 +22,110 @@ const (
 	waitTimeout = time.Minute
 )
 
-// Tab is a page in a browser of its own. Its methods fail the test on an error.
-type Tab struct {
-	t   testing.TB
-	ctx context.Context
+// Browser is what a test can do in both Chromium and Firefox. Its methods fail the test on an error.
+type Browser interface {
+	Navigate(url string)
+	Resize(width, height int64)
+	Click(selector string)
+	Pick(selector, path string)
+	Press(key Key)
+	Wait(expression string)
+	GoOffline()
+	Requests() []string
+
+	evaluate(expression string) (encoded []byte, err error)
+	test() testing.TB
 }
 
-// New starts a browser that ends with the test. Without Chromium the test is skipped, or fails if
-// QUIRE_REQUIRE_BROWSER is 1.
-func New(t testing.TB) *Tab {
-	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(executable(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(waitTimeout),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium does not start as root with its sandbox
-	})
-	ctx, stopTimer := context.WithTimeout(context.Background(), tabTimeout)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-		stopTimer()
-	})
-	tab := &Tab{t, ctx}
-	tab.Resize(1280, 800)
-	return tab
+// Key is a key of the keyboard, as each protocol spells it.
+type Key struct{ chromium, webDriver string }
+
+// The keys that tests press.
+var (
+	Home = Key{kb.Home, "\uE011"}
+	End  = Key{kb.End, "\uE010"}
+)
+
+// Each runs a test once in each browser.
+func Each(t *testing.T, test func(*testing.T, Browser)) {
+	t.Run("Chromium", func(t *testing.T) { test(t, New(t)) })
+	t.Run("Firefox", func(t *testing.T) { test(t, NewFirefox(t)) })
 }
 
-func executable(t testing.TB) string {
+// FileURL returns the address of a file, given its absolute path.
+func FileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// Eval returns the value of a JavaScript expression, or of the promise that it gives.
+func Eval[T any](browser Browser, expression string) (value T) {
+	browser.test().Helper()
+	encoded, err := browser.evaluate(expression)
+	if _, unwanted := any(value).(chromedp.Void); err == nil && !unwanted {
+		err = json.Unmarshal(encoded, &value)
+	}
+	if err != nil {
+		browser.test().Fatalf("%.120s: %v", expression, err)
+	}
+	return value
+}
+
+func wait(browser Browser, expression string) {
+	browser.test().Helper()
+	for deadline := time.Now().Add(waitTimeout); !Eval[bool](browser, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			shown := Eval[string](browser, `document.body?.innerText ?? ""`)
+			browser.test().Fatalf("still false after %v: %s\nThe page shows %.500q", waitTimeout, expression, shown)
+		}
+	}
+}
+
+// base is what the two browsers share.
+type base struct {
+	t        testing.TB
+	mutex    sync.Mutex
+	requests []string
+}
+
+func (b *base) test() testing.TB { return b.t }
+
+func (b *base) check(step string, err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatalf("%s: %v", step, err)
+	}
+}
+
+// Requests returns the URLs that pages asked for since GoOffline, but for those that a page holds in its own memory.
+func (b *base) Requests() []string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return slices.Clone(b.requests)
+}
+
+func (b *base) record(url string) {
+	if scheme, _, _ := strings.Cut(url, ":"); scheme == "blob" || scheme == "data" || scheme == "about" {
+		return
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.requests = append(b.requests, url)
+}
+
+func executable(t testing.TB, browser, variable string, names []string) string {
 	t.Helper()
-	if path := os.Getenv("QUIRE_CHROMIUM"); path != "" {
+	if path := os.Getenv(variable); path != "" {
 		return path
 	}
-	for _, name := range []string{
-		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
-	} {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	const message = "no Chromium found: put chromium or chrome on PATH, or set QUIRE_CHROMIUM"
+	message := "no " + browser + " found: put " + names[0] + " on PATH, or set " + variable
 	if os.Getenv("QUIRE_REQUIRE_BROWSER") == "1" {
 		t.Fatal(message)
 	}
 	t.Skip(message)
 	return ""
-}
-
-// Do runs actions in order.
-func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
-	tab.t.Helper()
-	tab.check("browser action", chromedp.Do(tab.ctx, actions...))
-}
-
-// Resize sets the size of the viewport.
-func (tab *Tab) Resize(width, height int64) {
-	tab.t.Helper()
-	tab.Do(chromedp.EmulateViewport(width, height))
-}
-
-// DisableScripts turns off the scripts of pages. Eval still works.
-func (tab *Tab) DisableScripts() {
-	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	tab.check("disable scripts", err)
-}
-
-// Follow clicks a link and waits for the page that it leads to.
-func (tab *Tab) Follow(selector string) {
-	tab.t.Helper()
-	_, err := chromedp.RunResponse(tab.ctx, chromedp.Click(chromedp.CSS(selector)))
-	tab.check("follow "+selector, err)
-}
-
-// Wait returns once a JavaScript expression is true.
-func (tab *Tab) Wait(expression string) {
-	tab.t.Helper()
-	for deadline := time.Now().Add(waitTimeout); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			tab.t.Fatalf("still false after %v: %s", waitTimeout, expression)
-		}
-	}
-}
-
-// Eval returns the value of a JavaScript expression, or of the promise that it gives.
-func Eval[T any](tab *Tab, expression string) T {
-	tab.t.Helper()
-	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-	tab.check(expression[:min(len(expression), 120)], err)
-	return value
-}
-
-func (tab *Tab) check(step string, err error) {
-	tab.t.Helper()
-	if err != nil {
-		tab.t.Fatalf("%s: %v", step, err)
-	}
 }
