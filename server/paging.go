@@ -28,16 +28,16 @@ type row struct {
 func (v *openView) linkTo(at row) string { return permalink(v.link, at.file, at.offset) }
 
 // blocks renders one page from start, running on into the files that follow. A later part of a long line stands alone.
-func (s *server) blocks(ctx context.Context, v *openView, start row, textOffset int64) ([]views.Block, error) {
+func (v *openView) blocks(ctx context.Context, start row, textOffset, rowsLeft int64) ([]views.Block, error) {
 	if textOffset > 0 {
-		return []views.Block{s.block(ctx, v, start, textOffset, 1)}, nil
+		return []views.Block{v.block(ctx, start, textOffset, 1)}, nil
 	}
-	blocks := []views.Block{s.block(ctx, v, start, 0, page.MaxRows)}
+	blocks := []views.Block{v.block(ctx, start, 0, rowsLeft)}
 	following, err := v.files(ctx, start.file.Index+1, filesPerPage)
 	if err != nil {
 		return nil, err
 	}
-	rowsLeft, bytesLeft := int64(page.MaxRows), maxPageBytes
+	bytesLeft := maxPageBytes
 	for i := range following {
 		last := &blocks[len(blocks)-1]
 		rowsLeft -= last.End - last.Offset + fileCost
@@ -45,13 +45,13 @@ func (s *server) blocks(ctx context.Context, v *openView, start row, textOffset 
 		if last.End < last.File.Rows || rowsLeft <= 0 || bytesLeft <= 0 {
 			break
 		}
-		blocks = append(blocks, s.block(ctx, v, row{&following[i], 0}, 0, rowsLeft))
+		blocks = append(blocks, v.block(ctx, row{&following[i], 0}, 0, rowsLeft))
 	}
 	return blocks, ctx.Err()
 }
 
 // block renders rows of one file. Where they cannot be read it says so in their place, and the rest of the page stands.
-func (s *server) block(ctx context.Context, v *openView, at row, textOffset, limit int64) views.Block {
+func (v *openView) block(ctx context.Context, at row, textOffset, limit int64) views.Block {
 	place := driver.Place{View: v.view.Name, File: at.file.Index, Offset: at.offset, TextOffset: textOffset}
 	rows, err := v.reader.Rows(ctx, place, int(limit), v.link)
 	if err == nil {
@@ -62,7 +62,7 @@ func (s *server) block(ctx context.Context, v *openView, at row, textOffset, lim
 	}
 	return views.Block{
 		File: *at.file, Offset: at.offset, End: min(at.offset+limit, at.file.Rows),
-		Heading: string(rowhtml.AppendHeading(nil, at.file, v.link)), Failure: s.explain(err).Message,
+		Heading: string(rowhtml.AppendHeading(nil, at.file, v.link)), Failure: v.explain(err),
 	}
 }
 

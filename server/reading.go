@@ -2,7 +2,6 @@ package server
 
 import (
 	"io"
-	"mime"
 	"net/http"
 	"strconv"
 	"time"
@@ -75,8 +74,7 @@ func (s *server) archive(c echo.Context, stored *storedReview) error {
 	header := c.Response().Header()
 	header.Set("ETag", `"`+source.Key+`"`)
 	header.Set("Cache-Control", "private, no-cache, no-transform")
-	header.Set("Content-Type", "application/octet-stream")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": stored.ID + ".quire"}))
+	attach(header, stored.ID+".quire", "application/octet-stream")
 	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(source.Bytes, 0, source.Size))
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/page"
 	"github.com/quire-review/quire/views"
 )
 
@@ -28,6 +29,7 @@ type openView struct {
 	view        driver.View
 	at          address // of the page that shows it
 	link        string
+	explain     func(error) string // words a failure to read rows
 }
 
 func openViewOf(c echo.Context, stored *storedReview) (v *openView, err error) {
@@ -89,7 +91,9 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	}
 	v.at = at
 	v.link = v.linkToView(v.view.Name)
-	viewer := v.outline()
+	v.explain = func(err error) string { return s.explain(err).Message }
+	viewer := v.outline(v.linkToView)
+	v.offerDownloads(viewer)
 	if review.Room != "" {
 		viewer.Turn, viewer.InTab = new(cardOf(callerOf(c), &review.Review, at)), at.review == ""
 		if strings.TrimSpace(viewer.Summary) == strings.TrimSpace(review.Summary) {
@@ -99,25 +103,25 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	if v.view.Totals.Files == 0 {
 		return viewer, nil
 	}
-	return viewer, s.fill(c.Request().Context(), viewer, v, c.QueryParams())
+	return viewer, v.fill(c.Request().Context(), viewer, c.QueryParams())
 }
 
 // outline returns the page without its files and rows.
-func (v *openView) outline() *views.Review {
+func (v *openView) outline(linkToView func(string) string) *views.Review {
 	review := &views.Review{
 		Title: v.description.Title, Summary: v.description.Summary, Notes: v.description.Notes,
 		View: v.view.View, Totals: v.view.Totals,
-		Link: v.link, ArchiveURL: "/api/v1" + api.ReviewPath(v.id) + "/archive", ArchiveSize: v.size,
+		Link: v.link, ArchiveSize: v.size,
 	}
 	if len(v.description.Views) > 1 {
 		for _, view := range v.description.Views {
-			review.Tabs = append(review.Tabs, views.Tab{View: view.Name, Link: v.linkToView(view.Name)})
+			review.Tabs = append(review.Tabs, views.Tab{View: view.Name, Link: linkToView(view.Name)})
 		}
 	}
 	return review
 }
 
-func (s *server) fill(ctx context.Context, review *views.Review, v *openView, query url.Values) error {
+func (v *openView) fill(ctx context.Context, review *views.Review, query url.Values) error {
 	place, err := placeOf(query)
 	if err != nil {
 		return err
@@ -127,7 +131,7 @@ func (s *server) fill(ctx context.Context, review *views.Review, v *openView, qu
 		return err
 	}
 	start := row{&file, min(place.Offset, max(file.Rows-1, 0))}
-	if review.Blocks, err = s.blocks(ctx, v, start, place.TextOffset); err != nil {
+	if review.Blocks, err = v.blocks(ctx, start, place.TextOffset, page.MaxRows); err != nil {
 		return err
 	}
 	if review.Pager, err = v.pager(ctx, review.Blocks); err != nil {

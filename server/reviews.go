@@ -26,6 +26,8 @@ func (s *server) reviewRoutes() []route {
 		{http.MethodGet, one + "/files", api.RoleRead, s.withArchive(s.files), compressed},
 		{http.MethodGet, one + "/page", api.RoleRead, s.withArchive(s.page), compressed},
 		{http.MethodGet, one + "/archive", api.RoleRead, s.withArchive(s.archive), plain},
+		{http.MethodGet, one + "/html", api.RoleRead, s.withArchive(s.downloadHTML), plain},
+		{http.MethodGet, one + "/patch", api.RoleRead, s.withArchive(s.downloadPatch), plain},
 		{http.MethodPut, one + "/seen", api.RoleRead, s.setSeen, plain},
 		{http.MethodDelete, one + "/seen", api.RoleRead, s.setSeen, plain},
 		{http.MethodPost, one + "/purge", api.RoleOwner, s.purgeReview, plain},

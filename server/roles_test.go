@@ -35,6 +35,8 @@ var probes = map[string]probe{
 	"GET /api/v1/reviews/:id/files":   {"read", "/api/v1/reviews/{review}/files", ""},
 	"GET /api/v1/reviews/:id/page":    {"read", "/api/v1/reviews/{review}/page?file=0", ""},
 	"GET /api/v1/reviews/:id/archive": {"read", "/api/v1/reviews/{review}/archive", ""},
+	"GET /api/v1/reviews/:id/html":    {"read", "/api/v1/reviews/{review}/html", ""},
+	"GET /api/v1/reviews/:id/patch":   {"read", "/api/v1/reviews/{review}/patch", ""},
 	"PUT /api/v1/reviews/:id/seen":    {"read", "/api/v1/reviews/{review}/seen", ""},
 	"DELETE /api/v1/reviews/:id/seen": {"read", "/api/v1/reviews/{review}/seen", ""},
 
@@ -79,6 +81,7 @@ var probes = map[string]probe{
 	"POST /reviews/:id/purge":  {"owner", "/reviews/{review}/purge", ""},
 	"GET /reviews/:id/delete":  {"owner", "/reviews/{review}/delete", ""},
 	"POST /reviews/:id/delete": {"owner", "/reviews/{review}/delete", ""},
+	"GET /offline-viewer":      {"read", "/offline-viewer", ""},
 	"POST /archive":            {"owner", "/archive?room={room}", ""},
 	"POST /unarchive":          {"owner", "/unarchive?room={room}", ""},
 	"POST /sign-out":           {"", "/sign-out", ""},

@@ -3,7 +3,7 @@ package static
 
 import "embed"
 
-//go:generate go tool esbuild page=src/page.js worker=src/worker.js page=src/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
+//go:generate go tool esbuild page=src/page.js offline=src/offline.js worker=src/worker.js page=src/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
 
 //go:embed dist
 var dist embed.FS
@@ -19,6 +19,9 @@ func Engine() []byte { return read("engine.wasm.gz") }
 
 // Script returns the page's script.
 func Script() []byte { return read("page.js") }
+
+// OfflineScript returns the script of a self-contained HTML file.
+func OfflineScript() []byte { return read("offline.js") }
 
 // Worker returns the classic worker script that runs the engine.
 func Worker() []byte { return read("worker.js") }

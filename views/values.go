@@ -37,11 +37,23 @@ type Review struct {
 	Link        string // the view's own URL, which permalinks extend
 	ArchiveURL  string
 	ArchiveSize int64
+	Downloads   *Downloads // nil in a page that is a download itself
 
 	List   List
 	Blocks []Block
 	Pager  Pager
+
+	blank bool // a script supplies the files and rows
+	picks bool // the reader can open another file
 }
+
+// Downloads holds the URLs of a review's other forms.
+type Downloads struct {
+	HTML, Patch string // Patch is empty for a view that has none
+}
+
+// OfflineViewerPath is where a server offers the offline viewer.
+const OfflineViewerPath = "/offline-viewer"
 
 // Tab links to a view.
 type Tab struct {
@@ -81,6 +93,8 @@ type Pager struct {
 func Range(from, end, total int64) string {
 	return count(min(from+1, end)) + "–" + count(end) + " of " + count(total)
 }
+
+func (r *Review) hasFiles() bool { return len(r.Blocks) > 0 || r.blank }
 
 // warnings lists all that qualifies the view as a whole.
 func (r *Review) warnings() []string {

@@ -16,27 +16,32 @@ import (
 
 type exportCommand struct {
 	input                inputFlags
+	packing              input.Options
 	format, view, output string
 }
 
 func newExportCommand() *cobra.Command {
 	var c exportCommand
 	cmd := &cobra.Command{
-		Use:   "export [INPUT] --format patch|letagents",
-		Short: "Write a review as a patch or a letagents archive",
-		Long:  "Writes the patch of a review, byte for byte as it was packed, or the review as a letagents archive.\n\n" + inputHelp,
+		Use:   "export [INPUT] --format patch|html|letagents|viewer",
+		Short: "Write a review as a patch, an HTML file or a letagents archive",
+		Long: "Writes the patch of a review, byte for byte as it was packed, or the review as a letagents archive,\n" +
+			"or as one HTML file that opens with no server and no network. The format viewer takes no INPUT:\n" +
+			"it is that file with no review in it, which opens archives and patches.\n\n" + inputHelp,
 		Example: `  quire export work.quire --format patch | git apply
   quire export --format patch -o uncommitted.patch
+  quire export main...HEAD --format html -o review.html
+  quire export --format viewer -o viewer.html
   quire export work.quire --format letagents -o work.letagents`,
 		Args: atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	c.input.register(cmd)
 	addViewFlag(cmd, &c.view)
-	cmd.Flags().Bool("no-contents", false, "leave out the whole contents of changed files, as both formats always do")
-	cmd.Flags().StringVar(&c.format, "format", "patch", "the `format` to write: patch or letagents")
+	addNoContentsFlag(cmd, &c.packing)
+	cmd.Flags().StringVar(&c.format, "format", "patch", "the `format` to write: patch, html, letagents or viewer")
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write, instead of standard output")
-	completeWith(cmd, "format", "patch", "letagents")
+	completeWith(cmd, "format", "patch", "html", "letagents", "viewer")
 	return cmd
 }
 
@@ -44,10 +49,14 @@ func (c *exportCommand) run(ctx context.Context, args []string) error {
 	switch c.format {
 	case "patch":
 		return c.exportPatch(ctx, args)
+	case "html":
+		return c.exportHTML(ctx, args)
+	case "viewer":
+		return c.exportViewer(ctx, args)
 	case "letagents":
 		return c.exportLetagents(ctx, args)
 	}
-	return usagef("unknown format %q; use patch or letagents", c.format)
+	return usagef("unknown format %q; use patch, html, letagents or viewer", c.format)
 }
 
 // exportLetagents also takes a view that is not ready, since the format has states.

@@ -58,3 +58,14 @@ export function onLink(root, selector, handle) {
 }
 
 export const retryLink = () => element("a", { class: "button", href: "", "data-retry": "" }, "Try again");
+
+/**
+ * Shows control and invisible characters as marks.
+ * @param {string} text
+ */
+export function visible(text) {
+  return text.split(/([\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}])/u).map((part, i) => {
+    if (i % 2 === 0) return part;
+    return element("span", { class: "mark" }, `U+${part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`);
+  });
+}

@@ -1,4 +1,4 @@
-/** @import { Fields, WorkerReply, WorkerSetup } from "./types.js" */
+/** @import { Fields, SourceSpec, WorkerCall, WorkerReply, WorkerSetup } from "./types.js" */
 
 /** The page's end of the worker that runs the engine. */
 export class Engine {
@@ -20,19 +20,35 @@ export class Engine {
   }
 
   /**
-   * Runs one of the reading operations in docs/engine.md.
+   * Makes this the source that calls read, instead of any before it.
+   * @param {SourceSpec} source
+   */
+  async open(source) {
+    await this.#send({ operation: "open", fields: {}, source }, source.kind === "page" ? [source.port] : []);
+  }
+
+  /**
+   * Runs one of the reading operations in docs/engine.md, or one of the worker's own.
    * @template Result
    * @param {string} operation
    * @param {Fields} fields
    * @returns {Promise<Result>}
    */
-  async call(operation, fields = {}) {
+  call(operation, fields = {}) {
+    return this.#send({ operation, fields }, []);
+  }
+
+  /**
+   * @param {Omit<WorkerCall, "id">} call
+   * @param {Transferable[]} transfer
+   */
+  async #send(call, transfer) {
     if (this.#failure) throw new Error(this.#failure);
     const id = ++this.#lastId;
     /** @type {WorkerReply} */
     const reply = await new Promise((resolve) => {
       this.#waiting.set(id, resolve);
-      this.#worker.postMessage({ id, operation, fields });
+      this.#worker.postMessage({ id, ...call }, transfer);
     });
     this.#waiting.delete(id);
     if (reply.result === undefined) throw new Error(reply.error);

@@ -1,6 +1,6 @@
 /** @import { Review } from "./review.js" */
 /** @import { DiffFile } from "./types.js" */
-import { count, element, find, findAll, numberAt } from "./dom.js";
+import { count, element, find, findAll, numberAt, visible } from "./dom.js";
 import { permalink } from "./permalinks.js";
 
 const ENTRY_PIXELS = 28; // the height of .entry
@@ -17,25 +17,37 @@ export class FileList {
   #from = 0;
   #end = 0;
   #reading = false;
+  #stale = false;
 
   /**
    * @param {HTMLElement} viewport
    * @param {Review} review
    * @param {(error: unknown) => void} failed
+   * @param {AbortSignal} signal
    */
-  constructor(viewport, review, failed) {
+  constructor(viewport, review, failed, signal) {
     this.#viewport = viewport;
     this.#window = find(viewport, ".window");
     this.#review = review;
     this.#failed = failed;
 
-    const top = numberAt(find(viewport, ".entry"), "entry") * ENTRY_PIXELS;
+    const first = viewport.querySelector(".entry");
+    const top = first ? numberAt(first, "entry") * ENTRY_PIXELS : 0;
     const seen = top + viewport.scrollTop;
     find(viewport, ".track").style.height = `${this.#height()}px`;
     viewport.scrollTop = seen / this.#stretch();
     this.#window.style.top = `${top - this.#top() + viewport.scrollTop}px`;
     viewport.addEventListener("scroll", () => this.update(), { passive: true });
-    new ResizeObserver(() => this.#reveal()).observe(viewport);
+    const resizes = new ResizeObserver(() => this.#reveal());
+    resizes.observe(viewport);
+    signal.addEventListener("abort", () => resizes.disconnect());
+  }
+
+  /** Takes in the files and counts that indexing has added. */
+  grow() {
+    find(this.#viewport, ".track").style.height = `${this.#height()}px`;
+    this.#stale = true;
+    this.update();
   }
 
   /**
@@ -62,7 +74,8 @@ export class FileList {
       const first = Math.min(Math.max(0, Math.floor(this.#top() / ENTRY_PIXELS)), total - 1);
       const end = Math.min(first + Math.ceil(this.#viewport.clientHeight / ENTRY_PIXELS) + 1, total);
       if (this.#end > 0) this.#window.style.top = `${this.#from * ENTRY_PIXELS - this.#top() + this.#viewport.scrollTop}px`;
-      if (first >= this.#from && end <= this.#end) return;
+      if (first >= this.#from && end <= this.#end && !this.#stale) return;
+      this.#stale = false;
 
       const from = Math.max(0, first - SPARE_ENTRIES);
       const { files } = await this.#review.files(from, end - from + SPARE_ENTRIES);
@@ -80,8 +93,14 @@ export class FileList {
     let firstKept = Infinity;
     for (const entry of findAll(this.#window, ".entry")) {
       const index = numberAt(entry, "entry");
-      if (wanted.delete(index)) firstKept = Math.min(firstKept, index);
-      else entry.remove();
+      const file = wanted.get(index);
+      if (!file) {
+        entry.remove();
+        continue;
+      }
+      wanted.delete(index);
+      firstKept = Math.min(firstKept, index);
+      if (this.#review.grew) redraw(entry, drawEntry(file, this.#review.link));
     }
     const fresh = [...wanted.values()];
     const draw = (/** @type {DiffFile} */ file) => drawEntry(file, this.#review.link);
@@ -121,6 +140,14 @@ export class FileList {
 }
 
 /**
+ * @param {HTMLElement} entry
+ * @param {HTMLElement} latest
+ */
+function redraw(entry, latest) {
+  if (entry.innerHTML !== latest.innerHTML) entry.replaceChildren(...latest.childNodes);
+}
+
+/**
  * The same markup as fileEntry in views/viewer.templ.
  * @param {DiffFile} file
  * @param {string} link
@@ -138,15 +165,4 @@ function drawEntry(file, link) {
     element("span", { class: "name" }, ...visible(file.path.slice(slash + 1)), folder),
     counts,
   );
-}
-
-/**
- * Shows control and invisible characters as marks.
- * @param {string} text
- */
-function visible(text) {
-  return text.split(/([\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}])/u).map((part, i) => {
-    if (i % 2 === 0) return part;
-    return element("span", { class: "mark" }, `U+${part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`);
-  });
 }

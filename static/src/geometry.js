@@ -26,10 +26,20 @@ export const endPosition = (file, end) => file.first_row + (file.index + 1) * HE
  * always real room to scroll into near the ends.
  */
 export class Scale {
-  /** @param {Totals} totals */
-  constructor(totals) {
-    this.length = totals.rows + totals.files * HEADING_ROWS;
-    this.height = Math.min(this.length * ROW_PIXELS, MAX_PIXELS);
+  #review;
+
+  /** @param {{totals: Pick<Totals, "files" | "rows">}} review whose totals may grow */
+  constructor(review) {
+    this.#review = review;
+  }
+
+  get length() {
+    const { rows, files } = this.#review.totals;
+    return rows + files * HEADING_ROWS;
+  }
+
+  get height() {
+    return Math.min(this.length * ROW_PIXELS, MAX_PIXELS);
   }
 
   /** @param {number} position */

@@ -12,7 +12,8 @@ const root = document.querySelector("[data-viewer]");
 if (root instanceof HTMLElement) {
   const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
   const { archive = "", size } = root.dataset;
-  const engine = new Engine(worker, { module, source: { kind: "range", url: archive, size: Number(size) } });
+  const engine = new Engine(worker, { module: { url: module } });
+  engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {}); // the viewer's first call fails alike
   mountViewer(root, engine).then(
     () => (document.documentElement.dataset.engine = "ready"),
     () => (document.documentElement.dataset.engine = "failed"),

@@ -23,19 +23,22 @@ export class Address {
   /**
    * @param {Review} review
    * @param {(place: Promise<Place>) => void} traversed called after Back or Forward
+   * @param {AbortSignal} signal
    */
-  constructor(review, traversed) {
+  constructor(review, traversed, signal) {
     this.#review = review;
     history.scrollRestoration = "manual";
-    window.addEventListener("popstate", () => {
+    const onTraversal = () => {
       this.#unsaved = "";
-      traversed(this.#place());
-    });
+      traversed(addressedPlace(review));
+    };
+    window.addEventListener("popstate", onTraversal, { signal });
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
   /** Whether the address names a row that someone chose, and not just one that was scrolled to. */
   get marksRow() {
-    return location.hash === CHOSEN;
+    return location.hash.endsWith(CHOSEN);
   }
 
   /**
@@ -53,21 +56,41 @@ export class Address {
    */
   visit(url, marksRow) {
     this.#save();
-    const next = url + (marksRow ? CHOSEN : "");
-    if (next !== location.href) history.pushState(null, "", next);
+    const next = this.#forHistory(url) + (marksRow ? CHOSEN : "");
+    if (next !== location.href && next !== location.hash) history.pushState(null, "", next);
   }
 
   #save() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (this.#unsaved) history.replaceState(null, "", this.#unsaved);
+    if (this.#unsaved) history.replaceState(null, "", this.#forHistory(this.#unsaved));
     this.#unsaved = "";
   }
 
-  async #place() {
-    const query = new URLSearchParams(location.search);
-    const path = query.get("path");
-    const file = query.get("file") ?? (path ? (await this.#review.file({ path })).index : 0);
-    return { file: Number(file), offset: Number(query.get("offset")) };
+  /**
+   * Browsers store their history, so an offline page leaves the file's name out of it.
+   * @param {string} url
+   */
+  #forHistory(url) {
+    return inFragment(this.#review) ? url.slice(url.indexOf("#")).replace(/&path=[^&]*/, "") : url;
   }
+}
+
+/** @param {Review} review */
+const inFragment = (review) => review.link.startsWith("#");
+
+/** The query of an offline page, which stands in its fragment. */
+export const fragmentQuery = () => new URLSearchParams(location.hash.split("#")[1]);
+
+/**
+ * The place that the address names, or the nearest one that exists.
+ * @param {Review} review
+ * @returns {Promise<Place>}
+ */
+export async function addressedPlace(review) {
+  const query = inFragment(review) ? fragmentQuery() : new URLSearchParams(location.search);
+  const whole = (/** @type {string} */ name) => Math.max(0, Math.floor(Number(query.get(name))) || 0);
+  const path = query.get("path");
+  const file = path && !query.has("file") ? (await review.file({ path })).index : whole("file");
+  return { file: Math.min(file, review.totals.files - 1), offset: whole("offset") };
 }

@@ -1,5 +1,5 @@
 /** @import { Engine } from "./engine.js" */
-/** @import { Block, DiffFile, Extent, Place, Totals } from "./types.js" */
+/** @import { Block, DiffFile, Extent, Manifest, Place, Totals } from "./types.js" */
 import { messageOf } from "./dom.js";
 import { HEADING_ROWS } from "./geometry.js";
 
@@ -9,31 +9,31 @@ const BLOCK_ROWS = 100;
 export class Review {
   #engine;
   #view;
+  /** @type {Pick<Totals, "files" | "rows">} */
+  totals = { files: 0, rows: 0 };
+  /** Whether indexing goes on, so that the totals and the last file's rows still rise. */
+  growing = false;
+  /** Whether it ever did, so that what was read earlier may be out of date. */
+  grew = false;
 
   /**
    * @param {Engine} engine
    * @param {string} view
    * @param {string} link the URL that permalinks extend
    */
-  static async open(engine, view, link) {
-    /** @type {{views: {name: string, totals: Totals}[]}} */
-    const { views } = await engine.call("review");
-    const totals = views.find(({ name }) => name === view)?.totals;
-    if (!totals) throw new Error(`the review has no view named ${view}`);
-    return new Review(engine, view, link, totals);
-  }
-
-  /**
-   * @param {Engine} engine
-   * @param {string} view
-   * @param {string} link
-   * @param {Totals} totals
-   */
-  constructor(engine, view, link, totals) {
+  constructor(engine, view, link) {
     this.#engine = engine;
     this.#view = view;
     this.link = link;
+  }
+
+  /** @param {Manifest} manifest */
+  update({ views, growing = false }) {
+    const totals = views?.find(({ name }) => name === this.#view)?.totals;
+    if (!totals) throw new Error(`the review has no view named ${this.#view}`);
     this.totals = totals;
+    this.growing = growing;
+    this.grew ||= growing;
   }
 
   /**
@@ -77,7 +77,8 @@ export class Review {
    */
   async blocksFrom({ file: index, offset }) {
     const blocks = [];
-    for (let left = BLOCK_ROWS; left > 0 && index < this.totals.files; index++, offset = 0) {
+    const { files } = this.totals; // all but the last of these are whole, whatever indexing adds meanwhile
+    for (let left = BLOCK_ROWS; left > 0 && index < files; index++, offset = 0) {
       const file = await this.file({ file: index });
       const block = await this.#block(file, Math.max(0, Math.min(offset, file.rows - 1)), BLOCK_ROWS);
       blocks.push(block);
@@ -85,6 +86,19 @@ export class Review {
       left -= block.end - block.offset + HEADING_ROWS;
     }
     return blocks;
+  }
+
+  /**
+   * Reads what follows a file's rows up to end.
+   * @param {Extent} file
+   * @param {number} end
+   */
+  async blocksAfter({ index, rows }, end) {
+    const { files } = this.totals;
+    if (end >= rows && this.grew) ({ rows } = await this.file({ file: index }));
+    if (end < rows) return this.blocksFrom({ file: index, offset: end });
+    if (index + 1 >= files) throw new Error("the index promises rows that the patch lacks");
+    return this.blocksFrom({ file: index + 1, offset: 0 });
   }
 
   /**

@@ -35,17 +35,20 @@ export class Scroller {
   #stopped = false;
   #moved = false;
   #idleTimer = 0;
+  /** Whether the reader asked for the end before indexing had reached it. */
+  #awaitsEnd = false;
 
   /**
    * @param {HTMLElement} viewport holds the rows to start from
    * @param {Review} review
    * @param {Listener} listener
+   * @param {AbortSignal} signal
    */
-  constructor(viewport, review, listener) {
+  constructor(viewport, review, listener, signal) {
     this.#viewport = viewport;
     this.#review = review;
     this.#listener = listener;
-    this.#scale = new Scale(review.totals);
+    this.#scale = new Scale(review);
     this.sheet = new Sheet(find(viewport, ".window"));
     this.#track = new Track(viewport, this.sheet, this.#scale);
     this.#track.align();
@@ -53,6 +56,18 @@ export class Scroller {
     const resizes = new ResizeObserver(() => this.#resized());
     resizes.observe(viewport);
     resizes.observe(this.sheet.root);
+    signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      clearTimeout(this.#idleTimer);
+      this.#stopped = true;
+    });
+  }
+
+  /** Takes in the rows that indexing has added, while those on screen hold still. */
+  grow() {
+    this.#noticeScroll();
+    if (this.#awaitsEnd && !this.#review.growing) this.goTo("end");
+    else if (!this.#idleTimer) this.#rest();
   }
 
   /**
@@ -77,6 +92,7 @@ export class Scroller {
   /** @param {Target} target */
   #jump(target) {
     this.#target = target;
+    this.#awaitsEnd = target === "end" && this.#review.growing;
     this.#stopped = false;
   }
 
@@ -86,8 +102,9 @@ export class Scroller {
 
   /** Decides whether the reader's scrolling was a jump. It runs before every change, as scroll events come late. */
   #noticeScroll() {
-    const step = Math.abs(this.#track.takeScroll());
+    const step = this.#track.takeScroll();
     if (step === 0) return;
+    if (step < 0) this.#awaitsEnd = false;
     this.#moved = true;
     this.#restLater();
 
@@ -95,7 +112,7 @@ export class Scroller {
     const { above, below } = this.#track.margins();
     const gap = -Math.min(above, below);
     const { before, after } = this.#track.room();
-    const leapt = gap > CHASE_PIXELS || (gap > 0 && step > JUMP_PIXELS);
+    const leapt = gap > CHASE_PIXELS || (gap > 0 && Math.abs(step) > JUMP_PIXELS);
     const hitEnd = target === "end" ? after > 0 : "file" in target && before > 0;
     if (leapt || hitEnd) this.#jump(target);
     else if (gap <= 0 && this.#stopped) this.#target = undefined;
@@ -114,6 +131,7 @@ export class Scroller {
   }
 
   #rest() {
+    this.#idleTimer = 0;
     this.#noticeScroll();
     if (this.#reading) this.#restLater();
     else if (!this.#stopped && !this.#target) this.#track.align();
@@ -148,6 +166,7 @@ export class Scroller {
       for (let work = this.#nextWork(); work; work = this.#nextWork()) {
         this.#viewport.ariaBusy = "true";
         await work;
+        if (this.#stopped) return; // taken down meanwhile
         this.#listener.drawn();
         this.#report();
       }
@@ -179,8 +198,7 @@ export class Scroller {
 
   async #extendDown() {
     const { file, offset } = this.sheet.end();
-    const next = offset < file.rows ? { file: file.index, offset } : { file: file.index + 1, offset: 0 };
-    const blocks = await this.#review.blocksFrom(next);
+    const blocks = await this.#review.blocksAfter(file, offset);
     this.#holdStill(() => this.sheet.append(blocks));
   }
 
@@ -208,8 +226,10 @@ export class Scroller {
 
   /** @param {Target} target */
   async #land(target) {
+    const { growing } = this.#review;
     const blocks = await this.#blocksAt(target);
     this.#noticeScroll();
+    if (target === "end" && growing !== this.#review.growing) return; // the true end is known only now
     const dragged = target !== "end" && "fraction" in target;
     // While the thumb is dragged, rows that come a moment late are better than none.
     if (this.#target !== target && !dragged) return;

@@ -50,6 +50,26 @@ export class Sheet {
     }
   }
 
+  /** The positions of the files on the sheet. */
+  files() {
+    return findAll(this.root, ":scope > .file").map((section) => numberAt(section, "file"));
+  }
+
+  /**
+   * Brings a file's heading and extent up to date.
+   * @param {Block} block any block of that file
+   */
+  revise(block) {
+    const section = this.section(block.file.index);
+    if (!section) return;
+    const latest = drawSection(block);
+    Object.assign(section.dataset, latest.dataset);
+    const drawn = findAll(section, ":scope > :not(.block)");
+    if (drawn.map((part) => part.outerHTML).join("") === latest.innerHTML) return;
+    for (const part of drawn) part.remove();
+    section.prepend(...latest.childNodes);
+  }
+
   /**
    * Drops the blocks that lie wholly outside a band of the screen, but never the anchor.
    * @param {number} top

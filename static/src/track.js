@@ -49,7 +49,7 @@ export class Track {
     const start = this.#sheet.start();
     const end = this.#sheet.end();
     const before = startPosition(start.file, start.offset);
-    const after = this.#scale.length - endPosition(end.file, end.offset);
+    const after = Math.max(0, this.#scale.length - endPosition(end.file, end.offset)); // rows can be ahead of growing totals
     return { before: this.#scale.pixelsAt(before), after: this.#scale.pixelsAt(after) };
   }
 

@@ -8,7 +8,10 @@
  * @property {number} first_row
  *
  * @typedef {Extent & {status: string, additions: number, deletions: number}} DiffFile
- * @typedef {{files: number, rows: number}} Totals
+ * @typedef {Record<"files" | "rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
+ * @typedef {Record<"name" | "state" | "reason" | "branch", string> & Caveats & {totals: Totals}} View
+ * @typedef {{truncated: boolean, preview_only: boolean, hidden_files: number}} Caveats
+ * @typedef {{title: string, summary: string, notes: string[] | null, views: View[] | null, growing?: boolean}} Manifest
  * @typedef {{file: number, offset: number}} Place A row: the position of its file, and its offset in that file.
  *
  * @typedef {object} Block The rows from offset up to end of one file.
@@ -20,9 +23,13 @@
  * @property {string} [failure] Why the rows could not be read.
  *
  * @typedef {Record<string, string | number>} Fields
- * @typedef {{kind: "range", url: string, size: number}} SourceSpec Tells the worker where the archive's bytes are.
- * @typedef {{module: string, source: SourceSpec}} WorkerSetup
- * @typedef {{id: number, operation: string, fields: Fields}} WorkerCall
+ * @typedef {{kind: "range", url: string, size: number} | {kind: "page", port: MessagePort, size: number} |
+ *   {kind: "file", file: File}} SourceSpec Tells the worker where the review's bytes are.
+ * @typedef {{url: string} | {packed: string}} ModuleSpec A WebAssembly module; packed is gzipped, in base64.
+ * @typedef {{module: ModuleSpec}} WorkerSetup
+ * @typedef {{id: number, operation: string, fields: Fields, source?: SourceSpec}} WorkerCall
+ * @typedef {{offset: number, length: number, reply: MessagePort}} RangeRequest What the worker asks of a page.
+ * @typedef {{fraction: number, done: boolean, failure?: string}} Progress How far a file has been indexed.
  * @typedef {{id: number, result?: string, error?: string}} WorkerReply
  */
 

@@ -1,26 +1,41 @@
 /** @import { Engine } from "./engine.js" */
-/** @import { Place } from "./types.js" */
+/** @import { Listener } from "./scroller.js" */
+/** @import { Manifest, Place } from "./types.js" */
 import { copyCode } from "./copy.js";
 import { find, messageOf, numberAt, onLink, retryLink } from "./dom.js";
 import { FileList } from "./filelist.js";
 import { unfold } from "./longlines.js";
-import { Address } from "./permalinks.js";
+import { Address, addressedPlace } from "./permalinks.js";
 import { Review } from "./review.js";
 import { Scroller } from "./scroller.js";
-import { placeOf } from "./sheet.js";
+import { placeOf, Sheet } from "./sheet.js";
 
 /**
- * Brings the markup of views.Viewer to life. If it throws, the markup still works as it does without scripts.
+ * Brings the markup of views.Viewer to life. Where that has no rows, it starts at the place that the address names.
+ * If it throws, prerendered markup still works as it does without scripts.
  * @param {HTMLElement} root
  * @param {Engine} engine
+ * @param {AbortSignal} signal takes the viewer down; its markup is then of no more use
+ * @returns {Promise<Viewer | undefined>} nothing for a view without files
  */
-export async function mountViewer(root, engine) {
+export async function mountViewer(root, engine, signal = new AbortController().signal) {
   const { view = "", link = "" } = root.dataset;
   try {
-    const review = await Review.open(engine, view, link);
-    if (review.totals.files > 0) new Viewer(root, review).listen();
+    const review = new Review(engine, view, link);
+    review.update(await engine.call("review"));
+    if (review.totals.files === 0) return undefined;
+    const sheet = new Sheet(find(root, "[data-scroller] .window"));
+    let failure;
+    if (sheet.blocks().length === 0) {
+      const start = await addressedPlace(review).catch((error) => void (failure = error));
+      sheet.replace(await review.blocksFrom(start ?? { file: 0, offset: 0 }));
+    }
+    signal.throwIfAborted();
+    if (failure) alertIn(root, `This link leads nowhere: ${messageOf(failure)}`);
+    return new Viewer(root, review, signal);
   } catch (error) {
-    alertIn(root, `Continuous scrolling is off, so this review is shown in pages: ${messageOf(error)}`);
+    const outcome = root.querySelector(".pager") ? "Continuous scrolling is off, so this review is shown in pages" : "The rest of this review cannot be read";
+    alertIn(root, `${outcome}: ${messageOf(error)}`);
     throw error;
   }
 }
@@ -49,28 +64,48 @@ class Viewer {
   /**
    * @param {HTMLElement} root
    * @param {Review} review
+   * @param {AbortSignal} signal
    */
-  constructor(root, review) {
+  constructor(root, review, signal) {
     this.#root = root;
     this.#review = review;
     this.#viewport = find(root, "[data-scroller]");
-    this.#list = new FileList(find(root, "[data-file-list]"), review, this.#fail);
-    this.#address = new Address(review, (place) => void place.then((at) => this.#goTo(at), this.#fail));
-    this.#scroller = new Scroller(this.#viewport, review, {
+    this.#list = new FileList(find(root, "[data-file-list]"), review, this.#fail, signal);
+    this.#address = new Address(review, (place) => void place.then((at) => this.#goTo(at), this.#fail), signal);
+    /** @type {Listener} */
+    const listener = {
       moved: (file, offset) => {
         this.#list.follow(file.index);
         this.#address.follow(file, offset);
       },
       drawn: () => this.#markChosen(),
       failed: this.#fail,
-    });
+    };
+    this.#scroller = new Scroller(this.#viewport, review, listener, signal);
     root.classList.add("live");
     const start = placeOf(this.#scroller.sheet.blocks()[0]);
     this.#list.follow(start.file);
     this.#choose(start);
+    this.#listen(signal);
   }
 
-  listen() {
+  /**
+   * Takes in what indexing has added.
+   * @param {Manifest} manifest
+   */
+  async grow(manifest) {
+    const review = this.#review;
+    const { sheet } = this.#scroller;
+    const firstUnsettled = manifest.growing ? review.totals.files - 1 : 0;
+    review.update(manifest);
+    this.#list.grow();
+    this.#scroller.grow();
+    const unsettled = sheet.files().filter((file) => file >= firstUnsettled);
+    await Promise.all(unsettled.map((file) => review.rows({ file, offset: 0 }, 1).then((block) => sheet.revise(block), this.#fail)));
+  }
+
+  /** @param {AbortSignal} signal */
+  #listen(signal) {
     const root = this.#root;
     onLink(root, ".entry", (link) => this.#openFile(link, numberAt(link, "entry")));
     onLink(root, ".heading a", (link) => this.#openFile(link, numberAt(link, "file")));
@@ -85,7 +120,7 @@ class Viewer {
       this.#list.update();
     });
     this.#viewport.addEventListener("copy", copyCode);
-    document.addEventListener("keydown", (event) => this.#press(event));
+    document.addEventListener("keydown", (event) => this.#press(event), { signal });
   }
 
   #fail = (/** @type {unknown} */ error) => alertIn(this.#root, `Part of this review could not be read: ${messageOf(error)}`);

@@ -1,16 +1,33 @@
 // The worker's first message is a WorkerSetup. Each later one is a WorkerCall, and gets a WorkerReply.
 
 /** @import { WorkerCall, WorkerSetup } from "./types.js" */
-import { Guest } from "./worker/guest.js";
-import { openSource } from "./worker/source.js";
+import { compile } from "./worker/module.js";
+import { Reader } from "./worker/reader.js";
 
 self.onmessage = (/** @type {MessageEvent<WorkerSetup>} */ { data: setup }) => {
-  const guest = new Guest(WebAssembly.compileStreaming(fetch(setup.module)), openSource(setup.source));
-  self.onmessage = async (/** @type {MessageEvent<WorkerCall>} */ { data: { id, operation, fields } }) => {
+  const module = compile(setup.module);
+  let reader = new Reader(module);
+
+  /**
+   * Besides the engine's reading operations there are "start", "open" and "progress".
+   * @param {WorkerCall} call
+   */
+  async function answer({ operation, fields, source }) {
+    if (operation === "start") return reader.start().then(() => "null");
+    if (operation === "progress") return JSON.stringify(await reader.progress());
+    if (!source) return reader.read(operation, fields);
+    if (reader.used) {
+      reader.close();
+      reader = new Reader(module); // a new instance, since one never gives memory back
+    }
+    return reader.open(source).then(() => "null");
+  }
+
+  self.onmessage = async (/** @type {MessageEvent<WorkerCall>} */ { data: call }) => {
     try {
-      self.postMessage({ id, result: await guest.read(operation, fields) });
+      self.postMessage({ id: call.id, result: await answer(call) });
     } catch (error) {
-      self.postMessage({ id, error: error instanceof Error ? error.message : String(error) });
+      self.postMessage({ id: call.id, error: error instanceof Error ? error.message : String(error) });
     }
   };
 };

@@ -15,60 +15,61 @@ const MAX_READ_ROUNDS = 256;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** Runs the engine on one source, by the protocol in docs/engine.md. */
+/** One instance of the engine, spoken to by the protocol in docs/engine.md. It reads one source in its life. */
 export class Guest {
   #module;
-  #source;
   /** @type {Promise<Exports> | undefined} */
   #instance;
 
-  /**
-   * @param {Promise<WebAssembly.Module>} module
-   * @param {Source} source
-   */
-  constructor(module, source) {
+  /** @param {Promise<WebAssembly.Module>} module */
+  constructor(module) {
     this.#module = module;
-    this.#source = source;
+  }
+
+  start() {
+    return (this.#instance ??= this.#instantiate());
   }
 
   /**
    * Returns an operation's result, after reading whatever bytes the engine asks for.
+   * @param {Source} source
    * @param {string} operation
    * @param {Fields} fields
    */
-  async read(operation, fields) {
-    const named = { source: "review", size: this.#source.size };
+  async read(source, operation, fields) {
+    const { size } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
-      const result = await this.#call(operation, { ...fields, ...named });
-      if (typeof result === "string") return result;
-      const parts = await Promise.all(result.map(([offset, length]) => this.#source.read(offset, length)));
-      for (const [i, [offset]] of result.entries()) await this.#call("supply", { ...named, offset }, parts[i]);
+      const reply = await this.call(operation, { ...fields, size });
+      if (statusOf(reply) === "R") return textOf(reply);
+      /** @type {[number, number][]} */
+      const ranges = JSON.parse(textOf(reply));
+      const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));
+      for (const [i, [offset]] of ranges.entries()) await this.call("supply", { size, offset }, parts[i]);
     }
     throw new Error("the engine keeps asking for more of the archive");
   }
 
   /**
+   * Returns a reply with its status byte, unless it is an error.
    * @param {string} operation
    * @param {Fields} fields
    * @param {Uint8Array} payload
-   * @returns {Promise<string | [number, number][]>} the result, or the ranges that are needed first
    */
-  async #call(operation, fields, payload = new Uint8Array()) {
-    const request = encoder.encode([operation, ...Object.entries(fields).map((field) => field.join("="))].join("\0"));
-    const guest = await (this.#instance ??= this.#start());
+  async call(operation, fields, payload = new Uint8Array()) {
+    const request = [operation, "source=review", ...Object.entries(fields).map((field) => field.join("="))].join("\0");
+    const guest = await this.start();
     let reply;
     try {
-      reply = exchange(guest, request, payload);
+      reply = exchange(guest, encoder.encode(request), payload);
     } catch (error) {
       this.#instance = undefined; // a trap leaves the instance in an unknown state
       throw error;
     }
-    const body = reply.slice(1);
-    if (reply[0] === "E") throw new Error(JSON.parse(body).message);
-    return reply[0] === "N" ? JSON.parse(body) : body;
+    if (statusOf(reply) === "E") throw new Error(JSON.parse(textOf(reply)).message);
+    return reply;
   }
 
-  async #start() {
+  async #instantiate() {
     const imports = { wasi_snapshot_preview1: wasi(() => guest.memory) };
     const instance = await WebAssembly.instantiate(await this.#module, imports);
     /** @type {Exports} */
@@ -90,5 +91,11 @@ function exchange(guest, request, payload) {
   memory.set(payload, input + request.length);
   const length = guest.call(request.length);
   const reply = guest.reply() >>> 0;
-  return decoder.decode(new Uint8Array(guest.memory.buffer, reply, length));
+  return new Uint8Array(guest.memory.buffer, reply, length).slice();
 }
+
+/** @param {Uint8Array} reply */
+const statusOf = (reply) => String.fromCharCode(reply[0]);
+
+/** @param {Uint8Array} reply */
+const textOf = (reply) => decoder.decode(reply.subarray(1));

@@ -1,19 +1,61 @@
 /** @import { SourceSpec } from "../types.js" */
 
 /**
- * @typedef {object} Source The bytes of an archive, wherever they are.
+ * @typedef {object} Source The bytes of a review, wherever they are.
  * @property {number} size
  * @property {(offset: number, length: number) => Promise<Uint8Array>} read
  */
 
 const READ_TIMEOUT_MS = 30_000;
+const ARCHIVE_HEAD = /^Q\*M\x18.{4}QUIRE\0/s; // as in shared/archive/layout.go
 
 /**
  * @param {SourceSpec} spec
  * @returns {Source}
  */
 export function openSource(spec) {
-  return { size: spec.size, read: (offset, length) => readRange(spec.url, offset, length) };
+  switch (spec.kind) {
+    case "range":
+      return { size: spec.size, read: (offset, length) => readRange(spec.url, offset, length) };
+    case "page":
+      return { size: spec.size, read: (offset, length) => askPage(spec.port, offset, length) };
+    case "file":
+      return { size: spec.file.size, read: (offset, length) => readBlob(spec.file, offset, length) };
+  }
+}
+
+/** @param {Source} source */
+export async function isArchive(source) {
+  return ARCHIVE_HEAD.test(String.fromCharCode(...(await source.read(0, Math.min(source.size, 16)))));
+}
+
+/**
+ * @param {Blob} blob
+ * @param {number} offset
+ * @param {number} length
+ */
+export async function readBlob(blob, offset, length) {
+  const bytes = await blob.slice(offset, offset + length).arrayBuffer().catch(() => undefined);
+  if (bytes?.byteLength !== length) throw new Error("the file has changed or moved since it was opened, or is a folder");
+  return new Uint8Array(bytes);
+}
+
+/**
+ * @param {MessagePort} port
+ * @param {number} offset
+ * @param {number} length
+ * @returns {Promise<Uint8Array>}
+ */
+function askPage(port, offset, length) {
+  const { port1, port2: reply } = new MessageChannel();
+  port.postMessage({ offset, length, reply }, [reply]);
+  return new Promise((resolve, reject) => {
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      if (typeof data === "string") reject(new Error(data));
+      else resolve(data);
+    };
+  });
 }
 
 /**

@@ -1,0 +1,62 @@
+/** @import { Fields, Progress, SourceSpec } from "../types.js" */
+/** @import { Source } from "./source.js" */
+import { Guest } from "./guest.js";
+import { Import } from "./import.js";
+import { isArchive, openSource } from "./source.js";
+
+/** Reads one review, whether it is an archive or has to be imported. */
+export class Reader {
+  used = false;
+  #guest;
+  /** @type {Promise<Source> | undefined} */
+  #source;
+  /** @type {Import | undefined} */
+  #import;
+  #closed = false;
+
+  /** @param {Promise<WebAssembly.Module>} module */
+  constructor(module) {
+    this.#guest = new Guest(module);
+  }
+
+  start() {
+    return this.#guest.start();
+  }
+
+  /** @param {SourceSpec} spec */
+  open(spec) {
+    this.used = true;
+    return (this.#source = this.#open(spec));
+  }
+
+  /** @param {SourceSpec} spec */
+  async #open(spec) {
+    const source = openSource(spec);
+    if (spec.kind !== "file" || (await isArchive(source)) || this.#closed) return source;
+    this.#import = new Import(this.#guest, source);
+    await this.#import.start(spec.file.name);
+    return this.#import;
+  }
+
+  close() {
+    this.#closed = true;
+    this.#import?.abandon();
+  }
+
+  /**
+   * @param {string} operation
+   * @param {Fields} fields
+   */
+  async read(operation, fields) {
+    const source = await this.#source;
+    if (!source) throw new Error("no review is open");
+    const result = this.#guest.read(source, operation, fields);
+    this.#import?.waitFor(result);
+    return result;
+  }
+
+  /** @returns {Promise<Progress>} */
+  async progress() {
+    return this.#import?.progress() ?? { fraction: 1, done: true };
+  }
+}
