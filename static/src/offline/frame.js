@@ -6,6 +6,9 @@ import { count, element, find, findAll, visible } from "../dom.js";
 /** @param {string} id */
 const blank = (id) => document.importNode(/** @type {HTMLTemplateElement} */ (find(document, `template#${id}`)).content, true);
 
+/** @param {View} view */
+const linkTo = ({ name }) => `#?view=${encodeURIComponent(name)}`;
+
 /**
  * Gives links their targets, which a page without scripts could not follow.
  * @param {HTMLElement} root
@@ -24,7 +27,7 @@ export function enableLinks(root) {
 export function drawFrame(manifest, view) {
   const root = find(blank("blank-viewer"), "[data-viewer]");
   enableLinks(root);
-  Object.assign(root.dataset, { view: view.name, link: `#?view=${encodeURIComponent(view.name)}` });
+  Object.assign(root.dataset, { view: view.name, link: linkTo(view) });
   drawMasthead(find(root, ".masthead"), manifest, view);
   if (view.totals.files === 0) {
     for (const part of findAll(root, ".files, .reader, .show-files")) part.remove();
@@ -69,7 +72,7 @@ function drawMasthead(masthead, { title, views }, view) {
   if (view.branch) branch.replaceChildren(...visible(view.branch));
   else branch.remove();
   const tabs = find(masthead, ".tabs");
-  for (const tab of findAll(tabs, "a")) if (tab.dataset.tab === view.name) tab.setAttribute("aria-current", "page");
+  for (const tab of findAll(tabs, "a")) if (tab.getAttribute("href") === linkTo(view)) tab.setAttribute("aria-current", "page");
   if (views?.length === 1) tabs.remove();
 }
 

@@ -1,0 +1,77 @@
+package server_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/static"
+)
+
+func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
+	patch, _ := mixed()
+	archive := patchtest.Pack(t, patch)
+	s := serve(t, archive)
+	links := regexp.MustCompile(`href="([^"]+)">[^<]+<small>`).FindAllStringSubmatch(s.get(s.reviewURL).Body, -1)
+	wants := []string{`data-path="src/f0.txt"`, string(archive), string(patch), `<input type="file"`}
+	if len(links) != len(wants) {
+		t.Fatalf("the menu has the links %q", links)
+	}
+	for i, link := range links {
+		reply := s.get(html.UnescapeString(link[1]))
+		if !strings.Contains(reply.Body, wants[i]) || !strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") {
+			t.Errorf("%s: got %s, %v", link[1], outcome(reply), reply.Header)
+		}
+	}
+	for _, format := range []string{"/html", "/patch"} {
+		reply := s.get(s.apiURL + format + "?view=workspace")
+		expect(t, reply, "404 not_found")
+		if got := reply.Header.Get("Content-Disposition"); got != "" {
+			t.Errorf("%s: an error would be saved as %s", format, got)
+		}
+	}
+}
+
+func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var patch []byte
+	for file := range 1500 { // long paths, and lines that grow the most when they are drawn
+		patch = fmt.Appendf(patch, "--- /dev/null\n+++ b/%s%d\n@@ -0,0 +1,41 @@\n+", strings.Repeat("deep/", 60), file)
+		for range 50 {
+			patch = fmt.Appendf(patch, "%x", random.Uint64())
+		}
+		patch = append(patch, strings.Repeat("\n+"+strings.Repeat("\x01", 150), 40)+"\n"...)
+	}
+	archive := patchtest.Pack(t, patch)
+	s := serve(t, archive)
+	file := s.get(s.apiURL + "/html").Body
+	const laterModule = 2_500_000 * 4 / 3
+	if limit := len(archive)*14/10 + 6<<20 - laterModule; len(file) > limit {
+		t.Errorf("the file has %d bytes, over %d", len(file), limit)
+	}
+	var embedded []byte
+	for n := range strings.Count(file, `id="chunk-`) {
+		_, text, _ := strings.Cut(file, fmt.Sprintf(`id="chunk-%d">`, n))
+		text, _, _ = strings.Cut(text, "<")
+		chunk, err := base64.StdEncoding.DecodeString(text)
+		s.Must(err)
+		embedded = append(embedded, chunk...)
+	}
+	if !bytes.Equal(embedded, archive) {
+		t.Errorf("the chunks make %d bytes that are not the archive's %d", len(embedded), len(archive))
+	}
+}
+
+func TestInlinedAssetsCannotEndTheirElement(t *testing.T) {
+	for _, asset := range [][]byte{static.OfflineScript(), static.Worker(), static.Style()} {
+		if found := regexp.MustCompile(`(?i)</script|</style|<!--|\r`).Find(asset); found != nil {
+			t.Errorf("an asset holds %q", found)
+		}
+	}
+}
