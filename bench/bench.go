@@ -32,6 +32,8 @@ type bench struct {
 	archives map[string]string
 	// peerSite is the folder of the bundled peers, once they are built.
 	peerSite string
+	// pierreFigures are those of the 112 MiB review, once they are measured.
+	pierreFigures figures
 }
 
 func newBench(ctx context.Context, opts options) (b *bench, err error) {

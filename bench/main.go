@@ -29,6 +29,7 @@ var groups = []group{
 	{"page", "Reading a page of 112 MiB", "letagents open", pageRows},
 	{"browser", "112 MiB in the browser", "@pierre/diffs", browserRows},
 	{"small", "1 MiB in the browser, from the raw patch", "Peer", smallRows},
+	{"offline", "Offline, from file://", "Baseline", offlineRows},
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},

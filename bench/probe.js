@@ -65,6 +65,8 @@ Reflect.set(globalThis, 'startProbe', (/** @type {string} */ viewer) => {
   return {
     firstRows: painted(() => files().some(hasRowOnScreen)),
     engineReady: engineReady(),
+    picked: new Promise(resolve => addEventListener('change', () => resolve(performance.now()), { capture: true })),
+    indexed: () => painted(() => !document.querySelector('[data-indexing]')),
     fileShown: (/** @type {string} */ path) => painted(() => files().some(file => file.path === path && hasRowOnScreen(file))),
   };
 });

@@ -16,7 +16,7 @@ func browserRows(b *bench, t *table) error {
 	}
 	defer browser.close()
 
-	peer, err := repeat(b.slowRuns(), b.visitPeer(browser, pierre, review.Patch))
+	peer, err := b.pierreOnCompared(browser)
 	if err != nil {
 		return err
 	}
@@ -40,6 +40,19 @@ func browserRows(b *bench, t *table) error {
 	}
 	t.add("From the raw patch to the last file on screen", asTime, raw.get(lastFile), peer.get(lastFile), faster(5))
 	return nil
+}
+
+// pierreOnCompared measures @pierre/diffs on the 112 MiB review, once in a run.
+func (b *bench) pierreOnCompared(br *browser) (figures, error) {
+	if b.pierreFigures != nil {
+		return b.pierreFigures, nil
+	}
+	patch, err := b.review(comparedMiB)
+	if err != nil {
+		return nil, err
+	}
+	b.pierreFigures, err = repeat(b.slowRuns(), b.visitPeer(br, pierre, patch))
+	return b.pierreFigures, err
 }
 
 // smallRows compares at a size that diff2html, which puts every row in the DOM, can show.

@@ -101,7 +101,7 @@ func (b *bench) readersDuringIngest(t *table, server *viewServer, review stored)
 	_, err = server.publishFile("large", review.File)
 	over.Store(true)
 	group.Wait()
-	if err := errors.Join(append(failures, err)...); err != nil {
+	if err := errors.Join(errors.Join(failures...), err); err != nil {
 		return err
 	}
 	t.add("Server's peak RSS, with 64 readers during an ingest", asSize, server.peakRSS(), math.NaN(), underMiB(400))
