@@ -17,7 +17,9 @@ import (
 const askWorker = `(async (source, calls) => {
 	const { worker: script, module } = document.querySelector("script").dataset;
 	const worker = new Worker(script);
-	worker.postMessage({ module, source });
+	worker.postMessage({ module: { url: module } });
+	worker.postMessage({ operation: "open", source });
+	await new Promise((resolve) => (worker.onmessage = resolve));
 	const results = [];
 	for (const call of calls) {
 		worker.postMessage(call);
