@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -79,10 +80,20 @@ func (f *Firefox) do(method string, params object) {
 	f.check(method, f.call(method, params, nil))
 }
 
-// Navigate loads a page.
+// Navigate loads a new page; it cannot move to a fragment of the current one.
 func (f *Firefox) Navigate(url string) {
 	f.t.Helper()
+	Eval[bool](f, "window.isPageBefore = true")
 	f.do("browsingContext.navigate", object{"context": f.page, "url": url, "wait": "complete"})
+	// The reply can come while the page before is still there. A script that runs as that page goes may fail.
+	for {
+		loaded, _ := f.run(`!window.isPageBefore && document.readyState === "complete"`)
+		if loaded.Value == true {
+			return
+		}
+		f.check("load "+url, f.ctx.Err())
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // Resize sets the size of the viewport.
