@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/markdown"
 	"github.com/quire-review/quire/shared/page"
 	"github.com/quire-review/quire/static"
 	"github.com/quire-review/quire/views"
@@ -34,6 +35,9 @@ func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *d
 	v.link = views.FragmentLink(v.view.Name)
 	file := offline()
 	file.Review, file.Archive = v.outline(views.FragmentLink), source.Bytes
+	if v.description.Agent != "" { // an agent's summary is Markdown, and a commit's message is not
+		file.Review.Prose, file.Review.Summary = markdown.HTML(file.Review.Summary), ""
+	}
 	if err := v.fillFirstPage(ctx, file.Review); err != nil {
 		return err
 	}

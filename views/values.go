@@ -25,6 +25,8 @@ type Assets struct {
 
 // Review is one prerendered page of a review.
 type Review struct {
+	// Prose is the summary as HTML, for a review that is shown without its turn.
+	Prose          string
 	Title, Summary string
 	Notes          []string
 	View           archive.View
@@ -113,7 +115,7 @@ func (r *Review) title() string {
 
 // heading leaves the title to the summary, where that stands below it.
 func (r *Review) heading() string {
-	if r.prose() != "" {
+	if r.Turn != nil && r.prose() != "" {
 		return "Turn by " + r.Turn.Agent
 	}
 	return r.title()
@@ -121,7 +123,10 @@ func (r *Review) heading() string {
 
 // prose returns the turn's summary as HTML, unless the title already says all of it.
 func (r *Review) prose() string {
-	if r.Turn == nil || len(r.Turn.Headline) <= shortTitle && r.Turn.Summary == "<p>"+templ.EscapeString(r.Turn.Headline)+"</p>\n" {
+	if r.Turn == nil {
+		return r.Prose
+	}
+	if len(r.Turn.Headline) <= shortTitle && r.Turn.Summary == "<p>"+templ.EscapeString(r.Turn.Headline)+"</p>\n" {
 		return ""
 	}
 	return r.Turn.Summary

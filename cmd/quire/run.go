@@ -100,8 +100,11 @@ func runInForeground(args []string) (status int, signalled bool) {
 		say("quire: cannot run the command: %v", err)
 		return exitFailed, false
 	}
-	ended := make(chan error)
-	go func() { ended <- process.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = process.Wait() // ProcessState says how it ended
+		close(ended)
+	}()
 	for {
 		select {
 		case received := <-signals:

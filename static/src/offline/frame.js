@@ -34,7 +34,9 @@ export function drawFrame(manifest, view) {
     root.append(drawNoFiles(view));
   }
   const summary = find(root, ".summary");
-  if (manifest.summary) summary.replaceChildren(...manifest.summary.replace(/\n$/, "").split(/\r*\n/).map((line) => element("p", {}, ...visible(line))));
+  const prose = document.querySelector("[data-viewer] .remarks .prose"); // an export holds its summary as Markdown
+  if (prose) summary.replaceWith(prose.cloneNode(true));
+  else if (manifest.summary) summary.replaceChildren(...manifest.summary.replace(/\n$/, "").split(/\r*\n/).map((line) => element("p", {}, ...visible(line))));
   else summary.remove();
   updateFrame(root, manifest, view);
   return root;
