@@ -35,7 +35,7 @@ func TestIdempotencyKeysCompareContent(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	key := []string{"Idempotency-Key", "k"}
 	first := servertest.JSON[api.Published](s, 201, "POST", publishURL, servertest.Patch, key...)
-	for _, body := range []string{servertest.Patch, string(patchtest.Pack(t, []byte(servertest.Patch)))} {
+	for _, body := range []string{servertest.Patch, strings.ReplaceAll(servertest.Patch, "\n", "\r\n"), string(patchtest.Pack(t, []byte(servertest.Patch)))} {
 		if again := servertest.JSON[api.Published](s, 200, "POST", publishURL, body, key...); again != first {
 			t.Errorf("a repeat got %v, want %v", again, first)
 		}

@@ -134,7 +134,7 @@ func (in *Input) openFile(ctx context.Context, file *os.File, title string) erro
 
 // takeIn opens what is not a Quire archive.
 func (in *Input) takeIn(ctx context.Context, stream io.Reader, title string) error {
-	review, done, err := intake.Open(ctx, stream, intake.Options{Title: title})
+	review, done, err := intake.Open(ctx, stream, intake.Options{Size: in.Size, Title: title})
 	if err != nil {
 		return err
 	}

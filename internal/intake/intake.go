@@ -3,13 +3,13 @@
 package intake
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
 
 	"github.com/quire-review/quire/internal/pack"
 	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/decode"
 	"github.com/quire-review/quire/shared/letagents"
 )
 
@@ -21,22 +21,32 @@ type Options struct {
 	Scratch string
 	// MaxBytes limits the patches together; 0 means pack.DefaultMaxBytes.
 	MaxBytes int64
+	// Size is the length of the stream, or 0 if that is not known.
+	Size int64
 }
 
 func (o Options) review(views ...pack.View) pack.Review {
 	return pack.Review{Manifest: archive.Manifest{Title: o.Title}, Views: views, MaxBytes: o.MaxBytes}
 }
 
-// Open tells by its content whether a stream is a patch or a letagents archive. Unless it fails, the caller
+// Open decodes a stream, and tells by its content whether it is a patch or a letagents archive. Unless it fails, the caller
 // calls done once the review has been packed.
 func Open(ctx context.Context, stream io.Reader, options Options) (review pack.Review, done func(), err error) {
-	buffered := bufio.NewReader(stream)
+	buffered, decoded, err := decode.Open(stream)
+	if err != nil {
+		return review, nil, err
+	}
 	head, err := buffered.Peek(letagents.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return review, nil, err
 	}
 	if letagents.Is(head) {
 		return openLetagents(ctx, letagents.Read, buffered, options)
+	}
+	if !decoded {
+		if err := pack.CheckSize(options.Size, options.MaxBytes); err != nil {
+			return review, nil, err
+		}
 	}
 	return options.review(pack.View{Patch: buffered}), func() {}, nil
 }

@@ -63,7 +63,7 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Review) (R
 		return Result{}, errors.New("a review needs a view")
 	}
 	buffered := bufio.NewWriterSize(w, 256<<10)
-	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New(), limit: newLimit(review.MaxBytes)}
+	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New(), limit: &limit{most: review.MaxBytes}}
 	manifest := review.Manifest
 	manifest.Views = nil
 	var sources []contentSource
@@ -126,13 +126,17 @@ func hashIndex(digest hash.Hash, index diff.Parts) {
 // A limit is a writer that refuses more than so many bytes of patch.
 type limit struct{ most, written int64 }
 
-func newLimit(maxBytes int64) *limit { return &limit{most: cmp.Or(maxBytes, DefaultMaxBytes)} }
-
 func (l *limit) Write(text []byte) (int, error) {
-	if l.written += int64(len(text)); l.written > l.most {
-		return 0, driver.Classify(fmt.Errorf("%w: the limit for one review is %s", diff.ErrTooLarge, SizeText(l.most)))
+	l.written += int64(len(text))
+	return len(text), CheckSize(l.written, l.most)
+}
+
+// CheckSize refuses size bytes of patch if that is more than maxBytes, where 0 means DefaultMaxBytes.
+func CheckSize(size, maxBytes int64) error {
+	if maxBytes = cmp.Or(maxBytes, DefaultMaxBytes); size > maxBytes {
+		return driver.Classify(fmt.Errorf("%w: the limit for one review is %s", diff.ErrTooLarge, SizeText(maxBytes)))
 	}
-	return len(text), nil
+	return nil
 }
 
 // SizeText words a limit in the largest unit that divides it.

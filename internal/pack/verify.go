@@ -27,7 +27,7 @@ func Check(ctx context.Context, d *driver.Driver, source driver.Source, maxBytes
 	defer stop()
 	stored := make(chan error, 1)
 	go func() { stored <- checkStored(stoppableReader{stoppable, source.Bytes}, source.Size) }()
-	result, err := checkIndexes(ctx, d, source, newLimit(maxBytes))
+	result, err := checkIndexes(ctx, d, source, &limit{most: maxBytes})
 	if err != nil {
 		stop()
 	}
@@ -87,13 +87,13 @@ func checkIndexes(ctx context.Context, d *driver.Driver, source driver.Source, l
 	return Result{Digest: hex.EncodeToString(digest.Sum(nil))}, nil
 }
 
-// OmittedFiles returns the files that a view lists without their change. They come last.
+// OmittedFiles returns the files that were listed beside the patch of a view.
 func OmittedFiles(a *archive.Archive, view string) (omitted []diff.File, err error) {
 	patch, err := a.Patch(view)
 	if err != nil {
 		return nil, err
 	}
-	for i := max(patch.Summary.Files-patch.Summary.Omitted, 0); i < patch.Summary.Files; i++ {
+	for i := max(patch.Summary.Files-patch.Summary.Appended, 0); i < patch.Summary.Files; i++ {
 		file, err := patch.File(i)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/quire-review/quire/shared/diff"
@@ -83,6 +84,9 @@ func randomKinds(random *rand.Rand) []diff.Kind {
 				kinds = append(kinds, kind)
 			}
 		}
+	}
+	if !slices.Contains(kinds, diff.KindDeleted) {
+		kinds = append(kinds, diff.KindAdded)
 	}
 	return kinds
 }

@@ -113,8 +113,12 @@ func (b *builder) warn(number int64, fault string) {
 	if b.file.Warning == "" {
 		b.file.Warning = fault
 	}
+	b.addWarning(b.file.Path + ", " + fault)
+}
+
+func (b *builder) addWarning(warning string) {
 	if b.warnings++; b.warnings <= maxWarnings {
-		b.summary.Warnings = append(b.summary.Warnings, b.file.Path+", "+fault)
+		b.summary.Warnings = append(b.summary.Warnings, warning)
 	}
 }
 

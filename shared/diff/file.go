@@ -53,9 +53,11 @@ type Commit struct {
 
 // Summary totals a patch.
 type Summary struct {
-	Bytes     int64    `json:"bytes"`
-	Files     int      `json:"files"`
-	Omitted   int      `json:"omitted"` // how many of Files are listed without their change
+	Bytes   int64 `json:"bytes"`
+	Files   int   `json:"files"`
+	Omitted int   `json:"omitted"` // how many of Files are listed without their change
+	// Appended is how many of the omitted files were given beside the patch. They come last.
+	Appended  int      `json:"-"`
 	Commits   int      `json:"commits"`
 	Additions int64    `json:"additions"`
 	Deletions int64    `json:"deletions"`

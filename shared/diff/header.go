@@ -12,6 +12,10 @@ type header struct {
 	git      bool
 	combined bool
 	names    string // the rest of the "diff --git" line
+	blobs    string // "OLD..NEW", from the "index" line of git
+	index    string // the rest of the "Index:" line of svn, quilt and cvs
+	// ranges is the header of the first hunk, if it has been seen.
+	ranges *hunkHeader
 	// oldName and newName are the rest of the "---" and "+++" lines.
 	oldName, newName string
 }
@@ -24,6 +28,9 @@ func (x *Indexer) startHeader(l *line, h header) {
 // readHeaderLine reports whether l belongs to the header or starts its first hunk. If not, the header has ended.
 func (x *Indexer) readHeaderLine(l *line) bool {
 	if isHunkHeader(l.text) {
+		if ranges, ok := parseHunkHeader(l.text); ok {
+			x.header.ranges = &ranges
+		}
 		x.endHeader()
 		x.startHunk(l)
 		return true
@@ -31,7 +38,21 @@ func (x *Indexer) readHeaderLine(l *line) bool {
 	if x.header.read(string(bytes.TrimSuffix(l.text, []byte("\r")))) {
 		return true
 	}
-	x.endHeader()
+	h := &x.header
+	switch {
+	case h.index != "" && h.oldName == "" && hasPrefix(l.text, "diff --git "): // svn diff --git has both headers
+		x.state = inProse
+	case h.index != "" && h.oldName == "" && (hasPrefix(l.text, "*** ") || len(l.text) > 0 && isEditCommand(l.text)):
+		x.state = inProse // not a unified diff
+	default:
+		x.endHeader()
+		if isChange(l.text) && h.newName != "" && !hasPrefix(l.text, "--- ") && !isRule(l.text) || hasPrefix(l.text, " ") && h.newName != "" {
+			x.warnHunk(l.number, "the hunk has no @@ line, so the line numbers shown are not the file's")
+			x.state, x.hunk.counted, x.file.Omitted = inHunk, false, ""
+			return x.readHunkLine(l, nil)
+		}
+		x.checkHunkless()
+	}
 	return false
 }
 
@@ -48,11 +69,13 @@ func (h *header) read(text string) bool {
 	case h.newName != "":
 		return false
 	case h.oldName == "" && field("--- ", &h.oldName), field("+++ ", &h.newName):
+	case h.index != "":
+		return h.readUnderIndex(text)
 	case !h.git:
 		return false
 	case field("index ", &rest):
-		if _, mode, found := strings.Cut(rest, " "); found && h.NewMode == "" {
-			h.OldMode, h.NewMode = mode, mode
+		if h.blobs, rest, _ = strings.Cut(rest, " "); rest != "" && h.NewMode == "" {
+			h.OldMode, h.NewMode = rest, rest
 		}
 	case field("old mode ", &h.OldMode), field("new mode ", &h.NewMode):
 	case field("new file mode ", &h.NewMode):
@@ -75,19 +98,33 @@ func (h *header) read(text string) bool {
 	return true
 }
 
+// readUnderIndex reads the lines that svn and cvs put between "Index:" and the names.
+func (h *header) readUnderIndex(text string) bool {
+	h.Binary = h.Binary || strings.HasPrefix(text, "Cannot display: ") || strings.HasPrefix(text, "Binary files ")
+	for _, start := range [...]string{"=====", "Cannot display: ", "Binary files ", "svn:mime-type", "RCS file: ", "retrieving revision ", "diff -u", "diff -N"} {
+		if strings.HasPrefix(text, start) {
+			return true
+		}
+	}
+	return false
+}
+
 // endHeader opens the file that the header describes.
 func (x *Indexer) endHeader() {
 	h := &x.header
-	x.state = afterHunk
 	x.hunk = hunk{counted: true}
 	h.OldMode, h.NewMode = firstMode(h.OldMode), firstMode(h.NewMode)
-	h.resolveNames()
-	if !x.completesTypeChange(&h.File) {
-		x.openFile(h.File)
-		return
+	h.resolveNames(&x.folders)
+	switch last := x.file; {
+	case x.completesTypeChange(&h.File):
+		last.Status, last.NewMode, last.Binary = TypeChanged, h.NewMode, last.Binary || h.Binary
+		x.restartLines()
+	case h.index != "" && last != nil && last.Binary && last.Path == h.Path: // svn names a binary file again for its properties
+		last.Status = h.Status
+	default:
+		x.addFile(h.File)
 	}
-	x.file.Status, x.file.NewMode, x.file.Binary = TypeChanged, h.NewMode, x.file.Binary || h.Binary
-	x.restartLines()
+	x.state = afterHunk
 }
 
 // firstMode returns the octal digits at the start of modes.
@@ -102,8 +139,26 @@ func firstMode(modes string) string {
 func (x *Indexer) completesTypeChange(next *File) bool {
 	const typeDigits = 2
 	last := x.file
-	return last != nil && last.Status == Deleted && next.Status == Added && last.Path == next.Path && next.Commit == nil &&
+	return last != nil && last.Status == Deleted && next.Status == Added && last.Path == next.Path && x.commits.form == noCommit &&
 		len(last.OldMode) > typeDigits && len(next.NewMode) > typeDigits && last.OldMode[:typeDigits] != next.NewMode[:typeDigits]
+}
+
+// checkHunkless says so if a header that no hunk follows promised one.
+func (x *Indexer) checkHunkless() {
+	h := &x.header
+	oldBlob, newBlob, _ := strings.Cut(h.blobs, "..")
+	switch {
+	case h.Binary || h.index != "" || h.combined || x.at.row > x.file.FirstRow:
+	case h.Status == Deleted && hasLines(oldBlob) && h.oldName == "":
+		x.file.Omitted = "the patch leaves out the deleted lines, as git diff -D does"
+	case h.oldName != "" && !strings.Contains(h.oldName, "\t("), hasLines(newBlob), h.Status == Modified && h.OldMode == h.NewMode && h.oldName == "":
+		x.warn(h.number, "the file has a header but no hunk; the patch may be cut short")
+	}
+}
+
+// hasLines reports whether an abbreviated id is that of a blob which is not empty, in SHA-1 or SHA-256.
+func hasLines(blob string) bool {
+	return len(blob) >= 4 && strings.Trim(blob, "0") != "" && !strings.HasPrefix(blob, "e69d") && !strings.HasPrefix(blob, "473a")
 }
 
 // endInput ends whatever the last line left open.
@@ -112,12 +167,8 @@ func (x *Indexer) endInput() {
 	case inHunk:
 		x.endHunk(true)
 	case inHeader:
-		h := &x.header
 		x.endHeader()
-		if h.oldName != "" || h.Status == Modified && !h.Binary && h.OldMode == h.NewMode {
-			x.warn(h.number, "the patch ends in this file's header; it may be cut short")
-		}
-	case inProse, afterHunk:
+		x.checkHunkless()
 	}
 	x.state = inProse
 }

@@ -12,6 +12,8 @@ type hunk struct {
 	number           int64 // of its header's line
 	oldLeft, newLeft int64 // negative once the hunk has run past its counts
 	counted          bool  // the header has numbers
+	changed          bool  // it has an added or a deleted row
+	wordMarks        bool  // a row before its first change looks like one of a word diff
 	damaged          bool  // a warning about it has been given
 }
 
@@ -39,6 +41,11 @@ func (x *Indexer) isCountedRow(text []byte) bool {
 
 func (x *Indexer) addHunkRow(l *line, kind Kind) {
 	x.addRow(l, kind)
+	if h := &x.hunk; !h.changed {
+		h.changed = kind == KindAdded || kind == KindDeleted || kind == KindMetadata && x.at.columns > 1
+		x.sawChange = x.sawChange || h.changed
+		h.wordMarks = h.wordMarks || !x.sawChange && hasWordMarks(l.text)
+	}
 	if kind.HasBefore() {
 		x.hunk.oldLeft--
 	}
@@ -49,7 +56,7 @@ func (x *Indexer) addHunkRow(l *line, kind Kind) {
 
 func (x *Indexer) startHunk(l *line) {
 	header, counted := parseHunkHeader(l.text)
-	x.state = inHunk
+	x.state, x.file.Omitted = inHunk, ""
 	x.hunk = hunk{hunkHeader: header, number: l.number, counted: counted}
 	if counted {
 		x.hunk.oldLeft, x.hunk.newLeft = header.oldLines, header.newLines
@@ -73,6 +80,11 @@ func (x *Indexer) endHunk(atEnd bool) {
 	h := &x.hunk
 	x.state = afterHunk
 	x.file.LastLine = max(x.file.LastLine, x.at.before-1, x.at.after-1)
+	// A merge can differ from its first parent in nothing, and a patch can be cut before a hunk's first change.
+	if !h.changed && h.parents == 1 && (h.wordMarks || !atEnd || !h.wantsMore()) {
+		x.unchangedHunks++
+		x.warnHunk(h.number, "the hunk has no added or deleted line")
+	}
 	if h.oldLeft == 0 && h.newLeft == 0 {
 		return
 	}
@@ -94,6 +106,9 @@ func (x *Indexer) readHunkLine(l *line, ahead []line) bool {
 		x.startHunk(l)
 		return true
 	}
+	if x.isWordDiff(l.text) {
+		x.fail(errWordDiff)
+	}
 	if !x.continuesHunk(l.text, ahead) {
 		x.endHunk(false)
 		return false
@@ -104,6 +119,11 @@ func (x *Indexer) readHunkLine(l *line, ahead []line) bool {
 	}
 	x.addHunkRow(l, kind)
 	return true
+}
+
+// isWordDiff reports whether a line that should be a row is one of git diff --word-diff.
+func (x *Indexer) isWordDiff(text []byte) bool {
+	return x.hunk.counted && (string(text) == "~" || x.hunk.wantsMore() && len(text) > 0 && !isMarker(text[0]) && hasWordMarks(text))
 }
 
 func (x *Indexer) continuesHunk(text []byte, ahead []line) bool {

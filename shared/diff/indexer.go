@@ -2,7 +2,6 @@ package diff
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
 	"github.com/quire-review/quire/shared/internal/table"
@@ -15,10 +14,12 @@ const lookahead = 8
 type state uint8
 
 const (
-	inProse   state = iota // before, between or after files
-	inHeader               // after a "diff" line
-	inHunk                 // after a hunk's header, even once its counts are used up
-	afterHunk              // in prose, but the last file may go on
+	inProse      state = iota // before, between or after files
+	inHeader                  // after a "diff" line
+	inHunk                    // after a hunk's header, even once its counts are used up
+	inSubmodule               // in the log of a submodule
+	inProperties              // in svn's property changes
+	afterHunk                 // in prose, but the last file may go on
 )
 
 // Indexer reads a patch that is written to it in chunks of any size. It holds a few lines at most.
@@ -30,7 +31,16 @@ type Indexer struct {
 
 	header  header
 	hunk    hunk
-	sawText bool
+	commits commitReader
+	folders folders
+
+	// These tell input that is no unified diff.
+	foreign        foreign
+	belowDashes    bool // the last line of prose starts with "--- "
+	sawText        bool
+	sawChange      bool
+	unchangedHunks int
+
 	builder
 }
 
@@ -80,19 +90,22 @@ func (x *Indexer) ambiguous(text []byte) bool {
 	switch x.state {
 	case inHunk:
 		return !x.isCountedRow(text) && !isHunkHeader(text) && !hasPrefix(text, "diff --git ") && !hasPrefix(text, `\`)
-	case inHeader:
-		return !x.header.git && hasPrefix(text, "--- ")
 	default:
-		return hasPrefix(text, "--- ")
+		return hasPrefix(text, "--- ") || hasPrefix(text, "Index: ")
 	}
 }
 
 // read gives a line to the open hunk or header, and to the prose reader if that ends there.
 func (x *Indexer) read(l *line, ahead []line) {
-	if x.state == inHunk && x.readHunkLine(l, ahead) || x.state == inHeader && x.readHeaderLine(l) {
-		return
+	switch {
+	case x.state == inHunk && x.readHunkLine(l, ahead):
+	case x.state == inHeader && x.readHeaderLine(l):
+	case x.state == inProperties && x.readPropertiesLine(l):
+	case x.state == inSubmodule && (hasPrefix(l.text, "  > ") || hasPrefix(l.text, "  < ")):
+		x.addNote(l, inSubmodule)
+	default:
+		x.readProse(l, ahead)
 	}
-	x.readProse(l, ahead)
 }
 
 func (x *Indexer) fail(err error) {
@@ -110,10 +123,8 @@ func (x *Indexer) End() error {
 		x.readHeld()
 	}
 	x.endInput()
-	if x.sawText && x.file == nil && x.summary.Files == 0 {
-		x.fail(fmt.Errorf("%w: it has no file header such as \"diff --git\" or \"--- \"; make one with git diff or diff -u", ErrInvalid))
-	}
-	x.sawText = false
+	x.listUnplaced()
+	x.judge()
 	return x.err
 }
 
@@ -125,6 +136,7 @@ func (x *Indexer) Omit(file File) error {
 	if file.Omitted == "" {
 		file.Omitted = "not in the patch"
 	}
+	x.summary.Appended++
 	x.openFile(File{
 		Path: file.Path, PreviousPath: file.PreviousPath, Status: file.Status, Binary: file.Binary,
 		Additions: max(file.Additions, 0), Deletions: max(file.Deletions, 0), Omitted: file.Omitted,

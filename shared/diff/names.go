@@ -5,13 +5,13 @@ import "strings"
 const devNull = "/dev/null"
 
 // resolveNames sets the file's paths and, where only the names tell, its status.
-func (h *header) resolveNames() {
+func (h *header) resolveNames(compared *folders) {
 	oldName, newName := nameOf(h.oldName), nameOf(h.newName)
 	switch {
 	case h.Status != Modified:
-	case oldName == devNull:
+	case oldName == devNull || isAbsent(h.oldName, h.ranges == nil || h.ranges.before == 0 && h.ranges.oldLines == 0):
 		h.Status = Added
-	case newName == devNull:
+	case newName == devNull || isAbsent(h.newName, h.ranges == nil || h.ranges.after == 0 && h.ranges.newLines == 0):
 		h.Status = Deleted
 	}
 	switch {
@@ -20,125 +20,86 @@ func (h *header) resolveNames() {
 	case h.combined:
 		h.Path = unquote(h.names)
 	case h.git:
-		h.Path, h.PreviousPath = commonPath(splitNames(h.names, oldName, newName)), unquote(h.PreviousPath)
+		h.Path, h.PreviousPath = gitPath(splitNames(h.names, oldName, newName)), unquote(h.PreviousPath)
+	case h.index != "" && oldName == "" && newName == "":
+		h.resolveIndex()
 	default:
-		h.Path = commonPath(oldName, newName)
+		h.Path = h.plainPath(oldName, newName, compared)
 	}
 	if h.Path == "" {
 		h.Path = unnamed
 	}
 }
 
+// isAbsent reports whether the label after a name says that there is no such file: svn writes that in words, and
+// diff -N writes the epoch, in any zone. A real file may have that time too, but then it has lines.
+func isAbsent(field string, empty bool) bool {
+	label := field[len(withoutLabel(strings.SplitN(field, "\t", 2)[0])):]
+	has := func(text string) bool { return strings.Contains(label, text) }
+	epoch := has("1970-01-01 ") || has("1969-12-31 ") || (has("Jan  1 ") || has("Jan 01 ")) && has(" 1970") || has("Dec 31 ") && has(" 1969")
+	return has("(nonexistent)") || empty && (epoch || has("(revision 0)"))
+}
+
+// resolveIndex reads an "Index:" line of svn that no names follow.
+func (h *header) resolveIndex() {
+	h.Path = h.index
+	if path, found := strings.CutSuffix(h.index, " (deleted)"); found {
+		h.Path, h.Status = path, Deleted
+	} else if path, found := strings.CutSuffix(h.index, " (added)"); found {
+		h.Path, h.Status = path, Added
+	} else if !h.Binary {
+		h.Status = Unknown
+	}
+	if !h.Binary {
+		h.Omitted = "svn names it without a diff: it is empty, was copied, or its lines were left out"
+	}
+}
+
+// plainPath drops the two compared folders. A file on one side only has just one name to go by.
+func (h *header) plainPath(oldName, newName string, compared *folders) string {
+	if oldName != devNull && newName != devNull {
+		path := commonPath(oldName, newName)
+		compared.learn(oldName, newName, path)
+		return path
+	}
+	name, folder := newName, compared.after
+	if newName == devNull {
+		name, folder = oldName, compared.before
+	}
+	top, below, nested := strings.Cut(name, "/")
+	switch {
+	case compared.known && strings.HasPrefix(name, folder):
+		return name[len(folder):]
+	case nested && (strings.HasSuffix(top, ".orig") || h.index == name && !strings.Contains(h.oldName+h.newName, "(")):
+		return below // quilt's form
+	}
+	return commonPath(oldName, newName)
+}
+
 // nameOf returns the name in the rest of a "---" or "+++" line. A tab ends it: diff puts a time there,
 // and git adds one to a name with a blank.
 func nameOf(field string) string {
-	name, _, _ := strings.Cut(field, "\t")
+	name, _, tabbed := strings.Cut(field, "\t")
+	if !tabbed { // pasting turns the tab into blanks
+		name = withoutLabel(name)
+	}
 	return unquote(name)
+}
+
+// withoutLabel cuts a name before blanks and a date such as 2001-02-03, or a label of svn.
+func withoutLabel(field string) string {
+	for i := strings.IndexByte(field, ' '); 0 < i && i < len(field); i++ {
+		rest := field[i+1:]
+		isDate := len(rest) > 18 && rest[4] == '-' && rest[7] == '-' && rest[13] == ':' && strings.Trim(rest[:19], "0123456789-: ") == ""
+		if field[i] == ' ' && (isDate || rest == "(working copy)" || rest == "(nonexistent)" || strings.HasPrefix(rest, "(revision ")) {
+			return strings.TrimRight(field[:i], " ")
+		}
+	}
+	return field
 }
 
 // nameOneFile reports whether a "---" and a "+++" line could be the two sides of one file.
 func nameOneFile(oldLine, newLine []byte) bool {
 	oldName, newName := nameOf(string(oldLine[len("--- "):])), nameOf(string(newLine[len("+++ "):]))
 	return oldName == devNull || newName == devNull || sharedTail(oldName, newName) != ""
-}
-
-// splitNames parts the two names of a "diff --git" line, in which blanks are not quoted.
-func splitNames(names, oldName, newName string) (string, string) {
-	if first, rest, ok := cutQuoted(names); ok {
-		return first, unquote(strings.TrimPrefix(rest, " "))
-	}
-	if first, second, ok := strings.Cut(names, ` "`); ok {
-		return first, unquote(`"` + second)
-	}
-	if rest, ok := strings.CutPrefix(names, oldName+" "); ok && oldName != "" {
-		return oldName, rest
-	}
-	if rest, ok := strings.CutSuffix(names, " "+newName); ok && newName != "" {
-		return rest, newName
-	}
-	if oldName != "" && newName != "" {
-		return oldName, newName
-	}
-	return splitAtBestBlank(names)
-}
-
-// splitAtBestBlank picks the blank that leaves the longest path on both sides.
-func splitAtBestBlank(names string) (first, second string) {
-	first, second = devNull, names
-	if before, after, found := strings.Cut(names, " b/"); found {
-		first, second = before, "b/"+after
-	}
-	best := 0
-	for i := range min(len(names), 2*MaxPathBytes) {
-		if names[i] != ' ' {
-			continue
-		}
-		if shared := len(sharedTail(names[:i], names[i+1:])); shared > best {
-			first, second, best = names[:i], names[i+1:], shared
-		}
-	}
-	return first, second
-}
-
-// commonPath drops the prefixes from the two names of one file.
-func commonPath(oldName, newName string) string {
-	if newName == devNull {
-		return strings.TrimPrefix(oldName, "a/")
-	}
-	if shared := sharedTail(oldName, newName); shared != "" && oldName != devNull {
-		return shared
-	}
-	if oldName == devNull || strings.HasPrefix(oldName, "a/") {
-		return strings.TrimPrefix(newName, "b/")
-	}
-	return newName
-}
-
-// sharedTail returns the most whole path elements that end both names.
-func sharedTail(a, b string) string {
-	n := 0
-	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	startsElement := func(name string) bool { return n == len(name) || name[len(name)-1-n] == '/' }
-	tail := a[len(a)-n:]
-	if startsElement(a) && startsElement(b) {
-		return tail
-	}
-	_, tail, _ = strings.Cut(tail, "/")
-	return tail
-}
-
-func unquote(name string) string {
-	if text, rest, ok := cutQuoted(name); ok && rest == "" {
-		return text
-	}
-	return name
-}
-
-// cutQuoted reads a name in C quotes from the start of s. Unlike strconv it keeps bytes that are not UTF-8.
-func cutQuoted(s string) (name, rest string, ok bool) {
-	const escapes, escaped = "abtnvfr", "\a\b\t\n\v\f\r"
-	if !strings.HasPrefix(s, `"`) {
-		return "", s, false
-	}
-	var text []byte
-	for i := 1; i < len(s); i++ {
-		b := s[i]
-		switch {
-		case b == '"':
-			return string(text), s[i+1:], true
-		case b != '\\' || i+1 == len(s):
-		case i+3 < len(s) && s[i+1]-'0' < 4 && s[i+2]-'0' < 8 && s[i+3]-'0' < 8:
-			b = (s[i+1]-'0')<<6 | (s[i+2]-'0')<<3 | (s[i+3] - '0')
-			i += 3
-		default:
-			i++
-			if b = s[i]; strings.IndexByte(escapes, b) >= 0 {
-				b = escaped[strings.IndexByte(escapes, b)]
-			}
-		}
-		text = append(text, b)
-	}
-	return "", s, false
 }

@@ -6,7 +6,8 @@ import "bytes"
 const unnamed = "(unnamed file)"
 
 // sectionStarts begin lines that no hunk runs across.
-var sectionStarts = [...]string{"diff ", "Index: ", "```", "~~~", "commit ", "From ", "Only in ", "Binary files ", "Submodule "}
+var sectionStarts = [...]string{"diff ", "Index: ", "```", "~~~", "commit ", "From ", "Only in ", "Binary files ", "Submodule ",
+	"Binary file ", "* Unmerged path ", "# HG changeset", "changeset: ", propertiesStart}
 
 func startsSection(text []byte) bool {
 	for _, start := range sectionStarts {
@@ -28,6 +29,7 @@ func startsFile(lines []line) bool {
 
 // readProse looks for the start of a file in a line that belongs to none.
 func (x *Indexer) readProse(l *line, ahead []line) {
+	defer func(dashes bool) { x.belowDashes = dashes }(hasPrefix(l.text, "--- "))
 	text := bytes.TrimSuffix(l.text, []byte("\r"))
 	x.sawText = x.sawText || len(bytes.TrimSpace(text)) > 0
 	switch {
@@ -36,14 +38,24 @@ func (x *Indexer) readProse(l *line, ahead []line) {
 	case hasPrefix(text, "diff --cc "), hasPrefix(text, "diff --combined "):
 		_, name, _ := bytes.Cut(text[len("diff "):], []byte(" "))
 		x.startHeader(l, header{git: true, combined: true, names: string(name)})
+	case hasPrefix(text, "Index: ") && len(ahead) > 0 && hasPrefix(ahead[0].text, "====="):
+		x.startHeader(l, header{index: string(text[len("Index: "):])})
 	case startsNames(text, ahead) && (len(ahead) == 1 || isHunkHeader(ahead[1].text)):
 		x.startHeader(l, header{oldName: string(text[len("--- "):])})
+	case x.commits.read(text):
+		x.state = inProse
+	case x.commits.inMessage:
 	case isHunkHeader(text):
 		x.readLooseHunk(l)
+	case hasPrefix(text, propertiesStart):
+		x.startProperties(l, string(text[len(propertiesStart):]))
+	case len(text) > 0 && len(text) < 4*MaxPathBytes && x.readNotice(l, string(text)):
 	case startsSection(text) || isRule(text):
 		x.state = inProse
-	case x.state == afterHunk && isChange(text) && !x.file.Binary:
+	case x.state == afterHunk && isChange(text) && !x.file.Binary && x.file.Omitted == "":
 		x.readLooseChange(l)
+	default:
+		x.noteForeign(l, text)
 	}
 }
 
@@ -52,9 +64,9 @@ func (x *Indexer) readLooseHunk(l *line) {
 	if _, counted := parseHunkHeader(l.text); !counted && x.state != afterHunk {
 		return
 	}
-	if x.file == nil {
+	if x.file == nil || x.file.Omitted != "" {
 		x.header = header{}
-		x.openFile(File{Path: unnamed, Status: Modified})
+		x.addFile(File{Path: unnamed, Status: Modified})
 		x.warn(l.number, "the hunk has no file header")
 	} else if x.state != afterHunk {
 		x.warn(l.number, "the hunk has no file header, and is shown with the file before it")

@@ -20,7 +20,7 @@ var sidesOf = [256]uint8{' ': oldSide | newSide, '-': oldSide, '+': newSide}
 // few branches and calls, which cost far more in Go's wasm than natively.
 func (x *Indexer) takeRun(chunk []byte) []byte {
 	at := &x.at
-	if x.state != inHunk || len(x.held) > 0 || x.lines.line.length > 0 || at.columns != 1 || at.position != x.lines.line.position {
+	if x.state != inHunk || !x.sawChange || len(x.held) > 0 || x.lines.line.length > 0 || at.columns != 1 || at.position != x.lines.line.position {
 		return chunk
 	}
 	oldLeft, newLeft, rowsLeft := x.hunk.oldLeft, x.hunk.newLeft, x.dueRow-at.row
@@ -50,6 +50,7 @@ scan:
 	}
 	rows, oldRows, newRows := x.dueRow-at.row-rowsLeft, x.hunk.oldLeft-oldLeft, x.hunk.newLeft-newLeft
 	x.hunk.oldLeft, x.hunk.newLeft = oldLeft, newLeft
+	x.hunk.changed = x.hunk.changed || oldRows+newRows < 2*rows
 	x.file.Additions += rows - oldRows
 	x.file.Deletions += rows - newRows
 	*at = cursor{at.row + rows, at.position + start, at.before + oldRows, at.after + newRows, 1, split, left, right}

@@ -11,6 +11,7 @@ func (s *Summary) code(c *wire.Codec) {
 	c.Int(&s.Bytes)
 	c.Count(&s.Files)
 	c.Count(&s.Omitted)
+	c.Count(&s.Appended)
 	c.Count(&s.Commits)
 	c.Int(&s.Additions)
 	c.Int(&s.Deletions)

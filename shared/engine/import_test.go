@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/patchtest"
 	"github.com/quire-review/quire/shared/archive"
@@ -88,12 +90,24 @@ func TestAnImportedPatchReadsLikeItsArchiveAlsoWhileItGrows(t *testing.T) {
 			if err := json.Unmarshal(h.read("review"), &review); err != nil || failure != "" || !review.Growing {
 				t.Fatalf("seed %d: got %+v, %v, %s", seed, review, err, failure)
 			}
+			if len(review.Views) == 0 {
+				continue
+			}
 			if last := review.Views[0].Totals.Files - 1; last >= 0 && !bytes.HasPrefix(h.read("page", fmt.Sprint("file=", last)), []byte(`{"lines"`)) {
 				t.Fatalf("seed %d: the growing file cannot be read", seed)
 			}
 		}
 		h.expectPagesOf(t, patch)
 	}
+}
+
+func TestImportDecodes(t *testing.T) {
+	patch := patchtest.Fixtures(t)["long_lines"]
+	h := drop(zstd.EncodeTo(nil, append([]byte("\uFEFF"), bytes.ReplaceAll(patch, []byte("\n"), []byte("\r\n"))...)))
+	if failure, done := h.feed(1 << 20); failure != "" || !done || !bytes.Equal(h.decoded, patch) {
+		t.Fatalf("got %d bytes of %d, done %v, %s", len(h.decoded), len(patch), done, failure)
+	}
+	h.expectPagesOf(t, patch)
 }
 
 func TestImportOfALetagentsArchive(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 var ErrCorrupt = errors.New("corrupt archive")
 
 // Checksum is the CRC-32 (IEEE) that guards every stored piece.
-func Checksum(data []byte) int64 { return int64(crc32.ChecksumIEEE(data)) }
+// Only the fuzz test replaces it, to reach the code behind the checks.
+var Checksum = func(data []byte) int64 { return int64(crc32.ChecksumIEEE(data)) }
 
 // maxValue keeps sums of a few stored numbers from overflowing.
 const maxValue = 1 << 56

@@ -23,8 +23,9 @@ export function enableLinks(root) {
 /**
  * @param {Manifest} manifest
  * @param {View} view
+ * @param {Element | null} prose the summary, where it has been rendered
  */
-export function drawFrame(manifest, view) {
+export function drawFrame(manifest, view, prose) {
   const root = find(blank("blank-viewer"), "[data-viewer]");
   enableLinks(root);
   Object.assign(root.dataset, { view: view.name, link: linkTo(view) });
@@ -34,8 +35,7 @@ export function drawFrame(manifest, view) {
     root.append(drawNoFiles(view));
   }
   const summary = find(root, ".summary");
-  const prose = document.querySelector("[data-viewer] .remarks .prose"); // an export holds its summary as Markdown
-  if (prose) summary.replaceWith(prose.cloneNode(true));
+  if (prose) summary.replaceWith(prose);
   else if (manifest.summary) summary.replaceChildren(...manifest.summary.replace(/\n$/, "").split(/\r*\n/).map((line) => element("p", {}, ...visible(line))));
   else summary.remove();
   updateFrame(root, manifest, view);

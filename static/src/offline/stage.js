@@ -47,9 +47,10 @@ export class Stage {
 
   /** @param {Manifest} manifest */
   async show(manifest) {
+    const prose = document.querySelector("[data-viewer] .remarks .prose"); // an export holds its summary as Markdown
     this.clear();
     const { signal } = this.#mounted;
-    const root = drawFrame(manifest, this.#viewIn(manifest));
+    const root = drawFrame(manifest, this.#viewIn(manifest), prose);
     [this.#manifest, this.#root] = [manifest, root];
     root.toggleAttribute("data-indexing", Boolean(manifest.growing));
     document.body.insertBefore(root, document.getElementById("blank-viewer"));

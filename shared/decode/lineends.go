@@ -1,0 +1,63 @@
+package decode
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+)
+
+// dropCRs takes one CR off every line of a patch that was saved with CRLF throughout. Where only some lines have one,
+// it belongs to the content and stays: no tool ends a header with CR but not the lines below it.
+func dropCRs(head []byte, source *bufio.Reader) (io.Reader, error) {
+	if len(head) < window { // a last newline may have been added by another program
+		head = bytes.TrimRight(head, "\r\n")
+	}
+	if ends := bytes.Count(head, []byte("\n")); ends == 0 || bytes.Count(head, []byte("\r\n")) < ends {
+		return nil, nil
+	}
+	return eachLine(source, func(out []byte, p piece) []byte {
+		if text, found := bytes.CutSuffix(p.text, []byte("\r\n")); found {
+			return append(append(out, text...), '\n')
+		}
+		if p.last && p.text[len(p.text)-1] == '\r' { // the final LF was lost
+			return append(out, p.text[:len(p.text)-1]...)
+		}
+		return append(out, p.text...)
+	}), nil
+}
+
+// unquote takes the same indentation or "> " off every line, where a patch stands in a list or a reply.
+func unquote(head []byte, source *bufio.Reader) (io.Reader, error) {
+	prefix := quoteOf(head)
+	if prefix == nil {
+		return nil, nil
+	}
+	bare := bytes.TrimRight(prefix, " \t")
+	return eachLine(source, func(out []byte, p piece) []byte {
+		switch {
+		case !p.first:
+		case bytes.HasPrefix(p.text, prefix):
+			p.text = p.text[len(prefix):]
+		case bytes.Equal(bytes.TrimRight(p.text, " \t\r\n"), bare):
+			p.text = []byte("\n")
+		}
+		return append(out, p.text...)
+	}), nil
+}
+
+// quoteOf returns what stands before the first hunk, or nil if any header stands bare. A commit's message may quote a
+// patch too, so a log is left alone.
+func quoteOf(head []byte) (prefix []byte) {
+	for line := range bytes.Lines(head) {
+		text := bytes.TrimLeft(line, " \t>")
+		switch {
+		case len(text) == len(line) && (isHeader(text) && !bytes.HasPrefix(text, []byte("--- ")) || bytes.HasPrefix(text, []byte("commit "))):
+			return nil
+		case bytes.HasPrefix(line, []byte("* commit ")), bytes.HasPrefix(line, []byte("| diff --git ")): // git log --graph
+			return nil
+		case prefix == nil && (bytes.HasPrefix(text, []byte("@@ -")) || bytes.HasPrefix(text, []byte("diff --git "))):
+			prefix = bytes.Clone(line[:len(line)-len(text)])
+		}
+	}
+	return prefix
+}
