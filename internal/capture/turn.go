@@ -100,7 +100,7 @@ func (t *turn) review(ctx context.Context) (review pack.Review, done func(), err
 		}
 		patch := change.Patch(ctx)
 		patches = append(patches, patch)
-		if view.Patch, view.Omitted = patch, input.Omitted(change.Skipped); !t.finish.NoContents {
+		if view.Patch, view.Omitted, view.Attributes = patch, input.Omitted(change.Skipped), patch.Attributes; !t.finish.NoContents {
 			view.Contents = patch
 		}
 		review.Manifest.Notes = append(review.Manifest.Notes, change.Notes...)

@@ -37,6 +37,10 @@ type Place struct {
 	Offset     int64
 	TextOffset int64
 	SingleLine bool
+	// Split makes Rows render, and count its offsets in, side-by-side rows.
+	Split bool
+	// Images is the URL that the addresses of images in a heading extend.
+	Images string
 }
 
 // FileList is a run of a view's files.
@@ -45,13 +49,21 @@ type FileList struct {
 	Total int         `json:"total"`
 }
 
+// File is a file with what the engine finds out by reading its first rows.
+type File struct {
+	diff.File
+	// Fold is why it starts folded, or "".
+	Fold       string `json:"fold"`
+	Expandable bool   `json:"expandable"`
+}
+
 // Rows is rows Offset up to End of a file, rendered.
 type Rows struct {
-	File    diff.File `json:"file"`
-	Offset  int64     `json:"offset"`
-	End     int64     `json:"end"`
-	Heading string    `json:"heading"`
-	HTML    string    `json:"html"`
+	File    File   `json:"file"`
+	Offset  int64  `json:"offset"`
+	End     int64  `json:"end"`
+	Heading string `json:"heading"`
+	HTML    string `json:"html"`
 }
 
 // Describe returns the manifest and the totals of each view.
@@ -83,13 +95,36 @@ func (r *Review) Rows(ctx context.Context, place Place, limit int, link string) 
 	return ask[Rows](ctx, r, r.requestAt("rows", place).number("limit", int64(limit)).text("link", link))
 }
 
+// Convert returns the offset of a place's row in the other layout than place.Split says.
+func (r *Review) Convert(ctx context.Context, place Place) (int64, error) {
+	to := map[bool]string{false: "split", true: "unified"}[place.Split]
+	converted, err := ask[struct{ Offset int64 }](ctx, r, r.requestAt("convert", place).text("to", to))
+	return converted.Offset, err
+}
+
+// Content returns one side of the file of a place, if the archive holds it.
+func (r *Review) Content(ctx context.Context, place Place, before bool) (data []byte, err error) {
+	err = r.read(ctx, r.requestAt("content", place).text("side", map[bool]string{true: "before"}[before]), func(result []byte) error {
+		data = bytes.Clone(result)
+		return nil
+	})
+	return data, err
+}
+
+// Fingerprint identifies the change of the file of a place. It is "" where the patch does not say what changed.
+func (r *Review) Fingerprint(ctx context.Context, place Place) (string, error) {
+	answer, err := ask[struct{ Fingerprint string }](ctx, r, r.requestAt("fingerprint", place))
+	return answer.Fingerprint, err
+}
+
 func (r *Review) request(operation string) request {
 	return request(operation).text("source", r.source.Key).number("size", r.source.Size)
 }
 
 func (r *Review) requestAt(operation string, place Place) request {
 	return r.request(operation).text("view", place.View).text("path", place.Path).number("file", int64(place.File)).
-		number("offset", place.Offset).number("text_offset", place.TextOffset).flag("single_line", place.SingleLine)
+		number("offset", place.Offset).number("text_offset", place.TextOffset).flag("single_line", place.SingleLine).
+		text("layout", map[bool]string{true: "split"}[place.Split]).text("images", place.Images)
 }
 
 func ask[T any](ctx context.Context, r *Review, question request) (answer T, err error) {

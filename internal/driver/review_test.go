@@ -28,6 +28,9 @@ func TestRepliesCarryEveryField(t *testing.T) {
 		}
 		review := d.Open(patchtest.Source(packed.Bytes()))
 		patch, files := patchtest.Open(t, text)
+		for i := range files {
+			files[i].Blobs = "" // not sent
+		}
 		want := driver.Description{
 			Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"},
 			Views: []driver.View{{View: info, Totals: patch.Summary}},

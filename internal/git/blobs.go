@@ -55,11 +55,7 @@ func blobID(mode, id string) string {
 func (p *Patch) Content(path string, before bool, maxBytes int64) ([]byte, bool, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	file := p.files[path]
-	id := file.after
-	if before {
-		id = file.before
-	}
+	file, id := p.blobOf(path, before)
 	if id == "" {
 		return nil, false, nil
 	}
@@ -68,6 +64,13 @@ func (p *Patch) Content(path string, before bool, maxBytes int64) ([]byte, bool,
 		return nil, false, fmt.Errorf("read %s from git: %w", path, err)
 	}
 	return data, ok, nil
+}
+
+func (p *Patch) blobOf(path string, before bool) (file changedFile, id string) {
+	if file = p.files[path]; before {
+		return file, file.before
+	}
+	return file, file.after
 }
 
 func (p *Patch) readBlob(repo *Repo, id string, maxBytes int64) ([]byte, bool, error) {

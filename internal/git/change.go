@@ -16,6 +16,7 @@ type Change struct {
 	Notes   []string
 	Skipped []Skipped
 
+	top   *Repo // the outermost repository
 	pairs []treePair
 }
 
@@ -25,14 +26,14 @@ func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{Title: "Working tree", Branch: now.Branch, Base: now.Head}
+	c := &Change{top: r, Title: "Working tree", Branch: now.Branch, Base: now.Head}
 	return c, r.compare(ctx, c, Snapshot{Tree: now.Head}, now, nil)
 }
 
 // Between compares two snapshots that were taken with this private folder. A path that is ignored or skipped
 // in either is listed, never shown.
 func (r *Repo) Between(ctx context.Context, before, after Snapshot) (*Change, error) {
-	c := &Change{Branch: after.Branch, Base: before.Head}
+	c := &Change{top: r, Branch: after.Branch, Base: before.Head}
 	return c, r.compare(ctx, c, before, after, &before)
 }
 
@@ -52,7 +53,7 @@ func (r *Repo) Staged(ctx context.Context) (*Change, error) {
 	if staged.Tree, err = r.user.output(ctx, "write-tree"); err != nil {
 		return nil, err
 	}
-	c := &Change{Title: "Staged changes", Branch: staged.Branch, Base: staged.Head}
+	c := &Change{top: r, Title: "Staged changes", Branch: staged.Branch, Base: staged.Head}
 	return c, r.compare(ctx, c, Snapshot{Tree: staged.Head}, staged, nil)
 }
 
@@ -82,7 +83,7 @@ func (r *Repo) Revisions(ctx context.Context, spec string) (*Change, error) {
 			return nil, err
 		}
 	}
-	c := &Change{Title: spec, Base: before}
+	c := &Change{top: r, Title: spec, Base: before}
 	return c, r.addPair(ctx, c, "", before, after)
 }
 
@@ -98,7 +99,7 @@ func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
 	parents, message, _ := strings.Cut(answer, "\x00")
 	subject, body, _ := strings.Cut(message, "\x00")
 	parent, _, isMerge := strings.Cut(parents, " ")
-	c := &Change{Title: short(id) + " " + subject, Message: strings.TrimSpace(body), Base: parent}
+	c := &Change{top: r, Title: short(id) + " " + subject, Message: strings.TrimSpace(body), Base: parent}
 	if isMerge {
 		c.Notes = []string{"This is a merge, compared with its first parent."}
 	}

@@ -25,18 +25,23 @@ type treePair struct {
 // One goroutine may call Read while others call Content.
 type Patch struct {
 	ctx     context.Context
+	top     *Repo
 	pending []treePair
 	current *process
 
 	mu    sync.Mutex
 	files map[string]changedFile
 	blobs map[*Repo]*process
+	sizes map[*Repo]*process
 	ahead map[*Repo]*readAhead
 }
 
 // Patch starts reading the change. The caller closes the result.
 func (c *Change) Patch(ctx context.Context) *Patch {
-	return &Patch{ctx: ctx, pending: c.pairs, files: map[string]changedFile{}, blobs: map[*Repo]*process{}, ahead: map[*Repo]*readAhead{}}
+	return &Patch{
+		ctx: ctx, top: c.top, pending: c.pairs, files: map[string]changedFile{},
+		blobs: map[*Repo]*process{}, sizes: map[*Repo]*process{}, ahead: map[*Repo]*readAhead{},
+	}
 }
 
 // Read returns io.EOF only if git succeeded, so a patch is never cut short silently.
@@ -68,6 +73,9 @@ func (p *Patch) Close() {
 	defer p.mu.Unlock()
 	for _, blobs := range p.blobs {
 		blobs.stop()
+	}
+	for _, sizes := range p.sizes {
+		sizes.stop()
 	}
 	for _, ahead := range p.ahead {
 		if ahead.process != nil {

@@ -35,10 +35,11 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	in.review = pack.Review{
 		Manifest: archive.Manifest{Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes},
 		Views: []pack.View{{
-			Info:     archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
-			Patch:    patch,
-			Omitted:  Omitted(change.Skipped),
-			Contents: patch,
+			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
+			Patch:      patch,
+			Omitted:    Omitted(change.Skipped),
+			Contents:   patch,
+			Attributes: patch.Attributes,
 		}},
 	}
 	return nil

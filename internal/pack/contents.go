@@ -1,14 +1,14 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"io"
-	"path"
-	"strings"
 
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/traits"
 )
 
 // Caps on stored contents. A file past one is still shown in full as a change, but cannot be expanded.
@@ -23,12 +23,15 @@ type Contents interface {
 	// Content returns one side of the file that the patch calls path. ok is false if that side is absent,
 	// is not a file, or has more than maxBytes.
 	Content(path string, before bool, maxBytes int64) (data []byte, ok bool, err error)
+	// Size is Content for the length alone.
+	Size(path string, before bool) (size int64, ok bool, err error)
 }
 
 type contentSource struct {
-	patch    int
-	index    diff.Parts
-	contents Contents
+	patch      int
+	index      diff.Parts
+	contents   Contents
+	attributes func() (map[string]string, error)
 }
 
 // contentWriter writes each distinct content once.
@@ -57,36 +60,47 @@ func writeContents(ctx context.Context, w *archive.Writer, sources []contentSour
 
 func (c *contentWriter) addAll(sources []contentSource) error {
 	for _, source := range sources {
-		if source.contents == nil {
-			continue
-		}
-		index, err := diff.OpenIndex(source.index)
-		if err != nil {
+		if err := c.addPatch(source); err != nil {
 			return err
-		}
-		for i := range index.Summary.Files {
-			file, err := index.File(i)
-			if err != nil {
-				return err
-			}
-			if err := c.addFile(source, &file); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
+func (c *contentWriter) addPatch(source contentSource) (err error) {
+	var attributes map[string]string
+	if source.attributes != nil {
+		attributes, err = source.attributes()
+	}
+	if err != nil || source.contents == nil && len(attributes) == 0 {
+		return err
+	}
+	index, err := diff.OpenIndex(source.index)
+	for i := 0; err == nil && i < index.Summary.Files; i++ {
+		var file diff.File
+		if file, err = index.File(i); err != nil {
+			break
+		}
+		if value := attributes[file.Path]; value != "" {
+			c.archive.Attribute(source.patch, i, value)
+		}
+		err = c.addFile(source, &file)
+	}
+	return err
+}
+
 func (c *contentWriter) addFile(source contentSource, file *diff.File) error {
 	switch {
-	case file.Omitted != "":
+	case file.Omitted != "" || source.contents == nil:
 		return nil
-	case isImage(file.Path):
+	case traits.MediaType(file.Path) != "":
 		if err := c.addSide(source, file, true, maxImageBytes); err != nil {
 			return err
 		}
 		return c.addSide(source, file, false, maxImageBytes)
-	case file.Binary || file.Status == diff.Added || file.Status == diff.Deleted: // the patch has all of such a text
+	case file.Binary:
+		return cmp.Or(c.addSize(source, file, true), c.addSize(source, file, false))
+	case file.Status == diff.Added || file.Status == diff.Deleted: // the patch has all of such a text
 		return nil
 	default:
 		return c.addSide(source, file, false, maxTextBytes)
@@ -95,8 +109,11 @@ func (c *contentWriter) addFile(source contentSource, file *diff.File) error {
 
 func (c *contentWriter) addSide(source contentSource, file *diff.File, before bool, maxBytes int64) error {
 	data, ok, err := source.contents.Content(file.Path, before, min(maxBytes, maxContentBytes-c.size))
-	if err != nil || !ok {
+	if err != nil {
 		return err
+	}
+	if !ok {
+		return c.addSize(source, file, before)
 	}
 	sum := sha256.Sum256(data)
 	position, stored := c.positions[sum]
@@ -107,15 +124,14 @@ func (c *contentWriter) addSide(source contentSource, file *diff.File, before bo
 		position, c.positions[sum] = c.size, c.size
 		c.size += int64(len(data))
 	}
-	c.archive.Content(source.patch, file.Index, before, position, int64(len(data)))
+	c.archive.Content(source.patch, file.Index, before, position, archive.ContentInfo{Size: int64(len(data)), Stored: true, Lines: archive.CountLines(data)})
 	return nil
 }
 
-func isImage(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg":
-		return true
-	default:
-		return false
+func (c *contentWriter) addSize(source contentSource, file *diff.File, before bool) error {
+	size, ok, err := source.contents.Size(file.Path, before)
+	if ok {
+		c.archive.Content(source.patch, file.Index, before, 0, archive.ContentInfo{Size: size})
 	}
+	return err
 }

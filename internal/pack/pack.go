@@ -41,6 +41,8 @@ type View struct {
 	Omitted []diff.File
 	// Contents is nil when the files' contents are not to be stored.
 	Contents Contents
+	// Attributes, if set, is called after the patch has been read. It maps paths to the values of package traits.
+	Attributes func() (map[string]string, error)
 	// SameAsFirst says that this view shows the first one's patch, which is then stored once.
 	SameAsFirst bool
 }
@@ -76,7 +78,7 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Review) (R
 				return Result{}, err
 			}
 			info.Patch = p.archive.EndPatch(index)
-			sources = append(sources, contentSource{info.Patch, index, view.Contents})
+			sources = append(sources, contentSource{info.Patch, index, view.Contents, view.Attributes})
 		}
 		manifest.Views = append(manifest.Views, info)
 	}

@@ -36,6 +36,11 @@ func (s sides) Content(path string, before bool, _ int64) ([]byte, bool, error) 
 	return []byte(text), ok, nil
 }
 
+func (s sides) Size(path string, before bool) (int64, bool, error) {
+	data, ok, err := s.Content(path, before, 0)
+	return int64(len(data)), ok, err
+}
+
 func twoViews(text string) pack.Review {
 	contents := sides{"a.txt": text, "i.png": "\x00new", "old i.png": "\x00old"}
 	return pack.Review{Manifest: archive.Manifest{Title: "two views", Notes: []string{"a note"}}, Views: []pack.View{

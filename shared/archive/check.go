@@ -164,6 +164,9 @@ func (a *Archive) CheckContents(name string) error {
 			return corrupt("its table of contents is damaged")
 		}
 		previous = entry.key
+		if !entry.Stored {
+			continue
+		}
 		file, err := patch.File(int(entry.key / 2))
 		if err != nil {
 			return err
@@ -171,6 +174,9 @@ func (a *Archive) CheckContents(name string) error {
 		data, err := contents.content(entry)
 		if err != nil {
 			return err
+		}
+		if CountLines(data) != entry.Lines {
+			return corrupt("its contents of %q do not have the lines that it counts", file.Path)
 		}
 		if err := checkLines(patch, &file, entry.key == contentKey(file.Index, true), data); err != nil {
 			return err

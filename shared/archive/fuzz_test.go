@@ -44,7 +44,7 @@ func readAll(packed []byte, ok func(error) bool) {
 	if !ok(err) {
 		return
 	}
-	_, _, err = patch.Locate(7, 2)
+	_, _, err = patch.Locate(7, 2, true)
 	ok(err)
 	for i := range min(patch.Summary.Files, 10) {
 		file, err := patch.File(i)
@@ -57,6 +57,10 @@ func readAll(packed []byte, ok func(error) bool) {
 		for _, options := range []page.Options{{Limit: 20}, {Offset: file.Rows - 1, TextOffset: 50_000}} {
 			rows, err := page.Read(patch, &file, options)
 			ok(err)
+			ok(page.FindPartners(patch, &file, rows.Lines))
+			pairs, err := page.ReadPairs(patch, &file, options)
+			ok(err)
+			rowhtml.AppendPairs(nil, &file, pairs, "")
 			rowhtml.AppendRows(rows.AppendJSON(nil), &file, rows.Lines, "")
 		}
 	}

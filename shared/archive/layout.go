@@ -100,23 +100,3 @@ var (
 	patchFrames   = frameTable("zstd")
 	contentFrames = frameTable("blob")
 )
-
-// A contentEntry says where one side of one file lies in the stream of contents.
-type contentEntry struct{ key, position, size int64 }
-
-func contentKey(file int, before bool) int64 {
-	if before {
-		return 2 * int64(file)
-	}
-	return 2*int64(file) + 1
-}
-
-var contentTable = &table.Layout[contentEntry]{
-	Tag: "cont", PerBlock: 512,
-	Keys: func(e *contentEntry) table.Keys { return table.Keys{e.key} },
-	Code: func(e, previous *contentEntry, c *wire.Codec) {
-		c.Delta(&e.key, previous.key)
-		c.Delta(&e.position, previous.position+previous.size)
-		c.Int(&e.size)
-	},
-}

@@ -19,6 +19,10 @@ type Archive struct {
 	sections directory
 	patches  [maxViews]*diff.Patch
 	frames   frameCache
+
+	contents      [maxViews]*table.Table[contentEntry]
+	attributes    [maxViews]*table.Table[attributeEntry]
+	contentStream *stream
 }
 
 // Open reads an archive's footer and manifest. Errors of source come back unchanged, from every method.
@@ -172,31 +176,4 @@ func (a *Archive) WritePatch(w io.Writer, view string) error {
 		return err
 	}
 	return patch.Text.(*stream).copyTo(w, 0, patch.Summary.Bytes)
-}
-
-// Content returns one side of a file, if the archive holds it.
-func (a *Archive) Content(view string, file int, before bool) (data []byte, ok bool, err error) {
-	found, err := a.Manifest.View(view)
-	if err != nil {
-		return nil, false, err
-	}
-	entries, err := table.Open(contentTable, a.slot(found.Patch))
-	if err != nil {
-		return nil, false, err
-	}
-	key := contentKey(file, before)
-	i, err := entries.Last(func(_ int, keys table.Keys) bool { return keys[0] <= key })
-	if err != nil || i < 0 {
-		return nil, false, err
-	}
-	entry, err := entries.At(i)
-	if err != nil || entry.key != key {
-		return nil, false, err
-	}
-	contents, err := a.openStream(contentFrames, 0)
-	if err != nil {
-		return nil, false, err
-	}
-	data, err = contents.content(entry)
-	return data, err == nil, err
 }

@@ -105,10 +105,10 @@ func (s *stream) copyTo(w io.Writer, position, size int64) error {
 }
 
 func (s *stream) content(entry *contentEntry) ([]byte, error) {
-	if entry.size > MaxContentBytes {
+	if entry.Size > MaxContentBytes {
 		return nil, corrupt("it holds a file of more than %d MiB", MaxContentBytes>>20)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, entry.size))
-	err := s.copyTo(data, entry.position, entry.size)
+	data := bytes.NewBuffer(make([]byte, 0, entry.Size))
+	err := s.copyTo(data, entry.position, entry.Size)
 	return data.Bytes(), err
 }

@@ -37,6 +37,7 @@ type Writer struct {
 	frames        *table.Builder[extent]
 	contentFrames *table.Builder[extent]
 	contents      []*table.Builder[contentEntry] // by slot
+	attributes    []*table.Builder[attributeEntry]
 	sections      []pendingSection
 }
 
@@ -91,6 +92,7 @@ func (w *Writer) EndPatch(index diff.Parts) int {
 	}
 	w.frames = table.NewBuilder(patchFrames)
 	w.contents = append(w.contents, table.NewBuilder(contentTable))
+	w.attributes = append(w.attributes, table.NewBuilder(attributeTable))
 	w.slot++
 	return w.slot - 1
 }
@@ -103,8 +105,13 @@ func (w *Writer) ContentFrame(frame []byte) error {
 
 // Content says where one side of a file lies in the stream of contents. Calls for one patch come in the
 // order of its files, the side before first. It may run beside ContentFrame.
-func (w *Writer) Content(patch, file int, before bool, position, size int64) {
-	w.contents[patch].Add(contentEntry{contentKey(file, before), position, size})
+func (w *Writer) Content(patch, file int, before bool, position int64, info ContentInfo) {
+	w.contents[patch].Add(contentEntry{contentKey(file, before), position, info})
+}
+
+// Attribute keeps what .gitattributes says of folding a file. Calls come as those of Content do.
+func (w *Writer) Attribute(patch, file int, value string) {
+	w.attributes[patch].Add(attributeEntry{int64(file), value})
 }
 
 // Close writes the sections and the footer. It does not close the output.
@@ -112,6 +119,7 @@ func (w *Writer) Close(manifest *Manifest) error {
 	w.contentFrames.Finish(w.sectionsOf(0))
 	for slot, contents := range w.contents {
 		contents.Finish(w.sectionsOf(slot))
+		w.attributes[slot].Finish(w.sectionsOf(slot))
 	}
 	w.sectionsOf(0)(manifestTag, wire.Encode(nil, manifest.code))
 

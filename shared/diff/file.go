@@ -29,6 +29,9 @@ type File struct {
 	OldMode      string `json:"old_mode"` // octal as git writes it; empty when the patch does not say
 	NewMode      string `json:"new_mode"`
 
+	// Blobs identifies the two sides of a binary file, where git has named them.
+	Blobs string `json:"-"`
+
 	// Omitted is the reason why the patch holds no change for this file. It is empty for a file that it does hold.
 	Omitted string `json:"omitted"`
 	// Warning is the first fault found in this file's part of the patch.

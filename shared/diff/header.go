@@ -115,9 +115,13 @@ func (x *Indexer) endHeader() {
 	x.hunk = hunk{counted: true}
 	h.OldMode, h.NewMode = firstMode(h.OldMode), firstMode(h.NewMode)
 	h.resolveNames(&x.folders)
+	if before, after, found := strings.Cut(h.blobs, ".."); found && h.Binary {
+		const shortest = 7 // git lengthens ids as a repository grows
+		h.Blobs = before[:min(len(before), shortest)] + after[:min(len(after), shortest)]
+	}
 	switch last := x.file; {
 	case x.completesTypeChange(&h.File):
-		last.Status, last.NewMode, last.Binary = TypeChanged, h.NewMode, last.Binary || h.Binary
+		last.Status, last.NewMode, last.Binary, last.Blobs = TypeChanged, h.NewMode, last.Binary || h.Binary, last.Blobs+h.Blobs
 		x.restartLines()
 	case h.index != "" && last != nil && last.Binary && last.Path == h.Path: // svn names a binary file again for its properties
 		last.Status = h.Status

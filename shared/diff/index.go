@@ -111,11 +111,20 @@ func readable(path string) string {
 
 // Locate returns the file and row at a position in the whole patch, where every file's rows follow a
 // heading of gap rows. The offset is negative within a heading. A position past the end gives the last row.
-func (x *Index) Locate(position, gap int64) (file File, offset int64, err error) {
-	i, err := x.files.Last(func(i int, keys table.Keys) bool { return keys[byRow]+int64(i)*gap <= position })
+// With split, both count side-by-side rows.
+func (x *Index) Locate(position, gap int64, split bool) (file File, offset int64, err error) {
+	key := byRow
+	if split {
+		key = bySplitRow
+	}
+	i, err := x.files.Last(func(i int, keys table.Keys) bool { return keys[key]+int64(i)*gap <= position })
 	if err != nil {
 		return file, 0, err
 	}
 	file, err = x.File(max(i, 0))
-	return file, min(position-file.FirstRow-int64(file.Index+1)*gap, file.Rows-1), err
+	first, rows := file.FirstRow, file.Rows
+	if split {
+		first, rows = file.FirstSplitRow, file.SplitRows
+	}
+	return file, min(position-first-int64(file.Index+1)*gap, rows-1), err
 }

@@ -142,7 +142,7 @@ func TestFindAndLocateAcrossBlocks(t *testing.T) {
 	}
 	for position := range int64(count*(gap+rows) + 9) {
 		within := min(position, count*(gap+rows)-1)
-		file, offset, err := patch.Locate(position, gap)
+		file, offset, err := patch.Locate(position, gap, false)
 		if err != nil || int64(file.Index) != within/(gap+rows) || offset != within%(gap+rows)-gap {
 			t.Fatalf("position %d: got file %d, row %d, %v", position, file.Index, offset, err)
 		}

@@ -30,6 +30,12 @@ type Row struct {
 	// Size is the length of the whole text in bytes.
 	Size int64
 
+	// SplitRow is its side-by-side row in the whole patch.
+	SplitRow int64
+	Side     Side
+	// Skipped is how many unchanged lines stand above a hunk's header, from line After on.
+	Skipped int64
+
 	position int64 // of Text in the patch
 	marker   int64
 	start    *mark // set for a long row
@@ -96,6 +102,9 @@ func (s *Scanner) Next() (*Row, error) {
 	s.row = Row{
 		Kind: kind, Before: before, After: after, Text: text[marker:], Size: length - int64(marker),
 		position: position + int64(marker), marker: int64(marker), start: start,
+	}
+	if s.row.SplitRow, s.row.Side = s.at.place(); kind == KindHunk {
+		s.row.Skipped = max(s.at.after-after, 0)
 	}
 	return &s.row, nil
 }

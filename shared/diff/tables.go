@@ -54,6 +54,7 @@ var fileTable = &table.Layout[File]{
 		c.Int(&f.Rows)
 		c.Int(&f.SplitRows)
 		c.Int(&f.LastLine)
+		c.String(&f.Blobs)
 		c.String(&f.Omitted)
 		c.String(&f.Warning)
 		codeCommit(&f.Commit, c)

@@ -61,15 +61,25 @@ func (e *Engine) answer(r *request) error {
 	case "review":
 		return e.read(r, e.review)
 	case "files":
-		return e.readPatch(r, e.files)
+		return e.readView(r, e.files)
 	case "locate":
-		return e.readPatch(r, e.locate)
+		return e.readView(r, e.locate)
 	case "file":
 		return e.readFile(r, e.file)
 	case "page":
 		return e.readFile(r, e.page)
 	case "rows":
 		return e.readFile(r, e.rows)
+	case "convert":
+		return e.readFile(r, e.convert)
+	case "context":
+		return e.readFile(r, e.context)
+	case "content":
+		return e.readFile(r, e.content)
+	case "fingerprint":
+		return e.readFile(r, e.fingerprint)
+	case "paths":
+		return e.readView(r, e.paths)
 	case "import.start":
 		e.startImport(r)
 		return nil

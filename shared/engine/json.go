@@ -4,12 +4,18 @@ import (
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/jsonout"
+	"github.com/quire-review/quire/shared/traits"
 )
 
 // These write what the types' JSON tags describe. A test of the driver holds them to that.
 
-func writeFile(w *jsonout.Writer, name string, file *diff.File) {
+// writeFile adds the traits unless they are nil.
+func writeFile(w *jsonout.Writer, name string, file *diff.File, t *traits.Traits) {
 	w.Object(name, func() {
+		if t != nil {
+			w.String("fold", t.Fold)
+			w.Bool("expandable", expandable(file, t))
+		}
 		w.Int("index", int64(file.Index))
 		w.String("path", file.Path)
 		if file.PreviousPath == "" {

@@ -7,7 +7,6 @@ import (
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/page"
-	"github.com/quire-review/quire/shared/rowhtml"
 )
 
 const maxListedFiles = 1000
@@ -43,31 +42,6 @@ func (e *Engine) open(s *source) (opened review, err error) {
 	return review{&s.archive.Manifest, s.archive.Patch, false}, nil
 }
 
-func (e *Engine) readPatch(r *request, operation func(*request, *diff.Patch) error) error {
-	return e.read(r, func(opened review) error {
-		patch, err := opened.patch(r.text("view"))
-		if err != nil {
-			return err
-		}
-		return operation(r, patch)
-	})
-}
-
-func (e *Engine) readFile(r *request, operation func(*request, *diff.Patch, *diff.File) error) error {
-	return e.readPatch(r, func(r *request, patch *diff.Patch) (err error) {
-		var file diff.File
-		if path := r.text("path"); path != "" {
-			file, err = patch.Find(path)
-		} else {
-			file, err = patch.File(int(min(r.number("file"), math.MaxInt32)))
-		}
-		if err != nil {
-			return err
-		}
-		return operation(r, patch, &file)
-	})
-}
-
 func (e *Engine) review(opened review) error {
 	totals := make([]*diff.Summary, len(opened.manifest.Views))
 	for i, view := range opened.manifest.Views {
@@ -81,7 +55,8 @@ func (e *Engine) review(opened review) error {
 	return nil
 }
 
-func (e *Engine) files(r *request, patch *diff.Patch) (err error) {
+func (e *Engine) files(r *request, v *openView) (err error) {
+	patch := v.patch
 	from, limit, total := r.number("from"), r.number("limit"), int64(patch.Summary.Files)
 	if limit == 0 || limit > maxListedFiles {
 		limit = maxListedFiles
@@ -91,7 +66,7 @@ func (e *Engine) files(r *request, patch *diff.Patch) (err error) {
 			for i := from; i < min(from+limit, total) && err == nil; i++ {
 				var file diff.File
 				file, err = patch.File(int(i))
-				writeFile(&e.reply, "", &file)
+				writeFile(&e.reply, "", &file, nil)
 			}
 		})
 		e.reply.Int("total", total)
@@ -99,18 +74,13 @@ func (e *Engine) files(r *request, patch *diff.Patch) (err error) {
 	return err
 }
 
-func (e *Engine) locate(r *request, patch *diff.Patch) error {
-	file, offset, err := patch.Locate(r.number("position"), min(r.number("gap"), math.MaxInt32))
+func (e *Engine) locate(r *request, v *openView) error {
+	file, offset, err := v.patch.Locate(r.number("position"), min(r.number("gap"), math.MaxInt32), r.split())
 	e.reply.Object("", func() {
 		e.reply.Int("file", int64(file.Index))
 		e.reply.Int("offset", offset)
 	})
 	return err
-}
-
-func (e *Engine) file(_ *request, _ *diff.Patch, file *diff.File) error {
-	writeFile(&e.reply, "", file)
-	return nil
 }
 
 func (r *request) pageOptions() page.Options {
@@ -121,26 +91,8 @@ func (r *request) pageOptions() page.Options {
 	return options
 }
 
-func (e *Engine) page(r *request, patch *diff.Patch, file *diff.File) error {
-	rows, err := page.Read(patch, file, r.pageOptions())
+func (e *Engine) page(r *request, f *openFile) error {
+	rows, err := page.Read(f.patch, f.File, r.pageOptions())
 	e.reply.Data = rows.AppendJSON(e.reply.Data)
 	return err
-}
-
-func (e *Engine) rows(r *request, patch *diff.Patch, file *diff.File) error {
-	options, link := r.pageOptions(), r.text("link")
-	rows, err := page.Read(patch, file, options)
-	if err != nil {
-		return err
-	}
-	e.reply.Object("", func() {
-		writeFile(&e.reply, "file", file)
-		e.reply.Int("offset", options.Offset)
-		e.reply.Int("end", options.Offset+int64(len(rows.Lines)))
-		e.html = rowhtml.AppendHeading(e.html[:0], file, link)
-		e.reply.Text("heading", e.html)
-		e.html = rowhtml.AppendRows(e.html[:0], file, rows.Lines, link)
-		e.reply.Text("html", e.html)
-	})
-	return nil
 }

@@ -50,6 +50,12 @@ func (r *request) number(name string) int64 {
 	return 0
 }
 
+// signed is number for a field that may be negative.
+func (r *request) signed(name string) int64 {
+	n, _ := strconv.ParseInt(r.text(name), 10, 54)
+	return n
+}
+
 func (r *request) flag(name string) bool {
 	text := r.text(name)
 	return text == "1" || text == "true"

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/internal/lru"
+	"github.com/quire-review/quire/shared/traits"
 )
 
 const (
@@ -35,6 +37,7 @@ type source struct {
 	spans   []span // oldest first
 	waiting bool   // the last call ended in a need
 	archive *archive.Archive
+	traits  lru.Cache[traitsKey, *traits.Traits]
 }
 
 func (e *Engine) source(r *request) *source {

@@ -17,6 +17,12 @@ type Line struct {
 	Before int64 // line number in the old file, if Kind.HasBefore
 	After  int64 // line number in the new file, if Kind.HasAfter
 
+	SplitOffset int64 // the side-by-side row within its file
+	Side        diff.Side
+	Skipped     int64 // unchanged lines above a hunk's header, from line After on
+	// Partner is the line that stands beside a changed one. Only ReadPairs and FindPartners set it.
+	Partner *Line
+
 	Text       []byte // as in the patch, without the marker: it may hold a CR or invalid UTF-8
 	TextLength int64  // units in the whole line
 	TextOffset int64  // units before Text
@@ -36,4 +42,11 @@ type Options struct {
 	Offset     int64 // the first row
 	TextOffset int64 // units to skip in every row
 	Limit      int   // rows at most; 0 means MaxRows
+}
+
+func (o Options) limit() int64 {
+	if o.Limit > 0 {
+		return min(MaxRows, int64(o.Limit))
+	}
+	return MaxRows
 }

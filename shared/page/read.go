@@ -12,11 +12,7 @@ func Read(patch *diff.Patch, file *diff.File, options Options) (Page, error) {
 	if first >= file.Rows {
 		return page, nil
 	}
-	limit := int64(MaxRows)
-	if options.Limit > 0 {
-		limit = min(limit, int64(options.Limit))
-	}
-	end := min(first+limit, file.Rows)
+	end := min(first+options.limit(), file.Rows)
 	scanner, err := patch.Scan(file.FirstRow + first)
 	if err != nil {
 		return page, err
@@ -31,6 +27,7 @@ func Read(patch *diff.Patch, file *diff.File, options Options) (Page, error) {
 		}
 		texts = append(texts, line.Text...)
 		line.Offset, line.Text = page.Next, texts[len(texts)-len(line.Text):len(texts):len(texts)]
+		line.SplitOffset -= file.FirstSplitRow
 		page.Lines = append(page.Lines, line)
 		budget -= line.TextEnd - line.TextOffset
 	}
@@ -44,7 +41,9 @@ func readLine(scanner *diff.Scanner, offset, count int64) (Line, error) {
 	if err != nil {
 		return Line{}, err
 	}
-	line := Line{Kind: row.Kind, Before: row.Before, After: row.After, TextLength: row.Units()}
+	line := Line{
+		Kind: row.Kind, Before: row.Before, After: row.After, TextLength: row.Units(), SplitOffset: row.SplitRow, Side: row.Side, Skipped: row.Skipped,
+	}
 	if offset == 0 && line.TextLength <= count {
 		line.Text, line.TextEnd = row.Text, line.TextLength
 		return line, nil

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/internal/units"
+	"github.com/quire-review/quire/shared/page"
+	"github.com/quire-review/quire/shared/rowhtml"
+	"github.com/quire-review/quire/shared/traits"
+)
+
+func (r *request) split() bool { return r.text("layout") == "split" }
+
+func (e *Engine) rows(r *request, f *openFile) error {
+	options, link := r.pageOptions(), r.text("link")
+	t, err := f.traits()
+	if err != nil {
+		return err
+	}
+	var count, total int64
+	if r.split() {
+		pairs, err := page.ReadPairs(f.patch, f.File, options)
+		if err != nil {
+			return err
+		}
+		e.html, count, total = rowhtml.AppendPairs(e.html[:0], f.File, pairs, link), int64(len(pairs)), f.SplitRows
+	} else {
+		rows, err := page.Read(f.patch, f.File, options)
+		if err == nil {
+			err = page.FindPartners(f.patch, f.File, rows.Lines)
+		}
+		if err != nil {
+			return err
+		}
+		e.html, count, total = rowhtml.AppendRows(e.html[:0], f.File, rows.Lines, link), int64(len(rows.Lines)), f.Rows
+	}
+	if options.Offset+count == total && options.TextOffset == 0 && expandable(f.File, t) {
+		if e.html, err = f.appendTail(e.html, t.After.Lines); err != nil {
+			return err
+		}
+	}
+	e.reply.Object("", func() {
+		writeFile(&e.reply, "file", f.File, t)
+		e.reply.Int("offset", options.Offset)
+		e.reply.Int("end", options.Offset+count)
+		e.reply.Text("html", e.html)
+		e.html = rowhtml.AppendTraits(rowhtml.AppendHeading(e.html[:0], f.File, link), f.File, t, r.text("images"))
+		e.reply.Text("heading", e.html)
+	})
+	return nil
+}
+
+func expandable(file *diff.File, t *traits.Traits) bool {
+	return t.After != nil && t.After.Stored && !file.Binary
+}
+
+// appendTail marks the unchanged lines after the file's last row, if there are any.
+func (f *openFile) appendTail(dst []byte, lines int64) ([]byte, error) {
+	before, after := int64(1), int64(1)
+	last, err := page.Read(f.patch, f.File, page.Options{Offset: f.Rows - 1})
+	for _, line := range last.Lines {
+		if before, after = line.Before, line.After; line.Kind.HasBefore() {
+			before++
+		}
+		if line.Kind.HasAfter() {
+			after++
+		}
+	}
+	if 0 < after && after <= lines {
+		dst = rowhtml.AppendTail(dst, after, lines+1, before-after)
+	}
+	return dst, err
+}
+
+// convert gives a row's offset in the other layout. Of a side-by-side row it takes the left line, if there is one.
+func (e *Engine) convert(r *request, f *openFile) error {
+	options, converted := page.Options{Offset: r.number("offset"), Limit: 1}, f.SplitRows
+	if r.text("to") == "split" {
+		rows, err := page.Read(f.patch, f.File, options)
+		if err != nil {
+			return err
+		}
+		for _, line := range rows.Lines {
+			converted = line.SplitOffset
+		}
+	} else {
+		pairs, err := page.ReadPairs(f.patch, f.File, options)
+		if err != nil {
+			return err
+		}
+		converted = f.Rows
+		for _, pair := range pairs {
+			if pair.Left != nil {
+				converted = pair.Left.Offset
+			} else {
+				converted = pair.Right.Offset
+			}
+		}
+	}
+	e.reply.Object("", func() { e.reply.Int("offset", converted) })
+	return nil
+}
+
+func (f *openFile) content(before bool) (data []byte, err error) {
+	stored := false
+	if f.archive != nil {
+		data, stored, err = f.archive.Content(f.view, f.Index, before)
+	}
+	if !stored && err == nil {
+		err = fmt.Errorf("the whole of %q is %w: only one that is made from git holds files, up to a size", f.Path, diff.ErrNotFound)
+	}
+	return data, err
+}
+
+func (e *Engine) content(r *request, f *openFile) error {
+	data, err := f.content(r.text("side") == "before")
+	e.reply.Data = append(e.reply.Data, data...)
+	return err
+}
+
+// context renders unchanged lines from the stored contents, by the page rules.
+func (e *Engine) context(r *request, f *openFile) error {
+	data, err := f.content(false)
+	if err != nil {
+		return err
+	}
+	from, shift := max(r.number("from"), 1), r.signed("shift")
+	end := from + min(r.number("count"), page.MaxRows)
+	var lines []page.Line
+	number, budget := int64(0), int64(page.MaxPageUnits)
+	for text := range bytes.Lines(data) {
+		if number++; number >= end || budget <= 0 {
+			break
+		}
+		if number >= from {
+			text = bytes.TrimSuffix(text, []byte("\n"))
+			size, shown := units.Advance(text, page.MaxRowUnits)
+			lines = append(lines, page.Line{
+				Kind: diff.KindContext, Before: number + shift, After: number, Text: text[:size], TextEnd: shown, TextLength: units.Count(text),
+			})
+			budget -= shown
+		}
+	}
+	e.html = rowhtml.AppendContext(e.html[:0], lines, r.split())
+	e.reply.Object("", func() {
+		e.reply.Int("from", from)
+		e.reply.Int("end", from+int64(len(lines)))
+		e.reply.Text("html", e.html)
+	})
+	return nil
+}

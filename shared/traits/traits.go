@@ -1,0 +1,111 @@
+// Package traits says what a viewer shows of a file beside its rows: whether it starts folded, its sizes, and
+// what identifies its change.
+package traits
+
+import (
+	"bytes"
+
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/page"
+)
+
+// headerLines is how far down a file may say that it is generated.
+const headerLines = 20
+
+// Side is one side of a file, as far as the archive knows it.
+type Side = archive.ContentInfo
+
+// Traits describes one file.
+type Traits struct {
+	// Fold is why the file starts folded, or "".
+	Fold string
+	// LineEnds is "from CRLF to LF" or the reverse, if the file's first rows change that way.
+	LineEnds  string
+	MediaType string
+	// Before and After are nil where the archive says nothing of that side.
+	Before, After *Side
+}
+
+// Of reads the first rows of a file. a is nil for a patch that is in no archive.
+func Of(a *archive.Archive, view string, patch *diff.Patch, file *diff.File) (t Traits, err error) {
+	t.MediaType = MediaType(file.Path)
+	var attribute string
+	if a != nil {
+		if t.Before, t.After, err = a.ContentInfo(view, file.Index); err != nil {
+			return t, err
+		}
+		if attribute, err = a.Attribute(view, file.Index); err != nil {
+			return t, err
+		}
+	}
+	first, err := page.Read(patch, file, page.Options{Limit: 2 * headerLines})
+	if err == nil {
+		err = page.FindPartners(patch, file, first.Lines)
+	}
+	if err != nil {
+		return t, err
+	}
+	t.LineEnds = lineEnds(first.Lines)
+	if t.Fold = Fold(attribute, file.Path); t.Fold != "" || attribute == NotFolded || file.Rows == 0 {
+		return t, nil
+	}
+	top := topOf(first.Lines, file.Status == diff.Deleted)
+	if t.After != nil && t.After.Stored && !file.Binary {
+		if top, err = a.ContentStart(view, file.Index); err != nil {
+			return t, err
+		}
+	}
+	if hasGeneratedHeader(top) {
+		t.Fold = Generated
+	}
+	return t, nil
+}
+
+// Fold returns why a file starts folded, by its stored attribute and its name.
+func Fold(attribute, path string) string {
+	switch attribute {
+	case Generated, Vendored, NoDiff:
+		return attribute
+	case NotFolded:
+		return ""
+	default:
+		return FoldByName(path)
+	}
+}
+
+// topOf joins the rows that are among the first lines of the file.
+func topOf(lines []page.Line, before bool) (top []byte) {
+	for _, line := range lines {
+		if before && line.Kind.HasBefore() && line.Before <= headerLines || line.Kind.HasAfter() && line.After <= headerLines {
+			top = append(append(top, line.Text...), '\n')
+		}
+	}
+	return top
+}
+
+func hasGeneratedHeader(top []byte) bool {
+	n := 0
+	for line := range bytes.Lines(top) {
+		if n++; n > headerLines {
+			break
+		}
+		if saysGenerated(line) {
+			return true
+		}
+	}
+	return false
+}
+
+func lineEnds(lines []page.Line) string {
+	endsInCR := func(line *page.Line) bool { return bytes.HasSuffix(line.Text, []byte("\r")) }
+	for i := range lines {
+		if old := &lines[i]; old.Kind == diff.KindDeleted && old.Partner != nil && old.Partner.Kind == diff.KindAdded && endsInCR(old) != endsInCR(old.Partner) {
+			if endsInCR(old) {
+				return "from CRLF to LF"
+			}
+			return "from LF to CRLF"
+		}
+	}
+	return ""
+}
