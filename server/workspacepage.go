@@ -130,7 +130,7 @@ func (t *turnTab) stage(review store.Review) (err error) {
 	case api.StatusPurged:
 		t.status, t.Purged = http.StatusGone, new(cardOf(callerOf(t.c), &review.Review, t.at))
 	default:
-		t.Review, err = t.viewer(t.c, review, t.at)
+		err = t.stageTurn(review)
 	}
 	return err
 }

@@ -85,6 +85,7 @@ type AgentDigest struct {
 
 // Workspaces is the Workspace tab. Its stage holds at most one of Review, Purged and Composite.
 type Workspaces struct {
+	Unseen             *Unseen
 	Agents, Composites []Choice
 	Uploads            []Upload
 	History            Feed
@@ -173,4 +174,10 @@ func shortRevision(revision string) string {
 		return revision[:10]
 	}
 	return revision
+}
+
+// Unseen lists turns where no single diff of them can be made, and says why.
+type Unseen struct {
+	Note  string
+	Cards []Card
 }

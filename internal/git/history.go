@@ -79,6 +79,6 @@ func (r *Repo) Since(ctx context.Context, commit string, earlier, now Snapshot) 
 	if earlier.Tree == "" {
 		witness = nil
 	}
-	c := &Change{Branch: now.Branch, Base: commit}
+	c := &Change{top: r, Branch: now.Branch, Base: commit}
 	return c, r.compare(ctx, c, base, now, witness)
 }

@@ -19,6 +19,7 @@ func (w *writer) purge(id string) error {
 	}
 	w.exec(`UPDATE reviews SET status = 'purged', blob = NULL WHERE id = $1`, id)
 	w.exec(`DELETE FROM upload_parts WHERE upload IN (SELECT id FROM uploads WHERE review = $1)`, id)
+	w.dropComparisons(review)
 	w.announce(api.EventPurged, review.Room, id)
 	return nil
 }
@@ -47,6 +48,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		w.exec(`UPDATE workspaces SET turns = turns - 1, latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+
 			` AND status <> 'deleted')`+workspace, r.Room, r.Agent, r.Repository)
 		w.exec(`DELETE FROM workspaces`+workspace+` AND turns = 0`, r.Room, r.Agent, r.Repository)
+		w.dropComparisons(r)
 		w.announce(api.EventDeleted, r.Room, id)
 		return nil
 	})
@@ -64,7 +66,7 @@ type Lifetimes struct {
 // Expire drops what has outlived its time. The blobs that this lets go are left to CollectBlobs.
 func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
 	return s.write(ctx, func(w *writer) error {
-		w.exec(`DELETE FROM reviews WHERE room = '' AND expires_at <= $1`, w.now)
+		w.exec(`DELETE FROM reviews WHERE agent = '' AND expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM sessions WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM holds WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM uploads WHERE review IS NULL AND updated_at <= $1`, w.now-keep.Uploads.Milliseconds())
@@ -72,7 +74,7 @@ func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
 		if keep.Contents == 0 {
 			return nil
 		}
-		old, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE created_at <= $1 AND status = 'ready' AND room <> ''`,
+		old, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE created_at <= $1 AND status = 'ready' AND agent <> ''`,
 			w.now-keep.Contents.Milliseconds())
 		for i := 0; i < len(old) && err == nil; i++ {
 			err = w.purge(old[i])

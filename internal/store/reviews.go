@@ -52,8 +52,10 @@ type Filter struct {
 	// Agent and Repository are nil for any.
 	Agent, Repository *string
 	Unseen            bool
-	Cursor            string
-	Limit             int
+	// After leaves out reviews up to that sequence number.
+	After  int64
+	Cursor string
+	Limit  int
 }
 
 // A condition is SQL that grows with its arguments.
@@ -72,7 +74,7 @@ func (c *condition) String() string { return ` WHERE ` + strings.Join(c.terms, `
 
 // listed selects the reviews of room, or of all open rooms, that the caller may list. Earlier arguments come first.
 func listed(caller api.Caller, room string, earlier ...any) *condition {
-	c := &condition{terms: []string{`r.status <> 'deleted'`}, args: earlier}
+	c := &condition{terms: []string{`r.status <> 'deleted'`, `r.agent <> ''`}, args: earlier}
 	if caller.Role != api.RoleOwner {
 		c.and(`r.room = ?`, caller.Room)
 	}
@@ -103,6 +105,7 @@ func (f *Filter) condition(caller api.Caller) (*condition, error) {
 		}
 	}
 	c.and(`r.sequence < ?`, before)
+	c.and(`r.sequence > ?`, f.After)
 	return c, nil
 }
 

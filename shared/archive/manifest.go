@@ -8,6 +8,8 @@ import "github.com/quire-review/quire/shared/internal/wire"
 const (
 	Contribution = "contribution"
 	Workspace    = "workspace"
+	// Since is the only view of a comparison between two turns.
+	Since = "since"
 )
 
 // The states of a view. Only a ready view has a patch.

@@ -50,7 +50,7 @@ func Open(source io.ReaderAt, size int64) (*Archive, error) {
 
 func (m *Manifest) valid() bool {
 	for i, view := range m.Views {
-		if view.Patch > i || i > 0 && view.Name == m.Views[0].Name || view.Name != Contribution && view.Name != Workspace {
+		if view.Patch > i || i > 0 && view.Name == m.Views[0].Name || view.Name != Contribution && view.Name != Workspace && view.Name != Since {
 			return false
 		}
 	}

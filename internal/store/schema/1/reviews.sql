@@ -6,7 +6,7 @@ CREATE TABLE rooms (
 );
 
 -- A deleted review keeps its id, room, agent and idempotency key, so that a retry cannot bring it back.
--- The reviews that quire view keeps have an empty room, and expire.
+-- The reviews that quire view keeps have an empty room and agent, and comparisons of turns an empty agent. Both expire.
 CREATE TABLE reviews (
     id              TEXT PRIMARY KEY,
     sequence        BIGINT NOT NULL UNIQUE,

@@ -1,0 +1,66 @@
+package hub
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/since"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+const comparisonLifetime = 7 * 24 * time.Hour
+
+// Compare returns a review of what changed in a workspace from one turn to a later one, which it makes on first use.
+// since.Obstacle must have found nothing.
+func (h *Hub) Compare(ctx context.Context, from, to store.Review) (kept store.Review, err error) {
+	if found, err := h.Store.Comparison(ctx, from, to); err != nil {
+		return kept, err
+	} else if found != nil {
+		return *found, nil
+	}
+	end, err := h.startIngest()
+	if err != nil {
+		return kept, err
+	}
+	defer end()
+	fill := func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
+		return h.writeComparison(ctx, draft, from, to)
+	}
+	err = h.stage(ctx, api.Publication{}, fill, func(review store.Review, hold store.Hold) error {
+		kept, err = h.Store.KeepComparison(ctx, from, to, review, hold, comparisonLifetime)
+		return err
+	})
+	return kept, err
+}
+
+func (h *Hub) writeComparison(ctx context.Context, draft *blob.Draft, turns ...store.Review) (result pack.Result, err error) {
+	var archives []*archive.Archive
+	for _, turn := range turns {
+		source, closer, err := h.Source(ctx, turn)
+		if err != nil {
+			return result, err
+		}
+		defer closer.Close()
+		opened, err := archive.Open(source.Bytes, source.Size)
+		if err != nil {
+			return result, err
+		}
+		archives = append(archives, opened)
+	}
+	patch, err := blob.NewDraft(h.Scratch)
+	if err != nil {
+		return result, err
+	}
+	defer patch.Discard()
+	review, err := since.Compare(ctx, archives[0], archives[1], patch)
+	if err != nil {
+		return result, err
+	}
+	review.Views[0].Patch = io.NewSectionReader(patch, 0, patch.Size())
+	return h.pack(ctx, draft, api.Publication{}, review)
+}

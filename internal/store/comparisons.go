@@ -1,0 +1,54 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// A comparison of two turns is kept as a review of their room with no agent. That keeps it out of every list, while
+// every route that reads a review reads it too.
+
+func comparisonKey(from, to string) string { return from + " " + to }
+
+// LastSeenBefore returns the latest turn of a review's workspace that came before it and that the caller has seen,
+// or nil.
+func (s *Store) LastSeenBefore(ctx context.Context, caller api.Caller, review Review) (*Review, error) {
+	const lookBack = api.MaxUnseen
+	return first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (SELECT id, sequence FROM reviews
+		WHERE room = $2 AND agent = $3 AND repository = $4 AND sequence < $5 ORDER BY sequence DESC LIMIT $6) AS earlier
+		WHERE EXISTS (SELECT 1 FROM seen WHERE review = earlier.id AND person = $1))`,
+		caller.ID, review.Room, review.Agent, review.Repository, review.Sequence, lookBack)
+}
+
+// Comparison returns the kept comparison of two turns, or nil.
+func (s *Store) Comparison(ctx context.Context, from, to Review) (*Review, error) {
+	return first(ctx, s.db, scanReview, byKey+` AND r.status = 'ready'`, "", to.Room, "", comparisonKey(from.ID, to.ID))
+}
+
+// KeepComparison stores the comparison of two turns for lifetime, unless either has been removed meanwhile.
+func (s *Store) KeepComparison(ctx context.Context, from, to, comparison Review, hold Hold, lifetime time.Duration) (kept Review, err error) {
+	key := comparisonKey(from.ID, to.ID)
+	comparison.Room, comparison.Agent, comparison.Repository = to.Room, "", to.Repository
+	err = s.write(ctx, func(w *writer) error {
+		if w.number(`SELECT count(*) FROM reviews WHERE id IN ($1, $2) AND status = 'ready'`, from.ID, to.ID) < 2 {
+			return api.ErrPurged
+		}
+		earlier, err := first(ctx, w, scanReview, byKey, "", to.Room, "", key)
+		if earlier != nil {
+			kept = w.replaceArchive(*earlier, comparison)
+		} else if err == nil {
+			kept = w.insertReview(Addition{Review: comparison, IdempotencyKey: key})
+		}
+		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1`, kept.ID, w.now+lifetime.Milliseconds())
+		w.release(hold)
+		return err
+	})
+	return kept, err
+}
+
+// dropComparisons removes those that hold text of a review.
+func (w *writer) dropComparisons(review Review) {
+	w.exec(`DELETE FROM reviews WHERE room = $1 AND room <> '' AND agent = '' AND idempotency_key LIKE $2`, review.Room, "%"+review.ID+"%")
+}
