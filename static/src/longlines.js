@@ -1,6 +1,6 @@
 /** @import { Review } from "./review.js" */
 import { element, find, numberAt } from "./dom.js";
-import { placeOf } from "./sheet.js";
+import { lineOf } from "./sheet.js";
 
 /**
  * Puts the part of a long line that a link names in the link's place. The link to earlier text starts the line again.
@@ -9,7 +9,7 @@ import { placeOf } from "./sheet.js";
  */
 export async function unfold(review, link) {
   const textOffset = numberAt(link, "text-offset");
-  const { html } = await review.rows(placeOf(link), 1, textOffset);
+  const { html } = await review.call("rows", { ...lineOf(link), limit: 1, text_offset: textOffset, link: review.link });
   const code = link.parentElement;
   if (!code) return; // a second click came first
   const holder = element("div", {});

@@ -44,9 +44,10 @@ export class Address {
   /**
    * @param {Extent} file
    * @param {number} offset
+   * @param {boolean} folded
    */
-  follow(file, offset) {
-    this.#unsaved = permalink(this.#review.link, file, offset);
+  follow(file, offset, folded) {
+    this.#unsaved = permalink(this.#review.link, file, offset) + (folded ? "&folded=1" : "");
     this.#timer ||= window.setTimeout(() => this.#save(), SAVE_MS);
   }
 
@@ -58,6 +59,14 @@ export class Address {
     this.#save();
     const next = this.#forHistory(url) + (marksRow ? CHOSEN : "");
     if (next !== location.href && next !== location.hash) history.pushState(null, "", next);
+  }
+
+  /** Makes the address name the layout, and the same place as before. */
+  relayout() {
+    this.#save();
+    const url = inFragment(this.#review) ? location.hash : location.search + location.hash;
+    const base = url.includes("?") ? url : this.#review.link;
+    history.replaceState(null, "", this.#forHistory(base));
   }
 
   #save() {
@@ -72,6 +81,9 @@ export class Address {
    * @param {string} url
    */
   #forHistory(url) {
+    const { layout } = this.#review;
+    url = url.replace(/&layout=\w*|layout=\w*&?/, "");
+    if (layout === "split") url = url.replace(/\?[^&#]*/, "$&&layout=split");
     return inFragment(this.#review) ? url.slice(url.indexOf("#")).replace(/&path=[^&]*/, "") : url;
   }
 }
@@ -82,15 +94,21 @@ const inFragment = (review) => review.link.startsWith("#");
 /** The query of an offline page, which stands in its fragment. */
 export const fragmentQuery = () => new URLSearchParams(location.hash.split("#")[1]);
 
+/** @param {Review} review */
+export const addressQuery = (review) => (inFragment(review) ? fragmentQuery() : new URLSearchParams(location.search));
+
 /**
- * The place that the address names, or the nearest one that exists.
+ * The place that the address names, or the nearest one that exists. Its file is opened if it would start folded.
  * @param {Review} review
  * @returns {Promise<Place>}
  */
 export async function addressedPlace(review) {
-  const query = inFragment(review) ? fragmentQuery() : new URLSearchParams(location.search);
+  const query = addressQuery(review);
   const whole = (/** @type {string} */ name) => Math.max(0, Math.floor(Number(query.get(name))) || 0);
   const path = query.get("path");
   const file = path && !query.has("file") ? (await review.file({ path })).index : whole("file");
-  return { file: Math.min(file, review.totals.files - 1), offset: whole("offset") };
+  const place = { file: Math.min(file, review.totals.files - 1), offset: whole("offset") };
+  if (place.offset > 0) review.folds.choose(place.file, "");
+  else if ((path || query.has("file")) && !query.has("folded")) review.folds.linked.add(place.file);
+  return place;
 }

@@ -1,16 +1,22 @@
 /** @import { Engine } from "./engine.js" */
-/** @import { Block, DiffFile, Extent, Manifest, Place, Totals } from "./types.js" */
+/** @import { Block, DiffFile, Extent, Fields, Layout, Manifest, Place, Totals } from "./types.js" */
 import { messageOf } from "./dom.js";
+import { Folds } from "./folds.js";
 import { HEADING_ROWS } from "./geometry.js";
 
 const BLOCK_ROWS = 100;
 
-/** One view of a review, read through the engine in runs of about BLOCK_ROWS rows. */
+/** One view of a review, read through the engine in runs of about BLOCK_ROWS rows. Offsets count rows of its layout. */
 export class Review {
   #engine;
   #view;
-  /** @type {Pick<Totals, "files" | "rows">} */
-  totals = { files: 0, rows: 0 };
+  #link;
+  #images;
+  /** @type {Pick<Totals, "files" | "rows" | "split_rows">} */
+  #totals = { files: 0, rows: 0, split_rows: 0 };
+  /** @type {Layout} */
+  layout = "unified";
+  folds = new Folds();
   /** Whether indexing goes on, so that the totals and the last file's rows still rise. */
   growing = false;
   /** Whether it ever did, so that what was read earlier may be out of date. */
@@ -20,18 +26,56 @@ export class Review {
    * @param {Engine} engine
    * @param {string} view
    * @param {string} link the URL that permalinks extend
+   * @param {string} images the URL that the addresses of images extend, if a server has them
    */
-  constructor(engine, view, link) {
+  constructor(engine, view, link, images) {
     this.#engine = engine;
     this.#view = view;
-    this.link = link;
+    this.#link = link;
+    this.#images = images;
+  }
+
+  get link() {
+    return this.layout === "split" ? `${this.#link}&layout=split` : this.#link;
+  }
+
+  get totals() {
+    const { files, rows, split_rows } = this.#totals;
+    return { files, rows: this.layout === "split" ? split_rows : rows };
+  }
+
+  /**
+   * Runs an operation of the engine on this view.
+   * @template Result
+   * @param {string} operation
+   * @param {Fields} fields
+   * @returns {Promise<Result>}
+   */
+  call(operation, fields = {}) {
+    return this.#engine.call(operation, { view: this.#view, ...fields });
+  }
+
+  /**
+   * Finds a unified row in a layout.
+   * @param {Place} place
+   * @param {Layout} layout
+   * @returns {Promise<Place>}
+   */
+  async inLayout({ file, offset }, layout = this.layout) {
+    if (layout === "unified" || offset === 0) return { file, offset };
+    return { file, ...(await this.call("convert", { file, offset, to: layout }).catch(() => ({ offset }))) }; // its block says what failed
+  }
+
+  /** @param {DiffFile} file */
+  #measured(file) {
+    return this.layout === "split" ? { ...file, rows: file.split_rows, first_row: file.first_split_row } : file;
   }
 
   /** @param {Manifest} manifest */
   update({ views, growing = false }) {
     const totals = views?.find(({ name }) => name === this.#view)?.totals;
     if (!totals) throw new Error(`the review has no view named ${this.#view}`);
-    this.totals = totals;
+    this.#totals = totals;
     this.growing = growing;
     this.grew ||= growing;
   }
@@ -40,8 +84,8 @@ export class Review {
    * @param {{file: number} | {path: string}} which
    * @returns {Promise<DiffFile>}
    */
-  file(which) {
-    return this.#engine.call("file", { view: this.#view, ...which });
+  async file(which) {
+    return this.#measured(await this.call("file", which));
   }
 
   /**
@@ -50,7 +94,7 @@ export class Review {
    * @returns {Promise<{files: DiffFile[]}>}
    */
   files(from, limit) {
-    return this.#engine.call("files", { view: this.#view, from, limit });
+    return this.call("files", { from, limit });
   }
 
   /**
@@ -58,17 +102,37 @@ export class Review {
    * @returns {Promise<Place>}
    */
   locate(position) {
-    return this.#engine.call("locate", { view: this.#view, position, gap: HEADING_ROWS });
+    return this.call("locate", { position, gap: HEADING_ROWS, layout: this.layout });
   }
 
   /**
    * @param {Place} place
    * @param {number} limit
-   * @param {number} textOffset
    * @returns {Promise<Block>}
    */
-  rows(place, limit, textOffset = 0) {
-    return this.#engine.call("rows", { view: this.#view, ...place, limit, text_offset: textOffset, link: this.link });
+  async rows({ file, offset }, limit) {
+    /** @type {Block & {file: DiffFile}} */
+    const block = await this.call("rows", { file, offset, limit, link: this.link, layout: this.layout, images: this.#images });
+    return { ...block, file: this.#measured(block.file) };
+  }
+
+  /**
+   * Reads a block from a place, or the one that stands for its file if that is folded.
+   * @param {Place} place
+   */
+  async blockAt({ file: index, offset }) {
+    const file = await this.file({ file: index });
+    return (await this.#folded(file)) ?? this.#block(file, Math.max(0, Math.min(offset, file.rows - 1)), BLOCK_ROWS);
+  }
+
+  /**
+   * @param {DiffFile} file
+   * @returns {Promise<Block | undefined>}
+   */
+  async #folded(file) {
+    const folded = await this.folds.reason(file);
+    if (!folded) return undefined;
+    return { file, offset: 0, end: file.rows, heading: (await this.#block(file, 0, 1)).heading, html: "", folded };
   }
 
   /**
@@ -79,11 +143,10 @@ export class Review {
     const blocks = [];
     const { files } = this.totals; // all but the last of these are whole, whatever indexing adds meanwhile
     for (let left = BLOCK_ROWS; left > 0 && index < files; index++, offset = 0) {
-      const file = await this.file({ file: index });
-      const block = await this.#block(file, Math.max(0, Math.min(offset, file.rows - 1)), BLOCK_ROWS);
+      const block = await this.blockAt({ file: index, offset });
       blocks.push(block);
-      if (block.end < file.rows) break;
-      left -= block.end - block.offset + HEADING_ROWS;
+      if (block.end < block.file.rows) break;
+      left -= (block.folded ? 0 : block.end - block.offset) + HEADING_ROWS;
     }
     return blocks;
   }
@@ -112,8 +175,9 @@ export class Review {
       const file = await this.file({ file: index });
       end = Math.min(end, file.rows);
       const start = Math.max(0, end - BLOCK_ROWS);
-      blocks.unshift(...(await this.#span(file, start, end)));
-      left -= end - start + HEADING_ROWS;
+      const folded = await this.#folded(file);
+      blocks.unshift(...(folded ? [folded] : await this.#span(file, start, end)));
+      left -= (folded ? 0 : end - start) + HEADING_ROWS;
     }
     return blocks;
   }

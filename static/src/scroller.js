@@ -2,7 +2,7 @@
 /** @import { Block, Extent, Place } from "./types.js" */
 import { find } from "./dom.js";
 import { Scale } from "./geometry.js";
-import { extentOf, headingHeight, placeOf, Sheet } from "./sheet.js";
+import { extentOf, headingHeight, isFolded, lineOf, placeOf, Sheet } from "./sheet.js";
 import { Track } from "./track.js";
 
 const LOAD_PIXELS = 1200; // rows are read this far beyond the viewport
@@ -15,7 +15,7 @@ const IDLE_MS = 200;
  * @typedef {Place | "end" | {fraction: number}} Target
  *
  * @typedef {object} Listener
- * @property {(file: Extent, offset: number) => void} moved The reader has scrolled to this row.
+ * @property {(file: Extent, offset: number) => void} moved The reader has scrolled to this unified row.
  * @property {() => void} drawn Rows have entered the DOM.
  * @property {(error: unknown) => void} failed Reading has stopped until the next jump or retry.
  */
@@ -31,7 +31,10 @@ export class Scroller {
   #target;
   /** @type {{element: HTMLElement, offset: number} | undefined} holds the reader's row still when lines wrap anew */
   #anchor;
+  /** @type {Set<number>} files that may have been folded or unfolded */
+  #refolds = new Set();
   #reading = false;
+  #lastRead = Promise.resolve();
   #stopped = false;
   #moved = false;
   #idleTimer = 0;
@@ -79,6 +82,17 @@ export class Scroller {
     this.#moved = typeof target === "string";
     this.#jump(target === "start" ? { file: 0, offset: 0 } : target);
     this.#update();
+    return this.#lastRead;
+  }
+
+  /**
+   * Draws files again if they are no longer folded as they should be.
+   * @param {number[]} files
+   */
+  refold(files) {
+    for (const file of files) this.#refolds.add(file);
+    this.#update();
+    return this.#lastRead;
   }
 
   /** Reads the rows on screen again, or those that a failed jump was meant to show. */
@@ -157,7 +171,7 @@ export class Scroller {
     this.#noticeScroll();
     if (this.#reading || this.#stopped) return;
     this.#reading = true;
-    void this.#read();
+    this.#lastRead = this.#read();
   }
 
   /** Reads until the sheet covers the viewport. One read runs at a time, so blocks always join up. */
@@ -183,17 +197,37 @@ export class Scroller {
     const row = this.#remember();
     if (!this.#moved || this.#target) return;
     this.#moved = false;
-    this.#listener.moved(extentOf(row), placeOf(row).offset);
+    this.#listener.moved(extentOf(row), lineOf(row).offset);
   }
 
   #nextWork() {
     this.#noticeScroll();
     if (this.#target) return this.#land(this.#target);
+    const [refolded] = this.#refolds;
+    if (this.#refolds.delete(refolded)) return this.#refold(refolded);
     const { above, below } = this.#track.margins();
     const { before, after } = this.#track.room();
     const wantsAbove = before > 0 && above < LOAD_PIXELS;
     if (after > 0 && below < LOAD_PIXELS && !(wantsAbove && above < 0)) return this.#extendDown();
     return wantsAbove ? this.#extendUp() : undefined;
+  }
+
+  /** @param {number} file */
+  async #refold(file) {
+    const review = this.#review;
+    const section = this.sheet.section(file);
+    if (!section || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))) return;
+    const block = await review.blockAt({ file, offset: 0 });
+    this.#noticeScroll();
+    if (this.#target) return;
+    const top = this.#topRow();
+    const within = section.contains(top);
+    const anchor = within ? section : top;
+    const distance = this.#track.margins().above - this.#track.offsetInSheet(anchor);
+    this.#moved ||= within && distance > 0;
+    this.sheet.restart(block, placeOf(top).file);
+    this.#track.align(this.#track.offsetInSheet(anchor) + (within ? Math.min(distance, 0) : distance));
+    this.#remember();
   }
 
   async #extendDown() {

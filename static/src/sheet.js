@@ -1,6 +1,9 @@
 /** @import { Block, Extent, Place } from "./types.js" */
 import { count, element, find, findAll, numberAt, retryLink } from "./dom.js";
 
+/** @type {WeakMap<Element, string>} the HTML that each section's heading was drawn from */
+const headings = new WeakMap();
+
 /**
  * The run of blocks that is in the DOM: one section for each file, with a heading and at least one block.
  * The markup is the only state, so rows that the server drew need no adopting.
@@ -38,7 +41,8 @@ export class Sheet {
   append(blocks) {
     for (const block of blocks) {
       const section = this.section(block.file.index) ?? this.root.appendChild(drawSection(block));
-      section.append(drawBlock(block));
+      if (block.folded) fill(section, block);
+      else section.append(drawBlock(block));
     }
   }
 
@@ -46,8 +50,23 @@ export class Sheet {
   prepend(blocks) {
     for (const block of [...blocks].reverse()) {
       const section = this.section(block.file.index) ?? this.root.insertBefore(drawSection(block), this.root.firstChild);
-      section.insertBefore(drawBlock(block), section.querySelector(".block"));
+      if (block.folded) fill(section, block);
+      else section.insertBefore(drawBlock(block), section.querySelector(".block"));
     }
+  }
+
+  /**
+   * Puts a file's first block in the place of all its blocks. If rows are missing after it, one side of the hole goes.
+   * @param {Block} block
+   * @param {number} kept a file that must stay
+   */
+  restart(block, kept) {
+    const { index, rows } = block.file;
+    const section = this.section(index);
+    if (!section) return;
+    fill(section, block);
+    if (block.end >= rows) return;
+    for (const file of this.files()) if (kept > index ? file <= index : file > index) this.section(file)?.remove();
   }
 
   /** The positions of the files on the sheet. */
@@ -64,9 +83,9 @@ export class Sheet {
     if (!section) return;
     const latest = drawSection(block);
     Object.assign(section.dataset, latest.dataset);
-    const drawn = findAll(section, ":scope > :not(.block)");
-    if (drawn.map((part) => part.outerHTML).join("") === latest.innerHTML) return;
-    for (const part of drawn) part.remove();
+    if (headings.get(section) === block.heading) return;
+    headings.set(section, block.heading);
+    for (const part of findAll(section, ":scope > :not(.block)")) part.remove();
     section.prepend(...latest.childNodes);
   }
 
@@ -100,11 +119,11 @@ export class Sheet {
   }
 
   /**
-   * @param {Place} place
+   * @param {Place} place a unified row
    * @returns {HTMLElement | null}
    */
   row({ file, offset }) {
-    return this.section(file)?.querySelector(`[data-row="${offset}"]`) ?? null;
+    return this.section(file)?.querySelector(`[data-kind][data-row="${offset}"], [data-line="${offset}"]`) ?? null;
   }
 
   /**
@@ -128,6 +147,19 @@ export class Sheet {
 export function placeOf(inside) {
   return { file: numberAt(inside, "file"), offset: numberAt(inside, inside.closest("[data-row]") ? "row" : "offset") };
 }
+
+/**
+ * As placeOf, but as a unified row in either layout.
+ * @param {Element} inside
+ * @returns {Place}
+ */
+export function lineOf(inside) {
+  const side = inside.closest("[data-line]") ?? inside.querySelector(":scope > [data-line]");
+  return side ? { file: numberAt(side, "file"), offset: numberAt(side, "line") } : placeOf(inside);
+}
+
+/** @param {Element | null} section */
+export const isFolded = (section) => Boolean(section?.querySelector(":scope > [data-folded]"));
 
 /** @param {HTMLElement} section */
 export const headingHeight = (section) => find(section, ".heading").offsetHeight;
@@ -162,15 +194,29 @@ function drawSection({ file, heading }) {
     "data-rows": file.rows,
     "data-first-row": file.first_row,
   });
+  headings.set(section, heading);
   if (heading) section.innerHTML = heading;
   else section.append(element("header", { class: "heading" }, element("h2", {}, file.path)));
   return section;
 }
 
+/**
+ * @param {HTMLElement} section
+ * @param {Block} block
+ */
+function fill(section, block) {
+  for (const old of findAll(section, ":scope > .block")) old.remove();
+  section.append(drawBlock(block));
+}
+
 /** @param {Block} block */
-function drawBlock({ file, offset, end, html, failure }) {
+function drawBlock({ file, offset, end, html, failure, folded }) {
   const block = element("div", { class: "block", "data-offset": offset, "data-end": end });
   block.innerHTML = html;
+  if (folded) {
+    block.dataset.folded = folded;
+    block.append(element("p", { class: "note" }, `Folded: ${folded}. `, element("button", { class: "button", "data-unfold": "" }, "Show this file")));
+  }
   if (failure) {
     const rows = `Rows ${count(Math.min(offset + 1, end))}–${count(end)} of ${count(file.rows)}`;
     block.append(element("p", { class: "note failure" }, `${rows} could not be read: ${failure} `, retryLink()));

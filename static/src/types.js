@@ -7,8 +7,9 @@
  * @property {number} rows
  * @property {number} first_row
  *
- * @typedef {Extent & {status: string, additions: number, deletions: number}} DiffFile
- * @typedef {Record<"files" | "rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
+ * @typedef {Extent & {status: string, additions: number, deletions: number, fold?: string, expandable?: boolean,
+ *   split_rows: number, first_split_row: number}} DiffFile
+ * @typedef {Record<"files" | "rows" | "split_rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
  * @typedef {Record<"name" | "state" | "reason" | "branch", string> & Caveats & {totals: Totals}} View
  * @typedef {{truncated: boolean, preview_only: boolean, hidden_files: number}} Caveats
  * @typedef {{title: string, summary: string, notes: string[] | null, views: View[] | null, growing?: boolean}} Manifest
@@ -21,6 +22,36 @@
  * @property {string} heading HTML
  * @property {string} html
  * @property {string} [failure] Why the rows could not be read.
+ * @property {string} [folded] Why the file is folded. The block then stands for all its rows.
+ *
+ * @typedef {"unified" | "split"} Layout
+ * @typedef {(file: DiffFile) => Promise<string>} FoldRule Gives the reason why a file starts folded, or "".
+ * @typedef {object} Move
+ * @property {boolean} [mark] Singles the row out, and does not scroll if it is in sight.
+ * @property {boolean} [visit] Adds an entry to the history.
+ * @property {boolean} [unfold] True unless given.
+ *
+ * @typedef {object} Surface What a feature gets of a mounted viewer. Its offsets are unified rows in either layout.
+ * @property {HTMLElement} root
+ * @property {import("./review.js").Review} review
+ * @property {import("./engine.js").Engine} engine
+ * @property {AbortSignal} signal Aborts when the viewer is taken down.
+ * @property {HTMLElement} tools The toolbar.
+ * @property {() => number} current The file at the top.
+ * @property {() => Place} place The row at the top, or the one last gone to.
+ * @property {(place: Place, move?: Move) => Promise<void>} goTo Resolves once the row is drawn.
+ * @property {(place: Place) => HTMLElement | null} row The line, if it is drawn. Side by side, the left one of two.
+ * @property {(file: number, folded: boolean, reason?: string) => Promise<void>} setFolded
+ * @property {(rule: FoldRule) => void} foldWhen
+ * @property {(layout: Layout) => Promise<void>} setLayout
+ * @property {((event: "block" | "file", handler: (drawn: HTMLElement, file: Extent) => void) => void) &
+ *   ((event: "moved", handler: (file: number) => void) => void)} on What is drawn already is told at once. A block is
+ *   told again when it gains text, and a file when its heading is drawn anew.
+ * @property {(block: Element | null) => void} changed Says that a block has gained text.
+ * @property {(keys: string | string[], description: string, handler: (event: KeyboardEvent) => void) => void} key
+ *   Keys are as in KeyboardEvent.key, after "Mod+" for Ctrl or Cmd. Only Mod with a letter works while typing.
+ * @property {() => void} showHelp
+ * @property {(error: unknown) => void} fail Shows that something could not be read.
  *
  * @typedef {Record<string, string | number>} Fields
  * @typedef {{kind: "range", url: string, size: number} | {kind: "page", port: MessagePort, size: number} |

@@ -1,14 +1,19 @@
 /** @import { Engine } from "./engine.js" */
 /** @import { Listener } from "./scroller.js" */
-/** @import { Manifest, Place } from "./types.js" */
+/** @import { Layout, Manifest, Move, Place, Surface } from "./types.js" */
+import { Choice } from "./choice.js";
 import { copyCode } from "./copy.js";
 import { find, messageOf, numberAt, onLink, retryLink } from "./dom.js";
+import { Drawn } from "./drawn.js";
+import { features } from "./features.js";
 import { FileList } from "./filelist.js";
 import { unfold } from "./longlines.js";
-import { Address, addressedPlace } from "./permalinks.js";
+import { Address, addressedPlace, addressQuery, permalink } from "./permalinks.js";
 import { Review } from "./review.js";
 import { Scroller } from "./scroller.js";
-import { placeOf, Sheet } from "./sheet.js";
+import { setting } from "./settings.js";
+import { isFolded, Sheet } from "./sheet.js";
+import { Shortcuts } from "./shortcuts.js";
 
 /**
  * Brings the markup of views.Viewer to life. Where that has no rows, it starts at the place that the address names.
@@ -19,20 +24,20 @@ import { placeOf, Sheet } from "./sheet.js";
  * @returns {Promise<Viewer | undefined>} nothing for a view without files
  */
 export async function mountViewer(root, engine, signal = new AbortController().signal) {
-  const { view = "", link = "" } = root.dataset;
+  const { view = "", link = "", images = "", layout = "unified" } = root.dataset;
   try {
-    const review = new Review(engine, view, link);
+    const review = new Review(engine, view, link, images);
     review.update(await engine.call("review"));
     if (review.totals.files === 0) return undefined;
     const sheet = new Sheet(find(root, "[data-scroller] .window"));
+    const prerendered = sheet.blocks().length > 0;
+    review.layout = (addressQuery(review).get("layout") || setting("layout") || layout) === "split" ? "split" : "unified";
     let failure;
-    if (sheet.blocks().length === 0) {
-      const start = await addressedPlace(review).catch((error) => void (failure = error));
-      sheet.replace(await review.blocksFrom(start ?? { file: 0, offset: 0 }));
-    }
+    const start = (await addressedPlace(review).catch((error) => void (failure = error))) ?? { file: 0, offset: 0 };
+    if (!prerendered || review.layout !== layout) sheet.replace(await review.blocksFrom(await review.inLayout(start)));
     signal.throwIfAborted();
     if (failure) alertIn(root, `This link leads nowhere: ${messageOf(failure)}`);
-    return new Viewer(root, review, signal);
+    return new Viewer(root, engine, review, start, signal);
   } catch (error) {
     const outcome = root.querySelector(".pager") ? "Continuous scrolling is off, so this review is shown in pages" : "The rest of this review cannot be read";
     alertIn(root, `${outcome}: ${messageOf(error)}`);
@@ -58,35 +63,52 @@ class Viewer {
   #scroller;
   #list;
   #address;
-  /** @type {Place | undefined} the row that a link singles out */
-  #chosen;
+  #choice;
+  #drawn;
+  /** The unified row at the top, or the one last gone to. */
+  #place;
+  #moves = 0;
+  /** @type {((file: number) => void)[]} */
+  #followers = [];
 
   /**
    * @param {HTMLElement} root
+   * @param {Engine} engine
    * @param {Review} review
+   * @param {Place} start
    * @param {AbortSignal} signal
    */
-  constructor(root, review, signal) {
+  constructor(root, engine, review, start, signal) {
+    this.#place = start;
     this.#root = root;
     this.#review = review;
     this.#viewport = find(root, "[data-scroller]");
     this.#list = new FileList(find(root, "[data-file-list]"), review, this.#fail, signal);
-    this.#address = new Address(review, (place) => void place.then((at) => this.#goTo(at), this.#fail), signal);
+    this.#address = new Address(review, (place) => void place.then((at) => this.#traverse(at), this.#fail), signal);
     /** @type {Listener} */
     const listener = {
       moved: (file, offset) => {
-        this.#list.follow(file.index);
-        this.#address.follow(file, offset);
+        this.#arrive({ file: file.index, offset });
+        this.#address.follow(file, offset, isFolded(this.#scroller.sheet.section(file.index)));
       },
-      drawn: () => this.#markChosen(),
+      drawn: () => {
+        this.#choice.mark();
+        this.#drawn.announce();
+      },
       failed: this.#fail,
     };
+    root.dataset.layout = review.layout;
     this.#scroller = new Scroller(this.#viewport, review, listener, signal);
     root.classList.add("live");
-    const start = placeOf(this.#scroller.sheet.blocks()[0]);
-    this.#list.follow(start.file);
-    this.#choose(start);
-    this.#listen(signal);
+    this.#drawn = new Drawn(this.#scroller.sheet);
+    this.#choice = new Choice(this.#viewport, this.#scroller.sheet, review, this.#address);
+    this.#choice.takeFromAddress(start);
+    this.#arrive(start);
+    this.#listen();
+    const surface = this.#surface(engine, signal);
+    surface.key(["Home", "Mod+ArrowUp"], "First row", () => this.#goToEdge("start"));
+    surface.key(["End", "Mod+ArrowDown"], "Last row", () => this.#goToEdge("end"));
+    for (const attach of features) attach(surface);
   }
 
   /**
@@ -102,25 +124,58 @@ class Viewer {
     this.#scroller.grow();
     const unsettled = sheet.files().filter((file) => file >= firstUnsettled);
     await Promise.all(unsettled.map((file) => review.rows({ file, offset: 0 }, 1).then((block) => sheet.revise(block), this.#fail)));
+    this.#drawn.announce();
   }
 
-  /** @param {AbortSignal} signal */
-  #listen(signal) {
+  /**
+   * @param {Engine} engine
+   * @param {AbortSignal} signal
+   * @returns {Surface}
+   */
+  #surface(engine, signal) {
+    const [root, review, scroller] = [this.#root, this.#review, this.#scroller];
+    const shortcuts = new Shortcuts(root, signal);
+    return {
+      root, review, engine, signal,
+      tools: find(root, "[data-tools]"),
+      current: () => this.#place.file,
+      place: () => this.#place,
+      goTo: (place, move) => this.#goTo(place, move).catch(this.#fail),
+      row: (place) => scroller.sheet.row(place),
+      setFolded: (file, folded, reason = "by you") => {
+        review.folds.choose(file, folded ? reason : "");
+        return scroller.refold([file]);
+      },
+      foldWhen: (rule) => {
+        review.folds.addRule(rule);
+        void scroller.refold(scroller.sheet.files());
+      },
+      setLayout: (layout) => this.#setLayout(layout),
+      on: (/** @type {"block" | "file" | "moved"} */ event, /** @type {(...values: any[]) => void} */ handler) => {
+        if (event === "moved") this.#followers.push(handler);
+        else this.#drawn.listen(event, handler);
+      },
+      changed: (block) => this.#drawn.announce(block),
+      key: (keys, description, handler) => shortcuts.add(keys, description, handler),
+      showHelp: () => shortcuts.showHelp(),
+      fail: this.#fail,
+    };
+  }
+
+  #listen() {
     const root = this.#root;
-    onLink(root, ".entry", (link) => this.#openFile(link, numberAt(link, "entry")));
-    onLink(root, ".heading a", (link) => this.#openFile(link, numberAt(link, "file")));
-    onLink(root, "[data-kind] > a", (link) => {
-      this.#address.visit(link.href, true);
-      this.#choose(placeOf(link));
+    onLink(root, ".entry", (link) => this.#openFile(numberAt(link, "entry")));
+    onLink(root, ".heading h2 a", (link) => this.#openFile(numberAt(link, "file")));
+    onLink(root, ".part", (link) => {
+      const block = link.closest(".block");
+      unfold(this.#review, link).then(() => this.#drawn.announce(block), this.#fail);
     });
-    onLink(root, ".part", (link) => void unfold(this.#review, link).catch(this.#fail));
     onLink(root, "[data-retry]", () => {
       this.#clearAlert();
       this.#scroller.retry();
       this.#list.update();
     });
     this.#viewport.addEventListener("copy", copyCode);
-    document.addEventListener("keydown", (event) => this.#press(event), { signal });
   }
 
   #fail = (/** @type {unknown} */ error) => alertIn(this.#root, `Part of this review could not be read: ${messageOf(error)}`);
@@ -129,45 +184,71 @@ class Viewer {
     find(this.#root, "[data-alert]").hidden = true;
   }
 
-  /**
-   * @param {HTMLAnchorElement} link
-   * @param {number} file
-   */
-  #openFile(link, file) {
-    this.#address.visit(link.href, false);
-    this.#goTo({ file, offset: 0 });
+  /** @param {number} file */
+  #openFile(file) {
+    this.#goTo({ file, offset: 0 }, { visit: true }).catch(this.#fail);
     const drawer = find(this.#root, ".files");
     if (drawer.matches(":popover-open")) drawer.hidePopover();
     this.#viewport.focus();
   }
 
   /** @param {Place} place */
-  #goTo(place) {
-    this.#clearAlert();
-    this.#choose(place);
+  #arrive(place) {
+    this.#place = place;
     this.#list.follow(place.file);
-    this.#scroller.goTo(place);
+    for (const follow of this.#followers) follow(place.file);
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Move} move
+   */
+  async #goTo(place, { mark = false, visit = false, unfold: opens = true } = {}) {
+    const review = this.#review;
+    const move = ++this.#moves;
+    this.#clearAlert();
+    if (opens) review.folds.choose(place.file, "");
+    this.#choice.set(mark ? place : undefined);
+    if (mark && this.#inSight(place)) return;
+    this.#arrive(place);
+    const [file, target] = await Promise.all([review.file({ file: place.file }), review.inLayout(place)]);
+    const folded = Boolean(await review.folds.reason(file));
+    if (move !== this.#moves) return;
+    if (visit) this.#address.visit(permalink(review.link, file, place.offset), mark);
+    else this.#address.follow(file, place.offset, folded);
+    await this.#scroller.goTo(target);
   }
 
   /** @param {Place} place */
-  #choose(place) {
-    this.#chosen = this.#address.marksRow ? place : undefined;
-    this.#markChosen();
+  #inSight(place) {
+    const row = this.#scroller.sheet.row(place)?.getBoundingClientRect();
+    const { top, bottom } = this.#viewport.getBoundingClientRect();
+    return row !== undefined && row.top >= top + 2 * row.height && row.bottom <= bottom;
   }
 
-  #markChosen() {
-    this.#viewport.querySelector(".chosen")?.classList.remove("chosen");
-    if (this.#chosen) this.#scroller.sheet.row(this.#chosen)?.classList.add("chosen");
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const typing = event.target instanceof Element && event.target.closest("input, textarea, select, [contenteditable]");
-    if (typing || event.altKey || event.shiftKey) return;
-    const key = event.metaKey ? { ArrowUp: "Home", ArrowDown: "End" }[event.key] : event.key;
-    if (key !== "Home" && key !== "End") return;
-    event.preventDefault();
+  /** @param {Place} place where Back or Forward leads */
+  async #traverse(place) {
+    const move = ++this.#moves;
     this.#clearAlert();
-    this.#scroller.goTo(key === "End" ? "end" : "start");
+    this.#choice.takeFromAddress(place);
+    this.#arrive(place);
+    const target = await this.#review.inLayout(place);
+    if (move === this.#moves) await this.#scroller.goTo(target);
+  }
+
+  /** @param {"start" | "end"} edge */
+  #goToEdge(edge) {
+    this.#moves++;
+    this.#clearAlert();
+    void this.#scroller.goTo(edge);
+  }
+
+  /** @param {Layout} layout */
+  async #setLayout(layout) {
+    this.#moves++;
+    const target = await this.#review.inLayout(this.#place, layout);
+    this.#root.dataset.layout = this.#review.layout = layout;
+    this.#address.relayout();
+    await this.#scroller.goTo(target);
   }
 }

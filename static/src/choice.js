@@ -1,0 +1,71 @@
+/** @import { Address } from "./permalinks.js" */
+/** @import { Review } from "./review.js" */
+/** @import { Sheet } from "./sheet.js" */
+/** @import { Place } from "./types.js" */
+import { findAll } from "./dom.js";
+import { addressQuery, permalink } from "./permalinks.js";
+import { extentOf, lineOf } from "./sheet.js";
+
+/** The line, or the range of lines in one file, that a link singles out. */
+export class Choice {
+  #sheet;
+  #review;
+  #address;
+  /** @type {Place | undefined} */
+  #start;
+  /** The offset of the other end, which may lie before the start. */
+  #to = 0;
+
+  /**
+   * @param {HTMLElement} viewport
+   * @param {Sheet} sheet
+   * @param {Review} review
+   * @param {Address} address
+   */
+  constructor(viewport, sheet, review, address) {
+    this.#sheet = sheet;
+    this.#review = review;
+    this.#address = address;
+    viewport.addEventListener("click", (event) => this.#click(event));
+  }
+
+  /**
+   * @param {Place | undefined} start
+   * @param {number} to
+   */
+  set(start, to = start?.offset ?? 0) {
+    [this.#start, this.#to] = [start, to];
+    this.mark();
+  }
+
+  /** @param {Place} place the one that the address names */
+  takeFromAddress(place) {
+    this.set(this.#address.marksRow ? place : undefined, Number(addressQuery(this.#review).get("to")) || place.offset);
+  }
+
+  mark() {
+    for (const line of findAll(this.#sheet.root, ".chosen")) line.classList.remove("chosen");
+    const section = this.#start && this.#sheet.section(this.#start.file);
+    if (!section) return;
+    const [from, to] = this.#ends();
+    for (const line of findAll(section, "[data-kind][data-row], [data-line]")) {
+      const offset = Number(line.dataset.line ?? line.dataset.row);
+      if (from <= offset && offset <= to) line.classList.add("chosen");
+    }
+  }
+
+  #ends() {
+    return [this.#start?.offset ?? 0, this.#to].sort((a, b) => a - b);
+  }
+
+  /** @param {MouseEvent} event */
+  #click(event) {
+    const link = event.target instanceof Element && event.target.closest("[data-kind] > a");
+    if (!link || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    const place = lineOf(link);
+    this.set(event.shiftKey && this.#start?.file === place.file ? this.#start : place, place.offset);
+    const [from, to] = this.#ends();
+    this.#address.visit(permalink(this.#review.link, extentOf(link), from) + (to > from ? `&to=${to}` : ""), true);
+  }
+}
