@@ -59,6 +59,7 @@ var savings = map[string]struct {
 	onlyBytes bool
 }{
 	"CRLF":                 {crlf, true},
+	"CR":                   {func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }, true},
 	"UTF-8 mark and CRLF":  {func(text string) string { return "\uFEFF" + crlf(text) }, true},
 	"PowerShell":           {wide(binary.LittleEndian, "\uFEFF"), true},
 	"UTF-16BE, no mark":    {wide(binary.BigEndian, ""), true},
@@ -101,6 +102,11 @@ func TestSavedPatchesReadLikeCleanOnes(t *testing.T) {
 			t.Errorf("%s: the export is decoded a second time", name)
 		}
 	}
+}
+
+func TestBlanksAfterHeadersAreNoPartOfAPath(t *testing.T) {
+	readInput(t, "diff --git a/f b/f \n--- a/f \n+++ b/f \n@@ -1 +1 @@ \n-a\n+b\n").expectClean(t, "modified f +1 -1")
+	readInput(t, "diff --git a/f  b/f \n--- a/f \t\n+++ b/f \t\n@@ -1 +1 @@\n-a\n+b\n").expectClean(t, "modified f  +1 -1")
 }
 
 func TestContentIsKept(t *testing.T) {

@@ -12,6 +12,11 @@ func dropCRs(head []byte, source *bufio.Reader) (io.Reader, error) {
 	if len(head) < window { // a last newline may have been added by another program
 		head = bytes.TrimRight(head, "\r\n")
 	}
+	if !bytes.Contains(head, []byte("\n")) && bytes.Contains(head, []byte("\r@@ ")) { // CR alone ends its lines
+		return eachLine(source, func(out []byte, p piece) []byte {
+			return append(out, bytes.ReplaceAll(p.text, []byte("\r"), []byte("\n"))...)
+		}), nil
+	}
 	if ends := bytes.Count(head, []byte("\n")); ends == 0 || bytes.Count(head, []byte("\r\n")) < ends {
 		return nil, nil
 	}

@@ -80,8 +80,8 @@ func (h *header) plainPath(oldName, newName string, compared *folders) string {
 // and git adds one to a name with a blank.
 func nameOf(field string) string {
 	name, _, tabbed := strings.Cut(field, "\t")
-	if !tabbed { // pasting turns the tab into blanks
-		name = withoutLabel(name)
+	if !tabbed { // pasting turns the tab into blanks, and may add some
+		name = withoutLabel(strings.TrimRight(name, " "))
 	}
 	return unquote(name)
 }

@@ -21,6 +21,9 @@ func gitPath(oldName, newName string) string {
 
 // splitNames parts the two names of a "diff --git" line, in which blanks are not quoted.
 func splitNames(names, oldName, newName string) (string, string) {
+	if trimmed := strings.TrimRight(names, " "); !strings.Contains(trimmed, "  ") { // the first name would end in a blank too
+		names = trimmed
+	}
 	if first, rest, ok := cutQuoted(names); ok {
 		return first, unquote(strings.TrimPrefix(rest, " "))
 	}
