@@ -58,7 +58,7 @@ type sourceReader struct{ *decompressor }
 
 func (s sourceReader) Read(into []byte) (int, error) {
 	n, err := s.source.Read(into)
-	if err != nil && err != io.EOF { //nolint:errorlint // only a bare EOF is a clean end
+	if err != nil && err != io.EOF { // only a bare EOF is a clean end
 		s.sourceErr = err
 	}
 	return n, err
