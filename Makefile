@@ -20,7 +20,7 @@ test:
 	@sh .ci/test $(ARGS)
 
 generate:
-	GOTOOLCHAIN=go$(GO_VERSION) go generate ./wasm ./views ./static
+	GOTOOLCHAIN=go$(GO_VERSION) go generate ./internal/highlight ./wasm ./views ./static
 
 lint:
 	@bash .ci/lint

@@ -31,7 +31,10 @@ func (s *server) assetRoutes() (routes []route) {
 		Script: publish("page.js", "text/javascript; charset=utf-8", static.Script(), gzipOf),
 		Worker: publish("worker.js", "text/javascript; charset=utf-8", static.Worker(), gzipOf),
 		Icon:   publish("icon.svg", "image/svg+xml", static.Icon(), gzipOf),
-		Engine: publish("engine.wasm", "application/wasm", static.Engine(), func(gzipped []byte) []byte { return gzipped }),
+		Engine: publish("engine.wasm", "application/wasm", static.Engine(), asItIs),
+		Colour: publish("colour.wasm", "application/wasm", static.Colour(), asItIs),
+
+		ColourWorker: publish("colour.js", "text/javascript; charset=utf-8", static.ColourWorker(), gzipOf),
 	}
 	return routes
 }
@@ -53,6 +56,8 @@ func serveAsset(contentType string, content func() []byte) echo.HandlerFunc {
 		return c.Stream(http.StatusOK, contentType, plain)
 	}
 }
+
+func asItIs(gzipped []byte) []byte { return gzipped }
 
 func gzipOf(content []byte) []byte {
 	var out bytes.Buffer

@@ -41,12 +41,14 @@ func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *d
 	if err := v.fillFirstPage(ctx, file.Review); err != nil {
 		return err
 	}
+	colourBlocks(ctx, file.Review.Blocks, wholePage.rows, exportLexLimit)
 	return views.OfflinePage(file).Render(ctx, w)
 }
 
 func offline() *views.Offline {
 	return &views.Offline{
 		Style: static.Style(), Script: static.OfflineScript(), Worker: static.Worker(), Icon: static.Icon(), Engine: static.Engine(),
+		Colour: static.Colour(), ColourWorker: static.ColourWorker(),
 	}
 }
 

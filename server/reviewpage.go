@@ -103,7 +103,11 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	if v.view.Totals.Files == 0 {
 		return viewer, nil
 	}
-	return viewer, v.fill(c.Request().Context(), viewer, c.QueryParams())
+	if err := v.fill(c.Request().Context(), viewer, c.QueryParams()); err != nil {
+		return nil, err
+	}
+	s.colours.colour(c.Request().Context(), viewer.Blocks, colourBudgetFor(c.Request()))
+	return viewer, nil
 }
 
 // outline returns the page without its files and rows.

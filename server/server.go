@@ -43,6 +43,7 @@ type server struct {
 	log      *slog.Logger
 	guard    *guard
 	assets   views.Assets
+	colours  colourist
 	origin   string // of links
 	maxBody  int64
 	stopping <-chan struct{}
@@ -72,7 +73,7 @@ const (
 )
 
 func (s *server) routes() []route {
-	return slices.Concat(s.reviewRoutes(), s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
+	return slices.Concat(s.reviewRoutes(), s.markRoutes(), s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
 }
 
 // New returns the handler of all routes.

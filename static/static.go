@@ -3,10 +3,13 @@ package static
 
 import "embed"
 
-//go:generate go tool esbuild page=src/page.js offline=src/offline.js worker=src/worker.js page=src/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
+//go:generate go tool esbuild page=src/page.js offline=src/offline.js worker=src/worker.js colour=src/colourworker.js page=src/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
 
-//go:embed dist
+//go:embed dist/*.js dist/*.css dist/engine.wasm.gz
 var dist embed.FS
+
+//go:embed dist/colour.wasm.gz
+var colour []byte // apart from dist, whose files are copied when they are read
 
 //go:embed src/icon.svg
 var icon string
@@ -16,6 +19,12 @@ func Icon() []byte { return []byte(icon) }
 
 // Engine returns the WebAssembly engine, gzipped.
 func Engine() []byte { return read("engine.wasm.gz") }
+
+// Colour returns the WebAssembly module that colours syntax, gzipped. It must not be changed.
+func Colour() []byte { return colour }
+
+// ColourWorker returns the classic worker script that runs the colour module.
+func ColourWorker() []byte { return read("colour.js") }
 
 // Script returns the page's script.
 func Script() []byte { return read("page.js") }

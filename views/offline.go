@@ -22,7 +22,8 @@ const chunkBytes = 192 << 10
 // Offline is one HTML file that needs nothing else.
 type Offline struct {
 	Style, Script, Worker, Icon []byte
-	Engine                      []byte // gzipped
+	ColourWorker                []byte
+	Engine, Colour              []byte // gzipped
 	// Review and Archive are nil in the offline viewer.
 	Review  *Review
 	Archive io.ReaderAt
@@ -81,6 +82,11 @@ func (o *Offline) payload() templ.Component {
 		}
 		return nil
 	})
+}
+
+// colourModule comes last, because rows can be read without it.
+func (o *Offline) colourModule() templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return writeBase64(w, "colour", o.Colour) })
 }
 
 func writeBase64(w io.Writer, id string, content []byte) error {

@@ -21,6 +21,7 @@ const shortTitle = 40
 // Assets holds the URLs of the static files.
 type Assets struct {
 	Style, Script, Worker, Engine, Icon string
+	Colour, ColourWorker                string
 }
 
 // Review is one prerendered page of a review.
@@ -139,6 +140,8 @@ func ViewLabel(name string) string {
 		return "This turn"
 	case archive.Workspace:
 		return "Whole workspace"
+	case archive.Since:
+		return "Since I last looked"
 	}
 	return name
 }

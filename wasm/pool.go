@@ -3,6 +3,7 @@
 package wasm
 
 //go:generate go run ./build ./guest ../static/dist/engine.wasm.gz
+//go:generate go run ./build ./colour ../static/dist/colour.wasm.gz
 
 import (
 	"context"
