@@ -18,7 +18,8 @@ import (
 
 func (v *openView) offerDownloads(review *views.Review) {
 	base, query := "/api/v1"+api.ReviewPath(v.id), "?view="+url.QueryEscape(v.view.Name)
-	review.ArchiveURL = base + "/archive"
+	v.images = base + "/content" + query
+	review.ArchiveURL, review.Images = base+"/archive", v.images
 	review.Downloads = &views.Downloads{HTML: base + "/html" + query}
 	if v.view.State == archive.StateReady {
 		review.Downloads.Patch = base + "/patch" + query

@@ -7,6 +7,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/bytedance/sonic"
 	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/views"
 )
 
 // sonicSerializer uses ConfigStd, because sonic's default lets invalid UTF-8 through.
@@ -24,7 +26,7 @@ func (sonicSerializer) Deserialize(c echo.Context, value any) error {
 
 func render(c echo.Context, status int, component templ.Component) error {
 	var html bytes.Buffer
-	if err := component.Render(c.Request().Context(), &html); err != nil {
+	if err := component.Render(views.WithSettings(c.Request().Context(), settingsOf(c)), &html); err != nil {
 		return fmt.Errorf("render the page: %w", err)
 	}
 	return c.HTMLBlob(status, html.Bytes())

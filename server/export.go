@@ -69,7 +69,7 @@ func (v *openView) fillFirstPage(ctx context.Context, review *views.Review) erro
 		paths += len(files[i].Path)
 	}
 	for rows := int64(page.MaxRows); rows > 0; rows /= 2 {
-		if review.Blocks, err = v.blocks(ctx, row{&files[0], 0}, 0, rows); err != nil || sizeOf(review.Blocks) <= maxPageBytes {
+		if review.Blocks, err = v.blocks(ctx, row{&files[0], 0}, 0, rows, false); err != nil || sizeOf(review.Blocks) <= maxPageBytes {
 			break
 		}
 	}

@@ -19,20 +19,48 @@ const (
 	maxPageBytes = 512 << 10
 )
 
-// row is a place in a view.
+// staysFolded keeps a link from opening the file that it names.
+const staysFolded = "&folded=1"
+
+// row is a place in a view, counted in its layout.
 type row struct {
 	file   *diff.File
 	offset int64
 }
 
-func (v *openView) linkTo(at row) string { return permalink(v.link, at.file, at.offset) }
+// linkTo names a unified row in either layout, so that one link serves both.
+func (v *openView) linkTo(ctx context.Context, at row) string {
+	return permalink(v.link, at.file, v.convert(ctx, at, true))
+}
+
+// convert turns a unified offset into one of the view's layout, or back. One that cannot be read stays as it is, and
+// its block says why.
+func (v *openView) convert(ctx context.Context, at row, back bool) int64 {
+	if !v.split || at.offset == 0 {
+		return at.offset
+	}
+	offset, err := v.reader.Convert(ctx, driver.Place{View: v.view.Name, File: at.file.Index, Offset: at.offset, Split: back})
+	if err != nil {
+		return at.offset
+	}
+	return offset
+}
+
+// turnTo links from a page that shows one file to the page at a row. Paging opens no other file that starts folded.
+func (v *openView) turnTo(ctx context.Context, from *diff.File, at row) string {
+	if at.file.Index != from.Index && v.block(ctx, row{at.file, 0}, 0, 1, false).Folded != "" {
+		return permalink(v.link, at.file, 0) + staysFolded
+	}
+	return v.linkTo(ctx, at)
+}
 
 // blocks renders one page from start, running on into the files that follow. A later part of a long line stands alone.
-func (v *openView) blocks(ctx context.Context, start row, textOffset, rowsLeft int64) ([]views.Block, error) {
+// With open, the first file shows its rows even if it would start folded.
+func (v *openView) blocks(ctx context.Context, start row, textOffset, rowsLeft int64, open bool) ([]views.Block, error) {
 	if textOffset > 0 {
-		return []views.Block{v.block(ctx, start, textOffset, 1)}, nil
+		return []views.Block{v.block(ctx, start, textOffset, 1, true)}, nil
 	}
-	blocks := []views.Block{v.block(ctx, start, 0, rowsLeft)}
+	blocks := []views.Block{v.block(ctx, start, 0, rowsLeft, open)}
 	following, err := v.files(ctx, start.file.Index+1, filesPerPage)
 	if err != nil {
 		return nil, err
@@ -40,22 +68,28 @@ func (v *openView) blocks(ctx context.Context, start row, textOffset, rowsLeft i
 	bytesLeft := maxPageBytes
 	for i := range following {
 		last := &blocks[len(blocks)-1]
-		rowsLeft -= last.End - last.Offset + fileCost
+		if rowsLeft -= fileCost; last.Folded == "" {
+			rowsLeft -= last.End - last.Offset
+		}
 		bytesLeft -= len(last.Rows)
 		if last.End < last.File.Rows || rowsLeft <= 0 || bytesLeft <= 0 {
 			break
 		}
-		blocks = append(blocks, v.block(ctx, row{&following[i], 0}, 0, rowsLeft))
+		blocks = append(blocks, v.block(ctx, row{&following[i], 0}, 0, rowsLeft, false))
 	}
 	return blocks, ctx.Err()
 }
 
 // block renders rows of one file. Where they cannot be read it says so in their place, and the rest of the page stands.
-func (v *openView) block(ctx context.Context, at row, textOffset, limit int64) views.Block {
-	place := driver.Place{View: v.view.Name, File: at.file.Index, Offset: at.offset, TextOffset: textOffset}
+func (v *openView) block(ctx context.Context, at row, textOffset, limit int64, open bool) views.Block {
+	place := driver.Place{View: v.view.Name, File: at.file.Index, Offset: at.offset, TextOffset: textOffset, Split: v.split, Images: v.images}
 	rows, err := v.reader.Rows(ctx, place, int(limit), v.link)
 	if err == nil {
-		return views.Block{File: *at.file, Offset: rows.Offset, End: rows.End, Heading: rows.Heading, Rows: rows.HTML}
+		block := views.Block{File: *at.file, Offset: rows.Offset, End: rows.End, Heading: rows.Heading, Rows: rows.HTML, Expandable: rows.File.Expandable}
+		if !open && rows.File.Fold != "" && at.file.Rows > 0 {
+			block.End, block.Rows, block.Folded, block.Link = at.file.Rows, "", rows.File.Fold, permalink(v.link, at.file, 0)
+		}
+		return block
 	}
 	if ctx.Err() != nil {
 		return views.Block{}
@@ -68,13 +102,17 @@ func (v *openView) block(ctx context.Context, at row, textOffset, limit int64) v
 
 func (v *openView) pager(ctx context.Context, blocks []views.Block) (views.Pager, error) {
 	first, last, totals := &blocks[0], &blocks[len(blocks)-1], v.view.Totals
+	if v.split {
+		totals.Rows = totals.SplitRows
+	}
 	pager := views.Pager{Label: "Rows " + views.Range(first.File.FirstRow+first.Offset, last.File.FirstRow+last.End, totals.Rows)}
-	var err error
 	if first.File.Index > 0 || first.Offset > 0 {
 		pager.First = v.link
-		if pager.Previous, err = v.pageBefore(ctx, row{&first.File, first.Offset}); err != nil {
+		previous, err := v.pageBefore(ctx, row{&first.File, first.Offset})
+		if err != nil {
 			return pager, err
 		}
+		pager.Previous = v.turnTo(ctx, &first.File, previous)
 	}
 	next := row{&last.File, last.End}
 	if next.offset >= next.file.Rows {
@@ -84,24 +122,25 @@ func (v *openView) pager(ctx context.Context, blocks []views.Block) (views.Pager
 		}
 		next = row{&files[0], 0}
 	}
-	pager.Next = v.linkTo(next)
-	lastFile, err := v.reader.File(ctx, driver.Place{View: v.view.Name, File: totals.Files - 1})
+	pager.Next = v.turnTo(ctx, &last.File, next)
+	lastFile, err := v.file(ctx, driver.Place{View: v.view.Name, File: totals.Files - 1})
 	if err != nil {
 		return pager, err
 	}
-	pager.Last, err = v.pageBefore(ctx, row{&lastFile, max(lastFile.Rows, 1)})
+	final, err := v.pageBefore(ctx, row{lastFile, max(lastFile.Rows, 1)})
+	pager.Last = v.turnTo(ctx, &last.File, final)
 	return pager, err
 }
 
-// pageBefore links to the page that ends at end.
-func (v *openView) pageBefore(ctx context.Context, end row) (string, error) {
+// pageBefore returns the start of the page that ends at end.
+func (v *openView) pageBefore(ctx context.Context, end row) (row, error) {
 	start := row{end.file, max(end.offset-page.MaxRows, 0)}
 	rowsLeft := page.MaxRows - end.offset - fileCost
 	if end.offset == 0 {
 		rowsLeft = page.MaxRows
 	}
 	if rowsLeft <= 0 {
-		return v.linkTo(start), nil
+		return start, nil
 	}
 	from := max(end.file.Index-filesPerPage, 0)
 	earlier, err := v.files(ctx, from, end.file.Index-from)
@@ -111,5 +150,5 @@ func (v *openView) pageBefore(ctx context.Context, end row) (string, error) {
 			break
 		}
 	}
-	return v.linkTo(start), err
+	return start, err
 }

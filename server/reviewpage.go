@@ -29,6 +29,8 @@ type openView struct {
 	view        driver.View
 	at          address // of the page that shows it
 	link        string
+	images      string
+	split       bool               // rows stand side by side, and files and offsets count such rows
 	explain     func(error) string // words a failure to read rows
 }
 
@@ -48,7 +50,22 @@ func (v *openView) files(ctx context.Context, from, limit int) ([]diff.File, err
 		return nil, nil
 	}
 	list, err := v.reader.Files(ctx, v.view.Name, from, limit)
+	for i := range list.Files {
+		v.measure(&list.Files[i])
+	}
 	return list.Files, err
+}
+
+func (v *openView) file(ctx context.Context, place driver.Place) (*diff.File, error) {
+	file, err := v.reader.File(ctx, place)
+	v.measure(&file)
+	return &file, err
+}
+
+func (v *openView) measure(file *diff.File) {
+	if v.split {
+		file.Rows, file.FirstRow = file.SplitRows, file.FirstSplitRow
+	}
 }
 
 func (v *openView) linkToView(name string) string {
@@ -94,6 +111,13 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	v.explain = func(err error) string { return s.explain(err).Message }
 	viewer := v.outline(v.linkToView)
 	v.offerDownloads(viewer)
+	viewer.Search = v.searchForm()
+	if v.split, err = wantsSplit(c); err != nil {
+		return nil, err
+	}
+	if viewer.Split = v.split; v.split {
+		v.link += "&layout=split"
+	}
 	if review.Room != "" {
 		viewer.Turn, viewer.InTab = new(cardOf(callerOf(c), &review.Review, at)), at.review == ""
 		if strings.TrimSpace(viewer.Summary) == strings.TrimSpace(review.Summary) {
@@ -115,7 +139,7 @@ func (v *openView) outline(linkToView func(string) string) *views.Review {
 	review := &views.Review{
 		Title: v.description.Title, Summary: v.description.Summary, Notes: v.description.Notes,
 		View: v.view.View, Totals: v.view.Totals,
-		Link: v.link, ArchiveSize: v.size,
+		Link: v.link, Here: v.link, ArchiveSize: v.size,
 	}
 	if len(v.description.Views) > 1 {
 		for _, view := range v.description.Views {
@@ -130,13 +154,18 @@ func (v *openView) fill(ctx context.Context, review *views.Review, query url.Val
 	if err != nil {
 		return err
 	}
-	file, err := v.reader.File(ctx, place)
+	file, err := v.file(ctx, place)
 	if err != nil {
 		return err
 	}
-	start := row{&file, min(place.Offset, max(file.Rows-1, 0))}
-	if review.Blocks, err = v.blocks(ctx, start, place.TextOffset, page.MaxRows); err != nil {
+	start := row{file, min(v.convert(ctx, row{file, place.Offset}, false), max(file.Rows-1, 0))}
+	named := (query.Has("path") || query.Has("file")) && !query.Has("folded") || place.Offset > 0
+	review.Here = permalink(review.Link, file, place.Offset)
+	if review.Blocks, err = v.blocks(ctx, start, place.TextOffset, page.MaxRows, named); err != nil {
 		return err
+	}
+	if review.Blocks[0].Folded != "" {
+		review.Here += staysFolded
 	}
 	if review.Pager, err = v.pager(ctx, review.Blocks); err != nil {
 		return err
@@ -163,7 +192,7 @@ func (v *openView) list(ctx context.Context, from int, start row) (views.List, e
 	}
 	end, total := from+len(files), v.view.Totals.Files
 	list.Pager.Label = views.Range(int64(from), int64(end), int64(total))
-	here := v.linkTo(start) + "&list="
+	here := v.linkTo(ctx, start) + "&list="
 	if from > 0 {
 		list.Pager.Previous = here + strconv.Itoa(max(from-filesPerList, 0))
 	}

@@ -26,6 +26,7 @@ func (s *server) reviewRoutes() []route {
 		{http.MethodGet, one + "/files", api.RoleRead, s.withArchive(s.files), compressed},
 		{http.MethodGet, one + "/page", api.RoleRead, s.withArchive(s.page), compressed},
 		{http.MethodGet, one + "/archive", api.RoleRead, s.withArchive(s.archive), plain},
+		{http.MethodGet, one + "/content", api.RoleRead, s.withArchive(s.content), plain},
 		{http.MethodGet, one + "/html", api.RoleRead, s.withArchive(s.downloadHTML), plain},
 		{http.MethodGet, one + "/patch", api.RoleRead, s.withArchive(s.downloadPatch), plain},
 		{http.MethodPut, one + "/seen", api.RoleRead, s.setSeen, plain},

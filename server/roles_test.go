@@ -34,11 +34,17 @@ var probes = map[string]probe{
 	"POST /api/v1/reviews/:id/purge":  {"owner", "/api/v1/reviews/{review}/purge", ""},
 	"GET /api/v1/reviews/:id/files":   {"read", "/api/v1/reviews/{review}/files", ""},
 	"GET /api/v1/reviews/:id/page":    {"read", "/api/v1/reviews/{review}/page?file=0", ""},
+	"GET /api/v1/reviews/:id/search":  {"read", "/api/v1/reviews/{review}/search?q=two", ""},
 	"GET /api/v1/reviews/:id/archive": {"read", "/api/v1/reviews/{review}/archive", ""},
+	"GET /api/v1/reviews/:id/content": {"read", "/api/v1/reviews/{review}/content?file=0&side=after", ""},
 	"GET /api/v1/reviews/:id/html":    {"read", "/api/v1/reviews/{review}/html", ""},
 	"GET /api/v1/reviews/:id/patch":   {"read", "/api/v1/reviews/{review}/patch", ""},
 	"PUT /api/v1/reviews/:id/seen":    {"read", "/api/v1/reviews/{review}/seen", ""},
 	"DELETE /api/v1/reviews/:id/seen": {"read", "/api/v1/reviews/{review}/seen", ""},
+
+	"GET /api/v1/reviews/:id/viewed":    {"read", "/api/v1/reviews/{review}/viewed", ""},
+	"PUT /api/v1/reviews/:id/viewed":    {"read", "/api/v1/reviews/{review}/viewed", batch(textMark)},
+	"DELETE /api/v1/reviews/:id/viewed": {"read", "/api/v1/reviews/{review}/viewed", batch(textMark)},
 
 	"POST /api/v1/uploads":                  {"publish", "/api/v1/uploads", uploadRequest("new", servertest.Patch, 1)},
 	"GET /api/v1/uploads/:id":               {"publish", "/api/v1/uploads/{upload}", ""},
@@ -75,6 +81,7 @@ var probes = map[string]probe{
 	"GET /":                    {"read", "/", ""},
 	"GET /r/*":                 {"read", "/r/{room}?tab=workspace", ""},
 	"GET /reviews/:id":         {"read", "/reviews/{review}", ""},
+	"GET /reviews/:id/search":  {"read", "/reviews/{review}/search?q=two", ""},
 	"POST /reviews/:id/seen":   {"read", "/reviews/{review}/seen", ""},
 	"POST /seen":               {"read", "/seen?room={room}&newest={review}", ""},
 	"GET /reviews/:id/purge":   {"owner", "/reviews/{review}/purge", ""},
@@ -158,7 +165,8 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 					expect(t, got, refusalAt(p, "403 forbidden"))
 					continue
 				}
-				if got.Status >= 400 {
+				// A plain patch holds no contents, and only a caller who is let in learns that.
+				if got.Status >= 400 && !strings.Contains(got.Body, "made from git") {
 					t.Errorf("%s: got %d %.200s", role, got.Status, got.Body)
 				}
 				if method != http.MethodGet { // the next role needs things as they were

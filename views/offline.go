@@ -19,6 +19,9 @@ import (
 // chunkBytes is a multiple of 3, so only the last chunk has padding. static/src/offline/embedded.js has the same number.
 const chunkBytes = 192 << 10
 
+// earlyTheme runs before the first paint, which the page's own script comes too late for.
+const earlyTheme = `try{document.documentElement.dataset.theme=localStorage.quire_theme??"auto"}catch{}`
+
 // Offline is one HTML file that needs nothing else.
 type Offline struct {
 	Style, Script, Worker, Icon []byte
@@ -40,8 +43,8 @@ func (o *Offline) title() string {
 }
 
 func (o *Offline) policy() string {
-	return "default-src 'none'; script-src " + hashSource(o.Script) + " 'wasm-unsafe-eval'; style-src " + hashSource(o.Style) +
-		"; worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
+	return "default-src 'none'; script-src " + hashSource(o.Script) + " " + hashSource([]byte(earlyTheme)) +
+		" 'wasm-unsafe-eval'; style-src " + hashSource(o.Style) + "; worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
 }
 
 func hashSource(content []byte) string {

@@ -38,9 +38,13 @@ type Review struct {
 	InTab bool
 
 	Link        string // the view's own URL, which permalinks extend
+	Here        string // the URL of the first row shown, without a layout
+	Images      string // the URL that the addresses of images extend; empty where no server has them
+	Split       bool   // rows stand side by side, and Blocks count such rows
 	ArchiveURL  string
 	ArchiveSize int64
-	Downloads   *Downloads // nil in a page that is a download itself
+	Downloads   *Downloads  // nil in a page that is a download itself
+	Search      *SearchForm // likewise
 
 	List   List
 	Blocks []Block
@@ -84,6 +88,10 @@ type Block struct {
 	Heading, Rows string
 	// Failure says why the rows could not be read. It is empty when they were.
 	Failure string
+	// Folded says why no rows are shown, and Link leads to them.
+	Folded, Link string
+	// Expandable says that the review holds the whole file.
+	Expandable bool
 }
 
 // Pager holds links to the neighbouring pages, each empty where there is none.
@@ -95,6 +103,13 @@ type Pager struct {
 // Range words a run of items, counted from 0, for a pager's label.
 func Range(from, end, total int64) string {
 	return count(min(from+1, end)) + "–" + count(end) + " of " + count(total)
+}
+
+func (r *Review) layout() string {
+	if r.Split {
+		return "split"
+	}
+	return "unified"
 }
 
 func (r *Review) hasFiles() bool { return len(r.Blocks) > 0 || r.blank }

@@ -1,7 +1,7 @@
 /** @import { Address } from "./permalinks.js" */
 /** @import { Review } from "./review.js" */
 /** @import { Sheet } from "./sheet.js" */
-/** @import { Place } from "./types.js" */
+/** @import { Chosen, Place } from "./types.js" */
 import { findAll } from "./dom.js";
 import { addressQuery, permalink } from "./permalinks.js";
 import { extentOf, lineOf } from "./sheet.js";
@@ -15,6 +15,8 @@ export class Choice {
   #start;
   /** The offset of the other end, which may lie before the start. */
   #to = 0;
+  /** @type {((chosen: Chosen | undefined) => void)[]} */
+  followers = [];
 
   /**
    * @param {HTMLElement} viewport
@@ -36,6 +38,13 @@ export class Choice {
   set(start, to = start?.offset ?? 0) {
     [this.#start, this.#to] = [start, to];
     this.mark();
+    for (const follow of this.followers) follow(this.chosen());
+  }
+
+  /** @returns {Chosen | undefined} */
+  chosen() {
+    const [from, to] = this.#ends();
+    return this.#start && { file: this.#start.file, from, to };
   }
 
   /** @param {Place} place the one that the address names */

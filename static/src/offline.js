@@ -1,5 +1,7 @@
 // The script of a self-contained HTML file. It runs before the parser has reached the engine and the archive.
 
+import { handleAppearance } from "./appearance.js";
+import { dismissMenus } from "./controls.js";
 import { find, messageOf } from "./dom.js";
 import { Engine } from "./engine.js";
 import { embeddedArchive, embeddedText } from "./offline/embedded.js";
@@ -9,6 +11,8 @@ import { Stage } from "./offline/stage.js";
 const { dataset: state } = document.documentElement;
 state.parsed = "false";
 document.addEventListener("DOMContentLoaded", () => (state.parsed = "true"));
+handleAppearance();
+dismissMenus();
 
 /** A page from file:// may start only a classic worker, and only from a blob. */
 async function startEngine() {

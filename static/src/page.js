@@ -1,11 +1,13 @@
 // The script of a served page, whose archive is read by Range requests.
 
+import { handleAppearance } from "./appearance.js";
 import { dismissMenus, handleSeenForms, seeOpenTurn } from "./controls.js";
 import { Engine } from "./engine.js";
 import { Live } from "./live.js";
 import { localizeTimes } from "./times.js";
 import { mountViewer } from "./viewer.js";
 
+handleAppearance();
 localizeTimes(document);
 
 const root = document.querySelector("[data-viewer]");

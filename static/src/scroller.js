@@ -29,7 +29,7 @@ export class Scroller {
   #track;
   /** @type {Target | undefined} where to go next */
   #target;
-  /** @type {{element: HTMLElement, offset: number} | undefined} holds the reader's row still when lines wrap anew */
+  /** @type {{element: Element, offset: number} | undefined} holds the reader's row still when lines wrap anew */
   #anchor;
   /** @type {Set<number>} files that may have been folded or unfolded */
   #refolds = new Set();
@@ -95,6 +95,18 @@ export class Scroller {
     return this.#lastRead;
   }
 
+  /**
+   * Runs a change to the height of blocks, while the row on screen holds still. Changes that come without this call
+   * are made up for before the next paint, unless rows arrive first.
+   * @param {() => void} change
+   */
+  hold(change) {
+    this.#noticeScroll();
+    this.#remember();
+    change();
+    this.#restore();
+  }
+
   /** Reads the rows on screen again, or those that a failed jump was meant to show. */
   retry() {
     const { above, below } = this.#track.margins();
@@ -154,17 +166,25 @@ export class Scroller {
 
   #resized() {
     this.#noticeScroll();
-    const anchor = this.#anchor;
-    const shift = anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
-    if (!this.#target) this.#track.show(this.#track.margins().above + shift);
+    this.#restore();
     this.#remember();
     this.#update();
   }
 
+  #restore() {
+    const anchor = this.#anchor;
+    const shift = anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
+    if (!this.#target) this.#track.show(this.#track.margins().above + shift);
+    if (anchor) anchor.offset += shift;
+  }
+
+  /** While the start of a file is in sight, that holds still, and what grows below its heading pushes its rows down. */
   #remember() {
-    const element = this.#topRow();
+    const row = this.#topRow();
+    const section = row.closest(".file") ?? row;
+    const element = section.getBoundingClientRect().top >= this.#viewport.getBoundingClientRect().top - 1 ? section : row;
     this.#anchor = { element, offset: this.#track.offsetInSheet(element) };
-    return element;
+    return row;
   }
 
   #update() {
@@ -181,7 +201,7 @@ export class Scroller {
         this.#viewport.ariaBusy = "true";
         await work;
         if (this.#stopped) return; // taken down meanwhile
-        this.#listener.drawn();
+        this.hold(() => this.#listener.drawn());
         this.#report();
       }
       this.#report();

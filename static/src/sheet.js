@@ -135,7 +135,8 @@ export class Sheet {
     const section = firstBelow(findAll(this.root, ":scope > .file"), y + 1);
     const line = y + headingHeight(section) + 1;
     const block = firstBelow(findAll(section, ":scope > .block"), line);
-    return firstBelow(findAll(block, ":scope > [data-row]"), line) ?? block;
+    const row = firstBelow(findAll(block, ":scope > :is([data-row], .expanded)"), line) ?? block;
+    return row.matches(".expanded") ? firstBelow(findAll(row, ":scope > *"), line) : row;
   }
 }
 
@@ -149,11 +150,12 @@ export function placeOf(inside) {
 }
 
 /**
- * As placeOf, but as a unified row in either layout.
+ * As placeOf, but as a unified row in either layout. An expanded line gives the row beside its run.
  * @param {Element} inside
  * @returns {Place}
  */
 export function lineOf(inside) {
+  if (inside.closest("[data-near]")) return { file: numberAt(inside, "file"), offset: numberAt(inside, "near") };
   const side = inside.closest("[data-line]") ?? inside.querySelector(":scope > [data-line]");
   return side ? { file: numberAt(side, "file"), offset: numberAt(side, "line") } : placeOf(inside);
 }
@@ -194,6 +196,7 @@ function drawSection({ file, heading }) {
     "data-rows": file.rows,
     "data-first-row": file.first_row,
   });
+  section.toggleAttribute("data-expandable", Boolean(file.expandable));
   headings.set(section, heading);
   if (heading) section.innerHTML = heading;
   else section.append(element("header", { class: "heading" }, element("h2", {}, file.path)));

@@ -6,8 +6,9 @@
  * @property {string} path
  * @property {number} rows
  * @property {number} first_row
+ * @property {boolean} [expandable] Whether the review holds the whole file.
  *
- * @typedef {Extent & {status: string, additions: number, deletions: number, fold?: string, expandable?: boolean,
+ * @typedef {Extent & {status: string, additions: number, deletions: number, fold?: string,
  *   split_rows: number, first_split_row: number}} DiffFile
  * @typedef {Record<"files" | "rows" | "split_rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
  * @typedef {Record<"name" | "state" | "reason" | "branch", string> & Caveats & {totals: Totals}} View
@@ -26,6 +27,7 @@
  *
  * @typedef {"unified" | "split"} Layout
  * @typedef {(file: DiffFile) => Promise<string>} FoldRule Gives the reason why a file starts folded, or "".
+ * @typedef {{file: number, from: number, to: number}} Chosen The unified rows of a file from one to another, both included.
  * @typedef {object} Move
  * @property {boolean} [mark] Singles the row out, and does not scroll if it is in sight.
  * @property {boolean} [visit] Adds an entry to the history.
@@ -41,11 +43,15 @@
  * @property {() => Place} place The row at the top, or the one last gone to.
  * @property {(place: Place, move?: Move) => Promise<void>} goTo Resolves once the row is drawn.
  * @property {(place: Place) => HTMLElement | null} row The line, if it is drawn. Side by side, the left one of two.
+ * @property {() => Chosen | undefined} chosen The line or range that the reader or a link has singled out.
+ * @property {(change: () => void) => void} hold Runs a change to the height of blocks, while the row on screen holds still.
+ * @property {(range: Range) => void} reveal Slides lines that do not wrap until this part of one is in sight.
  * @property {(file: number, folded: boolean, reason?: string) => Promise<void>} setFolded
  * @property {(rule: FoldRule) => void} foldWhen
  * @property {(layout: Layout) => Promise<void>} setLayout
  * @property {((event: "block" | "file", handler: (drawn: HTMLElement, file: Extent) => void) => void) &
- *   ((event: "moved", handler: (file: number) => void) => void)} on What is drawn already is told at once. A block is
+ *   ((event: "moved", handler: (file: number) => void) => void) &
+ *   ((event: "chosen", handler: (chosen: Chosen | undefined) => void) => void)} on What is drawn already is told at once. A block is
  *   told again when it gains text, and a file when its heading is drawn anew.
  * @property {(block: Element | null) => void} changed Says that a block has gained text.
  * @property {(keys: string | string[], description: string, handler: (event: KeyboardEvent) => void) => void} key

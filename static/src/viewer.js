@@ -2,12 +2,13 @@
 /** @import { Listener } from "./scroller.js" */
 /** @import { Layout, Manifest, Move, Place, Surface } from "./types.js" */
 import { Choice } from "./choice.js";
-import { copyCode } from "./copy.js";
+import { handleCopying } from "./copy.js";
 import { find, messageOf, numberAt, onLink, retryLink } from "./dom.js";
 import { Drawn } from "./drawn.js";
 import { features } from "./features.js";
 import { FileList } from "./filelist.js";
 import { unfold } from "./longlines.js";
+import { Pan } from "./pan.js";
 import { Address, addressedPlace, addressQuery, permalink } from "./permalinks.js";
 import { Review } from "./review.js";
 import { Scroller } from "./scroller.js";
@@ -135,6 +136,8 @@ class Viewer {
   #surface(engine, signal) {
     const [root, review, scroller] = [this.#root, this.#review, this.#scroller];
     const shortcuts = new Shortcuts(root, signal);
+    const pan = new Pan(this.#viewport, signal);
+    this.#drawn.listen("block", () => pan.measureSoon());
     return {
       root, review, engine, signal,
       tools: find(root, "[data-tools]"),
@@ -142,6 +145,9 @@ class Viewer {
       place: () => this.#place,
       goTo: (place, move) => this.#goTo(place, move).catch(this.#fail),
       row: (place) => scroller.sheet.row(place),
+      chosen: () => this.#choice.chosen(),
+      hold: (change) => scroller.hold(change),
+      reveal: (range) => pan.reveal(range),
       setFolded: (file, folded, reason = "by you") => {
         review.folds.choose(file, folded ? reason : "");
         return scroller.refold([file]);
@@ -151,8 +157,9 @@ class Viewer {
         void scroller.refold(scroller.sheet.files());
       },
       setLayout: (layout) => this.#setLayout(layout),
-      on: (/** @type {"block" | "file" | "moved"} */ event, /** @type {(...values: any[]) => void} */ handler) => {
+      on: (/** @type {"block" | "file" | "moved" | "chosen"} */ event, /** @type {(...values: any[]) => void} */ handler) => {
         if (event === "moved") this.#followers.push(handler);
+        else if (event === "chosen") this.#choice.followers.push(handler);
         else this.#drawn.listen(event, handler);
       },
       changed: (block) => this.#drawn.announce(block),
@@ -166,7 +173,7 @@ class Viewer {
     const root = this.#root;
     onLink(root, ".entry", (link) => this.#openFile(numberAt(link, "entry")));
     onLink(root, ".heading h2 a", (link) => this.#openFile(numberAt(link, "file")));
-    onLink(root, ".part", (link) => {
+    onLink(root, "a.part", (link) => {
       const block = link.closest(".block");
       unfold(this.#review, link).then(() => this.#drawn.announce(block), this.#fail);
     });
@@ -175,7 +182,7 @@ class Viewer {
       this.#scroller.retry();
       this.#list.update();
     });
-    this.#viewport.addEventListener("copy", copyCode);
+    handleCopying(this.#viewport);
   }
 
   #fail = (/** @type {unknown} */ error) => alertIn(this.#root, `Part of this review could not be read: ${messageOf(error)}`);

@@ -1,5 +1,6 @@
 /** @import { Fields } from "../types.js" */
 /** @import { Source } from "./source.js" */
+import { toBase64 } from "../base64.js";
 import { wasi } from "./wasi.js";
 
 /**
@@ -31,7 +32,7 @@ export class Guest {
   }
 
   /**
-   * Returns an operation's result, after reading whatever bytes the engine asks for.
+   * Returns an operation's result as JSON, with bytes in base64, after reading whatever bytes the engine asks for.
    * @param {Source} source
    * @param {string} operation
    * @param {Fields} fields
@@ -40,7 +41,7 @@ export class Guest {
     const { size } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
       const reply = await this.call(operation, { ...fields, size });
-      if (statusOf(reply) === "R") return textOf(reply);
+      if (statusOf(reply) === "R") return operation === "content" ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));

@@ -1,0 +1,37 @@
+package server
+
+import (
+	"cmp"
+	"net/http"
+	"path"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	filetraits "github.com/quire-review/quire/shared/traits"
+)
+
+// content serves one side of a file. Its bytes are a stranger's, so a browser may draw them as an image or save them,
+// and never opens them as a page.
+func (s *server) content(c echo.Context, stored *storedReview) error {
+	ctx, side := c.Request().Context(), c.QueryParam("side")
+	if side != "before" && side != "after" {
+		return api.BadRequest("side must be before or after")
+	}
+	place, err := placeOf(c.QueryParams())
+	if err != nil {
+		return err
+	}
+	file, err := stored.reader.File(ctx, place)
+	if err != nil {
+		return err
+	}
+	data, err := stored.reader.Content(ctx, place, side == "before")
+	if err != nil {
+		return err
+	}
+	contentType, header := cmp.Or(filetraits.MediaType(file.Path), echo.MIMEOctetStream), c.Response().Header()
+	attach(header, path.Base(file.Path), contentType)
+	header.Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'")
+	return c.Blob(http.StatusOK, contentType, data)
+}

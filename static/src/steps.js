@@ -1,0 +1,87 @@
+// The keys that step through files and hunks.
+
+/** @import { DiffFile, Place, Surface } from "./types.js" */
+
+const PAGE_ROWS = 500;
+
+/** @param {Surface} viewer */
+export function attach(viewer) {
+  let steps = Promise.resolve();
+  /**
+   * Each step starts where the one before it ended, however fast the keys come.
+   * @param {(from: Place) => Place | undefined | Promise<Place | undefined>} next
+   */
+  const step = (next) => () => {
+    const take = async () => {
+      const from = viewer.place();
+      const to = await next(from);
+      if (to && viewer.place() === from) await viewer.goTo(to, { unfold: false });
+    };
+    steps = steps.then(take).catch(viewer.fail);
+  };
+  viewer.key(["]", "n"], "Next file", step(({ file }) => (file + 1 < viewer.review.totals.files ? { file: file + 1, offset: 0 } : undefined)));
+  viewer.key(["[", "p"], "Previous file", step(({ file, offset }) => ({ file: offset > 0 ? file : Math.max(file - 1, 0), offset: 0 })));
+  viewer.key("j", "Next hunk", step((from) => nextHunk(viewer, from)));
+  viewer.key("k", "Previous hunk", step((from) => previousHunk(viewer, from)));
+}
+
+/**
+ * A file without hunks to show is one stop, so that stepping passes over nothing.
+ * @param {Surface} viewer
+ * @param {Place} from
+ */
+async function nextHunk(viewer, from) {
+  const { file } = from;
+  const rows = await rowsToScan(viewer, file);
+  for (let offset = from.offset + 1; offset < rows && viewer.place() === from; ) {
+    const { hunks, end } = await scan(viewer, file, offset);
+    if (hunks.length > 0) return { file, offset: hunks[0] };
+    offset = end;
+  }
+  return file + 1 < viewer.review.totals.files ? { file: file + 1, offset: 0 } : undefined;
+}
+
+/**
+ * @param {Surface} viewer
+ * @param {Place} from
+ */
+async function previousHunk(viewer, from) {
+  if (from.file === 0 && from.offset === 0) return undefined;
+  const file = from.offset > 0 ? from.file : from.file - 1;
+  let before = Math.min(from.offset || Infinity, await rowsToScan(viewer, file));
+  while (before > 0 && viewer.place() === from) {
+    const start = Math.max(before - PAGE_ROWS, 0);
+    let last;
+    for (let offset = start; offset < before; ) {
+      const { hunks, end } = await scan(viewer, file, offset);
+      last = hunks.findLast((hunk) => hunk < before) ?? last;
+      offset = end;
+    }
+    if (last !== undefined) return { file, offset: last };
+    before = start;
+  }
+  return { file, offset: 0 };
+}
+
+/**
+ * An added or a deleted file is one hunk, however long.
+ * @param {Surface} viewer
+ * @param {number} index
+ */
+async function rowsToScan({ review }, index) {
+  /** @type {DiffFile} */
+  const file = await review.call("file", { file: index });
+  return file.status === "added" || file.status === "deleted" || (await review.folds.reason(file)) ? 0 : file.rows;
+}
+
+/**
+ * Lists the hunks that start in one page of unified rows.
+ * @param {Surface} viewer
+ * @param {number} file
+ * @param {number} offset
+ */
+async function scan({ review }, file, offset) {
+  /** @type {{lines: {kind: string}[], nextOffset: number | null}} */
+  const { lines, nextOffset } = await review.call("page", { file, offset });
+  return { hunks: lines.flatMap(({ kind }, i) => (kind === "hunk" ? offset + i : [])), end: nextOffset ?? Infinity };
+}
