@@ -96,6 +96,12 @@ func TestGatheredLexersLexAsChromasDo(t *testing.T) {
 	}
 }
 
+func TestALexerThatGoesRoundInACircleIsGivenUpOn(t *testing.T) {
+	if html := layouts("+# Title", "+func f(x int) { return 12 }", "+<a>")[0]; Language("a.jungle") == "" || Rows(t.Context(), "a.jungle", html, 9) != html {
+		t.Error("Jungle's lexer is gone, or no longer circles on this text")
+	}
+}
+
 func TestPHPNeedsNoOpeningTag(t *testing.T) {
 	if got := Rows(t.Context(), "a.php", layouts("+return $x;")[0], 9); !strings.Contains(got, `<span class="tk">return</span>`) {
 		t.Errorf("no keyword in %s", got)

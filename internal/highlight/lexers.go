@@ -30,10 +30,45 @@ func allLexers() chroma.Lexers {
 	registry := chroma.NewLexerRegistry()
 	for i, config := range index.Configs {
 		registry.Register(chroma.MustNewLexer(config, func() chroma.Rules {
-			return mustDecode[chroma.Rules](files, fmt.Sprintf("%d.xml", i))
+			return guarded(mustDecode[chroma.Rules](files, fmt.Sprintf("%d.xml", i)))
 		}))
 	}
 	return registry.Lexers
+}
+
+// maxEmptyMatches is how many rules in a row may match nothing.
+const maxEmptyMatches = 1000
+
+// guarded makes rules panic where they go round in a circle. That gives no token, so no deadline would end it.
+func guarded(rules chroma.Rules) chroma.Rules {
+	for _, state := range rules {
+		for i := range state {
+			state[i].Type = guard{state[i].Type}
+		}
+	}
+	return rules
+}
+
+type guard struct{ emitter chroma.Emitter }
+
+// A standstill counts the empty matches at one position.
+type standstill struct{ at, matches int }
+
+func (g guard) Emit(groups []string, state *chroma.LexerState) chroma.Iterator {
+	if groups[0] == "" {
+		still, _ := state.Get(standstill{}).(standstill)
+		if still.at != state.Pos {
+			still = standstill{at: state.Pos}
+		}
+		if still.matches++; still.matches > maxEmptyMatches {
+			panic("the lexer does not advance")
+		}
+		state.Set(standstill{}, still)
+	}
+	if g.emitter == nil {
+		return chroma.Literator()
+	}
+	return g.emitter.Emit(groups, state)
 }
 
 func mustDecode[T any](files fs.FS, name string) (value T) {

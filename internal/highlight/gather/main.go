@@ -21,7 +21,7 @@ import (
 )
 
 // mostlyHTML are the files of lexers that exist only as Go code around that of HTML.
-var mostlyHTML = []string{"*.svelte", "*.erb", "*.phtml"}
+var mostlyHTML = []string{"*.svelte", "*.phtml"}
 
 type definition struct {
 	Config chroma.Config `xml:"config"`
