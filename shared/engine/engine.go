@@ -27,6 +27,7 @@ type Engine struct {
 	sources  lru.Cache[string, *source]
 	indexer  *diff.Indexer
 	importer *importer
+	finder   finder
 	reply    jsonout.Writer
 	html     []byte
 }
@@ -78,6 +79,10 @@ func (e *Engine) answer(r *request) error {
 		return e.readFile(r, e.content)
 	case "fingerprint":
 		return e.readFile(r, e.fingerprint)
+	case "search":
+		return e.readView(r, e.search)
+	case "search.spans":
+		return e.searchSpans(r)
 	case "paths":
 		return e.readView(r, e.paths)
 	case "import.start":

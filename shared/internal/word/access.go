@@ -15,3 +15,6 @@ func Put(text []byte, i int, w uint64) { binary.LittleEndian.PutUint64(text[i:],
 
 // IndexByte is bytes.IndexByte.
 func IndexByte(text []byte, b byte) int { return bytes.IndexByte(text, b) }
+
+// Count returns how often b occurs in text.
+func Count(text []byte, b byte) int { return bytes.Count(text, []byte{b}) }

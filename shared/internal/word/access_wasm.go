@@ -33,3 +33,18 @@ func IndexByte(text []byte, b byte) int {
 	}
 	return -1
 }
+
+// Count returns how often b occurs in text.
+func Count(text []byte, b byte) (n int) {
+	i := 0
+	for ; i+Size <= len(text); i += Size {
+		w := At(text, i) ^ Ones*uint64(b)
+		n += bits.OnesCount64(^((w | Highs) - Ones | w) & Highs)
+	}
+	for ; i < len(text); i++ {
+		if text[i] == b {
+			n++
+		}
+	}
+	return n
+}
