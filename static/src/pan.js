@@ -40,7 +40,7 @@ export class Pan {
   }
 
   measureSoon() {
-    if (!wraps()) this.#frame ||= requestAnimationFrame(() => this.#measure());
+    if (!wraps() && !this.#frame) this.#frame = requestAnimationFrame(() => this.#measure());
   }
 
   /**

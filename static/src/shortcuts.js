@@ -6,7 +6,10 @@ const onMac = /Mac|iPhone|iPad/.test(navigator.platform);
 const nameOf = ({ key, ctrlKey, metaKey, shiftKey }) => `${ctrlKey || metaKey ? "Mod+" : ""}${shiftKey && key.length > 1 ? "Shift+" : ""}${key}`;
 
 /** @param {string} key */
-const labelOf = (key) => key.replace("Mod+", onMac ? "⌘ " : "Ctrl ").replace("ArrowUp", "↑").replace("ArrowDown", "↓");
+function labelOf(key) {
+  const spelled = key.replace(/^Mod\+([A-Z])$/, "Mod+Shift+$1").replace(/\+[a-z]$/, (letter) => letter.toUpperCase());
+  return spelled.replace("Mod", onMac ? "⌘" : "Ctrl").replaceAll("+", " ").replace("ArrowUp", "↑").replace("ArrowDown", "↓");
+}
 
 /** The keys of a viewer, and the dialog that lists them. */
 export class Shortcuts {

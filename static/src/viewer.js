@@ -148,7 +148,7 @@ class Viewer {
       chosen: () => this.#choice.chosen(),
       hold: (change) => scroller.hold(change),
       reveal: (range) => pan.reveal(range),
-      setFolded: (file, folded, reason = "by you") => {
+      setFolded: (file, folded, reason = "your choice") => {
         review.folds.choose(file, folded ? reason : "");
         return scroller.refold([file]);
       },

@@ -1,0 +1,119 @@
+package server_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/patchtest"
+)
+
+// rewritten returns a patch of a file whose every line changes, to lines that start with #0, #1 and so on.
+func rewritten(path string, deleted, added int) []byte {
+	patch := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,%d +1,%d @@\n%s", path, deleted, added, strings.Repeat("-\n", deleted))
+	for i := range added {
+		patch = fmt.Appendf(patch, "+#%d\n", i)
+	}
+	return patch
+}
+
+func TestSideBySidePagesReachEveryLine(t *testing.T) {
+	s := serve(t, patchtest.Pack(t, rewritten("a.txt", 700, 1300)))
+	first := s.reviewURL + "?layout=split"
+	for rel, link := range map[string]string{"next": first, "prev": pagerLink(s.get(first).Body, "rows", "last")} {
+		var added, deleted []int
+		for link != "" {
+			page := s.get(link).Body
+			if !strings.Contains(page, `class="pair"`) {
+				t.Fatalf("%s is not side by side", link)
+			}
+			added, deleted = append(added, numbersIn(page, `data-after="(\d+)"`)...), append(deleted, numbersIn(page, `data-before="(\d+)"`)...)
+			link = pagerLink(page, "rows", rel)
+		}
+		if rel == "prev" { // the first page overlaps the second
+			added, deleted = slices.Compact(slices.Sorted(slices.Values(added))), slices.Compact(slices.Sorted(slices.Values(deleted)))
+		}
+		wantEachOnce(t, rel+": new lines", append([]int{0}, added...), 1301)
+		wantEachOnce(t, rel+": old lines", append([]int{0}, deleted...), 701)
+	}
+	expect(t, s.get(s.reviewURL+"?layout=sideways"), "400")
+}
+
+func TestPagesFollowTheReadersSettings(t *testing.T) {
+	s := serve(t, patchtest.Pack(t, rewritten("a.txt", 1, 1)))
+	const cookies = "quire_layout=split; quire_theme=dark; quire_wrap=off"
+	for path, want := range map[string][]string{
+		"/":                             {`data-theme="dark"`, `data-set-theme="dark" aria-pressed="true"`},
+		s.reviewURL:                     {`data-theme="dark"`, `data-wrap="off"`, `class="pair"`},
+		s.reviewURL + "?layout=unified": {`data-layout="unified"`},
+	} {
+		page := s.get(path, "Cookie", cookies).Body
+		for _, text := range want {
+			if !strings.Contains(page, text) {
+				t.Errorf("%s lacks %s", path, text)
+			}
+		}
+	}
+}
+
+func TestPagingLeavesLockfilesFolded(t *testing.T) {
+	s := serve(t, patchtest.Pack(t, slices.Concat(rewritten("a.txt", 1, 498), rewritten("b.lock", 1, 2000), rewritten("c.txt", 1, 600))))
+	second := s.get(pagerLink(s.get(s.reviewURL).Body, "rows", "next")).Body
+	before := s.get(pagerLink(s.get(s.reviewURL+"?path=c.txt").Body, "rows", "prev")).Body
+	for _, page := range []string{second, before} {
+		if !strings.Contains(page, "Folded: lockfile.") || !strings.Contains(page, `data-path="c.txt"`) {
+			t.Errorf("the lockfile is open, or takes the whole page: %s", pagerLink(page, "rows", "next"))
+		}
+	}
+}
+
+func TestContentIsNeverAPage(t *testing.T) {
+	s := serve(t, sample(t))
+	for query, want := range map[string][2]string{
+		"path=e.png&side=before": {"image/png", pngOf(7)},
+		"path=f.svg&side=after":  {"image/svg+xml", scriptedSVG},
+		"path=i.html&side=after": {"application/octet-stream", "a\u202e\n"},
+	} {
+		reply := s.get(s.apiURL + "/content?" + query)
+		if got := [2]string{reply.Header.Get("Content-Type"), reply.Body}; got != want {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
+		if !strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") || !strings.HasPrefix(reply.Header.Get("Content-Security-Policy"), "sandbox;") {
+			t.Errorf("%s could be opened as a page: %v", query, reply.Header)
+		}
+	}
+	expect(t, s.get(s.apiURL+"/content?path=e.png"), "400 bad_request")
+	expect(t, s.get(s.apiURL+"/content?path=none&side=after"), "404 not_found")
+}
+
+func TestBrowserSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
+	tab := browsertest.New(t)
+	s := serve(t, sample(t))
+	tab.DisableScripts()
+	tab.Do(chromedp.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key))
+	tab.Follow(`[data-set-layout="split"]`)
+	tab.Wait(says("Folded: lockfile") + " && !" + says("locked 2"))
+	tab.Follow("[data-unfold]")
+	tab.Wait(`document.querySelector(".pair:has(.word)").innerText.replace(/\s+/g, " ") === "locked 1 locked 2"`)
+}
+
+func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
+	tab := browsertest.New(t)
+	serve(t, patchtest.Pack(t, []byte("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -10 +10 @@\n-a\n+b\n"+
+		"diff --git a/run b/run\nold mode 100644\nnew mode 100755\n"+
+		"diff --git a/old b/new\nsimilarity index 100%\nrename from old\nrename to new\n"+
+		"diff --git a/link b/link\nindex 1111111..2222222 120000\n--- a/link\n+++ b/link\n@@ -1 +1 @@\n-a\n+b\n"+
+		"diff --git a/sub b/sub\nindex 1111111..2222222 160000\n--- a/sub\n+++ b/sub\n@@ -1 +1 @@\n-Subproject commit 1\n+Subproject commit 2\n",
+	))).open(tab, "")
+	tab.Wait(`getComputedStyle(document.querySelector("[data-from] > code"), "::after").content.includes("9 lines above not stored")`)
+	for _, text := range []string{"to 100755 (executable)", "old → new", "Symbolic link", "Submodule"} {
+		tab.Wait(says(text))
+	}
+	if browsertest.Eval[bool](tab, `Boolean(document.querySelector("[data-expand], .whole"))`) {
+		t.Error("the page offers lines that it cannot show")
+	}
+}
