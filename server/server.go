@@ -73,7 +73,7 @@ const (
 )
 
 func (s *server) routes() []route {
-	return slices.Concat(s.reviewRoutes(), s.markRoutes(), s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
+	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.markRoutes(), s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
 }
 
 // New returns the handler of all routes.

@@ -1,5 +1,6 @@
 /** @import { Fields, Progress, SourceSpec } from "../types.js" */
 /** @import { Source } from "./source.js" */
+import { readingAhead } from "./ahead.js";
 import { Guest } from "./guest.js";
 import { Import } from "./import.js";
 import { isArchive, openSource } from "./source.js";
@@ -12,6 +13,8 @@ export class Reader {
   #source;
   /** @type {Import | undefined} */
   #import;
+  /** @type {Source | undefined} */
+  #ahead;
   #closed = false;
 
   /** @param {Promise<WebAssembly.Module>} module */
@@ -50,7 +53,8 @@ export class Reader {
   async read(operation, fields) {
     const source = await this.#source;
     if (!source) throw new Error("no review is open");
-    const result = this.#guest.read(source, operation, fields);
+    const scans = operation === "search" && !fields.limit;
+    const result = this.#guest.read(scans ? (this.#ahead ??= readingAhead(source)) : source, operation, fields);
     this.#import?.waitFor(result);
     return result;
   }

@@ -1,0 +1,76 @@
+package server_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/mcpserver/mcptest"
+	"github.com/quire-review/quire/internal/servertest"
+)
+
+func addedLines(path string, lines ...string) string {
+	return fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n+%s\n", path, len(lines), strings.Join(lines, "\n+"))
+}
+
+// haystack has "pin" in every third line, and returns those lines.
+func haystack(count int) (patch string, pins []string) {
+	lines := make([]string, count)
+	for i := range lines {
+		if lines[i] = fmt.Sprint("hay ", i); i%3 == 0 {
+			lines[i] = fmt.Sprint("<pin> ", i, strings.Repeat(" é", 100))
+			pins = append(pins, lines[i])
+		}
+	}
+	return addedLines("stack.txt", lines...), pins
+}
+
+func TestSearchPagesLoseNothing(t *testing.T) {
+	patch, want := haystack(900)
+	s := servertest.Start(t, servertest.Options{})
+	id := s.Publish(api.Publication{Room: "shop"}, []byte(patch))
+	tools := mcpAs(t, s, "shop", api.RoleRead)
+	for name, next := range map[string]func(cursor string) client.Matches{
+		"route": func(cursor string) client.Matches {
+			return servertest.JSON[client.Matches](s, http.StatusOK, "GET", "/api/v1/reviews/"+id+"/search?q=PIN&ignore_case=true&limit=70&cursor="+cursor, "")
+		},
+		"tool": func(cursor string) client.Matches {
+			return mcptest.Call[client.Matches](tools, "search_review", mcptest.Args{"review_id": id, "text": "p.n", "regexp": true, "limit": 200, "cursor": cursor})
+		},
+	} {
+		var got []string
+		for page := (client.Matches{NextCursor: new("")}); page.NextCursor != nil; {
+			if page = next(*page.NextCursor); len(page.Matches) > 70 {
+				t.Errorf("%s: a page has %d matches", name, len(page.Matches))
+			}
+			for _, match := range page.Matches {
+				got = append(got, match.Text)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %d lines, want %d", name, len(got), len(want))
+		}
+	}
+	tools.Refuse("search_review", mcptest.Args{"review_id": id, "text": "(", "regexp": true}, "missing closing )")
+}
+
+func TestSearchRefusesBadQueries(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	path := "/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(servertest.Patch)) + "/search?"
+	for query, want := range map[string]string{
+		"q=a%0Ab": "line break", "q=[&regexp=1": "valid regular expression", "q=a&cursor=1.x": "next_cursor", "q=a&cursor=-1.0": "next_cursor",
+		"q=a&limit=1001": "from 0 to 1000", "q=a&added=yes": "true or false", "q=" + strings.Repeat("a", 1001): "1000 bytes",
+	} {
+		for _, prefix := range []string{"/api/v1", ""} {
+			if got := s.Do("GET", prefix+path+query, ""); got.Status != http.StatusBadRequest || !strings.Contains(got.Body, want) {
+				t.Errorf("%s %.30s: got %d %.300s, want %q", prefix, query, got.Status, got.Body, want)
+			}
+		}
+	}
+	expect(t, s.Do("GET", "/api/v1"+path, ""), "400 bad_request")
+	expect(t, s.Do("GET", "/api/v1"+path+"q=a&view=absent", ""), "404 not_found")
+}
