@@ -95,6 +95,7 @@ func TestBrowserFileListJumpsAndFollows(t *testing.T) {
 	s := serve(t, patchtest.Pack(t, patch))
 	s.open(tab, "")
 
+	tab.Wait(`document.querySelector("[data-file-list]").scrollHeight > 200000 * 28`)
 	browsertest.Eval[int](tab, `document.querySelector("[data-file-list]").scrollTop = 150000 * 28`)
 	tab.Wait(`document.querySelector('[data-entry="150005"]')`)
 	tab.Do(chromedp.Click(chromedp.CSS(`[data-entry="150005"]`)))

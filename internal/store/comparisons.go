@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
@@ -46,6 +47,17 @@ func (s *Store) KeepComparison(ctx context.Context, from, to, comparison Review,
 		return err
 	})
 	return kept, err
+}
+
+// turnBehind returns the id of the later turn of a comparison, and that of any other review itself.
+func (w *writer) turnBehind(review Review) string {
+	if review.Room == "" || review.Agent != "" || w.err != nil {
+		return review.ID
+	}
+	var key string
+	w.err = w.QueryRowContext(w.ctx, `SELECT idempotency_key FROM reviews WHERE id = $1`, review.ID).Scan(&key)
+	_, to, _ := strings.Cut(key, " ")
+	return to
 }
 
 // dropComparisons removes those that hold text of a review.

@@ -44,6 +44,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 			files = 0, additions = 0, deletions = 0, size = 0, idempotency_key = CASE WHEN room <> '' THEN idempotency_key END WHERE id = $1`, id)
 		w.exec(`DELETE FROM uploads WHERE review = $1`, id)
 		w.exec(`DELETE FROM seen WHERE review = $1`, id)
+		w.exec(`DELETE FROM viewed WHERE review = $1`, id)
 		const workspace = ` WHERE room = $1 AND agent = $2 AND repository = $3`
 		w.exec(`UPDATE workspaces SET turns = turns - 1, latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+
 			` AND status <> 'deleted')`+workspace, r.Room, r.Agent, r.Repository)

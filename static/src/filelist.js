@@ -1,23 +1,40 @@
 /** @import { Review } from "./review.js" */
-/** @import { DiffFile } from "./types.js" */
-import { count, element, find, findAll, numberAt, visible } from "./dom.js";
-import { permalink } from "./permalinks.js";
+/** @import { Listed } from "./tree.js" */
+/** @import { Surface } from "./types.js" */
+import { count, element, find, numberAt } from "./dom.js";
+import { Tree } from "./tree.js";
+import { TreeView } from "./treeview.js";
 
-const ENTRY_PIXELS = 28; // the height of .entry
-const MAX_PIXELS = 8_000_000;
-const SPARE_ENTRIES = 30;
+/** @type {WeakMap<Element, FileList>} */
+const lists = new WeakMap();
 
-/** The list of all files. Only the entries near its viewport are in the DOM. */
-export class FileList {
+/** @param {HTMLElement} root of a mounted viewer */
+export const fileListIn = (root) => /** @type {FileList} */ (lists.get(find(root, "[data-file-list]")));
+
+/** @param {Surface} surface */
+export function attachFileFinder(surface) {
+  surface.key(["t"], "Find a file", () => fileListIn(surface.root).focusFilter());
+}
+
+/** The panel of all files: reads them into a tree, and takes the reader's input. It sends "listed" as the tree grows. */
+export class FileList extends EventTarget {
+  tree = new Tree();
+  panel;
   #viewport;
-  #window;
   #review;
   #failed;
+  #signal;
+  #view;
+  #input = /** @type {HTMLInputElement} */ (
+    element("input", {
+      type: "search", placeholder: "Filter files", autocomplete: "off", autocapitalize: "off", spellcheck: "false", role: "combobox",
+      "aria-label": "Filter files", "aria-controls": "file-tree", "aria-haspopup": "tree", "aria-expanded": "true", "aria-keyshortcuts": "t",
+    })
+  );
+  #status = element("span", { role: "status" });
   #current = -1;
-  #from = 0;
-  #end = 0;
   #reading = false;
-  #stale = false;
+  #stale = true;
 
   /**
    * @param {HTMLElement} viewport
@@ -26,26 +43,22 @@ export class FileList {
    * @param {AbortSignal} signal
    */
   constructor(viewport, review, failed, signal) {
+    super();
+    lists.set(viewport, this);
+    this.panel = /** @type {HTMLElement} */ (viewport.parentElement);
     this.#viewport = viewport;
-    this.#window = find(viewport, ".window");
     this.#review = review;
     this.#failed = failed;
-
-    const first = viewport.querySelector(".entry");
-    const top = first ? numberAt(first, "entry") * ENTRY_PIXELS : 0;
-    const seen = top + viewport.scrollTop;
-    find(viewport, ".track").style.height = `${this.#height()}px`;
-    viewport.scrollTop = seen / this.#stretch();
-    this.#window.style.top = `${top - this.#top() + viewport.scrollTop}px`;
-    viewport.addEventListener("scroll", () => this.update(), { passive: true });
-    const resizes = new ResizeObserver(() => this.#reveal());
-    resizes.observe(viewport);
-    signal.addEventListener("abort", () => resizes.disconnect());
+    this.#signal = signal;
+    this.#view = new TreeView(viewport, this.tree, () => review.link, (activeId) => this.#describe(activeId));
+    viewport.id = "file-tree";
+    viewport.before(element("div", { class: "finder" }, this.#input, this.#status));
+    this.#listen();
+    requestAnimationFrame(() => setTimeout(() => this.update())); // the first rows come first
   }
 
   /** Takes in the files and counts that indexing has added. */
   grow() {
-    find(this.#viewport, ".track").style.height = `${this.#height()}px`;
     this.#stale = true;
     this.update();
   }
@@ -57,112 +70,125 @@ export class FileList {
   follow(index) {
     if (index === this.#current) return;
     this.#current = index;
-    this.#mark();
-    this.#reveal();
+    this.#view.follow(index);
   }
 
-  /** Reads the entries in sight if they are not there yet. */
+  /** Reads the files that the tree lacks. */
   update() {
     if (this.#reading) return;
     this.#reading = true;
-    this.#fill().catch(this.#failed).finally(() => (this.#reading = false));
-  }
-
-  async #fill() {
-    for (;;) {
-      const total = this.#review.totals.files;
-      const first = Math.min(Math.max(0, Math.floor(this.#top() / ENTRY_PIXELS)), total - 1);
-      const end = Math.min(first + Math.ceil(this.#viewport.clientHeight / ENTRY_PIXELS) + 1, total);
-      if (this.#end > 0) this.#window.style.top = `${this.#from * ENTRY_PIXELS - this.#top() + this.#viewport.scrollTop}px`;
-      if (first >= this.#from && end <= this.#end && !this.#stale) return;
-      this.#stale = false;
-
-      const from = Math.max(0, first - SPARE_ENTRIES);
-      const { files } = await this.#review.files(from, end - from + SPARE_ENTRIES);
-      this.#draw(files);
-      [this.#from, this.#end] = [from, end + SPARE_ENTRIES];
-    }
+    this.#read().catch((error) => {
+      this.#stale = true;
+      if (!this.#signal.aborted) this.#failed(error);
+    });
   }
 
   /**
-   * Entries that stay are left in place, so that one of them keeps the focus.
-   * @param {DiffFile[]} files
+   * @param {number} index
+   * @param {boolean} viewed
    */
-  #draw(files) {
-    const wanted = new Map(files.map((file) => [file.index, file]));
-    let firstKept = Infinity;
-    for (const entry of findAll(this.#window, ".entry")) {
-      const index = numberAt(entry, "entry");
-      const file = wanted.get(index);
-      if (!file) {
-        entry.remove();
-        continue;
+  setViewed(index, viewed) {
+    this.tree.setViewed(index, viewed);
+    this.#view.refresh();
+  }
+
+  focusFilter() {
+    if (this.panel.offsetWidth === 0) this.panel.showPopover();
+    this.#input.focus();
+    this.#input.select();
+  }
+
+  async #read() {
+    try {
+      while (this.#stale && !this.#signal.aborted) {
+        this.#stale = false;
+        const from = Math.max(0, this.tree.length - 1); // the last file may have grown
+        /** @type {Listed[]} */
+        const files = await this.#review.call("paths", { from });
+        files.forEach((file, i) => this.tree.set(from + i, file));
+        this.#stale ||= files.length > 1 && this.tree.length < this.#review.totals.files;
+        this.#view.refresh();
+        void this.#view.filter?.run();
+        this.dispatchEvent(new Event("listed"));
       }
-      wanted.delete(index);
-      firstKept = Math.min(firstKept, index);
-      if (this.#review.grew) redraw(entry, drawEntry(file, this.#review.link));
+    } finally {
+      this.#reading = false;
     }
-    const fresh = [...wanted.values()];
-    const draw = (/** @type {DiffFile} */ file) => drawEntry(file, this.#review.link);
-    this.#window.prepend(...fresh.filter((file) => file.index < firstKept).map(draw));
-    this.#window.append(...fresh.filter((file) => file.index > firstKept).map(draw));
-    this.#mark();
   }
 
-  #mark() {
-    this.#window.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    this.#window.querySelector(`[data-entry="${this.#current}"]`)?.setAttribute("aria-current", "true");
+  #listen() {
+    const view = this.#view;
+    this.#viewport.addEventListener("scroll", () => view.draw(), { passive: true });
+    this.#viewport.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && target.closest("[data-folder]")) view.toggle(this.tree.folders[numberAt(target, "folder")]);
+    });
+    this.#input.addEventListener("input", () => view.setFilter(this.#input.value));
+    this.panel.addEventListener("keydown", (event) => {
+      const plain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing);
+      const action = plain && this.#actions(event.target === this.#input)[event.key];
+      if (!action) return;
+      event.preventDefault();
+      event.stopPropagation();
+      action();
+    });
+    const resizes = new ResizeObserver(() => view.follow());
+    resizes.observe(this.#viewport);
+    this.#signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      view.filter?.stop();
+    });
   }
 
-  #reveal() {
-    const y = this.#current * ENTRY_PIXELS;
-    const { clientHeight } = this.#viewport;
-    if (y < this.#top() || y + ENTRY_PIXELS > this.#top() + clientHeight) {
-      this.#viewport.scrollTop = (y - clientHeight / 2) / this.#stretch();
+  /**
+   * @param {boolean} typing
+   * @returns {Record<string, (() => void) | undefined>} by key
+   */
+  #actions(typing) {
+    const view = this.#view;
+    const pick = () => void view.pick();
+    const shared = {
+      ArrowDown: () => view.move(1),
+      ArrowUp: () => view.move(-1),
+      PageDown: () => view.move(view.page),
+      PageUp: () => view.move(-view.page),
+      Enter: pick,
+      Escape: () => this.#escape(),
+    };
+    const row = view.active();
+    if (typing || row === undefined) return shared;
+    const folder = row < 0 ? this.tree.folders[~row] : undefined;
+    return {
+      ...shared,
+      " ": pick,
+      Home: () => view.move(-Infinity),
+      End: () => view.move(Infinity),
+      ArrowRight: () => (folder?.collapsed ? view.toggle(folder) : view.move(folder ? 1 : 0)),
+      ArrowLeft: () => (folder && !folder.collapsed ? view.toggle(folder) : view.moveTo(view.parentOf(row))),
+    };
+  }
+
+  #escape() {
+    if (this.#input.value) {
+      this.#input.value = "";
+      this.#view.setFilter("");
+      return;
     }
-    this.update();
+    if (this.panel.matches(":popover-open")) this.panel.hidePopover();
+    find(this.panel.parentElement ?? document, "[data-scroller]").focus();
   }
 
-  #height() {
-    return Math.min(this.#review.totals.files * ENTRY_PIXELS, MAX_PIXELS);
+  /** @param {string | undefined} activeId */
+  #describe(activeId) {
+    for (const control of [this.#input, this.#viewport]) {
+      if (activeId) control.setAttribute("aria-activedescendant", activeId);
+      else control.removeAttribute("aria-activedescendant");
+    }
+    const { filter, length } = this.#view;
+    const { files } = this.#review.totals;
+    const busy = this.tree.length < files || Boolean(filter?.busy);
+    const matches = length > 0 || busy ? `${count(length)} of ${count(files)}` : "No match";
+    const status = `${filter ? matches : ""}${busy ? "…" : ""}`;
+    this.#status.ariaBusy = String(busy);
+    if (this.#status.textContent !== status) this.#status.textContent = status;
   }
-
-  /** How many pixels of entries one pixel of scrolling stands for: 1, unless the list is too tall for a browser. */
-  #stretch() {
-    const { clientHeight } = this.#viewport;
-    const full = this.#review.totals.files * ENTRY_PIXELS;
-    return full <= MAX_PIXELS ? 1 : (full - clientHeight) / (MAX_PIXELS - clientHeight);
-  }
-
-  #top() {
-    return this.#viewport.scrollTop * this.#stretch();
-  }
-}
-
-/**
- * @param {HTMLElement} entry
- * @param {HTMLElement} latest
- */
-function redraw(entry, latest) {
-  if (entry.innerHTML !== latest.innerHTML) entry.replaceChildren(...latest.childNodes);
-}
-
-/**
- * The same markup as fileEntry in views/viewer.templ.
- * @param {DiffFile} file
- * @param {string} link
- */
-function drawEntry(file, link) {
-  const slash = file.path.lastIndexOf("/", file.path.length - 2);
-  const folder = element("small", {}, ...visible(file.path.slice(0, Math.max(slash, 0))));
-  const counts = element("span", { class: "counts" });
-  if (file.additions > 0) counts.append(element("ins", {}, `+${count(file.additions)}`));
-  if (file.deletions > 0) counts.append(element("del", {}, `−${count(file.deletions)}`));
-  return element(
-    "a",
-    { class: "entry", href: permalink(link, file, 0), title: file.path, "data-entry": file.index },
-    element("span", { class: `letter ${file.status}`, role: "img", "aria-label": file.status }),
-    element("span", { class: "name" }, ...visible(file.path.slice(slash + 1)), folder),
-    counts,
-  );
 }

@@ -1,0 +1,109 @@
+package server_test
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/store"
+)
+
+const (
+	textMark  = `{"path":"a.txt","fingerprint":"f1"}`
+	otherMark = `{"path":"b.txt","fingerprint":"f2"}`
+	placeMark = `{"path":"c.bin","place":"workspace/2"}`
+)
+
+func marksURL(review string) string { return "/api/v1/reviews/" + review + "/viewed" }
+
+func batch(marks ...string) string { return `{"marks":[` + strings.Join(marks, ",") + `]}` }
+
+func sendMarks(s *servertest.Site, method, review string, marks ...string) {
+	s.T.Helper()
+	if got := s.Do(method, marksURL(review), batch(marks...)); got.Status != 204 {
+		s.T.Fatalf("%s %.200s: got %d %s", method, batch(marks...), got.Status, got.Body)
+	}
+}
+
+func wantMarks(s *servertest.Site, when, review string, want ...string) {
+	s.T.Helper()
+	var got []string
+	for _, mark := range servertest.JSON[struct{ Marks []store.Mark }](s, 200, "GET", marksURL(review), "").Marks {
+		got = append(got, mark.Path)
+	}
+	if !slices.Equal(got, want) {
+		s.T.Errorf("%s: the marks are %q, want %q", when, got, want)
+	}
+}
+
+func TestMarksBelongToAPersonInARepository(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	turn := func(room, agent, repository string) string {
+		return s.Publish(api.Publication{Room: room, Agent: agent, Repository: repository}, []byte(servertest.Patch))
+	}
+	first := turn("shop", "one", "web")
+	reader := s.As(s.Token(api.TokenRequest{Room: "shop", Role: api.RoleRead}))
+	sendMarks(reader, "PUT", first, textMark, textMark, otherMark, placeMark)
+	later := turn("shop", "two", "web")
+
+	wantMarks(reader, "where they were made", first, "a.txt", "b.txt", "c.bin")
+	wantMarks(reader, "in a later turn", later, "a.txt", "b.txt")
+	wantMarks(reader, "in another repository", turn("shop", "one", "app"))
+	wantMarks(s, "for another person", first)
+	sendMarks(s, "PUT", first, textMark)
+	wantMarks(s, "in another room", turn("yard", "one", "web"))
+
+	sendMarks(reader, "DELETE", later, textMark, placeMark)
+	wantMarks(reader, "after unmarking in the later turn", first, "b.txt", "c.bin")
+	wantMarks(s, "after another person unmarked", first, "a.txt")
+
+	sendMarks(reader, "PUT", first, textMark)
+	sendMarks(reader, "PUT", later, textMark)
+	expect(t, s.Do("DELETE", "/api/v1/reviews/"+first, ""), "204")
+	wantMarks(reader, "after the first turn was deleted", later, "a.txt")
+	expect(t, reader.Do("PUT", marksURL(first), batch(textMark)), "410 deleted")
+}
+
+func TestMarkingKeepsAViewFromExpiring(t *testing.T) {
+	patch, _ := numbered(shape{lines: 1})
+	s := serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
+	marked := s.keep(patchtest.Pack(t, patch))
+	sendMarks(s.Site, "PUT", marked, textMark)
+	wantMarks(s.Site, "in another view", strings.TrimPrefix(s.reviewURL, "/reviews/"), "a.txt")
+
+	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
+	s.Must(s.Hub.Store.Expire(t.Context(), store.Lifetimes{}))
+	expect(t, s.get(s.apiURL), "404 not_found")
+	wantMarks(s.Site, "a year later", marked, "a.txt")
+}
+
+func TestBadMarksAreRefused(t *testing.T) {
+	s := serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
+	for _, bad := range []string{
+		``, `{"path":"a"}`, `{"fingerprint":"f"}`, `{"path":"a","fingerprint":"f","place":"p"}`, `{"path":"a\u0000","fingerprint":"f"}`,
+		`{"path":"a","fingerprint":"` + strings.Repeat("f", 129) + `"}`, strings.Repeat(textMark+",", 4999) + textMark,
+	} {
+		expect(t, s.Do("PUT", s.apiURL+"/viewed", batch(otherMark, bad)), "400 bad_request")
+	}
+	expect(t, s.Do("PUT", s.apiURL+"/viewed", batch()), "400 bad_request")
+	wantMarks(s.Site, "after refused batches", strings.TrimPrefix(s.reviewURL, "/reviews/"))
+}
+
+func TestMarksOutliveTheComparisonTheyWereMadeIn(t *testing.T) {
+	a := newAgentAtWork(t)
+	a.see(a.turn(func() { a.Write("a.txt", "one\n") }))
+	latest := a.turn(func() { a.Write("b.txt", "two\n") })
+	_, comparison := a.since()
+	sendMarks(a.site, "PUT", path.Base(comparison), otherMark, placeMark)
+	wantMarks(a.site, "in the comparison", path.Base(comparison), "b.txt", "c.bin")
+
+	a.site.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
+	a.Must(a.site.Hub.Store.Expire(t.Context(), store.Lifetimes{}))
+	expect(t, a.site.Do("GET", comparison, ""), "404 not_found")
+	wantMarks(a.site, "once it has expired", latest, "b.txt")
+}
