@@ -61,7 +61,7 @@ func sample(t *testing.T) []byte {
 		"g.bin":      {"\x00a", "\x00abc"},
 		"h.txt":      {"a\r\n", "a\n"},
 		"i.html":     {"a\n", "a\u202e\n"},
-		"z-many.txt": {counted(600, "old", many...), counted(600, "new", many...)},
+		"z-many.txt": {counted(700, "old", many...), counted(700, "new", many...)},
 	}
 	for name, sides := range files {
 		repo.Write(name, sides[0])
@@ -152,8 +152,8 @@ func (v *visit) press(keys string) {
 
 func (v *visit) goToFile(position int, path string) {
 	v.t.Helper()
-	v.Click(fmt.Sprintf(`[data-entry="%d"]`, position))
-	v.until(`surface.top()?.closest("[data-path]").dataset.path >= %q && document.querySelector('[data-path=%[1]q]')`, path)
+	v.run(fmt.Sprintf(`window.earlier = document.querySelector("[data-path]"); document.querySelector('[data-entry="%d"]').click()`, position))
+	v.until(`!earlier.isConnected && document.querySelector('[data-path=%q]')`, path)
 }
 
 func (v *visit) want(expression, want string) {

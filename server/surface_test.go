@@ -11,7 +11,7 @@ func TestBrowserReadingSurface(t *testing.T) {
 	inEachForm(t, sample(t), func(v *visit) {
 		for _, step := range []func(*visit){
 			folds, marksWordsAndCopiesOneSide, linksToRanges, stepsByKeys, expandsContext, dimsWhitespace, slidesLongLines,
-			showsWhatRowsCannot, keepsThePlaceAcrossLayouts, fitsAPhone, remembersSettings,
+			showsWhatRowsCannot, keepsThePlaceAcrossLayouts, endsAtTheLastExpandedLine, fitsAPhone, remembersSettings,
 		} {
 			step(v)
 		}
@@ -88,6 +88,8 @@ func expandsContext(v *visit) {
 	v.until(runs, "47-73 127-153")
 	v.press("e")
 	v.until(runs+` && !document.querySelector('[data-path="a.txt"] [data-expand]')`, "1-200")
+	v.press("j")
+	v.until(`surface.at("a.txt", "line 47")`)
 	v.press("e")
 	v.until(runs, "47-53 147-153")
 	v.switchTo("unified")
@@ -136,6 +138,13 @@ func keepsThePlaceAcrossLayouts(v *visit) {
 		v.press("s")
 		v.until(`surface.at("z-many.txt", line) && location.href.includes("layout=split") === %t && surface.all(".pair").length > 0 === %[1]t`, split)
 	}
+}
+
+func endsAtTheLastExpandedLine(v *visit) {
+	v.press("e")
+	v.until(`surface.all('[data-path="z-many.txt"] .whole[aria-pressed="true"]').length`)
+	v.press(kb.End)
+	v.until(`document.querySelector('[data-after="700"]')?.getBoundingClientRect().bottom <= innerHeight`)
 }
 
 func fitsAPhone(v *visit) {

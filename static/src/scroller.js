@@ -40,6 +40,8 @@ export class Scroller {
   #idleTimer = 0;
   /** Whether the reader asked for the end before indexing had reached it. */
   #awaitsEnd = false;
+  /** Whether the reader went to the end and has done nothing since, so that it stays in sight while blocks fill. */
+  #atEnd = false;
 
   /**
    * @param {HTMLElement} viewport holds the rows to start from
@@ -56,6 +58,7 @@ export class Scroller {
     this.#track = new Track(viewport, this.sheet, this.#scale);
     this.#track.align();
     viewport.addEventListener("scroll", () => this.#update(), { passive: true });
+    for (const input of ["pointerdown", "keydown"]) viewport.addEventListener(input, () => (this.#atEnd = false));
     const resizes = new ResizeObserver(() => this.#resized());
     resizes.observe(viewport);
     resizes.observe(this.sheet.root);
@@ -118,6 +121,7 @@ export class Scroller {
   /** @param {Target} target */
   #jump(target) {
     this.#target = target;
+    this.#atEnd = false;
     this.#awaitsEnd = target === "end" && this.#review.growing;
     this.#stopped = false;
   }
@@ -130,7 +134,7 @@ export class Scroller {
   #noticeScroll() {
     const step = this.#track.takeScroll();
     if (step === 0) return;
-    if (step < 0) this.#awaitsEnd = false;
+    if (step < 0) this.#awaitsEnd = this.#atEnd = false;
     this.#moved = true;
     this.#restLater();
 
@@ -174,7 +178,8 @@ export class Scroller {
   #restore() {
     const anchor = this.#anchor;
     const shift = anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
-    if (!this.#target) this.#track.show(this.#track.margins().above + shift);
+    const { above, below } = this.#track.margins();
+    if (!this.#target) this.#track.show(above + (this.#atEnd ? below : shift));
     if (anchor) anchor.offset += shift;
   }
 
@@ -290,6 +295,7 @@ export class Scroller {
     if (this.#target === target) this.#target = undefined;
     this.sheet.replace(blocks);
     if (target === "end") {
+      this.#atEnd = !growing;
       this.#track.align(this.sheet.root.offsetHeight - this.#viewport.clientHeight);
       return;
     }

@@ -163,7 +163,7 @@ export function lineOf(inside) {
 /** @param {Element | null} section */
 export const isFolded = (section) => Boolean(section?.querySelector(":scope > [data-folded]"));
 
-/** @param {HTMLElement} section */
+/** @param {Element} section */
 export const headingHeight = (section) => find(section, ".heading").offsetHeight;
 
 /**

@@ -1,6 +1,8 @@
 // The keys that step through files and hunks.
 
 /** @import { DiffFile, Place, Surface } from "./types.js" */
+import { find } from "./dom.js";
+import { headingHeight } from "./sheet.js";
 
 const PAGE_ROWS = 500;
 
@@ -31,6 +33,7 @@ export function attach(viewer) {
  * @param {Place} from
  */
 async function nextHunk(viewer, from) {
+  if (scrollsPastContext(viewer, from)) return undefined;
   const { file } = from;
   const rows = await rowsToScan(viewer, file);
   for (let offset = from.offset + 1; offset < rows && viewer.place() === from; ) {
@@ -61,6 +64,22 @@ async function previousHunk(viewer, from) {
     before = start;
   }
   return { file, offset: 0 };
+}
+
+/**
+ * Expanded lines have the place of the hunk below them, so among them the next hunk is that one.
+ * @param {Surface} viewer
+ * @param {Place} place
+ */
+function scrollsPastContext(viewer, place) {
+  const row = viewer.row(place);
+  const section = row?.closest(".file");
+  if (!row || !section || !(row.closest(".pair") ?? row).previousElementSibling?.matches(".expanded")) return false;
+  const scroller = find(viewer.root, "[data-scroller]");
+  const distance = row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headingHeight(section);
+  const from = scroller.scrollTop;
+  if (distance > 1) scroller.scrollTop += distance;
+  return scroller.scrollTop > from;
 }
 
 /**
