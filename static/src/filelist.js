@@ -83,12 +83,8 @@ export class FileList extends EventTarget {
     });
   }
 
-  /**
-   * @param {number} index
-   * @param {boolean} viewed
-   */
-  setViewed(index, viewed) {
-    this.tree.setViewed(index, viewed);
+  /** Shows what has been changed in the tree. */
+  refresh() {
     this.#view.refresh();
   }
 

@@ -6,7 +6,7 @@ const CHOSEN = "#line";
 
 /**
  * @param {string} link the URL of a view
- * @param {Extent} file
+ * @param {Pick<Extent, "index" | "path">} file
  * @param {number} offset
  */
 export function permalink(link, file, offset) {

@@ -12,7 +12,7 @@ export class TreeView {
   #drawn;
   #rows = new Int32Array();
   #stale = true;
-  #frame = 0;
+  #awaitsFrame = false;
   #current = 0;
   #following = true;
   /** @type {Row | undefined} set once the keyboard has moved it */
@@ -48,8 +48,10 @@ export class TreeView {
   /** Draws again before the next frame, because the tree has changed. */
   refresh() {
     this.#stale = true;
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+    if (this.#awaitsFrame) return;
+    this.#awaitsFrame = true;
+    requestAnimationFrame(() => {
+      this.#awaitsFrame = false;
       this.draw();
     });
   }

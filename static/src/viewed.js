@@ -5,6 +5,7 @@ import { Marks } from "./viewed/marks.js";
 import { browserStore, serverStore } from "./viewed/stores.js";
 
 const FOLD_REASON = "you marked it as viewed";
+const GATHER_MS = 200;
 
 /** @type {WeakMap<Surface, Viewed>} */
 const attached = new WeakMap();
@@ -36,6 +37,8 @@ class Viewed {
   #notice = element("p", { class: "note warning", role: "alert", "data-viewed-notice": "", hidden: "" });
   #meter = element("progress", { "aria-hidden": "true" });
   #tally = element("span", { "data-viewed-count": "" });
+  /** @type {number | undefined} */
+  #gathering;
 
   /** @param {Surface} surface */
   constructor(surface) {
@@ -45,7 +48,7 @@ class Viewed {
     this.#surface = surface;
     this.#list = fileListIn(root);
     this.marks = new Marks(review, view, this.#list.tree, store, {
-      found: (file) => this.#show([file], true),
+      found: (file) => this.#showSoon(file),
       changed: (files, viewed) => {
         this.#show(files, viewed);
         this.#fold(files, viewed);
@@ -105,7 +108,26 @@ class Viewed {
    * @param {boolean} viewed
    */
   #show(files, viewed) {
-    for (const file of files) this.#list.setViewed(file, viewed);
+    for (const file of files) this.#list.tree.setViewed(file, viewed);
+    this.#draw();
+  }
+
+  /**
+   * A scan finds marks one by one, and would crawl if each cost a frame.
+   * @param {number} file
+   */
+  #showSoon(file) {
+    this.#list.tree.setViewed(file, true);
+    if (this.#gathering !== undefined) return;
+    this.#draw();
+    this.#gathering = window.setTimeout(() => {
+      this.#gathering = undefined;
+      this.#draw();
+    }, GATHER_MS);
+  }
+
+  #draw() {
+    this.#list.refresh();
     for (const box of /** @type {HTMLInputElement[]} */ (findAll(this.#surface.root, "[data-viewed]"))) box.checked = this.marks.has(numberAt(box, "file"));
     this.#count();
   }
