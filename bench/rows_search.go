@@ -13,6 +13,7 @@ var searchTexts = []string{"ErrUnexpectedEOF", "return"}
 
 // searchScript times a search from Enter to the final count, and gives -1 for a wrong count.
 const searchScript = `(async (text, want) => {
+	await new Promise((settled) => setTimeout(settled, 2000)); // the first screen is coloured meanwhile
 	document.querySelector("[data-open-search]").click();
 	const bar = document.querySelector("[data-search]");
 	bar.querySelector("[data-action=case]").click();

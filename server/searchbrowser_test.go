@@ -20,7 +20,7 @@ import (
 // pinsPatch has "pin" in five lines: two near the top, one far down, one in a folded file and one deep in a long line.
 func pinsPatch() []byte {
 	return []byte("diff --git a/a.go b/a.go\n--- a/a.go\n+++ b/a.go\n@@ -1,2 +1,2 @@\n package a\n-var pin = 1\n+var x\u202E = \"🙂 Pin\"\n" +
-		addedLines("far.txt", append(slices.Repeat([]string{"hay"}, 20_000), "far pin")...) +
+		addedLines("far.txt", append(slices.Repeat([]string{"hay"}, 20_000), strings.Repeat("hay ", 100)+"far pin")...) +
 		addedLines("package-lock.json", "folded pin") +
 		addedLines("wide.txt", strings.Repeat("hay ", 100_000)+"deep pin"))
 }
@@ -52,6 +52,11 @@ func TestBrowserSearchVisitsEveryHit(t *testing.T) {
 	s := serve(t, patchtest.Pack(t, pinsPatch()))
 	for _, layout := range []string{"unified", "split"} {
 		s.open(tab, "&layout="+layout)
+		if layout == "split" { // a match must then be slid into sight
+			tab.Click(".options summary")
+			tab.Click(`[data-setting="wrap"]`)
+			tab.Click(".options summary")
+		}
 		tab.Do(chromedp.KeyEvent("/"))
 		typeSearch(tab, "pin")
 		tab.Wait(searchSays("1 of 5 lines"))

@@ -11,6 +11,8 @@ import { Marks } from "./search/marks.js";
 const TYPING_MS = 150;
 const REPORT_MS = 150;
 const ROWS_FIRST_MS = 30;
+/** For the heading and a few rows that lead up to a hit. */
+const ROOM_ABOVE_PX = 100;
 /** A row shows 4,096 units at first. An excerpt that starts later than this has its match near or past their end. */
 const SHOWN_UNITS = 3900;
 
@@ -177,7 +179,7 @@ class Search {
     const position = (this.#current = (wanted + hits.count) % hits.count);
     this.#report();
     const wantedStill = () => hits === this.#hits && position === this.#current;
-    this.#list.show(hits, position).then((hit) => hit && wantedStill() && this.#goTo(hit, wantedStill)).catch((error) => this.#fail(hits, error));
+    this.#list.show(hits, position).then((hit) => (hit && wantedStill() ? this.#goTo(hit, wantedStill) : undefined)).catch((error) => this.#fail(hits, error));
   }
 
   /**
@@ -189,6 +191,8 @@ class Search {
     await viewer.goTo({ file, offset }, { mark: true });
     const row = viewer.row({ file, offset });
     if (!row || !wantedStill()) return;
+    const cramped = this.#scroller.getBoundingClientRect().top + ROOM_ABOVE_PX - row.getBoundingClientRect().top;
+    if (cramped > 0) this.#scroller.scrollTop -= cramped;
     if (text_offset > SHOWN_UNITS) {
       const holder = element("div", {});
       holder.innerHTML = (await viewer.review.call("rows", { file, offset, text_offset, limit: 1, link: viewer.review.link })).html;

@@ -53,10 +53,12 @@ export class Hits {
     /** @type {Cursor | null} */
     let from = { row: 0, units: 0 };
     while (from && !this.#stopped) {
+      /** @type {boolean} */
       const beforeHere = from.row < here;
       if (!beforeHere) this.nearest ??= this.count;
       /** @type {Step} */
-      const { count, next } = await this.#review.call("search", { ...this.#fields, ...from, to: beforeHere ? here : "" });
+      const step = await this.#review.call("search", { ...this.#fields, ...from, to: beforeHere ? here : "" });
+      const { count, next } = step;
       if (this.#stopped) return;
       if (count > 0) this.#steps.push({ from, first: this.count, end: (this.count += count) });
       const caughtUp = next?.row === from.row && next.units === from.units; // with a patch that is still being indexed

@@ -3,7 +3,7 @@ import { element, findAll, numberAt, visible } from "../dom.js";
 
 const PAGE = 50;
 /** How much of a line stands before its first match, and how much is shown in all. */
-const [LEAD, SHOWN] = [40, 300];
+const [LEAD, SHOWN] = [24, 300];
 
 /** Lists the page of hits that holds the current one. */
 export class HitList {

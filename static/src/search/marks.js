@@ -2,7 +2,7 @@
 
 /** @import { Surface } from "../types.js" */
 /** @import { Hits } from "./hits.js" */
-import { findAll } from "../dom.js";
+import { find, findAll } from "../dom.js";
 
 /** @typedef {{node: Node, text: string, marked: boolean}} Piece A text node, and the code that it stands for. */
 
@@ -46,11 +46,11 @@ export class Marks {
     const range = new Range();
     range.setStart(first.startContainer, first.startOffset);
     range.setEnd(first.endContainer, first.endOffset);
-    for (let box = first.startContainer.parentElement; box && box !== this.#viewer.root; box = box.parentElement) {
-      const [match, edges] = [range.getBoundingClientRect(), box.getBoundingClientRect()];
-      if (match.right > edges.right || match.left < edges.left) box.scrollLeft += match.left - edges.left - edges.width / 2;
-      if (match.top + 20 > edges.bottom && box.matches("[data-scroller]")) box.scrollTop += match.top - edges.top - edges.height / 2;
-    }
+    this.#viewer.reveal(range);
+    const scroller = find(this.#viewer.root, "[data-scroller]");
+    const [match] = range.getClientRects();
+    const { top, bottom, height } = scroller.getBoundingClientRect();
+    if (match?.bottom > bottom) scroller.scrollTop += match.top - top - height / 2;
   }
 
   /** @param {HTMLElement} block */
