@@ -2,35 +2,38 @@
 
 /** Smaller reads are of the index, and lie elsewhere. */
 const LARGE_BYTES = 256 << 10;
+const CHUNK_BYTES = 2 << 20;
 
 /**
- * Fetches what follows each large read while the engine works on that read. The next one may start within the last.
+ * Serves large reads that move forward from a few chunks, and fetches the next chunk while the engine works.
  * @param {Source} source
  * @returns {Source}
  */
 export function readingAhead(source) {
-  /** @type {{offset: number, bytes: Uint8Array, following: Promise<Uint8Array | undefined>} | undefined} */
-  let last;
+  /** @type {Map<number, Promise<Uint8Array>>} by offset */
+  const chunks = new Map();
 
-  /** @type {Source["read"]} */
-  async function fromLast(offset, length) {
-    const held = last;
-    const tail = held && offset >= held.offset ? held.bytes.subarray(offset - held.offset) : undefined;
-    const following = held && tail && offset <= held.offset + held.bytes.length && (await held.following);
-    if (!following || tail.length + following.length < length) return source.read(offset, length);
-    const bytes = new Uint8Array(length);
-    bytes.set(tail.subarray(0, length));
-    if (tail.length < length) bytes.set(following.subarray(0, length - tail.length), tail.length);
-    return bytes;
+  /** @param {number} start */
+  function chunkAt(start) {
+    const chunk = chunks.get(start) ?? source.read(start, Math.min(CHUNK_BYTES, source.size - start));
+    chunks.set(start, chunk);
+    chunk.catch(() => chunks.delete(start)); // so that the next read tries again
+    return chunk;
   }
 
   return {
     size: source.size,
     async read(offset, length) {
-      if (length < LARGE_BYTES) return source.read(offset, length);
-      const bytes = await fromLast(offset, length);
-      const more = Math.min(length, source.size - offset - length);
-      last = more > 0 ? { offset, bytes, following: source.read(offset + length, more).catch(() => undefined) } : undefined; // a read that needs them tries again
+      const end = offset + length;
+      if (length < LARGE_BYTES || end > source.size) return source.read(offset, length); // an import has no size
+      const bytes = new Uint8Array(length);
+      const first = offset - (offset % CHUNK_BYTES);
+      let start = first;
+      for (; start < end; start += CHUNK_BYTES) {
+        bytes.set((await chunkAt(start)).subarray(Math.max(offset - start, 0), end - start), Math.max(start - offset, 0));
+      }
+      for (const held of chunks.keys()) if (held < first || held > start) chunks.delete(held);
+      if (start < source.size) void chunkAt(start);
       return bytes;
     },
   };
