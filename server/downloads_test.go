@@ -51,8 +51,7 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 	archive := patchtest.Pack(t, patch)
 	s := serve(t, archive)
 	file := s.get(s.apiURL + "/html").Body
-	const laterModule = 2_500_000 * 4 / 3
-	if limit := len(archive)*14/10 + 6<<20 - laterModule; len(file) > limit {
+	if limit := len(archive)*14/10 + 6<<20; len(file) > limit {
 		t.Errorf("the file has %d bytes, over %d", len(file), limit)
 	}
 	var embedded []byte

@@ -164,7 +164,7 @@ func picker() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<h1>Drop a review here</h1><p>A <code>.quire</code> archive, a letagents archive or a patch.</p><button class=\"button\" data-pick>Choose a file…</button><noscript><p class=\"note warning\">JavaScript is off, and this viewer needs it to read a file.</p></noscript><p class=\"note failure\" role=\"alert\" data-refusal hidden></p></div><p>The file stays on this device. This page uses no network and stores nothing.</p></main><input type=\"file\" autocomplete=\"off\" aria-label=\"Review to open\" hidden> <label class=\"indexing\" data-progress hidden>Indexing <progress></progress> <span></span></label>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<h1>Drop a review here</h1><p>A <code>.quire</code> archive, a letagents archive or a patch.</p><button class=\"button\" data-pick>Choose a file…</button><noscript><p class=\"note warning\">JavaScript is off, and this viewer needs it to read a file.</p></noscript><p class=\"note failure\" role=\"alert\" data-refusal hidden></p></div><p>The file stays on this device. This page uses no network and stores none of its text.</p></main><input type=\"file\" autocomplete=\"off\" aria-label=\"Review to open\" hidden> <label class=\"indexing\" data-progress hidden>Indexing <progress></progress> <span></span></label>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

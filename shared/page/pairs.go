@@ -1,6 +1,7 @@
 package page
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/quire-review/quire/shared/diff"
@@ -127,6 +128,7 @@ func pairUp(run Page, count int64) (pairs []Pair) {
 }
 
 // FindPartners sets the Partner of each line that stands beside another, also one that is not among lines.
+// A partner in a damaged frame stays nil, so that intact lines can still be read.
 func FindPartners(patch *diff.Patch, file *diff.File, lines []Line) error {
 	for start := 0; start < len(lines); {
 		middle := sideEnd(lines, start, diff.LeftSide)
@@ -140,7 +142,7 @@ func FindPartners(patch *diff.Patch, file *diff.File, lines []Line) error {
 			for i := range min(len(left), len(right)) {
 				left[i].Partner, right[i].Partner = &right[i], &left[i]
 			}
-		} else if err := (pairReader{patch, file, lines[0].TextOffset}).fetchPartners(left, right); err != nil {
+		} else if err := (pairReader{patch, file, lines[0].TextOffset}).fetchPartners(left, right); err != nil && !errors.Is(err, diff.ErrCorrupt) {
 			return err
 		}
 		start = end

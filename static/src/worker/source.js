@@ -7,6 +7,7 @@
  */
 
 const READ_TIMEOUT_MS = 30_000;
+// oxlint-disable-next-line no-control-regex -- the magic number is binary
 const ARCHIVE_HEAD = /^Q\*M\x18.{4}QUIRE\0/s; // as in shared/archive/layout.go
 
 /**
