@@ -35,6 +35,7 @@ func findChromium() string {
 type browser struct {
 	ctx   context.Context
 	close func()
+	limit time.Duration // of one visit
 }
 
 func (b *bench) startBrowser() (*browser, error) {
@@ -46,7 +47,7 @@ func (b *bench) startBrowser() (*browser, error) {
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
 	allocator, release := chromedp.NewExecAllocator(b.ctx, flags...)
 	ctx, cancel := chromedp.NewContext(allocator)
-	started := &browser{ctx, func() { cancel(); release() }}
+	started := &browser{ctx, func() { cancel(); release() }, visitLimit}
 	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {
 		started.close()
 		return nil, fmt.Errorf("starting %s: %w", path, err)
@@ -57,7 +58,7 @@ func (b *bench) startBrowser() (*browser, error) {
 // A tab is a page in a browser context of its own, so its caches and cookies start empty.
 type tab struct {
 	viewer viewer
-	// ctx ends after visitLimit.
+	// ctx ends after the browser's limit.
 	ctx   context.Context
 	close func()
 }
@@ -69,7 +70,7 @@ func (br *browser) newTab(v viewer) (*tab, error) {
 		closeTab()
 		return nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, visitLimit)
+	limited, cancel := context.WithTimeout(ctx, br.limit)
 	t := &tab{v, limited, func() { cancel(); closeTab() }}
 	source := fmt.Sprintf("(() => { %s\nglobalThis.probe = startProbe(%q); })()", probeScript, v.name)
 	if _, err := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument,
@@ -102,10 +103,12 @@ func (t *tab) navigate(address string) error {
 }
 
 // await returns the number that a script's promise resolves to.
-func (t *tab) await(script string) (float64, error) {
-	value, err := chromedp.Run(t.ctx, chromedp.Evaluate[float64](script, chromedp.EvalAwaitPromise))
+func (t *tab) await(script string) (float64, error) { return awaitValue[float64](t, script) }
+
+func awaitValue[T any](t *tab, script string) (T, error) {
+	value, err := chromedp.Run(t.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
 	if err != nil {
-		return 0, fmt.Errorf("waiting for %s: %w", script, cmp.Or(t.ctx.Err(), err))
+		return value, fmt.Errorf("waiting for %s: %w", script, cmp.Or(t.ctx.Err(), err))
 	}
 	return value, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/heapprofiler"
+	"github.com/chromedp/cdproto/memory"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
@@ -37,6 +38,15 @@ func (t *tab) memory() (float64, error) {
 		return 0, errors.New("the engine's memory was not found, so the sum would be too low")
 	}
 	return heap + wasm, nil
+}
+
+// nodes counts the DOM's nodes, with those that are detached but not yet collected.
+func (t *tab) nodes() (float64, error) {
+	counters, err := chromedp.Call(t.ctx, memory.GetDOMCounters, cdp.Empty{})
+	if err != nil {
+		return 0, err
+	}
+	return float64(counters.Nodes), nil
 }
 
 func isolateMemory(ctx context.Context) (heap, wasm float64, err error) {

@@ -60,10 +60,64 @@ function engineReady() {
   });
 }
 
+const scroller = () => /** @type {Element} */ (document.querySelector('[data-scroller], #review'));
+
+/**
+ * Drops the scrollbar's thumb. Resolves to the time until rows were painted, once the viewer has stopped reading.
+ * @param {number} fraction
+ * @param {() => boolean} shown
+ */
+async function jump(fraction, shown) {
+  const box = scroller();
+  const start = performance.now();
+  box.scrollTop = fraction * (box.scrollHeight - box.clientHeight);
+  // A screen of folded files has no rows to wait for.
+  const end = await painted(() => shown() || box.ariaBusy === 'false');
+  await painted(() => box.ariaBusy !== 'true');
+  return end - start;
+}
+
+/**
+ * Scrolls by a step in every frame. Times are whole milliseconds, so that the clock's jitter decides nothing.
+ * @param {number} frames
+ * @param {number} step in pixels
+ * @param {() => boolean} shown
+ */
+async function scrollSteadily(frames, step, shown) {
+  const times = [];
+  let blank = 0;
+  for (let last = await new Promise(requestAnimationFrame); times.length < frames; ) {
+    scroller().scrollTop += step;
+    const now = await new Promise(requestAnimationFrame);
+    times.push(Math.round(now - last));
+    last = now;
+    if (!shown()) blank++;
+  }
+  return { times, blank };
+}
+
+/**
+ * Resolves once rows have had colour, and the same amount of it, for a while; or have stayed plain for long.
+ * @param {() => ShownFile[]} files
+ */
+function coloured(files) {
+  let [tokens, since] = [0, performance.now()];
+  return painted(() => {
+    const rows = files().flatMap(file => [...file.rows()]);
+    const count = rows.filter(row => row.querySelector('.tk, .tc, .ts, span[style]')).length;
+    if (count !== tokens) [tokens, since] = [count, performance.now()];
+    return performance.now() - since > (tokens > 0 ? 1000 : 5000);
+  });
+}
+
 Reflect.set(globalThis, 'startProbe', (/** @type {string} */ viewer) => {
   const files = filesOf[viewer];
+  const shown = () => files().some(hasRowOnScreen);
   return {
-    firstRows: painted(() => files().some(hasRowOnScreen)),
+    firstRows: painted(shown),
+    jump: (/** @type {number} */ fraction) => jump(fraction, shown),
+    scroll: (/** @type {number} */ frames, /** @type {number} */ step) => scrollSteadily(frames, step, shown),
+    coloured: () => coloured(files),
     engineReady: engineReady(),
     picked: new Promise(resolve => addEventListener('change', () => resolve(performance.now()), { capture: true })),
     indexed: () => painted(() => !document.querySelector('[data-indexing]')),

@@ -18,6 +18,9 @@ const (
 	transferred
 	pageMemory
 	turnBegin
+	slowFrame
+	blankFrames
+	domNodes
 )
 
 // figures are the results of one trial, or the medians of several.

@@ -50,6 +50,8 @@ var (
 	asTime = unit{formatTime, "faster", "slower"}
 	asSize = unit{func(size float64) string { return digits(size/mib) + " MiB" }, "smaller", "larger"}
 	asPace = unit{func(ms float64) string { return digits(ms) + " ms/MiB" }, "faster", "slower"}
+
+	asCount = unit{func(n float64) string { return fmt.Sprintf("%.0f", n) }, "fewer", "more"}
 )
 
 func formatTime(ms float64) string {

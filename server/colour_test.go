@@ -3,8 +3,10 @@ package server_test
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +16,9 @@ import (
 	"github.com/quire-review/quire/internal/browsertest"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/servertest"
 	"github.com/quire-review/quire/server"
+	"github.com/quire-review/quire/static"
 )
 
 const keyword = `<span class="tk">var</span>`
@@ -62,6 +66,19 @@ func TestExportsGetTheSameColourEachTime(t *testing.T) {
 	}
 }
 
+func TestAnExportStaysNearItsArchive(t *testing.T) {
+	manyFiles, _ := numbered(slices.Repeat([]shape{{1, 0}}, 2000)...)
+	dense := strings.ReplaceAll(string(goSource(600)), "// note", strings.Repeat(`+1+"<"`, 35))
+	for name, patch := range map[string][]byte{"tiny": goSource(1), "a full first page": append([]byte(dense), manyFiles...)} {
+		packed := patchtest.Pack(t, patch)
+		if got, limit := len(exportOf(t, packed)), len(packed)*14/10+6<<20; got > limit {
+			t.Errorf("%s: the export has %d bytes, over %d", name, got, limit)
+		} else {
+			t.Logf("%s: %d of %d bytes", name, got, limit)
+		}
+	}
+}
+
 const lastLine = `[...document.querySelectorAll('[data-after="3000"] code')].pop()`
 
 func wantColourAtTheEnd(t *testing.T, tab *browsertest.Tab) {
@@ -105,4 +122,72 @@ func TestBrowserColoursAnExportOffline(t *testing.T) {
 	tab.GoOffline()
 	tab.Navigate(browsertest.FileURL(path))
 	wantColourAtTheEnd(t, tab)
+}
+
+// everyToken changes a word of each class, within a file whose start is too long for the server to colour the change.
+func everyToken() []byte {
+	const line = `var a%d int%d = f%d(%d, "s %d") + g(true, "same", int8(x)) + h(y, z, 1) // c %d` + "\n"
+	return fmt.Appendf(goSource(110), "diff --git a/b.go b/b.go\n--- a/b.go\n+++ b/b.go\n@@ -1,2 +1,2 @@\n "+line+"-"+line+"+"+line,
+		0, 8, 0, 0, 0, 0, 1, 16, 1, 1, 1, 1, 2, 32, 2, 2, 2, 2)
+}
+
+// faintTokens puts each class on each background of a row, and lists those below WCAG AA.
+const faintTokens = `(() => {
+	const canvas = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+	const luminance = (colours) => {
+		for (canvas.fillStyle of colours) canvas.fillRect(0, 0, 1, 1);
+		const [r, g, b] = Array.from(canvas.getImageData(0, 0, 1, 1).data, (v) => (v /= 255) <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
+		return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+	};
+	const behind = (element) => element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : [];
+	const faint = [];
+	for (const place of ["context] > code", "added] > code", "deleted] > code", "added] .word", "deleted] .word"]) {
+		const parent = document.querySelector('[data-path="b.go"] [data-kind=' + place);
+		for (const className of ["tk", "ts", "tn", "tf", "tt", "tc"]) {
+			const token = parent.appendChild(Object.assign(document.createElement("span"), {className}));
+			const [ink, paper] = [luminance([getComputedStyle(token).color]), luminance(behind(token))];
+			const ratio = Math.max(ink / paper, paper / ink);
+			if (ratio < 4.5) faint.push(className + " in [" + place + ": " + ratio.toFixed(2));
+			token.remove();
+		}
+	}
+	return faint;
+})()`
+
+func TestBrowserColoursBothLayoutsLegibly(t *testing.T) {
+	tab := browsertest.New(t)
+	s := serve(t, patchtest.Pack(t, everyToken()))
+	for _, layout := range []string{"unified", "split"} {
+		s.open(tab, "&layout="+layout)
+		tab.Press(browsertest.End)
+		tab.Wait(`["added", "deleted"].every((kind) => document.querySelector('[data-path="b.go"] [data-kind=' + kind + '] .word .tt'))`)
+		for _, theme := range []string{"light", "dark"} {
+			setTheme(tab, theme)
+			if faint := browsertest.Eval[[]string](tab, faintTokens); len(faint) > 0 {
+				t.Errorf("%s, %s: too little contrast: %q", layout, theme, faint)
+			}
+		}
+	}
+}
+
+func TestBrowserGivesUpOnALexerThatHangs(t *testing.T) {
+	const hang = `addEventListener("message", ({data}) => { while (data.operation === "rows" && data.path === "slow.py"); });`
+	tab := browsertest.New(t)
+	s := &site{Site: servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !strings.HasSuffix(r.URL.Path, "/colour.js") {
+				next.ServeHTTP(w, r)
+				return
+			}
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = w.Write(append([]byte(hang), static.ColourWorker()...))
+		})
+	}})}
+	slow := bytes.ReplaceAll(goSource(150), []byte("a.go"), []byte("slow.py"))
+	s.reviewURL = "/reviews/" + s.keep(patchtest.Pack(t, append(slow, goSource(150)...)))
+	s.open(tab, "&path=slow.py&offset=30")
+	tab.Wait(`document.querySelector('[data-path="a.go"] .tk')`)
+	if browsertest.Eval[bool](tab, `!!document.querySelector('[data-path="slow.py"] [data-after="150"] code span')`) {
+		t.Error("the lexer did not hang")
+	}
 }
