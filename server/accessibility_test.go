@@ -106,8 +106,7 @@ func TestBrowserReviewPageIsAccessible(t *testing.T) {
 	tab.Click(".options summary")
 
 	tab.Do(chromedp.KeyEvent("/"))
-	tab.Wait(`document.activeElement.matches(".search-text")`)
-	tab.Do(chromedp.KeyEvent("level"))
+	typeSearch(tab, "level")
 	tab.Wait(`[...CSS.highlights.values()].some((marks) => marks.size > 0)`)
 	audit("search")
 

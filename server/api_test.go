@@ -107,9 +107,11 @@ func TestAssetsAreImmutableAndSmall(t *testing.T) {
 		if plain := s.get(path, "Accept-Encoding", "identity"); plain.Status != 200 || len(plain.Body) <= len(got.Body) {
 			t.Errorf("%s without gzip: status %d with %d bytes", path, plain.Status, len(plain.Body))
 		}
-		transferred += len(got.Body)
+		if !strings.Contains(path, "/colour.") { // fetched only after the engine is ready
+			transferred += len(got.Body)
+		}
 	}
-	if len(paths) != 5 || transferred > 1800<<10 {
-		t.Errorf("%d files of %d bytes, want 5 that leave room for a page within 2 MiB", len(paths), transferred)
+	if len(paths) != 7 || transferred > 1800<<10 {
+		t.Errorf("%d files, and %d bytes before colour; want 7, and room for a page within 2 MiB", len(paths), transferred)
 	}
 }
