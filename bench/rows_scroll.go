@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -92,9 +93,9 @@ func (b *bench) frameRows(t *table, br *browser, address string, review stored) 
 	return nil
 }
 
-// scroll starts a third of the way down, once the viewer has coloured the rows there.
+// scroll starts halfway down, once the viewer has coloured the rows there.
 func (b *bench) scroll(t *tab) (figures, error) {
-	if _, err := t.await("probe.jump(1 / 3).then(probe.coloured)"); err != nil {
+	if _, err := t.await("probe.jump(1 / 2).then(probe.coloured)"); err != nil {
 		return nil, err
 	}
 	frames, err := awaitValue[struct {
@@ -103,6 +104,9 @@ func (b *bench) scroll(t *tab) (figures, error) {
 	}](t, fmt.Sprintf("probe.scroll(%d, %d)", b.scaled(scrollFrames), pixelsPerFrame))
 	if err != nil {
 		return nil, err
+	}
+	if int(frames.Blank) > len(frames.Times)/2 {
+		return nil, errors.New("most frames of the scroll showed no row, so their times say nothing; are the files there folded?")
 	}
 	return figures{slowFrame: quantile(frames.Times, 0.95), blankFrames: frames.Blank}, nil
 }

@@ -1,7 +1,5 @@
-const numbers = new Intl.NumberFormat("en");
-
-/** @param {number} n */
-export const count = (n) => numbers.format(n);
+/** Intl.NumberFormat is not used, since loading it delays the first rows. @param {number} n a whole number */
+export const count = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
