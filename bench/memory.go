@@ -12,8 +12,11 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// memory adds up what the page and its workers hold after a garbage collection.
+// memory adds up what the page and its workers hold, once colour has settled and after a garbage collection.
 func (t *tab) memory() (float64, error) {
+	if _, err := t.await("probe.coloured()"); err != nil {
+		return 0, err
+	}
 	heap, wasm, err := isolateMemory(t.ctx)
 	if err != nil {
 		return 0, err

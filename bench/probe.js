@@ -1,7 +1,7 @@
 // Runs in every measured page before the page's own scripts, and judges all viewers by one rule:
 // a row counts once it lies in the viewport and its frame has been painted.
 
-/** @typedef {{ path: string | null | undefined, rows: () => Iterable<Element> }} ShownFile */
+/** @typedef {{ path: string | null | undefined, rows: () => Iterable<Element>, folded?: () => boolean }} ShownFile */
 
 /** How to find the files that each viewer has in its DOM. @type {Record<string, () => ShownFile[]>} */
 const filesOf = {
@@ -9,6 +9,7 @@ const filesOf = {
     Array.from(document.querySelectorAll('[data-scroller] [data-path]'), file => ({
       path: file.getAttribute('data-path'),
       rows: () => file.querySelectorAll('[data-kind]'),
+      folded: () => file.querySelector('[data-folded]') !== null,
     })),
   pierre: () => {
     /** @type {{ id: string, element: Element }[]} */
@@ -121,6 +122,6 @@ Reflect.set(globalThis, 'startProbe', (/** @type {string} */ viewer) => {
     engineReady: engineReady(),
     picked: new Promise(resolve => addEventListener('change', () => resolve(performance.now()), { capture: true })),
     indexed: () => painted(() => !document.querySelector('[data-indexing]')),
-    fileShown: (/** @type {string} */ path) => painted(() => files().some(file => file.path === path && hasRowOnScreen(file))),
+    fileShown: (/** @type {string} */ path) => painted(() => files().some(file => file.path === path && (file.folded?.() || hasRowOnScreen(file)))),
   };
 });

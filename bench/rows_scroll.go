@@ -139,7 +139,7 @@ func (t *tab) weighAfter(jumps int, random *rand.Rand) (got figures, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if _, err := t.await("probe.jump(0).then(probe.coloured)"); err != nil {
+	if _, err := t.await("probe.jump(0)"); err != nil {
 		return nil, err
 	}
 	got = figures{}
