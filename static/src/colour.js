@@ -13,9 +13,12 @@ const waiting = new Map();
 const colourist = new Colourist();
 let quietAt = 0;
 let working = false;
+/** Compiling the lexers would take a core from indexing. */
+let indexing = () => false;
 
 /** @param {Surface} viewer */
 export function attach(viewer) {
+  indexing = () => viewer.review.growing && !viewer.signal.aborted;
   holdOff(START_DELAY_MS);
   find(viewer.root, "[data-scroller]").addEventListener("scroll", () => holdOff(QUIET_MS), { passive: true, signal: viewer.signal });
   viewer.on("block", (block, file) => {
@@ -31,8 +34,10 @@ function holdOff(ms) {
 }
 
 async function quiet() {
-  do await new Promise((resolve) => setTimeout(resolve, quietAt - performance.now()));
-  while (performance.now() < quietAt);
+  do {
+    await new Promise((resolve) => setTimeout(resolve, quietAt - performance.now()));
+    if (indexing()) holdOff(START_DELAY_MS);
+  } while (performance.now() < quietAt);
 }
 
 function forgetRemoved() {

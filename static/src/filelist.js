@@ -5,6 +5,9 @@ import { count, element, find, numberAt } from "./dom.js";
 import { Tree } from "./tree.js";
 import { TreeView } from "./treeview.js";
 
+/** How long the server's list stands in for the tree, so that building it does not slow the reader's first move. */
+const PRERENDERED_MS = 250;
+
 /** @type {WeakMap<Element, FileList>} */
 const lists = new WeakMap();
 
@@ -54,7 +57,8 @@ export class FileList extends EventTarget {
     viewport.id = "file-tree";
     viewport.before(element("div", { class: "finder" }, this.#input, this.#status));
     this.#listen();
-    requestAnimationFrame(() => setTimeout(() => this.update())); // the first rows come first
+    const delay = viewport.querySelector("[data-prerendered]") ? PRERENDERED_MS : 0;
+    requestAnimationFrame(() => setTimeout(() => this.update(), delay)); // the first rows come first
   }
 
   /** Takes in the files and counts that indexing has added. */
