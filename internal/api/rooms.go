@@ -87,16 +87,22 @@ const (
 	EventUnarchived   = "room.unarchived"
 	EventComposite    = "composite.changed"
 	EventTokenRevoked = "token.revoked"
+	EventComment      = "comment.changed"
+	EventFeedback     = "feedback.sent"
 )
 
 // EventTypes lists every type of event.
-var EventTypes = []string{EventPublished, EventPurged, EventDeleted, EventUpload, EventArchived, EventUnarchived, EventComposite, EventTokenRevoked}
+var EventTypes = []string{
+	EventPublished, EventPurged, EventDeleted, EventUpload, EventArchived, EventUnarchived, EventComposite, EventTokenRevoked, EventComment, EventFeedback,
+}
 
 // Event says that something changed in a room.
 type Event struct {
-	ID     int64     `json:"id"`
-	Type   string    `json:"type"`
-	Room   string    `json:"room"`
-	Review string    `json:"review,omitempty"`
+	ID     int64  `json:"id"`
+	Type   string `json:"type"`
+	Room   string `json:"room"`
+	Review string `json:"review,omitempty"`
+	// Thread is empty in a comment.changed that stands for several threads.
+	Thread string    `json:"thread,omitempty"`
 	At     time.Time `json:"at"`
 }

@@ -4,6 +4,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -75,6 +76,7 @@ type request struct {
 	query        url.Values
 	json         any
 	bytes        *io.SectionReader
+	mimeType     string // of bytes
 	key          string // the idempotency key
 }
 
@@ -112,7 +114,7 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 	}
 	if r.bytes != nil {
 		built.Body, built.ContentLength = io.NopCloser(r.bytes), r.bytes.Size()
-		built.Header.Set("Content-Type", "application/octet-stream")
+		built.Header.Set("Content-Type", cmp.Or(r.mimeType, "application/octet-stream"))
 		// Without this, an early refusal can be lost in the reset of a connection that is still sending.
 		built.Header.Set("Expect", "100-continue")
 	}
