@@ -1,4 +1,4 @@
-// Package markdown renders untrusted summaries as HTML that runs nothing and loads nothing.
+// Package markdown renders untrusted summaries and comments as HTML that runs nothing and loads nothing.
 package markdown
 
 import (
@@ -37,15 +37,18 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 
 // HTML renders Markdown. Tags show as text, an image becomes a link, and a link that is not http, https or
 // mailto shows its address as text.
-func HTML(summary string) string {
-	source := []byte(summary)
+func HTML(summary string) string { return render(summary, disarm) }
+
+// render calls rewrite for every node, children first.
+func render(markdown string, rewrite func(node ast.Node, source []byte)) string {
+	source := []byte(markdown)
 	document := converter().Parser().Parse(text.NewReader(source))
 	for _, node := range descendants(nil, document) {
-		disarm(node, source)
+		rewrite(node, source)
 	}
 	var out strings.Builder
 	if converter().Renderer().Render(&out, source, document) != nil {
-		return "<p>" + html.EscapeString(summary) + "</p>"
+		return "<p>" + html.EscapeString(markdown) + "</p>"
 	}
 	return out.String()
 }
