@@ -1,0 +1,56 @@
+/**
+ * The values are those of docs/api.md.
+ *
+ * @typedef {{view: string, path: string, file: number | null, side: string, line: number, end_line: number}} Location
+ * @typedef {Location & {offset: number, end_offset: number, outside: boolean}} ThreadPlace
+ * @typedef {{line: number, kind: string, text: string}} QuotedLine
+ * @typedef {{id: string, name: string, mime_type: string, size: number, url: string, image: boolean}} Attachment
+ *
+ * @typedef {object} Comment
+ * @property {string} id
+ * @property {string} thread
+ * @property {{kind: string, name: string}} author
+ * @property {boolean} mine
+ * @property {string} body Markdown
+ * @property {string} html Trusted. Where it is empty, the body is shown as plain text.
+ * @property {string} state
+ * @property {Attachment[] | null} attachments
+ * @property {string} created_at
+ * @property {string | null} edited_at
+ * @property {boolean} deleted
+ *
+ * @typedef {object} Thread
+ * @property {string} id
+ * @property {string} review
+ * @property {Location} origin
+ * @property {QuotedLine[] | null} quote
+ * @property {ThreadPlace | null} place Its file is the position in this view.
+ * @property {boolean} outdated
+ * @property {boolean} resolved
+ * @property {Comment[]} comments
+ *
+ * @typedef {{place: ThreadPlace | null, quote: QuotedLine[]}} Target What a thread is about: the whole review without a place.
+ * @typedef {Target & {replyTo: string, body: string, attachments: Attachment[]}} NewComment A reply has no place or quote.
+ *
+ * @typedef {object} CommentStore Keeps the comments of one view, on a server or offline. A control is shown only if the
+ *   store has its method. A method that fails with an Unreachable (see stores.js) is tried again; other errors are shown.
+ * @property {string} name Keeps this review's unsent text apart in the browser's storage. With "", none is stored.
+ * @property {boolean} writable
+ * @property {boolean} moderates Whether the reader may delete the comments of others.
+ * @property {(cursor: string) => Promise<{threads: Thread[] | null, next_cursor: string | null}>} list The first cursor is "".
+ * @property {(comment: string) => Promise<Thread | undefined>} thread The one that holds a comment, unless it is gone.
+ * @property {(comment: NewComment, key: string) => Promise<{id: string, thread: string}>} add Makes a draft, once for each key.
+ * @property {(id: string, body: string, attachments: Attachment[]) => Promise<unknown>} edit
+ * @property {(id: string) => Promise<unknown>} remove
+ * @property {(thread: string, resolved: boolean) => Promise<unknown>} [resolve]
+ * @property {(file: File) => Promise<Attachment>} [attach]
+ * @property {(id: string) => Promise<unknown>} [forward]
+ * @property {(when: "now" | "queue") => Promise<{count: number, state: string}>} [send]
+ * @property {() => Promise<string>} [prompt]
+ * @property {(changed: (thread?: string) => void) => void} [follow] Tells of changes made elsewhere; without a thread, all are read again.
+ * @property {HTMLElement[]} [controls] More for the send bar, such as a button that saves the comments to a file.
+ *
+ * @typedef {(surface: import("../types.js").Surface) => CommentStore | undefined} StoreMaker Given to keepCommentsIn in stores.js.
+ */
+
+export {};
