@@ -42,6 +42,7 @@ type Card struct {
 	Totals   diff.Summary
 	Files    []Entry
 	Warnings []string
+	Comments CommentCounts
 	// SeenRoute is for scripts and SeenAction for a form. PurgeLink and DeleteLink are for the owner.
 	SeenRoute, SeenAction, PurgeLink, DeleteLink string
 }

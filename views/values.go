@@ -43,8 +43,9 @@ type Review struct {
 	Split       bool   // rows stand side by side, and Blocks count such rows
 	ArchiveURL  string
 	ArchiveSize int64
-	Downloads   *Downloads  // nil in a page that is a download itself
-	Search      *SearchForm // likewise
+	Downloads   *Downloads    // nil in a page that is a download itself
+	Search      *SearchForm   // likewise
+	Comments    *CommentLinks // likewise
 
 	List   List
 	Blocks []Block
@@ -92,6 +93,7 @@ type Block struct {
 	Folded, Link string
 	// Expandable says that the review holds the whole file.
 	Expandable bool
+	Insets     []Inset // in order
 }
 
 // Pager holds links to the neighbouring pages, each empty where there is none.

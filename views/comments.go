@@ -1,0 +1,139 @@
+package views
+
+import (
+	"cmp"
+	"time"
+)
+
+// Thread is a comment and its replies.
+type Thread struct {
+	ID string
+	// Path is empty for the whole review, and Lines for a whole file.
+	Path, Lines string
+	// Link leads to its lines, if they are in the view, and Page to the thread alone.
+	Link, Page         string
+	Outdated, Resolved bool
+	// Elsewhere says that it is still true of the code, but not in this view.
+	Elsewhere bool
+	Quote     []QuotedLine
+	Comments  []Comment
+	// Omitted counts the replies that only Page shows.
+	Omitted int
+	// Reply is nil, and the action Toggle empty, where there are no forms.
+	Reply  *Composer
+	Toggle string
+}
+
+// QuotedLine is a line as it stood when it was commented on.
+type QuotedLine struct {
+	Kind, Text string
+}
+
+// Comment is one message of a thread.
+type Comment struct {
+	ID, Author, Kind, State string
+	HTML                    string
+	At                      time.Time
+	Edited, Deleted         bool
+	Attachments             []Attachment
+	// EditLink and DeleteLink lead to the page with Editor or the action Delete set. Forward is an action.
+	EditLink, DeleteLink, Forward string
+	Editor                        *Composer
+	Delete, Cancel                string
+}
+
+// Attachment is a file of a comment.
+type Attachment struct {
+	ID, Name, Size, URL string
+	Image               bool
+}
+
+// Composer is a form that writes a comment.
+type Composer struct {
+	Action string
+	// Key makes one comment of a form that is sent twice.
+	Key, Body string
+	// Attached are the files that the comment keeps unless they are unticked.
+	Attached []Attachment
+	Refusal  string
+	Open     bool
+}
+
+// Subject is what a new comment is about, as it was typed.
+type Subject struct {
+	Path, File, Side, Line, EndLine string
+}
+
+// Comments is the page that lists threads and holds their forms.
+type Comments struct {
+	Title, Back string
+	Tabs        []Tab
+	View        string
+	// All leads from a single thread to the list.
+	All     string
+	Threads []Thread
+	Total   int
+	// Notice says what the last form did, and Refusal why it did not.
+	Notice, Refusal string
+	// Typed is the text of a refused form that is no longer on the page.
+	Typed string
+	// New is nil for a reader who cannot comment, and ReadOnly says why.
+	New      *Composer
+	Subject  Subject
+	ReadOnly string
+	// Send is the action that sends the reader's Drafts. A Guest's go to the owner.
+	Send, Prompt string
+	Drafts       int
+	Guest        bool
+	Pager        Pager
+}
+
+// CommentLinks leads from a review to its comments.
+type CommentLinks struct {
+	Total int
+	// List is the page of all. Its form starts at the linked row, which Subject words, or is empty.
+	List, Subject string
+	// Omitted says that the page has no room for all of its rows' threads.
+	Omitted bool
+}
+
+// Inset is the threads that stand at a byte of a block's rows.
+type Inset struct {
+	At      int
+	Threads []Thread
+}
+
+// CommentCounts are those of a card. Held counts guests' comments that wait for the owner.
+type CommentCounts struct {
+	Open, Held int
+}
+
+// rowsBefore returns the rows between an inset and the one before it. The last run has the index len(b.Insets).
+func (b *Block) rowsBefore(inset int) string {
+	start, end := 0, len(b.Rows)
+	if inset > 0 {
+		start = b.Insets[inset-1].At
+	}
+	if inset < len(b.Insets) {
+		end = b.Insets[inset].At
+	}
+	return b.Rows[start:end]
+}
+
+func (c *Comment) stateLabel() string {
+	return map[string]string{
+		"draft": "Draft", "held": "Waits for the owner", "queued": "Queued", "sent": "Sent", "delivered": "Delivered", "answered": "Answered",
+	}[c.State]
+}
+
+func (c *Comments) title() string { return "Comments on " + cmp.Or(c.Title, "a review") }
+
+func replies(n int) string {
+	if n == 1 {
+		return "1 more reply"
+	}
+	return count(int64(n)) + " more replies"
+}
+
+// textareaContent starts with the newline that a browser drops.
+func textareaContent(text string) string { return "\n" + valid(text) }
