@@ -179,6 +179,7 @@ type Description struct {
 	Agent      string   `json:"agent"`
 	Repository string   `json:"repository"`
 	Notes      []string `json:"notes"`
+	Extensions []string `json:"extensions"`
 	Views      []View   `json:"views"`
 }
 

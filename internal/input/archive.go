@@ -100,6 +100,9 @@ func (in *Input) unpack() (pack.Review, error) {
 		return pack.Review{}, err
 	}
 	review := pack.Review{Manifest: opened.Manifest}
+	if review.Extensions, err = pack.Extensions(opened); err != nil {
+		return pack.Review{}, err
+	}
 	for i, info := range opened.Manifest.Views {
 		view := pack.View{Info: info, SameAsFirst: info.Patch < i}
 		if !view.SameAsFirst {

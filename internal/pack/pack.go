@@ -27,6 +27,8 @@ type Review struct {
 	// Manifest describes the review. Its Views are taken from those below.
 	Manifest archive.Manifest
 	Views    []View
+	// Extensions are kept as they are.
+	Extensions []archive.Extension
 	// MaxBytes limits the patches together; 0 means DefaultMaxBytes.
 	MaxBytes int64
 }
@@ -83,6 +85,9 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Review) (R
 		manifest.Views = append(manifest.Views, info)
 	}
 	if err := writeContents(ctx, p.archive, sources); err != nil {
+		return Result{}, err
+	}
+	if err := p.archive.Extend(review.Extensions...); err != nil {
 		return Result{}, err
 	}
 	if err := p.archive.Close(&manifest); err != nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"io"
 
+	"github.com/quire-review/quire/internal/carry"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
@@ -51,10 +52,22 @@ func checkStored(source io.ReaderAt, size int64) error {
 	if err != nil {
 		return err
 	}
-	err = a.CheckLayout()
+	if err = a.CheckLayout(); err == nil {
+		err = checkExtensions(a)
+	}
 	for i, view := range a.Manifest.Views {
 		if err == nil && view.Patch == i {
 			err = a.CheckContents(view.Name)
+		}
+	}
+	return err
+}
+
+func checkExtensions(a *archive.Archive) error {
+	extensions, err := Extensions(a)
+	for _, e := range extensions {
+		if e.Name == carry.SectionName && err == nil {
+			_, err = carry.ParseSection(e.Data)
 		}
 	}
 	return err

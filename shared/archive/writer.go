@@ -122,10 +122,13 @@ func (w *Writer) Close(manifest *Manifest) error {
 		w.attributes[slot].Finish(w.sectionsOf(slot))
 	}
 	w.sectionsOf(0)(manifestTag, wire.Encode(nil, manifest.code))
+	return w.finish(nil, appendStamp(nil))
+}
 
+// finish writes the pending sections, a directory of them after those that are written already, and the footer.
+func (w *Writer) finish(sections directory, stamp []byte) error {
 	// What opening needs has a tag in capitals. It goes last, where one read fetches it with the footer.
 	slices.SortStableFunc(w.sections, func(a, b pendingSection) int { return cmp.Compare(placeOf(a.Tag), placeOf(b.Tag)) })
-	var sections directory
 	for _, s := range w.sections {
 		sections = append(sections, section{s.Tag, s.slot, w.wrapped(s.Data)})
 	}
@@ -133,7 +136,7 @@ func (w *Writer) Close(manifest *Manifest) error {
 	footer := littleEndian.AppendUint64(nil, uint64(listed.offset))
 	footer = littleEndian.AppendUint32(footer, uint32(listed.size))
 	footer = littleEndian.AppendUint32(footer, uint32(listed.checksum))
-	w.wrapped(appendStamp(footer))
+	w.wrapped(append(footer, stamp...))
 	return w.err
 }
 

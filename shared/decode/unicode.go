@@ -12,6 +12,17 @@ import (
 	"github.com/quire-review/quire/shared/diff"
 )
 
+// Text returns source in UTF-8 without a byte order mark, for text that is not a patch.
+func Text(source io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(source)
+	head, _ := buffered.Peek(8) // the next read gives the error again
+	decoded, err := toUTF8(head, buffered)
+	if decoded == nil {
+		return buffered, err
+	}
+	return decoded, err
+}
+
 func toUTF8(head []byte, source *bufio.Reader) (io.Reader, error) {
 	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
 	var order binary.ByteOrder

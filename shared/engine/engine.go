@@ -75,6 +75,8 @@ func (e *Engine) answer(r *request) error {
 		return e.readFile(r, e.convert)
 	case "context":
 		return e.readFile(r, e.context)
+	case "lines":
+		return e.readFile(r, e.lines)
 	case "content":
 		return e.readFile(r, e.content)
 	case "fingerprint":
@@ -85,6 +87,10 @@ func (e *Engine) answer(r *request) error {
 		return e.searchSpans(r)
 	case "paths":
 		return e.readView(r, e.paths)
+	case "digest":
+		return e.readView(r, e.digest)
+	case "extension":
+		return e.readView(r, e.extension)
 	case "import.start":
 		e.startImport(r)
 		return nil

@@ -63,6 +63,7 @@ func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
 		w.String("agent", manifest.Agent)
 		w.String("repository", manifest.Repository)
 		w.Strings("notes", manifest.Notes)
+		w.Strings("extensions", opened.extensions)
 		w.Array("views", func() {
 			for i := range manifest.Views {
 				writeView(w, &manifest.Views[i], totals[i])

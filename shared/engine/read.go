@@ -16,6 +16,8 @@ type review struct {
 	manifest *archive.Manifest
 	patch    func(view string) (*diff.Patch, error)
 	growing  bool
+
+	extensions []string
 }
 
 // read runs an operation on the review that the request names.
@@ -32,14 +34,14 @@ func (e *Engine) read(r *request, operation func(review) error) error {
 
 func (e *Engine) open(s *source) (opened review, err error) {
 	if im := e.importer; im != nil && s == &im.text {
-		return review{&im.manifest, im.Patch, !im.done}, nil
+		return review{&im.manifest, im.Patch, !im.done, nil}, nil
 	}
 	if s.archive == nil {
 		if s.archive, err = archive.Open(s, s.size); err != nil {
 			return opened, err
 		}
 	}
-	return review{&s.archive.Manifest, s.archive.Patch, false}, nil
+	return review{&s.archive.Manifest, s.archive.Patch, false, s.archive.Extensions()}, nil
 }
 
 func (e *Engine) review(opened review) error {

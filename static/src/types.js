@@ -13,7 +13,7 @@
  * @typedef {Record<"files" | "rows" | "split_rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
  * @typedef {Record<"name" | "state" | "reason" | "branch", string> & Caveats & {totals: Totals}} View
  * @typedef {{truncated: boolean, preview_only: boolean, hidden_files: number}} Caveats
- * @typedef {{title: string, summary: string, notes: string[] | null, views: View[] | null, growing?: boolean}} Manifest
+ * @typedef {{title: string, summary: string, notes: string[] | null, extensions: string[] | null, views: View[] | null, growing?: boolean}} Manifest
  * @typedef {{file: number, offset: number}} Place A row: the position of its file, and its offset in that file.
  *
  * @typedef {object} Block The rows from offset up to end of one file.

@@ -41,7 +41,7 @@ export class Guest {
     const { size } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
       const reply = await this.call(operation, { ...fields, size });
-      if (statusOf(reply) === "R") return operation === "content" ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
+      if (statusOf(reply) === "R") return operation === "content" || operation === "extension" ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));

@@ -1,0 +1,62 @@
+package pack
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+// maxExtensionBytes bounds all extensions of an archive together, once decompressed.
+const maxExtensionBytes = 128 << 20
+
+// Extend returns an archive with more sections. It reads through to source, of which it copies nothing.
+func Extend(source driver.Source, extensions ...archive.Extension) (driver.Source, error) {
+	opened, err := archive.Open(source.Bytes, source.Size)
+	if err != nil {
+		return driver.Source{}, driver.Classify(err)
+	}
+	tail, err := opened.Tail(extensions...)
+	return driver.Source{
+		Key: fmt.Sprintf("%s+%x", source.Key, sha256.Sum256(tail)), Size: source.Size + int64(len(tail)),
+		Bytes: extended{io.NewSectionReader(source.Bytes, 0, source.Size), bytes.NewReader(tail)},
+	}, driver.Classify(err)
+}
+
+type extended struct {
+	head *io.SectionReader
+	tail *bytes.Reader
+}
+
+func (e extended) ReadAt(data []byte, offset int64) (n int, err error) {
+	if inHead := min(e.head.Size()-offset, int64(len(data))); inHead > 0 {
+		if n, err = e.head.ReadAt(data[:inHead], offset); int64(n) < inHead {
+			return n, err
+		}
+	}
+	if n == len(data) {
+		return n, nil
+	}
+	more, err := e.tail.ReadAt(data[n:], offset+int64(n)-e.head.Size())
+	return n + more, err
+}
+
+// Extensions reads every extension of an archive.
+func Extensions(a *archive.Archive) (extensions []archive.Extension, err error) {
+	held := 0
+	for _, name := range a.Extensions() {
+		data, err := a.Extension(name)
+		if err != nil {
+			return nil, err
+		}
+		if held += len(data); held > maxExtensionBytes {
+			return nil, fmt.Errorf("%w: the limit for the added sections of one archive is %s", diff.ErrTooLarge, SizeText(maxExtensionBytes))
+		}
+		extensions = append(extensions, archive.Extension{Name: name, Data: data})
+	}
+	return extensions, nil
+}
