@@ -10,7 +10,7 @@ const (
 	// neighbours is how many lines on each side are a pattern's surroundings.
 	neighbours = 8
 	// reach is how far from the lines a pattern looks for others with the same text.
-	reach = 1000
+	reach = 5000
 	// distinctLetters is how many letters and digits make lines recognisable without their surroundings.
 	distinctLetters = 12
 	// maxGrowth is by how many lines a replacement may be longer than what it replaces.
@@ -51,7 +51,11 @@ func newPattern(t *text, s span, quote []api.QuotedLine) pattern {
 			p.Rival = max(p.Rival, p.score(t, other))
 		}
 	}
-	p.Distinct = len(found) == 1 && t.all && letters(quote) >= distinctLetters
+	said := letters(quote)
+	p.Distinct = len(found) == 1 && t.whole && said >= distinctLetters
+	if !t.whole && said < 2*distinctLetters { // the rest of the file may have a rival
+		p.Rival = max(p.Rival, 1)
+	}
 	return p
 }
 
@@ -125,7 +129,7 @@ func (p *pattern) match(t *text, line int64) (span, bool) {
 			return inside[0], true
 		}
 		// Something else stands in their spot, so the same text elsewhere is not them.
-		if slot.first <= slot.last {
+		if !slot.empty() {
 			found = inside
 		}
 	}
@@ -141,7 +145,7 @@ func (p *pattern) match(t *text, line int64) (span, bool) {
 	switch {
 	case len(found) == 1 && p.Distinct:
 		return best, true
-	case framed && slot.first > slot.last:
+	case framed && slot.empty():
 		return span{}, false
 	case !tied && score > p.Rival:
 		return best, true
@@ -156,6 +160,8 @@ type slot struct {
 	crowded bool
 }
 
+func (s slot) empty() bool { return s.first > s.last }
+
 func (p *pattern) slot(t *text) (slot, bool) {
 	top, above, okAbove := p.landmark(t, p.Above)
 	bottom, below, okBelow := p.landmark(t, p.Below)
@@ -167,6 +173,9 @@ func (p *pattern) slot(t *text) (slot, bool) {
 	}
 	for ; below > 0 && top+1 < bottom && p.Below[below-1] != unknown && p.Below[below-1] == t.keys[bottom-1]; below-- {
 		bottom--
+	}
+	if slices.Contains(t.run(top+1, 1, bottom-top-1), unknown) {
+		return slot{}, false
 	}
 	return slot{span{top + 1, bottom - 1}, slices.Contains(p.Above[:above], p.Lines[0]) || slices.Contains(p.Below[:below], p.Lines[0])}, true
 }

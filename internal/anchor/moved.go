@@ -1,0 +1,72 @@
+package anchor
+
+import (
+	"context"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+const (
+	// Code is followed into another file only in a view whose files with added lines are within these bounds.
+	maxMovedFiles = 200
+	maxMovedLines = 200_000
+	// movedEvidence is how many lines with words must have moved together.
+	movedEvidence = 4
+)
+
+// orMoved returns the one place in another file to which lines have moved, or else gone. Where they were replaced their
+// surroundings have stayed behind, so those prove nothing elsewhere.
+func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Result, replaced bool) (Result, error) {
+	p := &a.Pattern
+	own := 0
+	for _, k := range p.Lines {
+		if k.wordy() {
+			own++
+		}
+	}
+	if own == 0 || replaced && own < movedEvidence {
+		return gone, nil
+	}
+	texts, err := v.grownTexts(ctx)
+	var places []*api.Place
+	for _, t := range texts {
+		if from != nil && t.file.Index == from.Index {
+			continue
+		}
+		for _, s := range p.occurrences(t) {
+			if score := p.score(t, s); t.has(diff.KindAdded, s) && own+score >= movedEvidence && (p.Distinct || score > p.Rival) {
+				places = append(places, t.place(s))
+			}
+		}
+	}
+	if len(places) == 1 {
+		return Result{Place: places[0]}, err
+	}
+	return gone, err
+}
+
+// grownTexts returns none past the bounds, since a match in a part could not be known to be the only one.
+func (v *view) grownTexts(ctx context.Context) ([]*text, error) {
+	if v.movedInto != nil || v.Totals.Additions > maxMovedLines {
+		return v.movedInto, nil
+	}
+	v.movedInto = []*text{}
+	if err := v.list(ctx); err != nil || len(v.grown) > maxMovedFiles {
+		return nil, err
+	}
+	var texts []*text
+	lines, bytes := int64(maxMovedLines), 0
+	for _, file := range v.grown {
+		t, err := readText(ctx, v.review, v.Name, *file, api.SideAfter, 1, lines)
+		if err != nil {
+			return nil, err
+		}
+		if lines, bytes = lines-int64(len(t.lines)), bytes+t.bytes; !t.all || bytes > maxTextBytes {
+			return nil, nil
+		}
+		texts = append(texts, t)
+	}
+	v.movedInto = append(v.movedInto, texts...)
+	return texts, nil
+}
