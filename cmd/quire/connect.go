@@ -46,6 +46,17 @@ func connect(ctx context.Context, folder string) (*connection, error) {
 	return &connection{Client: client.InProcess(handler, at.Origin, s.key), key: s.key, at: at, served: running, local: s}, nil
 }
 
+// connector is connect for packages that know only the client.
+func connector(folder string) func(context.Context) (*client.Client, func(), error) {
+	return func(ctx context.Context) (*client.Client, func(), error) {
+		c, err := connect(ctx, folder)
+		if err != nil {
+			return nil, nil, err
+		}
+		return c.Client, c.close, nil
+	}
+}
+
 func connectTo(origin, token string) (*connection, error) {
 	if token == "" {
 		return nil, errors.New("QUIRE_URL is set but QUIRE_TOKEN is not; the server's owner makes one with quire token create")

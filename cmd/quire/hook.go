@@ -36,7 +36,7 @@ func newHookCommand() *cobra.Command {
 		Use:   "hook AGENT",
 		Short: "Capture a turn; agents call this themselves",
 		Long: "Reads one event of claude, codex, cursor or gemini from standard input, and begins or publishes a turn.\n" +
-			"It always exits with 0. quire setup installs it, and quire doctor shows its errors.",
+			"It also hands review comments to the agent. It always exits with 0.\nquire setup installs it, and quire doctor shows its errors.",
 		ValidArgs: hook.Agents, Args: cobra.ArbitraryArgs, RunE: c.run,
 	}
 	addHookFlags(cmd, &c.room, &c.storePrompts)
@@ -72,12 +72,11 @@ func (c *hookCommand) run(cmd *cobra.Command, args []string) error {
 		input = strings.NewReader(args[len(args)-1])
 	}
 	event, readErr := hook.Read(args[0], input)
-	var results []capture.Result
 	if err = errors.Join(err, readErr); err == nil {
-		results, err = handler.Handle(cmd.Context(), event)
-	}
-	if reply := event.Reply(hookMessage(results, err)); reply != (hook.Reply{}) {
-		_ = printJSONLine(reply) // an agent that has stopped listening loses only the link
+		results, failure := handler.Handle(cmd.Context(), event)
+		err = errors.Join(failure, handler.Respond(cmd.Context(), event, hookMessage(results, failure), printReply))
+	} else {
+		_ = printReply(event.Reply("")) // the first error says more
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], explain(err))
@@ -85,12 +84,19 @@ func (c *hookCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+func printReply(reply hook.Reply) error {
+	if reply == (hook.Reply{}) {
+		return nil
+	}
+	return printJSONLine(reply)
+}
+
 func (c *hookCommand) handler(agent string) (*hook.Handler, error) {
 	dir, err := datadir.Find("")
 	if err != nil {
 		return nil, err
 	}
-	h := &hook.Handler{Room: cmp.Or(c.room, os.Getenv("QUIRE_ROOM")), StorePrompts: c.storePrompts}
+	h := &hook.Handler{Room: cmp.Or(c.room, os.Getenv("QUIRE_ROOM")), StorePrompts: c.storePrompts, Connect: connector("")}
 	h.Detach = func(conversation string) error {
 		return detach(dir, "hook", agent, "--room", h.Room, "--complete", conversation)
 	}

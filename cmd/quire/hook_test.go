@@ -168,9 +168,8 @@ func TestHooksCaptureEveryWorkspaceRoot(t *testing.T) {
 
 func TestHooksOutlastAServerThatIsDown(t *testing.T) {
 	var down atomic.Bool
-	var asked atomic.Int32
 	s := newHookShell(t).behind(func(next http.Handler, w http.ResponseWriter, r *http.Request) {
-		if asked.Add(1); down.Load() {
+		if down.Load() {
 			panic(http.ErrAbortHandler)
 		}
 		next.ServeHTTP(w, r)
@@ -178,9 +177,7 @@ func TestHooksOutlastAServerThatIsDown(t *testing.T) {
 	token := decode[api.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--json"))
 	s = s.with("QUIRE_TOKEN=" + token.Secret)
 	down.Store(true)
-	asked.Store(0)
-	s.fire("claude", vendors["claude"].start, "1")
-	equal(t, "requests at the start", fmt.Sprint(asked.Load()), "0")
+	equal(t, "the reply to the start", s.fire("claude", vendors["claude"].start, "1"), "")
 	s.Write("new.txt", "1\n")
 	contains(t, s.pipe(s.fill(vendors["claude"].stop, "1"), "hook", "claude"), "saved but not sent")
 	report := s.finish(s.command("doctor", "--json"))

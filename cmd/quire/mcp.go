@@ -16,13 +16,7 @@ func newMCPCommand() *cobra.Command {
 	local := mcpserver.Local{
 		Recorder:    func() (*capture.Recorder, error) { return newRecorder(folder) },
 		OpenCommand: func(review string) string { return openCommand(folder, review) },
-		Connect: func(ctx context.Context) (*client.Client, func(), error) {
-			c, err := connect(ctx, folder)
-			if err != nil {
-				return nil, nil, err
-			}
-			return c.Client, c.close, nil
-		},
+		Connect:     func(ctx context.Context) (*client.Client, func(), error) { return connector(folder)(ctx) },
 	}
 	cmd := &cobra.Command{
 		Use: "mcp", Short: "Serve an agent's MCP tools on standard input and output", Args: atMost(0),

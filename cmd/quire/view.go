@@ -29,6 +29,7 @@ type viewCommand struct {
 	packing            input.Options
 	addr, data         string
 	noOpen, json, demo bool
+	wait               bool
 }
 
 // keptView is a review in the data folder.
@@ -56,6 +57,7 @@ func newViewCommand() *cobra.Command {
 	cmd.Flags().StringVar(&c.addr, "addr", "127.0.0.1:0", "the loopback `address` to listen on; port 0 picks a free one")
 	cmd.Flags().BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
+	cmd.Flags().BoolVar(&c.wait, "wait", false, "when you send your comments, print them and exit")
 	cmd.Flags().BoolVar(&c.demo, "demo", false, "show a built-in example")
 	return cmd
 }
@@ -127,6 +129,9 @@ func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	background.Go(func() { kept.checkAndCollect(ctx, s.hub, source) })
+	if c.wait {
+		return c.serveUntilSent(ctx, listener, handler, at)
+	}
 	return serve(ctx, listener, handler, 0)
 }
 
@@ -160,6 +165,11 @@ func (c *viewCommand) announce(r review, at address) error {
 	r.printWarnings()
 	if c.json {
 		return printJSONLine(at)
+	}
+	if c.wait { // standard output is for the comments, and the key is not for whoever reads them
+		say("%s: %s. Serving until you send your comments at", r.description.Title, totalsLine(r.view.Totals))
+		say("%s", at.URL)
+		return nil
 	}
 	say("%s: %s. Serving until Ctrl-C at", r.description.Title, totalsLine(r.view.Totals))
 	_, err := fmt.Println(at.URL)

@@ -99,6 +99,15 @@ func (r *Repo) Name() string {
 	return filepath.Base(strings.TrimSuffix(r.root, ".git"))
 }
 
+// NameAt returns the name of the repository that holds dir, or "" if it finds none. It writes nothing.
+func NameAt(ctx context.Context, dir string) string {
+	var r Repo
+	if r.locate(ctx, dir) != nil {
+		return ""
+	}
+	return r.Name()
+}
+
 func (r *Repo) locate(ctx context.Context, dir string) error {
 	ask := func(rootFlag string) (string, error) {
 		return runner{dir: dir}.output(ctx, "rev-parse", "--show-object-format", "--path-format=absolute",

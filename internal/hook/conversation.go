@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/quire-review/quire/internal/atomicfile"
+	"github.com/quire-review/quire/internal/feedback"
 )
 
 const (
@@ -37,7 +38,19 @@ type conversation struct {
 	CutShort bool
 	// Answer and Prompt are already summaries. Prompt is empty unless prompts are to be stored.
 	Answer, Prompt string
+
+	// Workspaces are where comments for this conversation wait.
+	Workspaces []workspace
+	// Due has the comments that waited at the start of the turn, so that queued ones may come at its stop.
+	// AllDue says that the start could not list them.
+	Due    []string
+	AllDue bool
+	// Receipt is that of the last comments handed over, and FollowedUp a digest of the last stop that did so.
+	Receipt    feedback.Receipt
+	FollowedUp string
 }
+
+type workspace struct{ Room, Repository string }
 
 func (c *conversation) enter(turn string) {
 	if turn != "" && turn != c.Turn {

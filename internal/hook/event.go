@@ -40,12 +40,13 @@ const (
 // An Event is what Quire takes from a payload. It has no field for the user's address or the transcript.
 type Event struct {
 	agent, session, turn string
+	name                 string // the vendor's
 	kind                 kind
 	dirs                 []string
 	prompt, answer, sent string
 	// failed says that the turn stopped before it was complete.
 	failed bool
-	// continued says that another hook had made the agent go on.
+	// continued says that a hook had made the agent go on.
 	continued bool
 	loops     int
 	// silent says that the agent shows no message for this event.
@@ -121,7 +122,7 @@ func (p *payload) event(agent string) Event {
 	}
 	e := Event{
 		agent: agent, session: cmp.Or(p.Conversation, p.Session, p.Thread), turn: cmp.Or(p.Generation, p.Turn, p.PromptID, p.NotifyTurn),
-		kind: kindOf(cmp.Or(p.Event, p.Type)), dirs: p.dirs(), sent: fmt.Sprint(p.Timestamp),
+		name: p.Event, kind: kindOf(cmp.Or(p.Event, p.Type)), dirs: p.dirs(), sent: fmt.Sprint(p.Timestamp),
 		prompt: cmp.Or(p.Prompt, strings.Join(p.Inputs, "\n")), answer: cmp.Or(p.LastMessage, p.Response, p.Text, p.NotifyAnswer),
 		failed: p.Status == "aborted" || p.Status == "error", continued: p.StopHookActive, loops: p.Loops,
 		silent: agent == "cursor" || p.Event == "",
@@ -175,18 +176,4 @@ func (e Event) conversation() string {
 
 func digest(facts ...any) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%#v", facts)))
-}
-
-// Reply is what a hook prints. No field of it blocks the agent or makes it continue.
-type Reply struct {
-	Continue      bool   `json:"continue,omitempty"`
-	SystemMessage string `json:"systemMessage,omitempty"`
-}
-
-// Reply shows a message to the user where the agent has a field for that.
-func (e Event) Reply(message string) Reply {
-	if e.silent {
-		return Reply{Continue: e.kind == started}
-	}
-	return Reply{SystemMessage: message}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/quire-review/quire/internal/capture"
+	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/summary"
 )
 
@@ -18,6 +19,8 @@ type Handler struct {
 	// Room is "" unless the user has named one.
 	Room         string
 	StorePrompts bool
+	// Connect reaches the server that holds comments.
+	Connect func(context.Context) (c *client.Client, release func(), err error)
 	// Detach has another process call Complete, so that the agent need not wait.
 	Detach func(conversation string) error
 }
@@ -72,6 +75,7 @@ func (h *Handler) start(ctx context.Context, c *conversation, e Event) (sealed [
 			c.Running = append(c.Running, begun.ID)
 		}
 	}
+	h.noteWorkspaces(c, c.Running)
 	return sealed, errors.Join(err, h.dropStandby(c))
 }
 
@@ -93,6 +97,7 @@ func (h *Handler) stop(ctx context.Context, c *conversation, e Event) ([]string,
 	// The next baseline comes first, so that no edit falls between the two snapshots.
 	dropErr := h.dropStandby(c)
 	c.Standby, standbyErr = h.inEachCheckout(ctx, c, e, h.Recorder.Standby)
+	h.noteWorkspaces(c, slices.Concat(c.Running, c.Standby))
 	sealed, err := h.seal(ctx, c, e.failed)
 	return sealed, errors.Join(err, lateErr, dropErr, standbyErr)
 }
@@ -113,6 +118,16 @@ func (h *Handler) seal(ctx context.Context, c *conversation, interrupted bool) (
 	})
 	c.Answer, c.Prompt, c.CutShort = "", "", false
 	return sealed, failures
+}
+
+func (h *Handler) noteWorkspaces(c *conversation, captures []string) {
+	c.Workspaces = nil
+	for _, id := range captures {
+		begun, err := h.Recorder.Lookup(id)
+		if w := (workspace{begun.Room, begun.Repository}); err == nil && !slices.Contains(c.Workspaces, w) {
+			c.Workspaces = append(c.Workspaces, w)
+		}
+	}
 }
 
 func (h *Handler) keepPrompt(c *conversation, e Event) {

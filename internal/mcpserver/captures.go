@@ -21,7 +21,8 @@ const checkTime = 5 * time.Second
 
 type captures struct {
 	Local
-	jobs *jobs
+	jobs   *jobs
+	offers *offers
 }
 
 func (c *captures) addTools(t *tools) {
@@ -58,6 +59,7 @@ func (c *captures) begin(ctx context.Context, _ *mcp.CallToolRequest, in beginIn
 		return beginOutput{}, err
 	}
 	begun, err := recorder.Begin(ctx, capture.Start{Room: in.Room, Agent: in.Worker, Dir: cmp.Or(in.Dir, ".")})
+	c.offers.setTurn(agentInput{begun.Room, in.Worker}, err == nil)
 	return beginOutput{begun.ID, begun.Unavailable == "", clip(begun.Unavailable), begun.Resumed, begun.Room, begun.Dir}, err
 }
 
@@ -95,6 +97,7 @@ func (c *captures) publish(ctx context.Context, _ *mcp.CallToolRequest, in publi
 	case known.Status == capture.Published && c.isDeleted(ctx, known.Review.ID):
 		return publishOutput{}, capture.ErrBlocked
 	}
+	c.offers.setTurn(agentInput{known.Room, in.Worker}, false)
 	job := c.jobs.start(in.ID, func(ctx context.Context) (capture.Result, error) {
 		return recorder.Publish(ctx, in.ID, capture.Finish{Summary: in.Summary})
 	})

@@ -56,6 +56,9 @@ func schemaOf[In any]() *jsonschema.Schema {
 	return schema
 }
 
+// An illustrated result may have an image beside its JSON.
+type illustrated interface{ illustration() *mcp.ImageContent }
+
 // addTool gives a tool's result as structured content and as text, and its failure as a tool error.
 func addTool[In, Out any](t *tools, s spec, run func(context.Context, *mcp.CallToolRequest, In) (Out, error)) {
 	mcp.AddTool(t.server, s.tool(schemaOf[In]()), func(ctx context.Context, call *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
@@ -64,7 +67,11 @@ func addTool[In, Out any](t *tools, s spec, run func(context.Context, *mcp.CallT
 			return nil, nil, advise(err)
 		}
 		text, err := encode(out)
-		return &mcp.CallToolResult{StructuredContent: text, Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, nil, err
+		content := []mcp.Content{&mcp.TextContent{Text: string(text)}}
+		if with, ok := any(out).(illustrated); ok && with.illustration() != nil {
+			content = append(content, with.illustration())
+		}
+		return &mcp.CallToolResult{StructuredContent: text, Content: content}, nil, err
 	})
 }
 
@@ -105,7 +112,7 @@ func advise(err error) error {
 	case "forbidden":
 		advice = "; ask the user for a token that allows it"
 	case "not_found":
-		advice = "; check the names against list_reviews, list_review_files or list_composites"
+		advice = "; check the names against list_reviews, list_review_files, list_composites or get_review_feedback"
 	case "deleted", "purged":
 		advice = "; pick another from list_reviews"
 	}
