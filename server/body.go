@@ -56,7 +56,14 @@ func (s *server) limitSmallBody(next echo.HandlerFunc) echo.HandlerFunc {
 // readJSON decodes the body whatever its Content-Type, since curl's default is that of a form.
 func readJSON[T any](c echo.Context) (value T, err error) {
 	body, err := io.ReadAll(c.Request().Body)
-	if err == nil && sonic.ConfigStd.Unmarshal(body, &value) != nil {
+	if err != nil {
+		return value, err
+	}
+	return decodeJSON[T](body)
+}
+
+func decodeJSON[T any](body []byte) (value T, err error) {
+	if sonic.ConfigStd.Unmarshal(body, &value) != nil {
 		err = api.BadRequest("the body is not the JSON object that this route takes")
 	}
 	return value, err

@@ -12,23 +12,25 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
 )
 
 // heartbeat keeps proxies from closing a quiet stream, and bounds how long one outlives its token's expiry.
 const heartbeat = 10 * time.Second
 
-// eventStream sends one visitor the events of a room, or of all rooms.
+// eventStream sends one visitor the events of a review, of a room, or of all rooms.
 type eventStream struct {
 	*server
 	out     *echo.Response
 	visitor visitor
 	room    string
-	sent    int64 // the id of the last event
+	turn    *store.Review // set if it follows one review
+	sent    int64         // the id of the last event
 }
 
-func (s *server) events(c echo.Context) error {
+// untilStopping returns the context of a long request, which a shutdown ends.
+func (s *server) untilStopping(c echo.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(c.Request().Context())
-	defer cancel()
 	go func() {
 		select {
 		case <-s.stopping:
@@ -36,9 +38,15 @@ func (s *server) events(c echo.Context) error {
 		case <-ctx.Done():
 		}
 	}()
+	return ctx, cancel
+}
+
+func (s *server) events(c echo.Context) error {
+	ctx, cancel := s.untilStopping(c)
+	defer cancel()
 	stream := eventStream{server: s, out: c.Response(), visitor: visitorOf(c)}
-	var err error
-	if stream.room, err = roomScope(c); err != nil {
+	err := stream.choose(c)
+	if err != nil {
 		return err
 	}
 	if after := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("after")); after == "" {
@@ -56,6 +64,27 @@ func (s *server) events(c echo.Context) error {
 		return nil
 	}
 	return stream.run(ctx)
+}
+
+// choose reads what the request follows.
+func (e *eventStream) choose(c echo.Context) (err error) {
+	if c.QueryParam("review") == "" {
+		e.room, err = roomScope(c)
+		return err
+	}
+	turn, err := e.review(c, c.QueryParam("review"))
+	if err == nil {
+		turn, err = e.store.Turn(c.Request().Context(), turn)
+	}
+	e.room, e.turn = turn.Room, &turn
+	return err
+}
+
+func (e *eventStream) next(ctx context.Context) ([]api.Event, error) {
+	if e.turn != nil {
+		return e.store.EventsOf(ctx, *e.turn, e.sent)
+	}
+	return e.store.Events(ctx, e.room, e.sent)
 }
 
 func (e *eventStream) run(ctx context.Context) error {
@@ -79,7 +108,7 @@ func (e *eventStream) run(ctx context.Context) error {
 
 func (e *eventStream) catchUp(ctx context.Context) error {
 	for {
-		events, err := e.store.Events(ctx, e.room, e.sent)
+		events, err := e.next(ctx)
 		if len(events) == 0 {
 			return err
 		}

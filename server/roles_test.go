@@ -46,6 +46,21 @@ var probes = map[string]probe{
 	"PUT /api/v1/reviews/:id/viewed":    {"read", "/api/v1/reviews/{review}/viewed", batch(textMark)},
 	"DELETE /api/v1/reviews/:id/viewed": {"read", "/api/v1/reviews/{review}/viewed", batch(textMark)},
 
+	"GET /api/v1/reviews/:id/comments":          {"read", "/api/v1/reviews/{review}/comments", ""},
+	"GET /api/v1/reviews/:id/comments/:comment": {"read", "/api/v1/reviews/{review}/comments/{comment}", ""},
+	"POST /api/v1/reviews/:id/comments":         {"comment", "/api/v1/reviews/{review}/comments", `{"body":"b"}`},
+	"PATCH /api/v1/comments/:id":                {"comment", "/api/v1/comments/{comment}", `{"body":"b"}`},
+	"DELETE /api/v1/comments/:id":               {"comment", "/api/v1/comments/{comment}", ""},
+	"PUT /api/v1/comments/:id/resolved":         {"comment", "/api/v1/comments/{comment}/resolved", ""},
+	"DELETE /api/v1/comments/:id/resolved":      {"comment", "/api/v1/comments/{comment}/resolved", ""},
+	"POST /api/v1/comments/:id/forward":         {"owner", "/api/v1/comments/{comment}/forward", ""},
+	"POST /api/v1/reviews/:id/feedback":         {"comment", "/api/v1/reviews/{review}/feedback", ""},
+	"POST /api/v1/reviews/:id/attachments":      {"comment", "/api/v1/reviews/{review}/attachments?name=n", "bytes"},
+	"GET /api/v1/attachments/:id":               {"read", "/api/v1/attachments/{attachment}", ""},
+	"GET /api/v1/feedback":                      {"publish", "/api/v1/feedback?room={room}&agent=first", ""},
+	"POST /api/v1/feedback/confirm":             {"publish", "/api/v1/feedback/confirm", `{"review":"{review}","receipts":[]}`},
+	"POST /api/v1/agent/comments":               {"publish", "/api/v1/agent/comments", `{"room":"{room}","agent":"first","reply_to":"{comment}","body":"b"}`},
+
 	"POST /api/v1/uploads":                  {"publish", "/api/v1/uploads", uploadRequest("new", servertest.Patch, 1)},
 	"GET /api/v1/uploads/:id":               {"publish", "/api/v1/uploads/{upload}", ""},
 	"DELETE /api/v1/uploads/:id":            {"publish", "/api/v1/uploads/{upload}", ""},
@@ -114,7 +129,19 @@ func furnish(s *servertest.Site) *strings.Replacer {
 	s.Must(err)
 	work, err := s.Hub.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
 	s.Must(err)
-	return strings.NewReplacer("{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review, "{upload}", upload.ID, "{token}", token.ID)
+	comment, attachment := furnishComment(s, review, s)
+	return strings.NewReplacer("{comment}", comment, "{attachment}", attachment, "{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review, "{upload}", upload.ID, "{token}", token.ID)
+}
+
+// furnishComment sends a comment with a file to the agent.
+func furnishComment(s *servertest.Site, review string, author *servertest.Site) (comment, attachment string) {
+	at := "/api/v1/reviews/" + review
+	attachment = servertest.JSON[api.Attachment](author, 201, "POST", at+"/attachments?name=n", "a secret file").ID
+	comment = servertest.JSON[api.Comment](author, 201, "POST", at+"/comments",
+		`{"path":"a.txt","side":"after","line":2,"body":"a secret comment","attachments":["`+attachment+`"]}`).ID
+	servertest.JSON[api.Sent](author, 200, "POST", at+"/feedback", "")
+	servertest.JSON[api.Sent](s, 200, "POST", "/api/v1/comments/"+comment+"/forward", "")
+	return comment, attachment
 }
 
 // send reads no body from an event stream, which has no end.
@@ -141,7 +168,7 @@ func TestEveryRouteHasAProbe(t *testing.T) {
 	}
 }
 
-var namesHomeRoom = regexp.MustCompile(`\{(room|review|upload)\}|` + homeRoom)
+var namesHomeRoom = regexp.MustCompile(`\{(room|review|upload|comment|attachment)\}|` + homeRoom)
 
 func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 	for name, p := range probes {
@@ -159,6 +186,11 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 				caller := s
 				if role != "owner" {
 					caller = s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: role}))
+				}
+				p := p
+				if role.Includes("comment") && strings.Contains(p.path+p.body, "{comment}") { // only its author may change one
+					own, _ := furnishComment(s, names.Replace("{review}"), caller)
+					p.path, p.body = strings.ReplaceAll(p.path, "{comment}", own), strings.ReplaceAll(p.body, "{comment}", own)
 				}
 				got := p.send(caller, method, names)
 				if p.role != "" && !role.Includes(p.role) {
@@ -206,7 +238,7 @@ func refuseStrangers(t *testing.T, s *servertest.Site, method string, p probe, n
 	if !namesHomeRoom.MatchString(p.path + p.body) {
 		return
 	}
-	absent := strings.NewReplacer("{room}", "nowhere", homeRoom, "nowhere", "{review}", "none", "{upload}", "none", "{attempt}", "none")
+	absent := strings.NewReplacer("{room}", "nowhere", homeRoom, "nowhere", "{review}", "none", "{upload}", "none", "{attempt}", "none", "{comment}", "none", "{attachment}", "none")
 	if want := p.send(neighbour, method, absent); got.Status < 400 || got.Status != want.Status || got.Body != want.Body {
 		t.Errorf("another room's token got %d %.200s, but %d %.200s for what does not exist", got.Status, got.Body, want.Status, want.Body)
 	}

@@ -33,7 +33,7 @@ type Config struct {
 	PublicURL string
 	// MaxBodyBytes is DefaultMaxBodyBytes when 0.
 	MaxBodyBytes int64
-	// Stopping, if set, ends event streams when it is closed, so that a shutdown need not wait for them.
+	// Stopping, if set, ends event streams and waits for feedback when it is closed, so that a shutdown need not wait for them.
 	Stopping <-chan struct{}
 }
 
@@ -73,7 +73,8 @@ const (
 )
 
 func (s *server) routes() []route {
-	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.markRoutes(), s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
+	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.markRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.attachmentRoutes(),
+		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
 }
 
 // New returns the handler of all routes.

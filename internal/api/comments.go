@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"net/http"
+	"time"
+)
 
 // The sides of a change.
 const (
@@ -14,6 +17,15 @@ const (
 	MaxAttachments     = 10
 	MaxAttachmentBytes = 50 << 20 // all of a comment's together
 )
+
+// Refusals of a comment.
+var (
+	ErrEmptyComment        = BadRequest("a comment needs a body or an attachment")
+	ErrAttachmentsTooLarge = Errorf(http.StatusRequestEntityTooLarge, "too_large", "the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
+)
+
+// AttachmentPath returns the path of an attachment's bytes.
+func AttachmentPath(id string) string { return "/api/v1/attachments/" + id }
 
 // CommentState says how far a comment has come.
 type CommentState string

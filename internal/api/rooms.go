@@ -98,11 +98,10 @@ var EventTypes = []string{
 
 // Event says that something changed in a room.
 type Event struct {
-	ID     int64  `json:"id"`
-	Type   string `json:"type"`
-	Room   string `json:"room"`
-	Review string `json:"review,omitempty"`
-	// Thread is empty in a comment.changed that stands for several threads.
+	ID     int64     `json:"id"`
+	Type   string    `json:"type"`
+	Room   string    `json:"room"`
+	Review string    `json:"review,omitempty"`
 	Thread string    `json:"thread,omitempty"`
 	At     time.Time `json:"at"`
 }

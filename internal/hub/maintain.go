@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	collectEvery   = 10 * time.Minute
-	uploadLifetime = 24 * time.Hour
-	draftLifetime  = 6 * time.Hour
-	eventLifetime  = 7 * 24 * time.Hour
+	collectEvery       = 10 * time.Minute
+	uploadLifetime     = 24 * time.Hour
+	draftLifetime      = 6 * time.Hour
+	attachmentLifetime = 7 * 24 * time.Hour
+	eventLifetime      = 7 * 24 * time.Hour
 )
 
 // Purge removes a review's contents and keeps its card.
@@ -44,7 +45,7 @@ func (h *Hub) Collect(ctx context.Context) (int, error) {
 	// Drafts go first: on a full disk that makes the room that the database needs.
 	err := errors.Join(
 		blob.SweepDrafts(h.Scratch, h.Store.Now().Add(-draftLifetime)),
-		h.Store.Expire(ctx, store.Lifetimes{Contents: h.Retention, Uploads: uploadLifetime, Events: eventLifetime}),
+		h.Store.Expire(ctx, store.Lifetimes{Contents: h.Retention, Uploads: uploadLifetime, Attachments: attachmentLifetime, Events: eventLifetime}),
 	)
 	removed, collectErr := h.collectBlobs(ctx)
 	return removed, errors.Join(err, collectErr)

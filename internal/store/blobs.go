@@ -32,7 +32,8 @@ func (s *Store) Release(ctx context.Context, hold Hold) error {
 func (w *writer) release(hold Hold) { w.exec(`DELETE FROM holds WHERE id = $1`, string(hold)) }
 
 const unusedBlobs = `SELECT key FROM blobs WHERE NOT EXISTS (SELECT 1 FROM reviews WHERE blob = key)
-	AND NOT EXISTS (SELECT 1 FROM upload_parts WHERE blob = key) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = key)`
+	AND NOT EXISTS (SELECT 1 FROM upload_parts WHERE blob = key) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = key)
+	AND NOT EXISTS (SELECT 1 FROM attachments WHERE blob = key)`
 
 // CollectBlobs calls remove for every blob that nothing uses, and returns their number. Each call is made
 // under the write lock, so nobody can take a hold on a blob while it goes.

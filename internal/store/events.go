@@ -3,21 +3,39 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/quire-review/quire/internal/api"
 )
 
-// announce adds an event. What quire view keeps has no room and no events.
+// announce adds an event. What quire view keeps has no room, and no events but those of its comments.
 func (w *writer) announce(kind, room, review string) {
 	if room != "" {
-		w.exec(`INSERT INTO events VALUES ($1, $2, $3, $4, $5)`, w.next("events"), kind, room, review, w.now)
+		w.exec(`INSERT INTO events VALUES ($1, $2, $3, $4, '', $5)`, w.next("events"), kind, room, review, w.now)
 	}
 }
 
-const selectEvents = `SELECT id, type, room, review, created_at FROM events `
+func (w *writer) announceIn(kind, review, thread string) {
+	w.exec(`INSERT INTO events VALUES ($1, $2, (SELECT room FROM reviews WHERE id = $3), $3, $4, $5)`, w.next("events"), kind, review, thread, w.now)
+}
+
+// announceThread must not be called for what is a draft, which nobody else may learn of.
+func (w *writer) announceThread(id string) {
+	w.exec(`INSERT INTO events SELECT CAST($1 AS BIGINT), $2, r.room, r.id, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
+		w.next("events"), api.EventComment, w.now, id)
+}
+
+func (w *writer) announceThreads(ids []string) {
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		w.announceThread(id)
+	}
+}
+
+const selectEvents = `SELECT id, type, room, review, thread, created_at FROM events `
 
 func scanEvent(rows *sql.Rows, e *api.Event) error {
-	return rows.Scan(&e.ID, &e.Type, &e.Room, &e.Review, millis{&e.At})
+	return rows.Scan(&e.ID, &e.Type, &e.Room, &e.Review, &e.Thread, millis{&e.At})
 }
 
 // Events returns the next few events after an id, in one room or, for an empty name, in all.
@@ -26,6 +44,16 @@ func (s *Store) Events(ctx context.Context, room string, after int64) ([]api.Eve
 		return all(ctx, s.db, scanEvent, selectEvents+`WHERE id > $1 ORDER BY id LIMIT 200`, after)
 	}
 	return all(ctx, s.db, scanEvent, selectEvents+`WHERE room = $2 AND id > $1 ORDER BY id LIMIT 200`, after, room)
+}
+
+// EventsOf is Events for a turn: those of its room, without the comments of other scopes.
+func (s *Store) EventsOf(ctx context.Context, turn Review, after int64) ([]api.Event, error) {
+	c := ScopeOf(turn).condition()
+	c.terms = []string{`(type NOT IN ('` + api.EventComment + `', '` + api.EventFeedback + `')
+		OR EXISTS (SELECT 1 FROM reviews r` + c.String() + ` AND r.id = events.review))`}
+	c.and(`room = ?`, turn.Room)
+	c.and(`id > ?`, after)
+	return all(ctx, s.db, scanEvent, selectEvents+c.String()+` ORDER BY id LIMIT 200`, c.args...)
 }
 
 // LastEvent returns the id of the latest event in one room or, for an empty name, in all. It is 0 if none is kept.

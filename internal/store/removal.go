@@ -7,7 +7,7 @@ import (
 	"github.com/quire-review/quire/internal/api"
 )
 
-// Purge drops a review's archive and keeps its card.
+// Purge drops a review's archive and keeps its card and its comments.
 func (s *Store) Purge(ctx context.Context, id string) error {
 	return s.write(ctx, func(w *writer) error { return w.purge(id) })
 }
@@ -45,6 +45,8 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		w.exec(`DELETE FROM uploads WHERE review = $1`, id)
 		w.exec(`DELETE FROM seen WHERE review = $1`, id)
 		w.exec(`DELETE FROM viewed WHERE review = $1`, id)
+		w.exec(`DELETE FROM threads WHERE review = $1`, id)
+		w.exec(`DELETE FROM attachments WHERE review = $1`, id)
 		const workspace = ` WHERE room = $1 AND agent = $2 AND repository = $3`
 		w.exec(`UPDATE workspaces SET turns = turns - 1, latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+
 			` AND status <> 'deleted')`+workspace, r.Room, r.Agent, r.Repository)
@@ -61,7 +63,9 @@ type Lifetimes struct {
 	Contents time.Duration
 	// Uploads is how long an unfinished upload may stand still.
 	Uploads time.Duration
-	Events  time.Duration
+	// Attachments is how long a file waits for a comment to name it.
+	Attachments time.Duration
+	Events      time.Duration
 }
 
 // Expire drops what has outlived its time. The blobs that this lets go are left to CollectBlobs.
@@ -71,6 +75,7 @@ func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
 		w.exec(`DELETE FROM sessions WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM holds WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM uploads WHERE review IS NULL AND updated_at <= $1`, w.now-keep.Uploads.Milliseconds())
+		w.exec(`DELETE FROM attachments WHERE comment IS NULL AND created_at <= $1`, w.now-keep.Attachments.Milliseconds())
 		w.exec(`DELETE FROM events WHERE created_at <= $1`, w.now-keep.Events.Milliseconds())
 		if keep.Contents == 0 {
 			return nil

@@ -71,6 +71,7 @@ CREATE TABLE events (
     type       TEXT NOT NULL,
     room       TEXT NOT NULL,
     review     TEXT NOT NULL,
+    thread     TEXT NOT NULL,
     created_at BIGINT NOT NULL
 );
 CREATE INDEX events_by_room ON events (room, id);

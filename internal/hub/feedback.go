@@ -1,0 +1,133 @@
+package hub
+
+import (
+	"context"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
+)
+
+const (
+	maxRemarks  = 100
+	maxReceipts = 1000
+)
+
+// SendFeedback sends the caller's drafts in a review's workspace. A guest's are held for the owner.
+func (h *Hub) SendFeedback(ctx context.Context, caller api.Caller, review store.Review, when string) (sent api.Sent, err error) {
+	if sent.State, err = stateFor(when); err != nil {
+		return sent, err
+	}
+	if caller.Role != api.RoleOwner {
+		sent.State = api.CommentHeld
+	}
+	turn, err := h.Store.Turn(ctx, review)
+	if err == nil {
+		sent.Count, err = h.Store.Send(ctx, caller, turn, sent.State)
+	}
+	return sent, err
+}
+
+// Forward passes a guest's comment on to the agent. The caller must be the owner.
+func (h *Hub) Forward(ctx context.Context, caller api.Caller, id, when string) (api.Sent, error) {
+	state, err := stateFor(when)
+	if err != nil {
+		return api.Sent{}, err
+	}
+	return h.Store.Forward(ctx, caller, id, state)
+}
+
+func stateFor(when string) (api.CommentState, error) {
+	switch when {
+	case "", api.SendNow:
+		return api.CommentSent, nil
+	case api.SendQueue:
+		return api.CommentQueued, nil
+	}
+	return "", api.BadRequest("when must be now or queue")
+}
+
+// AgentScope returns the scope that a query names, if the caller may act for its agent. A review stands for its workspace.
+func (h *Hub) AgentScope(ctx context.Context, caller api.Caller, q api.FeedbackQuery) (store.Scope, error) {
+	if q.Review == "" {
+		p := api.Publication{Room: q.Room, Agent: q.Agent, Repository: q.Repository}
+		err := Check(caller, &p)
+		scope := store.Scope{Room: p.Room, Agent: p.Agent}
+		if p.Repository != "" {
+			scope.Repository = &p.Repository
+		}
+		return scope, err
+	}
+	turn, err := h.Store.Review(ctx, caller, q.Review)
+	if err == nil {
+		turn, err = h.Store.Turn(ctx, turn)
+	}
+	switch {
+	case err != nil:
+	case turn.Status == api.StatusDeleted:
+		err = api.ErrDeleted
+	case caller.Agent != "" && caller.Agent != turn.Agent:
+		err = api.Forbidden("this token may act only as the agent %q", caller.Agent)
+	case turn.Room != "" && (q.Room != "" && q.Room != turn.Room || q.Agent != "" && q.Agent != turn.Agent):
+		err = api.Forbidden("that review is a turn of the agent %q in the room %q", turn.Agent, turn.Room)
+	}
+	return store.ScopeOf(turn), err
+}
+
+// Feedback returns the comments that wait in a scope, and changes nothing. If there are none it waits for a batch, and
+// after each pause asks admitted whether the caller still may. Remarks lack their URL.
+func (h *Hub) Feedback(ctx context.Context, scope store.Scope, q api.FeedbackQuery, admitted func() error) (feedback api.Feedback, err error) {
+	const longestPause = 5 * time.Second // a token's expiry is no event
+	deadline := time.Now().Add(min(q.Wait, api.MaxFeedbackWait))
+	start, err := h.Store.LastEvent(ctx, "")
+	for known := start; err == nil; {
+		// The batch is looked for before its comments, so that they are never missing from the reply that reports it.
+		var sent bool
+		if sent, err = h.Store.SentSince(ctx, scope, start); err != nil {
+			break
+		}
+		feedback, err = h.pending(ctx, scope, q.Queued)
+		if feedback.Sent = sent; err != nil || sent || len(feedback.Comments) > 0 || !time.Now().Before(deadline) {
+			break
+		}
+		if known, err = h.Await(ctx, known, min(time.Until(deadline), longestPause)); err == nil {
+			err = admitted()
+		}
+	}
+	return feedback, err
+}
+
+func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feedback api.Feedback, err error) {
+	pending, remaining, err := h.Store.Pending(ctx, scope, queued, maxRemarks)
+	feedback = api.Feedback{Comments: make([]api.Remark, len(pending)), Remaining: remaining}
+	for i := 0; i < len(pending) && err == nil; i++ {
+		feedback.Comments[i], err = remarkOf(pending[i])
+	}
+	return feedback, err
+}
+
+func remarkOf(p store.Pending) (api.Remark, error) {
+	taken, err := anchorOf(p.In)
+	remark := api.Remark{
+		Receipt: api.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread, Review: p.In.Review, Repository: p.In.Repository,
+		Location: p.In.Origin, Quote: taken.Quote, Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []api.EarlierComment{},
+	}
+	for _, earlier := range p.Earlier {
+		if !earlier.Deleted {
+			remark.Earlier = append(remark.Earlier, api.EarlierComment{Author: earlier.Author, Body: earlier.Body})
+		}
+	}
+	return remark, err
+}
+
+// ConfirmFeedback marks comments as delivered.
+func (h *Hub) ConfirmFeedback(ctx context.Context, caller api.Caller, c api.Confirmation) error {
+	scope, err := h.AgentScope(ctx, caller, api.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
+	if err != nil {
+		return err
+	}
+	if len(c.Receipts) > maxReceipts {
+		return api.BadRequest("a confirmation holds at most %d receipts", maxReceipts)
+	}
+	return h.Store.Confirm(ctx, scope, c.Receipts)
+}

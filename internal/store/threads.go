@@ -1,0 +1,156 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// idsAtOnce keeps a query's arguments few, since the driver binds them in quadratic time.
+const idsAtOnce = 200
+
+// Thread is a thread without its comments.
+type Thread struct {
+	ID       string
+	Sequence int64
+	// Review is the turn in which it was begun.
+	Review     string
+	Repository string
+	Resolved   bool
+	Origin     api.Location
+	// Anchor is the JSON by which it finds its lines again.
+	Anchor []byte
+}
+
+// Comment is a comment with what only the server needs. It lacks Mine, HTML and the addresses of its attachments.
+type Comment struct {
+	api.Comment
+	AuthorID string
+	Version  int64
+}
+
+const (
+	fromThreads    = ` FROM threads t JOIN reviews r ON r.id = t.review`
+	selectThreads  = `SELECT t.id, t.sequence, t.review, r.repository, t.resolved, t.origin, t.anchor` + fromThreads
+	selectComments = `SELECT c.id, c.thread, c.author, c.author_kind, c.author_name, c.state, c.version, c.deleted, c.created_at, c.edited_at,
+		c.body FROM comments c`
+)
+
+func scanThread(rows *sql.Rows, t *Thread) error {
+	var origin []byte
+	if err := rows.Scan(&t.ID, &t.Sequence, &t.Review, &t.Repository, &t.Resolved, &origin, &t.Anchor); err != nil {
+		return err
+	}
+	return json.Unmarshal(origin, &t.Origin)
+}
+
+func scanComment(rows *sql.Rows, c *Comment) error {
+	c.Attachments = []api.Attachment{}
+	return rows.Scan(&c.ID, &c.Thread, &c.AuthorID, &c.Author.Kind, &c.Author.Name, &c.State, &c.Version, &c.Deleted,
+		millis{&c.CreatedAt}, optionalMillis{&c.EditedAt}, &c.Body)
+}
+
+// threadsFor keeps the threads of a scope in which the person may read something.
+func threadsFor(p Person, scope Scope) *condition {
+	c := scope.condition()
+	c.and(`EXISTS (SELECT 1 FROM comments c WHERE c.thread = t.id AND NOT c.deleted AND `+p.sees()+`)`, p.ID)
+	return c
+}
+
+// threadsIn leaves out those of later turns.
+func threadsIn(p Person, turn Review) *condition {
+	c := threadsFor(p, ScopeOf(turn))
+	c.and(`r.sequence <= ?`, turn.Sequence)
+	return c
+}
+
+// Threads returns the threads that a turn lists after a sequence number, oldest first.
+func (s *Store) Threads(ctx context.Context, p Person, turn Review, after int64, limit int) ([]Thread, error) {
+	c := threadsIn(p, turn)
+	c.and(`t.sequence > ?`, after)
+	return all(ctx, s.db, scanThread, selectThreads+c.String()+` ORDER BY t.sequence LIMIT `+strconv.Itoa(limit), c.args...)
+}
+
+// CountThreads counts the threads that a turn lists.
+func (s *Store) CountThreads(ctx context.Context, p Person, turn Review) (int, error) {
+	c := threadsIn(p, turn)
+	n, err := first(ctx, s.db, scanOne[int], `SELECT count(*)`+fromThreads+c.String(), c.args...)
+	return orMissing(n, err, nil)
+}
+
+// ThreadOf returns the thread that holds a comment, if a turn lists it.
+func (s *Store) ThreadOf(ctx context.Context, p Person, turn Review, comment string) (Thread, error) {
+	return threadOf(ctx, s.db, threadsIn(p, turn), comment)
+}
+
+func threadOf(ctx context.Context, q querier, c *condition, comment string) (Thread, error) {
+	c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, api.FitName(comment))
+	thread, err := first(ctx, q, scanThread, selectThreads+c.String(), c.args...)
+	return orMissing(thread, err, api.NotFound("comment"))
+}
+
+// CommentsOf returns, by thread, the comments that the person may read, oldest first.
+func (s *Store) CommentsOf(ctx context.Context, p Person, threads []Thread) (map[string][]Comment, error) {
+	byThread := make(map[string][]Comment, len(threads))
+	for batch := range slices.Chunk(threads, idsAtOnce) {
+		ids := make([]string, len(batch))
+		for i, thread := range batch {
+			ids[i] = thread.ID
+		}
+		c := new(condition)
+		c.among(`c.thread`, ids)
+		c.and(p.sees(), p.ID)
+		comments, err := commentsWhere(ctx, s.db, c)
+		if err != nil {
+			return nil, err
+		}
+		for _, comment := range comments {
+			byThread[comment.Thread] = append(byThread[comment.Thread], comment)
+		}
+	}
+	return byThread, nil
+}
+
+// commentsWhere returns the comments c of a condition with their attachments.
+func commentsWhere(ctx context.Context, q querier, c *condition) ([]Comment, error) {
+	comments, err := all(ctx, q, scanComment, selectComments+c.String()+` ORDER BY c.sequence`, c.args...)
+	if err != nil {
+		return nil, err
+	}
+	files, err := all(ctx, q, scanAttachment, selectAttachments+` JOIN comments c ON c.id = a.comment`+c.String()+` ORDER BY a.position`, c.args...)
+	byComment := map[string][]api.Attachment{}
+	for _, file := range files {
+		byComment[file.comment] = append(byComment[file.comment], file.Attachment)
+	}
+	for i := range comments {
+		comments[i].Attachments = append(comments[i].Attachments, byComment[comments[i].ID]...)
+	}
+	return comments, err
+}
+
+// Entry is a comment with its thread.
+type Entry struct {
+	Comment
+	In Thread
+}
+
+// entry returns a comment that the person may read.
+func entry(ctx context.Context, q querier, p Person, id string) (e Entry, err error) {
+	c := new(condition)
+	c.and(`c.id = ?`, api.FitName(id))
+	c.and(p.sees(), p.ID)
+	comments, err := commentsWhere(ctx, q, c)
+	if err != nil {
+		return e, err
+	}
+	if len(comments) == 0 {
+		return e, api.NotFound("comment")
+	}
+	e.Comment = comments[0]
+	e.In, err = threadOf(ctx, q, new(condition), e.ID)
+	return e, err
+}

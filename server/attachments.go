@@ -1,0 +1,55 @@
+package server
+
+import (
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
+)
+
+func (s *server) attachmentRoutes() []route {
+	return []route{
+		{http.MethodPost, "/api/v1/reviews/:id/attachments", api.RoleComment, s.withReview(s.addAttachment), bulky},
+		{http.MethodGet, "/api/v1/attachments/:id", api.RoleRead, s.getAttachment, plain},
+	}
+}
+
+func (s *server) addAttachment(c echo.Context, review store.Review) error {
+	if err := limitBody(c, api.MaxAttachmentBytes, api.ErrAttachmentsTooLarge); err != nil {
+		return err
+	}
+	request := c.Request()
+	file, err := s.hub.Attach(request.Context(), callerOf(c), review, c.QueryParam("name"), request.Header.Get("Content-Type"), request.Body)
+	return reply(c, http.StatusCreated, file, err)
+}
+
+// getAttachment serves a stranger's bytes, so a browser may draw a raster image, and can only save anything else.
+func (s *server) getAttachment(c echo.Context) error {
+	file, err := s.store.Attachment(c.Request().Context(), callerOf(c), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	content, err := s.hub.Blobs.Open(c.Request().Context(), file.Blob)
+	if err != nil {
+		return fmt.Errorf("open attachment %s: %w", file.ID, err)
+	}
+	defer content.Close()
+	header := c.Response().Header()
+	if file.Image {
+		header.Set("Content-Type", file.MIMEType)
+		header.Set("Content-Disposition", mime.FormatMediaType("inline", map[string]string{"filename": file.Name}))
+	} else {
+		attach(header, file.Name, echo.MIMEOctetStream)
+	}
+	header.Set("Content-Security-Policy", "sandbox; default-src 'none'")
+	header.Set("Cache-Control", "private, no-cache")
+	header.Set("ETag", `"`+file.Blob+`"`)
+	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(content, 0, file.Size))
+	return nil
+}

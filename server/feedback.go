@@ -1,0 +1,121 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
+)
+
+// maxInlineBytes is room for a comment's attachments in base64, also with a line break every 76 characters.
+const maxInlineBytes = api.MaxAttachmentBytes / 57 * 80
+
+func (s *server) feedbackRoutes() []route {
+	return []route{
+		{http.MethodPost, "/api/v1/reviews/:id/feedback", api.RoleComment, s.withReview(s.sendFeedback), plain},
+		{http.MethodPost, "/api/v1/comments/:id/forward", api.RoleOwner, s.forwardComment, plain},
+		{http.MethodGet, "/api/v1/feedback", api.RolePublish, s.getFeedback, compressed},
+		{http.MethodPost, "/api/v1/feedback/confirm", api.RolePublish, s.confirmFeedback, plain},
+		{http.MethodPost, "/api/v1/agent/comments", api.RolePublish, s.addAgentComment, bulky},
+	}
+}
+
+// readSending takes a request without a body as one that sends now.
+func readSending(c echo.Context) (api.Sending, error) {
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil || len(bytes.TrimSpace(body)) == 0 {
+		return api.Sending{}, err
+	}
+	return decodeJSON[api.Sending](body)
+}
+
+func (s *server) sendFeedback(c echo.Context, review store.Review) error {
+	sending, err := readSending(c)
+	if err != nil {
+		return err
+	}
+	sent, err := s.hub.SendFeedback(c.Request().Context(), callerOf(c), review, sending.When)
+	return reply(c, http.StatusOK, sent, err)
+}
+
+func (s *server) forwardComment(c echo.Context) error {
+	sending, err := readSending(c)
+	if err != nil {
+		return err
+	}
+	sent, err := s.hub.Forward(c.Request().Context(), callerOf(c), c.Param("id"), sending.When)
+	return reply(c, http.StatusOK, sent, err)
+}
+
+func feedbackQueryOf(query url.Values) (q api.FeedbackQuery, err error) {
+	q = api.FeedbackQuery{Room: query.Get("room"), Agent: query.Get("agent"), Repository: query.Get("repository"), Review: query.Get("review")}
+	seconds, err := strconv.ParseFloat(cmp.Or(query.Get("wait"), "0"), 64)
+	if valid := err == nil && seconds >= 0; !valid { // NaN fails every comparison
+		return q, api.BadRequest("wait must be a number of seconds")
+	}
+	q.Wait = time.Duration(min(seconds, api.MaxFeedbackWait.Seconds()) * float64(time.Second))
+	q.Queued, err = flag(query, "queued")
+	return q, err
+}
+
+func (s *server) getFeedback(c echo.Context) error {
+	q, err := feedbackQueryOf(c.QueryParams())
+	if err != nil {
+		return err
+	}
+	scope, err := s.hub.AgentScope(c.Request().Context(), callerOf(c), q)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := s.untilStopping(c)
+	defer cancel()
+	feedback, err := s.hub.Feedback(ctx, scope, q, func() error {
+		v, err := s.guard.identify(ctx, visitorOf(c).credential)
+		if v == nil && err == nil {
+			return unauthorized(c, "the token was revoked or has expired")
+		}
+		return err
+	})
+	if err != nil && errors.Is(ctx.Err(), context.Canceled) { // a shutdown ends the wait as its time would
+		feedback, err = api.Feedback{Comments: []api.Remark{}}, nil
+	}
+	for i := range feedback.Comments {
+		remark := &feedback.Comments[i]
+		remark.URL = s.origin + api.ReviewPath(remark.Review)
+		for j := range remark.Attachments {
+			remark.Attachments[j].URL = s.origin + remark.Attachments[j].URL
+		}
+	}
+	return reply(c, http.StatusOK, feedback, err)
+}
+
+func (s *server) confirmFeedback(c echo.Context) error {
+	confirmation, err := readJSON[api.Confirmation](c)
+	if err != nil {
+		return err
+	}
+	return done(c, s.hub.ConfirmFeedback(c.Request().Context(), callerOf(c), confirmation))
+}
+
+func (s *server) addAgentComment(c echo.Context) error {
+	if err := limitBody(c, maxInlineBytes+s.maxBody, api.ErrAttachmentsTooLarge); err != nil {
+		return err
+	}
+	comment, err := readJSON[api.AgentComment](c)
+	if err != nil {
+		return err
+	}
+	comment.IdempotencyKey = cmp.Or(comment.IdempotencyKey, c.Request().Header.Get("Idempotency-Key"))
+	added, created, err := s.hub.AgentComment(c.Request().Context(), callerOf(c), comment)
+	return reply(c, createdOrFound(created), added, err)
+}
