@@ -1,7 +1,7 @@
 /** @import { Address } from "./permalinks.js" */
 /** @import { Review } from "./review.js" */
 /** @import { Sheet } from "./sheet.js" */
-/** @import { Chosen, Place } from "./types.js" */
+/** @import { Chosen, Extent, Place } from "./types.js" */
 import { findAll } from "./dom.js";
 import { addressQuery, permalink } from "./permalinks.js";
 import { extentOf, lineOf } from "./sheet.js";
@@ -29,6 +29,7 @@ export class Choice {
     this.#review = review;
     this.#address = address;
     viewport.addEventListener("click", (event) => this.#click(event));
+    viewport.addEventListener("pointerdown", (event) => this.#drag(viewport, event));
   }
 
   /**
@@ -74,7 +75,39 @@ export class Choice {
     event.preventDefault();
     const place = lineOf(link);
     this.set(event.shiftKey && this.#start?.file === place.file ? this.#start : place, place.offset);
+    this.#visit(extentOf(link));
+  }
+
+  /**
+   * Chooses the lines that a mouse passes from a line's number, or from a control with data-chooses.
+   * @param {HTMLElement} viewport
+   * @param {PointerEvent} event
+   */
+  #drag(viewport, { target, button, pointerType, shiftKey }) {
+    const handle = target instanceof Element && target.closest("[data-kind]:not([data-expanded]) > :is(a, [data-chooses])");
+    if (!handle || button !== 0 || pointerType !== "mouse" || shiftKey) return;
+    const [start, file, drag] = [lineOf(handle), extentOf(handle), new AbortController()];
+    const { signal } = drag;
+    let moved = false;
+    viewport.addEventListener("dragstart", (event) => event.preventDefault(), { signal });
+    viewport.addEventListener("pointerover", ({ target: over }) => {
+      const line = over instanceof Element && over.closest("[data-kind]");
+      const end = line && lineOf(line);
+      if (!end || end.file !== start.file || (!moved && end.offset === start.offset)) return;
+      moved = true;
+      this.set(start, end.offset);
+    }, { signal });
+    for (const type of ["pointerup", "pointercancel"]) {
+      document.addEventListener(type, () => {
+        drag.abort();
+        if (moved) this.#visit(file);
+      }, { signal });
+    }
+  }
+
+  /** @param {Extent} file */
+  #visit(file) {
     const [from, to] = this.#ends();
-    this.#address.visit(permalink(this.#review.link, extentOf(link), from) + (to > from ? `&to=${to}` : ""), true);
+    this.#address.visit(permalink(this.#review.link, file, from) + (to > from ? `&to=${to}` : ""), true);
   }
 }

@@ -33,11 +33,19 @@ function copyCode(event) {
   const side = sideOf(selection.anchorNode) ?? (selected.querySelector("[data-after]") ? "after" : "before");
   const lines = withinLine ? [selected] : findAll(selected, `[data-${side}] > code`);
   if (lines.length === 0) return;
-  for (const link of findAll(selected, ".part")) link.remove();
-  for (const mark of findAll(selected, ".mark")) {
+  restoreCharacters(selected);
+  event.clipboardData?.setData("text/plain", lines.map((line) => line.textContent).join("\n"));
+  event.preventDefault();
+}
+
+/**
+ * Leaves only the text of the code in a copy of rows.
+ * @param {ParentNode} rows
+ */
+export function restoreCharacters(rows) {
+  for (const link of findAll(rows, ".part")) link.remove();
+  for (const mark of findAll(rows, ".mark")) {
     const hex = /^U\+(\w+)$/.exec(mark.textContent ?? "")?.[1];
     if (hex) mark.replaceWith(String.fromCodePoint(parseInt(hex, 16)));
   }
-  event.clipboardData?.setData("text/plain", lines.map((line) => line.textContent).join("\n"));
-  event.preventDefault();
 }

@@ -1,5 +1,6 @@
 /** @import { Surface } from "./types.js" */
 import { attach as colour } from "./colour.js";
+import { attach as comments } from "./comments.js";
 import { attach as context } from "./context.js";
 import { attach as folding } from "./folding.js";
 import { attach as images } from "./images.js";
@@ -23,4 +24,5 @@ export const features = [
   search,
   fileFinder,
   viewed,
+  comments,
 ];

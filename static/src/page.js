@@ -1,6 +1,8 @@
 // The script of a served page, whose archive is read by Range requests.
 
 import { handleAppearance } from "./appearance.js";
+import { serverStore } from "./comments/server.js";
+import { keepCommentsIn } from "./comments/stores.js";
 import { dismissMenus, handleSeenForms, seeOpenTurn } from "./controls.js";
 import { Engine } from "./engine.js";
 import { Live } from "./live.js";
@@ -16,6 +18,7 @@ if (root instanceof HTMLElement) {
   const { archive = "", size } = root.dataset;
   const engine = new Engine(worker, { module: { url: module } });
   engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {}); // the viewer's first call fails alike
+  keepCommentsIn(serverStore);
   mountViewer(root, engine).then(
     () => (document.documentElement.dataset.engine = "ready"),
     () => (document.documentElement.dataset.engine = "failed"),

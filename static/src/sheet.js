@@ -135,7 +135,7 @@ export class Sheet {
     const section = firstBelow(findAll(this.root, ":scope > .file"), y + 1);
     const line = y + headingHeight(section) + 1;
     const block = firstBelow(findAll(section, ":scope > .block"), line);
-    const row = firstBelow(findAll(block, ":scope > :is([data-row], .expanded)"), line) ?? block;
+    const row = firstBelow(findAll(block, ":scope > :is([data-row], .expanded, .threads)"), line) ?? block;
     return row.matches(".expanded") ? firstBelow(findAll(row, ":scope > *"), line) : row;
   }
 }

@@ -2,7 +2,7 @@
  * The values are those of docs/api.md.
  *
  * @typedef {{view: string, path: string, file: number | null, side: string, line: number, end_line: number}} Location
- * @typedef {Location & {offset: number, end_offset: number, outside: boolean}} ThreadPlace
+ * @typedef {Location & {file: number, offset: number, end_offset: number, outside: boolean}} ThreadPlace
  * @typedef {{line: number, kind: string, text: string}} QuotedLine
  * @typedef {{id: string, name: string, mime_type: string, size: number, url: string, image: boolean}} Attachment
  *
@@ -32,6 +32,19 @@
  * @typedef {{place: ThreadPlace | null, quote: QuotedLine[]}} Target What a thread is about: the whole review without a place.
  * @typedef {Target & {replyTo: string, body: string, attachments: Attachment[]}} NewComment A reply has no place or quote.
  *
+ * @typedef {object} Writing A comment that the store does not have yet.
+ * @property {string} id
+ * @property {string} key Its idempotency key, from the moment that the reader saves it.
+ * @property {string} thread The one that it belongs to, or "".
+ * @property {string} edits The comment that it replaces, or "".
+ * @property {ThreadPlace | null} place
+ * @property {QuotedLine[]} quote
+ * @property {string} [lines] What a suggestion would replace.
+ * @property {string} body
+ * @property {Attachment[]} attachments
+ *
+ * @typedef {Thread | import("./composer.js").Composer} Item
+ *
  * @typedef {object} CommentStore Keeps the comments of one view, on a server or offline. A control is shown only if the
  *   store has its method. A method that fails with an Unreachable (see stores.js) is tried again; other errors are shown.
  * @property {string} name Keeps this review's unsent text apart in the browser's storage. With "", none is stored.
@@ -47,7 +60,8 @@
  * @property {(id: string) => Promise<unknown>} [forward]
  * @property {(when: "now" | "queue") => Promise<{count: number, state: string}>} [send]
  * @property {() => Promise<string>} [prompt]
- * @property {(changed: (thread?: string) => void) => void} [follow] Tells of changes made elsewhere; without a thread, all are read again.
+ * @property {(changed: (thread?: string) => void, loaded: Promise<void>) => void} [follow] Tells of changes made elsewhere; without a
+ *   thread, all are read again. What costs a connection should wait until the first read is over.
  * @property {HTMLElement[]} [controls] More for the send bar, such as a button that saves the comments to a file.
  *
  * @typedef {(surface: import("../types.js").Surface) => CommentStore | undefined} StoreMaker Given to keepCommentsIn in stores.js.

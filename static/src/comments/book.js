@@ -1,0 +1,100 @@
+/** @import { CommentStore, Thread } from "./types.js" */
+
+const GATHER_MS = 100;
+const SINGLE_READS = 12; // beyond this many changed threads, reading all is cheaper
+
+/** The threads of one view, kept in step with their store. */
+export class Book {
+  /** @type {Map<string, Thread>} oldest first */
+  threads = new Map();
+  /** Whether all have been read once. */
+  complete = false;
+  #store;
+  #changed;
+  #failed;
+  /** @type {Map<number, Thread[]> | undefined} */
+  #byFile;
+  /** One read runs at a time, so that an old answer never replaces a newer one. */
+  #reads = Promise.resolve();
+  /** @type {Set<string | undefined>} */
+  #stale = new Set();
+
+  /**
+   * @param {CommentStore} store
+   * @param {() => void} changed
+   * @param {(error: unknown) => void} failed
+   */
+  constructor(store, changed, failed) {
+    this.#store = store;
+    this.#changed = changed;
+    this.#failed = failed;
+  }
+
+  /** @param {number} file */
+  inFile(file) {
+    if (!this.#byFile) {
+      this.#byFile = new Map();
+      for (const thread of this.threads.values()) {
+        const at = thread.place?.file ?? -1;
+        if (!this.#byFile.get(at)?.push(thread)) this.#byFile.set(at, [thread]);
+      }
+    }
+    return this.#byFile.get(file) ?? [];
+  }
+
+  /** @param {string} comment */
+  holding(comment) {
+    return [...this.threads.values()].find(({ comments }) => comments.some(({ id }) => id === comment));
+  }
+
+  /** @param {string} [thread] all of them without */
+  read(thread) {
+    const read = this.#reads.then(() => (thread ? this.#readOne(thread) : this.#readAll()));
+    this.#reads = read.catch(() => {});
+    return read;
+  }
+
+  /**
+   * As read, for changes that may come in bursts.
+   * @param {string} [thread]
+   */
+  readSoon(thread) {
+    if (this.#stale.size === 0) setTimeout(() => void this.#reads.then(() => this.#readStale()), GATHER_MS);
+    this.#stale.add(thread);
+  }
+
+  #readStale() {
+    const stale = this.#stale.has(undefined) || this.#stale.size > SINGLE_READS ? [undefined] : [...this.#stale];
+    this.#stale.clear();
+    for (const thread of stale) this.read(thread).catch(this.#failed);
+  }
+
+  /** @param {string} id */
+  async #readOne(id) {
+    const thread = await this.#store.thread(id);
+    if (thread) this.threads.set(thread.id, thread);
+    else if (!this.threads.delete(id)) return;
+    this.#tell();
+  }
+
+  async #readAll() {
+    const gone = new Set(this.threads.keys());
+    for (let cursor = ""; ; this.#tell()) {
+      const { threads, next_cursor } = await this.#store.list(cursor);
+      for (const thread of threads ?? []) {
+        this.threads.set(thread.id, thread);
+        gone.delete(thread.id);
+      }
+      if (!next_cursor) break;
+      cursor = next_cursor;
+    }
+    for (const id of gone) this.threads.delete(id);
+    this.complete = true;
+    this.#tell();
+  }
+
+  #tell() {
+    this.#byFile = undefined;
+    this.#changed();
+  }
+}

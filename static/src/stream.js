@@ -1,0 +1,89 @@
+const EVENTS = [
+  "review.published", "review.purged", "review.deleted", "upload.changed", "room.archived", "room.unarchived", "composite.changed",
+  "comment.changed", "feedback.sent",
+];
+const RETRY_MS = 3000;
+
+export const ACCESS_ENDED = "Your access has ended. Ask for a new link.";
+
+/** @typedef {{type: string, thread?: string}} News An event, or the type "resumed" after a time without any. */
+
+/**
+ * Hears the page's stream, whoever opened it.
+ * @param {(news: News) => void} handler
+ * @param {AbortSignal} [signal]
+ */
+export function onNews(handler, signal) {
+  document.addEventListener("news", (event) => handler(/** @type {CustomEvent} */ (event).detail), { signal });
+}
+
+/** @param {News} detail */
+const tell = (detail) => document.dispatchEvent(new CustomEvent("news", { detail }));
+
+/** The server's events. Browsers allow six connections to a host, so a page has one stream, and only while it is in sight. */
+export class Stream {
+  ended = false;
+  #url;
+  #say;
+  /** @type {EventSource | undefined} */
+  #source;
+  #retry = 0;
+
+  /**
+   * @param {string} url
+   * @param {(trouble: string) => void} say gets "" once the trouble is over
+   */
+  constructor(url, say = () => {}) {
+    this.#url = new URL(url, location.href);
+    this.#say = say;
+    document.addEventListener("visibilitychange", () => (document.hidden ? this.#disconnect() : this.#resume()));
+    this.#connect();
+  }
+
+  retryLater() {
+    this.#disconnect();
+    if (this.ended || document.hidden) return;
+    this.#retry = window.setTimeout(() => {
+      this.#say("Reconnecting…");
+      this.#resume();
+    }, RETRY_MS);
+  }
+
+  /** @param {string} message */
+  end(message) {
+    this.ended = true;
+    this.#disconnect();
+    this.#say(message);
+  }
+
+  #connect() {
+    this.#disconnect();
+    if (this.ended || document.hidden) return;
+    const source = (this.#source = new EventSource(this.#url));
+    for (const type of EVENTS) {
+      source.addEventListener(type, (event) => {
+        this.#url.searchParams.set("after", event.lastEventId);
+        tell({ ...JSON.parse(event.data), type });
+      });
+    }
+    source.addEventListener("access.ended", () => this.end(ACCESS_ENDED));
+    source.addEventListener("open", () => {
+      document.documentElement.dataset.live = "open";
+      this.#say("");
+    });
+    // A browser gives up for good after an error status, which a proxy sends while the server restarts.
+    source.addEventListener("error", () => this.retryLater());
+  }
+
+  #disconnect() {
+    clearTimeout(this.#retry);
+    this.#source?.close();
+    document.documentElement.dataset.live = this.ended ? "ended" : "closed";
+  }
+
+  /** Tells the page too, since what was seen or drafted elsewhere sends no event. */
+  #resume() {
+    this.#connect();
+    if (!this.ended) tell({ type: "resumed" });
+  }
+}
