@@ -1,9 +1,11 @@
 // The script of a self-contained HTML file. It runs before the parser has reached the engine and the archive.
 
 import { handleAppearance } from "./appearance.js";
+import { keepCommentsIn } from "./comments/stores.js";
 import { dismissMenus } from "./controls.js";
 import { find, messageOf } from "./dom.js";
 import { Engine } from "./engine.js";
+import { offlineComments } from "./offline/comments.js";
 import { embeddedArchive, embeddedText } from "./offline/embedded.js";
 import { Picker } from "./offline/picker.js";
 import { Stage } from "./offline/stage.js";
@@ -13,6 +15,7 @@ state.parsed = "false";
 document.addEventListener("DOMContentLoaded", () => (state.parsed = "true"));
 handleAppearance();
 dismissMenus();
+keepCommentsIn(offlineComments);
 
 /** A page from file:// may start only a classic worker, and only from a blob. */
 async function startEngine() {

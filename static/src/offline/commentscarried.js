@@ -1,0 +1,90 @@
+// Reads the comments that an archive carries. They may be a stranger's, so nothing of them is used as it comes.
+
+/** @import { Attachment, Comment, Thread, ThreadPlace } from "../comments/types.js" */
+/** @import { Engine } from "../engine.js" */
+/** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
+import { fromBase64 } from "../base64.js";
+import { moment, objects, placeFrom, quoteFrom, text, whole } from "./commentfile.js";
+
+const VERSION = 1;
+const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
+/** What internal/markdown writes. */
+const TAGS = new Set("p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span input table thead tbody tr th td figure figcaption".split(" "));
+const ATTRIBUTES = Object.entries({
+  href: /^(https?:\/\/|mailto:)/i, class: /^(mark|suggestion)$/, align: /^(left|center|right)$/, start: /^\d+$/, checked: /^$/,
+});
+const MAX_DEPTH = 64;
+
+/**
+ * @param {Engine} engine
+ * @param {string[]} extensions those that the archive has
+ * @returns {Promise<{review: string, threads: CarriedThread[]}>}
+ */
+export async function readCarried(engine, extensions) {
+  if (!extensions.includes("comments")) return { review: "", threads: [] };
+  const section = JSON.parse(new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "comments" }))));
+  if (section?.version !== VERSION) throw new Error("they are damaged, or need a newer Quire");
+  const threads = objects(section.threads).map(threadFrom).filter(({ id, comments }) => id && comments.length > 0);
+  const unread = new Set(extensions);
+  for (const file of threads.flatMap(({ comments }) => comments).flatMap(({ attachments }) => attachments ?? [])) {
+    const name = `attachment/${file.id}`;
+    if (!IMAGE_TYPE.test(file.mime_type) || !unread.delete(name)) continue;
+    const bytes = await engine.call("extension", { name }).catch(() => ""); // it is then listed by name
+    if (bytes) Object.assign(file, { image: true, url: `data:${file.mime_type};base64,${bytes}` });
+  }
+  return { review: text(section.review), threads };
+}
+
+/** @type {(given: any) => CarriedThread} */
+const threadFrom = (given) => ({
+  id: text(given.id), review: text(given.review), origin: placeFrom(given.origin), quote: quoteFrom(given.quote),
+  place: null, outdated: false, resolved: given.resolved === true,
+  comments: objects(given.comments).map((comment) => commentFrom(comment, text(given.id))),
+  views: new Map(Object.entries(given.views ?? {}).map(([view, standing]) => [
+    view, { place: standing?.place ? placeFrom(standing.place) : null, outdated: standing?.outdated === true },
+  ])),
+});
+
+/** @type {(given: any, thread: string) => Comment} */
+const commentFrom = (given, thread) => ({
+  id: text(given.id), thread, author: { kind: text(given.author?.kind), name: text(given.author?.name) }, mine: false,
+  body: text(given.body), html: sanitise(text(given.html)), state: text(given.state),
+  attachments: objects(given.attachments).map(attachmentFrom), deleted: given.deleted === true,
+  created_at: moment(given.created_at), edited_at: given.edited_at ? moment(given.edited_at) : null,
+});
+
+/** @type {(given: any) => Attachment} */
+const attachmentFrom = (given) => ({ id: text(given.id), name: text(given.name), mime_type: text(given.mime_type), size: whole(given.size), url: "", image: false });
+
+/**
+ * Builds the markup anew from what is allowed. Of any other element only the text stays.
+ * @param {string} html
+ */
+function sanitise(html) {
+  const parsed = document.createElement("template"); // whose content runs and loads nothing
+  parsed.innerHTML = html;
+  const clean = document.createElement("div");
+  copyAllowed(parsed.content, clean, 0);
+  return clean.innerHTML;
+}
+
+/**
+ * @param {Node} from
+ * @param {Element} to
+ * @param {number} depth
+ */
+function copyAllowed(from, to, depth) {
+  for (const node of from.childNodes) {
+    if (!(node instanceof HTMLElement) || !TAGS.has(node.localName) || depth > MAX_DEPTH) {
+      to.append(node.textContent ?? "");
+      continue;
+    }
+    const copy = to.appendChild(document.createElement(node.localName));
+    for (const [name, allowed] of ATTRIBUTES) {
+      const value = node.getAttribute(name);
+      if (value !== null && allowed.test(value)) copy.setAttribute(name, value);
+    }
+    if (copy instanceof HTMLInputElement) Object.assign(copy, { type: "checkbox", disabled: true });
+    copyAllowed(node, copy, depth + 1);
+  }
+}
