@@ -19,12 +19,7 @@ const (
 // surroundings have stayed behind, so those prove nothing elsewhere.
 func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Result, replaced bool) (Result, error) {
 	p := &a.Pattern
-	own := 0
-	for _, k := range p.Lines {
-		if k.wordy() {
-			own++
-		}
-	}
+	own := p.wordyLines()
 	if own == 0 || replaced && own < movedEvidence {
 		return gone, nil
 	}

@@ -13,6 +13,8 @@ const (
 	reach = 5000
 	// distinctLetters is how many letters and digits make lines recognisable without their surroundings.
 	distinctLetters = 12
+	// distinctLines is how many lines with words do so, even in a file that is only partly known.
+	distinctLines = 3
 	// maxGrowth is by how many lines a replacement may be longer than what it replaces.
 	maxGrowth = 100
 	// maxCandidates bounds the work in a file that says the same thing over and over.
@@ -52,11 +54,20 @@ func newPattern(t *text, s span, quote []api.QuotedLine) pattern {
 		}
 	}
 	said := letters(quote)
-	p.Distinct = len(found) == 1 && t.whole && said >= distinctLetters
+	p.Distinct = len(found) == 1 && (t.whole && said >= distinctLetters || p.wordyLines() >= distinctLines)
 	if !t.whole && said < 2*distinctLetters { // the rest of the file may have a rival
 		p.Rival = max(p.Rival, 1)
 	}
 	return p
+}
+
+func (p *pattern) wordyLines() (count int) {
+	for _, k := range p.Lines {
+		if k.wordy() {
+			count++
+		}
+	}
+	return count
 }
 
 func letters(quote []api.QuotedLine) (count int) {

@@ -1,0 +1,130 @@
+package anchor_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+func TestFindInLaterTurns(t *testing.T) {
+	const (
+		code  = "total := price * count\nreturn round(total)\n"
+		check = "if err != nil {\nreturn err\n}\n"
+	)
+	top, bottom := numbered(1, 20), numbered(21, 40)
+	base, edited := top+bottom, top+code+bottom
+	twins := top + check + numbered(50, 55) + check + bottom
+	onCode := api.Location{Path: "a", Line: 21, EndLine: 22}
+	onTwin := api.Location{Path: "a", Line: 31}
+	onDeleted := api.Location{Path: "a", Side: api.SideBefore, Line: 21, EndLine: 22}
+	shortened := top + numbered(23, 40)
+	other := files{"other": "changed\n"}
+
+	for name, c := range map[string]struct {
+		first                   files
+		at                      api.Location
+		later                   []files
+		contribution, workspace string
+	}{
+		"shifted":         {files{"a": edited}, onCode, []files{{"a": "x\ny\n" + edited}}, "a after 23-24 outside", "a after 23-24"},
+		"edits all round": {files{"a": edited}, onCode, []files{{"a": top + "x\n" + code + "y\n" + bottom}}, "a after 22-23", "a after 22-23"},
+		"re-indented": {
+			files{"a": edited}, onCode, []files{{"a": top + "\t" + strings.Replace(code, "\n", "\n\t", 1) + bottom}},
+			"a after 21-22", "a after 21-22",
+		},
+		"to CRLF": {files{"a": edited}, onCode, []files{{"a": strings.ReplaceAll("x\n"+edited, "\n", "\r\n")}}, "a after 22-23", "a after 22-23"},
+		"renamed": {files{"a": edited}, onCode, []files{{"a": "", "b": edited}}, "b after 21-22 outside", "b after 21-22"},
+		"renamed a turn ago": {
+			files{"a": edited}, onCode, []files{{"a": "", "b": edited}, {"b": top + "x\n" + code + bottom}},
+			"b after 22-23", "b after 22-23",
+		},
+		"new file renamed a turn ago": {
+			files{"new": edited}, api.Location{Path: "new", Line: 21}, []files{{"new": "", "b": edited}, other}, "", "b after 21-21",
+		},
+		"rewritten": {
+			files{"a": edited}, onCode, []files{{"a": top + "x\ny\nz\n" + bottom}}, "outdated a after 21-23", "outdated a after 21-23",
+		},
+		"rewritten a turn ago": {files{"a": edited}, onCode, []files{{"a": top + "x\n" + bottom}, other}, "outdated", "outdated a after 21-21"},
+		"rewritten, and the text turns up elsewhere": {
+			files{"a": edited}, onCode, []files{{"a": top + "x\n" + bottom + code, "other": code}},
+			"outdated a after 21-21", "outdated a after 21-21",
+		},
+		"removed":                {files{"a": edited}, onCode, []files{{"a": base + "x\n"}}, "outdated a before 21-22", "outdated a after 21-21 outside"},
+		"reverted a turn ago":    {files{"a": edited}, onCode, []files{{"a": base}, other}, "outdated", "outdated"},
+		"file deleted":           {files{"a": edited}, onCode, []files{{"a": ""}}, "outdated a before 21-22", "outdated a"},
+		"untouched":              {files{"a": edited}, onCode, []files{other}, "", "a after 21-22"},
+		"copied to another file": {files{"a": edited}, onCode, []files{{"other": edited}}, "", "a after 21-22"},
+		"moved in its file":      {files{"a": edited}, onCode, []files{{"a": base + code}}, "a after 41-42", "a after 41-42"},
+		"moved to another file": {
+			files{"a": edited}, onCode, []files{{"a": numbered(1, 17) + bottom, "other": numbered(18, 20) + code}},
+			"other after 4-5", "other after 4-5",
+		},
+		"twin shifted": {files{"a": twins}, onTwin, []files{{"a": numbered(60, 68) + twins}}, "a after 40-40 outside", "a after 40-40"},
+		"twin removed": {files{"a": twins}, onTwin, []files{{"a": top + check + "x\n"}}, "outdated a before 31-31", "outdated"},
+		"all lines alike": {
+			files{"a": strings.Repeat("same\n", 60)}, api.Location{Path: "a", Line: 30}, []files{{"a": strings.Repeat("same\n", 60) + "x\n"}},
+			"a after 30-30 outside", "a after 30-30",
+		},
+		"deleted lines stay deleted": {files{"a": shortened}, onDeleted, []files{{"a": "x\n" + shortened}}, "", "a before 21-22"},
+		"deleted lines restored":     {files{"a": shortened}, onDeleted, []files{{"a": "x\n" + base}}, "a after 22-23", "a before 21-22 outside"},
+		"unchanged line on the before side": {
+			files{"a": edited}, api.Location{Path: "a", Side: api.SideBefore, Line: 30}, []files{{"a": "x\n" + edited}},
+			"a after 33-33 outside", "a after 33-33 outside",
+		},
+		"whole file renamed": {files{"a": edited}, api.Location{Path: "a"}, []files{{"a": "", "b": edited}}, "b", "b"},
+		"whole file deleted": {files{"a": edited}, api.Location{Path: "a"}, []files{{"a": ""}}, "outdated a", "outdated a"},
+		"whole review":       {files{"a": edited}, api.Location{}, []files{other}, "", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, files{"a": base, "other": "first\n"})
+			review := r.turn(c.first)
+			a := take(t, review, c.at)
+			for _, changes := range c.later {
+				review = r.turn(changes)
+			}
+			for view, want := range map[string]string{archive.Contribution: c.contribution, archive.Workspace: c.workspace} {
+				if got := told(find(t, review, view, a)[0]); got != want {
+					t.Errorf("%s: got %q, want %q", view, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestFindInTheOtherViewOfItsReview(t *testing.T) {
+	r := newRig(t, files{"a": numbered(1, 40), "b": "one\n"})
+	r.turn(files{"a": "early\n" + numbered(1, 40), "b": "two\n"})
+	review := r.turn(files{"a": "early\n" + numbered(1, 39) + "late\n"})
+	for _, c := range []struct {
+		at         api.Location
+		view, want string
+	}{
+		{api.Location{Path: "a", Line: 41}, archive.Workspace, "a after 41-41"},
+		{api.Location{Path: "a", Line: 41, Side: api.SideBefore}, archive.Workspace, "a before 40-40"},
+		{api.Location{Path: "a", Line: 1, View: archive.Workspace}, archive.Contribution, "a after 1-1 outside"},
+		{api.Location{Path: "b", Line: 1, View: archive.Workspace}, archive.Contribution, ""},
+	} {
+		if got := told(find(t, review, c.view, take(t, review, c.at))[0]); got != c.want {
+			t.Errorf("%+v in %s: got %q, want %q", c.at, c.view, got, c.want)
+		}
+	}
+}
+
+func TestFindInPlainPatches(t *testing.T) {
+	const head = "--- a/a\n+++ b/a\n"
+	a := take(t, openPatch(t, head+"@@ -10,2 +10,3 @@\n above\n+return err\n below\n"), api.Location{Path: "a", Line: 11})
+	for hunk, want := range map[string]string{
+		"@@ -10,2 +15,3 @@\n above\n+return err\n below\n":           "a after 16-16",
+		"@@ -10,2 +10,3 @@\n above\n+return nil\n below\n":           "outdated a after 11-11",
+		"@@ -10,3 +10,2 @@\n above\n-return err\n below\n":           "outdated a before 11-11",
+		"@@ -90,2 +90,3 @@\n far\n+return err\n away\n":              "",
+		"@@ -9,1 +9,2 @@\n+x\n above\n@@ -12 +13,2 @@\n below\n+y\n": "",
+	} {
+		if got := told(find(t, openPatch(t, head+hunk), "", a)[0]); got != want {
+			t.Errorf("%q: got %q, want %q", hunk, got, want)
+		}
+	}
+}
