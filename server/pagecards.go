@@ -94,6 +94,9 @@ func (s *server) feed(c echo.Context, shell *views.Shell, at address, filter sto
 		return feed, err
 	}
 	page, err := s.store.Reviews(c.Request().Context(), callerOf(c), filter)
+	if err != nil {
+		return feed, err
+	}
 	for i := range page.Reviews {
 		feed.Cards = append(feed.Cards, draw(&page.Reviews[i]))
 	}
@@ -107,7 +110,19 @@ func (s *server) feed(c echo.Context, shell *views.Shell, at address, filter sto
 		feed.SeeAll = at.page("").action("/seen", "newest", feed.Cards[0].ID)
 	}
 	shell.Refresh = at.with("since", *cmp.Or(page.NextCursor, new("0")))
-	return feed, err
+	return feed, s.countComments(c, feed.Cards)
+}
+
+func (s *server) countComments(c echo.Context, cards []views.Card) error {
+	ids := make([]string, len(cards))
+	for i := range cards {
+		ids[i] = cards[i].ID
+	}
+	tallies, err := s.store.Tallies(c.Request().Context(), callerOf(c), ids)
+	for i := range cards {
+		cards[i].Comments = views.CommentCounts(tallies[cards[i].ID])
+	}
+	return err
 }
 
 // feedLength lets a page that is being read grow, so that new turns push no card off its end.

@@ -31,7 +31,7 @@ func (s *server) submitSeen(c echo.Context) error {
 	}
 	form, err := c.FormParams()
 	if err != nil {
-		return api.BadRequest("the form could not be read")
+		return errUnreadableForm
 	}
 	err = s.store.SetSeen(c.Request().Context(), callerOf(c), review.ID, form.Get("seen") != "false")
 	return goTo(c, returnAddress(c.QueryParams()), err)

@@ -124,14 +124,13 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 			viewer.Summary = ""
 		}
 	}
-	if v.view.Totals.Files == 0 {
-		return viewer, nil
+	if v.view.Totals.Files > 0 {
+		if err := v.fill(c.Request().Context(), viewer, c.QueryParams()); err != nil {
+			return nil, err
+		}
+		s.colours.colour(c.Request().Context(), viewer.Blocks, colourBudgetFor(c.Request()))
 	}
-	if err := v.fill(c.Request().Context(), viewer, c.QueryParams()); err != nil {
-		return nil, err
-	}
-	s.colours.colour(c.Request().Context(), viewer.Blocks, colourBudgetFor(c.Request()))
-	return viewer, nil
+	return viewer, s.addComments(c, review, v, viewer)
 }
 
 // outline returns the page without its files and rows.

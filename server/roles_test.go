@@ -55,6 +55,7 @@ var probes = map[string]probe{
 	"DELETE /api/v1/comments/:id/resolved":      {"comment", "/api/v1/comments/{comment}/resolved", ""},
 	"POST /api/v1/comments/:id/forward":         {"owner", "/api/v1/comments/{comment}/forward", ""},
 	"POST /api/v1/reviews/:id/feedback":         {"comment", "/api/v1/reviews/{review}/feedback", ""},
+	"GET /api/v1/reviews/:id/prompt":            {"comment", "/api/v1/reviews/{review}/prompt", ""},
 	"POST /api/v1/reviews/:id/attachments":      {"comment", "/api/v1/reviews/{review}/attachments?name=n", "bytes"},
 	"GET /api/v1/attachments/:id":               {"read", "/api/v1/attachments/{attachment}", ""},
 	"GET /api/v1/feedback":                      {"publish", "/api/v1/feedback?room={room}&agent=first", ""},
@@ -108,6 +109,15 @@ var probes = map[string]probe{
 	"POST /unarchive":          {"owner", "/unarchive?room={room}", ""},
 	"POST /sign-out":           {"", "/sign-out", ""},
 	"GET /signed-out":          {"", "/signed-out", ""},
+
+	"GET /reviews/:id/comments":                   {"read", "/reviews/{review}/comments", ""},
+	"POST /reviews/:id/comments":                  {"comment", "/reviews/{review}/comments", "body=b"},
+	"POST /reviews/:id/comments/send":             {"comment", "/reviews/{review}/comments/send", "when=now"},
+	"POST /reviews/:id/comments/:comment/edit":    {"comment", "/reviews/{review}/comments/{comment}/edit", "body=b"},
+	"POST /reviews/:id/comments/:comment/delete":  {"comment", "/reviews/{review}/comments/{comment}/delete", ""},
+	"POST /reviews/:id/comments/:comment/resolve": {"comment", "/reviews/{review}/comments/{comment}/resolve", ""},
+	"POST /reviews/:id/comments/:comment/reopen":  {"comment", "/reviews/{review}/comments/{comment}/reopen", ""},
+	"POST /reviews/:id/comments/:comment/forward": {"owner", "/reviews/{review}/comments/{comment}/forward", ""},
 }
 
 const homeRoom = "team/home"

@@ -73,8 +73,8 @@ const (
 )
 
 func (s *server) routes() []route {
-	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.markRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.attachmentRoutes(),
-		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes())
+	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.markRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.promptRoutes(), s.attachmentRoutes(),
+		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes(), s.commentPageRoutes())
 }
 
 // New returns the handler of all routes.

@@ -61,7 +61,9 @@ type Composer struct {
 
 // Subject is what a new comment is about, as it was typed.
 type Subject struct {
-	Path, File, Side, Line, EndLine string
+	Path, Side, Line, EndLine string
+	// File is the position of the file that was linked, which had LinkedPath.
+	File, LinkedPath string
 }
 
 // Comments is the page that lists threads and holds their forms.
@@ -85,7 +87,8 @@ type Comments struct {
 	Send, Prompt string
 	Drafts       int
 	Guest        bool
-	Pager        Pager
+	// First and Next are links, each empty where there is no such page.
+	First, Next string
 }
 
 // CommentLinks leads from a review to its comments.
@@ -127,6 +130,19 @@ func (c *Comment) stateLabel() string {
 }
 
 func (c *Comments) title() string { return "Comments on " + cmp.Or(c.Title, "a review") }
+
+// SendingWords says what became of a batch of comments that entered a state.
+func SendingWords(count int, state string) string {
+	switch {
+	case count == 0:
+		return "There was nothing to send."
+	case state == "held":
+		return "Sent " + plural(count, "comment") + " to the owner, who decides what reaches the agent."
+	case state == "queued":
+		return "Queued " + plural(count, "comment") + " for the agent's next turn."
+	}
+	return "Sent " + plural(count, "comment") + " to the agent."
+}
 
 func replies(n int) string {
 	if n == 1 {

@@ -45,7 +45,7 @@ func inset(threads []Thread) templ.Component {
 	})
 }
 
-// thread has the markup that static/src/style/comments.css describes. In a list it names its file and quotes its lines.
+// thread has the markup that static/src/style/comments.css describes. In a list it names its file.
 func thread(t *Thread, listed bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -204,7 +204,7 @@ func thread(t *Thread, listed bool) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if len(t.Quote) > 0 && (listed || t.Outdated) {
+		if len(t.Quote) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<pre class=\"quote\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,0 +1,176 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/views"
+)
+
+func (s *server) commentPageRoutes() []route {
+	const page, one = "/reviews/:id/comments", "/reviews/:id/comments/:comment"
+	return []route{
+		{http.MethodGet, page, api.RoleRead, s.onCommentsPage((*commentsPage).show), document},
+		{http.MethodPost, page, api.RoleComment, s.onCommentsPage((*commentsPage).submitComment), bulky},
+		{http.MethodPost, page + "/send", api.RoleComment, s.onCommentsPage((*commentsPage).submitSend), plain},
+		{http.MethodPost, one + "/edit", api.RoleComment, s.onCommentsPage((*commentsPage).submitEdit), bulky},
+		{http.MethodPost, one + "/delete", api.RoleComment, s.onCommentsPage((*commentsPage).submitRemoval), plain},
+		{http.MethodPost, one + "/resolve", api.RoleComment, s.onCommentsPage(submitResolved(true)), plain},
+		{http.MethodPost, one + "/reopen", api.RoleComment, s.onCommentsPage(submitResolved(false)), plain},
+		{http.MethodPost, one + "/forward", api.RoleOwner, s.onCommentsPage((*commentsPage).submitForward), plain},
+	}
+}
+
+func (p *commentsPage) submitComment() error {
+	form, err := p.readComposer()
+	if err == nil {
+		err = p.add(form)
+	}
+	if err == nil {
+		return nil
+	}
+	if replyTo := form.fields.Get("reply_to"); replyTo != "" {
+		p.at = p.at.only(replyTo)
+		return p.refuse(err, form, func() *views.Composer {
+			if p.All == "" {
+				return nil
+			}
+			return p.Threads[0].Reply
+		})
+	}
+	p.at, p.Subject = p.at.list(""), subjectOf(form.fields)
+	return p.refuse(err, form, func() *views.Composer { return p.New })
+}
+
+func (p *commentsPage) add(form *composition) (err error) {
+	comment := api.NewComment{ReplyTo: form.fields.Get("reply_to"), Body: form.fields.Get("body"), Attachments: form.files}
+	if comment.ReplyTo == "" {
+		if comment.Location, err = p.locationOf(form.fields); err != nil {
+			return err
+		}
+	}
+	added, _, err := p.hub.AddComment(p.c.Request().Context(), callerOf(p.c), p.review, comment, form.key())
+	switch {
+	case errors.Is(err, api.ErrIdempotencyConflict): // sent twice, with its files under other ids
+		return p.leadTo(p.at.with(), nil)
+	case comment.ReplyTo == "":
+		p.at = p.at.only(added.Thread)
+	}
+	if err != nil {
+		return err
+	}
+	return p.leadTo(p.at.with()+"#comment-"+added.ID, nil)
+}
+
+// locationOf reads the fields of a new thread. The position of the linked file holds only while its path does.
+func (p *commentsPage) locationOf(fields url.Values) (at api.Location, err error) {
+	at = api.Location{View: p.at.from.view, Path: fields.Get("path")}
+	if at.Line, err = number(fields, "line", maxOffset); err != nil {
+		return at, err
+	}
+	if at.EndLine, err = number(fields, "end_line", maxOffset); err != nil {
+		return at, err
+	}
+	if at.Line > 0 {
+		at.Side = fields.Get("side")
+	}
+	if fields.Get("file") != "" && fields.Get("linked_path") == at.Path {
+		at.File = new(int)
+		*at.File, err = position(fields, "file")
+	}
+	return at, err
+}
+
+func (p *commentsPage) submitEdit() error {
+	id := p.c.Param("comment")
+	form, err := p.readComposer()
+	if err == nil {
+		change := api.CommentChange{Body: new(form.fields.Get("body")), Attachments: &form.files}
+		_, err = p.hub.EditComment(p.c.Request().Context(), callerOf(p.c), id, change)
+	}
+	if err == nil {
+		return p.leadTo(p.at.with()+"#comment-"+url.PathEscape(id), nil)
+	}
+	p.at, p.editing = p.at.only(id), id
+	return p.refuse(err, form, func() *views.Composer {
+		for _, thread := range p.Threads {
+			for _, comment := range thread.Comments {
+				if comment.Editor != nil {
+					return comment.Editor
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (p *commentsPage) submitRemoval() error {
+	ctx, caller := p.c.Request().Context(), callerOf(p.c)
+	err := p.hub.DeleteComment(ctx, caller, p.c.Param("comment"))
+	if p.at.thread != "" {
+		if _, gone := p.hub.Thread(ctx, caller, p.review, p.at.from.view, p.at.thread); gone != nil {
+			p.at = p.at.list("")
+		}
+	}
+	return p.leadTo(p.at.with(), err)
+}
+
+func submitResolved(resolved bool) func(*commentsPage) error {
+	return func(p *commentsPage) error {
+		id := p.c.Param("comment")
+		return p.leadTo(p.at.with()+"#thread-"+url.PathEscape(id), p.store.Resolve(p.c.Request().Context(), callerOf(p.c), id, resolved))
+	}
+}
+
+func (p *commentsPage) submitSend() error {
+	sent, err := p.hub.SendFeedback(p.c.Request().Context(), callerOf(p.c), p.review, p.c.FormValue("when"))
+	return p.leadTo(p.afterSending(sent), err)
+}
+
+func (p *commentsPage) submitForward() error {
+	id := p.c.Param("comment")
+	sent, err := p.hub.Forward(p.c.Request().Context(), callerOf(p.c), id, p.c.FormValue("when"))
+	return p.leadTo(p.afterSending(sent)+"#comment-"+url.PathEscape(id), err)
+}
+
+func (p *commentsPage) afterSending(sent api.Sent) string {
+	return p.at.with("sent", strconv.Itoa(sent.Count), "state", string(sent.State))
+}
+
+// leadTo ends a form, or shows the page with why its step failed.
+func (p *commentsPage) leadTo(target string, err error) error {
+	if err != nil {
+		return p.refuse(err, &composition{}, func() *views.Composer { return nil })
+	}
+	return p.c.Redirect(http.StatusSeeOther, target)
+}
+
+// refuse shows the page with a cause and what was typed: in the form that find returns, or above the page without one.
+func (p *commentsPage) refuse(err error, form *composition, find func() *views.Composer) error {
+	refusal, typed := p.explain(err), form.fields.Get("body")
+	var composer *views.Composer
+	if err := p.fill(); err == nil {
+		composer = find()
+	} else if typed == "" {
+		return err
+	}
+	if composer == nil {
+		p.Refusal, p.Typed = sentence(refusal.Message), typed
+	} else {
+		composer.Refusal, composer.Body, composer.Open, composer.Attached = sentence(refusal.Message), typed, true, p.uploaded(form)
+	}
+	return render(p.c, refusal.Status, views.CommentsPage(&p.Comments, p.assets))
+}
+
+// uploaded returns the files of a refused form that are stored, so that they need not be picked again.
+func (p *commentsPage) uploaded(form *composition) (all []views.Attachment) {
+	for _, id := range form.files {
+		if file, err := p.store.Attachment(p.c.Request().Context(), callerOf(p.c), id); err == nil {
+			all = append(all, views.Attachment{ID: id, Name: file.Name})
+		}
+	}
+	return all
+}
