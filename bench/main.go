@@ -35,6 +35,7 @@ var groups = []group{
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},
+	{"comments", "Comments on 128 MiB", "Baseline", commentRows},
 	{"capture", "Capturing a turn", "Baseline", captureRows},
 }
 
