@@ -112,6 +112,9 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	viewer := v.outline(v.linkToView)
 	v.offerDownloads(viewer)
 	viewer.Search = v.searchForm()
+	if viewer.Commenter, err = s.commenter(c, review); err != nil {
+		return nil, err
+	}
 	if v.split, err = wantsSplit(c); err != nil {
 		return nil, err
 	}

@@ -46,6 +46,7 @@ type Review struct {
 	Downloads   *Downloads    // nil in a page that is a download itself
 	Search      *SearchForm   // likewise
 	Comments    *CommentLinks // likewise
+	Commenter   Commenter
 
 	List   List
 	Blocks []Block

@@ -4,7 +4,7 @@ import { element, numberAt, visible } from "../dom.js";
 import { badges, setChildren, whereOf } from "./parts.js";
 import { statesOf } from "./thread.js";
 
-const ENTRY_PIXELS = 76; // as in commentpanel.css
+const ENTRY_PIXELS = 76; // as in commenting.css
 const SPARE_ENTRIES = 6;
 const GIST_CHARACTERS = 160;
 

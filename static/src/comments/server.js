@@ -3,7 +3,6 @@ import { onNews, Stream } from "../stream.js";
 import { Unreachable } from "./stores.js";
 
 const API = "/api/v1";
-const PAGE_THREADS = 500;
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
 
 /**
@@ -30,12 +29,12 @@ export const serverStore = ({ root, signal }) => {
   const { archive = "", view = "", role, caller, stream } = root.dataset;
   const review = archive.replace(/\/archive$/, "");
   const commentAt = (/** @type {string} */ id) => `${API}/comments/${id}`;
-  const writable = role === "owner" || role === "comment";
+  const writable = role !== "read";
   return {
     name: `${caller} ${review} ${view}`,
     writable,
     moderates: role === "owner",
-    list: (cursor) => call(`${review}/comments?${new URLSearchParams({ view, limit: String(PAGE_THREADS), ...(cursor && { cursor }) })}`, { priority: "low" }),
+    list: (cursor) => call(`${review}/comments?${new URLSearchParams({ view, ...(cursor && { cursor }) })}`, { priority: "low" }),
     thread: (id) => call(`${review}/comments/${id}?${new URLSearchParams({ view })}`).catch((error) => (error.cause === 404 ? undefined : Promise.reject(error))),
     add({ place, replyTo, body, attachments }, key) {
       const { path, file, side, line, end_line } = place ?? {};

@@ -1,0 +1,29 @@
+package server
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/views"
+)
+
+// commenter tells a review's scripts who reads it, and where the events since this page was drawn begin.
+func (s *server) commenter(c echo.Context, review store.Review) (views.Commenter, error) {
+	ctx, caller := c.Request().Context(), callerOf(c)
+	if review.Room != "" {
+		room, err := s.store.Room(ctx, caller, review.Room)
+		if err != nil {
+			return views.Commenter{}, err
+		}
+		if room.Archived {
+			caller.Role = api.RoleRead
+		}
+	}
+	last, err := s.store.LastEvent(ctx, review.Room)
+	query := url.Values{"review": {review.ID}, "after": {strconv.FormatInt(last, 10)}}
+	return views.Commenter{ID: caller.ID, Role: string(caller.Role), Events: "/api/v1/events?" + query.Encode()}, err
+}
