@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	extensionast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	htmlrenderer "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
@@ -82,6 +83,8 @@ func disarm(node ast.Node, source []byte) {
 			n.AppendChild(n, literal("image"))
 		}
 		relink(n, n.Destination)
+	case *extensionast.TaskCheckBox: // a real one would have no label
+		n.Parent().ReplaceChild(n.Parent(), n, literal(map[bool]string{false: "☐ ", true: "☑ "}[n.IsChecked]))
 	case *ast.AutoLink:
 		if n.AutoLinkType == ast.AutoLinkURL && !isSafe(n.URL(source)) {
 			n.Parent().ReplaceChild(n.Parent(), n, literal(string(n.Label(source))))

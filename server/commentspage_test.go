@@ -1,0 +1,189 @@
+package server_test
+
+import (
+	"bytes"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/servertest"
+)
+
+// postForm sends fields as a browser does, as names and values in turn. A name that starts with "@" is that of a file.
+func postForm(s *servertest.Site, path string, fields ...string) servertest.Reply {
+	s.T.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	for i := 0; i < len(fields); i += 2 {
+		if name, isFile := strings.CutPrefix(fields[i], "@"); isFile {
+			file, err := form.CreateFormFile("files", name)
+			s.Must(err)
+			_, err = file.Write([]byte(fields[i+1]))
+			s.Must(err)
+		} else {
+			s.Must(form.WriteField(fields[i], fields[i+1]))
+		}
+	}
+	s.Must(form.Close())
+	return s.Do(http.MethodPost, path, body.String(), "Content-Type", form.FormDataContentType())
+}
+
+// accepted requires that a form redirects.
+func accepted(s *servertest.Site, path string, fields ...string) {
+	s.T.Helper()
+	if reply := postForm(s, path, fields...); reply.Status != http.StatusSeeOther {
+		s.T.Fatalf("%s: status %d: %s", path, reply.Status, reply.Body)
+	}
+}
+
+func threadsOnPage(s *servertest.Site, review string) []api.Thread {
+	s.T.Helper()
+	return servertest.JSON[api.Threads](s, 200, "GET", "/api/v1/reviews/"+review+"/comments", "").Threads
+}
+
+func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	id := publishTurn(s, "app", "ada", "Turn")
+	page := api.ReviewPath(id) + "/comments"
+	for i, fields := range [][]string{
+		{"key", "k", "body", "plain"},
+		{"key", "k", "body", "changed after going back"},
+		{"key", "k", "body", "plain", "@log.txt", "bytes"},
+	} {
+		accepted(s, page, fields...)
+		accepted(s, page, fields...)
+		if got := len(threadsOnPage(s, id)); got != i+1 {
+			t.Fatalf("after %q: %d threads, want %d", fields, got, i+1)
+		}
+	}
+}
+
+func TestRefusedCommentFormKeepsItsText(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	id := publishTurn(s, "app", "ada", "Turn")
+	page, half := api.ReviewPath(id)+"/comments", strings.Repeat("x", api.MaxAttachmentBytes/2+1)
+	accepted(s, page, "body", "first")
+	first := threadsOnPage(s, id)[0].ID
+	refused := func(status int, cause, path string, fields ...string) string {
+		t.Helper()
+		reply := postForm(s, path, append([]string{"body", "typed </textarea>"}, fields...)...)
+		if reply.Status != status || !regexp.MustCompile(`role="alert">[^<]*`+cause).MatchString(reply.Body) || !strings.Contains(reply.Body, "typed &lt;/textarea&gt;</textarea>") {
+			t.Errorf("want %d with %q and the text, got %d %s", status, cause, reply.Status, reply.Body)
+		}
+		return reply.Body
+	}
+	refused(400, "nowhere.txt", page, "path", "nowhere.txt")
+	refused(400, "whole number", page, "path", "a.txt", "line", "two")
+	refused(404, "no such comment", page, "reply_to", "gone")
+	refused(404, "no such comment", page+"/gone/edit")
+	refused(413, "50 MiB", page, "reply_to", first, "@a", half, "@b", half)
+	refused(400, "at most 10", page+"/"+first+"/edit", strings.Fields(strings.Repeat("@a b ", api.MaxAttachments+1))...)
+
+	again := refused(400, "99", page, "path", "a.txt", "side", "after", "line", "99", "@log.txt", "bytes")
+	kept := regexp.MustCompile(`name="keep" value="(\w+)"`).FindStringSubmatch(again)
+	if kept == nil || !strings.Contains(again, `value="99"`) {
+		t.Fatalf("the form lost its file or its line: %s", again)
+	}
+	accepted(s, page, "path", "a.txt", "side", "after", "line", "2", "keep", kept[1])
+	if threads := threadsOnPage(s, id); len(threads) != 2 || threads[1].Comments[0].Attachments[0].Name != "log.txt" {
+		t.Errorf("got %+v", threads)
+	}
+
+	s.Must(s.Hub.Store.SetArchived(t.Context(), "app", true))
+	refused(409, "archived", page)
+	shown(s, 200, page, "first", "archived", "!<form")
+}
+
+func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
+	const markup = `"><img src=x onerror=alert(1)>`
+	s := servertest.Start(t, servertest.Options{})
+	id := publishTurn(s, "app", "ada", "Turn")
+	review, page := api.ReviewPath(id), api.ReviewPath(id)+"/comments"
+	guest := s.As(s.Token(api.TokenRequest{Room: "app", Role: api.RoleComment, Name: markup}))
+	accepted(guest, page, "path", "a.txt", "side", "after", "line", "2", "body", "private "+markup, "@"+markup, "<script>")
+	thread := threadsOnPage(guest, id)[0].ID
+	shown(guest, 200, page+"?edit="+thread, "private", "!<img", "Send to the owner", "!Send now")
+	shown(guest, 200, "/r/app", "1 open thread")
+	for _, path := range []string{review, page, page + "?thread=" + thread, "/r/app"} {
+		shown(s, 200, path, "!private", "!open thread")
+	}
+
+	accepted(guest, page+"/send")
+	for _, path := range []string{review, page, "/r/app?tab=workspace"} {
+		shown(s, 200, path, "private", "!<img", "&lt;img src=x", "Waits for the owner")
+	}
+	for _, path := range []string{"/", "/r/app", "/r/app?tab=workspace"} {
+		shown(s, 200, path, "1 open thread", "1 to forward")
+		shown(guest, 200, path, "1 open thread", "!to forward")
+	}
+	shown(guest, 200, page, "!Forward now")
+	shown(s.As(s.Token(api.TokenRequest{Room: "app", Role: api.RoleRead})), 200, page, "private", "!<form")
+
+	listed := shown(s, 200, page, "!>Edit<")
+	submit(s, listed, "Forward now", "when=now", page+"?sent=1&state=sent&view="+threadsOnPage(s, id)[0].Origin.View+"#comment-"+thread)
+	accepted(s, page+"/"+thread+"/resolve")
+	shown(s, 200, "/r/app", "!open thread", "!to forward")
+}
+
+func TestThreadsStandBelowTheirRows(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	id := s.Publish(api.Publication{Room: "app"}, []byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"))
+	page := api.ReviewPath(id) + "/comments"
+	accepted(s, page, "path", "a", "side", "after", "line", "2", "end_line", "3", "body", "ON-RANGE")
+	accepted(s, page, "path", "a", "side", "before", "line", "1", "body", "ON-OLD")
+	accepted(s, page, "path", "a", "body", "ON-FILE")
+	accepted(s, page, "body", "ON-REVIEW")
+	for layout, want := range map[string]string{
+		"unified": "ON-FILE row0 row1 ON-OLD row2 row3 row4 ON-RANGE",
+		"split":   "ON-FILE row0 row1 ON-OLD row2 row3 ON-RANGE",
+	} {
+		html := shown(s, 200, api.ReviewPath(id)+"?layout="+layout, "Comments (4)", "!leaves out")
+		marks := regexp.MustCompile(`ON-[A-Z]+|<div [^<>]*data-row="\d`).FindAllString(html, -1)
+		if got := regexp.MustCompile(`<div [^<>]*?data-row="`).ReplaceAllString(strings.Join(marks, " "), "row"); got != want {
+			t.Errorf("%s: got %s, want %s", layout, got, want)
+		}
+		shown(s, 200, api.ReviewPath(id)+"?path=a&offset=1&layout="+layout, "Comment on old line 1", "!ON-FILE")
+		shown(s, 200, api.ReviewPath(id)+"?path=a&offset=2&layout="+layout, "Comment on line 1")
+	}
+}
+
+func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
+	const threads = 120
+	s := servertest.Start(t, servertest.Options{})
+	id := publishTurn(s, "app", "ada", "Turn")
+	review, page := api.ReviewPath(id), api.ReviewPath(id)+"/comments"
+	for i := range threads {
+		accepted(s, page, "path", "a.txt", "side", "after", "line", "2", "body", fmt.Sprint("number-", i, strings.Repeat(" word", 500)))
+	}
+	shown(s, 200, review, "Comments (120)", "leaves out", "!number-")
+	followed := s.Do("GET", review, "", "Referer", s.Origin+page).Body
+	if n := strings.Count(followed, "number-"); n == 0 || len(followed) > 160<<10 || !strings.Contains(followed, "leaves out") {
+		t.Errorf("a page of %d bytes with %d threads", len(followed), n)
+	}
+	seen := map[string]bool{}
+	for html := shown(s, 200, page); ; html = shown(s, 200, targetOf(s, html, "Next")) {
+		for _, number := range regexp.MustCompile(`number-\d+`).FindAllString(html, -1) {
+			seen[number] = true
+		}
+		if !strings.Contains(html, `rel="next"`) {
+			break
+		}
+	}
+	if len(seen) != threads {
+		t.Errorf("the pages list %d of %d threads", len(seen), threads)
+	}
+}
+
+func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	first := publishTurn(s, "app", "ada", "Turn")
+	accepted(s, api.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
+	second := s.Publish(api.Publication{Room: "app", Agent: "ada"}, []byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"))
+	shown(s, 200, api.ReviewPath(second)+"/comments", "Spell it", "Outdated", `data-quoted="added">two<`)
+	s.Must(s.Hub.Purge(t.Context(), first))
+	shown(s, 200, api.ReviewPath(first)+"/comments", "Spell it", `data-quoted="added">two<`, "!Write a comment", "Reply")
+}
