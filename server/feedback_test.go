@@ -1,0 +1,175 @@
+package server_test
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/server"
+)
+
+func TestACommentIsKeptUntilItsDeliveryIsConfirmed(t *testing.T) {
+	owner := newDesk(t)
+	agent := owner.as("publish", "ada")
+	id := owner.add(api.NewComment{Location: api.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}, Body: "why"})
+	if sent := owner.send(""); sent != (api.Sent{Count: 1, State: "sent"}) {
+		t.Errorf("got %+v", sent)
+	}
+	stale := agent.gets(api.FeedbackQuery{}, "why")
+	got, quote := stale[0], []api.QuotedLine{{Line: 1, Kind: "context", Text: "one"}, {Line: 2, Kind: "added", Text: "two"}}
+	if got.Path != "a.txt" || got.Side != "after" || got.Line != 1 || got.EndLine != 2 || got.Author.Kind != "owner" ||
+		!reflect.DeepEqual(got.Quote, quote) || got.URL != owner.Origin+"/reviews/"+owner.review {
+		t.Errorf("got %+v", got)
+	}
+	owner.lists("why:sent")
+
+	owner.edit(id, "why?")
+	agent.confirm(stale)
+	agent.confirm(agent.gets(forAda, "why?"))
+	owner.edit(id, "why?")
+	owner.lists("why?:delivered")
+
+	owner.reply(id, "unread")
+	owner.send("")
+	agent.answer(api.AgentComment{ReplyTo: id, Body: "because"})
+	owner.lists("why?:answered unread:sent because:posted")
+	agent.confirm(agent.gets(forAda, "why?>unread"))
+	agent.answer(api.AgentComment{ReplyTo: id, Resolved: new(true)})
+	owner.lists("why?:answered unread:answered because:posted (resolved)")
+
+	owner.edit(id, "how?")
+	agent.answer(api.AgentComment{ReplyTo: id, Resolved: new(true)})
+	agent.gets(forAda, "how?")
+}
+
+func TestQueuedCommentsWaitForTheNextTurn(t *testing.T) {
+	owner := newDesk(t)
+	id := owner.write("later")
+	owner.send("queue")
+	owner.edit(id, "afterwards")
+	owner.write("now")
+	owner.send("now")
+	owner.gets(forAda, "now")
+	owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada", Queued: true}, "afterwards now")
+	owner.answer(api.AgentComment{ReplyTo: owner.gets(forAda, "now")[0].ID, Body: "done"})
+	owner.lists("afterwards:queued | now:answered done:posted")
+}
+
+func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
+	owner := newDesk(t)
+	guest, agent := owner.as("comment", ""), owner.as("publish", "ada")
+	everything := api.FeedbackQuery{Queued: true}
+	file := guest.upload("f", "", "bytes")
+	id := guest.write("guest", file.ID)
+	if sent := guest.send("now"); sent != (api.Sent{Count: 1, State: "held"}) {
+		t.Errorf("got %+v", sent)
+	}
+	owner.as("read", "").lists("guest:held")
+	agent.lists("")
+	agent.gets(everything, "")
+	expect(t, agent.Do("GET", file.URL, ""), "404 not_found")
+	expect(t, agent.Do("POST", "/api/v1/agent/comments", `{"reply_to":"`+id+`","resolved":true}`), "404 not_found")
+	agent.confirm([]api.Remark{{Receipt: api.Receipt{ID: id, Version: 1}}})
+
+	owner.reply(id, "owner")
+	owner.send("")
+	agent.gets(everything, "owner")
+	agent.lists("owner:sent")
+	if resolved := agent.answer(api.AgentComment{ReplyTo: id, Resolved: new(false)}); resolved.Body != "" {
+		t.Errorf("reopening showed %q", resolved.Body)
+	}
+
+	servertest.JSON[api.Sent](owner.Site, 200, "POST", "/api/v1/comments/"+id+"/forward", "")
+	agent.gets(everything, "guest guest>owner")
+	expect(t, agent.Do("GET", file.URL, ""), "200")
+	guest.edit(id, "swapped")
+	agent.gets(everything, "owner")
+	owner.lists("swapped:held owner:sent")
+}
+
+func TestFeedbackReachesOnlyItsAgent(t *testing.T) {
+	owner := newDesk(t)
+	id := owner.write("for-ada")
+	owner.send("")
+	elsewhere := owner.at(owner.Publish(api.Publication{Room: homeRoom, Agent: "ada", Repository: "docs"}, []byte(servertest.Patch)))
+	elsewhere.write("on-docs")
+	owner.send("")
+	remarks := owner.gets(forAda, "for-ada")
+	elsewhere.send("")
+	owner.gets(forAda, "for-ada on-docs")
+	owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada", Repository: "docs"}, "on-docs")
+
+	bob := owner.as("publish", "bob").at(turn(owner.Site, homeRoom, "bob", ""))
+	bob.gets(api.FeedbackQuery{}, "")
+	bob.confirm(remarks)
+	expect(t, bob.Do("GET", "/api/v1/feedback?agent=ada", ""), "403 forbidden")
+	expect(t, bob.Do("GET", "/api/v1/feedback?review="+owner.review, ""), "403 forbidden")
+	expect(t, bob.Do("POST", "/api/v1/agent/comments", `{"review":"`+owner.review+`","body":"b"}`), "403 forbidden")
+	expect(t, bob.Do("POST", "/api/v1/agent/comments", `{"reply_to":"`+id+`","body":"b"}`), "404 not_found")
+	owner.lists("for-ada:sent")
+}
+
+// waitingDesk returns the owner, with the Handler of a second server on the same data. That server's clock tells when it
+// checks a token, which a wait does after each pause.
+func waitingDesk(t *testing.T, stopping <-chan struct{}) (owner desk, checks <-chan struct{}) {
+	owner = newDesk(t)
+	checked := make(chan struct{}, 100)
+	h, err := owner.Dir.OpenHub(t.Context(), hub.Config{Driver: owner.Hub.Driver})
+	owner.Must(err)
+	t.Cleanup(func() { owner.Must(h.Store.Close()) })
+	h.Store.Now = func() time.Time {
+		checked <- struct{}{}
+		return time.Now()
+	}
+	owner.Handler, err = server.New(server.Config{Hub: h, Key: owner.Key, Origin: owner.Origin, Stopping: stopping})
+	owner.Must(err)
+	return owner, checked
+}
+
+func TestWhatEndsAWait(t *testing.T) {
+	for name, test := range map[string]struct {
+		end  func(owner desk, token string, stop func())
+		want string
+	}{
+		"a batch":        {func(d desk, _ string, _ func()) { d.write("b"); d.send("") }, "1 comments, sent true, status 0"},
+		"an empty batch": {func(d desk, _ string, _ func()) { d.send("") }, "0 comments, sent true, status 0"},
+		"a shutdown":     {func(_ desk, _ string, stop func()) { stop() }, "0 comments, sent false, status 0"},
+		"a revocation":   {func(d desk, token string, _ func()) { d.Do("DELETE", "/api/v1/tokens/"+token, "") }, "0 comments, sent false, status 401"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			stopping, stop := context.WithCancel(t.Context())
+			defer stop()
+			owner, checks := waitingDesk(t, stopping.Done())
+			token, err := owner.client.CreateToken(t.Context(), api.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"})
+			owner.Must(err)
+			ended := make(chan string, 1)
+			go func() {
+				got, err := client.InProcess(owner.Handler, owner.Origin, token.Secret).Feedback(t.Context(), api.FeedbackQuery{Wait: time.Hour})
+				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, api.StatusOf(err))
+			}()
+			<-checks
+			guest, bob := owner.as("comment", ""), owner.at(turn(owner.Site, homeRoom, "bob", ""))
+			for _, nothingForAda := range []func(){
+				func() { bob.send("") }, func() { guest.write("g"); guest.send("") }, func() { owner.write("q"); owner.send("queue") }, func() { bob.send("") },
+			} {
+				nothingForAda()
+				select {
+				case <-checks:
+				case got := <-ended:
+					t.Fatalf("the wait ended early with %s", got)
+				}
+			}
+			test.end(owner, token.ID, stop)
+			if got := <-ended; got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}
