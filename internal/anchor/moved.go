@@ -11,16 +11,18 @@ const (
 	// Code is followed into another file only in a view whose files with added lines are within these bounds.
 	maxMovedFiles = 200
 	maxMovedLines = 200_000
-	// movedEvidence is how many lines with words must have moved together.
+	// movedEvidence is how many lines with words must have moved together, and rareEvidence how many of those may occur
+	// nowhere else, which tells a move from boilerplate.
 	movedEvidence = 4
+	rareEvidence  = 2
 )
 
 // orMoved returns the one place in another file to which lines have moved, or else gone. Where they were replaced their
 // surroundings have stayed behind, so those prove nothing elsewhere.
 func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Result, replaced bool) (Result, error) {
 	p := &a.Pattern
-	own := p.wordyLines()
-	if own == 0 || replaced && own < movedEvidence {
+	own := wordy(p.Lines)
+	if len(own) == 0 || replaced && len(own) < movedEvidence {
 		return gone, nil
 	}
 	texts, err := v.grownTexts(ctx)
@@ -30,7 +32,8 @@ func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Res
 			continue
 		}
 		for _, s := range p.occurrences(t) {
-			if score := p.score(t, s); t.has(diff.KindAdded, s) && own+score >= movedEvidence && (p.Distinct || score > p.Rival) {
+			around := p.adjoining(t, s)
+			if t.has(diff.KindAdded, s) && (p.Distinct || len(around) > p.Rival) && convincing(texts, append(around, own...)) {
 				places = append(places, t.place(s))
 			}
 		}
@@ -39,6 +42,20 @@ func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Res
 		return Result{Place: places[0]}, err
 	}
 	return gone, err
+}
+
+func convincing(texts []*text, moved []key) bool {
+	rare := 0
+	for _, k := range moved {
+		count := 0
+		for _, t := range texts {
+			count += len(t.numbers[k])
+		}
+		if count == 1 && k != fileStart && k != fileEnd {
+			rare++
+		}
+	}
+	return len(moved) >= movedEvidence && rare >= rareEvidence
 }
 
 // grownTexts returns none past the bounds, since a match in a part could not be known to be the only one.

@@ -15,8 +15,6 @@ const (
 	distinctLetters = 12
 	// distinctLines is how many lines with words do so, even in a file that is only partly known.
 	distinctLines = 3
-	// maxGrowth is by how many lines a replacement may be longer than what it replaces.
-	maxGrowth = 100
 	// maxCandidates bounds the work in a file that says the same thing over and over.
 	maxCandidates = 5000
 )
@@ -54,20 +52,15 @@ func newPattern(t *text, s span, quote []api.QuotedLine) pattern {
 		}
 	}
 	said := letters(quote)
-	p.Distinct = len(found) == 1 && (t.whole && said >= distinctLetters || p.wordyLines() >= distinctLines)
+	p.Distinct = len(found) == 1 && (t.whole && said >= distinctLetters || len(wordy(p.Lines)) >= distinctLines)
 	if !t.whole && said < 2*distinctLetters { // the rest of the file may have a rival
 		p.Rival = max(p.Rival, 1)
 	}
 	return p
 }
 
-func (p *pattern) wordyLines() (count int) {
-	for _, k := range p.Lines {
-		if k.wordy() {
-			count++
-		}
-	}
-	return count
+func wordy(keys []key) []key {
+	return slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return !k.wordy() })
 }
 
 func letters(quote []api.QuotedLine) (count int) {
@@ -113,22 +106,24 @@ next:
 	return found
 }
 
-// score counts the lines with words among the surroundings that still adjoin a span.
-func (p *pattern) score(t *text, s span) int {
-	return adjoining(t, p.Above, s.first-1, -1) + adjoining(t, p.Below, s.last+1, 1)
+// adjoining returns the lines with words among the surroundings that still adjoin a span.
+func (p *pattern) adjoining(t *text, s span) []key {
+	return wordy(slices.Concat(agreeing(t, p.Above, s.first-1, -1), agreeing(t, p.Below, s.last+1, 1)))
 }
 
-func adjoining(t *text, keys []key, from, step int64) (count int) {
+func (p *pattern) score(t *text, s span) int { return len(p.adjoining(t, s)) }
+
+func agreeing(t *text, keys []key, from, step int64) []key {
 	for i, k := range keys {
 		if k == unknown || k != t.keys[from+int64(i)*step] {
-			break
-		}
-		if k.wordy() {
-			count++
+			return keys[:i]
 		}
 	}
-	return count
+	return keys
 }
+
+// marks reports whether a surrounding line tells one spot from all others.
+func (p *pattern) marks(k key) bool { return k.wordy() && !slices.Contains(p.Repeated, k) }
 
 // match finds the lines in a text, unless there is doubt. line is where they began.
 func (p *pattern) match(t *text, line int64) (span, bool) {
@@ -158,45 +153,8 @@ func (p *pattern) match(t *text, line int64) (span, bool) {
 		return best, true
 	case framed && slot.empty():
 		return span{}, false
-	case !tied && score > p.Rival:
+	case !tied && score > p.Rival && slices.ContainsFunc(p.adjoining(t, best), p.marks):
 		return best, true
 	}
 	return unmoved, slices.Contains(found, unmoved) && p.score(t, unmoved) == score && score >= p.Rival && lead(t, line) == p.Lead
-}
-
-// A slot is what stands between a pattern's surroundings. It is empty if they have closed up.
-type slot struct {
-	span
-	// crowded says that the surroundings which gave way had the pattern's text too.
-	crowded bool
-}
-
-func (s slot) empty() bool { return s.first > s.last }
-
-func (p *pattern) slot(t *text) (slot, bool) {
-	top, above, okAbove := p.landmark(t, p.Above)
-	bottom, below, okBelow := p.landmark(t, p.Below)
-	if !okAbove || !okBelow || top >= bottom || bottom-top > int64(above+below+len(p.Lines)+maxGrowth) {
-		return slot{}, false
-	}
-	for ; above > 0 && top+1 < bottom && p.Above[above-1] != unknown && p.Above[above-1] == t.keys[top+1]; above-- {
-		top++
-	}
-	for ; below > 0 && top+1 < bottom && p.Below[below-1] != unknown && p.Below[below-1] == t.keys[bottom-1]; below-- {
-		bottom--
-	}
-	if slices.Contains(t.run(top+1, 1, bottom-top-1), unknown) {
-		return slot{}, false
-	}
-	return slot{span{top + 1, bottom - 1}, slices.Contains(p.Above[:above], p.Lines[0]) || slices.Contains(p.Below[:below], p.Lines[0])}, true
-}
-
-// landmark returns the nearest surrounding line that occurred once and still does, and its position in keys.
-func (p *pattern) landmark(t *text, keys []key) (number int64, position int, ok bool) {
-	for i, k := range keys {
-		if k.wordy() && len(t.numbers[k]) == 1 && !slices.Contains(p.Repeated, k) {
-			return t.numbers[k][0], i, true
-		}
-	}
-	return 0, 0, false
 }

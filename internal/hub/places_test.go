@@ -1,0 +1,57 @@
+package hub_test
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/servertest"
+)
+
+type countingRunner struct {
+	driver.Runner
+	reads atomic.Int64
+}
+
+func (c *countingRunner) Run(ctx context.Context, work func(driver.Call) error) error {
+	c.reads.Add(1)
+	return c.Runner.Run(ctx, work)
+}
+
+func TestAThreadIsSoughtOnceInEachLaterTurn(t *testing.T) {
+	runner := &countingRunner{Runner: driver.Native()}
+	site := servertest.Start(t, servertest.Options{Hub: hub.Config{Driver: driver.New(runner)}})
+	publish := func(lines string) string {
+		patch := "--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n+" + strings.ReplaceAll(lines, " ", "\n+") + "\n"
+		return "/api/v1/reviews/" + site.Publish(api.Publication{Room: "room", Agent: "agent"}, []byte(patch)) + "/comments"
+	}
+	origin := publish("one two three")
+	comment := servertest.JSON[api.CreatedComment](site, http.StatusCreated, http.MethodPost, origin, `{"path":"a","line":2,"body":"Why?"}`)
+	shifted, rewritten := publish("zero one two"), publish("one 2 three")
+
+	for i, c := range []struct {
+		path             string
+		line             int64
+		outdated, sought bool
+	}{
+		{origin, 2, false, false},
+		{shifted, 3, false, true},
+		{rewritten, 2, true, true},
+		{shifted, 3, false, false},
+		{rewritten, 2, true, false},
+	} {
+		runner.reads.Store(0)
+		got := servertest.JSON[api.Threads](site, http.StatusOK, http.MethodGet, c.path, "").Threads[0]
+		if sought := runner.reads.Load() > 0; got.Place == nil || got.Place.Line != c.line || got.Outdated != c.outdated || sought != c.sought {
+			t.Errorf("listing %d: got %+v, outdated %t, sought %t; want %+v", i, got.Place, got.Outdated, sought, c)
+		}
+	}
+	if reply := site.Do(http.MethodDelete, "/api/v1/comments/"+comment.ID, ""); reply.Status != http.StatusNoContent {
+		t.Errorf("deleting a thread with kept places: got %d %s", reply.Status, reply.Body)
+	}
+}
