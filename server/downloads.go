@@ -6,10 +6,12 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/carry"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/input"
 	"github.com/quire-review/quire/shared/archive"
@@ -23,6 +25,24 @@ func (v *openView) offerDownloads(review *views.Review) {
 	review.Downloads = &views.Downloads{HTML: base + "/html" + query}
 	if v.view.State == archive.StateReady {
 		review.Downloads.Patch = base + "/patch" + query
+	}
+	if carry.Carries(v.description) {
+		review.Notes = append(slices.Clip(review.Notes), carry.Notice)
+	}
+}
+
+// withComments extends the archive by the caller's view of the comments, if the query asks for that.
+func (s *server) withComments(handle func(echo.Context, *storedReview) error) func(echo.Context, *storedReview) error {
+	return func(c echo.Context, stored *storedReview) error {
+		wanted, err := flag(c.QueryParams(), "comments")
+		if wanted {
+			stored.source, err = s.hub.WithComments(c.Request().Context(), callerOf(c), stored.Review, stored.source)
+			stored.reader = s.hub.Driver.Open(stored.source)
+		}
+		if err != nil {
+			return err
+		}
+		return handle(c, stored)
 	}
 }
 

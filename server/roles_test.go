@@ -62,6 +62,9 @@ var probes = map[string]probe{
 	"POST /api/v1/feedback/confirm":             {"publish", "/api/v1/feedback/confirm", `{"review":"{review}","receipts":[]}`},
 	"POST /api/v1/agent/comments":               {"publish", "/api/v1/agent/comments", `{"room":"{room}","agent":"first","reply_to":"{comment}","body":"b"}`},
 
+	"POST /api/v1/reviews/:id/comments/import": {"comment", "/api/v1/reviews/{review}/comments/import", `{"quire_comments":1,"comments":[{"id":"a","body":"b"}]}`},
+	"POST /api/v1/comments/import":             {"comment", "/api/v1/comments/import", `{"quire_comments":1,"review":{"id":"{review}"},"comments":[{"id":"a","body":"b"}]}`},
+
 	"POST /api/v1/uploads":                  {"publish", "/api/v1/uploads", uploadRequest("new", servertest.Patch, 1)},
 	"GET /api/v1/uploads/:id":               {"publish", "/api/v1/uploads/{upload}", ""},
 	"DELETE /api/v1/uploads/:id":            {"publish", "/api/v1/uploads/{upload}", ""},

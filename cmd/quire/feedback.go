@@ -41,7 +41,7 @@ func newFeedbackCommand() *cobra.Command {
 	flags.BoolVar(&c.queued, "queued", false, "also take those queued for the next turn")
 	flags.BoolVar(&c.keep, "keep", false, "do not mark them as delivered")
 	flags.BoolVar(&c.json, "json", false, "print JSON")
-	cmd.AddCommand(newReplyCommand(), newResolveCommand(), newAttachmentCommand())
+	cmd.AddCommand(newReplyCommand(), newResolveCommand(), newAttachmentCommand(), newImportCommand())
 	return cmd
 }
 

@@ -155,6 +155,7 @@ func advise(err error, keyIsKept bool) error {
 
 func (c *pushCommand) report(to *connection, r review, published api.Published) error {
 	r.printWarnings()
+	r.mentionComments()
 	result := pushed{Status: "published", Published: published}
 	if !to.served {
 		result.Open = "quire open " + published.ID

@@ -163,6 +163,7 @@ func (c *viewCommand) open(ctx context.Context, args []string) (*input.Input, er
 
 func (c *viewCommand) announce(r review, at address) error {
 	r.printWarnings()
+	r.mentionComments()
 	if c.json {
 		return printJSONLine(at)
 	}

@@ -20,6 +20,10 @@ const (
 	// MaxImageBytes bounds the attached images of one download, all together.
 	MaxImageBytes = 8 << 20
 
+	// Notice stands wherever an archive with comments is shown without them.
+	Notice = "This archive carries comments from elsewhere. Read them in its HTML file, " +
+		"or make them your drafts with: quire feedback import ARCHIVE"
+
 	version = 1
 )
 

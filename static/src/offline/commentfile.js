@@ -25,7 +25,7 @@ export const moment = (value) => new Date(Math.min(Math.max(Date.parse(text(valu
 
 /** @type {(given: any) => ThreadPlace} */
 export const placeFrom = (given) => ({
-  view: text(given?.view), path: text(given?.path), file: Number.isSafeInteger(given?.file) ? whole(given.file) : null,
+  view: text(given?.view), path: text(given?.path), file: whole(given?.file),
   side: text(given?.side), line: whole(given?.line), end_line: whole(given?.end_line),
   offset: whole(given?.offset), end_offset: whole(given?.end_offset), outside: given?.outside === true,
 });

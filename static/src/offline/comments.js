@@ -26,7 +26,7 @@ export function offlineComments({ engine, root, review, signal }) {
     if (book.shelf.concerns(event)) await book.restore().then(() => reread());
   }, { signal });
   window.addEventListener("beforeunload", (event) => {
-    if ([...root.querySelectorAll("textarea")].some(({ value }) => value.trim())) event.preventDefault();
+    if ([...root.querySelectorAll("textarea")].some(({ value, readOnly }) => !readOnly && value.trim())) event.preventDefault();
   }, { signal });
 
   return {

@@ -28,7 +28,7 @@ export function threadsIn(book, view) {
 
 /** @type {(written: Written, thread: string, reader: string) => Comment} */
 const draftOf = ({ id, author, body, created_at }, thread, reader) => ({
-  id, thread, author: { kind: "guest", name: author || reader || "You" }, mine: true, body, html: "", state: "draft",
+  id, thread, author: { kind: "", name: author || reader || "You" }, mine: true, body, html: "", state: "draft",
   attachments: [], created_at, edited_at: null, deleted: false,
 });
 

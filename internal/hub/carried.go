@@ -1,0 +1,91 @@
+package hub
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+// WithComments extends the archive of a review by the threads that the caller may read, and their images.
+func (h *Hub) WithComments(ctx context.Context, caller api.Caller, review store.Review, source driver.Source) (none driver.Source, err error) {
+	reader := h.Driver.Open(source)
+	description, err := reader.Describe(ctx)
+	if err != nil {
+		return none, err
+	}
+	section := carry.Section{Review: review.ID}
+	for _, view := range description.Views {
+		threads, err := h.everyThread(ctx, caller, review, view.Name)
+		if err != nil {
+			return none, err
+		}
+		section.Add(view.Name, threads)
+	}
+	extensions, err := h.imagesOf(ctx, caller, section.Threads)
+	if err != nil {
+		return none, err
+	}
+	if carry.Carries(description) {
+		earlier, err := carry.SectionOf(ctx, reader)
+		if err != nil {
+			return none, err
+		}
+		section.Inherit(earlier)
+	}
+	comments, err := section.Extension()
+	if err != nil {
+		return none, err
+	}
+	return pack.Extend(source, append(extensions, comments)...)
+}
+
+func (h *Hub) everyThread(ctx context.Context, caller api.Caller, review store.Review, view string) (threads []api.Thread, err error) {
+	for cursor := new(""); cursor != nil; {
+		page, err := h.Threads(ctx, caller, review, ThreadFilter{View: view, Cursor: *cursor, Limit: MaxThreadsAtOnce})
+		if err != nil {
+			return nil, err
+		}
+		threads, cursor = append(threads, page.Threads...), page.NextCursor
+	}
+	return threads, nil
+}
+
+// imagesOf takes, oldest first, each attached image that still fits.
+func (h *Hub) imagesOf(ctx context.Context, caller api.Caller, threads []carry.Thread) (images []archive.Extension, err error) {
+	left := int64(carry.MaxImageBytes)
+	for _, thread := range threads {
+		for _, comment := range thread.Comments {
+			for _, file := range comment.Attachments {
+				if !file.Image || file.Size > left {
+					continue
+				}
+				data, err := h.readAttachment(ctx, caller, file.ID)
+				if err != nil {
+					return nil, fmt.Errorf("read attachment %s: %w", file.ID, err)
+				}
+				images, left = append(images, archive.Extension{Name: carry.ImagePrefix + file.ID, Data: data}), left-file.Size
+			}
+		}
+	}
+	return images, nil
+}
+
+func (h *Hub) readAttachment(ctx context.Context, caller api.Caller, id string) ([]byte, error) {
+	file, err := h.Store.Attachment(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	content, err := h.Blobs.Open(ctx, file.Blob)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(io.NewSectionReader(content, 0, file.Size))
+}

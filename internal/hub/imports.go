@@ -1,0 +1,159 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/quire-review/quire/internal/anchor"
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/store"
+)
+
+const (
+	// maxCandidates bounds the archives that are opened to find the review of a file.
+	maxCandidates = 200
+	// comparedBytes is how much of a quoted line is compared, since pages and servers cut long ones differently.
+	comparedBytes = 100
+)
+
+// ImportComments merges a file into a review as drafts of the caller's, wholly or not at all.
+func (h *Hub) ImportComments(ctx context.Context, caller api.Caller, review store.Review, file carry.File) (carry.Imported, error) {
+	result := carry.Imported{Review: review.ID}
+	imports, err := h.importsOf(ctx, store.PersonOf(caller), review, file)
+	if err != nil {
+		return result, err
+	}
+	taken, err := h.Store.Import(ctx, review.Room, imports)
+	for i, in := range imports {
+		switch {
+		case in.Resolved == nil && taken[i]:
+			result.Imported++
+		case in.Resolved == nil:
+			result.Skipped++
+		case taken[i]:
+			result.Resolved++
+		}
+	}
+	return result, err
+}
+
+func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Review, file carry.File) (imports []store.Import, err error) {
+	turn, err := h.Store.Turn(ctx, review)
+	if err != nil {
+		return nil, err
+	}
+	source, closer, err := h.Source(ctx, review)
+	if err != nil {
+		return nil, err
+	}
+	defer closer.Close()
+	reader := h.Driver.Open(source)
+	views, err := carry.ViewsOf(ctx, reader)
+	if err != nil {
+		return nil, err
+	}
+	names := file.Review.Among(views)
+	if names == nil || len(names) == 0 && file.Review.ID != "" && file.Review.ID != review.ID {
+		return nil, wrongReview("these comments were written on another change than that of review %s", review.ID)
+	}
+	base := store.Writing{By: by, Scope: store.ScopeOf(turn), Turn: turn.ID}
+	for i, comment := range file.Comments {
+		writing := base
+		writing.By.Name, writing.ReplyTo, writing.Body = carry.Marked(comment.Author, "imported"), comment.ReplyTo, comment.Body
+		taken, err := anchorImported(ctx, reader, comment, names)
+		if refusal, ok := errors.AsType[*api.Error](err); ok {
+			return nil, api.Errorf(refusal.Status, refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
+		}
+		if err = errors.Join(err, checkBody(&writing.Body)); err != nil {
+			return nil, err
+		}
+		writing.Anchor, writing.Origin = taken, taken.Place.Location
+		imports = append(imports, store.Import{Writing: writing, Source: comment.ID, Revision: comment.Revision})
+	}
+	for _, resolution := range file.Resolutions {
+		writing := base
+		writing.ReplyTo, writing.Resolved = resolution.Thread, &resolution.Resolved
+		imports = append(imports, store.Import{Writing: writing, Source: resolution.ID, Revision: resolution.Revision})
+	}
+	return imports, nil
+}
+
+func wrongReview(format string, args ...any) error {
+	return api.Conflict("wrong_review", format+"; nothing was imported", args...)
+}
+
+// anchorImported also checks the quote, since a digest leaves out the middle of a large patch.
+func anchorImported(ctx context.Context, reader *driver.Review, comment carry.Comment, views map[string]string) (anchor.Anchor, error) {
+	var at api.Location
+	if comment.Place != nil {
+		at = comment.Place.Location
+		at.View = views[at.View]
+	}
+	taken, _, err := anchor.Take(ctx, reader, at)
+	if err != nil {
+		return taken, err
+	}
+	saved := map[int64]string{}
+	for _, line := range comment.Quote {
+		saved[line.Line] = line.Text
+	}
+	for _, line := range taken.Quote {
+		if text, ok := saved[line.Line]; ok && lineStart(text) != lineStart(line.Text) {
+			return taken, wrongReview("line %d of %q is not the one that it quotes", line.Line, at.Path)
+		}
+	}
+	return taken, nil
+}
+
+func lineStart(line string) string { return api.Fit(strings.TrimRight(line, "\r"), comparedBytes) }
+
+// ReviewOf finds the review that a file is about: by its id, or else as the only one with its patches.
+func (h *Hub) ReviewOf(ctx context.Context, caller api.Caller, subject carry.Subject) (none store.Review, err error) {
+	named, err := h.Store.Review(ctx, caller, subject.ID)
+	if api.StatusOf(err) != http.StatusNotFound {
+		return named, err
+	}
+	var candidates, found []store.Review
+	if len(subject.Views) > 0 {
+		if candidates, err = h.Store.ReviewsSized(ctx, caller, subject.Views[0].Totals, maxCandidates); err != nil {
+			return none, err
+		}
+	}
+	var listed []string
+	for _, candidate := range candidates {
+		if h.hasPatches(ctx, candidate, subject) {
+			found, listed = append(found, candidate), append(listed, describeCandidate(candidate))
+		}
+	}
+	switch len(found) {
+	case 0:
+		return none, api.Errorf(http.StatusNotFound, "not_found", "no review here has the change that these comments were written on; push or view it first")
+	case 1:
+		return found[0], nil
+	}
+	return none, api.Conflict("ambiguous_review", "%d reviews have this change, so name one: %s", len(found), api.Fit(strings.Join(listed, ", "), maxNoteBytes))
+}
+
+func describeCandidate(review store.Review) string {
+	if review.Room == "" {
+		return review.ID + " (from quire view)"
+	}
+	return fmt.Sprintf("%s (in %s)", review.ID, review.Room)
+}
+
+// hasPatches passes over a review that cannot be read, which must not keep others from being found.
+func (h *Hub) hasPatches(ctx context.Context, review store.Review, subject carry.Subject) bool {
+	var views []carry.View
+	source, closer, err := h.Source(ctx, review)
+	if err == nil {
+		defer closer.Close()
+		views, err = carry.ViewsOf(ctx, h.Driver.Open(source))
+	}
+	h.report("read a review to match a comments file", err)
+	return subject.Among(views) != nil
+}

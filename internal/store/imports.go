@@ -1,0 +1,152 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"net/http"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Import is a comment from a file or, with Resolved and no body, a change to the thread that ReplyTo names.
+// A reply also has an origin and an anchor, for when its thread is gone.
+type Import struct {
+	Writing
+	// Source is its id in the file, and Revision rises with each edit there.
+	Source   string
+	Revision int64
+}
+
+type importRecord struct {
+	revision             int64
+	comment, fingerprint string
+}
+
+// Import adds, all or none, what the workspace has not had yet. It reports for each whether it took effect.
+func (s *Store) Import(ctx context.Context, room string, imports []Import) (taken []bool, err error) {
+	taken = make([]bool, len(imports))
+	err = s.write(ctx, func(w *writer) (err error) {
+		err = refuseArchived(ctx, w, room)
+		m := merge{w, map[string]string{}}
+		for i := 0; i < len(imports) && err == nil; i++ {
+			taken[i], err = m.take(imports[i])
+		}
+		return err
+	})
+	return taken, err
+}
+
+type merge struct {
+	*writer
+	// standIns maps a thread that is gone to the first of its replies, which the others then follow.
+	standIns map[string]string
+}
+
+func (m merge) take(in Import) (taken bool, err error) {
+	earlier, err := m.recordOf(in.Scope, in.Source)
+	if err != nil {
+		return false, err
+	}
+	gone := in.ReplyTo
+	if in.ReplyTo, err = m.threadFor(in, in.ReplyTo); err != nil {
+		return false, err
+	}
+	var id string
+	switch {
+	case earlier != nil && earlier.revision >= in.Revision:
+		id = earlier.comment
+	case in.Resolved != nil:
+		id, taken = in.ReplyTo, m.resolveImported(in)
+	case earlier != nil:
+		id, taken, err = m.revise(in, *earlier)
+	case m.holds(in.Scope, in.Source): // an archive carries it back to where it came from
+		id = in.Source
+	default:
+		id, err = m.addComment(in.Writing)
+		taken = true
+	}
+	if gone != "" && in.ReplyTo == "" && in.Resolved == nil {
+		m.standIns[gone] = id
+	}
+	if id != "" && err == nil && (earlier == nil || earlier.revision < in.Revision) {
+		m.exec(`INSERT INTO imported VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (source, review) DO UPDATE SET revision = $3, comment = $4, fingerprint = $5`,
+			in.Source, in.Turn, in.Revision, id, string(CredentialOf(in.Body)))
+	}
+	return taken, err
+}
+
+func (m merge) recordOf(scope Scope, source string) (*importRecord, error) {
+	c := scope.condition()
+	c.and(`i.source = ?`, api.FitName(source))
+	return first(m.ctx, m.writer, func(rows *sql.Rows, r *importRecord) error { return rows.Scan(&r.revision, &r.comment, &r.fingerprint) },
+		`SELECT i.revision, i.comment, i.fingerprint FROM imported i JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision DESC`, c.args...)
+}
+
+func (m merge) holds(scope Scope, comment string) bool {
+	c := scope.condition()
+	c.and(`c.id = ?`, comment)
+	return m.exists(`SELECT 1`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
+}
+
+// threadFor returns the thread that an id in a file stands for, or "" if the importer sees none.
+func (m merge) threadFor(in Import, source string) (string, error) {
+	if source == "" {
+		return "", nil
+	}
+	record, err := m.recordOf(in.Scope, source)
+	if err != nil {
+		return "", err
+	}
+	id := source
+	if record != nil {
+		id = record.comment
+	}
+	thread, err := threadOf(m.ctx, m.writer, threadsFor(in.By, in.Scope), cmp.Or(m.standIns[source], id))
+	if api.StatusOf(err) == http.StatusNotFound {
+		return "", nil
+	}
+	return thread.ID, err
+}
+
+func (m merge) resolveImported(in Import) bool {
+	changed := m.exec(`UPDATE threads SET resolved = $2 WHERE id = $1 AND resolved <> $2`, in.ReplyTo, *in.Resolved) > 0
+	if changed && m.exists(`SELECT 1 FROM comments WHERE thread = $1 AND state <> 'draft' AND NOT deleted`, in.ReplyTo) {
+		m.announceThread(in.ReplyTo)
+	}
+	return changed
+}
+
+// revise takes an edit into the draft that an import made. Where that has been sent or changed since, the edit follows
+// it as another draft, and where it has been deleted it stays so.
+func (m merge) revise(in Import, earlier importRecord) (id string, taken bool, err error) {
+	e, err := entry(m.ctx, m.writer, in.By, earlier.comment)
+	switch {
+	case api.StatusOf(err) == http.StatusNotFound || e.Deleted:
+		return "", false, nil
+	case err != nil:
+		return "", false, err
+	case e.State == api.CommentDraft && string(CredentialOf(e.Body)) == earlier.fingerprint:
+		m.rewrite(e.Comment, in.Body)
+		return e.ID, true, nil
+	}
+	in.ReplyTo = e.Thread
+	id, err = m.addComment(in.Writing)
+	return id, true, err
+}
+
+// ReviewsSized returns the newest reviews that the caller may read and that have a view with these totals.
+func (s *Store) ReviewsSized(ctx context.Context, caller api.Caller, totals api.Totals, limit int) ([]Review, error) {
+	fields, err := json.Marshal(totals)
+	if err != nil {
+		return nil, err
+	}
+	c := &condition{terms: []string{`r.blob IS NOT NULL`}, args: []any{caller.ID, limit}}
+	c.and(`r.outline LIKE ?`, "%"+string(fields[1:len(fields)-1])+",%")
+	if caller.Role != api.RoleOwner {
+		c.and(`r.room = ?`, caller.Room)
+	}
+	return all(ctx, s.db, scanReview, selectReviews+c.String()+` ORDER BY r.sequence DESC LIMIT $2`, c.args...)
+}
