@@ -7,7 +7,7 @@ CREATE TABLE threads (
     origin   TEXT NOT NULL,
     anchor   TEXT NOT NULL
 );
-CREATE INDEX threads_by_review ON threads (review, sequence);
+CREATE INDEX threads_by_review ON threads (review, sequence, id);
 
 -- author is a caller's id, or "agent:" and a name. version counts the texts that were sent, so that the
 -- confirmation of one does not stand for the next.
