@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bytedance/sonic"
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/api"
@@ -25,7 +26,7 @@ func (s *server) mcpRoutes() []route {
 			return unauthorized(c, "send a valid key or token as a bearer token; MCP takes no browser session")
 		}
 		// Read here, a body that is too large or cut short gets the same refusal as on other routes.
-		body, err := io.ReadAll(request.Body)
+		body, err := s.readMCPCall(c)
 		if err != nil {
 			return err
 		}
@@ -34,7 +35,28 @@ func (s *server) mcpRoutes() []route {
 		tools.ServeHTTP(c.Response(), request)
 		return nil
 	}
-	return []route{{http.MethodPost, "/mcp", api.RoleRead, serve, plain}}
+	return []route{{http.MethodPost, "/mcp", api.RoleRead, serve, bulky}}
+}
+
+// readMCPCall allows a large body only for attachments, and only from a caller who may write them.
+func (s *server) readMCPCall(c echo.Context) ([]byte, error) {
+	tooLarge := bodyTooLarge("a request's body", s.maxBody)
+	limit, pastLimit := s.maxBody, tooLarge
+	if callerOf(c).Role.Includes(api.RolePublish) {
+		limit, pastLimit = limit+maxInlineBytes, api.ErrAttachmentsTooLarge
+	}
+	if err := limitBody(c, limit, pastLimit); err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil || int64(len(body)) <= s.maxBody {
+		return body, err
+	}
+	var call struct{ Params struct{ Name string } }
+	if sonic.ConfigStd.Unmarshal(body, &call) != nil || !mcpserver.TakesAttachments(call.Params.Name) {
+		return nil, tooLarge
+	}
+	return body, nil
 }
 
 func (s *server) newMCPHandler(routes http.Handler) http.Handler {

@@ -26,6 +26,11 @@ var toolProbes = map[string]struct {
 	"update_composite":        {"publish", "room_id={room} name=feature member=one new_name=uno", `"member":"uno"`},
 	"remove_composite_member": {"publish", "room_id={room} name=feature member=one", `"members":[]`},
 	"dissolve_composite":      {"publish", "room_id={room} name=feature", "dissolved"},
+	"get_review_feedback":     {"publish", "room_id={room} worker_id=first", "a secret comment"},
+	"reply_to_comment":        {"publish", "room_id={room} worker_id=first comment_id={comment} body=done", `"status":"posted"`},
+	"resolve_comment":         {"publish", "room_id={room} worker_id=first comment_id={comment}", `"status":"resolved"`},
+	"add_review_note":         {"publish", "room_id={room} worker_id=first path=a.txt body=why", `"status":"posted"`},
+	"read_attachment":         {"read", "attachment_id={attachment}", `"text":"a secret file"`},
 }
 
 func toolArgs(pairs string) mcptest.Args {
@@ -64,7 +69,7 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 			s := servertest.Start(t, servertest.Options{})
 			args := toolArgs(furnish(s).Replace(p.args))
 			neighbour := mcpAs(t, s, "team", api.RolePublish)
-			absent, _ := neighbour.Try(tool, toolArgs(strings.NewReplacer("{room}", "nowhere", "{review}", "none").Replace(p.args)))
+			absent, _ := neighbour.Try(tool, toolArgs(strings.NewReplacer("{room}", "nowhere", "{review}", "none", "{comment}", "none", "{attachment}", "none").Replace(p.args)))
 			neighbour.Refuse(tool, args, absent)
 			for _, role := range []api.Role{"read", "comment", "publish", "owner"} {
 				if role == api.RoleOwner && p.role != api.RoleRead { // the owner needs things as they were

@@ -23,6 +23,9 @@ const (
 // Text returns comments as Markdown. Every line that a person wrote or quoted is indented or marked, so none
 // can pass for Quire's own.
 func Text(comments []Comment) string {
+	if len(comments) == 0 {
+		return ""
+	}
 	var out strings.Builder
 	out.WriteString(Framing + "\n")
 	several := slices.ContainsFunc(comments, func(c Comment) bool { return c.Repository != comments[0].Repository })
@@ -52,6 +55,9 @@ func (c Comment) writeTo(out *strings.Builder) {
 	}
 	for _, a := range c.Attachments {
 		fmt.Fprintf(out, "\nAttachment %s: %s, %d bytes\n", a.ID, api.Fit(terminal.Line(a.Name), fileNameBytes), a.Size)
+	}
+	if len(c.Attachments) > 0 {
+		out.WriteString("\nRead one with Quire's tool read_attachment, or run: quire feedback attachment ID -o FILE\n")
 	}
 	if c.Cut {
 		out.WriteString("\n(This comment is cut here, and has a further part.)\n")
