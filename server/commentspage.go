@@ -112,7 +112,7 @@ func (p *commentsPage) offerWriting() error {
 		return err
 	}
 	p.Send, p.Guest = p.at.action("/send"), caller.Role != api.RoleOwner
-	p.Prompt = "/api/v1" + api.ReviewPath(p.review.ID) + "/prompt"
+	p.Prompt = "/api/v1" + api.ReviewPath(p.review.ID) + "/prompt?view=" + url.QueryEscape(p.View)
 	if p.review.Status == api.StatusReady {
 		p.New = &views.Composer{Action: p.at.with(), Key: rand.Text()}
 	}

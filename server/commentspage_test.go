@@ -187,3 +187,13 @@ func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
 	s.Must(s.Hub.Purge(t.Context(), first))
 	shown(s, 200, api.ReviewPath(first)+"/comments", "Spell it", `data-quoted="added">two<`, "!Write a comment", "Reply")
 }
+
+func TestListCountsWhatOnlyAThreadsPageShows(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	id := s.Publish(api.Publication{Room: "app"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"))
+	page := api.ReviewPath(id) + "/comments"
+	accepted(s, page, "path", "a", "side", "after", "line", "1", "end_line", "40", "body", "first")
+	accepted(s, page, "reply_to", threadsOnPage(s, id)[0].ID, "body", strings.Repeat("long reply ", 4000))
+	list := shown(s, 200, page, "more quoted lines", "!last line", "!long reply")
+	shown(s, 200, targetOf(s, list, "Show 1 more reply"), "last line", "long reply", "!more quoted lines")
+}

@@ -123,7 +123,7 @@ func (s *sheet) insert(at commentsAddress, threads []api.Thread) (whole bool) {
 			threads[i].Quote = nil
 		}
 		thread := at.threadOf(&threads[i], insetThreadBytes)
-		if weight := weightOfThread(&threads[i], len(thread.Comments)); weight <= bytesLeft {
+		if weight := weightOfThread(&thread); weight <= bytesLeft {
 			bytesLeft -= weight
 			addInset(block, end, thread)
 		} else {
@@ -133,11 +133,11 @@ func (s *sheet) insert(at commentsAddress, threads []api.Thread) (whole bool) {
 	return whole
 }
 
-func weightOfThread(t *api.Thread, comments int) (bytes int) {
+func weightOfThread(t *views.Thread) (bytes int) {
 	for _, line := range t.Quote {
 		bytes += frameBytes + len(line.Text)
 	}
-	for i := range comments {
+	for i := range t.Comments {
 		bytes += weightOf(&t.Comments[i])
 	}
 	return bytes + frameBytes

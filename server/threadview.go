@@ -48,7 +48,7 @@ func (a commentsAddress) only(thread string) commentsAddress {
 	return a
 }
 
-// threadOf draws a thread without forms. It keeps the first comment and as many replies as fit in bytes of HTML.
+// threadOf draws a thread without forms. It keeps the first comment, and as much else as fits in about bytes of HTML.
 func (a commentsAddress) threadOf(t *api.Thread, bytes int) views.Thread {
 	thread := views.Thread{ID: t.ID, Page: a.only(t.ID).with(), Outdated: t.Outdated, Resolved: t.Resolved}
 	at := t.Origin
@@ -63,15 +63,21 @@ func (a commentsAddress) threadOf(t *api.Thread, bytes int) views.Thread {
 	}
 	thread.Path, thread.Lines = at.Path, linesOf(at)
 	thread.Elsewhere = at.Path != "" && t.Place == nil && !t.Outdated
-	for _, line := range t.Quote {
+	quoteBytes := bytes / 8
+	for i, line := range t.Quote {
+		if quoteBytes -= frameBytes + len(line.Text); quoteBytes < 0 {
+			thread.OmittedLines = len(t.Quote) - i
+			break
+		}
 		thread.Quote = append(thread.Quote, views.QuotedLine{Kind: line.Kind, Text: strings.TrimSuffix(line.Text, "\r")})
 	}
 	for i := range t.Comments {
-		if bytes -= weightOf(&t.Comments[i]); bytes < 0 && i > 0 {
-			thread.Omitted = len(t.Comments) - i
+		comment := commentOf(&t.Comments[i])
+		if bytes -= weightOf(&comment); bytes < 0 && i > 0 {
+			thread.OmittedReplies = len(t.Comments) - i
 			break
 		}
-		thread.Comments = append(thread.Comments, commentOf(&t.Comments[i]))
+		thread.Comments = append(thread.Comments, comment)
 	}
 	return thread
 }
@@ -79,7 +85,7 @@ func (a commentsAddress) threadOf(t *api.Thread, bytes int) views.Thread {
 // frameBytes is about the markup around the text of a comment, an attachment or a quoted line.
 const frameBytes = 300
 
-func weightOf(c *api.Comment) int { return len(c.HTML) + frameBytes*(1+len(c.Attachments)) }
+func weightOf(c *views.Comment) int { return len(c.HTML) + frameBytes*(1+len(c.Attachments)) }
 
 func linesOf(at api.Location) string {
 	if at.Line == 0 {

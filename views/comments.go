@@ -17,8 +17,8 @@ type Thread struct {
 	Elsewhere bool
 	Quote     []QuotedLine
 	Comments  []Comment
-	// Omitted counts the replies that only Page shows.
-	Omitted int
+	// These count what only Page shows.
+	OmittedLines, OmittedReplies int
 	// Reply is nil, and the action Toggle empty, where there are no forms.
 	Reply  *Composer
 	Toggle string
