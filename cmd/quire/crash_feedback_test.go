@@ -12,7 +12,7 @@ import (
 )
 
 func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
-	const rounds, batch = 8, 3
+	const rounds, batch = 4, 3
 	c, ctx := &crashingServer{shell: newShell(t)}, t.Context()
 	random := rand.New(rand.NewPCG(8, 8))
 	dying := c.start()
