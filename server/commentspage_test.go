@@ -114,7 +114,7 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 
 	accepted(guest, page+"/send")
 	for _, path := range []string{review, page, "/r/app?tab=workspace"} {
-		shown(s, 200, path, "private", "!<img", "&lt;img src=x", "Waits for the owner")
+		shown(s, 200, path, "private", "!<img", "&lt;img src=x", "Waiting for the owner")
 	}
 	for _, path := range []string{"/", "/r/app", "/r/app?tab=workspace"} {
 		shown(s, 200, path, "1 open thread", "1 to forward")

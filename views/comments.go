@@ -125,7 +125,7 @@ func (b *Block) rowsBefore(inset int) string {
 
 func (c *Comment) stateLabel() string {
 	return map[string]string{
-		"draft": "Draft", "held": "Waits for the owner", "queued": "Queued", "sent": "Sent", "delivered": "Delivered", "answered": "Answered",
+		"draft": "Draft", "held": "Waiting for the owner", "queued": "Queued", "sent": "Sent", "delivered": "Delivered", "answered": "Answered",
 	}[c.State]
 }
 
