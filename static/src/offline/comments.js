@@ -28,6 +28,10 @@ export function offlineComments({ engine, root, review, signal }) {
   window.addEventListener("beforeunload", (event) => {
     if ([...root.querySelectorAll("textarea")].some(({ value, readOnly }) => !readOnly && value.trim())) event.preventDefault();
   }, { signal });
+  root.addEventListener("click", ({ target }) => { // browsers save a data: address, and do not go to one
+    const link = target instanceof Element && target.closest('.attachments a[href^="data:"]');
+    if (link instanceof HTMLAnchorElement) link.download = link.title;
+  });
 
   return {
     name: "", // half-written text would take its path and quote into the shared storage
