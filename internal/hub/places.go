@@ -1,15 +1,24 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/quire-review/quire/internal/anchor"
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/store"
 )
+
+// placesAtOnce is how many threads are found before their places are kept, so that a request that gives up has still helped the next.
+const placesAtOnce = 200
+
+// A seeker is a thread that has yet to be placed.
+type seeker struct {
+	*api.Thread
+	anchor anchor.Anchor
+}
 
 // place returns threads as one view of a review shows them, without their comments. A purged review places none.
 func (h *Hub) place(ctx context.Context, review store.Review, view string, threads []store.Thread) ([]api.Thread, error) {
@@ -19,15 +28,14 @@ func (h *Hub) place(ctx context.Context, review store.Review, view string, threa
 	}
 	view = review.Views[at].Name
 	placed := make([]api.Thread, len(threads))
-	var sought []*api.Thread
-	var anchors []anchor.Anchor
+	var sought []seeker
 	for i, thread := range threads {
-		var a anchor.Anchor
-		if err := json.Unmarshal(thread.Anchor, &a); err != nil {
-			return nil, fmt.Errorf("read the anchor of thread %s: %w", thread.ID, err)
+		a, err := anchorOf(thread)
+		if err != nil {
+			return nil, err
 		}
 		placed[i] = api.Thread{
-			ID: thread.ID, Review: thread.Review, Origin: thread.Origin, Resolved: thread.Resolved, Quote: append([]api.QuotedLine{}, a.Quote...),
+			ID: thread.ID, Review: thread.Review, Origin: thread.Origin, Resolved: thread.Resolved, Quote: a.Quote,
 		}
 		if review.Status != api.StatusReady {
 			continue
@@ -35,41 +43,46 @@ func (h *Hub) place(ctx context.Context, review store.Review, view string, threa
 		if known, ok := a.Known(review.Blob, view); ok {
 			placed[i].Place = known.Place
 		} else {
-			sought, anchors = append(sought, &placed[i]), append(anchors, a)
+			sought = append(sought, seeker{&placed[i], a})
 		}
 	}
-	sought, anchors, err := h.recallPlaces(ctx, review, view, sought, anchors)
-	if err == nil && len(sought) > 0 {
-		err = h.findPlaces(ctx, review, view, sought, anchors)
+	sought, err := h.recallPlaces(ctx, review, view, sought)
+	slices.SortFunc(sought, func(a, b seeker) int { return cmp.Compare(a.Origin.Path, b.Origin.Path) })
+	for batch := range slices.Chunk(sought, placesAtOnce) {
+		if err == nil {
+			err = h.findPlaces(ctx, review, view, batch)
+		}
 	}
 	return placed, err
 }
 
-// recallPlaces places the threads that were found before, and returns the others with their anchors.
-func (h *Hub) recallPlaces(
-	ctx context.Context, review store.Review, view string, threads []*api.Thread, anchors []anchor.Anchor,
-) (others []*api.Thread, theirs []anchor.Anchor, err error) {
+// recallPlaces places the threads that were found before, and returns the others.
+func (h *Hub) recallPlaces(ctx context.Context, review store.Review, view string, threads []seeker) (others []seeker, err error) {
 	ids := make([]string, len(threads))
 	for i, thread := range threads {
 		ids[i] = thread.ID
 	}
 	kept, err := h.Store.Places(ctx, review.ID, view, ids)
-	for i, thread := range threads {
+	for _, thread := range threads {
 		var result anchor.Result
 		if json.Unmarshal([]byte(kept[thread.ID]), &result) != nil {
-			others, theirs = append(others, thread), append(theirs, anchors[i])
+			others = append(others, thread)
 		}
 		thread.Place, thread.Outdated = result.Place, result.Outdated
 	}
-	return others, theirs, err
+	return others, err
 }
 
-func (h *Hub) findPlaces(ctx context.Context, review store.Review, view string, threads []*api.Thread, anchors []anchor.Anchor) error {
+func (h *Hub) findPlaces(ctx context.Context, review store.Review, view string, threads []seeker) error {
 	source, closer, err := h.Source(ctx, review)
 	if err != nil {
 		return err
 	}
 	defer closer.Close()
+	anchors := make([]anchor.Anchor, len(threads))
+	for i := range threads {
+		anchors[i] = threads[i].anchor
+	}
 	results, err := anchor.Find(ctx, h.Driver.Open(source), view, anchors)
 	if err != nil {
 		return err
