@@ -140,7 +140,6 @@ func TestViewWaitEndsWhenTheReviewerSends(t *testing.T) {
 		cmd := s.command("view", "--wait", "--json", "--no-open")
 		stdout, _ := s.started(cmd)
 		v := decode[viewer](t, s.line(stdout))
-		s.get(v.URL, "")
 		reviewer{&servertest.Site{T: t, Origin: v.Origin, Key: v.Key}, v.Review}.send(api.SendNow, bodies...)
 		var got []string
 		for _, c := range decode[feedback.Page](t, s.rest(cmd, stdout)).Comments {

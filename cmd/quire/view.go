@@ -130,7 +130,7 @@ func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, 
 	defer cancel()
 	background.Go(func() { kept.checkAndCollect(ctx, s.hub, source) })
 	if c.wait {
-		return c.serveUntilSent(ctx, listener, handler, at)
+		return c.serveUntilSent(ctx, listener, handler, s.hub, at)
 	}
 	return serve(ctx, listener, handler, 0)
 }

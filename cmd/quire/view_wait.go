@@ -9,13 +9,19 @@ import (
 
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/store"
 )
 
 // lastWords is how long the browser has to learn what became of the comments that it sent.
 const lastWords = 500 * time.Millisecond
 
 // serveUntilSent serves until the reviewer sends, and prints the comments. There is no later turn to queue for.
-func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener, handler http.Handler, at address) error {
+func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address) error {
+	start, err := h.Store.LastEvent(ctx, "") // before any request, so that no send is missed
+	if err != nil {
+		return err
+	}
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
 	served := make(chan error, 1)
@@ -24,10 +30,17 @@ func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener,
 		stop()
 	}()
 	local, q := client.InProcess(handler, at.Origin, at.Key), api.FeedbackQuery{Review: at.Review, Queued: true}
-	waiting, err := awaitFeedback(serving, local, q)
-	if err == nil {
-		err = (&feedbackCommand{json: c.json}).deliver(ctx, local, q, waiting)
-		time.Sleep(lastWords)
+	for known := start; err == nil; known, err = h.Await(serving, known, api.MaxFeedbackWait) {
+		sent, sentErr := h.Store.SentSince(serving, store.Scope{Review: at.Review}, start)
+		waiting, readErr := local.Feedback(serving, q)
+		if err = errors.Join(sentErr, readErr); err != nil {
+			break
+		}
+		if sent || len(waiting.Comments) > 0 {
+			err = (&feedbackCommand{json: c.json}).deliver(ctx, local, q, waiting)
+			time.Sleep(lastWords)
+			break
+		}
 	}
 	stop()
 	return errors.Join(<-served, err)

@@ -27,9 +27,9 @@ func (h *Handler) Respond(ctx context.Context, e Event, message string, print fu
 	if e.kind == started || e.canContinue() {
 		// Under the lock, an event that fires twice does not bring the same comments twice.
 		err = h.with(ctx, e.conversation(), func(c *conversation) error {
-			return h.handOver(ctx, c, e, func(page feedback.Page) error {
+			return h.handOver(ctx, c, e, func(comments int, text string) error {
 				printed = true
-				return print(e.replyWith(message, page))
+				return print(e.replyWith(message, comments, text))
 			})
 		})
 	}
@@ -39,7 +39,7 @@ func (h *Handler) Respond(ctx context.Context, e Event, message string, print fu
 	return err
 }
 
-func (h *Handler) handOver(ctx context.Context, c *conversation, e Event, print func(feedback.Page) error) error {
+func (h *Handler) handOver(ctx context.Context, c *conversation, e Event, print func(comments int, text string) error) error {
 	stop := digest(e.turn, e.loops)
 	if c.isPast(e.turn) || len(c.Workspaces) == 0 || e.agent == "cursor" && e.kind == stopped && c.FollowedUp == stop {
 		return nil // Cursor submits one follow-up, however many hooks give one
@@ -68,8 +68,9 @@ func (h *Handler) handOver(ctx context.Context, c *conversation, e Event, print 
 	if len(box.Comments) == 0 || e.kind == started && e.silent {
 		return nil
 	}
-	page := feedback.Next(box.Feedback, c.Receipt, func(p feedback.Page) bool { return len(prompt(p)) <= e.outputBytes() })
-	if err := print(page); err != nil {
+	queued := c.AllDue || slices.ContainsFunc(box.Comments, func(r api.Remark) bool { return box.from[r.ID].Queued })
+	page := feedback.Next(box.Feedback, c.Receipt, func(p feedback.Page) bool { return len(prompt(p, queued)) <= e.outputBytes() })
+	if err := print(len(page.Comments), prompt(page, queued)); err != nil {
 		return fmt.Errorf("hand over comments: %w", err)
 	}
 	if c.Receipt = page.Receipt; e.kind == stopped {
@@ -108,12 +109,12 @@ func (h *Handler) collect(ctx context.Context, box *mailbox, c *conversation, e 
 	return nil
 }
 
-// prompt is a page as the agent gets it.
-func prompt(page feedback.Page) string {
+// prompt is a page as the agent gets it. queued says that the rest may hold queued comments.
+func prompt(page feedback.Page, queued bool) string {
 	text := feedback.Text(page.Comments) + "\nAnswer each with Quire's tool reply_to_comment or resolve_comment, or run: quire feedback reply ID TEXT\n"
 	if page.More() {
-		text += fmt.Sprintf("More feedback waits. Before you finish, call get_review_feedback with queued=true and receipt=%q, "+
-			"or run: quire feedback --queued\n", page.Receipt)
+		text += fmt.Sprintf("More feedback waits. Before you finish, call get_review_feedback with queued=%t and receipt=%q, "+
+			"or run: quire feedback --queued=%[1]t\n", queued, page.Receipt)
 	}
 	return text
 }

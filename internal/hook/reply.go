@@ -3,8 +3,6 @@ package hook
 import (
 	"fmt"
 	"strings"
-
-	"github.com/quire-review/quire/internal/feedback"
 )
 
 // cursorLoops is the number of follow-ups after which Cursor ignores more.
@@ -53,9 +51,9 @@ func (e Event) outputBytes() int {
 }
 
 // replyWith adds comments to the turn that starts, or makes the agent that stops go on with them.
-func (e Event) replyWith(message string, page feedback.Page) Reply {
-	reply := e.Reply(strings.TrimSpace(fmt.Sprintf("%s\nQuire: review comments passed to the agent: %d", message, len(page.Comments))))
-	switch text := prompt(page); {
+func (e Event) replyWith(message string, comments int, text string) Reply {
+	reply := e.Reply(strings.TrimSpace(fmt.Sprintf("%s\nQuire: review comments passed to the agent: %d", message, comments)))
+	switch {
 	case e.kind == started:
 		reply.Specific = turnContext{e.name, text}
 	case e.agent == "cursor":
