@@ -119,7 +119,7 @@ func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
 			next.ServeHTTP(w, r)
 		})
 	}}, numberedFile("a", 3))
-	p.visit(p.site.Origin + "/?room=shop&tab=workspace&key=" + p.site.Key)
+	p.visit(p.site.Origin + api.RoomPath("shop") + "?tab=workspace&key=" + p.site.Key)
 	p.Wait(`document.querySelector('[data-live="open"] [data-comments="ready"]')`)
 	p.draft(p.site, "a", 1, "news")
 	p.send(p.site)

@@ -152,7 +152,7 @@ func (p *commentsTab) wantStates(want ...string) {
 // wantInSight waits until a comment lies within the screen.
 func (p *commentsTab) wantInSight(id string) {
 	p.t.Helper()
-	p.Wait(`{ const box = document.getElementById("comment-` + id + `")?.getBoundingClientRect(); box?.top > 0 && box.bottom <= innerHeight }`)
+	p.Wait(`((box) => box?.top > 0 && box.bottom <= innerHeight)(document.getElementById("comment-` + id + `")?.getBoundingClientRect())`)
 }
 
 // numberedFile is a patch that adds a file whose lines all differ.
@@ -283,4 +283,17 @@ func TestBrowserOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 	wantControls(guest, "comment-file comment-line reply resolve edit delete reply resolve comment-review prompt queue send")
 	p.site.Must(p.site.Hub.Store.SetArchived(t.Context(), "shop", true))
 	wantControls(p.site, "")
+}
+
+func TestBrowserCommentsOnALineOutsideEveryHunk(t *testing.T) {
+	p := newCommentsTab(t, servertest.Options{}, string(sample(t)))
+	p.open("")
+	p.Click(`[data-expand="all"]`)
+	const line = `[data-expanded][data-after="2"]`
+	p.beginOn(line)
+	p.save("outside")
+	p.wantEach(line+" + .threads .prose", "e.textContent.trim()", "outside")
+	text := browsertest.Eval[string](p, fmt.Sprintf("document.querySelector(%q).textContent", line))
+	p.open("")
+	p.wantEach("[data-scroller] .thread .quote", "e.textContent", text)
 }

@@ -29,6 +29,8 @@ func TestBrowserLosesNoCommentToAReloadOrALostConnection(t *testing.T) {
 	p.write("precious")
 	p.open("")
 	p.wantEach(`[data-after="2"] + .threads textarea`, "e.value", "precious")
+	p.act("send")
+	p.Wait(says("1 unsaved comment would be left out"))
 
 	losesAnswers.Store(true)
 	p.act("save")

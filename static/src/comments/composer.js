@@ -7,6 +7,7 @@ import { Unreachable } from "./stores.js";
 
 const MAX_KIB = 64;
 const RETRY_MS = 3000;
+const PAUSE_MS = 400; // in typing, after which the panel and the send bar follow
 
 /** The form for one comment. It outlives the rows that it stands under, and tries again until the store has its text. */
 export class Composer {
@@ -24,6 +25,7 @@ export class Composer {
   #tray;
   #saving = false;
   #retry = 0;
+  #pause = 0;
 
   /**
    * @param {Writing} writing
@@ -124,6 +126,8 @@ export class Composer {
     if (this.#desk.composers.has(this)) this.#desk.unsent.keep(this.writing);
     if (trouble !== undefined) this.#trouble.replaceChildren(...visible(trouble).filter(Boolean));
     this.#show();
+    clearTimeout(this.#pause);
+    this.#pause = window.setTimeout(this.#desk.changed, PAUSE_MS);
   }
 
   #show() {

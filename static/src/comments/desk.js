@@ -97,13 +97,15 @@ export class Desk {
     const composer = [...this.composers].find((each) => !each.writing.key && subjectOf(each.writing) === subjectOf(writing)) ?? new Composer(writing, this);
     this.composers.add(composer);
     this.changed();
-    await this.show(composer);
+    const besideRows = writing.thread || writing.place?.line;
+    if (besideRows && composer.form.checkVisibility()) composer.focus();
+    else await this.show(composer);
   }
 
   /** @param {Item} item */
   async show(item) {
     if (item instanceof Composer) {
-      if (!item.form.checkVisibility() || !item.writing.place?.line && !item.writing.thread) await this.#bring(item);
+      await this.#bring(item);
       return item.focus();
     }
     this.opened.add(item.id);

@@ -1,12 +1,11 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Item } from "./types.js" */
 import { element, numberAt, visible } from "../dom.js";
-import { badges, setChildren, whereOf } from "./parts.js";
+import { badges, gistOf, setChildren, whereOf } from "./parts.js";
 import { statesOf } from "./thread.js";
 
 const ENTRY_PIXELS = 76; // as in commenting.css
 const SPARE_ENTRIES = 6;
-const GIST_CHARACTERS = 160;
 
 /** The panel's list. Only the entries near the screen are in the page. */
 export class Index {
@@ -75,6 +74,6 @@ export class Index {
 /** @type {(where: string, body: string, author: string, states: string[]) => HTMLElement[]} */
 const lines = (where, body, author, states) => [
   element("span", { class: "where" }, element("bdi", {}, ...visible(where))),
-  element("span", { class: "gist" }, body.slice(0, GIST_CHARACTERS)),
+  element("span", { class: "gist" }, gistOf(body)),
   element("span", { class: "by" }, element("b", {}, ...visible(author)), ...badges(...states)),
 ];

@@ -76,7 +76,9 @@ export class Inline {
   /** @param {HTMLElement} section */
   #count(section) {
     const total = this.#desk.book.inFile(numberAt(section, "file")).reduce((sum, { comments }) => sum + comments.length, 0);
-    section.querySelector(".heading > .bubble")?.replaceChildren(...(total > 0 ? [count(total)] : []));
+    const bubble = section.querySelector(".heading > .bubble");
+    bubble?.replaceChildren(...(total > 0 ? [count(total)] : []));
+    if (bubble?.matches("button")) bubble.ariaLabel = `Comment on ${section.dataset.path}, which has ${several(total, "comment")}`;
     section.querySelector("[data-folded-comments]")?.remove();
     if (total > 0) section.querySelector("[data-unfold]")?.before(element("b", { "data-folded-comments": "" }, `It has ${several(total, "comment")}.`));
   }

@@ -3,6 +3,8 @@
 /** @import { Location, QuotedLine } from "./types.js" */
 import { count, element, visible } from "../dom.js";
 
+const GIST_CHARACTERS = 200;
+
 /** @type {Record<string, [label: string, meaning: string]>} */
 const STATES = {
   draft: ["Draft", "Only you see it until you send it"],
@@ -26,7 +28,7 @@ export const badges = (...states) =>
 export const several = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 /** @param {Location} location */
-export function linesOf({ side, line, end_line }) {
+function linesOf({ side, line, end_line }) {
   const lines = end_line > line ? `lines ${line}–${end_line}` : `line ${line}`;
   return side === "before" ? `old ${lines}` : lines;
 }
@@ -40,6 +42,9 @@ export function whereOf(location, named) {
   if (named) return location.line ? `${location.path}, ${linesOf(location)}` : location.path;
   return location.line ? linesOf(location).replace(/^./, (first) => first.toUpperCase()) : "Whole file";
 }
+
+/** @param {string} body */
+export const gistOf = (body) => body.slice(0, GIST_CHARACTERS).replace(/^`{3,}suggestion[^]*/m, "(suggested change)");
 
 /** @param {QuotedLine[]} lines */
 export function drawQuote(lines) {

@@ -26,8 +26,8 @@ export class SendBar {
     if (prompt) this.#controls.append(button("prompt", "Copy as prompt", () => void this.#copy(), { title: "Copy the open comments, to paste to any agent" }));
     if (send) {
       this.#controls.append(
-        button("queue", "Queue", () => void this.#send("queue"), { title: "The agent gets them at the start of its next turn" }),
-        button("send", "Send now", () => void this.#send("now"), { class: "button primary", title: "The agent gets them while it waits, or when it next stops" }),
+        button("queue", "Queue", () => this.#sendUnlessUnfinished("queue"), { title: "The agent gets them at the start of its next turn" }),
+        button("send", "Send now", () => this.#sendUnlessUnfinished("now"), { class: "button primary", title: "The agent gets them while it waits, or when it next stops" }),
       );
     }
     this.#controls.append(...controls);
@@ -63,6 +63,13 @@ export class SendBar {
 
   #unfinished() {
     return [...this.#desk.composers].filter(({ blank }) => !blank);
+  }
+
+  /** @param {"now" | "queue"} when */
+  #sendUnlessUnfinished(when) {
+    const { length } = this.#unfinished();
+    if (length === 0) void this.#send(when);
+    else this.say(`${several(length, "unsaved comment")} would be left out.`, true, [button("send-anyway", "Send anyway", () => void this.#send(when), { class: "quiet" })]);
   }
 
   /** @param {"now" | "queue"} when */

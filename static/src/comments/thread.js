@@ -3,7 +3,7 @@
 import { element, visible } from "../dom.js";
 import { localizeTimes } from "../times.js";
 import { drawAttachments } from "./attachments.js";
-import { badges, button, carefulButton, drawQuote, setChildren, several, whereOf } from "./parts.js";
+import { badges, button, carefulButton, drawQuote, gistOf, setChildren, several, whereOf } from "./parts.js";
 
 const QUIET = { class: "quiet" };
 
@@ -81,7 +81,7 @@ export class ThreadView {
       desk.changed();
       desk.rest(thread.id);
     };
-    if (!open) header.append(element("span", { class: "gist" }, thread.comments[0].body.slice(0, 200)));
+    if (!open) header.append(element("span", { class: "gist" }, gistOf(thread.comments[0].body)));
     header.append(element("span", { class: "actions" }, button("toggle", open ? "Hide" : `Show ${several(thread.comments.length, "comment")}`, toggle, { ...QUIET, "aria-expanded": String(open) })));
     return header;
   }
