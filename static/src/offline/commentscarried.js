@@ -9,9 +9,9 @@ import { moment, objects, placeFrom, quoteFrom, text, whole } from "./commentfil
 const VERSION = 1;
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 /** What internal/markdown writes. */
-const TAGS = new Set("p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span input table thead tbody tr th td figure figcaption".split(" "));
+const TAGS = new Set("p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span table thead tbody tr th td figure figcaption".split(" "));
 const ATTRIBUTES = Object.entries({
-  href: /^(https?:\/\/|mailto:)/i, class: /^(mark|suggestion)$/, align: /^(left|center|right)$/, start: /^\d+$/, checked: /^$/,
+  href: /^(https?:\/\/|mailto:)/i, class: /^(mark|suggestion)$/, align: /^(left|center|right)$/, start: /^\d+$/,
 });
 const MAX_DEPTH = 64;
 
@@ -84,7 +84,6 @@ function copyAllowed(from, to, depth) {
       const value = node.getAttribute(name);
       if (value !== null && allowed.test(value)) copy.setAttribute(name, value);
     }
-    if (copy instanceof HTMLInputElement) Object.assign(copy, { type: "checkbox", disabled: true });
     copyAllowed(node, copy, depth + 1);
   }
 }
