@@ -32,7 +32,7 @@ func TestRepliesCarryEveryField(t *testing.T) {
 			files[i].Blobs = "" // not sent
 		}
 		want := driver.Description{
-			Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"},
+			Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}, Extensions: []string{},
 			Views: []driver.View{{View: info, Totals: patch.Summary}},
 		}
 		if got, err := review.Describe(t.Context()); !reflect.DeepEqual(got, want) {
