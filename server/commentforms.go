@@ -132,7 +132,8 @@ func (p *commentsPage) submitSend() error {
 
 func (p *commentsPage) submitForward() error {
 	id := p.c.Param("comment")
-	sent, err := p.hub.Forward(p.c.Request().Context(), callerOf(p.c), id, p.c.FormValue("when"))
+	version, _ := strconv.ParseInt(p.c.FormValue("version"), 10, 64) // without one, any version is forwarded
+	sent, err := p.hub.Forward(p.c.Request().Context(), callerOf(p.c), id, api.Sending{When: p.c.FormValue("when"), Version: version})
 	return p.leadTo(p.afterSending(sent)+"#comment-"+url.PathEscape(id), err)
 }
 

@@ -155,7 +155,7 @@ func (p *commentsPage) addForms(thread *views.Thread, t *api.Thread) {
 		here := "#comment-" + source.ID
 		comment.Cancel = p.at.with() + here
 		if !p.Guest && source.State == api.CommentHeld {
-			comment.Forward = p.at.action("/" + source.ID + "/forward")
+			comment.Forward, comment.Version = p.at.action("/"+source.ID+"/forward"), source.Version
 		}
 		switch {
 		case source.Mine && source.ID == p.editing:

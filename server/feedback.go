@@ -53,7 +53,7 @@ func (s *server) forwardComment(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sent, err := s.hub.Forward(c.Request().Context(), callerOf(c), c.Param("id"), sending.When)
+	sent, err := s.hub.Forward(c.Request().Context(), callerOf(c), c.Param("id"), sending)
 	return reply(c, http.StatusOK, sent, err)
 }
 

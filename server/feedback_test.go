@@ -91,6 +91,23 @@ func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
 	guest.edit(id, "swapped")
 	agent.gets(everything, "owner")
 	owner.lists("swapped:held owner:sent")
+	expect(t, owner.Do("POST", "/api/v1/comments/"+id+"/forward", `{"version":1}`), "409 comment_changed")
+	agent.gets(everything, "owner")
+}
+
+func TestFeedbackNamesLinesAsInTheLatestTurn(t *testing.T) {
+	owner := newDesk(t)
+	publish := func(lines string) string {
+		return owner.Publish(api.Publication{Room: homeRoom, Agent: "ada"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n"+lines))
+	}
+	first := owner.at(publish("+one\n+two\n+three\n"))
+	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 2}, Body: "why"})
+	first.send("")
+	publish("+zero\n+one\n+two\n")
+	got := owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada"}, "why")[0]
+	if got.Line != 3 || got.EndLine != 3 || got.Quote[0].Line != 3 || got.Quote[0].Text != "two" {
+		t.Errorf("got %+v quoting %+v, want two at line 3", got.Location, got.Quote)
+	}
 }
 
 func TestFeedbackReachesOnlyItsAgent(t *testing.T) {

@@ -38,6 +38,7 @@ type Comment struct {
 	Attachments             []Attachment
 	// EditLink and DeleteLink lead to the page with Editor or the action Delete set. Forward is an action.
 	EditLink, DeleteLink, Forward string
+	Version                       int64 // the one that Forward sends on
 	Editor                        *Composer
 	Delete, Cancel                string
 }

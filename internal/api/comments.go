@@ -117,8 +117,10 @@ type Comment struct {
 	ID     string `json:"id"`
 	Thread string `json:"thread"`
 	Author Author `json:"author"`
-	Mine   bool   `json:"mine"` // the caller wrote it
-	Body   string `json:"body"` // Markdown
+	// Version rises with each edit.
+	Version int64  `json:"version"`
+	Mine    bool   `json:"mine"` // the caller wrote it
+	Body    string `json:"body"` // Markdown
 	// HTML is Body, rendered safely.
 	HTML        string       `json:"html"`
 	State       CommentState `json:"state"`
@@ -175,6 +177,8 @@ type CommentChange struct {
 // Sending says when a batch reaches the agent. Empty means now.
 type Sending struct {
 	When string `json:"when"`
+	// Version, if set, forwards a comment only as the owner has read it.
+	Version int64 `json:"version,omitempty"`
 }
 
 // Sent is the reply to a send.

@@ -29,12 +29,12 @@ func (h *Hub) SendFeedback(ctx context.Context, caller api.Caller, review store.
 }
 
 // Forward passes a guest's comment on to the agent. The caller must be the owner.
-func (h *Hub) Forward(ctx context.Context, caller api.Caller, id, when string) (api.Sent, error) {
-	state, err := stateFor(when)
+func (h *Hub) Forward(ctx context.Context, caller api.Caller, id string, sending api.Sending) (api.Sent, error) {
+	state, err := stateFor(sending.When)
 	if err != nil {
 		return api.Sent{}, err
 	}
-	return h.Store.Forward(ctx, caller, id, state)
+	return h.Store.Forward(ctx, caller, id, sending.Version, state)
 }
 
 func stateFor(when string) (api.CommentState, error) {
@@ -101,9 +101,36 @@ func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feed
 	pending, remaining, err := h.Store.Pending(ctx, scope, queued, maxRemarks)
 	feedback = api.Feedback{Comments: make([]api.Remark, len(pending)), Remaining: remaining}
 	for i := 0; i < len(pending) && err == nil; i++ {
-		feedback.Comments[i], err = remarkOf(pending[i])
+		if feedback.Comments[i], err = remarkOf(pending[i]); err == nil {
+			h.report("find a comment's lines in the latest turn", h.updateLines(ctx, scope, pending[i].In, &feedback.Comments[i]))
+		}
 	}
 	return feedback, err
+}
+
+// updateLines moves a remark to where its lines stand in the agent's latest turn, if they still do.
+func (h *Hub) updateLines(ctx context.Context, scope store.Scope, thread store.Thread, remark *api.Remark) error {
+	if scope.Room == "" || remark.Side != api.SideAfter || remark.Line == 0 {
+		return nil
+	}
+	workspace, err := h.Store.Workspace(ctx, api.Owner, api.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: thread.Repository})
+	if workspace.Latest == nil || workspace.Latest.ID == thread.Review {
+		return err
+	}
+	latest, err := h.Store.Review(ctx, api.Owner, workspace.Latest.ID)
+	if err != nil {
+		return err
+	}
+	placed, err := h.place(ctx, latest, latest.Workspace().Name, []store.Thread{thread})
+	if err != nil || placed[0].Outdated || placed[0].Place == nil || placed[0].Place.Side != api.SideAfter {
+		return err
+	}
+	now := placed[0].Place
+	for i := range remark.Quote {
+		remark.Quote[i].Line += now.Line - remark.Line
+	}
+	remark.Path, remark.Line, remark.EndLine = now.Path, now.Line, now.EndLine
+	return nil
 }
 
 func remarkOf(p store.Pending) (api.Remark, error) {

@@ -36,11 +36,13 @@ func (s *Store) Send(ctx context.Context, caller api.Caller, turn Review, state 
 }
 
 // Forward gives a guest's comment, or one that is queued, a state on its way to the agent. It leaves one that is further.
-func (s *Store) Forward(ctx context.Context, caller api.Caller, id string, state api.CommentState) (sent api.Sent, err error) {
+func (s *Store) Forward(ctx context.Context, caller api.Caller, id string, version int64, state api.CommentState) (sent api.Sent, err error) {
 	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
 		switch sent.State = e.State; {
 		case e.State == api.CommentDraft || e.State == api.CommentPosted:
 			return api.Conflict("not_held", "only a comment that a person has sent can be forwarded")
+		case version != 0 && version != e.Version:
+			return api.Conflict("comment_changed", "this comment was edited meanwhile; read it again before you forward it")
 		case e.State == state || e.State != api.CommentHeld && e.State != api.CommentQueued:
 			return nil
 		}

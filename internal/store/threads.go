@@ -30,7 +30,6 @@ type Thread struct {
 type Comment struct {
 	api.Comment
 	AuthorID string
-	Version  int64
 }
 
 const (

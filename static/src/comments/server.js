@@ -45,7 +45,7 @@ export const serverStore = ({ root, signal }) => {
     remove: (id) => write("DELETE", commentAt(id)),
     resolve: (id, resolved) => write(resolved ? "PUT" : "DELETE", `${commentAt(id)}/resolved`),
     attach: (file) => call(`${review}/attachments?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file, headers: { "Content-Type": file.type || "application/octet-stream" } }),
-    forward: role === "owner" ? (id) => write("POST", `${commentAt(id)}/forward`, { when: "now" }) : undefined,
+    forward: role === "owner" ? (id, version) => write("POST", `${commentAt(id)}/forward`, { when: "now", version }) : undefined,
     send: (when) => write("POST", `${review}/feedback`, { when }),
     prompt: () => call(`${review}/prompt`),
     follow(changed, loaded) {

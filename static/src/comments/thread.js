@@ -112,10 +112,10 @@ export class ThreadView {
    * @param {Thread} thread
    * @param {Comment} comment
    */
-  #actions(thread, { id, mine, state, body, attachments }) {
+  #actions(thread, { id, version, mine, state, body, attachments }) {
     const desk = this.#desk;
     const { store } = desk;
-    const forward = () => void desk.alter(thread.id, "The comment was not forwarded", () => store.forward?.(id));
+    const forward = () => void desk.alter(thread.id, "The comment was not forwarded", () => store.forward?.(id, version));
     const edit = () => void desk.write({ thread: thread.id, edits: id, body, attachments: [...(attachments ?? [])], lines: replaceable(thread) });
     const remove = () => void desk.alter(thread.id, "The comment was not deleted", () => store.remove(id));
     return [

@@ -10,6 +10,7 @@
  * @property {string} id
  * @property {string} thread
  * @property {{kind: string, name: string}} author
+ * @property {number} [version]
  * @property {boolean} mine
  * @property {string} body Markdown
  * @property {string} html Trusted. Where it is empty, the body is shown as plain text.
@@ -57,7 +58,7 @@
  * @property {(id: string) => Promise<unknown>} remove
  * @property {(thread: string, resolved: boolean) => Promise<unknown>} [resolve]
  * @property {(file: File) => Promise<Attachment>} [attach]
- * @property {(id: string) => Promise<unknown>} [forward]
+ * @property {(id: string, version?: number) => Promise<unknown>} [forward]
  * @property {(when: "now" | "queue") => Promise<{count: number, state: string}>} [send]
  * @property {() => Promise<string>} [prompt]
  * @property {(changed: (thread?: string) => void, loaded: Promise<void>) => void} [follow] Tells of changes made elsewhere; without a
