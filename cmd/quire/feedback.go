@@ -59,8 +59,11 @@ func (c *feedbackCommand) run(ctx context.Context, from *connection, _ []string)
 	if err != nil {
 		return err
 	}
-	if err := c.deliver(ctx, from.Client, q, waiting); err != nil || c.queued || c.keep || waiting.Remaining > 0 {
+	if err := c.deliver(ctx, from.Client, q, waiting); err != nil || c.keep {
 		return err
+	}
+	if len(waiting.Comments) > 0 && !c.json {
+		say("Answer with: quire feedback reply ID TEXT --review %s", waiting.Comments[0].Review)
 	}
 	q.Queued = true
 	if left, _ := from.Feedback(ctx, q); len(left.Comments) > 0 { // only a hint

@@ -46,7 +46,7 @@ func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
 			s.hook(agent, v.start, "2")
 			r.send(api.SendNow, "Say newer.")
 			r.send(api.SendQueue, "Some day.")
-			contains(t, s.pipe(s.fill(v.stop, "2"), "hook", agent), forms[agent], "a person wrote", "a.txt:2, side after", "    new", "Say newer.")
+			contains(t, s.pipe(s.fill(v.stop, "2"), "hook", agent), forms[agent], "a person wrote", "a.txt:2, side after", "    new", "Say newer.", `worker_id=\"`+agent, "--review "+r.review)
 			equal(t, "states", r.states(), "delivered queued")
 
 			s.Write("a.txt", "kept\nnewer\n")

@@ -68,9 +68,8 @@ func (h *Handler) handOver(ctx context.Context, c *conversation, e Event, print 
 	if len(box.Comments) == 0 || e.kind == started && e.silent {
 		return nil
 	}
-	queued := c.AllDue || slices.ContainsFunc(box.Comments, func(r api.Remark) bool { return box.from[r.ID].Queued })
-	page := feedback.Next(box.Feedback, c.Receipt, func(p feedback.Page) bool { return len(prompt(p, queued)) <= e.outputBytes() })
-	if err := print(len(page.Comments), prompt(page, queued)); err != nil {
+	page := feedback.Next(box.Feedback, c.Receipt, func(p feedback.Page) bool { return len(box.prompt(p)) <= e.outputBytes() })
+	if err := print(len(page.Comments), box.prompt(page)); err != nil {
 		return fmt.Errorf("hand over comments: %w", err)
 	}
 	if c.Receipt = page.Receipt; e.kind == stopped {
@@ -107,14 +106,4 @@ func (h *Handler) collect(ctx context.Context, box *mailbox, c *conversation, e 
 		}
 	}
 	return nil
-}
-
-// prompt is a page as the agent gets it. queued says that the rest may hold queued comments.
-func prompt(page feedback.Page, queued bool) string {
-	text := feedback.Text(page.Comments) + "\nAnswer each with Quire's tool reply_to_comment or resolve_comment, or run: quire feedback reply ID TEXT\n"
-	if page.More() {
-		text += fmt.Sprintf("More feedback waits. Before you finish, call get_review_feedback with queued=%t and receipt=%q, "+
-			"or run: quire feedback --queued=%[1]t\n", queued, page.Receipt)
-	}
-	return text
 }

@@ -3,10 +3,14 @@ package hook
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/feedback"
 )
 
 // A mailbox gathers the comments of several workspaces.
@@ -35,6 +39,26 @@ func (m *mailbox) add(ctx context.Context, q api.FeedbackQuery, wanted func(id s
 	}
 	m.Remaining = max(m.Remaining, found.Remaining)
 	return err
+}
+
+// prompt is a page as the agent gets it, with the names that its answers need: hooks publish without telling it those.
+func (m *mailbox) prompt(page feedback.Page) string {
+	var text strings.Builder
+	text.WriteString(feedback.Text(page.Comments) + "\nAnswer each with Quire's tool reply_to_comment or resolve_comment.\n")
+	told := map[string]bool{}
+	for _, c := range page.Comments {
+		if q := m.from[c.ID]; !told[q.Repository] {
+			told[q.Repository] = true
+			fmt.Fprintf(&text, "In the repository %q, pass room_id=%q and worker_id=%q, or run: quire feedback reply ID TEXT --review %s\n",
+				q.Repository, q.Room, q.Agent, c.Review)
+		}
+	}
+	if page.More() {
+		queued := slices.ContainsFunc(m.Comments, func(r api.Remark) bool { return m.from[r.ID].Queued })
+		fmt.Fprintf(&text, "More feedback waits. Before you finish, call get_review_feedback with receipt=%q and queued=%t, "+
+			"or run: quire feedback --review %s --queued=%[2]t\n", page.Receipt, queued, page.Comments[0].Review)
+	}
+	return text.String()
 }
 
 func (m *mailbox) confirm(ctx context.Context, receipts []api.Receipt) (failures error) {
