@@ -56,6 +56,8 @@ export class Scroller {
     this.#scale = new Scale(review);
     this.sheet = new Sheet(find(viewport, ".window"));
     this.#track = new Track(viewport, this.sheet, this.#scale);
+    const { before, after } = this.#track.room();
+    this.sheet.adopt(before + after > 0 ? viewport.getBoundingClientRect().bottom + LOAD_PIXELS : Infinity);
     this.#track.align();
     viewport.addEventListener("scroll", () => this.#update(), { passive: true });
     for (const input of ["pointerdown", "keydown"]) viewport.addEventListener(input, () => (this.#atEnd = false));

@@ -6,7 +6,7 @@ const headings = new WeakMap();
 
 /**
  * The run of blocks that is in the DOM: one section for each file, with a heading and at least one block.
- * The markup is the only state, so rows that the server drew need no adopting.
+ * The markup is the only state, so rows that the server drew stay as they are.
  */
 export class Sheet {
   /** @param {HTMLElement} root */
@@ -108,6 +108,22 @@ export class Sheet {
       block.remove();
       if (!section?.querySelector(".block")) section?.remove();
     }
+  }
+
+  /**
+   * Makes the server's rows like any others. Those below a line on the screen are dropped instead of being laid out.
+   * @param {number} bottom
+   */
+  adopt(bottom) {
+    const rows = findAll(this.root, "[data-prerendered] > [data-row] ~ [data-row]");
+    const cut = rows.find((row) => row.getBoundingClientRect().top > bottom);
+    const block = cut?.parentElement;
+    if (cut && block) {
+      block.dataset.end = cut.dataset.row;
+      for (const last of [cut, block.parentElement]) while (last?.nextSibling) last.nextSibling.remove();
+      cut.remove();
+    }
+    for (const each of this.blocks()) delete each.dataset.prerendered;
   }
 
   /**
