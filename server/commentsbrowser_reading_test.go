@@ -12,6 +12,7 @@ import (
 
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/patchtest"
 	"github.com/quire-review/quire/internal/servertest"
 )
 
@@ -129,7 +130,7 @@ func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
 	}
 
 	t.Log("a review without a room has its own stream, and gives it up out of sight")
-	p.review = p.site.Publish(api.Publication{}, []byte(numberedFile("b", 3)))
+	p.review = (&site{Site: p.site}).keep(patchtest.Pack(t, []byte(numberedFile("b", 3))))
 	p.open("")
 	setHidden := func(hidden bool, live string) {
 		p.run(fmt.Sprintf(`Object.defineProperty(document, "hidden", {value: %t, configurable: true}); document.dispatchEvent(new Event("visibilitychange"))`, hidden))

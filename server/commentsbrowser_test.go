@@ -203,8 +203,10 @@ func TestBrowserCommentsOnLinesFilesAndTheReview(t *testing.T) {
 
 func TestBrowserSuggestsRepliesEditsResolvesAndDeletes(t *testing.T) {
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
-	p.open("&offset=2&to=3#line")
-	p.key("c")
+	p.open("")
+	for _, key := range "...,>><c" {
+		p.key(string(key))
+	}
 	p.write("Try")
 	p.act("suggest")
 	p.save("!")

@@ -6,6 +6,9 @@ import { findAll } from "./dom.js";
 import { addressQuery, permalink } from "./permalinks.js";
 import { extentOf, lineOf } from "./sheet.js";
 
+/** @type {(a: Place, b: Place) => number} */
+const compare = (a, b) => a.file - b.file || a.offset - b.offset;
+
 /** The line, or the range of lines in one file, that a link singles out. */
 export class Choice {
   #sheet;
@@ -62,6 +65,24 @@ export class Choice {
       const offset = Number(line.dataset.line ?? line.dataset.row);
       if (from <= offset && offset <= to) line.classList.add("chosen");
     }
+  }
+
+  /**
+   * Chooses the neighbouring line, for those who have no mouse. Without a choice on the sheet it takes the line at the top.
+   * @param {1 | -1} direction
+   * @param {boolean} extend keeps the start of the range
+   * @param {Place} top
+   */
+  step(direction, extend, top) {
+    const start = this.#start && this.#sheet.row({ file: this.#start.file, offset: this.#to }) ? this.#start : undefined;
+    const from = start ? { file: start.file, offset: this.#to + direction } : top;
+    const sign = start ? direction : 1;
+    const lines = findAll(this.#sheet.root, ":is([data-before], [data-after]):not([data-expanded])").map(lineOf);
+    const [next] = lines.filter((line) => sign * compare(line, from) >= 0).sort((a, b) => sign * compare(a, b));
+    const row = next && this.#sheet.row(next);
+    if (!row || (extend && start && next.file !== start.file)) return;
+    this.set(extend && start ? start : next, next.offset);
+    row.scrollIntoView({ block: "nearest" });
   }
 
   #ends() {

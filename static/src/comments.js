@@ -44,8 +44,9 @@ export function attach(surface) {
 
   /** @param {unknown} error */
   function unread(error) {
+    if (unreadable) return;
     unreadable = true;
-    bar.say(`The comments could not be read: ${messageOf(error)}.`, true, [button("reload", "Try again", () => void load(), { class: "quiet" })]);
+    bar.say(`The comments ${book.complete ? "may be out of date" : "could not be read"}: ${messageOf(error)}.`, true, [button("reload", "Try again", () => void load(), { class: "quiet" })]);
   }
 
   async function load() {

@@ -109,6 +109,8 @@ class Viewer {
     const surface = this.#surface(engine, signal);
     surface.key(["Home", "Mod+ArrowUp"], "First row", () => this.#goToEdge("start"));
     surface.key(["End", "Mod+ArrowDown"], "Last row", () => this.#goToEdge("end"));
+    surface.key([".", ","], "Choose the next or previous line", ({ key }) => this.#choice.step(key === "." ? 1 : -1, false, this.#place));
+    surface.key([">", "<"], "Extend the chosen lines down or up", ({ key }) => this.#choice.step(key === ">" ? 1 : -1, true, this.#place));
     for (const attach of features) attach(surface);
   }
 

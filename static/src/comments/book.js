@@ -1,7 +1,10 @@
-/** @import { CommentStore, Thread } from "./types.js" */
+/** @import { Comment, CommentStore, Thread } from "./types.js" */
 
 const GATHER_MS = 100;
 const SINGLE_READS = 12; // beyond this many changed threads, reading all is cheaper
+
+/** @param {Comment} comment */
+export const isDraft = ({ mine, state }) => mine && state === "draft";
 
 /** The threads of one view, kept in step with their store. */
 export class Book {
@@ -61,6 +64,18 @@ export class Book {
   readSoon(thread) {
     if (this.#stale.size === 0) setTimeout(() => void this.#reads.then(() => this.#readStale()), GATHER_MS);
     this.#stale.add(thread);
+  }
+
+  /**
+   * Needs no read, since a server that only waited for the drafts is gone by now.
+   * @param {string} state
+   */
+  markSent(state) {
+    for (const thread of this.threads.values()) {
+      if (!thread.comments.some(isDraft)) continue;
+      this.threads.set(thread.id, { ...thread, comments: thread.comments.map((comment) => (isDraft(comment) ? { ...comment, state } : comment)) });
+    }
+    this.#tell();
   }
 
   #readStale() {

@@ -1,6 +1,6 @@
 /** @import { Chosen, Surface } from "../types.js" */
 /** @import { Desk } from "./desk.js" */
-import { find, messageOf } from "../dom.js";
+import { find, findAll, messageOf } from "../dom.js";
 import { lineOf } from "../sheet.js";
 import { subjectOfExpanded, subjectOfRows } from "./lines.js";
 import { button } from "./parts.js";
@@ -8,7 +8,7 @@ import { button } from "./parts.js";
 const LINE = "[data-kind]:is([data-before], [data-after])";
 
 /**
- * Lets the reader begin a comment on lines. One button serves all rows, by moving to the one that is pointed at.
+ * Lets the reader begin a comment on lines. One button serves all rows, by moving to the one that is pointed at or chosen.
  * @param {Surface} surface
  * @param {Desk} desk
  */
@@ -37,10 +37,12 @@ export function offerLines(surface, desk) {
   }
 
   scroller.addEventListener("pointerover", ({ target, buttons, pointerType }) => (buttons === 0 || pointerType !== "mouse") && moveTo(target));
-  scroller.addEventListener("focusin", ({ target }) => moveTo(target));
   scroller.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && !pressed && plus !== document.activeElement && plus.remove());
   plus.addEventListener("pointerdown", () => ([pressed, dragged] = [true, false]));
-  surface.on("chosen", () => (dragged = pressed));
+  surface.on("chosen", (chosen) => {
+    dragged = pressed;
+    if (chosen) moveTo(findAll(scroller, ".chosen").at(-1) ?? null);
+  });
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, () => {
       const chosen = surface.chosen();

@@ -1,5 +1,6 @@
 /** @import { Desk } from "./desk.js" */
 import { element, messageOf } from "../dom.js";
+import { isDraft } from "./book.js";
 import { button, several } from "./parts.js";
 
 const MESSAGE_MS = 6000;
@@ -38,8 +39,7 @@ export class SendBar {
   draw(wanted = this.#wanted) {
     this.#wanted = wanted;
     const { book, store } = this.#desk;
-    let drafts = 0;
-    for (const { comments } of book.threads.values()) for (const { mine, state } of comments) if (mine && state === "draft") drafts++;
+    const drafts = [...book.threads.values()].reduce((sum, { comments }) => sum + comments.filter(isDraft).length, 0);
     const unfinished = this.#unfinished().length;
     this.#tally.textContent = drafts > 0 ? several(drafts, "draft") : "No drafts";
     Object.assign(this.#unsaved, { textContent: `${unfinished} not saved`, hidden: unfinished === 0 });
@@ -80,7 +80,7 @@ export class SendBar {
     try {
       const { count, state } = await store.send(when);
       this.say(count > 0 ? `${several(count, "comment")} ${OUTCOMES[state]}.` : "Sent, with no comments.");
-      book.readSoon();
+      book.markSent(state);
     } catch (error) {
       this.say(`Your drafts were not sent: ${messageOf(error)}.`, true);
     }
