@@ -19,7 +19,7 @@ func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
 	archive := patchtest.Pack(t, patch)
 	s := serve(t, archive)
 	links := regexp.MustCompile(`href="([^"]+)">[^<]+<small>`).FindAllStringSubmatch(s.get(s.reviewURL).Body, -1)
-	wants := []string{`data-path="src/f0.txt"`, string(archive), string(patch), `<input type="file"`}
+	wants := []string{`data-path="src/f0.txt"`, string(archive), string(patch), `data-path="src/f0.txt"`, string(archive), `<input type="file"`}
 	if len(links) != len(wants) {
 		t.Fatalf("the menu has the links %q", links)
 	}
