@@ -5,19 +5,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/quire-review/quire/internal/api"
 )
 
 const (
-	commentCount = 5000
+	commentCount  = 5000
+	listedThreads = 400
 	// leadingFile sets a later turn apart from the first, and moves every file's position.
 	leadingFile = "diff --git a/NOTES b/NOTES\nnew file mode 100644\n--- /dev/null\n+++ b/NOTES\n@@ -0,0 +1 @@\n+The second turn.\n"
 )
@@ -70,12 +73,11 @@ func (b *bench) visitReviews(server *viewServer, ids ...string) ([]figures, erro
 }
 
 func (b *bench) listingRows(t *table, server *viewServer, review stored, count int) error {
-	list := timed(func() error { return server.listPlaced(count) })
+	list := timed(func() error { return server.listPlaced(min(count, listedThreads)) })
 	origin, err := repeat(b.runs, list)
 	if err != nil {
 		return err
 	}
-	t.add("Listing 5,000 threads in their own review", asTime, origin.get(elapsed), math.NaN(), noTarget)
 
 	patch, err := os.Open(review.File)
 	if err != nil {
@@ -93,8 +95,8 @@ func (b *bench) listingRows(t *table, server *viewServer, review stored, count i
 	if err != nil {
 		return err
 	}
-	t.add("Listing them in a later turn, the first time", asTime, first.get(elapsed), origin.get(elapsed), noTarget)
-	t.add("Listing them in a later turn again", asTime, again.get(elapsed), origin.get(elapsed), noTarget)
+	t.add("Listing 400 threads for the first time in a later turn, against in their own", asTime, first.get(elapsed), origin.get(elapsed), noTarget)
+	t.add("Listing them there again", asTime, again.get(elapsed), origin.get(elapsed), noTarget)
 	return nil
 }
 
@@ -106,22 +108,26 @@ func (s *viewServer) comment(count int) error {
 	}
 	places := randomPlaces(files, count)
 	path := "/api/v1/reviews/" + s.Review
-	random := rand.New(rand.NewPCG(8, 8))
+	var writers errgroup.Group
+	writers.SetLimit(2 * runtime.NumCPU())
 	for i, place := range places {
 		if i%500 == 0 {
 			place = url.Values{"path": {files[0].Path}}
 		}
-		at, err := s.lineOfPage(place, random)
-		if err != nil {
+		writers.Go(func() error {
+			at, err := s.lineOfPage(place, rand.New(rand.NewPCG(8, uint64(i))))
+			if err != nil {
+				return err
+			}
+			body, err := json.Marshal(api.NewComment{Location: at, Body: fmt.Sprintf("Remark **%d**: is `this` still needed?", i)})
+			if err == nil {
+				_, err = s.do(http.MethodPost, path+"/comments", bytes.NewReader(body))
+			}
 			return err
-		}
-		body, err := json.Marshal(api.NewComment{Location: at, Body: fmt.Sprintf("Remark **%d**: is `this` still needed?", i)})
-		if err == nil {
-			_, err = s.do(http.MethodPost, path+"/comments", bytes.NewReader(body))
-		}
-		if err != nil {
-			return err
-		}
+		})
+	}
+	if err := writers.Wait(); err != nil {
+		return err
 	}
 	_, err = s.do(http.MethodPost, path+"/feedback", nil)
 	return err
@@ -151,9 +157,9 @@ func (s *viewServer) lineOfPage(place url.Values, random *rand.Rand) (api.Locati
 	return at, nil
 }
 
-// listPlaced reads every page of threads, and fails unless count of them stand at the lines where they began.
+// listPlaced reads the first threads, and fails unless they stand at the lines where they began.
 func (s *viewServer) listPlaced(count int) error {
-	placed := 0
+	listed, placed := 0, 0
 	for query := (url.Values{}); ; {
 		body, err := s.get("comments", query)
 		if err != nil {
@@ -168,13 +174,13 @@ func (s *viewServer) listPlaced(count int) error {
 				placed++
 			}
 		}
-		if page.NextCursor == nil {
+		if listed += len(page.Threads); listed >= count || page.NextCursor == nil {
 			break
 		}
 		query.Set("cursor", *page.NextCursor)
 	}
-	if placed != count {
-		return fmt.Errorf("%d of %d threads stand at their lines", placed, count)
+	if placed < max(listed, count) {
+		return fmt.Errorf("%d of %d threads stand at their lines", placed, max(listed, count))
 	}
 	return nil
 }

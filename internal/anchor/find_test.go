@@ -67,6 +67,10 @@ func TestFindInLaterTurns(t *testing.T) {
 			files{"a": strings.Repeat("same\n", 60)}, api.Location{Path: "a", Line: 30}, []files{{"a": strings.Repeat("same\n", 60) + "x\n"}},
 			"a after 30-30 outside", "a after 30-30",
 		},
+		"undisturbed among thousands alike": {
+			files{"a": strings.Repeat("same\n", 6000)}, api.Location{Path: "a", Line: 30}, []files{{"a": strings.Repeat("same\n", 6000) + "x\n"}},
+			"a after 30-30 outside", "a after 30-30",
+		},
 		"deleted lines stay deleted": {files{"a": shortened}, onDeleted, []files{{"a": "x\n" + shortened}}, "", "a before 21-22"},
 		"deleted lines restored":     {files{"a": shortened}, onDeleted, []files{{"a": "x\n" + base}}, "a after 22-23", "a before 21-22 outside"},
 		"unchanged line on the before side": {

@@ -125,8 +125,18 @@ func agreeing(t *text, keys []key, from, step int64) []key {
 // marks reports whether a surrounding line tells one spot from all others.
 func (p *pattern) marks(k key) bool { return k.wordy() && !slices.Contains(p.Repeated, k) }
 
+// undisturbed reports whether the lines, all above them and their neighbours below are as they were.
+func (p *pattern) undisturbed(t *text, s span) bool {
+	return slices.Equal(p.Lines, t.run(s.first, 1, int64(len(p.Lines)))) && slices.Equal(p.Below, t.run(s.last+1, 1, neighbours)) &&
+		lead(t, s.first) == p.Lead
+}
+
 // match finds the lines in a text, unless there is doubt. line is where they began.
 func (p *pattern) match(t *text, line int64) (span, bool) {
+	unmoved := span{line, line + int64(len(p.Lines)) - 1}
+	if p.undisturbed(t, unmoved) {
+		return unmoved, true
+	}
 	found := p.occurrences(t)
 	slot, framed := p.slot(t)
 	if framed {
@@ -147,7 +157,6 @@ func (p *pattern) match(t *text, line int64) (span, bool) {
 			tied = true
 		}
 	}
-	unmoved := span{line, line + int64(len(p.Lines)) - 1}
 	switch {
 	case len(found) == 1 && p.Distinct:
 		return best, true
