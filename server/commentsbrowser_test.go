@@ -201,6 +201,14 @@ func TestBrowserCommentsOnLinesFilesAndTheReview(t *testing.T) {
 	}
 }
 
+func TestBrowserKeepsWhatIsTypedBeforeTheFormOpens(t *testing.T) {
+	p := newCommentsTab(t, servertest.Options{}, variedPatch)
+	p.open("&file=0&offset=1#line")
+	p.Wait(`document.querySelector(".chosen")`)
+	p.run(`for (const key of "cso") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true}))`)
+	p.Wait(`document.querySelector(".composer textarea")?.value === "so" && !document.querySelector(".pair")`)
+}
+
 func TestBrowserSuggestsRepliesEditsResolvesAndDeletes(t *testing.T) {
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
 	p.open("")

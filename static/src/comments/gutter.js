@@ -7,6 +7,24 @@ import { button } from "./parts.js";
 
 const LINE = "[data-kind]:is([data-before], [data-after])";
 
+/** Keeps letters from acting as keys while a form is on its way. The result types them into the field that has the focus. */
+function holdTyping() {
+  let typed = "";
+  const held = new AbortController();
+  window.addEventListener("keydown", (event) => {
+    if (event.key.length > 1 || event.ctrlKey || event.metaKey || event.target instanceof HTMLTextAreaElement) return;
+    typed += event.key;
+    event.preventDefault();
+  }, { capture: true, signal: held.signal });
+  return () => {
+    held.abort();
+    const field = document.activeElement;
+    if (!typed || !(field instanceof HTMLTextAreaElement)) return;
+    field.value += typed;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+}
+
 /**
  * Lets the reader begin a comment on lines. One button serves all rows, by moving to the one that is pointed at or chosen.
  * @param {Surface} surface
@@ -20,7 +38,10 @@ export function offerLines(surface, desk) {
 
   /** @param {Chosen} rows */
   function onRows(rows) {
-    subjectOfRows(surface, rows).then((subject) => desk.write(subject), (error) => desk.say(`These lines take no comment: ${messageOf(error)}.`, true));
+    const typedMeanwhile = holdTyping();
+    subjectOfRows(surface, rows)
+      .then((subject) => desk.write(subject), (error) => desk.say(`These lines take no comment: ${messageOf(error)}.`, true))
+      .finally(typedMeanwhile);
   }
 
   function onLine() {
