@@ -132,23 +132,28 @@ func ask[T any](ctx context.Context, r *Review, question request) (answer T, err
 	return answer, err
 }
 
-// read repeats a request until the engine has the bytes to answer it.
 func (r *Review) read(ctx context.Context, question request, use func(result []byte) error) error {
 	return r.driver.runner.Run(ctx, func(call Call) error {
-		for ctx.Err() == nil {
-			status, body, err := send(call, question, nil)
-			if err != nil {
-				return err
-			}
-			if status != engine.Need {
-				return use(body)
-			}
-			if err := r.supply(call, body); err != nil {
-				return err
-			}
+		result, err := r.answer(ctx, call, question)
+		if err != nil {
+			return err
 		}
-		return ctx.Err()
+		return use(result)
 	})
+}
+
+// answer repeats a request until the engine has the bytes to answer it.
+func (r *Review) answer(ctx context.Context, call Call, question request) ([]byte, error) {
+	for ctx.Err() == nil {
+		status, body, err := send(call, question, nil)
+		if err != nil || status != engine.Need {
+			return body, err
+		}
+		if err := r.supply(call, body); err != nil {
+			return nil, err
+		}
+	}
+	return nil, ctx.Err()
 }
 
 // supply sends the ranges that a reply lists, each as an offset and a length.
@@ -187,6 +192,8 @@ type Description struct {
 type View struct {
 	archive.View
 	Totals diff.Summary `json:"totals"`
+	// Analysed says that the archive holds an analysis of the view.
+	Analysed bool `json:"analysed"`
 }
 
 // View returns the view with a name, or the default one for an empty name.

@@ -26,9 +26,14 @@ type Extension struct {
 // Tail returns the bytes that, written after the archive's own, make it an archive with these extensions too.
 // One with the name of an earlier one takes its place.
 func (a *Archive) Tail(extensions ...Extension) ([]byte, error) {
+	return a.tail(func(w *Writer) error { return w.Extend(extensions...) })
+}
+
+// tail lists the sections that add gives with all earlier ones that they do not replace.
+func (a *Archive) tail(add func(*Writer) error) ([]byte, error) {
 	var tail bytes.Buffer
 	w := &Writer{out: &tail, offset: a.size}
-	if err := w.Extend(extensions...); err != nil {
+	if err := add(w); err != nil {
 		return nil, err
 	}
 	stamp := make([]byte, stampSize) // the footer must go on agreeing with the header
@@ -36,7 +41,7 @@ func (a *Archive) Tail(extensions ...Extension) ([]byte, error) {
 		return nil, err
 	}
 	kept := slices.DeleteFunc(slices.Clone(a.sections), func(s section) bool {
-		return slices.ContainsFunc(extensions, func(e Extension) bool { return s.tag == extensionMark+e.Name })
+		return slices.ContainsFunc(w.sections, func(added pendingSection) bool { return s.tag == added.Tag && s.slot == added.slot })
 	})
 	err := w.finish(kept, stamp)
 	return tail.Bytes(), err

@@ -1,0 +1,201 @@
+package driver
+
+import "context"
+
+// List is a run of the items of an analysis. The methods that give one take a position and a limit, of 1,000 at most.
+// They fail with the code not_found on an archive that has no analysis. docs/engine.md describes the fields.
+type List[T any] struct {
+	Items []T `json:"items"`
+	Total int `json:"total"`
+}
+
+// LineTotals counts each added and deleted line once.
+type LineTotals struct {
+	Generated int64 `json:"generated"`
+	Patterns  int64 `json:"patterns"`
+	Moved     int64 `json:"moved"`
+	Unique    int64 `json:"unique"`
+}
+
+// Overview totals the analysis of a view.
+type Overview struct {
+	Edits     int        `json:"edits"`
+	Unique    int        `json:"unique"`
+	Patterns  int        `json:"patterns"`
+	Moves     int        `json:"moves"`
+	Hints     int        `json:"hints"`
+	Files     int        `json:"files"`
+	FilesLeft int        `json:"files_left"`
+	Lines     LineTotals `json:"lines"`
+	Left      int64      `json:"left"`
+	Folded    int64      `json:"folded"`
+	// Limits has a sentence for each cap that the analysis reached.
+	Limits []string `json:"limits"`
+}
+
+// Edit is a run of deleted rows and the added rows that follow it.
+type Edit struct {
+	File    int    `json:"file"`
+	Path    string `json:"path"`
+	Offset  int64  `json:"offset"`
+	Rows    int64  `json:"rows"`
+	Deleted int64  `json:"deleted"`
+	Added   int64  `json:"added"`
+	Line    int64  `json:"line"`
+	// Pattern is nil for a unique edit, whose Near may name the pattern that it nearly matches.
+	Pattern   *int  `json:"pattern"`
+	Near      *int  `json:"near"`
+	Example   bool  `json:"example"`
+	Generated bool  `json:"generated"`
+	Hinted    bool  `json:"hinted"`
+	Moved     int64 `json:"moved"`
+	Left      int64 `json:"left"`
+}
+
+// Pattern is a group of edits that change the same tokens.
+type Pattern struct {
+	Index int    `json:"index"`
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	// Kind is "tokens", "whitespace", or "indentation" for white space that can matter.
+	Kind    string `json:"kind"`
+	Count   int    `json:"count"`
+	Files   int    `json:"files"`
+	Lines   int64  `json:"lines"`
+	Example Edit   `json:"example"`
+}
+
+// MoveEnd is where a moved block was, or is.
+type MoveEnd struct {
+	File   int    `json:"file"`
+	Path   string `json:"path"`
+	Offset int64  `json:"offset"`
+	Rows   int64  `json:"rows"`
+	Line   int64  `json:"line"`
+}
+
+// Move is a block that was deleted in one place and added in another.
+type Move struct {
+	Index  int     `json:"index"`
+	From   MoveEnd `json:"from"`
+	To     MoveEnd `json:"to"`
+	Edited int     `json:"edited"`
+}
+
+// Hint is something to read first. Offset is nil if it is about the whole file.
+type Hint struct {
+	Rule   string `json:"rule"`
+	Reason string `json:"reason"`
+	File   int    `json:"file"`
+	Path   string `json:"path"`
+	Offset *int64 `json:"offset"`
+}
+
+// Folder totals the files below a path.
+type Folder struct {
+	Index     int        `json:"index"`
+	Path      string     `json:"path"`
+	Files     int        `json:"files"`
+	FirstFile int        `json:"first_file"`
+	Folders   int        `json:"folders"`
+	Lines     LineTotals `json:"lines"`
+	Left      int64      `json:"left"`
+}
+
+// FolderList is a folder and a run of those in it.
+type FolderList struct {
+	List[Folder]
+	Folder Folder `json:"folder"`
+}
+
+// Remaining says what is left to read of one file.
+type Remaining struct {
+	Read         bool
+	Left, Folded int64
+	// Patterns is nil unless ticking these covers the whole file.
+	Patterns []int
+}
+
+// UnmarshalJSON reads the engine's short form.
+func (r *Remaining) UnmarshalJSON(data []byte) error {
+	return decode(data, &[]any{&r.Read, &r.Left, &r.Folded, &r.Patterns})
+}
+
+// MarkedMove is a move with one end in the marked rows.
+type MarkedMove struct {
+	Move
+	Side    string  `json:"side"`
+	Changed []int64 `json:"changed"`
+}
+
+// Fold is a run of rows that is not left to read.
+type Fold struct {
+	Offset int64  `json:"offset"`
+	Rows   int64  `json:"rows"`
+	Lines  int64  `json:"lines"`
+	Reason string `json:"reason"`
+}
+
+// Marks is what the analysis says of a file's rows up to End.
+type Marks struct {
+	End      int64        `json:"end"`
+	Edits    []Edit       `json:"edits"`
+	Patterns []Pattern    `json:"patterns"`
+	Moves    []MarkedMove `json:"moves"`
+	Hints    []Hint       `json:"hints"`
+	Folds    []Fold       `json:"folds"`
+}
+
+// Overview returns the totals of a view's analysis.
+func (r *Review) Overview(ctx context.Context, view string) (Overview, error) {
+	return ask[Overview](ctx, r, r.request("overview").text("view", view))
+}
+
+// Patterns lists patterns, largest first.
+func (r *Review) Patterns(ctx context.Context, view string, from, limit int) (List[Pattern], error) {
+	return ask[List[Pattern]](ctx, r, r.requestList("patterns", view, from, limit))
+}
+
+// Places lists the edits of the pattern with an index.
+func (r *Review) Places(ctx context.Context, view string, pattern, from, limit int) (List[Edit], error) {
+	return ask[List[Edit]](ctx, r, r.requestList("places", view, from, limit).number("pattern", int64(pattern)))
+}
+
+// Unique lists the edits that are in no pattern.
+func (r *Review) Unique(ctx context.Context, view string, from, limit int) (List[Edit], error) {
+	return ask[List[Edit]](ctx, r, r.requestList("unique", view, from, limit))
+}
+
+// UniqueLeft is Unique without the edits that are folded whole, as generated or moved.
+func (r *Review) UniqueLeft(ctx context.Context, view string, from, limit int) (List[Edit], error) {
+	return ask[List[Edit]](ctx, r, r.requestList("unique", view, from, limit).flag("left", true))
+}
+
+// Moves lists moved blocks.
+func (r *Review) Moves(ctx context.Context, view string, from, limit int) (List[Move], error) {
+	return ask[List[Move]](ctx, r, r.requestList("moves", view, from, limit))
+}
+
+// Hints lists what to read first.
+func (r *Review) Hints(ctx context.Context, view string, from, limit int) (List[Hint], error) {
+	return ask[List[Hint]](ctx, r, r.requestList("hints", view, from, limit))
+}
+
+// Folders lists the folders in the one with an index, largest first. The top is 0.
+func (r *Review) Folders(ctx context.Context, view string, folder, from, limit int) (FolderList, error) {
+	return ask[FolderList](ctx, r, r.requestList("folders", view, from, limit).number("folder", int64(folder)))
+}
+
+// Remaining has an item for each file, and up to 5,000 at once.
+func (r *Review) Remaining(ctx context.Context, view string, from, limit int) (List[Remaining], error) {
+	return ask[List[Remaining]](ctx, r, r.requestList("remaining", view, from, limit))
+}
+
+// Marks describes the unified rows from a place up to end.
+func (r *Review) Marks(ctx context.Context, place Place, end int64) (Marks, error) {
+	return ask[Marks](ctx, r, r.requestAt("marks", place).number("end", end))
+}
+
+func (r *Review) requestList(operation, view string, from, limit int) request {
+	return r.request(operation).text("view", view).number("from", int64(from)).number("limit", int64(limit))
+}

@@ -1,0 +1,167 @@
+/** @import { Review } from "../review.js" */
+
+/**
+ * docs/engine.md describes these. Offsets are unified rows.
+ *
+ * @typedef {Record<"generated" | "patterns" | "moved" | "unique", number>} Lines
+ * @typedef {Record<"edits" | "unique" | "patterns" | "moves" | "hints" | "files" | "files_left" | "left" | "folded", number> &
+ *   {lines: Lines, limits: string[]}} Overview
+ * @typedef {Record<"file" | "offset" | "rows" | "deleted" | "added" | "line" | "moved" | "left", number> &
+ *   Record<"example" | "generated" | "hinted", boolean> & {path: string, pattern: number | null, near: number | null}} Edit
+ * @typedef {Record<"index" | "count" | "files" | "lines", number> &
+ *   {id: string, label: string, kind: "tokens" | "whitespace" | "indentation", example: Edit}} Pattern
+ * @typedef {Record<"file" | "offset" | "rows" | "line", number> & {path: string}} MoveEnd
+ * @typedef {{index: number, from: MoveEnd, to: MoveEnd, edited: number}} Move
+ * @typedef {{rule: string, reason: string, file: number, path: string, offset: number | null}} Hint
+ * @typedef {Record<"index" | "files" | "first_file" | "folders" | "left", number> & {path: string, lines: Lines}} Folder
+ * @typedef {[read: boolean, left: number, folded: number, patterns: number[] | null]} Remaining
+ * @typedef {{offset: number, rows: number, lines: number, reason: "generated" | "pattern" | "moved"}} Fold
+ * @typedef {Move & {side: "from" | "to", changed: number[]}} MarkedMove
+ * @typedef {{end: number, edits: Edit[], patterns: Pattern[], moves: MarkedMove[], hints: Hint[], folds: Fold[]}} Marks
+ *
+ * @typedef {object} Status
+ * @property {"absent" | "working" | "ready" | "failed"} state Absent until somebody asks for it.
+ * @property {number} [fraction] How far the work is, where that is known.
+ * @property {string} [failure]
+ */
+
+/**
+ * @template Item
+ * @typedef {{items: Item[], total: number}} List
+ */
+
+const PAGE = 100;
+
+/** @type {WeakMap<Review, Analysis>} */
+const known = new WeakMap();
+
+/**
+ * Returns the one analysis of a mounted viewer. It starts by itself where that is cheap: a server or the archive has
+ * it, or the review is small.
+ * @param {{review: Review, signal: AbortSignal}} viewer
+ */
+export function analysisOf({ review, signal }) {
+  const analysis = known.get(review) ?? new Analysis(review, signal);
+  known.set(review, analysis);
+  return analysis;
+}
+
+/** The analysis of one view. Every method that reads it asks for it first, and waits until it is ready. */
+export class Analysis {
+  /** @type {Status} */
+  status = { state: "absent" };
+  #review;
+  #signal;
+  /** @type {((status: Status) => void)[]} */
+  #watchers = [];
+  /** @type {Promise<void> | undefined} */
+  #work;
+
+  /**
+   * @param {Review} review
+   * @param {AbortSignal} signal
+   */
+  constructor(review, signal) {
+    this.#review = review;
+    this.#signal = signal;
+    review.call("analysis.cheap").then((cheap) => cheap && this.ready()).catch(() => {}); // the status says what failed
+  }
+
+  /**
+   * Tells the status at once, and whenever it changes.
+   * @param {(status: Status) => void} watcher
+   */
+  watch(watcher) {
+    this.#watchers.push(watcher);
+    watcher(this.status);
+  }
+
+  /** Asks for the analysis, again if it has failed. */
+  ready() {
+    return (this.#work ??= this.#prepare());
+  }
+
+  /** @returns {Promise<Overview>} */
+  overview() {
+    return this.#read("overview", {});
+  }
+
+  /** @returns {Promise<List<Pattern>>} */
+  patterns(from = 0, limit = PAGE) {
+    return this.#read("patterns", { from, limit });
+  }
+
+  /**
+   * @param {number} pattern its index
+   * @returns {Promise<List<Edit>>}
+   */
+  places(pattern, from = 0, limit = PAGE) {
+    return this.#read("places", { pattern, from, limit });
+  }
+
+  /** @returns {Promise<List<Edit>>} with left, only those that have lines left to read */
+  unique(from = 0, limit = PAGE, left = false) {
+    return this.#read("unique", { from, limit, left: Number(left) });
+  }
+
+  /** @returns {Promise<List<Move>>} */
+  moves(from = 0, limit = PAGE) {
+    return this.#read("moves", { from, limit });
+  }
+
+  /** @returns {Promise<List<Hint>>} */
+  hints(from = 0, limit = PAGE) {
+    return this.#read("hints", { from, limit });
+  }
+
+  /** @returns {Promise<List<Folder> & {folder: Folder}>} */
+  folders(folder = 0, from = 0, limit = PAGE) {
+    return this.#read("folders", { folder, from, limit });
+  }
+
+  /** @returns {Promise<List<Remaining>>} for up to 5,000 files */
+  remaining(from = 0) {
+    return this.#read("remaining", { from });
+  }
+
+  /**
+   * @param {number} file
+   * @param {number} offset
+   * @param {number} end
+   * @returns {Promise<Marks>} whose end falls short only past 1,000 edits
+   */
+  marks(file, offset, end) {
+    return this.#read("marks", { file, offset, end });
+  }
+
+  /**
+   * @template Result
+   * @param {string} operation
+   * @param {import("../types.js").Fields} fields
+   * @returns {Promise<Result>}
+   */
+  async #read(operation, fields) {
+    await this.ready();
+    return this.#review.call(operation, fields);
+  }
+
+  async #prepare() {
+    this.#tell({ state: "working" });
+    try {
+      while (this.status.state !== "ready") {
+        this.#signal.throwIfAborted();
+        this.#tell(await this.#review.call("analysis.advance"));
+      }
+    } catch (error) {
+      this.#work = undefined;
+      this.#tell({ state: "failed", failure: error instanceof Error ? error.message : String(error) });
+      throw error;
+    }
+  }
+
+  /** @param {Status} status */
+  #tell(status) {
+    this.status = status;
+    if (!this.#signal.aborted) for (const watcher of this.#watchers) watcher(status);
+  }
+}
