@@ -137,6 +137,11 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	stopped := hub.Commands{Hub: s.hub, List: c.commands, Timeout: time.Duration(c.onTimeout), Origin: at.LinkOrigin()}.Start(ctx)
 	background.Go(func() { <-stopped })
 	background.Go(func() { s.hub.Maintain(ctx) })
+	lastEvent, err := s.hub.Store.LastEvent(ctx, "")
+	if err != nil {
+		return err
+	}
+	background.Go(func() { s.hub.AnalysePublished(ctx, lastEvent) })
 	if err := c.announce(ctx, s, at, listener.Addr()); err != nil {
 		return err
 	}

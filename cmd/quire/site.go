@@ -67,7 +67,7 @@ func (s *site) handler(config server.Config) (http.Handler, error) {
 }
 
 func (s *site) close() {
-	_ = s.hub.Store.Close() // all that was acknowledged is durable already
+	_ = s.hub.Close() // all that was acknowledged is durable already
 	if s.temporary {
 		_ = os.RemoveAll(string(s.dir))
 	}

@@ -129,6 +129,7 @@ func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	background.Go(func() { kept.checkAndCollect(ctx, s.hub, source) })
+	background.Go(func() { s.hub.Analyse(ctx, kept.Review) })
 	if c.wait {
 		return c.serveUntilSent(ctx, listener, handler, s.hub, at)
 	}

@@ -49,7 +49,11 @@ var (
 	ErrDeleted             = Errorf(http.StatusGone, "deleted", "this review was deleted")
 	ErrPurged              = Errorf(http.StatusGone, "purged", "the contents of this review were purged; only its card remains")
 	ErrIdempotencyConflict = Conflict("idempotency_conflict", "this idempotency key was already used for other content")
+	ErrAnalysing           = Conflict("analysing", "this review is still being analysed; ask again shortly")
 )
+
+// CodeAnalysisFailed is the code of the refusal of an analysis that could not be made.
+const CodeAnalysisFailed = "analysis_failed"
 
 // Forbidden returns a refusal of what a known caller may not do.
 func Forbidden(format string, args ...any) *Error {

@@ -80,6 +80,7 @@ type AgentDigest struct {
 // The types of event.
 const (
 	EventPublished    = "review.published"
+	EventAnalysed     = "review.analysed"
 	EventPurged       = "review.purged"
 	EventDeleted      = "review.deleted"
 	EventUpload       = "upload.changed"
@@ -93,7 +94,8 @@ const (
 
 // EventTypes lists every type of event.
 var EventTypes = []string{
-	EventPublished, EventPurged, EventDeleted, EventUpload, EventArchived, EventUnarchived, EventComposite, EventTokenRevoked, EventComment, EventFeedback,
+	EventPublished, EventAnalysed, EventPurged, EventDeleted, EventUpload, EventArchived, EventUnarchived,
+	EventComposite, EventTokenRevoked, EventComment, EventFeedback,
 }
 
 // Event says that something changed in a room.

@@ -46,14 +46,15 @@ type Hub struct {
 	Config
 	ingests chan struct{}
 	watch   watch
+	analyst *analyst
 }
 
-// New returns a hub. It starts nothing; a server also runs Maintain.
+// New returns a hub. It starts nothing; a server also runs Maintain and AnalysePublished.
 func New(config Config) *Hub {
 	config.MaxPatchBytes = cmp.Or(config.MaxPatchBytes, DefaultMaxPatchBytes)
 	config.MaxIngests = cmp.Or(config.MaxIngests, DefaultMaxIngests)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	return &Hub{Config: config, ingests: make(chan struct{}, config.MaxIngests)}
+	return &Hub{Config: config, ingests: make(chan struct{}, config.MaxIngests), analyst: newAnalyst()}
 }
 
 // MaxUploadBytes limits a review as it is sent. Beside its patches, an archive may hold contents and an index.

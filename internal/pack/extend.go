@@ -21,16 +21,19 @@ func Extend(source driver.Source, extensions ...archive.Extension) (driver.Sourc
 		return driver.Source{}, driver.Classify(err)
 	}
 	tail, err := opened.Tail(extensions...)
-	return driver.Source{
-		Key: fmt.Sprintf("%s+%x", source.Key, sha256.Sum256(tail)), Size: source.Size + int64(len(tail)),
-		Bytes: extended{io.NewSectionReader(source.Bytes, 0, source.Size), bytes.NewReader(tail)},
-	}, driver.Classify(err)
+	key := fmt.Sprintf("%x", sha256.Sum256(tail))
+	return Join(source, driver.Source{Key: key, Size: int64(len(tail)), Bytes: bytes.NewReader(tail)}), driver.Classify(err)
 }
 
-type extended struct {
-	head *io.SectionReader
-	tail *bytes.Reader
+// Join returns an archive with a tail that was made for it.
+func Join(source, tail driver.Source) driver.Source {
+	return driver.Source{
+		Key: source.Key + "+" + tail.Key, Size: source.Size + tail.Size,
+		Bytes: extended{io.NewSectionReader(source.Bytes, 0, source.Size), io.NewSectionReader(tail.Bytes, 0, tail.Size)},
+	}
 }
+
+type extended struct{ head, tail *io.SectionReader }
 
 func (e extended) ReadAt(data []byte, offset int64) (n int, err error) {
 	if inHead := min(e.head.Size()-offset, int64(len(data))); inHead > 0 {

@@ -64,7 +64,7 @@ func Start(t testing.TB, options Options) *Site {
 	listener.Start()
 	t.Cleanup(func() {
 		listener.Close()
-		s.Must(s.Hub.Store.Close())
+		s.Must(s.Hub.Close())
 	})
 	return s
 }

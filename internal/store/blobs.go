@@ -33,7 +33,8 @@ func (w *writer) release(hold Hold) { w.exec(`DELETE FROM holds WHERE id = $1`, 
 
 const unusedBlobs = `SELECT key FROM blobs WHERE NOT EXISTS (SELECT 1 FROM reviews WHERE blob = key)
 	AND NOT EXISTS (SELECT 1 FROM upload_parts WHERE blob = key) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = key)
-	AND NOT EXISTS (SELECT 1 FROM attachments WHERE blob = key)`
+	AND NOT EXISTS (SELECT 1 FROM attachments WHERE blob = key)
+	AND NOT EXISTS (SELECT 1 FROM analyses a JOIN reviews r ON r.blob = a.archive WHERE a.blob = key)`
 
 // CollectBlobs calls remove for every blob that nothing uses, and returns their number. Each call is made
 // under the write lock, so nobody can take a hold on a blob while it goes.

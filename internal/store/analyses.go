@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+// Analysis is what came of analysing an archive: a blob, or why there is none.
+type Analysis struct {
+	Blob      string
+	Size      int64
+	Failure   string
+	CreatedAt time.Time
+}
+
+// Analysis returns that of the archive with a key, or nil.
+func (s *Store) Analysis(ctx context.Context, archive string) (*Analysis, error) {
+	scan := func(rows *sql.Rows, a *Analysis) error {
+		return rows.Scan(&a.Blob, &a.Size, &a.Failure, millis{&a.CreatedAt})
+	}
+	return first(ctx, s.db, scan, `SELECT coalesce(blob, ''), size, failure, created_at FROM analyses WHERE archive = $1`, archive)
+}
+
+// KeepAnalysis records an analysis for every review of an archive. It changes nothing if they have gone meanwhile,
+// or if another process was first.
+func (s *Store) KeepAnalysis(ctx context.Context, archive string, a Analysis, hold Hold) error {
+	return s.write(ctx, func(w *writer) error {
+		w.release(hold)
+		reviews, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE blob = $1 ORDER BY sequence`, archive)
+		if len(reviews) == 0 || w.exists(`SELECT 1 FROM analyses WHERE archive = $1 AND blob IS NOT NULL`, archive) {
+			return err
+		}
+		w.exec(`DELETE FROM analyses WHERE archive = $1`, archive)
+		w.exec(`INSERT INTO analyses VALUES ($1, $2, $3, $4, $5)`, archive, sql.NullString{String: a.Blob, Valid: a.Blob != ""}, a.Size, a.Failure, w.now)
+		for _, id := range reviews {
+			w.announceIn(api.EventAnalysed, id, "")
+		}
+		return nil
+	})
+}
