@@ -1,6 +1,9 @@
 package driver
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // List is a run of the items of an analysis. The methods that give one take a position and a limit, of 1,000 at most.
 // They fail with the code not_found on an archive that has no analysis. docs/engine.md describes the fields.
@@ -153,42 +156,47 @@ func (r *Review) Overview(ctx context.Context, view string) (Overview, error) {
 
 // Patterns lists patterns, largest first.
 func (r *Review) Patterns(ctx context.Context, view string, from, limit int) (List[Pattern], error) {
-	return ask[List[Pattern]](ctx, r, r.requestList("patterns", view, from, limit))
+	return askList[Pattern](ctx, r, r.request("patterns").text("view", view), from, limit)
 }
 
 // Places lists the edits of the pattern with an index.
 func (r *Review) Places(ctx context.Context, view string, pattern, from, limit int) (List[Edit], error) {
-	return ask[List[Edit]](ctx, r, r.requestList("places", view, from, limit).number("pattern", int64(pattern)))
+	return askList[Edit](ctx, r, r.request("places").text("view", view).number("pattern", int64(pattern)), from, limit)
 }
 
 // Unique lists the edits that are in no pattern.
 func (r *Review) Unique(ctx context.Context, view string, from, limit int) (List[Edit], error) {
-	return ask[List[Edit]](ctx, r, r.requestList("unique", view, from, limit))
+	return askList[Edit](ctx, r, r.request("unique").text("view", view), from, limit)
 }
 
 // UniqueLeft is Unique without the edits that are folded whole, as generated or moved.
 func (r *Review) UniqueLeft(ctx context.Context, view string, from, limit int) (List[Edit], error) {
-	return ask[List[Edit]](ctx, r, r.requestList("unique", view, from, limit).flag("left", true))
+	return askList[Edit](ctx, r, r.request("unique").text("view", view).flag("left", true), from, limit)
 }
 
 // Moves lists moved blocks.
 func (r *Review) Moves(ctx context.Context, view string, from, limit int) (List[Move], error) {
-	return ask[List[Move]](ctx, r, r.requestList("moves", view, from, limit))
+	return askList[Move](ctx, r, r.request("moves").text("view", view), from, limit)
 }
 
 // Hints lists what to read first.
 func (r *Review) Hints(ctx context.Context, view string, from, limit int) (List[Hint], error) {
-	return ask[List[Hint]](ctx, r, r.requestList("hints", view, from, limit))
+	return askList[Hint](ctx, r, r.request("hints").text("view", view), from, limit)
 }
 
 // Folders lists the folders in the one with an index, largest first. The top is 0.
 func (r *Review) Folders(ctx context.Context, view string, folder, from, limit int) (FolderList, error) {
-	return ask[FolderList](ctx, r, r.requestList("folders", view, from, limit).number("folder", int64(folder)))
+	question := r.request("folders").text("view", view).number("folder", int64(folder))
+	own, err := ask[FolderList](ctx, r, slices.Clone(question).number("limit", 1))
+	if err == nil {
+		own.List, err = askList[Folder](ctx, r, question, from, limit)
+	}
+	return own, err
 }
 
 // Remaining has an item for each file, and up to 5,000 at once.
 func (r *Review) Remaining(ctx context.Context, view string, from, limit int) (List[Remaining], error) {
-	return ask[List[Remaining]](ctx, r, r.requestList("remaining", view, from, limit))
+	return askList[Remaining](ctx, r, r.request("remaining").text("view", view), from, limit)
 }
 
 // Marks describes the unified rows from a place up to end.
@@ -196,6 +204,18 @@ func (r *Review) Marks(ctx context.Context, place Place, end int64) (Marks, erro
 	return ask[Marks](ctx, r, r.requestAt("marks", place).number("end", end))
 }
 
-func (r *Review) requestList(operation, view string, from, limit int) request {
-	return r.request(operation).text("view", view).number("from", int64(from)).number("limit", int64(limit))
+// askList goes on where the engine ends a list early, which it does rather than start again for each block that it lacks.
+func askList[T any](ctx context.Context, r *Review, question request, from, limit int) (List[T], error) {
+	list := List[T]{Items: []T{}}
+	for {
+		part, err := ask[struct {
+			List[T]
+			Short bool
+		}](ctx, r, slices.Clone(question).number("from", int64(from)).number("limit", int64(limit)))
+		list.Items, list.Total = append(list.Items, part.Items...), part.Total
+		if err != nil || !part.Short {
+			return list, err
+		}
+		from, limit = from+len(part.Items), max(limit-len(part.Items), 0)
+	}
 }

@@ -28,6 +28,7 @@ type Engine struct {
 	indexer  *diff.Indexer
 	importer *importer
 	finder   finder
+	analysis *analysis
 	reply    jsonout.Writer
 	html     []byte
 }
@@ -91,6 +92,19 @@ func (e *Engine) answer(r *request) error {
 		return e.readView(r, e.digest)
 	case "extension":
 		return e.readView(r, e.extension)
+	case "overview", "patterns", "places", "unique", "moves", "hints", "folders", "remaining":
+		return e.readView(r, e.readAnalysis)
+	case "marks":
+		return e.readFile(r, e.marks)
+	case "analyse.start":
+		return e.read(r, func(opened review) error { return e.startAnalysis(r, opened) })
+	case "analyse.step":
+		return e.readView(r, e.stepAnalysis)
+	case "analyse.take":
+		return e.takeAnalysis(r)
+	case "analyse.drop":
+		e.analysis = nil
+		return nil
 	case "import.start":
 		e.startImport(r)
 		return nil

@@ -63,16 +63,20 @@ func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
 		w.String("agent", manifest.Agent)
 		w.String("repository", manifest.Repository)
 		w.Strings("notes", manifest.Notes)
-		w.Strings("extensions", opened.extensions)
+		var extensions []string
+		if opened.archive != nil {
+			extensions = opened.archive.Extensions()
+		}
+		w.Strings("extensions", extensions)
 		w.Array("views", func() {
 			for i := range manifest.Views {
-				writeView(w, &manifest.Views[i], totals[i])
+				writeView(w, &manifest.Views[i], totals[i], opened.analysed(manifest.Views[i].Name))
 			}
 		})
 	})
 }
 
-func writeView(w *jsonout.Writer, view *archive.View, totals *diff.Summary) {
+func writeView(w *jsonout.Writer, view *archive.View, totals *diff.Summary, analysed bool) {
 	w.Object("", func() {
 		w.String("name", view.Name)
 		w.String("state", view.State)
@@ -83,6 +87,7 @@ func writeView(w *jsonout.Writer, view *archive.View, totals *diff.Summary) {
 		w.Bool("truncated", view.Truncated)
 		w.Bool("preview_only", view.PreviewOnly)
 		w.Int("hidden_files", int64(view.HiddenFiles))
+		w.Bool("analysed", analysed)
 		w.Object("totals", func() {
 			w.Int("bytes", totals.Bytes)
 			w.Int("files", int64(totals.Files))

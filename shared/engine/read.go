@@ -16,8 +16,7 @@ type review struct {
 	manifest *archive.Manifest
 	patch    func(view string) (*diff.Patch, error)
 	growing  bool
-
-	extensions []string
+	archive  *archive.Archive // nil for an import
 }
 
 // read runs an operation on the review that the request names.
@@ -41,7 +40,7 @@ func (e *Engine) open(s *source) (opened review, err error) {
 			return opened, err
 		}
 	}
-	return review{&s.archive.Manifest, s.archive.Patch, false, s.archive.Extensions()}, nil
+	return review{&s.archive.Manifest, s.archive.Patch, false, s.archive}, nil
 }
 
 func (e *Engine) review(opened review) error {

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/lru"
+	"github.com/quire-review/quire/shared/patterns"
 	"github.com/quire-review/quire/shared/traits"
 )
 
@@ -33,11 +35,12 @@ func (s span) end() int64 { return s.offset + int64(len(s.data)) }
 
 // A source is an io.ReaderAt over the ranges that the host has supplied.
 type source struct {
-	size    int64
-	spans   []span // oldest first
-	waiting bool   // the last call ended in a need
-	archive *archive.Archive
-	traits  lru.Cache[traitsKey, *traits.Traits]
+	size     int64
+	spans    []span // oldest first
+	waiting  bool   // the last call ended in a need
+	archive  *archive.Archive
+	traits   lru.Cache[traitsKey, *traits.Traits]
+	analyses lru.Cache[*diff.Patch, *patterns.Reader]
 }
 
 func (e *Engine) source(r *request) *source {

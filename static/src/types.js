@@ -10,8 +10,8 @@
  *
  * @typedef {Extent & {status: string, additions: number, deletions: number, fold?: string,
  *   split_rows: number, first_split_row: number}} DiffFile
- * @typedef {Record<"files" | "rows" | "split_rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
- * @typedef {Record<"name" | "state" | "reason" | "branch", string> & Caveats & {totals: Totals}} View
+ * @typedef {Record<"bytes" | "files" | "rows" | "split_rows" | "commits" | "additions" | "deletions" | "omitted", number> & {warnings: string[] | null}} Totals
+ * @typedef {Record<"name" | "state" | "reason" | "branch", string> & Caveats & {totals: Totals, analysed?: boolean}} View
  * @typedef {{truncated: boolean, preview_only: boolean, hidden_files: number}} Caveats
  * @typedef {{title: string, summary: string, notes: string[] | null, extensions: string[] | null, views: View[] | null, growing?: boolean}} Manifest
  * @typedef {{file: number, offset: number}} Place A row: the position of its file, and its offset in that file.

@@ -9,7 +9,7 @@ self.onmessage = (/** @type {MessageEvent<WorkerSetup>} */ { data: setup }) => {
   let reader = new Reader(module);
 
   /**
-   * Besides the engine's reading operations there are "start", "open" and "progress".
+   * Besides the engine's reading operations there are "start", "open", "progress", "analysis.cheap" and "analysis.advance".
    * @param {WorkerCall} call
    */
   async function answer({ operation, fields, source }) {

@@ -88,7 +88,7 @@ export class Analysis {
 
   /** @returns {Promise<List<Pattern>>} */
   patterns(from = 0, limit = PAGE) {
-    return this.#read("patterns", { from, limit });
+    return this.#list("patterns", { from, limit });
   }
 
   /**
@@ -96,32 +96,32 @@ export class Analysis {
    * @returns {Promise<List<Edit>>}
    */
   places(pattern, from = 0, limit = PAGE) {
-    return this.#read("places", { pattern, from, limit });
+    return this.#list("places", { pattern, from, limit });
   }
 
   /** @returns {Promise<List<Edit>>} with left, only those that have lines left to read */
   unique(from = 0, limit = PAGE, left = false) {
-    return this.#read("unique", { from, limit, left: Number(left) });
+    return this.#list("unique", { from, limit, left: Number(left) });
   }
 
   /** @returns {Promise<List<Move>>} */
   moves(from = 0, limit = PAGE) {
-    return this.#read("moves", { from, limit });
+    return this.#list("moves", { from, limit });
   }
 
   /** @returns {Promise<List<Hint>>} */
   hints(from = 0, limit = PAGE) {
-    return this.#read("hints", { from, limit });
+    return this.#list("hints", { from, limit });
   }
 
   /** @returns {Promise<List<Folder> & {folder: Folder}>} */
   folders(folder = 0, from = 0, limit = PAGE) {
-    return this.#read("folders", { folder, from, limit });
+    return this.#list("folders", { folder, from, limit });
   }
 
   /** @returns {Promise<List<Remaining>>} for up to 5,000 files */
   remaining(from = 0) {
-    return this.#read("remaining", { from });
+    return this.#list("remaining", { from, limit: 5000 });
   }
 
   /**
@@ -143,6 +143,22 @@ export class Analysis {
   async #read(operation, fields) {
     await this.ready();
     return this.#review.call(operation, fields);
+  }
+
+  /**
+   * The engine ends a list early rather than start it again for each block that it lacks.
+   * @template {List<unknown>} Result
+   * @param {string} operation
+   * @param {import("../types.js").Fields & {from: number, limit: number}} fields
+   * @returns {Promise<Result>}
+   */
+  async #list(operation, fields) {
+    /** @type {Result & {short: boolean}} */
+    const list = await this.#read(operation, fields);
+    for (let last = list; last.short; list.items.push(...last.items)) {
+      last = await this.#read(operation, { ...fields, from: fields.from + list.items.length, limit: fields.limit - list.items.length });
+    }
+    return list;
   }
 
   async #prepare() {

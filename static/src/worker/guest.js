@@ -16,7 +16,7 @@ const MAX_READ_ROUNDS = 256;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** One instance of the engine, spoken to by the protocol in docs/engine.md. It reads one source in its life. */
+/** One instance of the engine, spoken to by the protocol in docs/engine.md. It reads one review in its life. */
 export class Guest {
   #module;
   /** @type {Promise<Exports> | undefined} */
@@ -38,14 +38,14 @@ export class Guest {
    * @param {Fields} fields
    */
   async read(source, operation, fields) {
-    const { size } = source;
+    const { size, name = "review" } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
-      const reply = await this.call(operation, { ...fields, size });
+      const reply = await this.call(operation, { ...fields, source: name, size });
       if (statusOf(reply) === "R") return operation === "content" || operation === "extension" ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));
-      for (const [i, [offset]] of ranges.entries()) await this.call("supply", { size, offset }, parts[i]);
+      for (const [i, [offset]] of ranges.entries()) await this.call("supply", { source: name, size, offset }, parts[i]);
     }
     throw new Error("the engine keeps asking for more of the archive");
   }
@@ -57,7 +57,7 @@ export class Guest {
    * @param {Uint8Array} payload
    */
   async call(operation, fields, payload = new Uint8Array()) {
-    const request = [operation, "source=review", ...Object.entries(fields).map((field) => field.join("="))].join("\0");
+    const request = [operation, ...Object.entries({ source: "review", ...fields }).map((field) => field.join("="))].join("\0");
     const guest = await this.start();
     let reply;
     try {

@@ -1,6 +1,7 @@
 /** @import { Fields, Progress, SourceSpec } from "../types.js" */
 /** @import { Source } from "./source.js" */
 import { readingAhead } from "./ahead.js";
+import { LocalAnalysis, READS_ANALYSIS, ServedAnalysis } from "./analyst.js";
 import { Guest } from "./guest.js";
 import { Import } from "./import.js";
 import { isArchive, openSource } from "./source.js";
@@ -16,6 +17,8 @@ export class Reader {
   /** @type {Source | undefined} */
   #ahead;
   #closed = false;
+  /** @type {LocalAnalysis | ServedAnalysis} */
+  #analysis = new LocalAnalysis((operation, fields) => this.read(operation, fields));
 
   /** @param {Promise<WebAssembly.Module>} module */
   constructor(module) {
@@ -35,6 +38,7 @@ export class Reader {
   /** @param {SourceSpec} spec */
   async #open(spec) {
     const source = openSource(spec);
+    if (spec.kind === "range") this.#analysis = new ServedAnalysis(source, spec.url);
     if (spec.kind !== "file" || (await isArchive(source)) || this.#closed) return source;
     this.#import = new Import(this.#guest, source);
     await this.#import.start(spec.file.name);
@@ -49,11 +53,15 @@ export class Reader {
   /**
    * @param {string} operation
    * @param {Fields} fields
+   * @returns {Promise<string>}
    */
   async read(operation, fields) {
     const source = await this.#source;
     if (!source) throw new Error("no review is open");
-    const scans = operation === "search" && !fields.limit;
+    if (operation === "analysis.cheap") return JSON.stringify(await this.#analysis.cheap(fields));
+    if (operation === "analysis.advance") return JSON.stringify(await this.#analysis.advance(fields));
+    if (READS_ANALYSIS.has(operation)) return this.#guest.read(this.#analysis.source ?? source, operation, fields);
+    const scans = operation === "analyse.step" || (operation === "search" && !fields.limit);
     const result = this.#guest.read(scans ? (this.#ahead ??= readingAhead(source)) : source, operation, fields);
     this.#import?.waitFor(result);
     return result;

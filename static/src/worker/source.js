@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Source The bytes of a review, wherever they are.
  * @property {number} size
+ * @property {string} [name] What the engine caches it by, if it is not the review itself.
  * @property {(offset: number, length: number) => Promise<Uint8Array>} read
  */
 
@@ -23,6 +24,38 @@ export function openSource(spec) {
     case "file":
       return { size: spec.file.size, read: (offset, length) => readBlob(spec.file, offset, length) };
   }
+}
+
+/**
+ * Reads an archive and the tail that extends it as one.
+ * @param {Source} archive
+ * @param {Source} tail
+ * @returns {Source}
+ */
+export function joined(archive, tail) {
+  return {
+    name: "extended",
+    size: archive.size + tail.size,
+    async read(offset, length) {
+      const first = Math.max(0, Math.min(length, archive.size - offset));
+      const parts = await Promise.all([archive.read(offset, first), tail.read(offset + first - archive.size, length - first)]);
+      const bytes = new Uint8Array(length);
+      bytes.set(parts[0]);
+      bytes.set(parts[1], first);
+      return bytes;
+    },
+  };
+}
+
+/**
+ * Returns the size of what a server has at a URL, or nothing while it is still making it.
+ * @param {string} url
+ */
+export async function sizeOnceReady(url) {
+  const response = await fetchRange(url, 0, 1);
+  if (response.status !== 202 && response.status !== 206) throw new Error(await refusal(response));
+  await response.arrayBuffer();
+  return response.status === 202 ? undefined : Number(response.headers.get("Content-Range")?.split("/")[1]);
 }
 
 /** @param {Source} source */
@@ -64,15 +97,24 @@ function askPage(port, offset, length) {
  * @param {number} offset
  * @param {number} length
  */
-async function readRange(url, offset, length) {
-  if (length === 0) return new Uint8Array();
-  const response = await fetch(url, {
+function fetchRange(url, offset, length) {
+  return fetch(url, {
     headers: { Range: `bytes=${offset}-${offset + length - 1}` },
     cache: "no-store", // the HTTP cache would make ranges of one URL wait for each other
     signal: AbortSignal.timeout(READ_TIMEOUT_MS),
   }).catch(() => {
     throw new Error("the server cannot be reached; is quire still running?");
   });
+}
+
+/**
+ * @param {string} url
+ * @param {number} offset
+ * @param {number} length
+ */
+async function readRange(url, offset, length) {
+  if (length === 0) return new Uint8Array();
+  const response = await fetchRange(url, offset, length);
   if (response.status !== 206) throw new Error(await refusal(response));
   const bytes = new Uint8Array(await response.arrayBuffer());
   if (bytes.length !== length) throw new Error(`the server sent ${bytes.length} bytes instead of ${length}`);

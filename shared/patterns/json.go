@@ -1,0 +1,181 @@
+package patterns
+
+import (
+	"cmp"
+	"encoding/hex"
+	"math"
+
+	"github.com/quire-review/quire/shared/internal/reduce"
+	"github.com/quire-review/quire/shared/internal/table"
+)
+
+var kindNames = [...]string{reduce.Tokens: "tokens", reduce.Whitespace: "whitespace", reduce.SignificantWhitespace: "indentation"}
+
+// position narrows a stored number. One that is too large finds nothing.
+func position(n int64) int { return int(min(n, math.MaxInt32)) }
+
+func (r *Reader) path(file int64) (string, error) {
+	found, err := r.patch.File(position(file))
+	return found.Path, err
+}
+
+// writeCounted writes a number that is stored from 1, with 0 for none.
+func (r *Reader) writeCounted(name string, n int64) {
+	if n == 0 {
+		r.out.Null(name)
+	} else {
+		r.out.Int(name, n-1)
+	}
+}
+
+func (r *Reader) writeLines(l *lineTotals) {
+	w := &r.out
+	w.Object("lines", func() {
+		w.Int("generated", l.generated)
+		w.Int("patterns", l.patterns)
+		w.Int("moved", l.moved)
+		w.Int("unique", l.unique)
+	})
+	w.Int("left", l.left)
+}
+
+func (r *Reader) writeNumbers(name string, numbers []int64) {
+	r.out.Array(name, func() {
+		for _, n := range numbers {
+			r.out.Int("", n)
+		}
+	})
+}
+
+func (r *Reader) writeSummary() error {
+	w, s := &r.out, &r.summary
+	w.Int("edits", s.edits)
+	w.Int("unique", s.unique)
+	w.Int("patterns", s.patterns)
+	w.Int("moves", s.moves)
+	w.Int("hints", s.hints)
+	w.Int("files", int64(r.remainders.Len()))
+	w.Int("files_left", s.filesLeft)
+	r.writeLines(&s.lines)
+	w.Int("folded", s.lines.all()-s.lines.left)
+	w.Strings("limits", s.limits)
+	return nil
+}
+
+func (r *Reader) writeListedEdit(positions *table.Table[int64], i int) error {
+	return with(positions, i, func(at *int64) error {
+		return with(r.edits, position(*at), func(e *edit) error {
+			path, err := r.path(e.file)
+			r.writeEdit("", e, path)
+			return err
+		})
+	})
+}
+
+func (r *Reader) writeEdit(name string, e *edit, path string) {
+	w := &r.out
+	own, near := int64(0), e.pattern
+	if e.is(inPattern) {
+		own, near = near, own
+	}
+	w.Object(name, func() {
+		r.writeExtent(&extent{e.spot, e.rows, e.line}, path)
+		w.Int("deleted", e.deleted)
+		w.Int("added", e.added)
+		r.writeCounted("pattern", own)
+		r.writeCounted("near", near)
+		w.Bool("example", e.is(isExample))
+		w.Bool("generated", e.is(isGenerated))
+		w.Bool("hinted", e.is(isHinted))
+		w.Int("moved", e.moved)
+		w.Int("left", e.totals().left)
+	})
+}
+
+func (r *Reader) writeExtent(e *extent, path string) {
+	w := &r.out
+	w.Int("file", e.file)
+	w.String("path", path)
+	w.Int("offset", e.offset)
+	w.Int("rows", e.rows)
+	w.Int("line", e.line)
+}
+
+func (r *Reader) writePattern(index int) error {
+	return with(r.patterns, index, func(p *pattern) error {
+		if p.kind >= int64(len(kindNames)) {
+			return errDamaged
+		}
+		w := &r.out
+		w.Object("", func() {
+			w.Int("index", int64(index))
+			w.String("id", hex.EncodeToString([]byte(p.id)))
+			w.String("label", p.label)
+			w.String("kind", kindNames[p.kind])
+			w.Int("count", p.count)
+			w.Int("files", p.files)
+			w.Int("lines", p.lines)
+			r.writeEdit("example", &p.example, p.path)
+		})
+		return nil
+	})
+}
+
+func (r *Reader) writeMove(index int, more func()) error {
+	return with(r.moves, index, func(m *move) error {
+		w := &r.out
+		from, fromErr := r.path(m.from.file)
+		to, toErr := r.path(m.to.file)
+		w.Object("", func() {
+			w.Int("index", int64(index))
+			w.Object("from", func() { r.writeExtent(&m.from, from) })
+			w.Object("to", func() { r.writeExtent(&m.to, to) })
+			w.Int("edited", m.edited)
+			more()
+		})
+		return cmp.Or(fromErr, toErr)
+	})
+}
+
+func (r *Reader) writeHint(h *hint) error {
+	w := &r.out
+	path, err := r.path(h.file)
+	w.Object("", func() {
+		w.String("rule", h.rule)
+		w.String("reason", h.reason)
+		w.Int("file", h.file)
+		w.String("path", path)
+		r.writeCounted("offset", h.offset)
+	})
+	return err
+}
+
+func (r *Reader) writeFolder(name string, index int) error {
+	return with(r.folders, index, func(f *folder) error {
+		w := &r.out
+		w.Object(name, func() {
+			w.Int("index", int64(index))
+			w.String("path", f.path)
+			w.Int("files", f.files)
+			w.Int("first_file", f.firstFile)
+			w.Int("folders", f.folders)
+			r.writeLines(&f.lines)
+		})
+		return nil
+	})
+}
+
+func (r *Reader) writeRemainder(left *remainder) error {
+	w := &r.out
+	w.Array("", func() {
+		w.Bool("", left.read)
+		w.Int("", left.left)
+		w.Int("", left.folded)
+		if len(left.patterns) == 0 {
+			w.Null("")
+		} else {
+			r.writeNumbers("", left.patterns)
+		}
+	})
+	return nil
+}
