@@ -13,6 +13,7 @@ import { wasi } from "./wasi.js";
  */
 
 const MAX_READ_ROUNDS = 256;
+const GIVES_BYTES = new Set(["content", "extension", "analyse.take"]);
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -41,7 +42,7 @@ export class Guest {
     const { size, name = "review" } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
       const reply = await this.call(operation, { ...fields, source: name, size });
-      if (statusOf(reply) === "R") return operation === "content" || operation === "extension" ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
+      if (statusOf(reply) === "R") return GIVES_BYTES.has(operation) ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));
