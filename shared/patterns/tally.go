@@ -10,6 +10,7 @@ import (
 	"github.com/quire-review/quire/shared/internal/reduce"
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
+	"github.com/quire-review/quire/shared/traits"
 )
 
 const (
@@ -54,6 +55,7 @@ type fileTally struct {
 	diff.File
 	lines    lineTotals
 	hinted   bool // as a whole
+	open     bool // and so are all its edits
 	loose    bool // it has an edit that no tick covers
 	patterns []int64
 }
@@ -106,6 +108,8 @@ func (t *tally) step(patch *diff.Patch) (*io.SectionReader, error) {
 				return nil, err
 			}
 			t.file = &fileTally{File: file, hinted: t.layers.takeHints(spot{int64(t.files), 0})}
+			// That a lockfile has changed is worth a hint, but its lines are no more readable for that.
+			t.file.open = t.file.hinted && traits.FoldByName(file.Path) != traits.Lockfile
 			work += fileWork
 		case t.placed < len(t.places):
 			t.placeList.Add(int64(t.places[t.placed]))
@@ -126,7 +130,7 @@ func (t *tally) addEdit(g *reduce.Grouped) {
 	if t.generated[g.File] {
 		e.flags |= isGenerated
 	}
-	if t.layers.takeHints(spot{last.file, last.offset + 1}) || t.file.hinted {
+	if t.layers.takeHints(spot{last.file, last.offset + 1}) || t.file.open {
 		e.flags |= isHinted | staysOpen
 	}
 	if g.Pattern != reduce.None {
