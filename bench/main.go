@@ -32,6 +32,7 @@ var groups = []group{
 	{"scroll", "Scrolling 112 MiB", "Baseline", scrollRows},
 	{"offline", "Offline, from file://", "Baseline", offlineRows},
 	{"search", "Searching 112 MiB", "`zstd -dc \\| grep -c`", searchRows},
+	{"patterns", "Analysing 128 MiB", "Baseline", patternRows},
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},

@@ -46,6 +46,9 @@ func commentRows(b *bench, t *table) error {
 	if err := server.comment(count); err != nil {
 		return err
 	}
+	if err := server.awaitAnalysis(); err != nil { // both reviews have one archive, and so one analysis
+		return err
+	}
 	visits, err := b.visitReviews(server, server.Review, bare)
 	if err != nil {
 		return err
@@ -85,6 +88,9 @@ func (b *bench) listingRows(t *table, server *viewServer, review stored, count i
 	}
 	defer patch.Close()
 	if server.Review, err = server.publish(url.Values{"room": {"commented"}}, io.MultiReader(strings.NewReader(leadingFile), patch)); err != nil {
+		return err
+	}
+	if err := server.awaitAnalysis(); err != nil {
 		return err
 	}
 	first, err := list()

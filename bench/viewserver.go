@@ -32,7 +32,7 @@ type viewServer struct {
 // view starts `quire view` and returns once it has printed its address.
 func (b *bench) view(input string) (*viewServer, error) { return b.listen("view", input) }
 
-// serveStored publishes a review and starts `quire serve`. URL opens that review.
+// serveStored publishes a review, starts `quire serve` and waits for the analysis. URL opens that review.
 func (b *bench) serveStored(review stored) (*viewServer, error) {
 	out, err := b.output(b.quire, "push", review.archive, "--room", "bench", "--key", review.Name, "--json")
 	var published struct{ ID string }
@@ -44,6 +44,10 @@ func (b *bench) serveStored(review stored) (*viewServer, error) {
 		return nil, err
 	}
 	server.Review, server.URL = published.ID, server.Origin+"/reviews/"+published.ID+"?key="+server.Key
+	if err := server.awaitAnalysis(); err != nil {
+		server.stop()
+		return nil, err
+	}
 	return server, nil
 }
 

@@ -63,12 +63,19 @@ func (s *server) downloadPatch(c echo.Context, stored *storedReview) error {
 	if err != nil {
 		return err
 	}
-	if v.view.State != archive.StateReady {
-		return api.Errorf(http.StatusNotFound, "not_found", "the %s view has no patch: %s", v.view.Name, cmp.Or(v.view.Reason, v.view.State))
+	if err := v.needPatch(); err != nil {
+		return err
 	}
 	return s.download(c, stored.ID+"-"+v.view.Name+".patch", "application/octet-stream", func(w io.Writer) error {
 		return driver.Classify(input.WritePatch(w, stored.source, v.view.Name))
 	})
+}
+
+func (v *openView) needPatch() error {
+	if v.view.State != archive.StateReady {
+		return api.Errorf(http.StatusNotFound, "not_found", "the %s view has no patch: %s", v.view.Name, cmp.Or(v.view.Reason, v.view.State))
+	}
+	return nil
 }
 
 // download streams a file. A failure on the way breaks the connection, so that no client takes a part for the whole.

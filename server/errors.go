@@ -23,7 +23,7 @@ func (s *server) handleError(err error, c echo.Context) {
 		return
 	}
 	f := s.explain(err)
-	if f.Status == http.StatusTooManyRequests {
+	if f.Status == http.StatusTooManyRequests || errors.Is(err, api.ErrAnalysing) {
 		c.Response().Header().Set("Retry-After", "1")
 	}
 	if !wantsPage(c.Request().URL.Path) {

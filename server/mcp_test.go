@@ -20,6 +20,7 @@ var toolProbes = map[string]struct {
 	"list_review_files":       {"read", "review_id={review}", `"path":"a.txt"`},
 	"read_review_page":        {"read", "review_id={review} path=a.txt", `{"kind":"added","after":2,"text":"two"}`},
 	"search_review":           {"read", "review_id={review} text=tw", `{"path":"a.txt","file":0,"offset":3,"kind":"added","after":2,"text":"two"}`},
+	"list_review_patterns":    {"read", "review_id={review}", `"unique":[{"file":0,"path":"a.txt","offset":2,`},
 	"list_composites":         {"read", "room_id={room}", `"member_count":1`},
 	"create_composite":        {"publish", "room_id={room} name=new purpose=why", `"name":"new","purpose":"why"`},
 	"add_composite_member":    {"publish", "room_id={room} name=feature member=two worker_id=second", `"worker_id":"second"`},

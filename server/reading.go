@@ -1,10 +1,9 @@
 package server
 
 import (
-	"io"
+	"cmp"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -70,11 +69,17 @@ func (s *server) page(c echo.Context, stored *storedReview) error {
 }
 
 func (s *server) archive(c echo.Context, stored *storedReview) error {
-	source := stored.source
-	header := c.Response().Header()
-	header.Set("ETag", `"`+source.Key+`"`)
-	header.Set("Cache-Control", "private, no-cache, no-transform")
-	attach(header, stored.ID+".quire", "application/octet-stream")
-	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(source.Bytes, 0, source.Size))
-	return nil
+	analysis, analysisErr := flag(c.QueryParams(), "analysis")
+	comments, commentsErr := flag(c.QueryParams(), "comments")
+	if err := cmp.Or(analysisErr, commentsErr); err != nil {
+		return err
+	}
+	send := func(c echo.Context, stored *storedReview) error {
+		serveRanges(c, stored.ID+".quire", stored.source)
+		return nil
+	}
+	if analysis || comments {
+		send = s.forOffline(send)
+	}
+	return send(c, stored)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/patchtest"
 	"github.com/quire-review/quire/internal/servertest"
 )
 
@@ -41,6 +42,10 @@ var probes = map[string]probe{
 	"GET /api/v1/reviews/:id/patch":   {"read", "/api/v1/reviews/{review}/patch", ""},
 	"PUT /api/v1/reviews/:id/seen":    {"read", "/api/v1/reviews/{review}/seen", ""},
 	"DELETE /api/v1/reviews/:id/seen": {"read", "/api/v1/reviews/{review}/seen", ""},
+
+	"GET /api/v1/reviews/:id/analysis":                 {"read", "/api/v1/reviews/{review}/analysis", ""},
+	"GET /api/v1/reviews/:id/patterns":                 {"read", "/api/v1/reviews/{review}/patterns", ""},
+	"GET /api/v1/reviews/:id/patterns/:pattern/places": {"read", "/api/v1/reviews/{repeated}/patterns/0/places", ""},
 
 	"GET /api/v1/reviews/:id/viewed":    {"read", "/api/v1/reviews/{review}/viewed", ""},
 	"PUT /api/v1/reviews/:id/viewed":    {"read", "/api/v1/reviews/{review}/viewed", batch(textMark)},
@@ -132,7 +137,7 @@ func uploadRequest(key, content string, parts int) string {
 // furnish fills the home room, and returns what replaces the names in a probe.
 func furnish(s *servertest.Site) *strings.Replacer {
 	review := s.Publish(api.Publication{Room: homeRoom, Agent: "first", Summary: "a secret summary"}, []byte(servertest.Patch))
-	s.Publish(api.Publication{Room: homeRoom, Agent: "second"}, []byte(servertest.Patch))
+	repeated := s.Publish(api.Publication{Room: homeRoom, Agent: "second"}, []byte(patchtest.Codemod(5)))
 	upload := servertest.JSON[api.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("begun", servertest.Patch, 1))
 	s.Do("PUT", "/api/v1/uploads/"+upload.ID+"/parts/0", servertest.Patch)
 	servertest.JSON[any](s, 201, "POST", "/api/v1/composites?room="+homeRoom, `{"name":"feature"}`)
@@ -143,7 +148,8 @@ func furnish(s *servertest.Site) *strings.Replacer {
 	work, err := s.Hub.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
 	s.Must(err)
 	comment, attachment := furnishComment(s, review, s)
-	return strings.NewReplacer("{comment}", comment, "{attachment}", attachment, "{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review, "{upload}", upload.ID, "{token}", token.ID)
+	return strings.NewReplacer("{comment}", comment, "{attachment}", attachment, "{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review,
+		"{repeated}", repeated, "{upload}", upload.ID, "{token}", token.ID)
 }
 
 // furnishComment sends a comment with a file to the agent.
@@ -181,7 +187,7 @@ func TestEveryRouteHasAProbe(t *testing.T) {
 	}
 }
 
-var namesHomeRoom = regexp.MustCompile(`\{(room|review|upload|comment|attachment)\}|` + homeRoom)
+var namesHomeRoom = regexp.MustCompile(`\{(room|review|repeated|upload|comment|attachment)\}|` + homeRoom)
 
 func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 	for name, p := range probes {

@@ -73,7 +73,7 @@ const (
 )
 
 func (s *server) routes() []route {
-	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.markRoutes(), s.importRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.promptRoutes(), s.attachmentRoutes(),
+	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.patternRoutes(), s.markRoutes(), s.importRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.promptRoutes(), s.attachmentRoutes(),
 		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes(), s.commentPageRoutes())
 }
 

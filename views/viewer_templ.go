@@ -535,7 +535,7 @@ func downloadMenu(review *Review) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = download(review.ArchiveURL, "Archive (.quire)", "Smaller; for quire or the offline viewer").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = download(review.ArchiveURL+"?analysis=1", "Archive (.quire)", "Smaller; for quire or the offline viewer").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

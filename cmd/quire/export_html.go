@@ -42,7 +42,10 @@ func (c *exportCommand) exportHTML(ctx context.Context, args []string) error {
 	if r.view, err = r.description.View(c.view); err != nil {
 		return err
 	}
-	err = writeOutput(ctx, c.output, func(w io.Writer) error { return server.WriteHTML(ctx, w, source, r.reader, c.view) })
+	if source, err = r.analysed(ctx, d); err != nil {
+		return err
+	}
+	err = writeOutput(ctx, c.output, func(w io.Writer) error { return server.WriteHTML(ctx, w, source, d.Open(source), c.view) })
 	if err == nil {
 		r.printWarnings()
 	}

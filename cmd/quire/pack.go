@@ -17,6 +17,7 @@ type packCommand struct {
 	input          inputFlags
 	packing        input.Options
 	output, engine string
+	patterns       bool
 }
 
 func newPackCommand() *cobra.Command {
@@ -35,6 +36,7 @@ func newPackCommand() *cobra.Command {
 	addNoContentsFlag(cmd, &c.packing)
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write, or - for standard output")
 	cmd.Flags().StringVar(&c.engine, "engine", "native", "the `engine` that indexes: native or wasm; both give the same bytes")
+	cmd.Flags().BoolVar(&c.patterns, "patterns", false, "include the analysis of repeated edits, which takes several times as long")
 	completeWith(cmd, "engine", "native", "wasm")
 	return cmd
 }
@@ -65,6 +67,9 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 	progress := terminal.StartProgress("Packing", in.Size)
 	c.packing.Progress = progress
 	err = writeOutput(ctx, c.output, func(w io.Writer) error {
+		if c.patterns {
+			return in.PackAnalysed(ctx, d, w, c.packing)
+		}
 		_, err := in.Pack(ctx, d, w, c.packing)
 		return err
 	})

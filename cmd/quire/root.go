@@ -37,7 +37,8 @@ func newRootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageOrTypo(cmd, cmd.Flags().Args(), err) })
-	addGroup(root, "Read a change:", newViewCommand(), newPackCommand(), newFilesCommand(), newPageCommand(), newSearchCommand(), newExportCommand(), newVerifyCommand())
+	addGroup(root, "Read a change:", newViewCommand(), newPackCommand(), newFilesCommand(), newPageCommand(), newSearchCommand(), newPatternsCommand(),
+		newExportCommand(), newVerifyCommand())
 	addGroup(root, "Follow agents in rooms:", newServeCommand(), newPushCommand(), newOpenCommand(), newListCommand(), newDigestCommand(), newFeedbackCommand(), newCompositeCommand())
 	addGroup(root, "Capture turns:", newSetupCommand(), newDoctorCommand(), newRunCommand(), newCaptureCommand(), newMCPCommand(), newHookCommand())
 	addGroup(root, "Share and tidy:", newLinkCommand(), newTokenCommand(), newRoomCommand(), newPurgeCommand(), newDeleteCommand(), newCollectCommand())

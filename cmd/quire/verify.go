@@ -18,7 +18,7 @@ func newVerifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "verify ARCHIVE",
 		Short:   "Check an archive",
-		Long:    "Checks every checksum of an archive, and that its index is the one its patch gives.",
+		Long:    "Checks every checksum of an archive, and that its index and its analysis, if it has one, are those that its patch gives.",
 		Example: "  quire verify work.quire",
 		Args:    atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,6 +47,9 @@ func verify(ctx context.Context, name string) error {
 	progress := terminal.StartProgress("Verifying", 0)
 	r.source.Bytes = countedReads{r.source.Bytes, progress}
 	err = pack.Verify(ctx, d, r.source)
+	if err == nil {
+		err = pack.CheckAnalysis(ctx, d, r.source)
+	}
 	progress.Stop()
 	if err != nil {
 		return err

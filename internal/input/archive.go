@@ -87,6 +87,18 @@ func (in *Input) Pack(ctx context.Context, d *driver.Driver, w io.Writer, option
 	return pack.Write(ctx, d, w, review)
 }
 
+// PackAnalysed is Pack for an archive that holds its analysis.
+func (in *Input) PackAnalysed(ctx context.Context, d *driver.Driver, w io.Writer, options Options) error {
+	source, err := in.packToFile(ctx, d, options)
+	if err == nil {
+		source, err = pack.Analyse(ctx, d, source, nil)
+	}
+	if err == nil {
+		_, err = io.Copy(w, io.NewSectionReader(source.Bytes, 0, source.Size))
+	}
+	return err
+}
+
 // CopyArchive writes an input that is an archive to w as it is, unchecked.
 func (in *Input) CopyArchive(w io.Writer) error {
 	_, err := io.CopyBuffer(w, io.NewSectionReader(in.archive, 0, in.Size), make([]byte, 256<<10))

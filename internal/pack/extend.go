@@ -21,8 +21,11 @@ func Extend(source driver.Source, extensions ...archive.Extension) (driver.Sourc
 		return driver.Source{}, driver.Classify(err)
 	}
 	tail, err := opened.Tail(extensions...)
-	key := fmt.Sprintf("%x", sha256.Sum256(tail))
-	return Join(source, driver.Source{Key: key, Size: int64(len(tail)), Bytes: bytes.NewReader(tail)}), driver.Classify(err)
+	return joinBytes(source, tail), driver.Classify(err)
+}
+
+func joinBytes(source driver.Source, tail []byte) driver.Source {
+	return Join(source, driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(tail)), Size: int64(len(tail)), Bytes: bytes.NewReader(tail)})
 }
 
 // Join returns an archive with a tail that was made for it.

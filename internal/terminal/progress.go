@@ -35,6 +35,9 @@ func (p *Progress) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// Set says how much is done, for work that writes nothing.
+func (p *Progress) Set(done int64) { p.done.Store(done) }
+
 // Stop erases the bar.
 func (p *Progress) Stop() {
 	close(p.stop)

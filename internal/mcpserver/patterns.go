@@ -1,0 +1,39 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/quire-review/quire/internal/client"
+)
+
+// reportItems is about as many edits as fit a result.
+const reportItems = 80
+
+func (t *tools) addPatternsTool() {
+	addAPITool(t, spec{"list_review_patterns", "Group a review's repeated edits", reads,
+		"Start here on a large review. Gives patterns (one edit made many times, with an example), the unique edits that are in none, " +
+			"moved code, hints at what to read first, and folders. Each list goes on from next_cursor until it is null. " +
+			"A file and offset lead to the rows in read_review_page."}, listPatterns)
+}
+
+type patternsInput struct {
+	viewInput
+	Pattern *uint32 `json:"pattern,omitempty" jsonschema:"the index of a pattern, to list its places instead"`
+	Cursor  string  `json:"cursor,omitempty" jsonschema:"next_cursor of the previous call"`
+}
+
+// listPatterns asks again for fewer items until they fit, since only the server can make the cursor of shorter lists.
+func listPatterns(ctx context.Context, c *client.Client, in patternsInput) (out any, err error) {
+	for limit := reportItems; ; {
+		if in.Pattern == nil {
+			out, err = c.Patterns(ctx, in.Review, in.View, limit, in.Cursor)
+		} else {
+			out, err = c.Places(ctx, in.Review, in.View, int(*in.Pattern), limit, in.Cursor)
+		}
+		text, _ := encode(out) // addTool reports what cannot be encoded
+		if err != nil || len(text) <= listBytes || limit == 1 {
+			return out, err
+		}
+		limit = max(min(limit*listBytes/len(text), limit*3/4), 1)
+	}
+}

@@ -1,0 +1,124 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/report"
+)
+
+const (
+	// reportPatience ends before the time limits of most clients and proxies.
+	reportPatience = 25 * time.Second
+	// downloadPatience is long, since a browser does not ask for a download again.
+	downloadPatience = 10 * time.Minute
+)
+
+func (s *server) patternRoutes() []route {
+	const one = "/api/v1/reviews/:id"
+	return []route{
+		{http.MethodGet, one + "/analysis", api.RoleRead, s.analysisTail, plain},
+		{http.MethodGet, one + "/patterns", api.RoleRead, s.withArchive(s.patterns), compressed},
+		{http.MethodGet, one + "/patterns/:pattern/places", api.RoleRead, s.withArchive(s.patternPlaces), compressed},
+	}
+}
+
+func (s *server) analysisTail(c echo.Context) error {
+	review, err := s.review(c, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	header := c.Response().Header()
+	analysed, err := s.hub.Analysed(c.Request().Context(), review, 0)
+	if errors.Is(err, api.ErrAnalysing) {
+		header.Set("Retry-After", "1")
+		return c.JSON(http.StatusAccepted, map[string]string{"status": "analysing"})
+	} else if err != nil {
+		return err
+	}
+	defer analysed.Close()
+	serveRanges(c, review.ID+".analysis", analysed.Tail)
+	return nil
+}
+
+// serveRanges sends bytes whose key is their ETag.
+func serveRanges(c echo.Context, name string, source driver.Source) {
+	header := c.Response().Header()
+	header.Set("ETag", `"`+source.Key+`"`)
+	header.Set("Cache-Control", "private, no-cache, no-transform")
+	attach(header, name, "application/octet-stream")
+	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(source.Bytes, 0, source.Size))
+}
+
+func (s *server) patterns(c echo.Context, stored *storedReview) error {
+	return s.replyFromReport(c, stored, func(of report.Of, from, limit int) (any, error) {
+		return of.Page(c.Request().Context(), from, limit)
+	})
+}
+
+func (s *server) patternPlaces(c echo.Context, stored *storedReview) error {
+	pattern, err := position(url.Values{"pattern": {c.Param("pattern")}}, "pattern")
+	if err != nil {
+		return err
+	}
+	return s.replyFromReport(c, stored, func(of report.Of, from, limit int) (any, error) {
+		return of.Places(c.Request().Context(), pattern, from, limit)
+	})
+}
+
+// replyFromReport refuses a bad request before it waits for the analysis.
+func (s *server) replyFromReport(c echo.Context, stored *storedReview, read func(of report.Of, from, limit int) (any, error)) error {
+	from, err := number(c.QueryParams(), "cursor", math.MaxInt32-report.MaxItems)
+	if err != nil {
+		return api.BadRequest("cursor must be the next_cursor of an earlier reply")
+	}
+	limit, err := number(c.QueryParams(), "limit", report.MaxItems)
+	if err != nil {
+		return err
+	}
+	v, err := openViewOf(c, stored)
+	if err != nil {
+		return err
+	}
+	if err := v.needPatch(); err != nil {
+		return err
+	}
+	analysed, err := s.hub.Analysed(c.Request().Context(), stored.Review, reportPatience)
+	if err != nil {
+		return err
+	}
+	defer analysed.Close()
+	answer, err := read(report.Of{Reader: s.hub.Driver.Open(analysed.Source), View: v.view.Name}, int(from), cmp.Or(int(limit), report.MaxItems))
+	return reply(c, http.StatusOK, answer, err)
+}
+
+// forOffline extends the archive by its analysis, and by comments if the query asks for them.
+func (s *server) forOffline(handle func(echo.Context, *storedReview) error) func(echo.Context, *storedReview) error {
+	return func(c echo.Context, stored *storedReview) error {
+		analysed, err := s.hub.Analysed(c.Request().Context(), stored.Review, downloadPatience)
+		if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.CodeAnalysisFailed && !claimsAnalysis(c, stored) {
+			return s.withComments(handle)(c, stored) // the offline page analyses such a review itself
+		} else if err != nil {
+			return err
+		}
+		defer analysed.Close()
+		stored.source, stored.reader = analysed.Source, s.hub.Driver.Open(analysed.Source)
+		return s.withComments(handle)(c, stored)
+	}
+}
+
+// claimsAnalysis reports whether a download of the stored bytes would show an analysis that came from the sender.
+func claimsAnalysis(c echo.Context, stored *storedReview) bool {
+	description, _ := stored.reader.Describe(c.Request().Context()) // the download reports what cannot be read
+	return slices.ContainsFunc(description.Views, func(view driver.View) bool { return view.Analysed })
+}
