@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -21,7 +22,7 @@ type instance struct {
 
 func (p *program) instantiate() (*instance, error) {
 	in := new(instance)
-	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&in.stderr).WithSysNanotime()
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&in.stderr).WithSysNanotime().WithRandSource(rand.Reader)
 	module, err := p.runtime.InstantiateModule(experimental.WithMemoryAllocator(context.Background(), allocator), p.module, config)
 	if err != nil {
 		return nil, fmt.Errorf("start the engine: %w", err)

@@ -2,6 +2,10 @@
 package hints
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
 	"github.com/quire-review/quire/shared/internal/moves"
@@ -33,14 +37,155 @@ type Result struct {
 	Limits []string
 }
 
+type rule int
+
+const (
+	secret rule = iota
+	invisible
+	deletedTest
+	skippedTest
+	automation
+	executable
+	dependencies
+	editedMove
+	ruleCount
+)
+
+var rules = [ruleCount]struct{ name, plural string }{
+	secret:       {"secret", "keys and tokens"},
+	invisible:    {"invisible", "invisible characters"},
+	deletedTest:  {"deleted_test", "deleted tests"},
+	skippedTest:  {"skipped_test", "skipped tests"},
+	automation:   {"ci", "CI and hooks"},
+	executable:   {"executable", "executables"},
+	dependencies: {"dependencies", "dependencies"},
+	editedMove:   {"edited_move", "edits inside moved code"},
+}
+
+const (
+	maxListed   = 200 // for each rule
+	maxUnlisted = 500_000
+)
+
+// finding is the first row of an edit that a rule has picked, and how many it has picked in all.
+type finding struct {
+	reason       string
+	offset, last int64
+	rows         int
+}
+
+func (f *finding) add(offset int64, reason string) {
+	if reason == "" || f.rows > 0 && f.last == offset {
+		return
+	}
+	if f.rows == 0 {
+		f.reason, f.offset = reason, offset
+	}
+	f.rows, f.last = f.rows+1, offset
+}
+
 // Finder is given every file and edit of a walk. Its zero value is ready.
-type Finder struct{}
+type Finder struct {
+	listed   [ruleCount][]Hint
+	counts   [ruleCount]int64
+	unlisted []Place
+
+	file            int
+	secrets, unseen finding
+	keys            keyFinder
+	joined          []byte // a part of a long row, after the end of the part before
+	tests           tests
+}
 
 // File starts a file.
-func (f *Finder) File(*diff.File) {}
+func (f *Finder) File(file *diff.File) {
+	f.file = file.Index
+	f.tests.startFile(file)
+	whole := Place{file.Index, WholeFile}
+	f.add(deletedTest, whole, deletedTestFile(file))
+	f.add(automation, whole, automationFile(file))
+	f.add(executable, whole, executableFile(file))
+	f.add(dependencies, whole, dependencyFile(file))
+}
 
-// Edit takes an edit, or a piece of one.
-func (f *Finder) Edit(*edits.Edit) {}
+// Edit takes an edit, or a piece of one. A rule gives an edit at most one hint.
+func (f *Finder) Edit(edit *edits.Edit) {
+	for i := range edit.Added {
+		line := &edit.Added[i]
+		text := f.withOverlap(line)
+		f.unseen.add(line.Offset, invisibleIn(text, line.Number == 1 && line.From == 0))
+		f.secrets.add(f.keys.find(text, line.Offset))
+		f.secrets.add(line.Offset, tokenIn(text))
+	}
+	f.tests.take(edit)
+	if edit.Last {
+		f.report(secret, f.file, f.secrets)
+		f.report(invisible, f.file, f.unseen)
+		f.report(skippedTest, f.file, f.tests.endEdit())
+		f.secrets, f.unseen, f.keys = finding{}, finding{}, keyFinder{}
+	}
+}
+
+// withOverlap lets nothing slip between two parts of a long row.
+func (f *Finder) withOverlap(line *edits.Line) []byte {
+	const overlap = 256
+	if line.Whole() {
+		return line.Text
+	}
+	kept := f.joined[len(f.joined)-int(min(overlap, line.From, int64(len(f.joined)))):]
+	f.joined = append(append(f.joined[:0], kept...), line.Text...)
+	return f.joined
+}
+
+func (f *Finder) report(r rule, file int, found finding) {
+	if found.rows > 1 {
+		found.reason = fmt.Sprintf("%s (first of %d in this edit)", found.reason, found.rows)
+	}
+	f.add(r, Place{file, found.offset}, found.reason)
+}
+
+func (f *Finder) add(r rule, place Place, reason string) {
+	if reason == "" {
+		return
+	}
+	if f.counts[r]++; f.counts[r] <= maxListed {
+		f.listed[r] = append(f.listed[r], Hint{place, rules[r].name, reason})
+	} else if len(f.unlisted) < maxUnlisted {
+		f.unlisted = append(f.unlisted, place)
+	}
+}
 
 // Result ends the search. It is called once, with the moves of the same patch.
-func (f *Finder) Result([]moves.Move) Result { return Result{} }
+func (f *Finder) Result(moved []moves.Move) Result {
+	f.tests.eachLoss(func(file int, lost finding) { f.report(deletedTest, file, lost) })
+	for i := range moved {
+		f.addMove(&moved[i])
+	}
+	result := Result{Unlisted: f.unlisted}
+	for r, listed := range f.listed {
+		slices.SortStableFunc(listed, func(a, b Hint) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
+		result.Hints, result.Total = append(result.Hints, listed...), result.Total+f.counts[r]
+		if f.counts[r] > maxListed {
+			result.Limits = append(result.Limits, fmt.Sprintf("Only %d of %d hints about %s are listed.", maxListed, f.counts[r], rules[r].plural))
+		}
+	}
+	if rest := result.Total - int64(len(result.Hints)+len(f.unlisted)); rest > 0 {
+		result.Limits = append(result.Limits, fmt.Sprintf("The places of %d hints were not kept, so they can be folded.", rest))
+	}
+	if f.tests.full {
+		result.Limits = append(result.Limits, fmt.Sprintf("Only the first %d deleted and added tests were compared.", maxTests))
+	}
+	return result
+}
+
+func (f *Finder) addMove(move *moves.Move) {
+	end, verb := &move.To, "changed in"
+	if len(end.Changed) == 0 {
+		end, verb = &move.From, "dropped from"
+	}
+	if n := move.Edited(); n == 1 {
+		f.add(editedMove, Place{end.File, end.Changed[0]}, "1 line "+verb+" moved code")
+	} else if n > 1 {
+		f.add(editedMove, Place{end.File, end.Changed[0]}, fmt.Sprintf("%d lines %s moved code", n, verb))
+	}
+}

@@ -2,8 +2,14 @@
 package moves
 
 import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
+	"github.com/quire-review/quire/shared/internal/reduce"
 )
 
 // End is where a block was or is: adjacent deleted or added rows of one edit. No row is in two ends.
@@ -30,16 +36,51 @@ type Result struct {
 }
 
 // Finder is given every file and edit of a walk, and then matches them. Its zero value is ready.
-type Finder struct{ result Result }
+type Finder struct {
+	// seed is random so that nobody can write a line that passes for another. No result depends on its value.
+	seed           maphash.Seed
+	commit         uint64
+	file           int32
+	strict         bool
+	deleted, added side
+
+	search  search
+	moves   []Move
+	changed int // rows in all Changed lists
+	full    bool
+}
 
 // File starts a file.
-func (f *Finder) File(*diff.File) {}
+func (f *Finder) File(file *diff.File) {
+	if f.seed == (maphash.Seed{}) {
+		f.seed = maphash.MakeSeed()
+	}
+	if file.Commit != nil {
+		f.commit++
+	}
+	f.file = int32(file.Index)
+	f.strict = reduce.IndentationMatters(file.Path) || file.PreviousPath != "" && reduce.IndentationMatters(file.PreviousPath)
+	f.deleted.startFile()
+	f.added.startFile()
+}
 
 // Edit takes an edit, or a piece of one.
-func (f *Finder) Edit(*edits.Edit) {}
-
-// Step does a bounded part of the matching, once the walk is over. It reads nothing.
-func (f *Finder) Step() (done bool) { return true }
+func (f *Finder) Edit(edit *edits.Edit) {
+	f.take(&f.deleted, edit.Deleted, edit.Whole())
+	f.take(&f.added, edit.Added, edit.Whole())
+}
 
 // Result is complete once Step is done.
-func (f *Finder) Result() Result { return f.result }
+func (f *Finder) Result() Result {
+	slices.SortFunc(f.moves, func(a, b Move) int {
+		return cmp.Or(cmp.Compare(a.To.File, b.To.File), cmp.Compare(a.To.Offset, b.To.Offset))
+	})
+	result := Result{Moves: f.moves}
+	if missed := f.deleted.missed + f.added.missed; missed > 0 && f.deleted.count > 0 && f.added.count > 0 {
+		result.Limits = append(result.Limits, fmt.Sprintf("The last %d changed lines were not searched for moved code.", missed))
+	}
+	if f.full {
+		result.Limits = append(result.Limits, fmt.Sprintf("The search for moved code stopped after %d blocks.", len(f.moves)))
+	}
+	return result
+}
