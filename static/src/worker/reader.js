@@ -18,7 +18,9 @@ export class Reader {
   #ahead;
   #closed = false;
   /** @type {LocalAnalysis | ServedAnalysis} */
-  #analysis = new LocalAnalysis((operation, fields) => this.read(operation, fields));
+  #analysis = new LocalAnalysis((operation, fields) => this.#readWhenIdle(operation, fields));
+  /** @type {Set<Promise<string>>} */
+  #reads = new Set();
 
   /** @param {Promise<WebAssembly.Module>} module */
   constructor(module) {
@@ -60,11 +62,23 @@ export class Reader {
     if (!source) throw new Error("no review is open");
     if (operation === "analysis.cheap") return JSON.stringify(await this.#analysis.cheap(fields));
     if (operation === "analysis.advance") return JSON.stringify(await this.#analysis.advance(fields));
-    if (READS_ANALYSIS.has(operation)) return this.#guest.read(this.#analysis.source ?? source, operation, fields);
+    const bytes = READS_ANALYSIS.has(operation) ? (this.#analysis.source ?? source) : source;
     const scans = operation === "analyse.step" || (operation === "search" && !fields.limit);
-    const result = this.#guest.read(scans ? (this.#ahead ??= readingAhead(source)) : source, operation, fields);
+    const result = this.#guest.read(scans ? (this.#ahead ??= readingAhead(source)) : bytes, operation, fields);
     this.#import?.waitFor(result);
-    return result;
+    this.#reads.add(result);
+    return result.finally(() => this.#reads.delete(result));
+  }
+
+  /**
+   * Lets the reads that have begun go first, since a step would push their bytes out of the engine.
+   * @param {string} operation
+   * @param {Fields} fields
+   */
+  async #readWhenIdle(operation, fields) {
+    await Promise.allSettled(this.#reads);
+    if (this.#closed) throw new Error("the review has been closed");
+    return this.read(operation, fields);
   }
 
   /** @returns {Promise<Progress>} */
