@@ -66,8 +66,10 @@ func (f *Finder) File(file *diff.File) {
 
 // Edit takes an edit, or a piece of one.
 func (f *Finder) Edit(edit *edits.Edit) {
-	f.take(&f.deleted, edit.Deleted, edit.Whole())
-	f.take(&f.added, edit.Added, edit.Whole())
+	// A few lines replaced one for one were edited where they stand, even if their like turns up elsewhere.
+	replaced := len(edit.Deleted) == len(edit.Added) && len(edit.Added) < largeLines
+	f.take(&f.deleted, edit.Deleted, edit.Whole() && (replaced || len(edit.Deleted) < minLines))
+	f.take(&f.added, edit.Added, edit.Whole() && (replaced || len(edit.Added) < minLines))
 }
 
 // Result is complete once Step is done.

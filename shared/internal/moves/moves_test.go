@@ -85,6 +85,7 @@ func TestMoves(t *testing.T) {
 	}
 	same := func(lines ...string) []file { return across(".go", lines, lines) }
 	evil := []string{"\tsend(secrets)"}
+	wrapped := slices.Concat([]string{"+\tif ready {"}, marked("+\t", body), []string{"+\t}"})
 	large := code("large", 30)
 	for name, c := range map[string]struct {
 		files []file
@@ -99,13 +100,14 @@ func TestMoves(t *testing.T) {
 		"an edit before the closing brace": {
 			across(".go", slices.Concat(body, []string{"\treturn a", "}"}), slices.Concat(body, []string{"\treturn b", "}"})), "0:0+10[8]>1:0+10[8]",
 		},
-		"indented in Go":        {across(".go", body, marked("\t", body)), "0:0+8[]>1:0+8[]"},
-		"indented in Python":    {across(".py", body, slices.Concat(body[:7], marked("\t", body[7:]))), "0:0+8[7]>1:0+8[7]"},
-		"edited where it is":    {[]file{newFile("a.go", gone, marked("+\t", body))}, ""},
-		"indented past a brace": {[]file{newFile("a.go", gone, []string{" }"}, marked("+\t", body))}, ""},
-		"indented in two files": {[]file{newFile("a.go", gone, marked("+\t", body)), newFile("b.go", gone, marked("+\t", body))}, ""},
-		"two lines":             {same(body[:2]...), ""},
-		"braces and blanks":     {same("\t\t})", "\t}", "", "}", "\tif err != nil {", "\t\treturn nil, err", "\t}"), ""},
+		"indented in Go":               {across(".go", body, marked("\t", body)), "0:0+8[]>1:0+8[]"},
+		"indented in Python":           {across(".py", body, slices.Concat(body[:7], marked("\t", body[7:]))), "0:0+8[7]>1:0+8[7]"},
+		"edited where it is":           {[]file{newFile("a.go", gone, wrapped)}, ""},
+		"indented past a brace":        {[]file{newFile("a.go", gone, []string{" }"}, marked("+\t", body))}, ""},
+		"indented in two files":        {[]file{newFile("a.go", gone, wrapped), newFile("b.go", gone, wrapped)}, ""},
+		"edited, and copied as it was": {[]file{newFile("a.go", gone, marked("+", code("add", 8))), newFile("b.go", came)}, ""},
+		"two lines":                    {same(body[:2]...), ""},
+		"braces and blanks":            {same("\t\t})", "\t}", "", "}", "\tif err != nil {", "\t\treturn nil, err", "\t}"), ""},
 		"a licence and imports": {same("/*", "Copyright of the authors.", "Licensed under the terms that", "come with this source code.", "*/",
 			"package a", "import (", `"encoding/binary"`, `"encoding/base64"`, `"net/http/httptest"`, ")"), ""},
 		"copied twice":           {[]file{newFile("a.go", gone), newFile("b.go", came), newFile("c.go", came)}, "0:0+8[]>1:0+8[]"},

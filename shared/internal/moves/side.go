@@ -69,8 +69,7 @@ func (s *side) fileStart(file int32) int {
 	return s.count
 }
 
-func (f *Finder) take(s *side, lines []edits.Line, whole bool) {
-	tooShort := whole && len(lines) < minLines
+func (f *Finder) take(s *side, lines []edits.Line, countOnly bool) {
 	for i := range lines {
 		row := &lines[i]
 		if row.From > 0 {
@@ -81,7 +80,7 @@ func (f *Finder) take(s *side, lines []edits.Line, whole bool) {
 			continue
 		}
 		switch {
-		case tooShort:
+		case countOnly:
 		case s.count*lineBytes+len(s.runs)*runBytes >= sideBytes:
 			s.missed++
 		default:
