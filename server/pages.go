@@ -18,6 +18,7 @@ func (s *server) pageRoutes() []route {
 		{http.MethodGet, "/", api.RoleRead, s.homePage, document},
 		{http.MethodGet, "/r/*", api.RoleRead, s.roomPage, document},
 		{http.MethodGet, "/reviews/:id", api.RoleRead, s.reviewPage, document},
+		{http.MethodGet, "/reviews/:id/overview", api.RoleRead, s.withArchive(s.overviewPage), document},
 		{http.MethodGet, views.OfflineViewerPath, api.RoleRead, s.downloadViewer, plain},
 		{http.MethodPost, "/reviews/:id/seen", api.RoleRead, s.submitSeen, plain},
 		{http.MethodPost, "/seen", api.RoleRead, s.submitAllSeen, plain},

@@ -111,7 +111,7 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	v.explain = func(err error) string { return s.explain(err).Message }
 	viewer := v.outline(v.linkToView)
 	v.offerDownloads(viewer)
-	viewer.Search = v.searchForm()
+	viewer.Search, viewer.Overview = v.searchForm(), v.overviewLink()
 	if viewer.Commenter, err = s.commenter(c, review); err != nil {
 		return nil, err
 	}

@@ -27,6 +27,14 @@ func (v *openView) searchForm() *views.SearchForm {
 	return &views.SearchForm{Action: api.ReviewPath(v.id) + "/search", Hidden: hidden}
 }
 
+// returnTo makes links lead to the page whose address searchForm put in the query.
+func (v *openView) returnTo(query url.Values) {
+	if v.at = returnAddress(query).page(""); v.at.room == "" {
+		v.at = address{review: v.id}
+	}
+	v.link = v.linkToView(v.view.Name)
+}
+
 func (s *server) searchPage(c echo.Context, stored *storedReview) error {
 	query := c.QueryParams()
 	request, err := searchRequestOf(query)
@@ -37,10 +45,7 @@ func (s *server) searchPage(c echo.Context, stored *storedReview) error {
 	if err != nil {
 		return err
 	}
-	if v.at = returnAddress(query).page(""); v.at.room == "" {
-		v.at = address{review: v.id}
-	}
-	v.link = v.linkToView(v.view.Name)
+	v.returnTo(query)
 	page := &views.Search{Title: v.description.Title, Back: v.link, Form: v.searchForm(), Query: request.Query}
 	if page.Earlier, err = number(query, "earlier", maxOffset); err != nil {
 		return err

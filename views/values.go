@@ -46,6 +46,7 @@ type Review struct {
 	Downloads   *Downloads    // nil in a page that is a download itself
 	Search      *SearchForm   // likewise
 	Comments    *CommentLinks // likewise
+	Overview    string        // likewise empty; the URL of the Overview without scripts
 	Commenter   Commenter
 
 	List   List

@@ -8,6 +8,7 @@ import { button } from "./comments/parts.js";
 import { SendBar } from "./comments/sendbar.js";
 import { storeFor } from "./comments/stores.js";
 import { findAll, messageOf, onLink } from "./dom.js";
+import { keepInSight } from "./patterns/left.js";
 
 /** @param {string} hash */
 const commentIn = (hash) => /^#comment-([\w-]+)$/.exec(hash)?.[1];
@@ -27,6 +28,7 @@ export function attach(surface) {
     if (signal.aborted) return;
     const prerendered = book.complete || book.threads.size > 0 ? findAll(root, "[data-static-comments]") : [];
     if (prerendered.length > 0) surface.hold(() => prerendered.forEach((each) => each.remove()));
+    keepInSight(surface, [...book.threads.values(), ...desk.loose()].flatMap((item) => placeOfItem(item) ?? []));
     inline.draw();
     panel.draw();
     bar.draw(panel.open);

@@ -67,3 +67,6 @@ export function visible(text) {
     return element("span", { class: "mark" }, `U+${part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`);
   });
 }
+
+/** @type {(n: number, noun: string) => string} */
+export const several = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;

@@ -4,6 +4,7 @@ import { attach as comments } from "./comments.js";
 import { attach as context } from "./context.js";
 import { attach as folding } from "./folding.js";
 import { attach as images } from "./images.js";
+import { attach as patterns } from "./patterns.js";
 import { attach as steps } from "./steps.js";
 import { attach as toolbar } from "./toolbar.js";
 import { attach as search } from "./search.js";
@@ -25,4 +26,5 @@ export const features = [
   fileFinder,
   viewed,
   comments,
+  patterns,
 ];

@@ -1,3 +1,4 @@
+/** @import { Sieve } from "./patterns/sieve.js" */
 /** @import { DiffFile, FoldRule } from "./types.js" */
 
 const REMEMBERED = 1000;
@@ -12,6 +13,8 @@ export class Folds {
   #rules = [];
   /** @type {Set<number>} files that an address named, which the engine's reasons do not fold */
   linked = new Set();
+  /** @type {Sieve | undefined} set while only what is left to read is shown */
+  sieve;
 
   /** @param {FoldRule} rule */
   addRule(rule) {
@@ -33,7 +36,8 @@ export class Folds {
    */
   async reason(file) {
     const ruled = this.#chosen.has(file.index) ? "" : await this.#ask(file);
-    return this.#chosen.get(file.index) ?? (ruled || (file.rows > 0 && !this.linked.has(file.index) && file.fold) || "");
+    const wanted = this.linked.has(file.index) || this.sieve?.hasLeft(file.index);
+    return this.#chosen.get(file.index) ?? (ruled || (file.rows > 0 && !wanted && file.fold) || "");
   }
 
   /** @param {DiffFile} file */

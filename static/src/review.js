@@ -117,22 +117,31 @@ export class Review {
   }
 
   /**
-   * Reads a block from a place, or the one that stands for its file if that is folded.
+   * Reads a block from a place, or the one that stands for it if it is folded.
    * @param {Place} place
    */
   async blockAt({ file: index, offset }) {
     const file = await this.file({ file: index });
-    return (await this.#folded(file)) ?? this.#block(file, Math.max(0, Math.min(offset, file.rows - 1)), BLOCK_ROWS);
+    offset = Math.max(0, Math.min(offset, file.rows - 1));
+    const { end, standIn } = await this.#stretchAt(file, offset);
+    return standIn ?? this.#block(file, offset, Math.max(1, Math.min(BLOCK_ROWS, end - offset)));
   }
 
   /**
+   * The rows around an offset that are all shown, or all folded with a block that stands for them.
    * @param {DiffFile} file
-   * @returns {Promise<Block | undefined>}
+   * @param {number} offset
+   * @returns {Promise<{start: number, end: number, standIn?: Block}>}
    */
-  async #folded(file) {
+  async #stretchAt(file, offset) {
+    const { sieve } = this.folds;
+    const run = await sieve?.filesAround(file.index);
+    if (run) return { start: 0, end: file.rows, standIn: run };
     const folded = await this.folds.reason(file);
-    if (!folded) return undefined;
-    return { file, offset: 0, end: file.rows, heading: (await this.#block(file, 0, 1)).heading, html: "", folded };
+    const { start = 0, end = Infinity, passed } = (!folded && (await sieve?.rowsAround(file, offset))) || {};
+    if (!folded && !passed) return { start, end };
+    const { heading } = await this.#block(file, 0, 1);
+    return { start, end, standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, passed } };
   }
 
   /**
@@ -146,7 +155,8 @@ export class Review {
       const block = await this.blockAt({ file: index, offset });
       blocks.push(block);
       if (block.end < block.file.rows) break;
-      left -= (block.folded ? 0 : block.end - block.offset) + HEADING_ROWS;
+      left -= (block.folded || block.passed ? 0 : block.end - block.offset) + HEADING_ROWS;
+      index = block.passed?.last?.index ?? index;
     }
     return blocks;
   }
@@ -174,10 +184,12 @@ export class Review {
     for (let left = BLOCK_ROWS; left > 0 && index >= 0; index--, end = Infinity) {
       const file = await this.file({ file: index });
       end = Math.min(end, file.rows);
-      const start = Math.max(0, end - BLOCK_ROWS);
-      const folded = await this.#folded(file);
-      blocks.unshift(...(folded ? [folded] : await this.#span(file, start, end)));
-      left -= (folded ? 0 : end - start) + HEADING_ROWS;
+      const { start: first, standIn } = await this.#stretchAt(file, Math.max(0, end - 1));
+      const start = standIn ? first : Math.max(first, end - BLOCK_ROWS);
+      blocks.unshift(...(standIn ? [standIn] : await this.#span(file, start, end)));
+      if (start > 0) break;
+      left -= (standIn ? 0 : end) + HEADING_ROWS;
+      index = blocks[0].file.index;
     }
     return blocks;
   }

@@ -243,7 +243,7 @@ export class Scroller {
   async #refold(file) {
     const review = this.#review;
     const section = this.sheet.section(file);
-    if (!section || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))) return;
+    if (!section || section.matches(".passed") || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))) return;
     const block = await review.blockAt({ file, offset: 0 });
     this.#noticeScroll();
     if (this.#target) return;

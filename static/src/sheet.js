@@ -1,8 +1,10 @@
-/** @import { Block, Extent, Place } from "./types.js" */
-import { count, element, find, findAll, numberAt, retryLink } from "./dom.js";
+/** @import { Block, Extent, Passed, Place } from "./types.js" */
+import { count, element, find, findAll, numberAt, retryLink, visible } from "./dom.js";
 
 /** @type {WeakMap<Element, string>} the HTML that each section's heading was drawn from */
 const headings = new WeakMap();
+/** @type {WeakMap<Element, Passed>} */
+const passedBy = new WeakMap();
 
 /**
  * The run of blocks that is in the DOM: one section for each file, with a heading and at least one block.
@@ -28,7 +30,8 @@ export class Sheet {
   end() {
     const blocks = this.blocks();
     const block = blocks[blocks.length - 1];
-    return { file: extentOf(block), offset: numberAt(block, "end") };
+    const last = passedBy.get(block)?.last;
+    return last ? { file: last, offset: last.rows } : { file: extentOf(block), offset: numberAt(block, "end") };
   }
 
   /** @param {Block[]} blocks */
@@ -179,6 +182,12 @@ export function lineOf(inside) {
 /** @param {Element | null} section */
 export const isFolded = (section) => Boolean(section?.querySelector(":scope > [data-folded]"));
 
+/**
+ * What a block stands for, if that is not left to read.
+ * @param {Element} block
+ */
+export const passedOf = (block) => passedBy.get(block);
+
 /** @param {Element} section */
 export const headingHeight = (section) => find(section, ".heading").offsetHeight;
 
@@ -204,9 +213,9 @@ function firstBelow(elements, y) {
 }
 
 /** @param {Block} block */
-function drawSection({ file, heading }) {
+function drawSection({ file, heading, passed }) {
   const section = element("section", {
-    class: "file",
+    class: passed?.last ? "file passed" : "file",
     "data-path": file.path,
     "data-file": file.index,
     "data-rows": file.rows,
@@ -229,12 +238,17 @@ function fill(section, block) {
 }
 
 /** @param {Block} block */
-function drawBlock({ file, offset, end, html, failure, folded }) {
+function drawBlock({ file, offset, end, html, failure, folded, passed }) {
   const block = element("div", { class: "block", "data-offset": offset, "data-end": end });
   block.innerHTML = html;
   if (folded) {
     block.dataset.folded = folded;
     block.append(element("p", { class: "note" }, `Folded: ${folded}. `, element("button", { class: "button", "data-unfold": "" }, "Show this file")));
+  }
+  if (passed) {
+    passedBy.set(block, passed);
+    Object.assign(block.dataset, { passed: "", near: passed.from });
+    block.append(element("p", { class: "note" }, ...visible(passed.words), " ", element("button", { class: "button", "data-show-passed": "" }, "Show")));
   }
   if (failure) {
     const rows = `Rows ${count(Math.min(offset + 1, end))}–${count(end)} of ${count(file.rows)}`;

@@ -21,10 +21,21 @@ export function attach(viewer) {
     };
     steps = steps.then(take).catch(viewer.fail);
   };
-  viewer.key(["]", "n"], "Next file", step(({ file }) => (file + 1 < viewer.review.totals.files ? { file: file + 1, offset: 0 } : undefined)));
-  viewer.key(["[", "p"], "Previous file", step(({ file, offset }) => ({ file: offset > 0 ? file : Math.max(file - 1, 0), offset: 0 })));
-  viewer.key("j", "Next hunk", step((from) => nextHunk(viewer, from)));
-  viewer.key("k", "Previous hunk", step((from) => previousHunk(viewer, from)));
+  viewer.key(["]", "n"], "Next file", step(({ file }) => startOf(viewer, file + 1, 1)));
+  viewer.key(["[", "p"], "Previous file", step(({ file, offset }) => startOf(viewer, offset > 0 ? file : Math.max(file - 1, 0), -1)));
+  viewer.key("j", "Next hunk", step((from) => viewer.review.folds.sieve?.stop(from, 1) ?? nextHunk(viewer, from)));
+  viewer.key("k", "Previous hunk", step((from) => viewer.review.folds.sieve?.stop(from, -1) ?? previousHunk(viewer, from)));
+}
+
+/**
+ * The start of a file, or of the nearest one that has something left to read if only that is shown.
+ * @param {Surface} viewer
+ * @param {number} file
+ * @param {1 | -1} direction
+ */
+function startOf({ review }, file, direction) {
+  file = review.folds.sieve?.shownFile(file, direction) ?? file;
+  return file >= 0 && file < review.totals.files ? { file, offset: 0 } : undefined;
 }
 
 /**

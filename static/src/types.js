@@ -24,6 +24,13 @@
  * @property {string} html
  * @property {string} [failure] Why the rows could not be read.
  * @property {string} [folded] Why the file is folded. The block then stands for all its rows.
+ * @property {Passed} [passed] The block stands for rows, or whole files, that are not left to read.
+ *
+ * @typedef {object} Passed
+ * @property {string} words What is folded, with its count.
+ * @property {number} from The first unified row.
+ * @property {number} to The unified row after the last.
+ * @property {Extent} [last] The last file, if whole files are folded.
  *
  * @typedef {"unified" | "split"} Layout
  * @typedef {(file: DiffFile) => Promise<string>} FoldRule Gives the reason why a file starts folded, or "".
@@ -42,6 +49,8 @@
  * @property {() => number} current The file at the top.
  * @property {() => Place} place The row at the top, or the one last gone to.
  * @property {(place: Place, move?: Move) => Promise<void>} goTo Resolves once the row is drawn.
+ * @property {(query: string) => void} visit Adds an entry to the history: the current place, with more fields.
+ * @property {() => Promise<void>} redraw Reads the rows anew, and keeps the place.
  * @property {(place: Place) => HTMLElement | null} row The line, if it is drawn. Side by side, the left one of two.
  * @property {() => Chosen | undefined} chosen The line or range that the reader or a link has singled out.
  * @property {(change: () => void) => void} hold Runs a change to the height of blocks, while the row on screen holds still.
@@ -50,9 +59,10 @@
  * @property {(rule: FoldRule) => void} foldWhen
  * @property {(layout: Layout) => Promise<void>} setLayout
  * @property {((event: "block" | "file", handler: (drawn: HTMLElement, file: Extent) => void) => void) &
+ *   ((event: "went", handler: () => void) => void) &
  *   ((event: "moved", handler: (file: number) => void) => void) &
  *   ((event: "chosen", handler: (chosen: Chosen | undefined) => void) => void)} on What is drawn already is told at once. A block is
- *   told again when it gains text, and a file when its heading is drawn anew.
+ *   told again when it gains text, and a file when its heading is drawn anew. "went" comes with each goTo.
  * @property {(block: Element | null) => void} changed Says that a block has gained text.
  * @property {(keys: string | string[], description: string, handler: (event: KeyboardEvent) => void) => void} key
  *   Keys are as in KeyboardEvent.key, after "Mod+" for Ctrl or Cmd. Only Mod with a letter works while typing.

@@ -2,7 +2,7 @@
 import { count, element, find, findAll, messageOf, numberAt } from "./dom.js";
 import { fileListIn } from "./filelist.js";
 import { Marks } from "./viewed/marks.js";
-import { browserStore, serverStore } from "./viewed/stores.js";
+import { storeOf } from "./viewed/stores.js";
 
 const FOLD_REASON = "you marked it as viewed";
 const GATHER_MS = 200;
@@ -43,11 +43,9 @@ class Viewed {
   /** @param {Surface} surface */
   constructor(surface) {
     const { root, review, signal } = surface;
-    const { archive, view = "" } = root.dataset;
-    const store = archive ? serverStore(archive.replace(/archive$/, "viewed")) : browserStore;
     this.#surface = surface;
     this.#list = fileListIn(root);
-    this.marks = new Marks(review, view, this.#list.tree, store, {
+    this.marks = new Marks(review, root.dataset.view ?? "", this.#list.tree, storeOf(root), {
       found: (file) => this.#showSoon(file),
       changed: (files, viewed) => {
         this.#show(files, viewed);

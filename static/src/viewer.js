@@ -71,6 +71,8 @@ class Viewer {
   #moves = 0;
   /** @type {((file: number) => void)[]} */
   #followers = [];
+  /** @type {(() => void)[]} */
+  #leavers = [];
 
   /**
    * @param {HTMLElement} root
@@ -146,6 +148,12 @@ class Viewer {
       current: () => this.#place.file,
       place: () => this.#place,
       goTo: (place, move) => this.#goTo(place, move).catch(this.#fail),
+      visit: (query) => {
+        const section = scroller.sheet.section(this.#place.file);
+        const file = { index: this.#place.file, path: section?.dataset.path ?? "" };
+        this.#address.visit(permalink(review.link, file, this.#place.offset) + (isFolded(section) ? "&folded=1" : "") + query, false);
+      },
+      redraw: () => this.#redraw(review.layout).catch(this.#fail),
       row: (place) => scroller.sheet.row(place),
       chosen: () => this.#choice.chosen(),
       hold: (change) => scroller.hold(change),
@@ -158,9 +166,10 @@ class Viewer {
         review.folds.addRule(rule);
         void scroller.refold(scroller.sheet.files());
       },
-      setLayout: (layout) => this.#setLayout(layout),
-      on: (/** @type {"block" | "file" | "moved" | "chosen"} */ event, /** @type {(...values: any[]) => void} */ handler) => {
+      setLayout: (layout) => this.#redraw(layout),
+      on: (/** @type {"block" | "file" | "moved" | "went" | "chosen"} */ event, /** @type {(...values: any[]) => void} */ handler) => {
         if (event === "moved") this.#followers.push(handler);
+        else if (event === "went") this.#leavers.push(handler);
         else if (event === "chosen") this.#choice.followers.push(handler);
         else this.#drawn.listen(event, handler);
       },
@@ -216,9 +225,11 @@ class Viewer {
     const review = this.#review;
     const move = ++this.#moves;
     this.#clearAlert();
+    for (const leave of this.#leavers) leave();
     if (opens) review.folds.choose(place.file, "");
     this.#choice.set(mark ? place : undefined);
-    if (mark && this.#inSight(place)) return;
+    if (mark && !visit && this.#inSight(place)) return;
+    if (opens) review.folds.sieve?.reveal(place, mark);
     this.#arrive(place);
     const [file, target] = await Promise.all([review.file({ file: place.file }), review.inLayout(place)]);
     const folded = Boolean(await review.folds.reason(file));
@@ -240,6 +251,7 @@ class Viewer {
     const move = ++this.#moves;
     this.#clearAlert();
     this.#choice.takeFromAddress(place);
+    if (this.#address.marksRow) this.#review.folds.sieve?.reveal(place, true);
     this.#arrive(place);
     const target = await this.#review.inLayout(place);
     if (move === this.#moves) await this.#scroller.goTo(target);
@@ -253,11 +265,13 @@ class Viewer {
   }
 
   /** @param {Layout} layout */
-  async #setLayout(layout) {
+  async #redraw(layout) {
     this.#moves++;
     const target = await this.#review.inLayout(this.#place, layout);
-    this.#root.dataset.layout = this.#review.layout = layout;
-    this.#address.relayout();
+    if (layout !== this.#review.layout) {
+      this.#root.dataset.layout = this.#review.layout = layout;
+      this.#address.relayout();
+    }
     await this.#scroller.goTo(target);
   }
 }

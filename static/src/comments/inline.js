@@ -1,10 +1,10 @@
 /** @import { Surface } from "../types.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Item, ThreadPlace } from "./types.js" */
-import { count, element, find, findAll, numberAt } from "../dom.js";
+import { count, element, find, findAll, numberAt, several } from "../dom.js";
 import { isFolded } from "../sheet.js";
 import { placeOfItem } from "./desk.js";
-import { button, setChildren, several } from "./parts.js";
+import { button, setChildren } from "./parts.js";
 
 const STEP_THREADS = 20; // in one spot; more wait behind a button
 const LEAD_ROWS = 4; // shown above a thread's first line

@@ -1,7 +1,7 @@
 // Small pieces that threads, composers and the panel share.
 
 /** @import { Location, QuotedLine } from "./types.js" */
-import { count, element, visible } from "../dom.js";
+import { element, visible } from "../dom.js";
 
 const GIST_CHARACTERS = 200;
 
@@ -23,9 +23,6 @@ const STATES = {
 /** @param {string[]} states those without a label are left out */
 export const badges = (...states) =>
   states.filter((state) => state in STATES).map((state) => element("span", { class: "badge", "data-state": state, title: STATES[state][1] }, STATES[state][0]));
-
-/** @type {(n: number, noun: string) => string} */
-export const several = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 /** @param {Location} location */
 function linesOf({ side, line, end_line }) {

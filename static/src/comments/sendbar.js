@@ -1,7 +1,7 @@
 /** @import { Desk } from "./desk.js" */
-import { element, messageOf } from "../dom.js";
+import { element, messageOf, several } from "../dom.js";
 import { isDraft } from "./book.js";
-import { button, several } from "./parts.js";
+import { button } from "./parts.js";
 
 const MESSAGE_MS = 6000;
 

@@ -1,9 +1,9 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Comment, Thread } from "./types.js" */
-import { element, visible } from "../dom.js";
+import { element, several, visible } from "../dom.js";
 import { localizeTimes } from "../times.js";
 import { drawAttachments } from "./attachments.js";
-import { badges, button, carefulButton, drawQuote, gistOf, setChildren, several, whereOf } from "./parts.js";
+import { badges, button, carefulButton, drawQuote, gistOf, setChildren, whereOf } from "./parts.js";
 
 const QUIET = { class: "quiet" };
 

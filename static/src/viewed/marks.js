@@ -30,6 +30,8 @@ export class Marks {
   #requests = new Map();
   /** @type {Promise<unknown>} the store takes one request at a time, so that the last one wins */
   #turn = Promise.resolve();
+  /** @type {Set<number>} files that show as viewed only because their patterns are ticked */
+  #covered = new Set();
   #scanning = Promise.resolve();
   #scanned = 0;
 
@@ -108,6 +110,9 @@ export class Marks {
     const request = {};
     const before = new Set(files.filter((file) => this.has(file)));
     for (const file of files) this.#requests.set(file, request);
+    if (files.filter((file) => this.#covered.delete(file)).length > 0 && !viewed) {
+      this.#listener.notice("Every edit in this file is in a ticked pattern, so it will show as viewed again until you untick that in the Overview.");
+    }
     this.#listener.changed(files, viewed);
     return this.#inTurn(async () => {
       let done = 0;
@@ -122,6 +127,24 @@ export class Marks {
         return false;
       }
     });
+  }
+
+  /**
+   * Shows files as viewed without a mark of their own, in place of those given before.
+   * @param {number[]} files
+   * @param {number} [open] one that must not fold
+   */
+  async cover(files, open) {
+    const wanted = new Set(files);
+    const lost = [...this.#covered].filter((file) => !wanted.has(file));
+    const gained = files.filter((file) => !this.has(file));
+    for (const file of lost) this.#covered.delete(file);
+    for (const file of gained) this.#covered.add(file);
+    this.#listener.changed(lost, false);
+    this.#listener.changed(gained.filter((file) => file !== open), true);
+    if (open !== undefined && gained.includes(open)) this.#listener.found(open);
+    // The scan passed over these while they were covered.
+    for (const file of lost) if (file < this.#tree.length) await this.check(file, this.#tree.path(file)).then((own) => own && this.#listener.changed([file], true), () => {});
   }
 
   /**

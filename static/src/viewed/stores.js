@@ -14,11 +14,14 @@ const KEEPALIVE_CHARACTERS = 20_000; // browsers let a request of up to 64 KiB o
 /** @param {Mark} mark */
 export const keyOf = ({ path, fingerprint, place }) => fingerprint || `${place} ${path}`;
 
+/** @param {HTMLElement} root of a viewer */
+export const storeOf = ({ dataset: { archive } }) => (archive ? serverStore(archive.replace(/archive$/, "viewed")) : browserStore);
+
 /**
  * @param {string} url
  * @returns {Store}
  */
-export function serverStore(url) {
+function serverStore(url) {
   /** @param {RequestInit} request */
   async function send(request) {
     const response = await fetch(url, request).catch(() => Promise.reject(new Error("the server cannot be reached")));
@@ -45,7 +48,7 @@ export function serverStore(url) {
  * Every file:// page can read this storage, so it gets only hashes. Each mark is an item, so tabs do not undo each other's.
  * @type {Store}
  */
-export const browserStore = {
+const browserStore = {
   hint: shortHash,
   async load() {
     try {
