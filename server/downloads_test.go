@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
 	"html"
@@ -62,8 +61,8 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 		s.Must(err)
 		embedded = append(embedded, chunk...)
 	}
-	if !bytes.Equal(embedded, archive) {
-		t.Errorf("the chunks make %d bytes that are not the archive's %d", len(embedded), len(archive))
+	if analysed := string(archive) + s.get(s.apiURL+"/analysis").Body; string(embedded) != analysed {
+		t.Errorf("the chunks make %d bytes that are not the analysed archive's %d", len(embedded), len(analysed))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -18,45 +19,34 @@ func (o Of) WriteJSON(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	s := stream{out: bufio.NewWriterSize(w, 64<<10), view: o.View}
 	text, err := json.Marshal(head)
 	if err != nil {
 		return err
 	}
-	_, s.err = s.out.Write(terminal.JSON(bytes.TrimSuffix(text, []byte("}"))))
-	writeList(ctx, &s, "patterns", o.Reader.Patterns)
-	writeList(ctx, &s, "unique", o.Reader.Unique)
-	writeList(ctx, &s, "moves", o.Reader.Moves)
-	writeList(ctx, &s, "hints", o.Reader.Hints)
-	writeList(ctx, &s, "folders", o.topFolders)
-	if s.err != nil {
-		return s.err
-	}
-	fmt.Fprintln(s.out, "}")
-	return s.out.Flush()
-}
-
-// A stream keeps its first error.
-type stream struct {
-	out  *bufio.Writer
-	view string
-	err  error
-}
-
-func writeList[T any](ctx context.Context, s *stream, name string, list Lister[T]) {
-	if s.err != nil {
-		return
-	}
-	fmt.Fprintf(s.out, `,"%s":[`, name)
-	separator := ""
-	_, s.err = Each(ctx, s.view, list, math.MaxInt32, func(item T) error {
-		text, err := json.Marshal(item)
-		if err == nil {
-			_, _ = s.out.WriteString(separator) // the next write has its error
-			_, err = s.out.Write(terminal.JSON(text))
+	out := bufio.NewWriterSize(w, 64<<10) // keeps its first error for Flush
+	_, _ = out.Write(terminal.JSON(bytes.TrimSuffix(text, []byte("}"))))
+	for _, name := range []string{"patterns", "unique", "moves", "hints", "folders"} {
+		if err := o.writeList(ctx, out, name); err != nil {
+			return err
 		}
+	}
+	fmt.Fprintln(out, "}")
+	return out.Flush()
+}
+
+// writeList passes on the engine's own JSON, since decoding and encoding it costs a good part of an analysis.
+func (o Of) writeList(ctx context.Context, out *bufio.Writer, name string) error {
+	list := func(ctx context.Context, view string, from, limit int) (driver.List[json.RawMessage], error) {
+		return o.Reader.RawList(ctx, name, view, from, limit)
+	}
+	fmt.Fprintf(out, `,"%s":[`, name)
+	separator := ""
+	_, err := each(ctx, o.View, list, math.MaxInt32, func(item json.RawMessage) error {
+		_, _ = out.WriteString(separator)
 		separator = ","
+		_, err := out.Write(terminal.JSON(item))
 		return err
 	})
-	fmt.Fprint(s.out, "]")
+	fmt.Fprint(out, "]")
+	return err
 }

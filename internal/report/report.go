@@ -77,8 +77,8 @@ func (o Of) topFolders(ctx context.Context, view string, from, limit int) (drive
 	return folders.List, err
 }
 
-// A Lister reads a run of one list of a view.
-type Lister[T any] func(ctx context.Context, view string, from, limit int) (driver.List[T], error)
+// A lister reads a run of one list of a view.
+type lister[T any] func(ctx context.Context, view string, from, limit int) (driver.List[T], error)
 
 // A run is the same part of several lists. It keeps the first error.
 type run struct {
@@ -87,7 +87,7 @@ type run struct {
 	err                  error
 }
 
-func take[T any](ctx context.Context, r *run, list Lister[T]) []T {
+func take[T any](ctx context.Context, r *run, list lister[T]) []T {
 	if r.err != nil {
 		return nil
 	}
@@ -104,8 +104,8 @@ func (r *run) next() *string {
 	return new(strconv.Itoa(r.from + r.limit))
 }
 
-// Each calls use for the first items of a list, up to most, and returns how many it left out.
-func Each[T any](ctx context.Context, view string, list Lister[T], most int, use func(T) error) (left int, err error) {
+// each calls use for the first items of a list, up to most, and returns how many it left out.
+func each[T any](ctx context.Context, view string, list lister[T], most int, use func(T) error) (left int, err error) {
 	for from := 0; ; {
 		found, err := list(ctx, view, from, min(most-from, MaxItems))
 		if err != nil {

@@ -56,8 +56,8 @@ type text struct {
 
 func (t *text) line(format string, args ...any) { fmt.Fprintf(t.out, format+"\n", args...) }
 
-func section[T any](t *text, noun string, list Lister[T], write func(T)) {
-	left, err := Each(t.ctx, t.View, list, t.most, func(item T) error {
+func section[T any](t *text, noun string, list lister[T], write func(T)) {
+	left, err := each(t.ctx, t.View, list, t.most, func(item T) error {
 		write(item)
 		return t.err
 	})
