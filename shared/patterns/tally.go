@@ -15,6 +15,8 @@ import (
 
 const (
 	recordsPerStep = 1 << 16
+	// editBytes is a little more than a stored edit usually takes.
+	editBytes = 12
 	// fileWork is what reading a file's record costs, in edits.
 	fileWork = 16
 	// maxFilePatterns keeps a block of remainders small. Ticks do not cover a file with more.
@@ -66,6 +68,7 @@ func newTally(w *walk) *tally {
 		edits: table.NewBuilder(editTable), unique: table.NewBuilder(uniqueTable), left: table.NewBuilder(leftTable),
 		placeList: table.NewBuilder(placeTable), remainders: table.NewBuilder(remainderTable),
 	}
+	t.edits.Reserve(editBytes * int(t.grouping.Edits))
 	t.noteLimits()
 	moved := w.moves.Result()
 	t.storeLayers(moved, w.hints.Result(moved.Moves))

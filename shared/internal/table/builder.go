@@ -28,6 +28,9 @@ func (b *Builder[T]) Add(record T) {
 	}
 }
 
+// Reserve makes room for blocks of this many bytes, so that a large table is not copied as it grows.
+func (b *Builder[T]) Reserve(bytes int) { b.body = slices.Grow(b.body, bytes) }
+
 // Size returns the bytes that full blocks take.
 func (b *Builder[T]) Size() int { return len(b.body) }
 
