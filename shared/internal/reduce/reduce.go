@@ -13,11 +13,6 @@ const (
 	SignificantWhitespace
 )
 
-// String returns the name that JSON uses.
-func (k Kind) String() string {
-	return [...]string{"tokens", "whitespace", "significant_whitespace"}[k]
-}
-
 // None stands for no pattern.
 const None = -1
 

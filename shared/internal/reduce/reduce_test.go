@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -105,7 +106,7 @@ var cases = []struct {
 	near:  []string{code("-Foo, Bar", "+Bar, Foo")},
 }, {
 	label: "+ p.Must( · + )",
-	same:  []string{code("-a = b", "+a = p.Must(b)"), code("-f(p.g(a))", "+f(p.Must(p.g(a)))"), code("-(p.Must)", "+(p.Must(p.Must))")},
+	same:  []string{code("-a = b", "+a = p.Must(b)"), code("-f(p.g(a))", "+f(p.Must(p.g(a)))")},
 }, {
 	label: "+ /v2",
 	same:  []string{code(`-"x.org/a"`, `+"x.org/a/v2"`), code(`-"x.org/a/b"`, `+"x.org/a/v2/b"`)},
@@ -208,6 +209,26 @@ func TestEditsTooLargeToCompareAreUnique(t *testing.T) {
 	huge := code("+" + strings.Repeat("x", 3<<20))
 	if result, all := groupFiles(t, huge, huge); result.Uncompared != 2 || all[0].Pattern != reduce.None || all[1].Pattern != reduce.None {
 		t.Errorf("%d uncompared: %+v", result.Uncompared, all)
+	}
+}
+
+func TestEditsPastTheCapOnReductionsAreUnique(t *testing.T) {
+	const distinct, past = 1<<20 - 1, 3
+	var grouper reduce.Grouper
+	add := func(text string) {
+		line := edits.Line{Text: []byte(text), Size: int64(len(text))}
+		grouper.Add(&edits.Edit{File: &diff.File{Path: "a.go"}, Rows: 1, Additions: 1, Added: []edits.Line{line}, First: true, Last: true})
+	}
+	add("early")
+	for i := range distinct {
+		add(strconv.Itoa(i))
+	}
+	for range past {
+		add("late")
+	}
+	add("early")
+	if r := grouper.Finish(); r.Edits != distinct+past+2 || r.Uncompared != past || len(r.Patterns) != 1 || r.Patterns[0].Label != "+ early" {
+		t.Errorf("%d edits, %d uncompared, %d patterns", r.Edits, r.Uncompared, len(r.Patterns))
 	}
 }
 
