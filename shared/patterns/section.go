@@ -3,6 +3,7 @@ package patterns
 import (
 	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
@@ -71,13 +72,17 @@ func (p pieces) ReadAt(into []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-// join lays out a section. The heads, with tags in capitals, go first, where one read fetches them all.
+// join lays out a section, with one part for each tag. The heads, in capitals, go first, where one read fetches them all.
 func join(tables diff.Parts) *io.SectionReader {
-	slices.SortFunc(tables, func(a, b diff.Part) int { return strings.Compare(a.Tag, b.Tag) })
+	slices.SortStableFunc(tables, func(a, b diff.Part) int { return strings.Compare(a.Tag, b.Tag) })
 	var parts []part
 	all, size := pieces{nil, nil}, 0
 	for _, t := range tables {
-		parts = append(parts, part{tag: t.Tag, size: int64(len(t.Data)), checksum: wire.Checksum(t.Data)})
+		if len(parts) == 0 || parts[len(parts)-1].tag != t.Tag {
+			parts = append(parts, part{tag: t.Tag})
+		}
+		p := &parts[len(parts)-1]
+		p.size, p.checksum = p.size+int64(len(t.Data)), int64(crc32.Update(uint32(p.checksum), crc32.IEEETable, t.Data))
 		all, size = append(all, t.Data), size+len(t.Data)
 	}
 	list := wire.Encode(nil, codeParts(&parts))

@@ -3,10 +3,13 @@ package patterns
 import (
 	"encoding/binary"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
 
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/internal/hints"
+	"github.com/quire-review/quire/shared/internal/moves"
 	"github.com/quire-review/quire/shared/internal/reduce"
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
@@ -15,8 +18,7 @@ import (
 
 const (
 	recordsPerStep = 1 << 16
-	// editBytes is a little more than a stored edit usually takes.
-	editBytes = 12
+	manyEdits      = 1 << 20
 	// fileWork is what reading a file's record costs, in edits.
 	fileWork = 16
 	// maxFilePatterns keeps a block of remainders small. Ticks do not cover a file with more.
@@ -62,16 +64,21 @@ type fileTally struct {
 	patterns []int64
 }
 
+// newTally uses up the walk.
 func newTally(w *walk) *tally {
+	moved := w.moves.Result()
+	hinted := w.hints.Result(moved.Moves)
+	w.moves, w.hints = moves.Finder{}, hints.Finder{}
+	if w.edits > manyEdits {
+		runtime.GC() // an engine's memory never shrinks, so the tables must take the place of the search for moves
+	}
 	t := &tally{
 		grouping: w.grouper.Finish(), generated: w.generated, lines: w.lines,
 		edits: table.NewBuilder(editTable), unique: table.NewBuilder(uniqueTable), left: table.NewBuilder(leftTable),
 		placeList: table.NewBuilder(placeTable), remainders: table.NewBuilder(remainderTable),
 	}
-	t.edits.Reserve(editBytes * int(t.grouping.Edits))
 	t.noteLimits()
-	moved := w.moves.Result()
-	t.storeLayers(moved, w.hints.Result(moved.Moves))
+	t.storeLayers(moved, hinted)
 	var places int64
 	t.patterns, t.shown = make([]pattern, len(t.grouping.Patterns)), make([]bool, len(t.grouping.Patterns))
 	for i := range t.patterns {
@@ -121,6 +128,8 @@ func (t *tally) step(patch *diff.Patch) (*io.SectionReader, error) {
 			return t.finish(), nil
 		}
 	}
+	t.edits.Drain(t.emit)
+	t.placeList.Drain(t.emit)
 	return nil, nil
 }
 

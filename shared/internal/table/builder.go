@@ -28,8 +28,14 @@ func (b *Builder[T]) Add(record T) {
 	}
 }
 
-// Reserve makes room for blocks of this many bytes, so that a large table is not copied as it grows.
-func (b *Builder[T]) Reserve(bytes int) { b.body = slices.Grow(b.body, bytes) }
+// Drain passes the blocks so far to emit, so that a large table need not lie in one piece of memory.
+// Finish gives the rest under the same tag. No snapshot may be taken before or afterwards.
+func (b *Builder[T]) Drain(emit func(tag string, data []byte)) {
+	if len(b.body) > 0 {
+		emit(b.layout.Tag, bytes.Clone(b.body))
+		b.body = b.body[:0]
+	}
+}
 
 // Size returns the bytes that full blocks take.
 func (b *Builder[T]) Size() int { return len(b.body) }
