@@ -69,7 +69,8 @@ func (g *Grouper) Finish() *Result {
 
 // count returns the edits in each group, and where the groups that it sets apart come from.
 func (g *Grouper) count(r *Result) (counts []uint32, origins [][2]uint32) {
-	counts, r.common = make([]uint32, g.groups.count+1), make([]bool, g.groups.count+1)
+	r.common = make([]bool, g.groups.count+1)
+	counts = slices.Grow(counts, len(r.common))[:len(r.common)]
 	for id := uint32(1); id <= g.groups.count; id++ {
 		r.common[id] = g.groups.at(id).count >= 2
 	}
