@@ -87,7 +87,7 @@ func (o *overviewReader) singlePattern(ctx context.Context, index int) (*views.P
 	if err != nil {
 		return nil, err
 	} else if len(list.Items) == 0 {
-		return nil, api.BadRequest("this review has no pattern " + strconv.Itoa(index))
+		return nil, api.BadRequest("this review has no pattern %d", index)
 	}
 	pattern, err := o.pattern(ctx, list.Items[0], o.positions["near"])
 	if err != nil {

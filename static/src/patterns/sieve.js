@@ -43,7 +43,8 @@ export class Sieve {
    */
   keep(file, rows = WHOLE) {
     const kept = this.#kept.get(file) ?? [];
-    if (!kept.some(({ from, to }) => from <= rows.from && rows.to <= to)) this.#kept.set(file, [...kept, rows]);
+    if (!kept.some(({ from, to }) => from <= rows.from && rows.to <= to)) kept.push(rows);
+    this.#kept.set(file, kept);
   }
 
   /**
