@@ -1,0 +1,245 @@
+package server_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/servertest"
+)
+
+const overviewReady = `document.querySelector('[data-overview="ready"]:not([hidden])')`
+
+// renamedCalls changes a call on lines 11, 21 and so on, in hunks of five rows. The planted one also changes its argument.
+func renamedCalls(path string, calls, planted int) string {
+	var patch strings.Builder
+	fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n", path)
+	for i := 1; i <= calls; i++ {
+		argument := fmt.Sprint("value", i)
+		if i == planted {
+			argument = "password"
+		}
+		fmt.Fprintf(&patch, "@@ -%d,3 +%[1]d,3 @@\n start()\n-log.Printf(value%d)\n+slog.Info(%s)\n stop()\n", 10*i, i, argument)
+	}
+	return patch.String()
+}
+
+// codemod has a rename with one planted edit, a block that is moved and edited, changed indentation and a skipped test.
+func codemod(quietFiles int) string {
+	var patch strings.Builder
+	patch.WriteString(renamedCalls("a/first.go", 1, 0))
+	for i := range quietFiles {
+		patch.WriteString(renamedCalls(fmt.Sprintf("b/quiet%04d.go", i), 1, 0))
+	}
+	patch.WriteString(renamedCalls("c/long.go", 400, 300))
+	var block string
+	for i := range 20 {
+		block += fmt.Sprintf("-\ttotal%d := weigh(cargo[%[1]d], harbour.Tariff)\n", i)
+	}
+	patch.WriteString("diff --git a/d/from.go b/d/from.go\n--- a/d/from.go\n+++ b/d/from.go\n@@ -1,21 +1 @@\n package d\n" + block)
+	block = strings.Replace(strings.ReplaceAll(block, "-", "+"), "cargo[9]", "ballast", 1)
+	patch.WriteString("diff --git a/d/to.go b/d/to.go\n--- a/d/to.go\n+++ b/d/to.go\n@@ -1 +1,21 @@\n package d\n" + block)
+	patch.WriteString("diff --git a/e/x_test.go b/e/x_test.go\n--- a/e/x_test.go\n+++ b/e/x_test.go\n@@ -1 +1,2 @@\n func TestX(t *testing.T) {\n+\tt.Skip()\n")
+	for _, path := range []string{"e/one.py", "e/two.py"} {
+		fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,2 +1,2 @@\n if a:\n-    pay()\n+pay()\n", path)
+	}
+	return patch.String()
+}
+
+func (p filesPage) back() {
+	p.t.Helper()
+	browsertest.Eval[chromedp.Void](p, "history.back()")
+}
+
+// wantOnScreen waits until an element among the rows is in sight, and gives this text.
+func (p filesPage) wantOnScreen(selector, text string) {
+	p.t.Helper()
+	p.Wait(fmt.Sprintf(`document.querySelector('[data-scroller][aria-busy="false"]') && [...document.querySelectorAll("[data-scroller] " + %q)].some((e) => {
+		const { top, bottom } = e.getBoundingClientRect();
+		return top > 0 && bottom <= innerHeight && e.checkVisibility({ visibilityProperty: true }) && e.textContent.includes(%q);
+	})`, selector, text))
+}
+
+func (p filesPage) wantCodemodOverview() {
+	p.t.Helper()
+	const rename = `[data-pattern="0"] `
+	p.wantEach(".legend li", "e.textContent", "Unique 5", "Patterns 924", "Moved 38", "Generated 0")
+	p.wantEach("[data-hint]", "e.dataset.hint", "skipped_test", "edited_move")
+	p.wantEach(".pattern .times", "e.textContent", "460 times in 62 files", "2 times in 2 files")
+	p.wantEach(rename+"> .edit code", `e.textContent + !!e.querySelector(".word")`, "log.Printf(value1)true", "slog.Info(value1)true")
+	p.wantEach(rename+".near-edits :is(h4, code)", "e.textContent", "This one differs", "log.Printf(value300)", "slog.Info(password)")
+	p.wantEach(".pattern:has(.warning)", "e.dataset.pattern", "1")
+	p.wantEach("[data-move] :is(a, b)", "e.textContent", "d/from.go:2", "d/to.go:2", "1 line edited")
+	p.wantEach("[data-folder-row]", "e.dataset.folderRow", "c", "b", "d", "e", "a")
+	p.wantEach(`[data-part="unique"] figcaption`, "e.textContent.trim()", "c/long.go:3001", "d/from.go:2", "d/to.go:2", "e/x_test.go:2")
+}
+
+func TestBrowserOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
+	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
+		p.visit(addressOf(codemod(60)))
+		p.Click("[data-open-overview]")
+		p.Wait(overviewReady)
+		p.wantCodemodOverview()
+		p.Click(`[data-pattern="0"] summary`)
+		p.wantEach(`[data-pattern="0"] details .pages span`, "e.textContent", "1–50 of 460")
+		p.Click(`[data-pattern="0"] details .pages button:last-child`)
+		p.wantEach(`[data-pattern="0"] details .pages span`, "e.textContent", "451–460 of 460")
+		p.Click(`[data-pattern="0"] details li:last-child a`)
+		p.wantOnScreen(".chosen", "log.Printf(value400)")
+		p.Click(".chosen [data-to-pattern]")
+		p.Wait(overviewReady + ` && document.activeElement.dataset.pattern === "0"`)
+		p.back()
+		p.wantOnScreen(".chosen", "log.Printf(value400)")
+		p.back()
+		p.Wait(overviewReady)
+		p.visit(browsertest.Eval[string](p, "location.href"))
+		p.Wait(overviewReady)
+		p.Click(`[data-folder-row="d"] a`)
+		p.wantCurrent("d/from.go")
+
+		for _, layout := range []string{"split", "unified"} {
+			p.Click(`[data-set-layout="` + layout + `"]`)
+			p.Wait(fmt.Sprintf(`!!document.querySelector(".pair") === %t`, layout == "split"))
+			p.wantEach(`[data-moved="edited"] code`, "e.textContent.trim()", "total9 := weigh(cargo[9], harbour.Tariff)", "total9 := weigh(ballast, harbour.Tariff)")
+			p.Wait(`document.querySelectorAll('[data-moved="same"]').length === 38`)
+			p.Click(`[data-path="d/to.go"] [data-note="move"] a`)
+			p.wantOnScreen(`[data-path="d/from.go"] .chosen`, "total0")
+		}
+	})
+}
+
+func TestBrowserTicksAPattern(t *testing.T) {
+	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
+		address := addressOf(codemod(3))
+		for _, step := range [][2]string{{"0 of 10 viewed", "4 of 10 viewed"}, {"4 of 10 viewed", "0 of 10 viewed"}} {
+			p.visit(address)
+			p.press("o")
+			p.Wait(overviewReady)
+			p.wantEach("[data-viewed-count]", "e.textContent", step[0])
+			p.Click(`[data-pattern="0"] [data-tick]`)
+			p.wantEach("[data-viewed-count]", "e.textContent", step[1])
+		}
+		p.awaitStored("0")
+	})
+}
+
+func TestBrowserShowsOnlyWhatIsLeftToRead(t *testing.T) {
+	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
+		p.visit(addressOf(codemod(3000)))
+		p.Click("[data-only-left]")
+		p.wantEach("[data-left-total]", "e.textContent", "6,817 lines folded. Left to read: 30 lines in 7 of 3,007 files.")
+		for _, layout := range []string{"split", "unified"} {
+			p.Click(`[data-set-layout="` + layout + `"]`)
+			p.Wait(fmt.Sprintf(`!!document.querySelector(".pair") === %t`, layout == "split"))
+			p.Press(browsertest.Home)
+			p.wantEach("[data-passed] .note", "e.firstChild.data",
+				"Folded: 6,000 lines in 3,000 files with nothing left to read, b/quiet0000.go to b/quiet2999.go.",
+				"Folded: 598 lines in patterns.", "Folded: 200 lines in patterns.", "Folded: 9 lines moved unchanged.", "Folded: 10 lines moved unchanged.")
+			p.wantCurrent("a/first.go")
+			p.press("j")
+			p.wantCurrent("c/long.go")
+			p.wantOnScreen("code", "slog.Info(password)")
+			p.press("k")
+			p.wantCurrent("a/first.go")
+		}
+
+		p.t.Log("the place is kept")
+		p.press("j")
+		p.wantCurrent("c/long.go")
+		p.press("r")
+		p.wantOnScreen("code", "slog.Info(value301)")
+		p.wantOnScreen("code", "slog.Info(password)")
+		p.press("r")
+		p.wantOnScreen("[data-passed]", "200 lines")
+		p.Click(`[data-path="c/long.go"] [data-passed]:last-child button`)
+		p.wantOnScreen("code", "slog.Info(value301)")
+
+		p.press("/")
+		typeSearch(p.Tab, "Info(value77)")
+		p.wantOnScreen(".chosen", "slog.Info(value77)")
+	})
+}
+
+func TestBrowserFoldsNoComment(t *testing.T) {
+	p := newCommentsTab(t, servertest.Options{}, codemod(9))
+	p.draft(p.site, "b/quiet0004.go", 11, "Why this one?")
+	p.open("")
+	p.press("r")
+	p.wantOnScreen("[data-passed]", "b/quiet0000.go to b/quiet0003.go")
+	p.wantOnScreen("[data-thread]", "Why this one?")
+	p.draft(p.site, "b/quiet0001.go", 11, "And this?")
+	p.send(p.site)
+	p.wantOnScreen("[data-thread]", "And this?")
+}
+
+func TestBrowserAnalysesADroppedPatch(t *testing.T) {
+	p := filesPage{browsertest.New(t), t}
+	p.drop(savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body), codemod(60))
+	p.Wait(`document.querySelector(".live")`)
+	p.press("o")
+	p.wantCodemodOverview()
+}
+
+func TestBrowserSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
+	var status atomic.Int32
+	s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if forced := status.Load(); forced != 0 && strings.HasSuffix(r.URL.Path, "/analysis") {
+				w.WriteHeader(int(forced))
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}})
+	p := filesPage{browsertest.New(t), t}
+	status.Store(http.StatusAccepted)
+	p.visit(s.Origin + "/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(codemod(1))) + "?key=" + s.Key)
+	p.wantOnScreen("code", "slog.Info(value1)")
+	p.press("o")
+	p.wantEach(".overview-body", "e.textContent", "The analysis is still running…")
+	status.Store(http.StatusBadGateway)
+	p.wantEach(".overview-body .failure", `e.textContent.startsWith("The analysis failed")`, "true")
+	status.Store(0)
+	p.Click(".overview-body .failure button")
+	p.Wait(overviewReady)
+}
+
+func TestBrowserOverviewWithoutScripts(t *testing.T) {
+	p := filesPage{browsertest.New(t), t}
+	p.DisableScripts()
+	s := serve(t, patchtest.Pack(t, []byte(codemod(60))))
+	expect(t, s.get(s.apiURL+"/patterns"), "200") // waits for the analysis
+	expect(t, s.get(s.reviewURL+"/overview?pattern=2"), "400")
+	expect(t, s.get(s.reviewURL+"/overview?unique=-1"), "400")
+	expect(t, s.get(s.reviewURL+"/overview?unique=900&hints=900&pattern=0&near=900&places=900"), "200")
+	p.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key)
+	p.Follow("[data-open-overview]")
+	p.wantCodemodOverview()
+	p.Follow(`[data-pattern="0"] > a`)
+	p.Follow(`[rel="last"]`)
+	p.wantEach(".pager span", "e.textContent", "401–460 of 460")
+	p.Follow(".places a:last-child")
+	p.Wait(`document.querySelector("[data-kind] code").textContent === "log.Printf(value400)"`)
+}
+
+func TestBrowserOverviewIsAccessible(t *testing.T) {
+	tab, audit := auditor(t)
+	p := filesPage{tab, t}
+	s := serve(t, patchtest.Pack(t, []byte(codemod(1))))
+	p.visit(s.Origin + s.reviewURL + "?overview=1&key=" + s.Key)
+	p.Wait(overviewReady)
+	audit("overview")
+	p.Click(".overview-bar button")
+	p.Wait(`document.querySelector("[data-passed]") && document.querySelector("[data-moved]")`)
+	audit("what is left")
+	p.Resize(390, 800)
+	p.Navigate(s.Origin + s.reviewURL + "/overview")
+	audit("prerendered, on a phone")
+}
