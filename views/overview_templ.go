@@ -708,7 +708,7 @@ func patternCard(p *Pattern) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Kind == "indentation" {
+		if p.Kind == "significant_whitespace" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "<p class=\"note warning\">This white space can change what the code means, so these edits are never folded.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

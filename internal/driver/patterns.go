@@ -60,7 +60,7 @@ type Pattern struct {
 	Index int    `json:"index"`
 	ID    string `json:"id"`
 	Label string `json:"label"`
-	// Kind is "tokens", "whitespace", or "indentation" for white space that can matter.
+	// Kind is "tokens", "whitespace", or "significant_whitespace" for white space that can matter.
 	Kind    string `json:"kind"`
 	Count   int    `json:"count"`
 	Files   int    `json:"files"`

@@ -78,7 +78,7 @@ func (t *text) hint(h driver.Hint) {
 
 func (t *text) pattern(p driver.Pattern) {
 	t.line("\nPattern %d: this edit %s in %s: %s", p.Index+1, count(p.Count, "time"), count(p.Files, "file"), terminal.Line(p.Label))
-	if p.Kind == "indentation" {
+	if p.Kind == "significant_whitespace" {
 		t.line("  This white space can change what the code does.")
 	}
 	t.edit(p.Example, "")

@@ -9,7 +9,7 @@ import (
 	"github.com/quire-review/quire/shared/internal/table"
 )
 
-var kindNames = [...]string{reduce.Tokens: "tokens", reduce.Whitespace: "whitespace", reduce.SignificantWhitespace: "indentation"}
+var kindNames = [...]string{reduce.Tokens: "tokens", reduce.Whitespace: "whitespace", reduce.SignificantWhitespace: "significant_whitespace"}
 
 // position narrows a stored number. One that is too large finds nothing.
 func position(n int64) int { return int(min(n, math.MaxInt32)) }

@@ -9,7 +9,7 @@
  * @typedef {Record<"file" | "offset" | "rows" | "deleted" | "added" | "line" | "moved" | "left", number> &
  *   Record<"example" | "generated" | "hinted", boolean> & {path: string, pattern: number | null, near: number | null}} Edit
  * @typedef {Record<"index" | "count" | "files" | "lines", number> &
- *   {id: string, label: string, kind: "tokens" | "whitespace" | "indentation", example: Edit}} Pattern
+ *   {id: string, label: string, kind: "tokens" | "whitespace" | "significant_whitespace", example: Edit}} Pattern
  * @typedef {Record<"file" | "offset" | "rows" | "line", number> & {path: string}} MoveEnd
  * @typedef {{index: number, from: MoveEnd, to: MoveEnd, edited: number}} Move
  * @typedef {{rule: string, reason: string, file: number, path: string, offset: number | null}} Hint

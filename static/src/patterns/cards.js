@@ -76,7 +76,7 @@ export class Cards {
     const header = element("header", {}, title, element("span", { class: "times" }, timesOf(pattern)));
     const card = element("article", { class: "pattern", "data-pattern": index, tabindex: -1 }, header);
     header.append(this.#tick(pattern, header));
-    if (kind === "indentation") card.append(element("p", { class: "note warning" }, "This white space can change what the code means, so these edits are never folded."));
+    if (kind === "significant_whitespace") card.append(element("p", { class: "note warning" }, "This white space can change what the code means, so these edits are never folded."));
     const places = () => new Pages("places", 50, (from, limit) => this.#analysis.places(index, from, limit), (edit) => [placeLink(this.#review, edit)]);
     const near = element("div", { class: "near-edits" });
     card.append(...(await this.edit(example, EXAMPLE_ROWS, "For example, ")), near, disclosure(`All ${several(pattern.count, "place")}`, places));
