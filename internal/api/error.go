@@ -59,3 +59,7 @@ const CodeAnalysisFailed = "analysis_failed"
 func Forbidden(format string, args ...any) *Error {
 	return Errorf(http.StatusForbidden, "forbidden", format, args...)
 }
+
+// ErrUnavailable is wrapped by every error that means the database or the blob store cannot be reached. Its own text
+// is all that a caller is shown; the cause is for the log.
+var ErrUnavailable = Errorf(http.StatusServiceUnavailable, "unavailable", "the server cannot reach its storage; try again shortly")

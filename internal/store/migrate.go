@@ -31,7 +31,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			return fmt.Errorf("the database has schema version %d and this Quire knows up to %d; use a newer Quire", version, latest)
 		}
 		for ; version < latest && w.err == nil; version = w.next("schema") {
-			if err := w.runFolder(version + 1); err != nil {
+			if err := w.runFolder(s.backend, version+1); err != nil {
 				return err
 			}
 		}
@@ -39,7 +39,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	})
 }
 
-func (w *writer) runFolder(version int64) error {
+func (w *writer) runFolder(backend Backend, version int64) error {
 	files, err := fs.Glob(schema, fmt.Sprintf("schema/%d/*.sql", version))
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (w *writer) runFolder(version int64) error {
 		if err != nil {
 			return err
 		}
-		w.exec(string(statements))
+		w.exec(backend.Schema(string(statements)))
 	}
 	return nil
 }

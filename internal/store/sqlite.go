@@ -16,7 +16,7 @@ import (
 )
 
 // Writers queue for one connection in this process, and for SQLite's lock among processes.
-type sqliteBackend struct{ readers, writer *sql.DB }
+type sqliteBackend struct{ pools }
 
 const (
 	sqliteReaders = 8
@@ -35,16 +35,15 @@ func SQLite(ctx context.Context, path string) (Backend, error) {
 		"_txlock": {"immediate"},
 		"_pragma": {fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)"},
 	}.Encode()}
-	b := new(sqliteBackend)
-	if b.readers, err = sql.Open("sqlite", name.String()); err != nil {
+	readers, err := sql.Open("sqlite", name.String())
+	if err != nil {
 		return nil, err
 	}
-	if b.writer, err = sql.Open("sqlite", name.String()); err != nil {
+	writer, err := sql.Open("sqlite", name.String())
+	if err != nil {
 		return nil, err
 	}
-	b.readers.SetMaxOpenConns(sqliteReaders)
-	b.readers.SetMaxIdleConns(sqliteReaders)
-	b.writer.SetMaxOpenConns(1)
+	b := &sqliteBackend{newPools(readers, writer, sqliteReaders)}
 	if err := b.useLog(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, b.Explain(err)), b.Close())
 	}
@@ -68,7 +67,7 @@ func sqliteCode(err error) int {
 	return 0
 }
 
-func (b *sqliteBackend) DB() *sql.DB { return b.readers }
+func (b *sqliteBackend) Schema(statements string) string { return statements }
 
 func (b *sqliteBackend) BeginWrite(ctx context.Context) (*sql.Tx, error) {
 	return b.writer.BeginTx(ctx, nil)
@@ -80,5 +79,3 @@ func (b *sqliteBackend) Explain(err error) error {
 	}
 	return err
 }
-
-func (b *sqliteBackend) Close() error { return errors.Join(b.readers.Close(), b.writer.Close()) }

@@ -18,6 +18,8 @@ type Backend interface {
 	// BeginWrite starts a transaction that no other writer, in any process, runs beside. Sequence numbers
 	// therefore become visible in order.
 	BeginWrite(ctx context.Context) (*sql.Tx, error)
+	// Schema adapts the statements of a migration.
+	Schema(statements string) string
 	// Explain turns an error of the driver that a caller can act on into one that says so.
 	Explain(err error) error
 	Close() error

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+// Writers queue for one connection in this process, and for an advisory lock among processes.
+type postgresBackend struct{ pools }
+
+const (
+	postgresReaders = 8
+	connectTimeout  = 5 * time.Second
+	// connectionLifetime lets connections follow a database that has moved.
+	connectionLifetime = 30 * time.Minute
+)
+
+// lockWriters holds until the transaction ends, and is one lock for each schema. The time-outs keep a server that
+// froze while it held the lock from stopping the others for good.
+const lockWriters = `SET LOCAL idle_in_transaction_session_timeout = '2min'; SET LOCAL lock_timeout = '30s';
+	SELECT pg_advisory_xact_lock(hashtext('quire'), hashtext(current_schema()))`
+
+var errDatabaseURL = errors.New("the database must be named like postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
+	"with signs such as / ? # @ % in the password percent-encoded")
+
+// Postgres connects to the PostgreSQL database at a postgres:// URL. No error holds the password.
+func Postgres(ctx context.Context, address string) (Backend, error) {
+	config, err := parsePostgres(address)
+	if err != nil {
+		return nil, err
+	}
+	connector := postgresConnector{stdlib.GetConnector(*config)}
+	b := &postgresBackend{newPools(sql.OpenDB(connector), sql.OpenDB(connector), postgresReaders)}
+	b.readers.SetConnMaxLifetime(connectionLifetime)
+	b.writer.SetConnMaxLifetime(connectionLifetime)
+	if err := b.readers.PingContext(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the database: %w", err), b.Close())
+	}
+	return b, nil
+}
+
+func parsePostgres(address string) (*pgx.ConnConfig, error) {
+	// A sign that ends the authority early would turn a part of the password into a name, which errors show.
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" || parsed.Opaque != "" || parsed.Fragment != "" ||
+		strings.Contains(parsed.EscapedPath()+parsed.RawQuery, "@") {
+		return nil, errDatabaseURL
+	}
+	config, err := pgx.ParseConfig(address)
+	if err != nil {
+		const endOfURL = "`: " // the driver's error quotes the URL first
+		text := err.Error()
+		if at := strings.LastIndex(text, endOfURL); at >= 0 {
+			return nil, fmt.Errorf("the database's URL: %s", text[at+len(endOfURL):])
+		}
+		return nil, errDatabaseURL
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "quire"
+	}
+	return config, nil
+}
+
+func (b *postgresBackend) BeginWrite(ctx context.Context) (*sql.Tx, error) {
+	// At a stricter level, the transaction would not see what was committed while it waited for the lock.
+	tx, err := b.writer.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.ExecContext(ctx, lockWriters); err != nil {
+		_ = tx.Rollback()
+		return nil, err
+	}
+	return tx, nil
+}
+
+var textColumn = regexp.MustCompile(`\bTEXT\b`)
+
+// Schema makes text sort by its bytes, whatever the database's locale.
+func (b *postgresBackend) Schema(statements string) string {
+	return textColumn.ReplaceAllString(statements, `TEXT COLLATE "C"`)
+}
+
+// Explain has nothing to add to what the connections say.
+func (b *postgresBackend) Explain(err error) error { return err }
