@@ -21,6 +21,8 @@ import (
 type inputFlags struct {
 	staged          bool
 	maxUntrackedMiB uint32
+	// withContents makes read keep whole files, whose headers say which are generated.
+	withContents bool
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -60,7 +62,7 @@ func (f *inputFlags) read(ctx context.Context, args []string, view string, use f
 		return err
 	}
 	defer in.Close()
-	r, err := load(ctx, driver.New(driver.Native()), in, input.Options{NoContents: true})
+	r, err := load(ctx, driver.New(driver.Native()), in, input.Options{NoContents: !f.withContents})
 	if err != nil {
 		return err
 	}

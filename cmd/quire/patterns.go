@@ -22,7 +22,7 @@ type patternsCommand struct {
 }
 
 func newPatternsCommand() *cobra.Command {
-	var c patternsCommand
+	c := patternsCommand{input: inputFlags{withContents: true}}
 	cmd := &cobra.Command{
 		Use:   "patterns [INPUT]",
 		Short: "Group repeated edits, and show those that differ",
