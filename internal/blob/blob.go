@@ -14,10 +14,12 @@ import (
 )
 
 // Store keeps blobs. A key is the SHA-256 of the content, in hex. It is safe for concurrent use.
+// While a store cannot be reached, its errors wrap api.ErrUnavailable.
 type Store interface {
 	// Put stores a draft under its key. When it returns, the blob is durable.
 	Put(ctx context.Context, draft *Draft) error
-	// Open returns an error that wraps fs.ErrNotExist if there is no such blob.
+	// Open returns a reader that serves until ctx ends. If there is no such blob, Open or the first read returns an
+	// error that wraps fs.ErrNotExist.
 	Open(ctx context.Context, key string) (Reader, error)
 	// Delete succeeds also if there is no such blob.
 	Delete(ctx context.Context, key string) error

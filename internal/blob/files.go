@@ -3,19 +3,45 @@ package blob
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 )
 
-// Files is a Store in a folder. Drafts must be on the same file system.
+// Files is a Store in a folder.
 type Files struct{ Folder string }
 
 func (f Files) path(key string) string { return filepath.Join(f.Folder, filepath.Base(key)) }
 
 // Put implements Store.
 func (f Files) Put(_ context.Context, draft *Draft) error {
+	err := f.take(draft)
+	if _, unmoved := errors.AsType[*os.LinkError](err); unmoved { // as from another file system
+		return f.takeCopy(draft)
+	}
+	return err
+}
+
+func (f Files) takeCopy(draft *Draft) error {
+	original, err := os.Open(draft.file.Name())
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	near, err := NewDraft(f.Folder)
+	if err != nil {
+		return err
+	}
+	defer near.Discard()
+	if _, err := io.Copy(near, original); err != nil {
+		return err
+	}
+	return f.take(near)
+}
+
+func (f Files) take(draft *Draft) error {
 	if err := errors.Join(draft.file.Sync(), draft.file.Close()); err != nil {
 		return err
 	}

@@ -1,0 +1,116 @@
+package blob
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/servicetest"
+)
+
+// withoutCredentials keeps the user's own from a test.
+func withoutCredentials(t *testing.T) {
+	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_ACCESS_KEY", "AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY", "AWS_SESSION_TOKEN",
+		"MINIO_ROOT_USER", "MINIO_ROOT_PASSWORD", "MINIO_ACCESS_KEY", "MINIO_SECRET_KEY"} {
+		t.Setenv(name, "")
+	}
+	for _, name := range []string{"AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"} {
+		t.Setenv(name, filepath.Join(t.TempDir(), "none"))
+	}
+}
+
+func testRefusals(t *testing.T, server *servicetest.S3) {
+	withoutCredentials(t)
+	address := server.URL()
+	parsed, err := url.Parse(address)
+	must(t, err)
+	secret, _ := parsed.User.Password()
+	anonymous := strings.Replace(address, parsed.User.String()+"@", "", 1)
+	for wrong, want := range map[string]string{
+		strings.Replace(address, "@quire/", "@other/", 1): "no such bucket",
+		strings.Replace(address, secret, secret+"x", 1):   "credentials are missing or wrong",
+		strings.Replace(address, "//quire:", "//who:", 1): "credentials are missing or wrong",
+		anonymous: "credentials are missing or wrong",
+	} {
+		_, err := OpenURL(t.Context(), wrong)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) || errors.Is(err, api.ErrUnavailable) {
+			t.Errorf("%s: got %v, want %q without the secret", wrong, err, want)
+		}
+	}
+	t.Setenv("AWS_ACCESS_KEY_ID", parsed.User.Username())
+	t.Setenv("AWS_SECRET_ACCESS_KEY", secret)
+	wantContent(t, open(t, address), put(t, open(t, anonymous), noise(10)), noise(10))
+}
+
+func wantUnavailable(t *testing.T, step string, err error) {
+	t.Helper()
+	if !errors.Is(err, api.ErrUnavailable) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("%s: got %v, want unavailable and nothing else", step, err)
+	}
+}
+
+func testOutage(t *testing.T, server *servicetest.S3) {
+	address, content := server.URL(), noise(blockBytes+1)
+	store := open(t, address)
+	key, late := put(t, store, content), draftOf(t, noise(5))
+	server.Kill()
+	_, err := readAll(t, store, key)
+	wantUnavailable(t, "read", err)
+	wantUnavailable(t, "put", store.Put(t.Context(), late))
+	wantUnavailable(t, "delete", store.Delete(t.Context(), key))
+	_, err = OpenURL(t.Context(), address)
+	wantUnavailable(t, "open", err)
+	server.Restart()
+	wantContent(t, store, key, content)
+	must(t, store.Put(t.Context(), late))
+	wantContent(t, store, late.Key(), noise(5))
+}
+
+func TestBrokenAnswersAreUnavailable(t *testing.T) {
+	for name, answer := range map[string]http.HandlerFunc{
+		"a gateway's error": func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no upstream", http.StatusBadGateway) },
+		"no answer":         func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"half a body": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Last-Modified", "Mon, 02 Jan 2006 15:04:05 GMT")
+			w.Header().Set("Content-Length", "10")
+			_, _ = io.WriteString(w, "12345")
+		},
+	} {
+		routes := http.NewServeMux()
+		routes.Handle("/bucket/key", answer)
+		server := httptest.NewServer(routes)
+		_, err := readAll(t, open(t, "s3://a:b@bucket?region=r&endpoint="+server.URL), "key")
+		wantUnavailable(t, name, err)
+		server.Close()
+	}
+}
+
+func TestBadURLsAreExplainedWithoutTheSecret(t *testing.T) {
+	for address, want := range map[string]string{
+		"s3://key:hush/hush@bucket":                  "percent-encode",
+		"s3://key:12/hush@bucket":                    "percent-encode",
+		"s3://key:12?hush@bucket":                    "percent-encode",
+		"s3://key:hush%@bucket":                      "percent-encode",
+		"s3://key:hush@/prefix":                      "a bucket must follow",
+		"s3://key:hush@store.test:9000/bucket":       "?endpoint=",
+		"s3://key:hush@bucket?secret=hush":           `no option "secret"`,
+		"s3://key:hush@bucket?cache=1KiB":            "at least 8.0 MiB",
+		"s3://key:hush@bucket?endpoint=ftp://a.test": "endpoint must be",
+		"s3://key:hush@bucket?credentials=hush":      "credentials can only be",
+		"s3://hush@bucket":                           "both parts",
+	} {
+		if _, err := parseS3(address); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%s: got %v, want %q without the secret", address, err, want)
+		}
+	}
+	if _, err := OpenURL(t.Context(), "gs://key:hush@bucket"); err == nil || !strings.Contains(err.Error(), "must be s3://") {
+		t.Errorf("another scheme: got %v", err)
+	}
+}
