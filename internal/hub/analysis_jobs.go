@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// analysisHeadStart leaves the processor to a review's first page and to the browser's engine.
-	analysisHeadStart = time.Second
+	// analysisHeadStart leaves the processor to the start of a browser, the first page and the engine.
+	analysisHeadStart = 4 * time.Second
 	// An archive up to briefBytes is analysed before anyone could notice.
 	briefBytes = 64 << 10
 	// unkeptFailureLifetime is how long a failure stands that the database could not take.
