@@ -14,11 +14,16 @@ import (
 // Write gives path the bytes that fill writes. If anything fails, path stays as it was and no other file remains.
 // An existing file keeps its permissions, and a symbolic link is written through. A device or pipe cannot be
 // replaced, so it is written directly.
-func Write(path string, fill func(io.Writer) error) error {
+func Write(path string, fill func(io.Writer) error) error { return write(path, 0o777, fill) }
+
+// WritePrivate is Write for a file that only its owner may read, whatever the one that it replaces allowed.
+func WritePrivate(path string, fill func(io.Writer) error) error { return write(path, 0o600, fill) }
+
+func write(path string, allowed fs.FileMode, fill func(io.Writer) error) error {
 	existing, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return replace(path, nil, fill)
+		return replace(path, nil, allowed, fill)
 	case err != nil:
 		return describe(path, err)
 	case existing.IsDir():
@@ -30,12 +35,12 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return describe(path, err)
 	}
-	return replace(target, existing, fill)
+	return replace(target, existing, allowed, fill)
 }
 
-func replace(path string, existing fs.FileInfo, fill func(io.Writer) error) error {
+func replace(path string, existing fs.FileInfo, allowed fs.FileMode, fill func(io.Writer) error) error {
 	folder := filepath.Dir(path)
-	file, err := os.OpenFile(filepath.Join(folder, ".quire-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(filepath.Join(folder, ".quire-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666&allowed)
 	if err != nil {
 		return describe(path, err)
 	}
@@ -44,7 +49,7 @@ func replace(path string, existing fs.FileInfo, fill func(io.Writer) error) erro
 		_ = os.Remove(file.Name())
 	}()
 	if existing != nil {
-		_ = file.Chmod(existing.Mode().Perm()) // some file systems have no permissions
+		_ = file.Chmod(existing.Mode().Perm() & allowed) // some file systems have no permissions
 	}
 	if err := fill(namedWriter{file, path}); err != nil {
 		return err

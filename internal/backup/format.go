@@ -1,0 +1,72 @@
+// Package backup writes a whole installation to one file, and fills an empty one from such a file. The file is a
+// tar, whose entries docs/backup.md describes.
+package backup
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/store"
+)
+
+const formatVersion = 1
+
+// The entries, in the order in which they are written.
+const (
+	manifestEntry = "quire-backup.json"
+	keyEntry      = "key"
+	tablePrefix   = "tables/"
+	tableSuffix   = ".jsonl"
+	blobPrefix    = "blobs/"
+	sumsEntry     = "SHA256SUMS"
+)
+
+// Manifest describes a backup.
+type Manifest struct {
+	Version   int       `json:"quire_backup"`
+	Schema    int64     `json:"schema"`
+	CreatedAt time.Time `json:"created_at"`
+	Blobs     int       `json:"blobs"`
+}
+
+func sumLine(sum, name string) string { return fmt.Sprintf("%s  %s\n", sum, name) }
+
+// spool keeps tables in the scratch folder, since a tar needs an entry's size first and a restore its checksum.
+type spool map[string]*blob.Draft
+
+func (s spool) add(folder, table string) (*blob.Draft, error) {
+	if s[table] != nil {
+		return nil, damaged("it has the table %s twice", table)
+	}
+	draft, err := blob.NewDraft(folder)
+	if err == nil {
+		s[table] = draft
+	}
+	return draft, err
+}
+
+func (s spool) discard() {
+	for _, draft := range s {
+		draft.Discard()
+	}
+}
+
+func contentOf(draft *blob.Draft) io.Reader { return io.NewSectionReader(draft, 0, draft.Size()) }
+
+// letGo ends a lease, also after Ctrl-C. With collect it removes what only the lease has kept; otherwise, and after
+// Ctrl-C, a server's collector does.
+func letGo(ctx context.Context, h *hub.Hub, lease *store.Lease, collect bool) {
+	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	err := lease.End(ending)
+	if err == nil && collect && ctx.Err() == nil {
+		_, err = h.Store.CollectBlobs(ctx, func(key string) error { return h.Blobs.Delete(ctx, key) })
+	}
+	if err != nil {
+		h.Log.Warn("let go of blobs", "error", err)
+	}
+}

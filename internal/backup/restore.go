@@ -1,0 +1,98 @@
+package backup
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/store"
+)
+
+// Restore fills an empty hub from a backup, all at once or not at all. keepKey gets the owner's key when all else
+// has succeeded but the commit.
+func Restore(ctx context.Context, h *hub.Hub, from io.Reader, keepKey func(string) error) (Manifest, error) {
+	entries, manifest, err := openEntries(from)
+	if err == nil {
+		err = h.Store.CheckEmpty(ctx)
+	}
+	if err != nil {
+		return manifest, err
+	}
+	r := restoration{hub: h, lease: h.Store.NewLease(ctx), entries: entries, tables: spool{}}
+	defer letGo(ctx, h, r.lease, true)
+	defer r.tables.discard()
+	if err := r.readEntries(ctx); err != nil {
+		return manifest, err
+	}
+	if r.key == "" {
+		return manifest, damaged("it lacks the owner's key")
+	}
+	dump := map[string]io.Reader{}
+	for table, draft := range r.tables {
+		dump[table] = contentOf(draft)
+	}
+	return manifest, h.Store.Restore(ctx, r.lease, manifest.Schema, dump, func() error { return keepKey(r.key) })
+}
+
+type restoration struct {
+	hub     *hub.Hub
+	lease   *store.Lease
+	entries *entryReader
+	tables  spool
+	key     string
+}
+
+// readEntries stores the blobs, which nobody sees until rows refer to them, and keeps the rest.
+func (r *restoration) readEntries(ctx context.Context) error {
+	for {
+		err := r.entries.next()
+		switch name := r.entries.name; {
+		case errors.Is(err, io.EOF):
+			return damaged("it lacks %s", sumsEntry)
+		case err != nil:
+		case name == sumsEntry:
+			return r.entries.checkSums()
+		case name == keyEntry:
+			r.key, err = r.entries.text()
+			r.key = strings.TrimSpace(r.key)
+		case strings.HasPrefix(name, tablePrefix):
+			err = r.readTable(strings.TrimSuffix(name[len(tablePrefix):], tableSuffix))
+		case strings.HasPrefix(name, blobPrefix):
+			err = r.readBlob(ctx, name[len(blobPrefix):])
+		default:
+			err = damaged("it has the unknown entry %q", name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *restoration) readTable(table string) error {
+	draft, err := r.tables.add(r.hub.Scratch, table)
+	if err != nil {
+		return err
+	}
+	return r.entries.copyTo(draft)
+}
+
+func (r *restoration) readBlob(ctx context.Context, key string) error {
+	draft, err := blob.NewDraft(r.hub.Scratch)
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	if err := r.entries.copyTo(draft); err != nil {
+		return err
+	}
+	if draft.Key() != key {
+		return damaged("%s does not have that checksum", r.entries.name)
+	}
+	if err := r.lease.Hold(ctx, key); err != nil {
+		return err
+	}
+	return r.hub.Blobs.Put(ctx, draft)
+}

@@ -1,0 +1,105 @@
+package backup
+
+import (
+	"archive/tar"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/hub"
+)
+
+// Write writes a backup of a hub, which others may go on using, and of its owner's key.
+func Write(ctx context.Context, h *hub.Hub, key string, to io.Writer) (manifest Manifest, err error) {
+	lease := h.Store.NewLease(ctx)
+	// What was purged meanwhile goes at once, unless a failure suggests that these are not the database's blobs.
+	defer func() { letGo(ctx, h, lease, err == nil) }()
+	tables := spool{}
+	defer tables.discard()
+	manifest = Manifest{Version: formatVersion, CreatedAt: h.Store.Now().UTC().Truncate(time.Second)}
+	dumped, err := h.Store.Dump(ctx, lease, func(table string) (io.Writer, error) { return tables.add(h.Scratch, table) })
+	if err != nil {
+		return manifest, err
+	}
+	manifest.Schema, manifest.Blobs = dumped.Schema, len(dumped.Blobs)
+	described, err := json.Marshal(manifest)
+	if err != nil {
+		return manifest, err
+	}
+
+	w := &entryWriter{tar: tar.NewWriter(to), time: manifest.CreatedAt}
+	w.addText(manifestEntry, string(described)+"\n")
+	w.addText(keyEntry, key+"\n")
+	for _, table := range slices.Sorted(maps.Keys(tables)) {
+		w.add(tablePrefix+table+tableSuffix, tables[table].Size(), contentOf(tables[table]))
+	}
+	for i := 0; i < len(dumped.Blobs) && w.err == nil; i++ {
+		w.err = w.addBlob(ctx, h, dumped.Blobs[i])
+	}
+	w.addText(sumsEntry, w.sums.String())
+	if w.err != nil {
+		return manifest, w.err
+	}
+	return manifest, w.tar.Close()
+}
+
+// entryWriter remembers its first error and does nothing after it.
+type entryWriter struct {
+	tar  *tar.Writer
+	time time.Time
+	sums strings.Builder
+	err  error
+}
+
+func (w *entryWriter) add(name string, size int64, content io.Reader) {
+	if w.err == nil {
+		w.err = w.tar.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o600, ModTime: w.time})
+	}
+	if w.err == nil {
+		sum := sha256.New()
+		_, w.err = io.Copy(io.MultiWriter(w.tar, sum), content)
+		w.sums.WriteString(sumLine(hex.EncodeToString(sum.Sum(nil)), name))
+	}
+}
+
+func (w *entryWriter) addText(name, text string) {
+	w.add(name, int64(len(text)), strings.NewReader(text))
+}
+
+func (w *entryWriter) addBlob(ctx context.Context, h *hub.Hub, key string) error {
+	draft, err := blob.NewDraft(h.Scratch)
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	switch err := fetch(ctx, h.Blobs, key, draft); {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("the blob store lacks %s, which the database refers to", key)
+	case err != nil:
+		return fmt.Errorf("read the blob %s: %w", key, err)
+	case draft.Key() != key:
+		return fmt.Errorf("the blob %s is damaged: its SHA-256 is %s", key, draft.Key())
+	}
+	w.add(blobPrefix+key, draft.Size(), contentOf(draft))
+	return w.err
+}
+
+func fetch(ctx context.Context, blobs blob.Store, key string, to io.Writer) error {
+	reader, err := blobs.Open(ctx, key)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, io.NewSectionReader(reader, 0, math.MaxInt64))
+	return errors.Join(err, reader.Close())
+}

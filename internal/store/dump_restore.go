@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// ErrNotEmpty is the refusal to restore over anything that people have stored.
+var ErrNotEmpty = errors.New("the installation is not empty")
+
+// incidental are the tables that have rows before anyone has stored a thing: a server started, the owner signed in
+// or a restore failed.
+var incidental = []string{"counters", "sessions", "blobs", "holds"}
+
+// CheckEmpty returns an error that wraps ErrNotEmpty, unless the store can take a dump.
+func (s *Store) CheckEmpty(ctx context.Context) error {
+	tables, err := tablesOf(ctx, LatestSchema())
+	if err != nil {
+		return err
+	}
+	return s.backend.Explain(checkEmpty(ctx, s.db, tables))
+}
+
+func checkEmpty(ctx context.Context, q querier, tables []table) error {
+	for _, t := range tables {
+		if slices.Contains(incidental, t.name) {
+			continue
+		}
+		switch row, err := first(ctx, q, scanOne[int64], `SELECT 1 FROM `+t.name+` LIMIT 1`); {
+		case err != nil:
+			return err
+		case row != nil:
+			return fmt.Errorf("%w: it has %s", ErrNotEmpty, t.name)
+		}
+	}
+	return nil
+}
+
+// Restore fills an empty store, in one transaction, with the tables that Dump wrote at a schema version. The lease
+// must hold every blob that they refer to. last is the last step of the transaction.
+func (s *Store) Restore(ctx context.Context, lease *Lease, version int64, dump map[string]io.Reader, last func() error) error {
+	// A server may be using the store at the latest version, so the rows are migrated apart from it.
+	return withModel(ctx, version, func(model *writer) error {
+		if err := model.loadDump(version, dump); err != nil {
+			return err
+		}
+		used, err := all(ctx, model, scanOne[string], `SELECT key FROM blobs`)
+		if err != nil {
+			return err
+		}
+		return s.write(ctx, func(w *writer) error {
+			if err := lease.checkHolds(w, used); err != nil {
+				return err
+			}
+			if err := w.takeOver(model); err != nil {
+				return err
+			}
+			return last()
+		})
+	})
+}
+
+// loadDump fills a model, brings it to the latest version, and forgets the blobs that a dump leaves out.
+func (w *writer) loadDump(version int64, dump map[string]io.Reader) error {
+	tables, err := w.tables()
+	if err != nil {
+		return err
+	}
+	if len(dump) != len(tables) {
+		return fmt.Errorf("the backup has %d tables, where schema version %d has %d", len(dump), version, len(tables))
+	}
+	for _, t := range tables {
+		if dump[t.name] == nil {
+			return fmt.Errorf("the backup lacks the table %s", t.name)
+		}
+		if err := t.load(w, dump[t.name]); err != nil {
+			return err
+		}
+	}
+	if err := w.upgrade(version, LatestSchema()); err != nil {
+		return err
+	}
+	w.exec(`UPDATE counters SET value = $1 WHERE name = 'schema'`, LatestSchema())
+	w.exec(`DELETE FROM holds`)
+	w.exec(`DELETE FROM blobs WHERE key IN (` + unusedBlobs + `)`)
+	return w.err
+}
+
+func (l *Lease) checkHolds(w *writer, keys []string) error {
+	held, err := all(w.ctx, w, scanOne[string], `SELECT blob FROM holds WHERE id LIKE $1`, l.prefix+"%")
+	if err != nil {
+		return err
+	}
+	slices.Sort(held)
+	for _, key := range keys {
+		if _, found := slices.BinarySearch(held, key); !found {
+			return fmt.Errorf("the rows refer to the blob %s, which was not restored", key)
+		}
+	}
+	return nil
+}
+
+// takeOver copies a model's rows into an empty store.
+func (w *writer) takeOver(model *writer) error {
+	tables, err := model.tables()
+	if err == nil {
+		err = checkEmpty(w.ctx, w, tables)
+	}
+	if err != nil {
+		return err
+	}
+	runsCommands := w.exists(`SELECT 1 FROM counters WHERE name = 'commands'`)
+	w.exec(`DELETE FROM counters`)
+	w.exec(`DELETE FROM sessions`)
+	for _, t := range tables {
+		if t.name == "blobs" { // the lease has listed them
+			continue
+		}
+		if err := t.copy(model, w); err != nil {
+			return err
+		}
+	}
+	if runsCommands { // which must not run for what happened before the backup
+		w.exec(`DELETE FROM counters WHERE name = 'commands'`)
+		w.exec(`INSERT INTO counters SELECT 'commands', coalesce(max(id), 0) FROM events`)
+	}
+	return w.err
+}
+
+func (t table) copy(from, to *writer) error {
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() { writer.CloseWithError(t.write(from.ctx, from, writer)) }()
+	return t.load(to, reader)
+}
