@@ -137,7 +137,7 @@ func TestFeedbackReachesOnlyItsAgent(t *testing.T) {
 func waitingDesk(t *testing.T, stopping <-chan struct{}) (owner desk, checks <-chan struct{}) {
 	owner = newDesk(t)
 	checked := make(chan struct{}, 100)
-	h, err := owner.Dir.OpenHub(t.Context(), hub.Config{Driver: owner.Hub.Driver})
+	h, err := owner.Dir.OpenHubOn(t.Context(), owner.Stores, hub.Config{Driver: owner.Hub.Driver})
 	owner.Must(err)
 	t.Cleanup(func() { owner.Must(h.Store.Close()) })
 	h.Store.Now = func() time.Time {

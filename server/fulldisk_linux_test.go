@@ -13,6 +13,7 @@ import (
 )
 
 func TestAFullDiskLosesNothing(t *testing.T) {
+	servertest.NeedFolder(t)
 	const size = 4 << 20
 	folder := t.TempDir()
 	if err := syscall.Mount("tmpfs", folder, "tmpfs", 0, "size=4m"); err != nil {

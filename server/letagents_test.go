@@ -3,7 +3,6 @@ package server_test
 import (
 	"bytes"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -203,13 +202,11 @@ func TestLetagentsWorkStaysGone(t *testing.T) {
 	c.send(nil, 410, "deleted")
 	c.fetch(410, "deleted")
 
-	databases, err := filepath.Glob(filepath.Join(string(c.Dir), "*", "quire.db"))
+	database, err := c.Dir.OpenDatabase(t.Context(), c.Stores)
 	c.Must(err)
-	db, err := sql.Open("sqlite", databases[0])
-	c.Must(err)
-	defer db.Close()
+	defer func() { c.Must(database.Close()) }()
 	var text string
-	if c.Must(db.QueryRowContext(t.Context(), `SELECT text FROM letagents_messages`).Scan(&text)); text != "" {
+	if c.Must(database.DB().QueryRowContext(t.Context(), `SELECT text FROM letagents_messages`).Scan(&text)); text != "" {
 		t.Errorf("the message still says %q", text)
 	}
 }

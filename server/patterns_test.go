@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -93,8 +91,8 @@ func TestTheAnalysisGoesWithItsReview(t *testing.T) {
 		}
 		expect(t, s.Do(removal[0], at+removal[1], ""), "204")
 		expect(t, s.Do("GET", at+"/analysis", ""), removal[2])
-		if left, err := os.ReadDir(filepath.Join(string(s.Dir), "blobs")); len(left) > 0 || err != nil {
-			t.Errorf("after %v: blobs %v, %v", removal, left, err)
+		if left := s.CountBlobs(); left > 0 {
+			t.Errorf("after %v: %d blobs are left", removal, left)
 		}
 		again := s.Publish(api.Publication{Room: "shop"}, []byte(patchtest.Codemod(9, 4)))
 		expect(t, s.Do("GET", "/api/v1/reviews/"+again+"/patterns", ""), "200")

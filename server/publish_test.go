@@ -51,8 +51,8 @@ func TestIdempotencyKeysCompareContent(t *testing.T) {
 	for _, route := range []string{"", "/files", "/page?file=0", "/archive"} {
 		expect(t, s.Do("GET", "/api/v1/reviews/"+first.ID+route, ""), "410 deleted")
 	}
-	if len(listed(s, "")) > 0 || filesIn(s, "blobs") > 0 {
-		t.Errorf("a deleted review is still listed, or %d blobs remain", filesIn(s, "blobs"))
+	if len(listed(s, "")) > 0 || s.CountBlobs() > 0 {
+		t.Errorf("a deleted review is still listed, or %d blobs remain", s.CountBlobs())
 	}
 }
 
@@ -64,7 +64,7 @@ func TestBadPublicationsStoreNothing(t *testing.T) {
 	}
 	bound := s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"}))
 	expect(t, bound.Do("POST", publishURL+"&agent=bob", servertest.Patch), "403 forbidden")
-	if n := filesIn(s, "blobs") + filesIn(s, "scratch"); n > 0 {
+	if n := s.CountBlobs() + filesIn(s, "scratch"); n > 0 {
 		t.Errorf("%d files remain", n)
 	}
 }
@@ -93,8 +93,8 @@ func TestUploadInParts(t *testing.T) {
 	if again := servertest.JSON[api.Published](s, 200, "POST", upload+"/complete", ""); again != published {
 		t.Errorf("got %v, then %v", published, again)
 	}
-	if s.Do("POST", "/api/v1/collect", ""); filesIn(s, "blobs") != 1 || len(listed(s, "")) != 1 {
-		t.Errorf("got %d blobs and %d reviews, want one of each", filesIn(s, "blobs"), len(listed(s, "")))
+	if s.Do("POST", "/api/v1/collect", ""); s.CountBlobs() != 1 || len(listed(s, "")) != 1 {
+		t.Errorf("got %d blobs and %d reviews, want one of each", s.CountBlobs(), len(listed(s, "")))
 	}
 }
 
@@ -155,7 +155,7 @@ func TestPurgeArchiveAndCollection(t *testing.T) {
 		s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(0, 0, step.days) }
 		expect(t, s.Do(http.MethodPost, "/api/v1/collect", ""), "200")
 		expect(t, s.Do(http.MethodGet, step.gone, ""), step.want)
-		if got := filesIn(s, "blobs"); got != step.blobs {
+		if got := s.CountBlobs(); got != step.blobs {
 			t.Errorf("after %d days: got %d blobs, want %d", step.days, got, step.blobs)
 		}
 	}

@@ -79,7 +79,7 @@ func (s shell) command(args ...string) *exec.Cmd {
 	home := filepath.Join(suite, "home") // in suite itself, the cache's folder would have the binary's name
 	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "XDG_CONFIG_HOME="+home, "LocalAppData="+home,
 		"TMPDIR="+s.temp, "TMP="+s.temp, "BROWSER=", "DISPLAY=", "WAYLAND_DISPLAY=", "WSL_DISTRO_NAME=",
-		"QUIRE_DATA="+s.data, "QUIRE_URL=", "QUIRE_TOKEN=")
+		"QUIRE_DATA="+s.data, "QUIRE_URL=", "QUIRE_TOKEN=", "QUIRE_DATABASE=", "QUIRE_BLOBS=", "QUIRE_KEY=")
 	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }

@@ -32,6 +32,7 @@ type serveCommand struct {
 	retention, onTimeout durationFlag
 	on                   []string
 	commands             []hub.Command
+	storage              storage
 }
 
 func newServeCommand() *cobra.Command {
@@ -47,6 +48,7 @@ func newServeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
 	}
 	addDataFlag(cmd, &c.data)
+	c.storage.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&c.addr, "addr", datadir.DefaultAddress, "the `address` to listen on; port 0 picks a free one")
 	flags.StringVar(&c.publicURL, "public-url", "", "the `URL` at which others reach the server; needed to listen beyond loopback")
@@ -112,7 +114,8 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	defer func() { _ = listener.Close() }()
 	engine := startEngine()
 	defer func() { _ = engine.Close() }()
-	s, err := openSite(ctx, c.data, hub.Config{
+	c.storage.folder, c.storage.serving = c.data, true
+	s, err := c.storage.withEnvironment().open(ctx, hub.Config{
 		Driver: driver.New(engine), MaxPatchBytes: int64(c.maxPatch), MaxIngests: c.maxIngests, Retention: time.Duration(c.retention),
 	})
 	if err != nil {

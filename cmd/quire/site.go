@@ -25,20 +25,33 @@ func addDataFlag(cmd *cobra.Command, folder *string) {
 	cmd.Flags().StringVar(folder, "data", "", "the data `folder`, instead of QUIRE_DATA or the system's place for it")
 }
 
-func openSite(ctx context.Context, folder string, config hub.Config) (s *site, err error) {
+func openSite(ctx context.Context, folder string, config hub.Config) (*site, error) {
+	return storage{folder: folder}.withEnvironment().open(ctx, config)
+}
+
+func (place storage) open(ctx context.Context, config hub.Config) (s *site, err error) {
 	s = new(site)
-	if s.dir, err = datadir.Find(folder); err != nil {
+	if s.dir, err = datadir.Find(place.folder); err != nil {
 		return nil, err
 	}
 	if err := s.dir.CheckWritable(); err != nil {
 		return nil, err
 	}
-	if s.key, err = s.dir.Key(); err != nil {
+	if err := place.check(s.dir); err != nil {
+		return nil, err
+	}
+	if s.key, err = place.ownerKey(s.dir); err != nil {
 		return nil, err
 	}
 	config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	if s.hub, err = s.dir.OpenHub(ctx, config); err != nil {
+	if s.hub, err = s.dir.OpenHubOn(ctx, place.Stores, config); err != nil {
 		return nil, err
+	}
+	if place.serving {
+		if err := s.dir.RecordStores(place.Stores); err != nil {
+			s.close()
+			return nil, err
+		}
 	}
 	return s, nil
 }
@@ -53,7 +66,7 @@ func openSiteOrTemporary(ctx context.Context, folder string, config hub.Config) 
 	if folder, err = os.MkdirTemp("", "quire-data-*"); err != nil {
 		return nil, err
 	}
-	if s, err = openSite(ctx, folder, config); err != nil {
+	if s, err = (storage{folder: folder}).open(ctx, config); err != nil {
 		_ = os.RemoveAll(folder)
 		return nil, err
 	}

@@ -114,6 +114,9 @@ func (b *base) record(url string) {
 
 func executable(t testing.TB, browser, variable string, names []string) string {
 	t.Helper()
+	if os.Getenv("QUIRE_SKIP_BROWSER") == "1" {
+		t.Skip("QUIRE_SKIP_BROWSER=1")
+	}
 	if path := os.Getenv(variable); path != "" {
 		return path
 	}

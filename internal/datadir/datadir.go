@@ -3,7 +3,6 @@
 package datadir
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -12,10 +11,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-
-	"github.com/quire-review/quire/internal/blob"
-	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/store"
 )
 
 // Dir is the path of a data folder.
@@ -58,30 +53,6 @@ func (d Dir) Folder(name string) (string, error) {
 		return "", fmt.Errorf("use the data folder: %w", err)
 	}
 	return path, nil
-}
-
-// OpenHub fills in config's store, blobs and scratch folder. The caller closes the hub's store.
-func (d Dir) OpenHub(ctx context.Context, config hub.Config) (*hub.Hub, error) {
-	blobs, err := d.Folder("blobs")
-	if err != nil {
-		return nil, err
-	}
-	if config.Scratch, err = d.Folder("scratch"); err != nil {
-		return nil, err
-	}
-	database, err := d.Folder("database")
-	if err != nil {
-		return nil, err
-	}
-	backend, err := store.SQLite(ctx, filepath.Join(database, "quire.db"))
-	if err != nil {
-		return nil, err
-	}
-	if config.Store, err = store.Open(ctx, backend); err != nil {
-		return nil, err
-	}
-	config.Blobs = blob.Files{Folder: blobs}
-	return hub.New(config), nil
 }
 
 // Key returns the owner's key, which the first call makes. Removing its file revokes it.

@@ -55,6 +55,7 @@ func (c Commands) Start(ctx context.Context) <-chan struct{} {
 			}
 			if known = latest; err != nil && ctx.Err() == nil {
 				c.Hub.report("run event commands", err)
+				known = -1 // so that the next round does not wait for another event
 				time.Sleep(time.Second)
 			}
 		}

@@ -37,6 +37,7 @@ type Site struct {
 	Origin  string
 	Key     string
 	Dir     datadir.Dir
+	Stores  datadir.Stores
 	Hub     *hub.Hub
 	Handler http.Handler
 }
@@ -52,7 +53,8 @@ func Start(t testing.TB, options Options) *Site {
 	var err error
 	s.Key, err = s.Dir.Key()
 	s.Must(err)
-	s.Hub, err = s.Dir.OpenHub(t.Context(), options.Hub)
+	s.Stores = storesOf(t, s.Dir)
+	s.Hub, err = s.Dir.OpenHubOn(t.Context(), s.Stores, options.Hub)
 	s.Must(err)
 	config := options.Server
 	config.Hub, config.Key, config.Origin, config.Stopping = s.Hub, s.Key, s.Origin, t.Context().Done()
