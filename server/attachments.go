@@ -2,10 +2,8 @@ package server
 
 import (
 	"fmt"
-	"io"
 	"mime"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -50,6 +48,5 @@ func (s *server) getAttachment(c echo.Context) error {
 	header.Set("Content-Security-Policy", "sandbox; default-src 'none'")
 	header.Set("Cache-Control", "private, no-cache")
 	header.Set("ETag", `"`+file.Blob+`"`)
-	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(content, 0, file.Size))
-	return nil
+	return serveBlob(c, content, file.Size)
 }

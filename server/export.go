@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -73,7 +74,7 @@ func (v *openView) fillFirstPage(ctx context.Context, review *views.Review) erro
 			break
 		}
 	}
-	return err
+	return cmp.Or(err, v.outage)
 }
 
 func sizeOf(blocks []views.Block) (size int) {

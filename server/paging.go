@@ -2,8 +2,10 @@ package server
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/page"
@@ -41,6 +43,7 @@ func (v *openView) convert(ctx context.Context, at row, back bool) int64 {
 	}
 	offset, err := v.reader.Convert(ctx, driver.Place{View: v.view.Name, File: at.file.Index, Offset: at.offset, Split: back})
 	if err != nil {
+		v.noteOutage(err)
 		return at.offset
 	}
 	return offset
@@ -91,12 +94,19 @@ func (v *openView) block(ctx context.Context, at row, textOffset, limit int64, o
 		}
 		return block
 	}
-	if ctx.Err() != nil {
+	if v.noteOutage(err); ctx.Err() != nil {
 		return views.Block{}
 	}
 	return views.Block{
 		File: *at.file, Offset: at.offset, End: min(at.offset+limit, at.file.Rows),
 		Heading: string(rowhtml.AppendHeading(nil, at.file, v.link)), Failure: v.explain(err),
+	}
+}
+
+// noteOutage keeps a failure that will pass, which the page must not show as damage to a file.
+func (v *openView) noteOutage(err error) {
+	if errors.Is(err, api.ErrUnavailable) {
+		v.outage = err
 	}
 }
 

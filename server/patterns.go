@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"errors"
-	"io"
 	"math"
 	"net/http"
 	"net/url"
@@ -47,17 +46,7 @@ func (s *server) analysisTail(c echo.Context) error {
 		return err
 	}
 	defer analysed.Close()
-	serveRanges(c, review.ID+".analysis", analysed.Tail)
-	return nil
-}
-
-// serveRanges sends bytes whose key is their ETag.
-func serveRanges(c echo.Context, name string, source driver.Source) {
-	header := c.Response().Header()
-	header.Set("ETag", `"`+source.Key+`"`)
-	header.Set("Cache-Control", "private, no-cache, no-transform")
-	attach(header, name, "application/octet-stream")
-	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, io.NewSectionReader(source.Bytes, 0, source.Size))
+	return serveRanges(c, review.ID+".analysis", analysed.Tail)
 }
 
 func (s *server) patterns(c echo.Context, stored *storedReview) error {

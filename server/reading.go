@@ -75,8 +75,7 @@ func (s *server) archive(c echo.Context, stored *storedReview) error {
 		return err
 	}
 	send := func(c echo.Context, stored *storedReview) error {
-		serveRanges(c, stored.ID+".quire", stored.source)
-		return nil
+		return serveRanges(c, stored.ID+".quire", stored.source)
 	}
 	if analysis || comments {
 		send = s.forOffline(send)

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -32,6 +33,7 @@ type openView struct {
 	images      string
 	split       bool               // rows stand side by side, and files and offsets count such rows
 	explain     func(error) string // words a failure to read rows
+	outage      error              // set if rows could not be read since the blob store is down
 }
 
 func openViewOf(c echo.Context, stored *storedReview) (v *openView, err error) {
@@ -133,7 +135,8 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 		}
 		s.colours.colour(c.Request().Context(), viewer.Blocks, colourBudgetFor(c.Request()))
 	}
-	return viewer, s.addComments(c, review, v, viewer)
+	err = s.addComments(c, review, v, viewer)
+	return viewer, cmp.Or(err, v.outage)
 }
 
 // outline returns the page without its files and rows.

@@ -25,7 +25,7 @@ func (s *server) reviewRoutes() []route {
 		{http.MethodGet, one, api.RoleRead, s.getReview, plain},
 		{http.MethodGet, one + "/files", api.RoleRead, s.withArchive(s.files), compressed},
 		{http.MethodGet, one + "/page", api.RoleRead, s.withArchive(s.page), compressed},
-		{http.MethodGet, one + "/archive", api.RoleRead, s.withArchive(s.archive), plain},
+		{http.MethodGet, one + "/archive", api.RoleRead, s.getArchive, plain},
 		{http.MethodGet, one + "/content", api.RoleRead, s.withArchive(s.content), plain},
 		{http.MethodGet, one + "/html", api.RoleRead, s.withArchive(s.forOffline(s.downloadHTML)), plain},
 		{http.MethodGet, one + "/patch", api.RoleRead, s.withArchive(s.downloadPatch), plain},
@@ -72,6 +72,23 @@ func (s *server) withArchive(handle func(echo.Context, *storedReview) error) ech
 		defer stored.Close()
 		return handle(c, stored)
 	}
+}
+
+// getArchive serves a browser's many Range reads, so it reads no more of the review than where its bytes are.
+func (s *server) getArchive(c echo.Context) error {
+	if c.Request().URL.RawQuery != "" {
+		return s.withArchive(s.archive)(c)
+	}
+	review, err := s.store.ReviewBlob(c.Request().Context(), callerOf(c), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	source, closer, err := s.hub.Source(c.Request().Context(), review)
+	if err != nil {
+		return err
+	}
+	defer closer.Close()
+	return serveRanges(c, review.ID+".quire", source)
 }
 
 func (s *server) link(review *api.Review) {

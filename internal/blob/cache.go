@@ -1,13 +1,17 @@
 package blob
 
 import (
+	"bytes"
 	"container/list"
 	"sync"
 )
 
 const (
-	// blockBytes takes less time to arrive than a request takes to be answered.
-	blockBytes    = 512 << 10
+	blockBytes = 256 << 10
+	// A request costs more than a megabyte does, so a miss brings its surroundings. More comes from before it,
+	// since an archive is opened at its footer and the index lies before that.
+	bytesBefore   = 4 * blockBytes
+	bytesAfter    = 2 * blockBytes
 	minCacheBytes = 8 << 20
 	// entryBytes is charged for each block beside its bytes, so that tiny blobs are bounded too.
 	entryBytes = 512
@@ -37,24 +41,36 @@ type cache struct {
 
 func newCache(limit uint64) *cache { return &cache{blocks: map[blockID]*block{}, limit: limit} }
 
-// get returns a block. If it is missing, get starts fetch, whose result all who ask meanwhile share.
-func (c *cache) get(id blockID, fetch func() ([]byte, error)) *block {
+// get returns a block. If it is missing, get fetches it with its missing neighbours, and all who ask for any of
+// them meanwhile share that request.
+func (c *cache) get(id blockID, fetch func(offset, length int64) ([]byte, error)) *block {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	b := c.blocks[id]
-	switch {
-	case b == nil:
-		b = &block{id: id, ready: make(chan struct{})}
-		c.blocks[id] = b
-		go func() {
-			b.data, b.err = fetch()
+	if b := c.blocks[id]; b != nil {
+		if b.use != nil {
+			c.uses.MoveToFront(b.use)
+		}
+		return b
+	}
+	start := id.offset
+	for start > max(id.offset-bytesBefore, 0) && c.blocks[blockID{id.key, start - blockBytes}] == nil {
+		start -= blockBytes
+	}
+	var run []*block
+	for next := (blockID{id.key, start}); next.offset <= id.offset+bytesAfter && c.blocks[next] == nil; next.offset += blockBytes {
+		c.blocks[next] = &block{id: next, ready: make(chan struct{})}
+		run = append(run, c.blocks[next])
+	}
+	go func() {
+		data, err := fetch(start, int64(len(run))*blockBytes)
+		for _, b := range run {
+			size := min(len(data), blockBytes)
+			b.data, b.err, data = bytes.Clone(data[:size]), err, data[size:] // a copy is freed on its own
 			c.settle(b)
 			close(b.ready)
-		}()
-	case b.use != nil:
-		c.uses.MoveToFront(b.use)
-	}
-	return b
+		}
+	}()
+	return c.blocks[id]
 }
 
 func (c *cache) has(id blockID) bool {

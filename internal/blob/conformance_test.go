@@ -80,13 +80,13 @@ func wantMissing(t *testing.T, store Store, key string) {
 func conform(t *testing.T, fresh func() string) {
 	t.Run("another process reads what was put, of any size", func(t *testing.T) {
 		address := fresh()
-		for _, size := range []int{0, 1, blockBytes - 1, blockBytes, blockBytes + 1, streakBlocks * blockBytes, streakBlocks*blockBytes + readAheadBytes, 9<<20 + 7} {
+		for _, size := range []int{0, 1, blockBytes - 1, blockBytes, blockBytes + 1, 6 * blockBytes, 6*blockBytes + readAheadBytes + 7} {
 			content := noise(size)
 			wantContent(t, open(t, address), put(t, open(t, address), content), content)
 		}
 	})
 	t.Run("concurrent ranges of one reader", func(t *testing.T) {
-		store, content := open(t, fresh()), noise(6*blockBytes+100)
+		store, content := open(t, fresh()), noise(12*blockBytes+100)
 		reader, err := store.Open(t.Context(), put(t, store, content))
 		must(t, err)
 		defer reader.Close()

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// A reader that has missed streakBlocks in a row is taken to read the whole blob.
-	streakBlocks   = 3
-	readAheadBytes = 8 * blockBytes
+	// A reader that has gone straight through streakBytes is taken to read the whole blob.
+	streakBytes    = 4 * blockBytes
+	readAheadBytes = 16 * blockBytes
 )
 
 // rangeReader reads a remote blob through the shared cache. Once it reads straight on, it fetches longer
@@ -22,11 +22,10 @@ type rangeReader struct {
 	fetch func(ctx context.Context, key string, offset, length int64) ([]byte, error)
 
 	mu sync.Mutex
-	// streak counts the misses that followed each other up to the offset streakEnd.
-	streak    int
-	streakEnd int64
-	ahead     []byte
-	aheadAt   int64
+	// The reader has lately gone from the block at streakStart to the one at streakEnd.
+	streakStart, streakEnd int64
+	ahead                  []byte
+	aheadAt                int64
 }
 
 func (r *rangeReader) ReadAt(data []byte, offset int64) (n int, err error) {
@@ -52,9 +51,9 @@ func (r *rangeReader) block(offset int64) ([]byte, error) {
 	if data, err := r.readAhead(offset); data != nil || err != nil {
 		return data, err
 	}
-	b := r.cache.get(blockID{r.key, offset}, func() ([]byte, error) {
+	b := r.cache.get(blockID{r.key, offset}, func(start, length int64) ([]byte, error) {
 		// Others may wait for this block, so it does not end with this reader.
-		return r.fetch(context.WithoutCancel(r.ctx), r.key, offset, blockBytes)
+		return r.fetch(context.WithoutCancel(r.ctx), r.key, start, length)
 	})
 	select {
 	case <-b.ready:
@@ -68,22 +67,20 @@ func (r *rangeReader) block(offset int64) ([]byte, error) {
 func (r *rangeReader) readAhead(offset int64) ([]byte, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if offset < r.streakStart || offset > r.streakEnd+blockBytes {
+		r.streakStart = offset
+	}
+	r.streakEnd = offset
 	if offset < r.aheadAt || offset >= r.aheadAt+int64(len(r.ahead)) {
-		if r.cache.has(blockID{r.key, offset}) {
-			return nil, nil
-		}
-		if offset != r.streakEnd {
-			r.streak = 0
-		}
-		r.streak, r.streakEnd = r.streak+1, offset+blockBytes
-		if r.streak <= streakBlocks {
+		straight := offset-r.streakStart >= streakBytes || r.ahead != nil && offset == r.aheadAt+readAheadBytes
+		if !straight || r.cache.has(blockID{r.key, offset}) {
 			return nil, nil
 		}
 		ahead, err := r.fetch(r.ctx, r.key, offset, readAheadBytes)
 		if err != nil {
 			return nil, err
 		}
-		r.ahead, r.aheadAt, r.streakEnd = ahead, offset, offset+readAheadBytes
+		r.ahead, r.aheadAt = ahead, offset
 	}
 	rest := r.ahead[offset-r.aheadAt:]
 	return rest[:min(len(rest), blockBytes)], nil

@@ -90,7 +90,9 @@ func analysisFailed(reason string) error {
 func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 	// A review may wait long for its turn: it may be gone by now, or another process may have analysed it.
 	current, err := h.Store.Review(ctx, api.Owner, review.ID)
-	if err != nil || current.Blob != review.Blob {
+	if errors.Is(err, api.ErrUnavailable) {
+		return err
+	} else if err != nil || current.Blob != review.Blob {
 		return nil
 	}
 	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
@@ -100,6 +102,9 @@ func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 		return nil
 	}
 	h.Log.Warn("analyse a review", "review", review.ID, "error", err)
+	if errors.Is(err, api.ErrUnavailable) { // no fault of the review, so the next request starts again
+		return err
+	}
 	reason := "the server's log has the cause"
 	if refusal, ok := errors.AsType[*driver.Error](err); ok {
 		reason = api.Fit(refusal.Message, maxNoteBytes)

@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -80,7 +81,7 @@ func (h *Hub) startAnalysis(review store.Review) *analysisJob {
 			<-a.turn
 		case <-a.ctx.Done():
 		}
-		if job.err == nil {
+		if job.err == nil || errors.Is(job.err, api.ErrUnavailable) {
 			a.forget(review.Blob)
 		} else {
 			time.AfterFunc(unkeptFailureLifetime, func() { a.forget(review.Blob) })

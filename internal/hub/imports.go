@@ -66,7 +66,7 @@ func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Revie
 		writing := base
 		writing.By.Name, writing.ReplyTo, writing.Body = carry.Marked(comment.Author, "imported"), comment.ReplyTo, comment.Body
 		taken, err := anchorImported(ctx, reader, comment, names)
-		if refusal, ok := errors.AsType[*api.Error](err); ok {
+		if refusal, ok := errors.AsType[*api.Error](err); ok && !errors.Is(err, api.ErrUnavailable) {
 			return nil, api.Errorf(refusal.Status, refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
 		}
 		if err = errors.Join(err, checkBody(&writing.Body)); err != nil {

@@ -38,7 +38,7 @@ func scanReview(rows *sql.Rows, r *Review) error {
 
 // Review returns a review that the caller may know of, also a purged or deleted one.
 func (s *Store) Review(ctx context.Context, caller api.Caller, id string) (Review, error) {
-	review, err := first(ctx, s.db, scanReview, selectReviews+`WHERE r.id = $2`, caller.ID, api.FitName(id))
+	review, err := first(ctx, s.lookups, scanReview, selectReviews+`WHERE r.id = $2`, caller.ID, api.FitName(id))
 	if review != nil && !caller.In(review.Room) {
 		review = nil
 	}

@@ -29,13 +29,14 @@ type Backend interface {
 type Store struct {
 	backend Backend
 	db      querier
+	lookups querier
 	// Now is the clock.
 	Now func() time.Time
 }
 
 // Open brings the schema up to date. It closes the backend if it fails.
 func Open(ctx context.Context, backend Backend) (*Store, error) {
-	s := &Store{backend: backend, db: backend.DB(), Now: time.Now}
+	s := &Store{backend: backend, db: backend.DB(), lookups: lookupsOn(backend), Now: time.Now}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, backend.Close())
 	}

@@ -77,7 +77,7 @@ func (s *Store) RevokeToken(ctx context.Context, id string) error {
 
 // Token returns the token of a credential, or nil if there is none that is still valid.
 func (s *Store) Token(ctx context.Context, credential Credential) (*api.Token, error) {
-	return first(ctx, s.db, scanToken, selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
+	return first(ctx, s.lookups, scanToken, selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
 		string(credential), s.Now().UnixMilli())
 }
 
@@ -92,7 +92,7 @@ func (s *Store) StartSession(ctx context.Context, credential Credential, lifetim
 
 // Session returns the credential that a session stands for, or "" if there is no such session.
 func (s *Store) Session(ctx context.Context, secret string) (Credential, error) {
-	credential, err := first(ctx, s.db, scanOne[Credential], `SELECT credential FROM sessions WHERE hash = $1 AND expires_at > $2`,
+	credential, err := first(ctx, s.lookups, scanOne[Credential], `SELECT credential FROM sessions WHERE hash = $1 AND expires_at > $2`,
 		string(CredentialOf(secret)), s.Now().UnixMilli())
 	return orMissing(credential, err, nil)
 }
