@@ -36,6 +36,7 @@ var groups = []group{
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},
+	{"load", "128 MiB at 64 connections", "Go file server", loadRows},
 	{"comments", "Comments on 128 MiB", "Baseline", commentRows},
 	{"capture", "Capturing a turn", "Baseline", captureRows},
 }

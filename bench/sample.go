@@ -21,6 +21,7 @@ const (
 	slowFrame
 	blankFrames
 	domNodes
+	slowAnswer
 )
 
 // figures are the results of one trial, or the medians of several.

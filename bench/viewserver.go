@@ -53,8 +53,13 @@ func (b *bench) serveStored(review stored) (*viewServer, error) {
 
 // listen starts a command that serves, and returns once it has printed its address.
 func (b *bench) listen(args ...string) (*viewServer, error) {
+	return b.start(b.quire, append(args, "--no-open", "--json")...)
+}
+
+// start runs any program that prints its address as JSON.
+func (b *bench) start(program string, args ...string) (*viewServer, error) {
 	ctx, cancel := context.WithCancel(b.ctx)
-	command := exec.CommandContext(ctx, b.quire, append(args, "--no-open", "--json")...)
+	command := exec.CommandContext(ctx, program, args...)
 	// An interrupt lets quire remove its temporary archive.
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = stopLimit
@@ -76,7 +81,7 @@ func (b *bench) listen(args ...string) (*viewServer, error) {
 	line, _ := bufio.NewReader(stdout).ReadBytes('\n')
 	if err := json.Unmarshal(line, server); err != nil {
 		server.stop()
-		return nil, fmt.Errorf("quire %s printed %q instead of its address: %s", args[0], line, bytes.TrimSpace(stderr.Bytes()))
+		return nil, fmt.Errorf("%s %s printed %q instead of its address: %s", program, args[0], line, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return server, nil
 }
