@@ -96,9 +96,13 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 		t.Helper()
 		var got []string
 		for _, content := range []string{"unused", "replaced", "later", "deleted", "inline"} {
-			if blob, err := owner.Hub.Blobs.Open(t.Context(), string(store.CredentialOf(content))); !errors.Is(err, fs.ErrNotExist) {
-				owner.Must(err)
+			blob, err := owner.Hub.Blobs.Open(t.Context(), string(store.CredentialOf(content)))
+			if err == nil { // S3 tells only a reader that a blob is missing
+				_, err = blob.ReadAt(make([]byte, 1), 0)
 				owner.Must(blob.Close())
+			}
+			if !errors.Is(err, fs.ErrNotExist) {
+				owner.Must(err)
 				got = append(got, content)
 			}
 		}
