@@ -1,6 +1,7 @@
 # Generated wasm differs between Go releases, so `make generate` uses the one in go.mod.
 GO_VERSION := $(shell awk '$$1 == "go" { print $$2 }' go.mod)
 QUIRE := bin/quire$(shell go env GOEXE)
+DIST := dist
 
 # Tests run in their package's folder, where a relative path would point elsewhere.
 ifneq ($(QUIRE_REFERENCE),)
@@ -8,7 +9,7 @@ override QUIRE_REFERENCE := $(abspath $(QUIRE_REFERENCE))
 export QUIRE_REFERENCE
 endif
 
-.PHONY: run build test generate lint bench
+.PHONY: run build test generate lint bench dist
 
 run: build
 	$(QUIRE) view $(if $(INPUT),"$$INPUT",--demo) $(ARGS)
@@ -27,3 +28,6 @@ lint:
 
 bench: build
 	go run ./bench -quire $(QUIRE) $(ARGS)
+
+dist:
+	go run ./internal/release -o "$(DIST)" -version "$(VERSION)" -targets "$(TARGETS)"

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const mainPackage = "./cmd/quire"
+
+// The wasm modules that the binary embeds are built from these.
+var (
+	guestPackages = []string{"./wasm/guest", "./wasm/colour"}
+	guestTarget   = target{"wasip1", "wasm"}
+)
+
+var (
+	licenceName = regexp.MustCompile(`(?i)^([a-z0-9]+[-_])?(licen[cs]e|unlicense|copying)`)
+	noticeName  = regexp.MustCompile(`(?i)^(notice|patents|copyright)`)
+)
+
+// A component is a module, or Go itself.
+type component struct{ name, root string }
+
+// linked holds the folders of the packages that are in use, by component.
+type linked map[component][]string
+
+func noticesFor(t target) ([]byte, error) {
+	used := linked{}
+	if err := used.add(t, mainPackage); err != nil {
+		return nil, err
+	}
+	if err := used.add(guestTarget, guestPackages...); err != nil {
+		return nil, err
+	}
+	return used.notices()
+}
+
+func (l linked) add(t target, packages ...string) error {
+	settings, err := output(nil, "go", "env", "GOVERSION", "GOROOT")
+	if err != nil {
+		return err
+	}
+	goVersion, goRoot, _ := strings.Cut(settings, "\n")
+	listing, err := output(t.environment(), "go", append([]string{"list", "-deps", "-json=Dir,Module"}, packages...)...)
+	if err != nil {
+		return err
+	}
+	for decoder := json.NewDecoder(strings.NewReader(listing)); decoder.More(); {
+		var listed struct {
+			Dir    string
+			Module *struct {
+				Path, Version, Dir string
+				Main               bool
+			}
+		}
+		if err := decoder.Decode(&listed); err != nil {
+			return fmt.Errorf("read go list: %w", err)
+		}
+		owner := component{"Go " + strings.TrimPrefix(goVersion, "go"), goRoot}
+		if module := listed.Module; module != nil {
+			if module.Main {
+				continue
+			}
+			owner = component{module.Path + " " + module.Version, module.Dir}
+		}
+		l[owner] = append(l[owner], listed.Dir)
+	}
+	return nil
+}
+
+func (l linked) notices() ([]byte, error) {
+	text := bytes.NewBufferString("Quire's binary and its WebAssembly modules include the software below, under these terms.\n")
+	rule := strings.Repeat("=", 80)
+	for _, c := range slices.SortedFunc(maps.Keys(l), func(a, b component) int { return cmp.Compare(a.name, b.name) }) {
+		paths, err := c.legalFiles(l[c])
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			terms, err := os.ReadFile(filepath.Join(c.root, path))
+			if err != nil {
+				return nil, err
+			}
+			fmt.Fprintf(text, "\n%s\n%s: %s\n%s\n\n%s\n", rule, c.name, filepath.ToSlash(path), rule, bytes.TrimRight(terms, "\r\n"))
+		}
+	}
+	return text.Bytes(), nil
+}
+
+// legalFiles looks in each package's folder and in those above it, since copied code often keeps a licence of its own.
+func (c component) legalFiles(packageFolders []string) (paths []string, err error) {
+	folders := map[string]bool{".": true}
+	for _, folder := range packageFolders {
+		if folder, err = filepath.Rel(c.root, folder); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.name, err)
+		}
+		for ; !folders[folder]; folder = filepath.Dir(folder) {
+			folders[folder] = true
+		}
+	}
+	licensed := false
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		files, err := os.ReadDir(filepath.Join(c.root, folder))
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			isLicence := licenceName.MatchString(file.Name())
+			if file.IsDir() || filepath.Ext(file.Name()) == ".go" || !isLicence && !noticeName.MatchString(file.Name()) {
+				continue
+			}
+			paths, licensed = append(paths, filepath.Join(folder, file.Name())), licensed || isLicence && folder == "."
+		}
+	}
+	if !licensed {
+		return nil, fmt.Errorf("%s has no licence file in %s", c.name, c.root)
+	}
+	return paths, nil
+}
