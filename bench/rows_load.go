@@ -50,7 +50,7 @@ func loadRows(b *bench, t *table) error {
 }
 
 func (b *bench) compareLoad(t *table, name string, review stored, fileServer string, work workload, goal target) error {
-	quire, err := b.serveStored(review)
+	quire, err := b.serveStored(review, "--rate-limit", "65535") // counts each request, but refuses none
 	if err != nil {
 		return err
 	}

@@ -33,13 +33,13 @@ type viewServer struct {
 func (b *bench) view(input string) (*viewServer, error) { return b.listen("view", input) }
 
 // serveStored publishes a review, starts `quire serve` and waits for the analysis. URL opens that review.
-func (b *bench) serveStored(review stored) (*viewServer, error) {
+func (b *bench) serveStored(review stored, flags ...string) (*viewServer, error) {
 	out, err := b.output(b.quire, "push", review.archive, "--room", "bench", "--key", review.Name, "--json")
 	var published struct{ ID string }
 	if err := cmp.Or(err, json.Unmarshal(out, &published)); err != nil {
 		return nil, err
 	}
-	server, err := b.listen("serve", "--addr", "127.0.0.1:0")
+	server, err := b.listen(append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
 	if err != nil {
 		return nil, err
 	}

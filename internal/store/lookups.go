@@ -47,3 +47,23 @@ func (s *Store) ReviewBlob(ctx context.Context, caller api.Caller, id string) (R
 	}
 	return orMissing(review, err, api.NotFound("review"))
 }
+
+// SignIn is what a session stands for.
+type SignIn struct {
+	// Credential is "" if there is no such session.
+	Credential Credential
+	// Caller has no id unless the credential is that of a token which is valid now.
+	Caller api.Caller
+}
+
+// SignIn reads a session and its token in one query.
+func (s *Store) SignIn(ctx context.Context, secret string) (SignIn, error) {
+	scan := func(rows *sql.Rows, in *SignIn) error {
+		return rows.Scan(&in.Credential, &in.Caller.ID, &in.Caller.Role, &in.Caller.Room, &in.Caller.Agent, &in.Caller.Name)
+	}
+	in, err := first(ctx, s.lookups, scan, `SELECT s.credential,
+		coalesce(t.id, ''), coalesce(t.role, ''), coalesce(t.room, ''), coalesce(t.agent, ''), coalesce(t.name, '') FROM sessions s
+		LEFT JOIN tokens t ON t.hash = s.credential AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > $2)
+		WHERE s.hash = $1 AND s.expires_at > $2`, string(CredentialOf(secret)), s.Now().UnixMilli())
+	return orMissing(in, err, nil)
+}
