@@ -41,7 +41,8 @@ func newRootCommand() *cobra.Command {
 		newExportCommand(), newVerifyCommand())
 	addGroup(root, "Follow agents in rooms:", newServeCommand(), newPushCommand(), newOpenCommand(), newListCommand(), newDigestCommand(), newFeedbackCommand(), newCompositeCommand())
 	addGroup(root, "Capture turns:", newSetupCommand(), newDoctorCommand(), newRunCommand(), newCaptureCommand(), newMCPCommand(), newHookCommand())
-	addGroup(root, "Share and tidy:", newLinkCommand(), newTokenCommand(), newRoomCommand(), newPurgeCommand(), newDeleteCommand(), newCollectCommand())
+	addGroup(root, "Share and tidy:", newLinkCommand(), newTokenCommand(), newRoomCommand(), newPurgeCommand(), newDeleteCommand(), newCollectCommand(),
+		newBackupCommand(), newRestoreCommand())
 	suggestCommands(root)
 	checkShellName(root)
 	return root
