@@ -24,6 +24,7 @@ type guard struct {
 	store *store.Store
 	sites sites
 	owner store.Credential
+	limit *rateLimit
 	// cookie is named for the installation, since cookies ignore ports.
 	cookie string
 }
@@ -34,7 +35,7 @@ func newGuard(config Config) (*guard, error) {
 	}
 	sites, err := newSites(config.Origin, config.PublicURL)
 	name := "quire_" + string(store.CredentialOf("cookie " + config.Key)[:12])
-	return &guard{store: config.Hub.Store, sites: sites, owner: store.CredentialOf(config.Key), cookie: name}, err
+	return &guard{store: config.Hub.Store, sites: sites, owner: store.CredentialOf(config.Key), limit: newRateLimit(config.RateLimit), cookie: name}, err
 }
 
 // A visitor is a caller, with the credential by which a long request checks that it still is one.
@@ -73,12 +74,13 @@ func (g *guard) identifyRequest(c echo.Context) (*visitor, error) {
 
 func (g *guard) identifySession(c echo.Context) (*visitor, error) {
 	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
-		credential, err := g.store.Session(c.Request().Context(), cookie.Value)
-		if err != nil {
+		switch in, err := g.store.SignIn(c.Request().Context(), cookie.Value); {
+		case err != nil:
 			return nil, err
-		}
-		if v, err := g.identify(c.Request().Context(), credential); v != nil || err != nil {
-			return v, err
+		case in.Credential == g.owner:
+			return &visitor{api.Owner, in.Credential}, nil
+		case in.Caller.ID != "":
+			return &visitor{in.Caller, in.Credential}, nil
 		}
 	}
 	return nil, nil
@@ -93,13 +95,22 @@ func (g *guard) require(role api.Role) echo.MiddlewareFunc {
 				return err
 			case v == nil:
 				return unauthorized(c, "open the link that quire link prints, or send a valid key or token as a bearer token")
-			case !v.Role.Includes(role):
+			}
+			if err := g.admit(c, *v); err != nil {
+				return err
+			}
+			if !v.Role.Includes(role) {
 				return api.Forbidden("this takes the role %s, and the token has the role %s", role, v.Role)
 			}
-			c.Set(visitorKey, *v)
 			return next(c)
 		}
 	}
+}
+
+// admit notes who makes a request, and counts it against their token.
+func (g *guard) admit(c echo.Context, v visitor) error {
+	c.Set(visitorKey, v)
+	return g.limit.spend(v.Caller, time.Now())
 }
 
 func unauthorized(c echo.Context, message string) error {
@@ -123,7 +134,7 @@ func (g *guard) signIn(next echo.HandlerFunc) echo.HandlerFunc {
 			return unauthorized(c, "this link is wrong, expired or revoked; ask for a new one, or run quire link")
 		case linked != nil && (current == nil || current.Role != api.RoleOwner && current.ID != linked.ID):
 			// An owner who tries out a guest's link stays the owner.
-			if err := g.startSession(c, linked.credential); err != nil {
+			if err := g.startSession(c, *linked); err != nil {
 				return err
 			}
 		}
@@ -134,8 +145,11 @@ func (g *guard) signIn(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func (g *guard) startSession(c echo.Context, credential store.Credential) error {
-	secret, err := g.store.StartSession(c.Request().Context(), credential, sessionLifetime)
+func (g *guard) startSession(c echo.Context, v visitor) error {
+	if err := g.admit(c, v); err != nil {
+		return err
+	}
+	secret, err := g.store.StartSession(c.Request().Context(), v.credential, sessionLifetime)
 	if err == nil {
 		g.setCookie(c, secret, int(sessionLifetime.Seconds()))
 	}

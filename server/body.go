@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 
 	"github.com/bytedance/sonic"
 	"github.com/labstack/echo/v4"
@@ -32,6 +33,9 @@ func (b limitedBody) Read(data []byte) (int, error) {
 	n, err := b.ReadCloser.Read(data)
 	if _, past := errors.AsType[*http.MaxBytesError](err); past {
 		return n, b.tooLarge
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return n, api.Errorf(http.StatusRequestTimeout, "stalled", "the request's body stopped coming, and nothing was stored")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return n, api.Errorf(http.StatusBadRequest, "incomplete_body", "the request's body ended early, and nothing was stored")

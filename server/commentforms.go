@@ -152,6 +152,7 @@ func (p *commentsPage) leadTo(target string, err error) error {
 // refuse shows the page with a cause and what was typed: in the form that find returns, or above the page without one.
 func (p *commentsPage) refuse(err error, form *composition, find func() *views.Composer) error {
 	refusal, typed := p.explain(err), form.fields.Get("body")
+	adviseRetry(p.c, refusal)
 	var composer *views.Composer
 	if err := p.fill(); err == nil {
 		composer = find()

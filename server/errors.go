@@ -18,14 +18,27 @@ import (
 	"github.com/quire-review/quire/views"
 )
 
+// statusClientGone is nginx's status for a request whose client has left, so that it does not count as a success.
+const statusClientGone = 499
+
+var errStopping = api.Errorf(http.StatusServiceUnavailable, api.ErrUnavailable.Code, "this server is stopping; try again shortly")
+
 func (s *server) handleError(err error, c echo.Context) {
-	if errors.Is(err, context.Canceled) || c.Response().Committed {
+	if c.Response().Committed {
 		return
 	}
-	f := s.explain(err)
-	if f.Status == http.StatusTooManyRequests || errors.Is(err, api.ErrAnalysing) {
-		c.Response().Header().Set("Retry-After", "1")
+	if errors.Is(err, context.Canceled) {
+		if c.Request().Context().Err() != nil {
+			c.Response().WriteHeader(statusClientGone)
+			return
+		}
+		err = errStopping
 	}
+	f := s.explain(err)
+	if f.Status == http.StatusServiceUnavailable {
+		failOuterReply(c.Request().Context(), f)
+	}
+	adviseRetry(c, f)
 	if !wantsPage(c.Request().URL.Path) {
 		err = c.JSON(f.Status, map[string]*api.Error{"error": f})
 	} else {
@@ -36,13 +49,27 @@ func (s *server) handleError(err error, c echo.Context) {
 	}
 }
 
+// adviseRetry says when to come back after a refusal that will pass.
+func adviseRetry(c echo.Context, refusal *api.Error) {
+	switch {
+	case refusal.Status == http.StatusServiceUnavailable:
+		c.Response().Header().Set("Retry-After", outageRetryAfter)
+	case refusal.Status == http.StatusTooManyRequests, refusal == api.ErrAnalysing:
+		c.Response().Header().Set("Retry-After", "1")
+	}
+}
+
 func wantsPage(path string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	return top != "api" && top != "rooms" && top != "mcp" && top != "healthz"
+	return top != "api" && top != "rooms" && top != "mcp" && top != "healthz" && top != "metrics"
 }
 
 // explain picks what the client learns of err. The text of an unexpected error goes only to the log.
 func (s *server) explain(err error) *api.Error {
+	if errors.Is(err, api.ErrUnavailable) {
+		s.log.Warn("storage cannot be reached", "error", err)
+		return api.ErrUnavailable
+	}
 	if refusal, ok := errors.AsType[*api.Error](err); ok {
 		return refusal
 	}
@@ -90,6 +117,10 @@ func errorTitle(status int) string {
 		return "Nothing here"
 	case http.StatusUnprocessableEntity:
 		return "This review cannot be read"
+	case http.StatusTooManyRequests:
+		return "Too many requests"
+	case http.StatusServiceUnavailable:
+		return "Unavailable for the moment"
 	}
 	return http.StatusText(status)
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -41,6 +43,16 @@ func (s *server) untilStopping(c echo.Context) (context.Context, context.CancelF
 	return ctx, cancel
 }
 
+// analysed waits for a review's analysis until the server stops. The result lasts as long as the request.
+func (s *server) analysed(c echo.Context, review store.Review, patience time.Duration) (*hub.Analysed, error) {
+	ctx, cancel := s.untilStopping(c)
+	defer cancel()
+	if err := s.hub.AwaitAnalysis(ctx, review, patience); err != nil {
+		return nil, err
+	}
+	return s.hub.Analysed(c.Request().Context(), review, 0)
+}
+
 func (s *server) events(c echo.Context) error {
 	ctx, cancel := s.untilStopping(c)
 	defer cancel()
@@ -63,6 +75,8 @@ func (s *server) events(c echo.Context) error {
 	if c.Request().Method == http.MethodHead {
 		return nil
 	}
+	s.metrics.streams.Inc()
+	defer s.metrics.streams.Dec()
 	return stream.run(ctx)
 }
 
@@ -87,9 +101,25 @@ func (e *eventStream) next(ctx context.Context) ([]api.Event, error) {
 	return e.store.Events(ctx, e.room, e.sent)
 }
 
+// run outlasts an outage of the database, since an EventSource that is answered 503 never connects again.
 func (e *eventStream) run(ctx context.Context) error {
 	// The id lets a browser resume even if the connection drops before the first event.
 	err := e.send("retry: 1000\nid: %d\n\n", e.sent)
+	for err == nil {
+		if err = e.follow(ctx); !errors.Is(err, api.ErrUnavailable) {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Second):
+			err = e.send(":\n\n")
+		}
+	}
+	return err
+}
+
+func (e *eventStream) follow(ctx context.Context) (err error) {
 	for known, beat := int64(-1), time.Now(); err == nil; {
 		if known, err = e.hub.Await(ctx, known, time.Until(beat.Add(heartbeat))); err != nil {
 			break

@@ -32,8 +32,7 @@ func (s *server) mcpRoutes() []route {
 		}
 		request.Body = io.NopCloser(bytes.NewReader(body))
 		once.Do(func() { tools = s.newMCPHandler(c.Echo()) })
-		tools.ServeHTTP(c.Response(), request)
-		return nil
+		return serveNested(c, tools)
 	}
 	return []route{{http.MethodPost, "/mcp", api.RoleRead, serve, bulky}}
 }

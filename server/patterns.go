@@ -82,7 +82,7 @@ func (s *server) replyFromReport(c echo.Context, stored *storedReview, read func
 	if err := v.needPatch(); err != nil {
 		return err
 	}
-	analysed, err := s.hub.Analysed(c.Request().Context(), stored.Review, reportPatience)
+	analysed, err := s.analysed(c, stored.Review, reportPatience)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (s *server) replyFromReport(c echo.Context, stored *storedReview, read func
 // forOffline extends the archive by its analysis, and by comments if the query asks for them.
 func (s *server) forOffline(handle func(echo.Context, *storedReview) error) func(echo.Context, *storedReview) error {
 	return func(c echo.Context, stored *storedReview) error {
-		analysed, err := s.hub.Analysed(c.Request().Context(), stored.Review, downloadPatience)
+		analysed, err := s.analysed(c, stored.Review, downloadPatience)
 		if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.CodeAnalysisFailed && !claimsAnalysis(c, stored) {
 			return s.withComments(handle)(c, stored) // the offline page analyses such a review itself
 		} else if err != nil {

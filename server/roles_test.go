@@ -26,6 +26,7 @@ type probe struct {
 // probes has a request for every route, by its method and pattern.
 var probes = map[string]probe{
 	"GET /healthz":   {"", "/healthz", ""},
+	"GET /metrics":   {"owner", "/metrics", ""},
 	"GET /api/v1/me": {"read", "/api/v1/me", ""},
 
 	"POST /api/v1/reviews":            {"publish", "/api/v1/reviews?room={room}", servertest.Patch},
@@ -197,7 +198,11 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 			method := strings.Fields(name)[0]
 			s := servertest.Start(t, servertest.Options{})
 			names := furnish(s)
-			expect(t, p.send(s, method, names, "Host", "elsewhere.example"), refusalAt(p, "403 wrong_host"))
+			elsewhere := refusalAt(p, "403 wrong_host")
+			if p.path == "/healthz" || p.path == "/metrics" {
+				elsewhere = "200"
+			}
+			expect(t, p.send(s, method, names, "Host", "elsewhere.example"), elsewhere)
 			expect(t, p.send(s, method, names, "Origin", "http://127.0.0.1:1"), refusalAt(p, "403 wrong_origin"))
 			if p.role != "" {
 				refuseStrangers(t, s, method, p, names)
@@ -232,7 +237,7 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 
 // refusalAt drops the code where a reply has none that the test reads.
 func refusalAt(p probe, refusal string) string {
-	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "mcp" && top != "healthz" || strings.Contains(p.path, "/events") {
+	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "mcp" && top != "healthz" && top != "metrics" || strings.Contains(p.path, "/events") {
 		return refusal[:3]
 	}
 	return refusal

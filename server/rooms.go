@@ -18,7 +18,6 @@ func (s *server) roomRoutes() []route {
 		{http.MethodGet, "/api/v1/digest", api.RoleRead, s.digest, compressed},
 		{http.MethodGet, "/api/v1/events", api.RoleRead, s.events, plain},
 		{http.MethodPost, "/api/v1/collect", api.RoleOwner, s.collect, plain},
-		{http.MethodGet, "/healthz", anyone, s.health, plain},
 	}
 }
 
@@ -86,9 +85,4 @@ func (s *server) digest(c echo.Context) error {
 func (s *server) collect(c echo.Context) error {
 	removed, err := s.hub.Collect(c.Request().Context())
 	return reply(c, http.StatusOK, echo.Map{"removed_blobs": removed}, err)
-}
-
-func (s *server) health(c echo.Context) error {
-	_, err := s.store.LastEvent(c.Request().Context(), "")
-	return reply(c, http.StatusOK, echo.Map{"status": "ok"}, err)
 }

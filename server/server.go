@@ -13,6 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
@@ -33,6 +34,10 @@ type Config struct {
 	PublicURL string
 	// MaxBodyBytes is DefaultMaxBodyBytes when 0.
 	MaxBodyBytes int64
+	// RateLimit is the requests a second that each token may make; 0 means any number.
+	RateLimit int
+	// PublicMetrics lets anyone read /metrics.
+	PublicMetrics bool
 	// Stopping, if set, ends event streams and waits for feedback when it is closed, so that a shutdown need not wait for them.
 	Stopping <-chan struct{}
 }
@@ -47,6 +52,10 @@ type server struct {
 	origin   string // of links
 	maxBody  int64
 	stopping <-chan struct{}
+
+	metrics       *metrics
+	publicMetrics bool
+	pings         singleflight.Group
 }
 
 // anyone is the role of a route that needs no sign-in.
@@ -74,7 +83,7 @@ const (
 
 func (s *server) routes() []route {
 	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.patternRoutes(), s.markRoutes(), s.importRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.promptRoutes(), s.attachmentRoutes(),
-		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes(), s.commentPageRoutes())
+		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes(), s.commentPageRoutes(), s.monitoringRoutes())
 }
 
 // New returns the handler of all routes.
@@ -89,11 +98,12 @@ func New(config Config) (http.Handler, error) {
 	s := &server{
 		hub: config.Hub, store: config.Hub.Store, log: config.Hub.Log, guard: guard, stopping: config.Stopping,
 		origin: strings.TrimSuffix(cmp.Or(config.PublicURL, config.Origin), "/"), maxBody: cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes),
+		metrics: newMetrics(), publicMetrics: config.PublicMetrics,
 	}
 	e := echo.New()
 	e.JSONSerializer = sonicSerializer{}
 	e.HTTPErrorHandler = s.handleError
-	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: describePanic}), secureHeaders, guard.checkSite)
+	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: describePanic}), secureHeaders, guard.checkSite)
 	compress := middleware.GzipWithConfig(middleware.GzipConfig{Level: gzip.BestSpeed, MinLength: 1024})
 	for _, r := range append(s.routes(), s.assetRoutes()...) {
 		methods := []string{r.method}

@@ -73,7 +73,7 @@ func (s sites) add(scheme, host string) (origin string) {
 func (g *guard) checkSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		own, known := g.sites.origins[strings.ToLower(c.Request().Host)]
-		if !known {
+		if !known && !isMonitoring(c.Path()) {
 			return api.Errorf(http.StatusForbidden, "wrong_host",
 				"this server does not answer to that host name; use the link that quire printed, or start it with --public-url")
 		}

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/quire-review/quire/internal/datadir"
 )
@@ -64,22 +62,4 @@ func originOf(listener net.Listener) string {
 		return "http://127.0.0.1:" + strconv.Itoa(at.Port)
 	}
 	return "http://" + listener.Addr().String()
-}
-
-// serve answers requests until ctx ends, and then gives those under way some grace.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler, grace time.Duration) error {
-	s := &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- s.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
-	defer cancel()
-	if s.Shutdown(ctx) != nil {
-		_ = s.Close()
-	}
-	return nil
 }

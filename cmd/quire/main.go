@@ -21,21 +21,17 @@ const (
 	exitUsage  = 2
 )
 
-// cleanupTime is how long a command may take to stop after Ctrl-C. One that is blocked on its output never would.
-const cleanupTime = 5 * time.Second
-
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	ctx := untilSignal()
 	// A closed pipe becomes an error, where by default it would end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	if needsGuard() {
 		guardHook(ctx)
 		return exitDone
 	}
-	context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, func() { os.Exit(exitFailed) }) })
+	context.AfterFunc(ctx, func() { time.AfterFunc(timeToStop(ctx), func() { os.Exit(exitFailed) }) })
 
 	command, err := newRootCommand().ExecuteContextC(ctx)
 	switch {

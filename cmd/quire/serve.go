@@ -19,9 +19,6 @@ import (
 	"github.com/quire-review/quire/server"
 )
 
-// stopGrace is how long requests may run on after Ctrl-C. It leaves some of cleanupTime for closing.
-const stopGrace = 3 * time.Second
-
 type serveCommand struct {
 	addr, data, publicURL string
 	noOpen, json          bool
@@ -33,6 +30,7 @@ type serveCommand struct {
 	on                   []string
 	commands             []hub.Command
 	storage              storage
+	operation            operation
 }
 
 func newServeCommand() *cobra.Command {
@@ -49,6 +47,7 @@ func newServeCommand() *cobra.Command {
 	}
 	addDataFlag(cmd, &c.data)
 	c.storage.addFlags(cmd)
+	c.operation.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&c.addr, "addr", datadir.DefaultAddress, "the `address` to listen on; port 0 picks a free one")
 	flags.StringVar(&c.publicURL, "public-url", "", "the `URL` at which others reach the server; needed to listen beyond loopback")
@@ -112,11 +111,13 @@ func (c *serveCommand) explainBusyPort(err error) error {
 
 func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error {
 	defer func() { _ = listener.Close() }()
+	log, flush := c.operation.startLog()
+	defer flush()
 	engine := startEngine()
 	defer func() { _ = engine.Close() }()
 	c.storage.folder, c.storage.serving = c.data, true
 	s, err := c.storage.withEnvironment().open(ctx, hub.Config{
-		Driver: driver.New(engine), MaxPatchBytes: int64(c.maxPatch), MaxIngests: c.maxIngests, Retention: time.Duration(c.retention),
+		Driver: driver.New(engine), Log: log, MaxPatchBytes: int64(c.maxPatch), MaxIngests: c.maxIngests, Retention: time.Duration(c.retention),
 	})
 	if err != nil {
 		return err
@@ -128,7 +129,10 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	defer cancel()
 
 	at := datadir.Server{Origin: originOf(listener), PublicURL: c.publicURL}
-	handler, err := s.handler(server.Config{Origin: at.Origin, PublicURL: at.PublicURL, MaxBodyBytes: int64(c.maxBody), Stopping: ctx.Done()})
+	handler, err := s.handler(server.Config{
+		Origin: at.Origin, PublicURL: at.PublicURL, MaxBodyBytes: int64(c.maxBody), Stopping: ctx.Done(),
+		RateLimit: int(c.operation.rateLimit), PublicMetrics: c.operation.publicMetrics,
+	})
 	if err != nil {
 		return err
 	}
@@ -148,7 +152,7 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	if err := c.announce(ctx, s, at, listener.Addr()); err != nil {
 		return err
 	}
-	return serve(ctx, listener, handler, stopGrace)
+	return c.operation.serve(ctx, listener, handler, log)
 }
 
 func (c *serveCommand) announce(ctx context.Context, s *site, at datadir.Server, listening net.Addr) error {

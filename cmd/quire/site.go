@@ -43,7 +43,9 @@ func (place storage) open(ctx context.Context, config hub.Config) (s *site, err 
 	if s.key, err = place.ownerKey(s.dir); err != nil {
 		return nil, err
 	}
-	config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	if config.Log == nil {
+		config.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	}
 	if s.hub, err = s.dir.OpenHubOn(ctx, place.Stores, config); err != nil {
 		return nil, err
 	}

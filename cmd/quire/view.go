@@ -16,6 +16,7 @@ import (
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/input"
 	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/serving"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/server"
@@ -133,7 +134,7 @@ func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, 
 	if c.wait {
 		return c.serveUntilSent(ctx, listener, handler, s.hub, at)
 	}
-	return serve(ctx, listener, handler, 0)
+	return serving.Serve(ctx, listener, handler, serving.Options{Log: s.hub.Log})
 }
 
 func (kept keptView) checkAndCollect(ctx context.Context, h *hub.Hub, source driver.Source) {

@@ -10,6 +10,7 @@ import (
 	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/serving"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -22,17 +23,17 @@ func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener,
 	if err != nil {
 		return err
 	}
-	serving, stop := context.WithCancel(ctx)
+	running, stop := context.WithCancel(ctx)
 	defer stop()
 	served := make(chan error, 1)
 	go func() {
-		served <- serve(serving, listener, handler, 0)
+		served <- serving.Serve(running, listener, handler, serving.Options{Log: h.Log})
 		stop()
 	}()
 	local, q := client.InProcess(handler, at.Origin, at.Key), api.FeedbackQuery{Review: at.Review, Queued: true}
-	for known := start; err == nil; known, err = h.Await(serving, known, api.MaxFeedbackWait) {
-		sent, sentErr := h.Store.SentSince(serving, store.Scope{Review: at.Review}, start)
-		waiting, readErr := local.Feedback(serving, q)
+	for known := start; err == nil; known, err = h.Await(running, known, api.MaxFeedbackWait) {
+		sent, sentErr := h.Store.SentSince(running, store.Scope{Review: at.Review}, start)
+		waiting, readErr := local.Feedback(running, q)
 		if err = errors.Join(sentErr, readErr); err != nil {
 			break
 		}

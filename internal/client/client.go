@@ -24,6 +24,8 @@ type Client struct {
 	origin, token string
 	transport     http.RoundTripper
 	inProcess     bool
+	// sitsOutOutages is false where the caller paces its own tries, or has a caller to tell.
+	sitsOutOutages bool
 }
 
 // New returns a client of the server at origin. A nil transport means the default one.
@@ -39,7 +41,7 @@ func New(origin, token string, transport http.RoundTripper) (*Client, error) {
 	if transport == nil {
 		transport = http.DefaultTransport
 	}
-	return &Client{origin: at.Scheme + "://" + at.Host, token: token, transport: transport}, nil
+	return &Client{origin: at.Scheme + "://" + at.Host, token: token, transport: transport, sitsOutOutages: true}, nil
 }
 
 // InProcess returns a client that calls a handler directly, as if it listened at origin.
@@ -50,13 +52,17 @@ func InProcess(handler http.Handler, origin, token string) *Client {
 // Origin returns where the client sends its requests.
 func (c *Client) Origin() string { return c.origin }
 
-// UnreachableError says that no whole answer came. The request may or may not have taken effect.
+// UnreachableError says that no whole answer came, or that the server cannot reach its storage.
+// The request may or may not have taken effect.
 type UnreachableError struct {
 	Origin string
 	Cause  error
 }
 
 func (e *UnreachableError) Error() string {
+	if api.StatusOf(e.Cause) != 0 {
+		return fmt.Sprintf("%s answered: %v", e.Origin, e.Cause)
+	}
 	return fmt.Sprintf("cannot reach the server at %s: %v", e.Origin, e.Cause)
 }
 
@@ -64,12 +70,11 @@ func (e *UnreachableError) Unwrap() error { return e.Cause }
 
 // busyError is a refusal that says when to come back.
 type busyError struct {
-	refusal *api.Error
-	wait    time.Duration
+	error
+	wait time.Duration
 }
 
-func (e busyError) Error() string { return e.refusal.Message }
-func (e busyError) Unwrap() error { return e.refusal }
+func (e busyError) Unwrap() error { return e.error }
 
 type request struct {
 	method, path string
@@ -113,7 +118,7 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 		built.Header.Set("Content-Type", "application/json")
 	}
 	if r.bytes != nil {
-		built.Body, built.ContentLength = io.NopCloser(r.bytes), r.bytes.Size()
+		built.Body, built.ContentLength = io.NopCloser(io.NewSectionReader(r.bytes, 0, r.bytes.Size())), r.bytes.Size()
 		built.Header.Set("Content-Type", cmp.Or(r.mimeType, "application/octet-stream"))
 		// Without this, an early refusal can be lost in the reset of a connection that is still sending.
 		built.Header.Set("Expect", "100-continue")
@@ -121,8 +126,8 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 	return built, nil
 }
 
-// open returns the body of a reply that is a success. It follows no redirect, so the token goes nowhere else.
-func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
+// try returns the body of a reply that is a success. It follows no redirect, so the token goes nowhere else.
+func (c *Client) try(ctx context.Context, r request) (io.ReadCloser, error) {
 	built, err := c.build(ctx, r)
 	if err != nil {
 		return nil, err
@@ -151,17 +156,23 @@ func (c *Client) refusal(ctx context.Context, response *http.Response) error {
 	if err != nil {
 		return c.unreachable(ctx, err)
 	}
-	if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
-		return c.unreachable(ctx, fmt.Errorf("its proxy answered %s", response.Status))
-	}
 	var reply struct{ Error *api.Error }
 	if json.Unmarshal(text, &reply) != nil || reply.Error == nil {
+		if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
+			return c.unreachable(ctx, fmt.Errorf("its proxy answered %s", response.Status))
+		}
 		reply.Error = api.Errorf(status, "unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
 	}
 	reply.Error.Status = status
-	if status == http.StatusTooManyRequests {
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return busyError{reply.Error, time.Duration(seconds) * time.Second}
+	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
+	wait := time.Duration(seconds) * time.Second
+	switch status {
+	case http.StatusTooManyRequests:
+		return busyError{reply.Error, wait}
+	case http.StatusServiceUnavailable:
+		return busyError{c.unreachable(ctx, reply.Error), wait}
+	case http.StatusRequestTimeout:
+		return c.unreachable(ctx, reply.Error)
 	}
 	return reply.Error
 }

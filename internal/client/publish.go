@@ -52,7 +52,7 @@ type PublishOptions struct {
 	Progress io.Writer
 }
 
-// Publish sends an archive, and tries again after a dropped connection or a 429. A later call with the same
+// Publish sends an archive, and tries again after a dropped connection, a 429 or a 503. A later call with the same
 // idempotency key and options resumes it. Without a key, one is made for this call alone.
 func (c *Client) Publish(ctx context.Context, p api.Publication, archive Archive, options PublishOptions) (published api.Published, err error) {
 	p.IdempotencyKey = cmp.Or(p.IdempotencyKey, rand.Text())
@@ -62,8 +62,10 @@ func (c *Client) Publish(ctx context.Context, p api.Publication, archive Archive
 	if options.Progress != nil {
 		archive.bytes = &watchedBytes{from: archive.bytes, progress: options.Progress}
 	}
+	paced := *c
+	paced.sitsOutOutages = false
 	u := upload{
-		client: c, publication: p, archive: archive, retry: newRetry(options.Patience),
+		client: &paced, publication: p, archive: archive, retry: newRetry(options.Patience),
 		partBytes: max(cmp.Or(options.PartBytes, DefaultPartBytes), archive.size/maxParts+1),
 	}
 	send := u.inParts

@@ -5,9 +5,13 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"net"
+	"net/http"
 	"time"
+
+	"github.com/quire-review/quire/internal/api"
 )
 
 const (
@@ -20,7 +24,23 @@ const (
 	longestPause = 2 * time.Second
 )
 
-// retry paces the tries of one publish. Its patience starts anew whenever the publish gets further.
+// open makes a request, and makes it again when the server says to. A 429 has done nothing. A 503 may have, so
+// only a request that is safe to repeat follows one.
+func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
+	repeatable := r.method == http.MethodGet || r.method == http.MethodPut || r.key != ""
+	for pace := newRetry(0); ; {
+		body, err := c.try(ctx, r)
+		busy, ok := errors.AsType[busyError](err)
+		if !ok || api.StatusOf(err) == http.StatusServiceUnavailable && (!repeatable || !c.sitsOutOutages) {
+			return body, err
+		}
+		if pace.pause(ctx, err) != nil {
+			return nil, cmp.Or(ctx.Err(), busy.error)
+		}
+	}
+}
+
+// retry paces the tries of one request or publish. Its patience starts anew whenever the publish gets further.
 type retry struct {
 	patience     time.Duration
 	connected    bool
@@ -41,7 +61,7 @@ func (r *retry) reach(parts int) {
 	}
 }
 
-// pause waits for the next try, or returns the error that ends the publish.
+// pause waits for the next try, or returns the error that ends the tries.
 func (r *retry) pause(ctx context.Context, failure error) error {
 	if r.failingSince.IsZero() {
 		r.failingSince, r.next = time.Now(), firstPause
@@ -53,7 +73,12 @@ func (r *retry) pause(ctx context.Context, failure error) error {
 	}
 	patience := r.patience
 	if busy, ok := errors.AsType[busyError](failure); ok {
-		wait, patience = wait+busy.wait, busyPatience
+		if wait += busy.wait; api.StatusOf(failure) == http.StatusTooManyRequests {
+			patience = busyPatience
+		}
+		if deadline, limited := ctx.Deadline(); limited && time.Until(deadline) < wait {
+			return failure
+		}
 	} else if _, ok := errors.AsType[*UnreachableError](failure); !ok || isLasting(failure) {
 		return failure
 	} else if !r.connected {

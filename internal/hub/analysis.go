@@ -48,6 +48,14 @@ func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.D
 	return &Analysed{pack.Join(source, tail), tail, [2]io.Closer{archive, reader}}, nil
 }
 
+// AwaitAnalysis is the wait of Analysed alone. It leaves a review without contents for Analysed to refuse.
+func (h *Hub) AwaitAnalysis(ctx context.Context, review store.Review, patience time.Duration) (err error) {
+	if review.Status != api.StatusPurged && review.Status != api.StatusDeleted {
+		_, err = h.awaitAnalysis(ctx, review, patience)
+	}
+	return err
+}
+
 func (h *Hub) awaitAnalysis(ctx context.Context, review store.Review, patience time.Duration) (*store.Analysis, error) {
 	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
 		return kept, err

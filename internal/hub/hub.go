@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
@@ -45,6 +46,7 @@ type Config struct {
 type Hub struct {
 	Config
 	ingests chan struct{}
+	begun   atomic.Int64 // ingests
 	watch   watch
 	analyst *analyst
 }
@@ -65,10 +67,17 @@ func (h *Hub) TooLarge() error {
 	return api.Errorf(http.StatusRequestEntityTooLarge, "too_large", "patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
 }
 
+// IngestsBegun counts the reviews whose indexing has begun in this process.
+func (h *Hub) IngestsBegun() int64 { return h.begun.Load() }
+
+// IngestsActive counts the reviews that are being indexed.
+func (h *Hub) IngestsActive() int { return len(h.ingests) }
+
 // startIngest takes one of the bounded slots, or refuses at once.
 func (h *Hub) startIngest() (end func(), err error) {
 	select {
 	case h.ingests <- struct{}{}:
+		h.begun.Add(1)
 		return func() { <-h.ingests }, nil
 	default:
 		return nil, api.Errorf(http.StatusTooManyRequests, "too_many_ingests",

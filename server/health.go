@@ -1,0 +1,91 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/api"
+)
+
+const (
+	healthPath  = "/healthz"
+	metricsPath = "/metrics"
+	// healthPatience is how long a part may take to answer before it counts as down.
+	healthPatience = 2 * time.Second
+)
+
+func (s *server) monitoringRoutes() []route {
+	scraper := api.RoleOwner
+	if s.publicMetrics {
+		scraper = anyone
+	}
+	return []route{
+		{http.MethodGet, healthPath, anyone, s.health, plain},
+		{http.MethodGet, metricsPath, scraper, s.metrics.handler(s.hub), plain},
+	}
+}
+
+// isMonitoring reports a route that machines call often, and at a server's own address, whatever that is.
+func isMonitoring(pattern string) bool { return pattern == healthPath || pattern == metricsPath }
+
+func (s *server) health(c echo.Context) error {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), healthPatience)
+	defer cancel()
+	database, blobs := s.check(ctx, "database", s.pingDatabase), s.check(ctx, "blobs", s.pingBlobs)
+	down := append(<-database, <-blobs...)
+	if len(down) == 0 {
+		return c.JSON(http.StatusOK, echo.Map{"status": "ok"})
+	}
+	c.Response().Header().Set("Retry-After", outageRetryAfter)
+	return c.JSON(http.StatusServiceUnavailable, echo.Map{"status": "unavailable", "down": down, "error": api.ErrUnavailable})
+}
+
+// check sends the part's name if it is down. Anyone may ask, so all who ask at once share one ping.
+func (s *server) check(ctx context.Context, part string, ping func(context.Context) error) <-chan []string {
+	pinged := s.pings.DoChan(part, func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), healthPatience)
+		defer cancel()
+		err := ping(ctx)
+		if err != nil {
+			s.log.Warn("a health check failed", "part", part, "error", err)
+		}
+		return nil, err
+	})
+	down := make(chan []string, 1)
+	go func() {
+		defer close(down)
+		select {
+		case result := <-pinged:
+			if result.Err == nil {
+				return
+			}
+		case <-ctx.Done():
+		}
+		down <- []string{part}
+	}()
+	return down
+}
+
+func (s *server) pingDatabase(ctx context.Context) error {
+	_, err := s.store.LastEvent(ctx, "")
+	return err
+}
+
+// pingBlobs asks for a blob that cannot exist, so that no cache answers.
+func (s *server) pingBlobs(ctx context.Context) error {
+	absent, err := s.hub.Blobs.Open(ctx, strings.Repeat("0", 64))
+	if err == nil { // a store may ask only at the first read
+		defer absent.Close()
+		_, err = absent.ReadAt(make([]byte, 1), 0)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
