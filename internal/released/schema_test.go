@@ -1,0 +1,126 @@
+package released_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/backup"
+	"github.com/quire-review/quire/internal/datadir"
+	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/store"
+)
+
+var currentSchema = fmt.Sprintf("testdata/schema-%d", store.LatestSchema())
+
+// openFolder serves a copy of a fixture's data folder.
+func openFolder(t *testing.T, fixture string) site {
+	t.Helper()
+	files, err := zip.OpenReader(filepath.Join(fixture, "data.zip"))
+	must(t, err)
+	defer files.Close()
+	folder := t.TempDir()
+	must(t, os.CopyFS(folder, files))
+	key, err := datadir.Dir(folder).Key()
+	must(t, err)
+	return openSite(t, datadir.Dir(folder), datadir.Stores{}, key)
+}
+
+// restore fills an installation that is already being served.
+func restore(t *testing.T, from io.Reader, stores datadir.Stores, wantKey string) site {
+	t.Helper()
+	s := openSite(t, datadir.Dir(t.TempDir()), stores, wantKey)
+	var key string
+	_, err := backup.Restore(t.Context(), s.hub, from, func(restored string) error { key = restored; return nil })
+	if err != nil || key != wantKey {
+		t.Fatalf("restore: got the key %q and %v, want %q", key, err, wantKey)
+	}
+	return s
+}
+
+func (s site) backUp(t *testing.T) io.Reader {
+	t.Helper()
+	var file bytes.Buffer
+	_, err := backup.Write(t.Context(), s.hub, s.key, &file)
+	must(t, err)
+	return &file
+}
+
+// tables returns the sorted lines of each table: the names of its columns, and its rows.
+func (s site) tables(t *testing.T) map[string][]string {
+	t.Helper()
+	dumps := map[string]*strings.Builder{}
+	lease := s.hub.Store.NewLease(t.Context())
+	_, err := s.hub.Store.Dump(t.Context(), lease, func(table string) (io.Writer, error) {
+		dumps[table] = new(strings.Builder)
+		return dumps[table], nil
+	})
+	must(t, err)
+	must(t, lease.End(t.Context()))
+	tables := map[string][]string{}
+	for name, dump := range dumps {
+		tables[name] = slices.Sorted(strings.Lines(dump.String()))
+	}
+	return tables
+}
+
+func TestDataFoldersGiveTheirAnswers(t *testing.T) {
+	eachFixture(t, "schema-*", func(t *testing.T, fixture string) {
+		s := openFolder(t, fixture)
+		_, err := s.hub.Collect(t.Context()) // as a server does first
+		must(t, err)
+		s.check(t, filepath.Join(fixture, "answers.json"), "")
+		s.backUp(t) // reads every row, and verifies every blob
+		if reply := s.ask(t, answer{Method: "POST", Path: "/api/v1/reviews?room=shop&agent=coder", Body: "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+2\n"}); reply.Code != 201 {
+			t.Errorf("publish: got %d %s", reply.Code, reply.Body)
+		}
+	})
+}
+
+func TestBackupsGiveTheirAnswers(t *testing.T) {
+	eachFixture(t, "schema-*", func(t *testing.T, fixture string) {
+		file, err := gzip.NewReader(bytes.NewReader(read(t, fixture, "backup.tar.gz")))
+		must(t, err)
+		restore(t, file, datadir.Stores{}, openFolder(t, fixture).key).check(t, filepath.Join(fixture, "answers.json"), "")
+	})
+}
+
+func TestEveryTableHasAnExample(t *testing.T) {
+	tables := openFolder(t, currentSchema).tables(t)
+	if len(tables["reviews"]) == 0 {
+		t.Fatalf("got the tables %v", tables)
+	}
+	for name, lines := range tables {
+		if len(lines) < 2 {
+			t.Errorf("%s has no row in the table %s", currentSchema, name)
+		}
+	}
+}
+
+func TestAnInstallationMovesToTheServicesAndBack(t *testing.T) {
+	services := datadir.Stores{Database: servicetest.StartPostgres(t).URL, Blobs: servicetest.StartS3(t).URL()}
+	answers := filepath.Join(currentSchema, "answers.json")
+	s := openFolder(t, currentSchema)
+	wantReplies, wantTables := s.check(t, answers, ""), s.tables(t)
+	delete(wantTables, "holds") // they belong to processes
+	for _, stores := range []datadir.Stores{services, {}} {
+		s = restore(t, s.backUp(t), stores, s.key)
+		for name, got := range s.tables(t) {
+			if want, kept := wantTables[name]; kept && !slices.Equal(got, want) {
+				t.Errorf("the table %s: got %q, want %q", name, got, want)
+			}
+		}
+		for i, got := range s.check(t, answers, "") {
+			if got != wantReplies[i] {
+				t.Errorf("reply %d: got %.500q, want %.500q", i, got, wantReplies[i])
+			}
+		}
+	}
+}
