@@ -1,0 +1,1355 @@
+openapi: 3.0.3
+info:
+  title: Quire
+  version: "1"
+  description: |
+    The HTTP API of a Quire server. docs/api.md has the rules in prose.
+
+    `x-role` is the least role that may call an operation: read, comment, publish or owner. Every GET also answers HEAD.
+    Room names may hold slashes, so they go in the query. Replies may gain fields: ignore those that you do not know.
+servers:
+  - url: "{origin}/api/v1"
+    variables:
+      origin: {default: "http://127.0.0.1:7400"}
+security:
+  - bearer: []
+
+paths:
+  /reviews:
+    parameters:
+      - $ref: '#/components/parameters/Room'
+      - $ref: '#/components/parameters/Agent'
+      - $ref: '#/components/parameters/Repository'
+    get:
+      operationId: listReviews
+      summary: "List reviews, newest first"
+      tags: [Reviews]
+      x-role: read
+      parameters:
+        - {name: unseen, in: query, schema: {type: boolean}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 200, default: 50}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Reviews'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: publishReview
+      summary: Publish a patch or an archive
+      tags: [Reviews]
+      x-role: publish
+      parameters:
+        - {name: summary, in: query, schema: {type: string}, description: Markdown}
+        - $ref: '#/components/parameters/Key'
+      requestBody: {$ref: '#/components/requestBodies/Bytes'}
+      responses:
+        "200": {description: A repeat, content: {application/json: {schema: {$ref: '#/components/schemas/Published'}}}}
+        "201": {description: The review, content: {application/json: {schema: {$ref: '#/components/schemas/Published'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getReview
+      summary: "Get a review's card, also after a purge"
+      tags: [Reviews]
+      x-role: read
+      responses:
+        "200": {description: The card, content: {application/json: {schema: {$ref: '#/components/schemas/Review'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteReview
+      summary: Delete a review and the threads begun in it
+      tags: [Reviews]
+      x-role: owner
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/purge:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: purgeReview
+      summary: "Remove the contents, and keep the card and comments"
+      tags: [Reviews]
+      x-role: owner
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/seen:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    put:
+      operationId: markSeen
+      summary: Mark a turn as seen by the caller
+      tags: [Reviews]
+      x-role: read
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: markUnseen
+      summary: Mark a turn as not seen
+      tags: [Reviews]
+      x-role: read
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/viewed:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listMarks
+      summary: "List the caller's viewed marks in this room and repository"
+      tags: [Reviews]
+      x-role: read
+      responses:
+        "200": {description: The marks, content: {application/json: {schema: {$ref: '#/components/schemas/Marks'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: addMarks
+      summary: "Set up to 5,000 marks, all or none"
+      tags: [Reviews]
+      x-role: read
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Marks'}}}}
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: removeMarks
+      summary: "Remove up to 5,000 marks"
+      tags: [Reviews]
+      x-role: read
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Marks'}}}}
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/files:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listFiles
+      summary: "List files, 1,000 at a time"
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Files'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/page:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getPage
+      summary: Read up to 500 rows of the file that path or file names
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Path'
+        - $ref: '#/components/parameters/File'
+        - {name: offset, in: query, schema: {type: integer, format: int64}, description: "The first row, from 0"}
+        - {name: text_offset, in: query, schema: {type: integer, format: int64}, description: "Where to start in that row, in UTF-16 units"}
+        - {name: single_line, in: query, schema: {type: boolean}}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Page'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/search:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: search
+      summary: Find lines
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - {name: q, in: query, required: true, schema: {type: string}}
+        - {name: regexp, in: query, schema: {type: boolean}}
+        - {name: ignore_case, in: query, schema: {type: boolean}}
+        - {name: added, in: query, schema: {type: boolean}}
+        - {name: deleted, in: query, schema: {type: boolean}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 100}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: "One page, which may be short or empty before the last", content: {application/json: {schema: {$ref: '#/components/schemas/Matches'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/patterns:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listPatterns
+      summary: "List patterns, unique edits, moves, hints and folders"
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 1000}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: Up to limit items of each list, content: {application/json: {schema: {$ref: '#/components/schemas/Patterns'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/patterns/{pattern}/places:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - {name: pattern, in: path, required: true, schema: {type: integer}, description: "The pattern's index"}
+    get:
+      operationId: listPlaces
+      summary: List the edits of one pattern
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 1000}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Places'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/archive:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getArchive
+      summary: Get the .quire file
+      tags: [Downloads]
+      x-role: read
+      parameters:
+        - {name: analysis, in: query, schema: {type: boolean}, description: "Wait for the analysis, and include it"}
+        - $ref: '#/components/parameters/Comments'
+        - $ref: '#/components/parameters/Range'
+      responses:
+        "200": {$ref: '#/components/responses/Bytes'}
+        "206": {$ref: '#/components/responses/Bytes'}
+        "304": {$ref: '#/components/responses/Unchanged'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/analysis:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getAnalysis
+      summary: "Get the bytes that, written after the archive, add its analysis"
+      tags: [Downloads]
+      x-role: read
+      parameters: [{$ref: '#/components/parameters/Range'}]
+      responses:
+        "200": {$ref: '#/components/responses/Bytes'}
+        "202": {description: Not ready; ask again after Retry-After, content: {application/json: {schema: {$ref: '#/components/schemas/Pending'}}}}
+        "206": {$ref: '#/components/responses/Bytes'}
+        "304": {$ref: '#/components/responses/Unchanged'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/html:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getHTML
+      summary: Get the review as one HTML file
+      tags: [Downloads]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Comments'
+      responses:
+        "200": {description: The file, content: {text/html: {}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/patch:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getPatch
+      summary: "Get one view's patch"
+      tags: [Downloads]
+      x-role: read
+      parameters: [{$ref: '#/components/parameters/View'}]
+      responses:
+        "200": {$ref: '#/components/responses/Bytes'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/content:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getContent
+      summary: Get a file as it was before or after the change
+      tags: [Downloads]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Path'
+        - $ref: '#/components/parameters/File'
+        - {name: side, in: query, required: true, schema: {type: string, enum: [before, after]}}
+      responses:
+        "200": {$ref: '#/components/responses/Bytes'}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/comments:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listThreads
+      summary: "List threads, oldest first"
+      tags: [Comments]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - {name: file, in: query, schema: {type: integer}, description: Only those placed in the file at this position}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 200}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Threads'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: addComment
+      summary: "Write a draft at a location, or in reply"
+      tags: [Comments]
+      x-role: comment
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewComment'}}}}
+      responses:
+        "200": {description: A repeat, content: {application/json: {schema: {$ref: '#/components/schemas/CreatedComment'}}}}
+        "201": {description: The draft, content: {application/json: {schema: {$ref: '#/components/schemas/CreatedComment'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/comments/{comment}:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - {name: comment, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getThread
+      summary: Get the thread that holds a comment
+      tags: [Comments]
+      x-role: read
+      parameters: [{$ref: '#/components/parameters/View'}]
+      responses:
+        "200": {description: The thread, content: {application/json: {schema: {$ref: '#/components/schemas/Thread'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/comments/import:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: importCommentsInto
+      summary: Merge a comments file into this review
+      tags: [Comments]
+      x-role: comment
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CommentsFile'}}}}
+      responses:
+        "200": {description: What was merged, content: {application/json: {schema: {$ref: '#/components/schemas/Imported'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /comments/import:
+    post:
+      operationId: importComments
+      summary: Merge a comments file into the review that it is about
+      tags: [Comments]
+      x-role: comment
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CommentsFile'}}}}
+      responses:
+        "200": {description: What was merged, content: {application/json: {schema: {$ref: '#/components/schemas/Imported'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /comments/{id}:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    patch:
+      operationId: editComment
+      summary: "Change the caller's own comment"
+      tags: [Comments]
+      x-role: comment
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CommentChange'}}}}
+      responses:
+        "200": {description: The comment, content: {application/json: {schema: {$ref: '#/components/schemas/Comment'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: deleteComment
+      summary: "Remove the caller's own comment or, for the owner, anyone's"
+      tags: [Comments]
+      x-role: comment
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /comments/{id}/resolved:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    put:
+      operationId: resolveThread
+      summary: Resolve the thread
+      tags: [Comments]
+      x-role: comment
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: reopenThread
+      summary: Reopen the thread
+      tags: [Comments]
+      x-role: comment
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /comments/{id}/forward:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: forwardComment
+      summary: Send a held or queued comment on to the agent
+      tags: [Comments]
+      x-role: owner
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Sending'}}}}
+      responses:
+        "200": {description: What was sent, content: {application/json: {schema: {$ref: '#/components/schemas/Sent'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/feedback:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: sendFeedback
+      summary: "Send the caller's drafts in the workspace"
+      tags: [Comments]
+      x-role: comment
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Sending'}}}}
+      responses:
+        "200": {description: What was sent, content: {application/json: {schema: {$ref: '#/components/schemas/Sent'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/prompt:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getPrompt
+      summary: Get the open comments as text for an agent
+      tags: [Comments]
+      x-role: comment
+      parameters: [{$ref: '#/components/parameters/View'}]
+      responses:
+        "200": {description: "The text, which is empty if there are none", content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/attachments:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: addAttachment
+      summary: Store a file for a comment
+      tags: [Comments]
+      x-role: comment
+      parameters: [{name: name, in: query, schema: {type: string}}]
+      requestBody: {$ref: '#/components/requestBodies/Bytes'}
+      responses:
+        "201": {description: The file, content: {application/json: {schema: {$ref: '#/components/schemas/Attachment'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /attachments/{id}:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getAttachment
+      summary: "Get an attachment's bytes"
+      tags: [Comments]
+      x-role: read
+      parameters: [{$ref: '#/components/parameters/Range'}]
+      responses:
+        "200": {$ref: '#/components/responses/Bytes'}
+        "206": {$ref: '#/components/responses/Bytes'}
+        "304": {$ref: '#/components/responses/Unchanged'}
+        default: {$ref: '#/components/responses/Error'}
+  /feedback:
+    get:
+      operationId: getFeedback
+      summary: Get the oldest 100 comments that wait for an agent
+      tags: [Agents]
+      x-role: publish
+      parameters:
+        - $ref: '#/components/parameters/Room'
+        - $ref: '#/components/parameters/Agent'
+        - $ref: '#/components/parameters/Repository'
+        - $ref: '#/components/parameters/Review'
+        - {name: queued, in: query, schema: {type: boolean}, description: Also those that wait for the next turn}
+        - {name: wait, in: query, schema: {type: number}, description: Seconds to wait if there are none; 55 at most}
+      responses:
+        "200": {description: "The comments, which come again until they are confirmed", content: {application/json: {schema: {$ref: '#/components/schemas/Feedback'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /feedback/confirm:
+    post:
+      operationId: confirmFeedback
+      summary: "Mark up to 1,000 comments as delivered"
+      tags: [Agents]
+      x-role: publish
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Confirmation'}}}}
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /agent/comments:
+    post:
+      operationId: addAgentComment
+      summary: Reply or leave a note as an agent
+      tags: [Agents]
+      x-role: publish
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/AgentComment'}}}}
+      responses:
+        "200": {description: A repeat, content: {application/json: {schema: {$ref: '#/components/schemas/CreatedComment'}}}}
+        "201": {description: The comment, content: {application/json: {schema: {$ref: '#/components/schemas/CreatedComment'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /uploads:
+    post:
+      operationId: beginUpload
+      summary: "Begin an upload in parts, or find it again"
+      tags: [Uploads]
+      x-role: publish
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/UploadRequest'}}}}
+      responses:
+        "200": {description: A repeat, content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}}
+        "201": {description: The upload, content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /uploads/{id}:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getUpload
+      summary: See which parts are stored
+      tags: [Uploads]
+      x-role: publish
+      responses:
+        "200": {description: The upload, content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: dropUpload
+      summary: Drop an unfinished upload
+      tags: [Uploads]
+      x-role: publish
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /uploads/{id}/parts/{number}:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - {name: number, in: path, required: true, schema: {type: integer}, description: From 0}
+    put:
+      operationId: putPart
+      summary: Store one part of up to 64 MiB
+      tags: [Uploads]
+      x-role: publish
+      requestBody: {$ref: '#/components/requestBodies/Bytes'}
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /uploads/{id}/complete:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: completeUpload
+      summary: Publish the parts as one review
+      tags: [Uploads]
+      x-role: publish
+      responses:
+        "200": {description: A repeat, content: {application/json: {schema: {$ref: '#/components/schemas/Published'}}}}
+        "201": {description: The review, content: {application/json: {schema: {$ref: '#/components/schemas/Published'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /rooms:
+    get:
+      operationId: listRooms
+      summary: List rooms
+      tags: [Rooms]
+      x-role: read
+      responses:
+        "200": {description: The rooms, content: {application/json: {schema: {$ref: '#/components/schemas/Rooms'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /rooms/archive:
+    parameters: [{$ref: '#/components/parameters/Room'}]
+    post:
+      operationId: archiveRoom
+      summary: Make a room read-only
+      tags: [Rooms]
+      x-role: owner
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /rooms/unarchive:
+    parameters: [{$ref: '#/components/parameters/Room'}]
+    post:
+      operationId: unarchiveRoom
+      summary: Let an archived room change again
+      tags: [Rooms]
+      x-role: owner
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /workspaces:
+    parameters: [{$ref: '#/components/parameters/Room'}]
+    get:
+      operationId: listWorkspaces
+      summary: "List each agent's latest review of each repository"
+      tags: [Rooms]
+      x-role: read
+      responses:
+        "200": {description: The workspaces, content: {application/json: {schema: {$ref: '#/components/schemas/Workspaces'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /digest:
+    parameters: [{$ref: '#/components/parameters/Room'}]
+    get:
+      operationId: getDigest
+      summary: Sum up a day or a week by agent
+      tags: [Rooms]
+      x-role: read
+      parameters: [{name: period, in: query, schema: {type: string, enum: [day, week]}}]
+      responses:
+        "200": {description: The digest, content: {application/json: {schema: {$ref: '#/components/schemas/Digest'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /events:
+    parameters: [{$ref: '#/components/parameters/Room'}]
+    get:
+      operationId: followEvents
+      summary: Follow changes
+      tags: [Rooms]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/Review'
+        - {name: after, in: query, schema: {type: integer, format: int64}, description: Resume after this event}
+        - {name: Last-Event-ID, in: header, schema: {type: integer, format: int64}, description: Wins over after}
+      responses:
+        "200": {description: "Server-sent events, each with an Event as its data", content: {text/event-stream: {}}}
+        default: {$ref: '#/components/responses/Error'}
+  /composites:
+    parameters: [{$ref: '#/components/parameters/Room'}]
+    get:
+      operationId: listComposites
+      summary: List composites
+      tags: [Composites]
+      x-role: read
+      responses:
+        "200": {description: The composites, content: {application/json: {schema: {$ref: '#/components/schemas/Composites'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createComposite
+      summary: Create a composite
+      tags: [Composites]
+      x-role: publish
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CompositeChange'}}}}
+      responses:
+        "201": {$ref: '#/components/responses/Composite'}
+        default: {$ref: '#/components/responses/Error'}
+  /composites/{name}:
+    parameters:
+      - $ref: '#/components/parameters/Name'
+      - $ref: '#/components/parameters/Room'
+    get:
+      operationId: getComposite
+      summary: Get a composite
+      tags: [Composites]
+      x-role: read
+      responses:
+        "200": {$ref: '#/components/responses/Composite'}
+        default: {$ref: '#/components/responses/Error'}
+    patch:
+      operationId: updateComposite
+      summary: Change the fields sent
+      tags: [Composites]
+      x-role: publish
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/CompositeChange'}}}}
+      responses:
+        "200": {$ref: '#/components/responses/Composite'}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: dissolveComposite
+      summary: Dissolve a composite
+      tags: [Composites]
+      x-role: publish
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /composites/{name}/members:
+    parameters:
+      - $ref: '#/components/parameters/Name'
+      - $ref: '#/components/parameters/Room'
+    post:
+      operationId: addMember
+      summary: Add a workspace
+      tags: [Composites]
+      x-role: publish
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/MemberChange'}}}}
+      responses:
+        "201": {$ref: '#/components/responses/Composite'}
+        default: {$ref: '#/components/responses/Error'}
+  /composites/{name}/members/{member}:
+    parameters:
+      - $ref: '#/components/parameters/Name'
+      - {name: member, in: path, required: true, schema: {type: string}}
+      - $ref: '#/components/parameters/Room'
+    patch:
+      operationId: updateMember
+      summary: Change the fields sent
+      tags: [Composites]
+      x-role: publish
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/MemberChange'}}}}
+      responses:
+        "200": {$ref: '#/components/responses/Composite'}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      operationId: removeMember
+      summary: Remove a member
+      tags: [Composites]
+      x-role: publish
+      responses:
+        "200": {$ref: '#/components/responses/Composite'}
+        default: {$ref: '#/components/responses/Error'}
+  /me:
+    get:
+      operationId: getCaller
+      summary: Say who is calling
+      tags: [Access and upkeep]
+      x-role: read
+      responses:
+        "200": {description: The caller, content: {application/json: {schema: {$ref: '#/components/schemas/Caller'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /tokens:
+    get:
+      operationId: listTokens
+      summary: List tokens
+      tags: [Access and upkeep]
+      x-role: owner
+      parameters: [{name: room, in: query, schema: {type: string}}]
+      responses:
+        "200": {description: "The tokens, without their secrets", content: {application/json: {schema: {$ref: '#/components/schemas/Tokens'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      operationId: createToken
+      summary: Make a token
+      tags: [Access and upkeep]
+      x-role: owner
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/TokenRequest'}}}}
+      responses:
+        "201": {description: "The token, with its secret", content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /tokens/{id}:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    delete:
+      operationId: revokeToken
+      summary: "Revoke a token, and end its sessions and event streams"
+      tags: [Access and upkeep]
+      x-role: owner
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Error'}
+  /collect:
+    post:
+      operationId: collect
+      summary: Remove what has expired or is unused
+      tags: [Access and upkeep]
+      x-role: owner
+      responses:
+        "200": {description: What was removed, content: {application/json: {schema: {$ref: '#/components/schemas/Collected'}}}}
+        default: {$ref: '#/components/responses/Error'}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: The owner's key or a token}
+
+  parameters:
+    Id: {name: id, in: path, required: true, schema: {type: string}}
+    Name: {name: name, in: path, required: true, schema: {type: string}, description: "The composite's name"}
+    Room: {name: room, in: query, schema: {type: string}, description: "A token's own by default"}
+    Agent: {name: agent, in: query, schema: {type: string}}
+    Repository: {name: repository, in: query, schema: {type: string}}
+    Review: {name: review, in: query, schema: {type: string}, description: "A review's id, which stands for its workspace"}
+    View: {name: view, in: query, schema: {type: string}, description: "A view's name; the first by default"}
+    Path: {name: path, in: query, schema: {type: string}}
+    File: {name: file, in: query, schema: {type: integer}, description: "A file's position, from 0. It wins over path"}
+    Cursor: {name: cursor, in: query, schema: {type: string}, description: The next_cursor of the reply before}
+    Comments: {name: comments, in: query, schema: {type: boolean}, description: Include the comments and the analysis}
+    Key: {name: Idempotency-Key, in: header, schema: {type: string}, description: A repeat gets 200 and the same id; other content gets 409}
+    Range: {name: Range, in: header, schema: {type: string}}
+
+  requestBodies:
+    Bytes: {required: true, content: {"*/*": {schema: {type: string, format: binary}}}}
+
+  responses:
+    Done: {description: Done}
+    Unchanged: {description: The ETag in If-None-Match still holds}
+    Bytes: {description: "The bytes, or with 206 the range that was asked for", content: {"*/*": {schema: {type: string, format: binary}}}}
+    Composite: {description: The composite as it stands, content: {application/json: {schema: {$ref: '#/components/schemas/Composite'}}}}
+    Error:
+      description: A refusal or a failure. 429, 503 and 409 analysing are worth repeating after Retry-After
+      headers:
+        Retry-After: {schema: {type: integer}, description: Seconds}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Refusal'}}}
+
+  schemas:
+    Refusal:
+      type: object
+      required: [error]
+      properties:
+        error: {$ref: '#/components/schemas/Error'}
+    Error:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string, description: "Such as not_found, forbidden, too_large or unavailable"}
+        message: {type: string}
+    Totals:
+      type: object
+      required: [files, additions, deletions]
+      properties:
+        files: {type: integer}
+        additions: {type: integer, format: int64}
+        deletions: {type: integer, format: int64}
+    Review:
+      type: object
+      required: [id, url, room, agent, repository, title, summary, notes, created_at, status, seen, views, first_files]
+      properties:
+        id: {type: string}
+        url: {type: string}
+        room: {type: string}
+        agent: {type: string}
+        repository: {type: string}
+        title: {type: string}
+        summary: {type: string}
+        notes: {type: array, items: {type: string}}
+        created_at: {type: string, format: date-time}
+        status: {type: string, enum: [ready, purged]}
+        seen: {type: boolean, description: By the caller}
+        views: {type: array, items: {$ref: '#/components/schemas/View'}, description: The default view is first}
+        first_files: {type: array, items: {$ref: '#/components/schemas/File'}}
+    View:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Totals'}]
+      required: [name, state, reason, branch, base_revision, captured_at, truncated, preview_only, hidden_files, omitted, warnings]
+      properties:
+        name: {type: string}
+        state: {type: string, enum: [ready, unavailable, not_git]}
+        reason: {type: string, description: Why it is not ready}
+        branch: {type: string}
+        base_revision: {type: string}
+        captured_at: {type: string, description: "RFC 3339, or empty"}
+        truncated: {type: boolean}
+        preview_only: {type: boolean}
+        hidden_files: {type: integer, description: Changed files that the source did not list}
+        omitted: {type: integer, description: Files listed without their change}
+        warnings: {type: integer}
+    Reviews:
+      type: object
+      required: [reviews, next_cursor]
+      properties:
+        reviews: {type: array, items: {$ref: '#/components/schemas/Review'}}
+        next_cursor: {type: string, nullable: true}
+    Published:
+      type: object
+      required: [id, url]
+      properties:
+        id: {type: string}
+        url: {type: string}
+    File:
+      type: object
+      required: [path, previous_path, status, additions, deletions, binary]
+      properties:
+        path: {type: string}
+        previous_path: {type: string, nullable: true}
+        status: {type: string, enum: [added, modified, deleted, renamed, copied, typechange, untracked, unknown]}
+        additions: {type: integer, format: int64}
+        deletions: {type: integer, format: int64}
+        binary: {type: boolean}
+        old_mode: {type: string}
+        new_mode: {type: string}
+        omitted: {type: string, description: Why the patch holds no change for it}
+        commit: {allOf: [{$ref: '#/components/schemas/Commit'}], description: On the first file of each commit in a series}
+    Commit:
+      type: object
+      required: [id, subject, author, date]
+      properties:
+        id: {type: string}
+        subject: {type: string}
+        author: {type: string}
+        date: {type: string}
+    Files:
+      type: object
+      required: [files, total, additions, deletions, warnings, next_cursor]
+      properties:
+        files: {type: array, items: {$ref: '#/components/schemas/File'}}
+        total: {type: integer}
+        additions: {type: integer, format: int64}
+        deletions: {type: integer, format: int64}
+        warnings: {type: array, items: {type: string}}
+        next_cursor: {type: string, nullable: true}
+    Page:
+      type: object
+      required: [lines, nextOffset, included]
+      properties:
+        lines: {type: array, items: {$ref: '#/components/schemas/Line'}}
+        nextOffset: {type: integer, format: int64, nullable: true}
+        included: {type: boolean, description: "Whether the patch holds this file's change"}
+    Line:
+      type: object
+      required: [text, kind, before, after, textLength, textOffset, nextTextOffset]
+      properties:
+        text: {type: string}
+        kind: {type: string}
+        before: {type: integer, format: int64, nullable: true}
+        after: {type: integer, format: int64, nullable: true}
+        textLength: {type: integer, format: int64, description: In UTF-16 units}
+        textOffset: {type: integer, format: int64}
+        nextTextOffset: {type: integer, format: int64, nullable: true}
+    Match:
+      type: object
+      required: [path, file, offset, kind, before, after, text, text_offset, text_length]
+      properties:
+        path: {type: string}
+        file: {type: integer}
+        offset: {type: integer, format: int64}
+        kind: {type: string}
+        before: {type: integer, format: int64, nullable: true}
+        after: {type: integer, format: int64, nullable: true}
+        text: {type: string, description: Only an excerpt of a very long line}
+        text_offset: {type: integer, format: int64}
+        text_length: {type: integer, format: int64}
+    Matches:
+      type: object
+      required: [matches, next_cursor]
+      properties:
+        matches: {type: array, items: {$ref: '#/components/schemas/Match'}}
+        next_cursor: {type: string, nullable: true}
+    Mark:
+      type: object
+      required: [path]
+      properties:
+        path: {type: string}
+        fingerprint: {type: string}
+        place: {type: string, description: "VIEW/POSITION, for a file without a fingerprint"}
+    Marks:
+      type: object
+      required: [marks]
+      properties:
+        marks: {type: array, items: {$ref: '#/components/schemas/Mark'}}
+    Pending:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string}
+    LineTotals:
+      type: object
+      required: [generated, patterns, moved, unique]
+      properties:
+        generated: {type: integer, format: int64}
+        patterns: {type: integer, format: int64}
+        moved: {type: integer, format: int64}
+        unique: {type: integer, format: int64}
+    Overview:
+      type: object
+      required: [edits, unique, patterns, moves, hints, files, files_left, lines, left, folded, limits]
+      properties:
+        edits: {type: integer}
+        unique: {type: integer}
+        patterns: {type: integer}
+        moves: {type: integer}
+        hints: {type: integer}
+        files: {type: integer}
+        files_left: {type: integer}
+        lines: {$ref: '#/components/schemas/LineTotals'}
+        left: {type: integer, format: int64, description: Lines left to read}
+        folded: {type: integer, format: int64}
+        limits: {type: array, items: {type: string}, description: A sentence for each cap that the analysis reached}
+    Span:
+      type: object
+      required: [file, path, offset, rows, line]
+      properties:
+        file: {type: integer}
+        path: {type: string}
+        offset: {type: integer, format: int64}
+        rows: {type: integer, format: int64}
+        line: {type: integer, format: int64}
+    Edit:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Span'}]
+      required: [deleted, added, pattern, near, example, generated, hinted, moved, left]
+      properties:
+        deleted: {type: integer, format: int64}
+        added: {type: integer, format: int64}
+        pattern: {type: integer, nullable: true, description: Null for a unique edit}
+        near: {type: integer, nullable: true, description: The pattern that it nearly matches}
+        example: {type: boolean}
+        generated: {type: boolean}
+        hinted: {type: boolean}
+        moved: {type: integer, format: int64}
+        left: {type: integer, format: int64}
+    Pattern:
+      type: object
+      required: [index, id, label, kind, count, files, lines, example]
+      properties:
+        index: {type: integer}
+        id: {type: string, description: The same in every review}
+        label: {type: string}
+        kind: {type: string, enum: [tokens, whitespace, significant_whitespace]}
+        count: {type: integer}
+        files: {type: integer}
+        lines: {type: integer, format: int64}
+        example: {$ref: '#/components/schemas/Edit'}
+    Move:
+      type: object
+      required: [index, from, to, edited]
+      properties:
+        index: {type: integer}
+        from: {$ref: '#/components/schemas/Span'}
+        to: {$ref: '#/components/schemas/Span'}
+        edited: {type: integer}
+    Hint:
+      type: object
+      required: [rule, reason, file, path, offset]
+      properties:
+        rule: {type: string}
+        reason: {type: string}
+        file: {type: integer}
+        path: {type: string}
+        offset: {type: integer, format: int64, nullable: true, description: Null for a whole file}
+    Folder:
+      type: object
+      required: [index, path, files, first_file, folders, lines, left]
+      properties:
+        index: {type: integer}
+        path: {type: string}
+        files: {type: integer}
+        first_file: {type: integer}
+        folders: {type: integer}
+        lines: {$ref: '#/components/schemas/LineTotals'}
+        left: {type: integer, format: int64}
+    Patterns:
+      type: object
+      required: [edits, totals, patterns, unique, moves, hints, folders, next_cursor]
+      properties:
+        edits: {type: integer}
+        totals: {$ref: '#/components/schemas/Overview'}
+        patterns: {type: array, items: {$ref: '#/components/schemas/Pattern'}}
+        unique: {type: array, items: {$ref: '#/components/schemas/Edit'}}
+        moves: {type: array, items: {$ref: '#/components/schemas/Move'}}
+        hints: {type: array, items: {$ref: '#/components/schemas/Hint'}}
+        folders: {type: array, items: {$ref: '#/components/schemas/Folder'}}
+        next_cursor: {type: string, nullable: true}
+    Places:
+      type: object
+      required: [places, total, next_cursor]
+      properties:
+        places: {type: array, items: {$ref: '#/components/schemas/Edit'}}
+        total: {type: integer}
+        next_cursor: {type: string, nullable: true}
+    Location:
+      type: object
+      properties:
+        view: {type: string}
+        path: {type: string, description: "Without it or file, the whole review"}
+        file: {type: integer, nullable: true}
+        side: {type: string, enum: [before, after, '']}
+        line: {type: integer, format: int64, description: "Without it, the whole file"}
+        end_line: {type: integer, format: int64, description: Included}
+    Place:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Location'}]
+      required: [offset, end_offset, outside]
+      properties:
+        offset: {type: integer, format: int64}
+        end_offset: {type: integer, format: int64}
+        outside: {type: boolean, description: "The lines lie outside every hunk, and the rows are the nearest"}
+    QuotedLine:
+      type: object
+      required: [line, kind, text]
+      properties:
+        line: {type: integer, format: int64}
+        kind: {type: string, enum: [added, deleted, context]}
+        text: {type: string}
+    Author:
+      type: object
+      required: [kind, name]
+      properties:
+        kind: {type: string, enum: [owner, guest, agent]}
+        name: {type: string}
+    Attachment:
+      type: object
+      required: [id, name, mime_type, size, url, image]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        mime_type: {type: string}
+        size: {type: integer, format: int64}
+        url: {type: string}
+        image: {type: boolean}
+    Comment:
+      type: object
+      required: [id, thread, author, version, mine, body, html, state, attachments, created_at, edited_at, deleted]
+      properties:
+        id: {type: string}
+        thread: {type: string}
+        author: {$ref: '#/components/schemas/Author'}
+        version: {type: integer, format: int64, description: Rises with each edit}
+        mine: {type: boolean}
+        body: {type: string, description: Markdown}
+        html: {type: string}
+        state: {$ref: '#/components/schemas/State'}
+        attachments: {type: array, items: {$ref: '#/components/schemas/Attachment'}}
+        created_at: {type: string, format: date-time}
+        edited_at: {type: string, format: date-time, nullable: true}
+        deleted: {type: boolean}
+    State: {type: string, enum: [draft, held, queued, sent, delivered, answered, posted]}
+    CreatedComment:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Comment'}, {$ref: '#/components/schemas/Location'}]
+    Thread:
+      type: object
+      required: [id, review, origin, quote, place, outdated, resolved, comments]
+      properties:
+        id: {type: string, description: That of its first comment}
+        review: {type: string}
+        origin: {$ref: '#/components/schemas/Location'}
+        quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
+        place: {allOf: [{$ref: '#/components/schemas/Place'}], nullable: true, description: Null if this view does not show it}
+        outdated: {type: boolean}
+        resolved: {type: boolean}
+        comments: {type: array, items: {$ref: '#/components/schemas/Comment'}}
+    Threads:
+      type: object
+      required: [threads, total, next_cursor]
+      properties:
+        threads: {type: array, items: {$ref: '#/components/schemas/Thread'}}
+        total: {type: integer}
+        next_cursor: {type: string, nullable: true}
+    NewComment:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Location'}]
+      properties:
+        reply_to: {type: string}
+        body: {type: string, description: "Markdown, up to 64 KiB"}
+        attachments: {type: array, items: {type: string}, description: Ids}
+    CommentChange:
+      type: object
+      properties:
+        body: {type: string}
+        attachments: {type: array, items: {type: string}}
+    Sending:
+      type: object
+      properties:
+        when: {type: string, enum: [now, queue]}
+        version: {type: integer, format: int64, description: Forward only this version}
+    Sent:
+      type: object
+      required: [count, state]
+      properties:
+        count: {type: integer}
+        state: {$ref: '#/components/schemas/State'}
+    CommentsFile:
+      type: object
+      required: [quire_comments]
+      properties:
+        quire_comments: {type: integer, description: "The version, 1"}
+        review: {$ref: '#/components/schemas/SavedReview'}
+        comments: {type: array, items: {$ref: '#/components/schemas/SavedComment'}}
+        resolutions: {type: array, items: {$ref: '#/components/schemas/SavedResolution'}}
+    SavedReview:
+      type: object
+      properties:
+        id: {type: string}
+        title: {type: string}
+        views: {type: array, items: {$ref: '#/components/schemas/SavedView'}}
+    SavedView:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Totals'}]
+      required: [name, digest]
+      properties:
+        name: {type: string}
+        digest: {type: string}
+    SavedComment:
+      type: object
+      required: [id, body]
+      properties:
+        id: {type: string}
+        author: {type: string}
+        reply_to: {type: string}
+        place: {allOf: [{$ref: '#/components/schemas/Place'}], nullable: true}
+        quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
+        body: {type: string}
+        revision: {type: integer, format: int64}
+        created_at: {type: string, format: date-time}
+    SavedResolution:
+      type: object
+      required: [id, thread]
+      properties:
+        id: {type: string}
+        thread: {type: string}
+        resolved: {type: boolean}
+        revision: {type: integer, format: int64}
+    Imported:
+      type: object
+      required: [review, url, imported, skipped, resolved]
+      properties:
+        review: {type: string}
+        url: {type: string}
+        imported: {type: integer}
+        skipped: {type: integer}
+        resolved: {type: integer}
+    Receipt:
+      type: object
+      required: [id, version]
+      properties:
+        id: {type: string}
+        version: {type: integer, format: int64}
+    Remark:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Receipt'}, {$ref: '#/components/schemas/Location'}]
+      required: [thread, review, url, repository, quote, author, body, attachments, earlier]
+      properties:
+        thread: {type: string}
+        review: {type: string}
+        url: {type: string}
+        repository: {type: string}
+        quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
+        author: {$ref: '#/components/schemas/Author'}
+        body: {type: string}
+        attachments: {type: array, items: {$ref: '#/components/schemas/Attachment'}}
+        earlier: {type: array, items: {$ref: '#/components/schemas/EarlierComment'}}
+    EarlierComment:
+      type: object
+      required: [author, body]
+      properties:
+        author: {$ref: '#/components/schemas/Author'}
+        body: {type: string}
+    Feedback:
+      type: object
+      required: [comments, remaining, sent]
+      properties:
+        comments: {type: array, items: {$ref: '#/components/schemas/Remark'}}
+        remaining: {type: integer}
+        sent: {type: boolean, description: A batch was sent during the wait}
+    Confirmation:
+      type: object
+      required: [receipts]
+      properties:
+        room: {type: string}
+        agent: {type: string}
+        review: {type: string, description: Instead of room and agent}
+        receipts: {type: array, items: {$ref: '#/components/schemas/Receipt'}}
+    AgentComment:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Location'}]
+      properties:
+        room: {type: string}
+        agent: {type: string}
+        review: {type: string, description: "The agent's latest by default"}
+        reply_to: {type: string}
+        body: {type: string}
+        resolved: {type: boolean, nullable: true}
+        attachments: {type: array, items: {$ref: '#/components/schemas/InlineAttachment'}}
+        idempotency_key: {type: string}
+    InlineAttachment:
+      type: object
+      required: [data_base64]
+      properties:
+        name: {type: string}
+        mime_type: {type: string}
+        data_base64: {type: string, format: byte}
+    UploadRequest:
+      type: object
+      required: [idempotency_key, sha256, parts]
+      properties:
+        room: {type: string}
+        agent: {type: string}
+        repository: {type: string}
+        summary: {type: string}
+        idempotency_key: {type: string}
+        sha256: {type: string, description: "Of all parts together, in hex"}
+        parts: {type: integer, description: "Up to 4,096"}
+    Upload:
+      type: object
+      allOf: [{$ref: '#/components/schemas/UploadRequest'}]
+      required: [id, received, updated_at, review]
+      properties:
+        id: {type: string}
+        received: {type: array, items: {type: integer}}
+        updated_at: {type: string, format: date-time}
+        review: {allOf: [{$ref: '#/components/schemas/Published'}], nullable: true, description: Set once it is complete}
+    Room:
+      type: object
+      required: [name, url, archived, active_at]
+      properties:
+        name: {type: string}
+        url: {type: string}
+        archived: {type: boolean}
+        active_at: {type: string, format: date-time}
+    Rooms:
+      type: object
+      required: [rooms]
+      properties:
+        rooms: {type: array, items: {$ref: '#/components/schemas/Room'}}
+    Workspace:
+      type: object
+      required: [room, agent, repository, turns, unseen, latest]
+      properties:
+        room: {type: string}
+        agent: {type: string}
+        repository: {type: string}
+        turns: {type: integer}
+        unseen: {type: integer, description: Among the last 100 turns}
+        latest: {allOf: [{$ref: '#/components/schemas/Review'}], nullable: true}
+    Workspaces:
+      type: object
+      required: [workspaces]
+      properties:
+        workspaces: {type: array, items: {$ref: '#/components/schemas/Workspace'}}
+    Digest:
+      type: object
+      required: [room, period, since, agents]
+      properties:
+        room: {type: string}
+        period: {type: string, enum: [day, week]}
+        since: {type: string, format: date-time}
+        agents: {type: array, items: {$ref: '#/components/schemas/AgentDigest'}}
+    AgentDigest:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Totals'}]
+      required: [agent, turns, latest]
+      properties:
+        agent: {type: string}
+        turns: {type: integer}
+        latest: {type: array, items: {$ref: '#/components/schemas/Review'}}
+    Event:
+      type: object
+      required: [id, type, room, at]
+      properties:
+        id: {type: integer, format: int64}
+        type: {type: string, enum: [review.published, review.analysed, review.purged, review.deleted, upload.changed, room.archived, room.unarchived, composite.changed, token.revoked, comment.changed, feedback.sent]}
+        room: {type: string}
+        review: {type: string}
+        thread: {type: string}
+        at: {type: string, format: date-time}
+    Composite:
+      type: object
+      required: [room, name, purpose, url, members]
+      properties:
+        room: {type: string}
+        name: {type: string}
+        purpose: {type: string}
+        url: {type: string}
+        members: {type: array, items: {$ref: '#/components/schemas/Member'}}
+    Member:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Workspace'}]
+      required: [name, purpose]
+      properties:
+        name: {type: string}
+        purpose: {type: string}
+    Composites:
+      type: object
+      required: [composites]
+      properties:
+        composites: {type: array, items: {$ref: '#/components/schemas/Composite'}}
+    CompositeChange:
+      type: object
+      properties:
+        name: {type: string}
+        purpose: {type: string}
+    MemberChange:
+      type: object
+      allOf: [{$ref: '#/components/schemas/CompositeChange'}]
+      properties:
+        room: {type: string, description: "The composite's by default"}
+        agent: {type: string}
+        repository: {type: string, description: "The agent's only one by default"}
+    Caller:
+      type: object
+      required: [id, role, room, agent, name]
+      properties:
+        id: {type: string}
+        role: {type: string, enum: [read, comment, publish, owner]}
+        room: {type: string, description: Empty for the owner}
+        agent: {type: string}
+        name: {type: string}
+    TokenRequest:
+      type: object
+      required: [room, role]
+      properties:
+        room: {type: string}
+        role: {type: string, enum: [read, comment, publish]}
+        agent: {type: string, description: The only agent that it may publish as}
+        name: {type: string}
+        expires_at: {type: string, format: date-time, nullable: true}
+    Token:
+      type: object
+      allOf: [{$ref: '#/components/schemas/TokenRequest'}]
+      required: [id, created_at, revoked_at]
+      properties:
+        id: {type: string}
+        created_at: {type: string, format: date-time}
+        revoked_at: {type: string, format: date-time, nullable: true}
+        token: {type: string, description: "The secret, sent only once"}
+        url: {type: string, description: "A link that signs in, sent only once"}
+    Tokens:
+      type: object
+      required: [tokens]
+      properties:
+        tokens: {type: array, items: {$ref: '#/components/schemas/Token'}}
+    Collected:
+      type: object
+      required: [removed_blobs]
+      properties:
+        removed_blobs: {type: integer}

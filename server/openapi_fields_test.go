@@ -1,0 +1,108 @@
+package server_test
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/report"
+	"github.com/quire-review/quire/internal/store"
+)
+
+// propertiesOf includes those that a schema takes from others.
+func propertiesOf(schema *openapi3.Schema) openapi3.Schemas {
+	properties := openapi3.Schemas{}
+	maps.Copy(properties, schema.Properties)
+	for _, part := range schema.AllOf {
+		maps.Copy(properties, propertiesOf(part.Value))
+	}
+	return properties
+}
+
+// checkFieldsOfValue finds what validation lets pass: the schemas allow other fields, so that clients survive additions.
+func checkFieldsOfValue(t *testing.T, at string, value any, schema *openapi3.Schema) {
+	t.Helper()
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			checkFieldsOfValue(t, at+"[]", item, schema.Items.Value)
+		}
+	case map[string]any:
+		properties := propertiesOf(schema)
+		for name, field := range value {
+			if properties[name] == nil {
+				t.Errorf("%s.%s is not described", at, name)
+				continue
+			}
+			checkFieldsOfValue(t, at+"."+name, field, properties[name].Value)
+		}
+	}
+}
+
+// Replies alone do not show the fields of requests, of empty lists, or those that are left out when empty.
+func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
+	schemas := loadOpenAPI(t).Components.Schemas
+	for name, value := range map[string]any{
+		"Error": api.Error{}, "Reviews": api.Reviews{}, "Match": driver.Match{}, "Mark": store.Mark{},
+		"Patterns": report.Page{}, "Places": report.Places{}, "Upload": api.Upload{}, "UploadRequest": api.UploadRequest{},
+		"Threads": api.Threads{}, "NewComment": api.NewComment{}, "CreatedComment": api.CreatedComment{}, "CommentChange": api.CommentChange{},
+		"Sending": api.Sending{}, "Sent": api.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
+		"Feedback": api.Feedback{}, "Confirmation": api.Confirmation{}, "AgentComment": api.AgentComment{},
+		"Room": api.Room{}, "Workspace": api.Workspace{}, "Digest": api.Digest{}, "Event": api.Event{},
+		"Composite": api.Composite{}, "CompositeChange": api.CompositeChange{}, "MemberChange": api.MemberChange{},
+		"Caller": api.Caller{}, "Token": api.Token{}, "TokenRequest": api.TokenRequest{},
+	} {
+		checkFieldsOfType(t, name, reflect.TypeOf(value), schemas[name].Value)
+	}
+	described := schemas["Event"].Value.Properties["type"].Value.Enum
+	if !slices.EqualFunc(described, api.EventTypes, func(a any, b string) bool { return a == b }) {
+		t.Errorf("event types: got %v, want %v", described, api.EventTypes)
+	}
+}
+
+func checkFieldsOfType(t *testing.T, at string, goType reflect.Type, schema *openapi3.Schema) {
+	t.Helper()
+	switch {
+	case goType.Kind() == reflect.Pointer:
+		checkFieldsOfType(t, at, goType.Elem(), schema)
+	case goType.Kind() == reflect.Slice && schema.Items == nil:
+		t.Errorf("%s is not described as a list", at)
+	case goType.Kind() == reflect.Slice:
+		checkFieldsOfType(t, at+"[]", goType.Elem(), schema.Items.Value)
+	case goType.Kind() == reflect.Struct && goType != reflect.TypeFor[time.Time]():
+		properties := propertiesOf(schema)
+		for name, fieldType := range jsonFields(goType) {
+			if properties[name] == nil {
+				t.Errorf("%s.%s is not described", at, name)
+				continue
+			}
+			checkFieldsOfType(t, at+"."+name, fieldType, properties[name].Value)
+			delete(properties, name)
+		}
+		for name := range properties {
+			t.Errorf("%s.%s is described, but %s has no such field", at, name, goType)
+		}
+	}
+}
+
+func jsonFields(goType reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	for field := range goType.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Anonymous && name == "" {
+			maps.Copy(fields, jsonFields(field.Type))
+		} else if field.IsExported() && name != "-" {
+			fields[cmp.Or(name, field.Name)] = field.Type
+		}
+	}
+	return fields
+}
