@@ -14,7 +14,7 @@ import (
 const (
 	analysedMiB = 128
 	// analysisStart is a little more than the head start that a server gives the first page.
-	analysisStart = 1100 * time.Millisecond
+	analysisStart = 4100 * time.Millisecond
 )
 
 func patternRows(b *bench, t *table) error {

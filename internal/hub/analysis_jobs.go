@@ -14,8 +14,8 @@ import (
 const (
 	// analysisHeadStart leaves the processor to the start of a browser, the first page and the engine.
 	analysisHeadStart = 4 * time.Second
-	// An archive up to briefBytes is analysed before anyone could notice.
-	briefBytes = 64 << 10
+	// A small archive is analysed before anyone could notice, so it waits only this long for each KiB.
+	headStartPerKiB = time.Millisecond
 	// unkeptFailureLifetime is how long a failure stands that the database could not take.
 	unkeptFailureLifetime = time.Minute
 )
@@ -62,14 +62,11 @@ func (h *Hub) startAnalysis(review store.Review) *analysisJob {
 	if job := a.jobs[review.Blob]; job != nil {
 		return job
 	}
-	headStart, hurry := context.WithTimeout(a.ctx, analysisHeadStart)
+	headStart, hurry := context.WithTimeout(a.ctx, min(analysisHeadStart, time.Duration(review.Size>>10)*headStartPerKiB))
 	job := &analysisJob{hurry: hurry, done: make(chan struct{})}
 	if a.ctx.Err() != nil {
 		close(job.done)
 		return job
-	}
-	if review.Size <= briefBytes {
-		hurry()
 	}
 	a.jobs[review.Blob] = job
 	a.running.Go(func() {
