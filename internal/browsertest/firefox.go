@@ -85,9 +85,9 @@ func (f *Firefox) Navigate(url string) {
 	f.t.Helper()
 	Eval[bool](f, "window.isPageBefore = true")
 	f.do("browsingContext.navigate", object{"context": f.page, "url": url, "wait": "complete"})
-	// The reply can come while the page before is still there. A script that runs as that page goes may fail.
+	// The reply can come while the page before is still there, or a blank one between the two. A script that runs as that page goes may fail.
 	for {
-		loaded, _ := f.run(`!window.isPageBefore && document.readyState === "complete"`)
+		loaded, _ := f.run(`!window.isPageBefore && document.URL !== "about:blank" && document.readyState === "complete"`)
 		if loaded.Value == true {
 			return
 		}
