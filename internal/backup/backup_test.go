@@ -95,8 +95,8 @@ func TestManyRowsAndAnyBytesSurvive(t *testing.T) {
 	secret, err := source.Hub.Store.StartSession(t.Context(), odd, 1<<50)
 	source.Must(err)
 	target.Must(restore(target, bytes.NewReader(backUp(source))))
-	if got, err := target.Hub.Store.Session(t.Context(), secret); got != odd {
-		t.Errorf("got %q, %v, want %q", got, err, odd)
+	if got, err := target.Hub.Store.SignIn(t.Context(), secret); got.Credential != odd {
+		t.Errorf("got %q, %v, want %q", got.Credential, err, odd)
 	}
 	if got := strings.Count(entryOf(t, backUp(target), "tables/sessions.jsonl"), "\n"); got != 72 {
 		t.Errorf("got %d lines of sessions, want 72", got)

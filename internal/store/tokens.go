@@ -90,13 +90,6 @@ func (s *Store) StartSession(ctx context.Context, credential Credential, lifetim
 	})
 }
 
-// Session returns the credential that a session stands for, or "" if there is no such session.
-func (s *Store) Session(ctx context.Context, secret string) (Credential, error) {
-	credential, err := first(ctx, s.lookups, scanOne[Credential], `SELECT credential FROM sessions WHERE hash = $1 AND expires_at > $2`,
-		string(CredentialOf(secret)), s.Now().UnixMilli())
-	return orMissing(credential, err, nil)
-}
-
 // EndSession signs a browser out.
 func (s *Store) EndSession(ctx context.Context, secret string) error {
 	return s.write(ctx, func(w *writer) error {
