@@ -46,7 +46,7 @@ services:
 
   s3:
     image: &seaweedfs chrislusf/seaweedfs:4.18
-    command: [server, -s3, -ip=s3, -ip.bind=0.0.0.0, -master.telemetry=false]
+    command: [server, -s3, -dir=/data, -ip=s3, -ip.bind=0.0.0.0, -volume.max=0, -master.volumeSizeLimitMB=1024, -master.telemetry=false]
     environment:
       AWS_ACCESS_KEY_ID: quire
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?set it in deploy/.env}
