@@ -33,7 +33,7 @@ func checkEmpty(ctx context.Context, q querier, tables []table) error {
 		case err != nil:
 			return err
 		case row != nil:
-			return fmt.Errorf("%w: it has %s", ErrNotEmpty, t.name)
+			return fmt.Errorf("%w: its table %s has rows", ErrNotEmpty, t.name)
 		}
 	}
 	return nil
