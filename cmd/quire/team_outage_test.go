@@ -93,6 +93,8 @@ func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
 		}
 	}
 	publish := post("/api/v1/reviews?room=refused", samplePatch)
+	body, _ := m.ask(1, 201, post("/api/v1/reviews?room=cold", crashPatch(0)))
+	cold := decode[api.Published](t, body).ID // server 0 has none of it in its cache once it has restarted
 
 	goOn()
 	m.kill(0)
@@ -105,6 +107,8 @@ func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
 	goOn()
 	m.bucket.Kill()
 	refuses(publish)
+	m.ask(0, 503, get(api.ReviewPath(cold)))
+	m.ask(0, 503, get("/api/v1/reviews/"+cold+"/archive", "Range", "bytes=100-199"))
 	m.bucket.Restart()
 	goOn()
 	enough.Store(true)
@@ -131,7 +135,7 @@ func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
 		page := decode[api.Reviews](t, body)
 		listed, cursor = listed+len(page.Reviews), page.NextCursor
 	}
-	equal(t, "reviews listed", fmt.Sprint(listed), fmt.Sprint(finished.Load()))
-	t.Logf("%d turns were acknowledged", listed)
+	equal(t, "reviews listed", fmt.Sprint(listed), fmt.Sprint(finished.Load()+1))
+	t.Logf("%d turns were acknowledged", finished.Load())
 	m.checkLogHasNoSecret()
 }
