@@ -139,7 +139,7 @@ func TestLetagentsPagesReplaceThePreview(t *testing.T) {
 	c.fetch(200, "pending")
 	c.send(withData(*pages[0]), 409, "conflict")
 	c.send(withDigest(*pages[1]), 409, "conflict")
-	c.expect("POST", "/agent-work", strings.Replace(c.body(pages[1]), "two", "2", 1), 409, "summary")
+	c.expect("POST", "/agent-work", strings.Replace(c.body(pages[1]), `two\n`, `2\n`, 1), 409, "summary")
 	c.send(pages[2], 200, `"status":"updated"`)
 	c.send(withData(*pages[1]), 400, "digest_mismatch")
 	c.send(pages[1], 200, `"status":"updated"`)
