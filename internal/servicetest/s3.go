@@ -167,6 +167,11 @@ func (s *Seaweed) write(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err = client.PutObject(ctx, s3Bucket, "ready", strings.NewReader("."), 1, minio.PutObjectOptions{})
-	return err
+	// Its first volume takes one write at once. The next can wait 15 seconds for more volumes, too long for a client.
+	for range 2 {
+		if _, err := client.PutObject(ctx, s3Bucket, "ready", strings.NewReader("."), 1, minio.PutObjectOptions{}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
