@@ -149,3 +149,12 @@ func TestComposites(t *testing.T) {
 	equal(t, "composites", composite("list", "--json"), `{"composites":[]}`+"\n")
 	equal(t, "turns", s.listed("--room", "shop"), turn.ID)
 }
+
+func TestServeDoesNotPrintAKeyThatItWasGiven(t *testing.T) {
+	const key = "a-key-from-the-operator"
+	s := newShell(t).with("QUIRE_KEY=" + key)
+	stdout, _ := s.started(s.command("serve", "--addr", "127.0.0.1:0", "--no-open"))
+	if link, _ := stdout.ReadString('\n'); !strings.HasPrefix(link, "http://127.0.0.1:") || strings.Contains(link, key) {
+		t.Errorf("got %q, want a link without the key", link)
+	}
+}

@@ -164,7 +164,11 @@ func (c *serveCommand) announce(ctx context.Context, s *site, at datadir.Server,
 		return printJSONLine(line)
 	}
 	say("Serving %s until Ctrl-C at", s.dir)
-	_, err := fmt.Println(keyed(at.LinkOrigin()+pathOf(c.review), s.key))
+	link := at.LinkOrigin() + pathOf(c.review)
+	if !c.storage.withEnvironment().givesKey() { // whoever gave the key has it, and a service's output ends up in logs
+		link = keyed(link, s.key)
+	}
+	_, err := fmt.Println(link)
 	return err
 }
 

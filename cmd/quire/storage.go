@@ -36,12 +36,14 @@ func (place storage) withEnvironment() storage {
 	return place
 }
 
+func (place storage) givesKey() bool { return place.key != "" || place.keyFile != "" }
+
 // check refuses what would leave servers on one database with files or keys of their own.
 func (place storage) check(dir datadir.Dir) error {
 	switch {
 	case place.Database != "" && place.Blobs == "":
 		return errors.New("servers on one database also share their reviews; say where with --blobs or QUIRE_BLOBS")
-	case place.Database != "" && place.key == "" && place.keyFile == "":
+	case place.Database != "" && !place.givesKey():
 		return errors.New("servers on one database also share the owner's key; give it with --key-file or QUIRE_KEY")
 	}
 	return dir.CheckStores(place.Stores, place.serving)

@@ -7,6 +7,7 @@
  * @property {(offset: number, length: number) => Promise<Uint8Array>} read
  */
 
+const RATE_LIMIT_TRIES = 4;
 const READ_TIMEOUT_MS = 30_000;
 // oxlint-disable-next-line no-control-regex -- the magic number is binary
 const ARCHIVE_HEAD = /^Q\*M\x18.{4}QUIRE\0/s; // as in shared/archive/layout.go
@@ -114,7 +115,11 @@ function fetchRange(url, offset, length) {
  */
 async function readRange(url, offset, length) {
   if (length === 0) return new Uint8Array();
-  const response = await fetchRange(url, offset, length);
+  let response = await fetchRange(url, offset, length);
+  for (let tries = 1; tries < RATE_LIMIT_TRIES && response.status === 429; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, 1000 * (Number(response.headers.get("Retry-After")) || 1)));
+    response = await fetchRange(url, offset, length);
+  }
   if (response.status !== 206) throw new Error(await refusal(response));
   const bytes = new Uint8Array(await response.arrayBuffer());
   if (bytes.length !== length) throw new Error(`the server sent ${bytes.length} bytes instead of ${length}`);
