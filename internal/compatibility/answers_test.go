@@ -1,4 +1,4 @@
-package released_test
+package compatibility_test
 
 import (
 	"crypto/sha256"
