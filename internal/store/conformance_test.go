@@ -102,7 +102,7 @@ func eventsAppearInOrder(t *testing.T, all processes) {
 		return nil
 	})
 	workspace, err := all[0].Workspace(ctx, api.Owner, api.WorkspaceKey{Room: "r", Agent: "a"})
-	if err != nil || int(workspace.Turns) != turns*len(all) {
+	if err != nil || workspace.Turns != turns*len(all) {
 		t.Errorf("got %d turns, %v", workspace.Turns, err)
 	}
 }
