@@ -22,8 +22,8 @@ import (
 	"github.com/quire-review/quire/server"
 )
 
-// headStart is how long the first page has the processor to itself.
-const headStart = time.Second
+// headStart is how long a browser has the processor to itself, to start and show the first page.
+const headStart = 3 * time.Second
 
 type viewCommand struct {
 	input              inputFlags
@@ -31,13 +31,6 @@ type viewCommand struct {
 	addr, data         string
 	noOpen, json, demo bool
 	wait               bool
-}
-
-// keptView is a review in the data folder.
-type keptView struct {
-	store.Review
-	// unchecked is set for an archive that was copied as it came.
-	unchecked bool
 }
 
 func newViewCommand() *cobra.Command {
@@ -89,22 +82,21 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 	return c.show(ctx, listener, s, kept)
 }
 
-func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (kept keptView, err error) {
+// keep packs as quire pack does, while the server's engine loads. That engine later derives the index again.
+func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (store.Review, error) {
 	progress := terminal.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
 	c.packing.Progress = progress
-	kept.unchecked = in.IsArchive() && !c.packing.NoContents
-	kept.Review, err = h.KeepView(ctx, func(w io.Writer) (pack.Result, error) {
-		if kept.unchecked {
+	return h.KeepView(ctx, func(w io.Writer) (pack.Result, error) {
+		if in.IsArchive() && !c.packing.NoContents {
 			return pack.Result{}, in.CopyArchive(io.MultiWriter(contextWriter{ctx, w}, progress))
 		}
-		return in.Pack(ctx, h.Driver, w, c.packing)
+		return in.Pack(ctx, driver.New(driver.Native()), w, c.packing)
 	})
-	return kept, err
 }
 
-func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, kept keptView) error {
-	source, blob, err := s.hub.Source(ctx, kept.Review)
+func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, kept store.Review) error {
+	source, blob, err := s.hub.Source(ctx, kept)
 	if err != nil {
 		return err
 	}
@@ -129,24 +121,22 @@ func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, 
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	background.Go(func() { kept.checkAndCollect(ctx, s.hub, source) })
-	background.Go(func() { s.hub.Analyse(ctx, kept.Review) })
+	background.Go(func() { checkAndCollect(ctx, s.hub, source) })
+	background.Go(func() { s.hub.Analyse(ctx, kept) })
 	if c.wait {
 		return c.serveUntilSent(ctx, listener, handler, s.hub, at)
 	}
 	return serving.Serve(ctx, listener, handler, serving.Options{Log: s.hub.Log})
 }
 
-func (kept keptView) checkAndCollect(ctx context.Context, h *hub.Hub, source driver.Source) {
+func checkAndCollect(ctx context.Context, h *hub.Hub, source driver.Source) {
 	select {
 	case <-ctx.Done():
 		return
 	case <-time.After(headStart):
 	}
-	if kept.unchecked {
-		if err := pack.Verify(ctx, h.Driver, source); err != nil && ctx.Err() == nil {
-			warn("this archive fails its check, so the page may not show what its patch does: " + err.Error())
-		}
+	if err := pack.Verify(ctx, h.Driver, source); err != nil && ctx.Err() == nil {
+		warn("this archive fails its check, so the page may not show what its patch does: " + err.Error())
 	}
 	if _, err := h.Collect(ctx); err != nil && ctx.Err() == nil {
 		warn("could not tidy the data folder: " + err.Error())

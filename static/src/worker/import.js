@@ -5,7 +5,7 @@ import { readBlob } from "./source.js";
 
 const STEP_BYTES = 1 << 20;
 const BLOB_BYTES = 4 << 20;
-const REPORT_MS = 100;
+const REPORT_MS = 250; // each report redraws the tree, on a core that indexing could use
 
 /** Feeds the engine a file that is not an archive, and is the Source of the text that the engine then reads. */
 export class Import {
