@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,6 +35,9 @@ func TestLimitsAreRefusedInBoundedMemory(t *testing.T) {
 	s.Write("sparse", start)
 	s.Must(os.Truncate(s.Path("sparse"), 3<<30))
 
+	// A child inherits its parent's peak, which earlier tests have raised.
+	debug.FreeOSMemory()
+	s.Must(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	for input, limit := range map[string]string{
 		"line.zst": "2 GiB", "sparse": "2 GiB", "files.zst": "1000000 files", "path.zst": "4096 bytes", "index.zst": "64 MiB",
 	} {
