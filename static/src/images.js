@@ -21,17 +21,18 @@ export function attach(viewer) {
  * @param {HTMLElement} figure
  * @param {number} file
  */
-async function show({ review }, figure, file) {
+async function show({ review, hold }, figure, file) {
   const { side = "" } = figure.dataset;
   const type = figure.parentElement?.dataset.type;
-  let image = figure.querySelector("img");
-  if (!image) {
-    image = Object.assign(new Image(), { alt: `The image ${side} the change` });
+  const image = figure.querySelector("img") ?? Object.assign(new Image(), { alt: `The image ${side} the change` });
+  if (!image.src) {
     // Unlike a blob's URL, this one has no origin: an SVG that is opened by itself cannot reach the page's storage.
     image.src = `data:${type};base64,${await review.call("content", { file, side })}`;
-    figure.append(image);
   }
   if (!image.complete) await new Promise((resolve) => ["load", "error"].forEach((event) => image.addEventListener(event, resolve)));
   await image.decode().catch(() => Promise.reject(new Error("it is damaged, or of a kind that this browser does not know.")));
-  if (type !== "image/svg+xml") find(figure, "figcaption").append(` · ${count(image.naturalWidth)} × ${count(image.naturalHeight)}`);
+  hold(() => {
+    if (!image.parentNode) figure.append(image);
+    if (type !== "image/svg+xml") find(figure, "figcaption").append(` · ${count(image.naturalWidth)} × ${count(image.naturalHeight)}`);
+  });
 }
