@@ -26,8 +26,10 @@ type gated struct {
 
 func (g gated) RunLong(ctx context.Context, work func(driver.Call) error) error {
 	return g.Runner.RunLong(ctx, func(call driver.Call) error {
+		started := false // the request is repeated if the engine first needs bytes
 		return work(func(request, payload []byte) ([]byte, error) {
-			if bytes.HasPrefix(request, []byte("analyse.start")) {
+			if !started && bytes.HasPrefix(request, []byte("analyse.start")) {
+				started = true
 				if err := g.start(ctx); err != nil {
 					return nil, err
 				}
