@@ -100,26 +100,29 @@ func (h *Hub) Feedback(ctx context.Context, scope store.Scope, q api.FeedbackQue
 func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feedback api.Feedback, err error) {
 	pending, remaining, err := h.Store.Pending(ctx, scope, queued, maxRemarks)
 	feedback = api.Feedback{Comments: make([]api.Remark, len(pending)), Remaining: remaining}
+	latest := map[string]store.Review{} // by repository
 	for i := 0; i < len(pending) && err == nil; i++ {
 		if feedback.Comments[i], err = remarkOf(pending[i]); err == nil {
-			h.report("find a comment's lines in the latest turn", h.updateLines(ctx, scope, pending[i].In, &feedback.Comments[i]))
+			h.report("find a comment's lines in the latest turn", h.updateLines(ctx, scope, latest, pending[i].In, &feedback.Comments[i]))
 		}
 	}
 	return feedback, err
 }
 
 // updateLines moves a remark to where its lines stand in the agent's latest turn, if they still do.
-func (h *Hub) updateLines(ctx context.Context, scope store.Scope, thread store.Thread, remark *api.Remark) error {
+func (h *Hub) updateLines(ctx context.Context, scope store.Scope, known map[string]store.Review, thread store.Thread, remark *api.Remark) (err error) {
 	if scope.Room == "" || remark.Side != api.SideAfter || remark.Line == 0 {
 		return nil
 	}
-	workspace, err := h.Store.Workspace(ctx, api.Owner, api.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: thread.Repository})
-	if workspace.Latest == nil || workspace.Latest.ID == thread.Review {
-		return err
+	latest, ok := known[thread.Repository]
+	if !ok {
+		if latest, err = h.latestTurn(ctx, api.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: thread.Repository}); err != nil {
+			return err
+		}
+		known[thread.Repository] = latest
 	}
-	latest, err := h.Store.Review(ctx, api.Owner, workspace.Latest.ID)
-	if err != nil {
-		return err
+	if latest.ID == "" || latest.ID == thread.Review {
+		return nil
 	}
 	placed, err := h.place(ctx, latest, latest.Workspace().Name, []store.Thread{thread})
 	if err != nil || placed[0].Outdated || placed[0].Place == nil || placed[0].Place.Side != api.SideAfter {
@@ -131,6 +134,15 @@ func (h *Hub) updateLines(ctx context.Context, scope store.Scope, thread store.T
 	}
 	remark.Path, remark.Line, remark.EndLine = now.Path, now.Line, now.EndLine
 	return nil
+}
+
+// latestTurn returns a review without an id for a workspace that has none.
+func (h *Hub) latestTurn(ctx context.Context, key api.WorkspaceKey) (store.Review, error) {
+	workspace, err := h.Store.Workspace(ctx, api.Owner, key)
+	if workspace.Latest == nil {
+		return store.Review{}, err
+	}
+	return h.Store.Review(ctx, api.Owner, workspace.Latest.ID)
 }
 
 func remarkOf(p store.Pending) (api.Remark, error) {
