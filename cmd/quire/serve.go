@@ -116,7 +116,8 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	engine := startEngine()
 	defer func() { _ = engine.Close() }()
 	c.storage.folder, c.storage.serving = c.data, true
-	s, err := c.storage.withEnvironment().open(ctx, hub.Config{
+	c.storage = c.storage.withEnvironment()
+	s, err := c.storage.open(ctx, hub.Config{
 		Driver: driver.New(engine), Log: log, MaxPatchBytes: int64(c.maxPatch), MaxIngests: c.maxIngests, Retention: time.Duration(c.retention),
 	})
 	if err != nil {
@@ -165,7 +166,7 @@ func (c *serveCommand) announce(ctx context.Context, s *site, at datadir.Server,
 	}
 	say("Serving %s until Ctrl-C at", s.dir)
 	link := at.LinkOrigin() + pathOf(c.review)
-	if !c.storage.withEnvironment().givesKey() { // whoever gave the key has it, and a service's output ends up in logs
+	if !c.storage.givesKey() { // whoever gave the key has it, and a service's output ends up in logs
 		link = keyed(link, s.key)
 	}
 	_, err := fmt.Println(link)
