@@ -25,7 +25,6 @@ type captureFlags struct {
 
 func (f *captureFlags) register(cmd *cobra.Command) {
 	addDataFlag(cmd, &f.folder)
-	addMaxUntrackedFlag(cmd, &f.maxUntrackedMiB)
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
 }
 
@@ -33,6 +32,7 @@ func (f *captureFlags) registerStart(cmd *cobra.Command) {
 	f.start.Dir = "."
 	cmd.Flags().StringVar(&f.start.Room, "room", "", "the `room`; the repository's name by default")
 	cmd.Flags().StringVar(&f.start.Agent, "agent", hub.DefaultAgent, "the `name` of whoever makes the change")
+	addMaxUntrackedFlag(cmd, &f.maxUntrackedMiB)
 }
 
 func (f *captureFlags) registerFinish(cmd *cobra.Command) {
@@ -44,12 +44,11 @@ func addMaxUntrackedFlag(cmd *cobra.Command, mib *uint32) {
 	cmd.Flags().Uint32Var(mib, "max-untracked", git.DefaultMaxUntracked>>20, "list, but do not read, untracked files over this many `MiB`")
 }
 
-func (f *captureFlags) recorder() (*capture.Recorder, error) {
-	recorder, err := newRecorder(f.folder)
-	if err == nil {
-		recorder.MaxUntracked = int64(f.maxUntrackedMiB) << 20
+func untrackedLimit(mib uint32) (bytes int64, err error) {
+	if mib == 0 {
+		return 0, usagef("--max-untracked must be at least 1")
 	}
-	return recorder, err
+	return int64(mib) << 20, nil
 }
 
 func newCaptureCommand() *cobra.Command {
@@ -79,7 +78,11 @@ func newCaptureCommand() *cobra.Command {
 }
 
 func (f *captureFlags) begin(ctx context.Context) (capture.Capture, error) {
-	recorder, err := f.recorder()
+	var err error
+	if f.start.MaxUntracked, err = untrackedLimit(f.maxUntrackedMiB); err != nil {
+		return capture.Capture{}, err
+	}
+	recorder, err := newRecorder(f.folder)
 	if err != nil {
 		return capture.Capture{}, err
 	}
@@ -111,7 +114,7 @@ func (f *captureFlags) beginAndPrint(ctx context.Context) error {
 }
 
 func (f *captureFlags) publish(ctx context.Context, id string) error {
-	recorder, err := f.recorder()
+	recorder, err := newRecorder(f.folder)
 	if err != nil {
 		return err
 	}
@@ -147,7 +150,7 @@ func (f *captureFlags) report(result capture.Result) error {
 
 // pushPending sends the captures that wait in the spool.
 func (f *captureFlags) pushPending(ctx context.Context) error {
-	recorder, err := f.recorder()
+	recorder, err := newRecorder(f.folder)
 	if err != nil {
 		return err
 	}

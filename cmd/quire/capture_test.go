@@ -65,3 +65,13 @@ func TestRunKeepsTheCommandsStatus(t *testing.T) {
 	s.refuse(1, "cannot run", "run", "--", "no-such-program")
 	s.refuse(2, "name the command", "run", "--room", "shop")
 }
+
+func TestCaptureKeepsItsLimitForUntrackedFiles(t *testing.T) {
+	s := newShell(t)
+	large := strings.Repeat("a line\n", 200_000)
+	s.Write("before.txt", large)
+	id := strings.TrimSpace(s.quire("capture", "begin", "--max-untracked", "1"))
+	s.Write("during.txt", large)
+	contains(t, s.finish(s.command("capture", "publish", id)).stderr, "1 file, +0 -0")
+	s.refuse(2, "at least 1", "capture", "begin", "--max-untracked", "0")
+}

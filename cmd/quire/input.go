@@ -34,15 +34,16 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 
 // open opens the input that args names, if it names one.
 func (f *inputFlags) open(ctx context.Context, args []string) (*input.Input, error) {
-	request := input.Request{Staged: f.staged, MaxUntracked: int64(f.maxUntrackedMiB) << 20, Stdin: os.Stdin, Warn: warn}
+	limit, err := untrackedLimit(f.maxUntrackedMiB)
+	if err != nil {
+		return nil, err
+	}
+	request := input.Request{Staged: f.staged, MaxUntracked: limit, Stdin: os.Stdin, Warn: warn}
 	if len(args) > 0 {
 		request.Name = args[0]
 	}
-	switch {
-	case f.staged && request.Name != "":
+	if f.staged && request.Name != "" {
 		return nil, usagef("give either --staged or %q, not both", request.Name)
-	case f.maxUntrackedMiB == 0:
-		return nil, usagef("--max-untracked must be at least 1")
 	}
 	return input.Open(ctx, request)
 }

@@ -73,7 +73,7 @@ func (r *Recorder) locate(ctx context.Context, rec *record) (*git.Repo, error) {
 }
 
 func (r *Recorder) open(ctx context.Context, rec *record) (*git.Repo, error) {
-	return git.Open(ctx, rec.Dir, git.Options{Private: r.path(baselinesFolder, rec.ID), MaxUntracked: r.MaxUntracked})
+	return git.Open(ctx, rec.Dir, git.Options{Private: r.path(baselinesFolder, rec.ID), MaxUntracked: rec.MaxUntracked})
 }
 
 // findOutstanding also forgets captures that are over, which a crash may have left listed.

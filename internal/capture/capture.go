@@ -27,8 +27,6 @@ type Recorder struct {
 	Folder string
 	// Publisher is not called by Begin.
 	Publisher Publisher
-	// MaxUntracked is in bytes; 0 means git.DefaultMaxUntracked.
-	MaxUntracked int64
 }
 
 // Start names the turn to begin.
@@ -44,6 +42,8 @@ type Start struct {
 	Session string
 	// Turn is kept for the caller, to tell a repeated event from a new turn.
 	Turn string
+	// MaxUntracked holds for both snapshots. It is in bytes; 0 means git.DefaultMaxUntracked.
+	MaxUntracked int64
 }
 
 // Capture is one turn that has been begun.
