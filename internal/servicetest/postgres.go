@@ -19,6 +19,14 @@ type Postgres struct {
 	Service
 	// URL names its empty database, and holds Password.
 	URL, Password string
+
+	t testing.TB
+}
+
+// Restart kills the server if it runs, and starts it on the same port and data.
+func (p *Postgres) Restart() {
+	p.t.Helper()
+	must(p.t, p.restart())
 }
 
 // StartPostgres skips the test if PostgreSQL is not installed.
@@ -37,7 +45,7 @@ func StartPostgres(t testing.TB) *Postgres {
 		return cmd
 	}
 
-	p, port := &Postgres{Password: rand.Text()}, freePort(t)
+	p, port := &Postgres{Password: rand.Text(), t: t}, freePort(t)
 	p.URL = "postgres://quire:" + p.Password + "@127.0.0.1:" + port + "/postgres?sslmode=disable"
 	must(t, os.WriteFile(filepath.Join(home, "password"), []byte(p.Password), 0o644))
 	// The collation is one that does not sort by bytes, as on most servers.
@@ -47,13 +55,14 @@ func StartPostgres(t testing.TB) *Postgres {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
 	p.Service = Service{
-		t: t, crash: syscall.SIGQUIT,
+		crash: syscall.SIGQUIT, log: filepath.Join(home, "log"),
 		command: func() *exec.Cmd { // -F leaves out fsync, which only a crash of the system would miss
 			return command("postgres", "-h", "127.0.0.1", "-p", port, "-k", "", "-F", "-N", "300")
 		},
-		ready: func() error { return execute(t.Context(), p.URL, "SELECT 1") },
+		ready: func(ctx context.Context) error { return execute(ctx, p.URL, "SELECT 1") },
 	}
-	p.start()
+	t.Cleanup(p.Kill)
+	p.Restart()
 	return p
 }
 

@@ -13,16 +13,14 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 )
 
 const (
-	s3Bucket     = "quire"
-	s3Region     = "us-east-1"
-	s3StartLimit = 2 * time.Minute
+	s3Bucket = "quire"
+	s3Region = "us-east-1"
 )
 
 // ErrNoSeaweedFS says that there is no program to run an S3 server with.
@@ -30,14 +28,13 @@ var ErrNoSeaweedFS = errors.New("SeaweedFS is not installed: weed is neither on 
 
 // Seaweed is a SeaweedFS on loopback ports, with one bucket.
 type Seaweed struct {
+	Service
 	// Address is the host and port of its S3 API.
 	Address string
 
 	program, folder, secret string
 	portFlags               []string
 	sockets                 []string
-	command                 *exec.Cmd
-	ended                   chan struct{}
 }
 
 // S3 is a Seaweed that belongs to a test.
@@ -64,9 +61,7 @@ func StartS3(t testing.TB) *S3 {
 func (s *S3) Restart() {
 	s.t.Helper()
 	s.Kill()
-	if err := s.start(); err != nil {
-		s.t.Fatal(err)
-	}
+	must(s.t, s.restart())
 }
 
 // StartSeaweed starts a server that keeps its data in folder. The caller must kill it.
@@ -84,7 +79,12 @@ func StartSeaweed(folder string) (*Seaweed, error) {
 	if err := errors.Join(s.choosePorts(), os.WriteFile(filepath.Join(folder, "s3.json"), []byte(identities), 0o600)); err != nil {
 		return nil, err
 	}
-	return s, s.start()
+	s.Service = Service{command: s.weed, ready: s.write, crash: os.Kill, log: filepath.Join(folder, "weed.log")}
+	if err := s.restart(); err != nil {
+		s.Kill()
+		return nil, err
+	}
+	return s, nil
 }
 
 // URL returns the address of a new, empty prefix of the bucket, with credentials.
@@ -94,8 +94,7 @@ func (s *Seaweed) URL() string {
 
 // Kill ends the server as a crash would.
 func (s *Seaweed) Kill() {
-	_ = s.command.Process.Kill()
-	<-s.ended
+	s.Service.Kill()
 	for _, socket := range s.sockets {
 		_ = os.Remove(socket)
 	}
@@ -121,39 +120,15 @@ func (s *Seaweed) choosePorts() error {
 	return nil
 }
 
-func (s *Seaweed) start() error {
-	log, err := os.Create(filepath.Join(s.folder, "weed.log"))
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	s.command = exec.Command(s.program, append([]string{
+func (s *Seaweed) weed() *exec.Cmd {
+	cmd := exec.Command(s.program, append([]string{
 		"-logtostderr", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.peers=none", "-master.volumeSizeLimitMB=1024", "-volume.max=32", "-volume.minFreeSpace=0",
 		"-s3", "-s3.config=s3.json", "-s3.iam=false", "-s3.port.iceberg=0",
 	}, s.portFlags...)...)
 	// It would take settings and credentials from the user's environment and home folder.
-	s.command.Dir, s.command.Env = s.folder, []string{"HOME=" + s.folder}
-	s.command.Stdout, s.command.Stderr = log, log
-	if err := s.command.Start(); err != nil {
-		return err
-	}
-	s.ended = make(chan struct{})
-	ctx, cancel := context.WithTimeout(context.Background(), s3StartLimit)
-	go func() {
-		_ = s.command.Wait()
-		cancel()
-		close(s.ended)
-	}()
-	for err = s.write(ctx); err != nil && ctx.Err() == nil; err = s.write(ctx) {
-		time.Sleep(100 * time.Millisecond)
-	}
-	if err != nil {
-		s.Kill()
-		output, _ := os.ReadFile(log.Name())
-		return fmt.Errorf("start SeaweedFS: %w\n%s", err, output[max(0, len(output)-4096):])
-	}
-	return nil
+	cmd.Dir, cmd.Env = s.folder, []string{"HOME=" + s.folder}
+	return cmd
 }
 
 // write succeeds once all parts of the server have found each other.

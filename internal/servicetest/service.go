@@ -2,6 +2,8 @@
 package servicetest
 
 import (
+	"context"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
@@ -13,25 +15,19 @@ import (
 
 const startTimeout = 2 * time.Minute
 
-// Service is a program that runs until the test ends, and keeps its folder and ports when it is restarted.
+// Service is a program that keeps its folder and ports when it is restarted.
 type Service struct {
-	t testing.TB
 	// command returns the program, not yet started.
 	command func() *exec.Cmd
 	// ready returns nil once the program serves.
-	ready func() error
+	ready func(context.Context) error
 	// crash ends the program, and its children, without time to tidy up.
 	crash os.Signal
+	// log is the file that takes its output.
+	log string
 
 	process *os.Process
 	exited  chan struct{}
-}
-
-// start runs the program for the first time.
-func (s *Service) start() {
-	s.t.Helper()
-	s.t.Cleanup(s.Kill)
-	s.Restart()
 }
 
 // Kill ends the program as a crash would, and waits until it has gone.
@@ -43,32 +39,36 @@ func (s *Service) Kill() {
 	}
 }
 
-// Restart kills the program if it runs, starts it, and waits until it serves.
-func (s *Service) Restart() {
-	s.t.Helper()
+// restart kills the program if it runs, starts it, and waits until it serves. After an error it does not run.
+func (s *Service) restart() error {
 	s.Kill()
-	log, err := os.Create(filepath.Join(s.t.TempDir(), "log"))
-	must(s.t, err)
+	log, err := os.Create(s.log)
+	if err != nil {
+		return err
+	}
 	defer log.Close()
 	cmd, exited := s.command(), make(chan struct{})
 	cmd.Stdout, cmd.Stderr = log, log
-	must(s.t, cmd.Start())
+	if err := cmd.Start(); err != nil {
+		return err
+	}
 	s.process, s.exited = cmd.Process, exited
+	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
+	defer cancel()
 	go func() {
 		_ = cmd.Wait()
+		cancel()
 		close(exited)
 	}()
-	timeout := time.After(startTimeout)
-	for err := s.ready(); err != nil; err = s.ready() {
-		select {
-		case <-time.After(50 * time.Millisecond):
-			continue
-		case <-exited:
-		case <-timeout:
-		}
-		output, _ := os.ReadFile(log.Name())
-		s.t.Fatalf("%s did not start: %v\n%s", cmd.Path, err, output)
+	for err = s.ready(ctx); err != nil && ctx.Err() == nil; err = s.ready(ctx) {
+		time.Sleep(50 * time.Millisecond)
 	}
+	if err != nil {
+		s.Kill()
+		output, _ := os.ReadFile(s.log)
+		return fmt.Errorf("%s did not start: %w\n%s", cmd.Path, err, output[max(0, len(output)-4096):])
+	}
+	return nil
 }
 
 // find returns a program on PATH, or else the last match of a pattern. Without one it skips the test.
