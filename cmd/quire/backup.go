@@ -47,7 +47,7 @@ func (c *backupCommand) run(ctx context.Context) error {
 	case isTerminal(c.output):
 		return usagef("a backup cannot be written to a terminal")
 	}
-	place := c.place.withEnvironment()
+	place := c.place.withEnvironment().withServersKey()
 	if err := checkInstalled(place); err != nil {
 		return err
 	}
@@ -58,6 +58,9 @@ func (c *backupCommand) run(ctx context.Context) error {
 	defer s.close()
 	if s.hub.Store.CheckEmpty(ctx) == nil {
 		warn("this installation is empty")
+	}
+	if at, running := s.dir.Server(); running && at.HasOtherKey(s.key) {
+		warn("the backup gets another owner's key than the running server has; give that with QUIRE_KEY or --key-file")
 	}
 
 	var manifest backup.Manifest

@@ -74,6 +74,14 @@ func (c *connection) close() {
 	}
 }
 
+// checkKey refuses to make a link that the running server would turn away.
+func (c *connection) checkKey() error {
+	if c.served && c.at.HasOtherKey(c.key) {
+		return fmt.Errorf("the server at %s was started with another key; set QUIRE_KEY to that, or restart it", c.at.Origin)
+	}
+	return nil
+}
+
 // needRoom refuses a missing room, unless a token may supply it.
 func (c *connection) needRoom(room string) error {
 	if room == "" && c.local != nil {

@@ -40,8 +40,11 @@ func (c *serveCommand) open(ctx context.Context, to *connection, args []string) 
 		if err != nil {
 			return err
 		}
-		c.data = string(to.local.dir)
+		c.data, c.storage.keyFile = string(to.local.dir), to.local.keyFile
 		return c.serveOn(ctx, listener)
+	}
+	if err := to.checkKey(); err != nil {
+		return err
 	}
 	at := addressOf(to.at, to.key, c.review)
 	if err := printLink(at, c.json); err != nil || c.noOpen {
@@ -73,6 +76,9 @@ func newLinkCommand() *cobra.Command {
 		Example: "  quire link",
 		Args:    exactly(),
 	}, func(_ context.Context, to *connection, _ []string) error {
+		if err := to.checkKey(); err != nil {
+			return err
+		}
 		if !to.served {
 			warn("no server is running; start quire serve before you use this link")
 		}

@@ -158,3 +158,30 @@ func TestServeDoesNotPrintAKeyThatItWasGiven(t *testing.T) {
 		t.Errorf("got %q, want a link without the key", link)
 	}
 }
+
+func TestLinksHaveTheKeyOfTheServer(t *testing.T) {
+	const key = "a-key-from-the-operator"
+	s := newShell(t)
+	s.Write("owner.key", key+"\n")
+	server := s.serve("--key-file", "owner.key")
+	link := server.Origin + "/?key=" + key + "\n"
+	equal(t, "link", s.quire("link"), link)
+	equal(t, "link of open", s.quire("open", "--no-open"), link)
+	contains(t, s.quire("backup", "-o", "-"), key)
+	server.kill()
+	equal(t, "key of the server that open starts", s.view(s.command("open", "--no-open", "--json")).Key, key)
+
+	s = newShell(t)
+	given := s.with("QUIRE_KEY=" + key)
+	given.serve()
+	contains(t, given.quire("link"), key)
+	s.refuse(1, "another key", "link")
+	s.refuse(1, "another key", "open", "--no-open")
+	contains(t, s.finish(s.command("backup", "-o", "b.tar")).stderr, "another owner's key")
+}
+
+func TestTheFoldersKeyMayBeSavedWithAByteOrderMark(t *testing.T) {
+	s := newShell(t)
+	s.Write("data/key", "\uFEFFa-key-from-notepad\r\n")
+	contains(t, s.quire("link", "--data", "data"), "?key=a-key-from-notepad\n")
+}

@@ -129,7 +129,7 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	at := datadir.Server{Origin: originOf(listener), PublicURL: c.publicURL}
+	at := datadir.Server{Origin: originOf(listener), PublicURL: c.publicURL, KeyFile: s.keyFile, KeySum: datadir.SumOfKey(s.key)}
 	handler, err := s.handler(server.Config{
 		Origin: at.Origin, PublicURL: at.PublicURL, MaxBodyBytes: int64(c.maxBody), Stopping: ctx.Done(),
 		RateLimit: int(c.operation.rateLimit), PublicMetrics: c.operation.publicMetrics,

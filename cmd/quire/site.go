@@ -17,6 +17,7 @@ import (
 type site struct {
 	dir       datadir.Dir
 	key       string
+	keyFile   string // "" unless the key is from a file that lasts, outside the folder
 	hub       *hub.Hub
 	temporary bool
 }
@@ -26,11 +27,11 @@ func addDataFlag(cmd *cobra.Command, folder *string) {
 }
 
 func openSite(ctx context.Context, folder string, config hub.Config) (*site, error) {
-	return storage{folder: folder}.withEnvironment().open(ctx, config)
+	return storage{folder: folder}.withEnvironment().withServersKey().open(ctx, config)
 }
 
 func (place storage) open(ctx context.Context, config hub.Config) (s *site, err error) {
-	s = new(site)
+	s = &site{keyFile: place.lastingKeyFile()}
 	if s.dir, err = datadir.Find(place.folder); err != nil {
 		return nil, err
 	}

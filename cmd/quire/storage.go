@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -36,6 +37,27 @@ func (place storage) withEnvironment() storage {
 	return place
 }
 
+// withServersKey takes the key file of the folder's server, unless a flag names another or it can no longer be read.
+func (place storage) withServersKey() storage {
+	if dir, err := datadir.Find(place.folder); err == nil && place.keyFile == "" {
+		at, _ := dir.Server()
+		if key, err := datadir.ReadKey(at.KeyFile); err == nil && keyForm.MatchString(key) {
+			place.keyFile = at.KeyFile
+		}
+	}
+	return place
+}
+
+// lastingKeyFile returns a path at which other processes find the key file, or "" for none or a pipe.
+func (place storage) lastingKeyFile() string {
+	if info, err := os.Stat(place.keyFile); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	path, _ := filepath.EvalSymlinks(place.keyFile) // /dev/stdin is another file in each process
+	path, _ = filepath.Abs(path)
+	return path
+}
+
 func (place storage) givesKey() bool { return place.key != "" || place.keyFile != "" }
 
 // check refuses what would leave servers on one database with files or keys of their own.
@@ -55,12 +77,11 @@ var keyForm = regexp.MustCompile(`^[\w.~-]{16,}$`)
 func (place storage) ownerKey(dir datadir.Dir) (string, error) {
 	source, key := "QUIRE_KEY", place.key
 	if place.keyFile != "" {
-		text, err := os.ReadFile(place.keyFile)
-		if err != nil {
+		var err error
+		if key, err = datadir.ReadKey(place.keyFile); err != nil {
 			return "", fmt.Errorf("--key-file: %w", err)
 		}
-		// A key is ASCII, so this reads UTF-8 and UTF-16 with their byte order marks.
-		source, key = place.keyFile, strings.NewReplacer("\uFEFF", "", "\xFF\xFE", "", "\xFE\xFF", "", "\x00", "").Replace(string(text))
+		source = place.keyFile
 	} else if key == "" {
 		return dir.Key()
 	}

@@ -6,11 +6,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/quire-review/quire/shared/decode"
 )
 
 // Dir is the path of a data folder.
@@ -58,17 +61,31 @@ func (d Dir) Folder(name string) (string, error) {
 // Key returns the owner's key, which the first call makes. Removing its file revokes it.
 func (d Dir) Key() (string, error) {
 	path := filepath.Join(string(d), "key")
-	text, err := os.ReadFile(path)
+	key, err := ReadKey(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = d.createKey(path); err == nil {
-			text, err = os.ReadFile(path)
+			key, err = ReadKey(path)
 		}
 	}
-	key := strings.TrimSpace(string(text))
 	if err == nil && key == "" {
 		err = fmt.Errorf("%s is empty; remove it to get a new key", path)
 	}
 	return key, err
+}
+
+// ReadKey returns the text of a key's file, however an editor or a shell has saved it.
+func ReadKey(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := decode.Text(file)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	key, err := io.ReadAll(text)
+	return strings.TrimSpace(string(key)), err
 }
 
 // createKey links a finished file into place, so that processes which start at once agree on one key.

@@ -3,8 +3,10 @@ package datadir
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -33,7 +35,17 @@ var ErrServed = errors.New("another server runs on this data folder")
 type Server struct {
 	Origin    string `json:"origin"` // on this machine
 	PublicURL string `json:"public_url,omitempty"`
+	// KeyFile is where it read the owner's key, if that is a file outside the folder.
+	KeyFile string `json:"key_file,omitempty"`
+	// KeySum tells its key from others without giving it away.
+	KeySum string `json:"key_sum,omitempty"`
 }
+
+// SumOfKey returns the KeySum of a server that has this key.
+func SumOfKey(key string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(key))) }
+
+// HasOtherKey reports whether the server is known not to take a key.
+func (s Server) HasOtherKey(key string) bool { return s.KeySum != "" && s.KeySum != SumOfKey(key) }
 
 // LinkOrigin returns where links point.
 func (s Server) LinkOrigin() string { return cmp.Or(s.PublicURL, s.Origin) }
