@@ -3,7 +3,6 @@ package anchor_test
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -81,16 +80,6 @@ func TestLongLinesAreCutAloudAndComparedInFull(t *testing.T) {
 	}
 }
 
-type countingReader struct {
-	io.ReaderAt
-	read int
-}
-
-func (c *countingReader) ReadAt(data []byte, offset int64) (int, error) {
-	c.read += len(data)
-	return c.ReaderAt.ReadAt(data, offset)
-}
-
 func TestAHugeFileIsNotScanned(t *testing.T) {
 	const lines, commented = 500_000, 400_000
 	pack := func(extra int) []byte {
@@ -102,11 +91,10 @@ func TestAHugeFileIsNotScanned(t *testing.T) {
 		return patchtest.Pack(t, patch.Bytes())
 	}
 	source := patchtest.Source(pack(0))
-	counter := &countingReader{ReaderAt: source.Bytes}
-	source.Bytes = counter
+	counter := patchtest.CountReads(&source)
 	a := take(t, driver.New(driver.Native()).Open(source), api.Location{Path: "a", Line: commented})
-	if !strings.HasPrefix(a.Quote[0].Text, "400000,") || a.Place.Offset != commented || counter.read > int(source.Size)/4 {
-		t.Errorf("quoted %+v at row %d, after reading %d of %d bytes", a.Quote, a.Place.Offset, counter.read, source.Size)
+	if !strings.HasPrefix(a.Quote[0].Text, "400000,") || a.Place.Offset != commented || counter.Bytes > int(source.Size)/4 {
+		t.Errorf("quoted %+v at row %d, after reading %d of %d bytes", a.Quote, a.Place.Offset, counter.Bytes, source.Size)
 	}
 	if got := told(find(t, open(pack(700)), "", a)[0]); got != "a after 400700-400700" {
 		t.Errorf("in a later turn: got %q", got)

@@ -3,7 +3,6 @@ package driver_test
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -44,28 +43,17 @@ func TestRepliesCarryEveryField(t *testing.T) {
 	}
 }
 
-type countingReader struct {
-	io.ReaderAt
-	bytes int
-}
-
-func (c *countingReader) ReadAt(data []byte, offset int64) (int, error) {
-	c.bytes += len(data)
-	return c.ReaderAt.ReadAt(data, offset)
-}
-
 func TestAPageReadsLittleOfALargeArchive(t *testing.T) {
 	var patch strings.Builder
 	for i := range 40000 {
 		fmt.Fprintf(&patch, "--- a/%x\n+++ b/%[1]x\n@@ -1 +1 @@\n-%[2]x\n+%[3]x\n", uint64(i)*0x9e3779b97f4a7c15, uint64(i)*0xc2b2ae3d27d4eb4f, uint64(i)*0xff51afd7ed558ccd)
 	}
 	source := patchtest.Source(patchtest.Pack(t, []byte(patch.String())))
-	counter := &countingReader{ReaderAt: source.Bytes}
-	source.Bytes = counter
+	counter := patchtest.CountReads(&source)
 	if _, err := driver.New(driver.Native()).Open(source).Page(t.Context(), driver.Place{Path: "9e3779b97f4a7c15"}); err != nil {
 		t.Fatal(err)
 	}
-	if counter.bytes > 512<<10 || source.Size < 2<<20 {
-		t.Errorf("read %d of %d bytes", counter.bytes, source.Size)
+	if counter.Bytes > 512<<10 || source.Size < 2<<20 {
+		t.Errorf("read %d of %d bytes", counter.Bytes, source.Size)
 	}
 }

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
@@ -100,40 +101,54 @@ func (h *Hub) Feedback(ctx context.Context, scope store.Scope, q api.FeedbackQue
 func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feedback api.Feedback, err error) {
 	pending, remaining, err := h.Store.Pending(ctx, scope, queued, maxRemarks)
 	feedback = api.Feedback{Comments: make([]api.Remark, len(pending)), Remaining: remaining}
-	latest := map[string]store.Review{} // by repository
+	onLines := map[string][]quoting{} // by repository
 	for i := 0; i < len(pending) && err == nil; i++ {
-		if feedback.Comments[i], err = remarkOf(pending[i]); err == nil {
-			h.report("find a comment's lines in the latest turn", h.updateLines(ctx, scope, latest, pending[i].In, &feedback.Comments[i]))
+		remark, thread := &feedback.Comments[i], pending[i].In
+		if *remark, err = remarkOf(pending[i]); scope.Room != "" && remark.Side == api.SideAfter && remark.Line > 0 {
+			onLines[thread.Repository] = append(onLines[thread.Repository], quoting{remark, thread})
 		}
 	}
-	return feedback, err
+	if err != nil {
+		return feedback, err
+	}
+	for repository, remarks := range onLines {
+		key := api.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: repository}
+		h.report("find the lines of comments in the latest turn", h.updateLines(ctx, key, remarks))
+	}
+	return feedback, nil
 }
 
-// updateLines moves a remark to where its lines stand in the agent's latest turn, if they still do.
-func (h *Hub) updateLines(ctx context.Context, scope store.Scope, known map[string]store.Review, thread store.Thread, remark *api.Remark) (err error) {
-	if scope.Room == "" || remark.Side != api.SideAfter || remark.Line == 0 {
-		return nil
-	}
-	latest, ok := known[thread.Repository]
-	if !ok {
-		if latest, err = h.latestTurn(ctx, api.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: thread.Repository}); err != nil {
-			return err
-		}
-		known[thread.Repository] = latest
-	}
-	if latest.ID == "" || latest.ID == thread.Review {
-		return nil
-	}
-	placed, err := h.place(ctx, latest, latest.Workspace().Name, []store.Thread{thread})
-	if err != nil || placed[0].Outdated || placed[0].Place == nil || placed[0].Place.Side != api.SideAfter {
+// A quoting is a remark on lines, with its thread.
+type quoting struct {
+	*api.Remark
+	thread store.Thread
+}
+
+// updateLines moves remarks to where their lines stand in a workspace's latest turn, if they still do.
+func (h *Hub) updateLines(ctx context.Context, key api.WorkspaceKey, remarks []quoting) error {
+	latest, err := h.latestTurn(ctx, key)
+	if err != nil || latest.ID == "" {
 		return err
 	}
-	now := placed[0].Place
-	for i := range remark.Quote {
-		remark.Quote[i].Line += now.Line - remark.Line
+	remarks = slices.DeleteFunc(remarks, func(r quoting) bool { return r.thread.Review == latest.ID })
+	threads := make([]store.Thread, len(remarks))
+	for i, remark := range remarks {
+		threads[i] = remark.thread
 	}
-	remark.Path, remark.Line, remark.EndLine = now.Path, now.Line, now.EndLine
-	return nil
+	placed, err := h.place(ctx, latest, latest.Workspace().Name, threads)
+	for i, thread := range placed {
+		if now := thread.Place; now != nil && !thread.Outdated && now.Side == api.SideAfter {
+			remarks[i].moveTo(now)
+		}
+	}
+	return err
+}
+
+func (r quoting) moveTo(place *api.Place) {
+	for i := range r.Quote {
+		r.Quote[i].Line += place.Line - r.Line
+	}
+	r.Path, r.Line, r.EndLine = place.Path, place.Line, place.EndLine
 }
 
 // latestTurn returns a review without an id for a workspace that has none.

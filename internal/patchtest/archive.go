@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
@@ -25,6 +26,25 @@ func Pack(t testing.TB, patch []byte) []byte {
 // Source returns an archive as a driver reads it.
 func Source(packed []byte) driver.Source {
 	return driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(packed)), Size: int64(len(packed)), Bytes: bytes.NewReader(packed)}
+}
+
+// A ReadCounter counts the bytes that are read through it, by one goroutine at a time.
+type ReadCounter struct {
+	reader io.ReaderAt
+	Bytes  int
+}
+
+// CountReads makes a source count what is read of it.
+func CountReads(source *driver.Source) *ReadCounter {
+	counter := &ReadCounter{reader: source.Bytes}
+	source.Bytes = counter
+	return counter
+}
+
+// ReadAt implements io.ReaderAt.
+func (c *ReadCounter) ReadAt(data []byte, offset int64) (int, error) {
+	c.Bytes += len(data)
+	return c.reader.ReadAt(data, offset)
 }
 
 // Open packs a patch and returns it with its files.
