@@ -103,7 +103,7 @@ func (b *bench) listingRows(t *table, server *viewServer, review stored, count i
 	}
 	t.add("Listing 400 threads for the first time in a later turn, against in their own", asTime, first.get(elapsed), origin.get(elapsed), noTarget)
 	t.add("Listing them there again", asTime, again.get(elapsed), origin.get(elapsed), noTarget)
-	return nil
+	return server.listPlaced(count)
 }
 
 // comment writes and sends comments on random lines. Every 500th is in the first file, which a visit opens at.

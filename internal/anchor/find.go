@@ -11,7 +11,7 @@ import (
 	"github.com/quire-review/quire/shared/diff"
 )
 
-// Find places anchors in one view of their own review or of a later one. It reads each file once for all of them.
+// Find places anchors in one view of their own review or of a later one. Those of one file share what is read of it.
 func Find(ctx context.Context, review *driver.Review, viewName string, anchors []Anchor) ([]Result, error) {
 	description, err := review.Describe(ctx)
 	if err != nil {
@@ -96,24 +96,42 @@ func (v *view) isBackAt(base string) bool {
 // followDeleted looks for lines that a change removed: among the old lines, or restored. They cannot be outdated.
 func (v *view) followDeleted(ctx context.Context, a *Anchor, file *diff.File) (Result, error) {
 	for _, side := range []string{api.SideBefore, api.SideAfter} {
-		t, err := v.text(ctx, file, side, a.Place.Line)
-		if err != nil {
-			return Result{}, err
-		}
-		if s, ok := a.Pattern.match(t, a.Place.Line); ok {
-			return Result{Place: t.place(s)}, nil
+		if place, err := v.search(ctx, a, file, side); place != nil || err != nil {
+			return Result{Place: place}, err
 		}
 	}
 	return Result{}, nil
 }
 
+// search returns the place of the lines on one side of a file, or nil. Most have not moved, which takes few lines to tell.
+func (v *view) search(ctx context.Context, a *Anchor, file *diff.File, side string) (*api.Place, error) {
+	p, was := &a.Pattern, a.span()
+	t, err := v.glance(ctx, file, side, was, neighbours)
+	if err == nil && p.intact(t, was) && !p.standsOut(t, was) {
+		t, err = v.glance(ctx, file, side, was, reach)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if p.undisturbed(t, was) {
+		return t.place(was), nil
+	}
+	if t, err = v.text(ctx, file, side, was.first); err != nil {
+		return nil, err
+	}
+	if s, ok := p.match(t, was.first); ok {
+		return t.place(s), nil
+	}
+	return nil, nil
+}
+
 func (v *view) followStanding(ctx context.Context, a *Anchor, file *diff.File) (Result, error) {
+	if place, err := v.search(ctx, a, file, api.SideAfter); place != nil || err != nil {
+		return Result{Place: place}, err
+	}
 	after, err := v.text(ctx, file, api.SideAfter, a.Place.Line)
 	if err != nil {
 		return Result{}, err
-	}
-	if s, ok := a.Pattern.match(after, a.Place.Line); ok {
-		return Result{Place: after.place(s)}, nil
 	}
 	slot, framed := a.Pattern.slot(after)
 	if framed && !slot.empty() {

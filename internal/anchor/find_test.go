@@ -1,10 +1,15 @@
 package anchor_test
 
 import (
+	"context"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/quire-review/quire/internal/anchor"
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/patchtest"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -129,6 +134,90 @@ func TestFindInPlainPatches(t *testing.T) {
 	} {
 		if got := told(find(t, openPatch(t, head+hunk), "", a)[0]); got != want {
 			t.Errorf("%q: got %q, want %q", hunk, got, want)
+		}
+	}
+}
+
+func added(text string) string {
+	return fmt.Sprintf("--- /dev/null\n+++ b/a\n@@ -0,0 +1,%d @@\n+%s\n", strings.Count(text, "\n"), strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n+"))
+}
+
+const otherFile = "--- /dev/null\n+++ b/other\n@@ -0,0 +1 @@\n+one\n"
+
+func TestUnchangedFilesKeepEveryComment(t *testing.T) {
+	for name, c := range map[string]struct {
+		text  string
+		lines []int64
+	}{
+		"a table that repeats":  {strings.Repeat(numbered(1, 7)+"}\n\n", 5000), []int64{1, 8, 9, 5000, 5001, 19_999, 20_000, 44_993, 45_000}},
+		"more than is searched": {strings.Repeat(strings.Repeat("long ", 6400)+"\n", 600) + numbered(1, 20), []int64{2, 610, 620}},
+	} {
+		origin := openPatch(t, added(c.text))
+		var anchors []anchor.Anchor
+		for _, line := range c.lines {
+			anchors = append(anchors, take(t, origin, api.Location{Path: "a", Line: line}))
+		}
+		for i, result := range find(t, openPatch(t, otherFile+added(c.text)), "", anchors...) {
+			if got, want := told(result), fmt.Sprintf("a after %d-%[1]d", c.lines[i]); got != want {
+				t.Errorf("%s: got %q, want %q", name, got, want)
+			}
+		}
+	}
+}
+
+func TestAnEqualThatSlidIntoPlaceIsNotTakenForTheLines(t *testing.T) {
+	table := strings.Repeat(numbered(1, 3), 30)
+	a := take(t, openPatch(t, added("head\n"+table)), api.Location{Path: "a", Line: 45})
+	if got := told(find(t, openPatch(t, added("x\ny\nz\nhead\n"+table)), "", a)[0]); got != "outdated" {
+		t.Errorf("got %q, want it outdated", got)
+	}
+}
+
+// A meter counts the bytes of an engine's replies.
+type meter struct {
+	driver.Runner
+	bytes int
+}
+
+func (m *meter) Run(ctx context.Context, work func(driver.Call) error) error {
+	return m.Runner.Run(ctx, func(call driver.Call) error {
+		return work(func(request, payload []byte) ([]byte, error) {
+			reply, err := call(request, payload)
+			m.bytes += len(reply)
+			return reply, err
+		})
+	})
+}
+
+func TestFindReadsWhatItNeedsAndSharesIt(t *testing.T) {
+	const lines = 15_000
+	cost := func(before, after string, count int64, shift int64) int {
+		origin, m := openPatch(t, added(before)), &meter{Runner: driver.Native()}
+		var anchors []anchor.Anchor
+		for i := range count {
+			anchors = append(anchors, take(t, origin, api.Location{Path: "a", Line: 6000 + 100*i}))
+		}
+		later := driver.New(m).Open(patchtest.Source(patchtest.Pack(t, []byte(otherFile+added(after)))))
+		results, err := anchor.Find(t.Context(), later, "", anchors)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, result := range results {
+			if want := anchors[i].Place.Line + shift; result.Outdated || result.Place == nil || result.Place.Line != want {
+				t.Fatalf("got %q, want line %d", told(result), want)
+			}
+		}
+		return m.bytes
+	}
+	text, table := numbered(1, lines), strings.Repeat(numbered(1, 3), lines/3)
+	file := cost(text, "x\n"+text, 1, 1)
+	for name, c := range map[string]struct{ got, most int }{
+		"unmoved":              {cost(text, text+"x\n", 20, 0), file / 20},
+		"moved":                {cost(text, "x\n"+text, 20, 1), file * 11 / 10},
+		"unmoved among equals": {cost(table, table, 20, 0), file * 3},
+	} {
+		if c.got > c.most {
+			t.Errorf("%s: read %d bytes, want at most %d; the file is %d", name, c.got, c.most, file)
 		}
 	}
 }

@@ -51,6 +51,9 @@ func newPattern(t *text, s span, quote []api.QuotedLine) pattern {
 			p.Rival = max(p.Rival, p.score(t, other))
 		}
 	}
+	if len(found) == 0 { // there are too many to compare
+		p.Rival = 2 * neighbours
+	}
 	said := letters(quote)
 	p.Distinct = len(found) == 1 && (t.whole && said >= distinctLetters || len(wordy(p.Lines)) >= distinctLines)
 	if !t.whole && said < 2*distinctLetters { // the rest of the file may have a rival
@@ -125,10 +128,19 @@ func agreeing(t *text, keys []key, from, step int64) []key {
 // marks reports whether a surrounding line tells one spot from all others.
 func (p *pattern) marks(k key) bool { return k.wordy() && !slices.Contains(p.Repeated, k) }
 
-// undisturbed reports whether the lines, all above them and their neighbours below are as they were.
+// intact reports whether a span has the lines, among all of their surroundings.
+func (p *pattern) intact(t *text, s span) bool {
+	return slices.Equal(slices.Concat(p.Above, p.Lines, p.Below),
+		slices.Concat(t.run(s.first-1, -1, neighbours), t.run(s.first, 1, int64(len(p.Lines))+neighbours)))
+}
+
+// standsOut reports whether the lines had no equal with the same surroundings. They must be intact in the span.
+func (p *pattern) standsOut(t *text, s span) bool { return p.Distinct || p.score(t, s) > p.Rival }
+
+// undisturbed reports whether the lines are still in the span where they began. Among equals, one that slid there would
+// look the same, so nothing above may have changed either.
 func (p *pattern) undisturbed(t *text, s span) bool {
-	return slices.Equal(p.Lines, t.run(s.first, 1, int64(len(p.Lines)))) && slices.Equal(p.Below, t.run(s.last+1, 1, neighbours)) &&
-		lead(t, s.first) == p.Lead
+	return p.intact(t, s) && (p.standsOut(t, s) || lead(t, s.first) == p.Lead)
 }
 
 // match finds the lines in a text, unless there is doubt. line is where they began.

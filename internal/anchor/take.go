@@ -100,13 +100,15 @@ func fileAt(ctx context.Context, review *driver.Review, view string, at api.Loca
 	return file, err
 }
 
-func (a *Anchor) quote(ctx context.Context, review *driver.Review, file diff.File, side string, s span) error {
-	t, err := readText(ctx, review, a.Place.View, file, side, s.first-reach, s.last+reach)
-	if err == nil && t.lines[s.last] == nil && t.bytes >= maxTextBytes { // very long lines used up the bound
-		t, err = readText(ctx, review, a.Place.View, file, side, s.first, s.last+1)
-	}
-	if err != nil {
-		return err
+func (a *Anchor) quote(ctx context.Context, review *driver.Review, file diff.File, side string, s span) (err error) {
+	var t *text
+	for _, margin := range []int64{reach, neighbours, 0} {
+		if t, err = readText(ctx, review, a.Place.View, file, side, s.first-margin, s.last+margin+1); err != nil {
+			return err
+		}
+		if !t.full() || t.lines[s.last+neighbours] != nil {
+			break
+		}
 	}
 	for _, number := range []int64{s.first, s.last} {
 		if t.lines[number] == nil {

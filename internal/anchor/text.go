@@ -60,7 +60,7 @@ func readText(ctx context.Context, review *driver.Review, view string, file diff
 	t := &text{view: view, side: side, file: file, lines: map[int64]*driver.Line{}, keys: map[int64]key{}, numbers: map[key][]int64{}}
 	t.add(0, fileStart)
 	part, last := driver.Lines{Next: max(from, 1)}, int64(0)
-	for part.Next != 0 && t.bytes < maxTextBytes {
+	for part.Next != 0 && !t.full() {
 		var err error
 		if part, err = review.Lines(ctx, driver.Place{View: view, File: file.Index}, side == api.SideBefore, part.Next, to); err != nil {
 			return nil, err
@@ -80,6 +80,9 @@ func readText(ctx context.Context, review *driver.Review, view string, file diff
 	t.whole = t.all && part.Whole
 	return t, nil
 }
+
+// full reports whether very long lines have used up the bound, so that the end of the stretch may be missing.
+func (t *text) full() bool { return t.bytes >= maxTextBytes }
 
 func (t *text) add(number int64, k key) {
 	t.keys[number], t.numbers[k] = k, append(t.numbers[k], number)

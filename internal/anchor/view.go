@@ -9,8 +9,12 @@ import (
 	"github.com/quire-review/quire/shared/diff"
 )
 
-// A huge file is searched in the block of this many lines where an anchor was, and in the blocks on both sides.
-const blockLines = 20_000
+const (
+	// A huge file is searched in the block of this many lines where an anchor was, and in the blocks on both sides.
+	blockLines = 20_000
+	// glanceLines is about how many lines could be read for what it costs to get to the first.
+	glanceLines = 200
+)
 
 // A view is one view of a review, with what one search has read of it.
 type view struct {
@@ -19,12 +23,19 @@ type view struct {
 
 	files map[string]*diff.File // nil for a path that it lacks
 	// renamed has files by their previous paths, and grown those with added lines. list fills both.
-	renamed map[string]*diff.File
-	grown   []*diff.File
-	// texts are of one block of one file, by side.
-	texts     map[string]*text
-	textsOf   [2]int64
+	renamed   map[string]*diff.File
+	grown     []*diff.File
+	current   block
 	movedInto []*text
+}
+
+// A block is what has been read around one block of one file.
+type block struct {
+	file   int
+	number int64
+	texts  map[string]*text // by side
+	// glanced is what the glances at it have cost, in lines.
+	glanced int64
 }
 
 func (v *view) file(ctx context.Context, path string) (*diff.File, error) {
@@ -79,16 +90,34 @@ func (v *view) list(ctx context.Context) error {
 	return nil
 }
 
+// blockAt forgets the block before, since anchors come in order.
+func (v *view) blockAt(file *diff.File, line int64) *block {
+	if b := &v.current; b.texts == nil || b.file != file.Index || b.number != line/blockLines {
+		*b = block{file: file.Index, number: line / blockLines, texts: map[string]*text{}}
+	}
+	return &v.current
+}
+
 // text returns one side of a file, or as much of a huge one as lies around a line.
 func (v *view) text(ctx context.Context, file *diff.File, side string, line int64) (t *text, err error) {
-	block := line / blockLines
-	if of := [2]int64{int64(file.Index), block}; v.texts == nil || v.textsOf != of {
-		v.texts, v.textsOf = map[string]*text{}, of
+	b := v.blockAt(file, line)
+	if b.texts[side] == nil {
+		b.texts[side], err = readText(ctx, v.review, v.Name, *file, side, (b.number-1)*blockLines, (b.number+2)*blockLines)
 	}
-	if v.texts[side] == nil {
-		v.texts[side], err = readText(ctx, v.review, v.Name, *file, side, (block-1)*blockLines, (block+2)*blockLines)
+	return b.texts[side], err
+}
+
+// glance returns at least a span, some lines above it and its neighbours below. Once glances have cost about as much as
+// the block's text, the rest share that.
+func (v *view) glance(ctx context.Context, file *diff.File, side string, s span, above int64) (*text, error) {
+	b, from, to := v.blockAt(file, s.first), max(s.first-above, 1), s.last+neighbours+1
+	if b.texts[side] != nil || b.glanced >= blockLines {
+		if t, err := v.text(ctx, file, side, s.first); err != nil || !t.full() {
+			return t, err
+		}
 	}
-	return v.texts[side], err
+	b.glanced += glanceLines + to - from
+	return readText(ctx, v.review, v.Name, *file, side, from, to)
 }
 
 // sameLines returns a place of another view of this review as this one has it, or nil. Only after sides correspond.
@@ -100,9 +129,10 @@ func (v *view) sameLines(ctx context.Context, other *api.Place) (*api.Place, err
 	case other.Line == 0:
 		return filePlace(v.Name, *file), nil
 	}
-	t, err := v.text(ctx, file, api.SideAfter, other.Line)
+	s := span{other.Line, other.EndLine}
+	t, err := v.glance(ctx, file, api.SideAfter, s, 0)
 	if err != nil {
 		return nil, err
 	}
-	return t.place(span{other.Line, other.EndLine}), nil
+	return t.place(s), nil
 }
