@@ -102,10 +102,16 @@ func TestFeedbackNamesLinesAsInTheLatestTurn(t *testing.T) {
 	}
 	first := owner.at(publish("+one\n+two\n+three\n"))
 	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 2}, Body: "why"})
+	first.add(api.NewComment{Location: api.Location{Path: "a"}, Body: "file"})
+	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 3}, Body: "gone"})
+	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 1}, Body: "top"})
 	first.send("")
 	publish("+zero\n+one\n+two\n")
-	got := owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada"}, "why")[0]
-	if got.Line != 3 || got.EndLine != 3 || got.Quote[0].Line != 3 || got.Quote[0].Text != "two" {
+	all := owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada"}, "why file gone top")
+	if all[1].Line != 0 || all[2].Line != 3 || all[3].Line != 2 {
+		t.Errorf("got the lines %d, %d and %d, want 0, 3 and 2", all[1].Line, all[2].Line, all[3].Line)
+	}
+	if got := all[0]; got.Line != 3 || got.EndLine != 3 || got.Quote[0].Line != 3 || got.Quote[0].Text != "two" {
 		t.Errorf("got %+v quoting %+v, want two at line 3", got.Location, got.Quote)
 	}
 }

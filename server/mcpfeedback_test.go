@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -115,7 +117,83 @@ func TestMCPFeedbackPagesForCallersWithAndWithoutReceipts(t *testing.T) {
 		if fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%d offers: got %d comments, want all %d whole", offers, len(got), len(want))
 		}
-		x.wantState(api.CommentDelivered)
+		x.wantState(map[int]api.CommentState{1: api.CommentDelivered, 3: api.CommentSent}[offers])
+	}
+}
+
+// loseResults calls as often as a page is given to a caller who shows no new receipt.
+func (x exchange) loseResults(args mcptest.Args) {
+	x.T.Helper()
+	for range 3 {
+		if len(x.feedback(args).Comments) == 0 {
+			x.T.Fatal("got no comments")
+		}
+	}
+}
+
+func TestMCPFeedbackOutlastsAnyNumberOfLostResults(t *testing.T) {
+	x := newExchange(t)
+	x.draft(x.owner, "", "Spell it out.")
+	x.send(x.owner, api.SendNow)
+	args := mcptest.Args{"wait_seconds": 0.01}
+	for range 2 {
+		x.loseResults(args)
+		x.feedback(args) // the first notice is lost too
+		notice := mcptest.Call[struct {
+			feedback.Page
+			Unconfirmed int
+		}](x.agent, "get_review_feedback", args)
+		if len(notice.Comments) > 0 || notice.Unconfirmed != 1 {
+			t.Fatalf("got %+v, want only word of one unconfirmed comment", notice)
+		}
+		x.wantState(api.CommentSent)
+		args["receipt"] = notice.Receipt
+	}
+	page := x.feedback(args)
+	if len(page.Comments) != 1 || page.Comments[0].Body != "Spell it out." {
+		t.Fatalf("got %+v, want the comment again", page)
+	}
+	x.feedback(mcptest.Args{"receipt": page.Receipt})
+	x.wantState(api.CommentDelivered)
+}
+
+func TestMCPFeedbackIsNotConfirmedByItsLastPartAlone(t *testing.T) {
+	x := newExchange(t)
+	want := "start " + strings.Repeat("word ", 5000) + "end"
+	x.draft(x.owner, "", want)
+	x.send(x.owner, api.SendNow)
+	x.loseResults(mcptest.Args{})
+	end := x.feedback(mcptest.Args{})
+	if !strings.HasSuffix(end.Comments[0].Body, "end") {
+		t.Fatal("the second part is not the last")
+	}
+	got := ""
+	for page := x.feedback(mcptest.Args{"receipt": end.Receipt}); len(page.Comments) > 0; page = x.feedback(mcptest.Args{"receipt": page.Receipt}) {
+		got += page.Comments[0].Body
+	}
+	if got != want {
+		t.Errorf("got %d bytes, want all %d from the start", len(got), len(want))
+	}
+	x.wantState(api.CommentDelivered)
+}
+
+func TestMCPFeedbackWaitsPastWhatIsSetAside(t *testing.T) {
+	x := newExchange(t)
+	x.draft(x.owner, "", "old")
+	x.send(x.owner, api.SendNow)
+	x.loseResults(mcptest.Args{})
+	x.feedback(mcptest.Args{})
+	x.draft(x.owner, "", "new")
+	var sender sync.WaitGroup
+	defer sender.Wait()
+	sender.Go(func() {
+		time.Sleep(100 * time.Millisecond) // so that the call is likely to be waiting
+		if _, err := x.owner.SendFeedback(t.Context(), x.review, api.SendNow); err != nil {
+			t.Error(err)
+		}
+	})
+	if got := x.feedback(mcptest.Args{"wait_seconds": 55}).Comments; len(got) != 1 || got[0].Body != "new" {
+		t.Errorf("got %+v, want only the new comment", got)
 	}
 }
 

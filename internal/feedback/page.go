@@ -56,6 +56,11 @@ func (r Receipt) Covered(waiting []api.Remark) (covered []api.Receipt) {
 	return covered
 }
 
+// With returns a receipt that covers what either of two covers.
+func (r Receipt) With(other Receipt) Receipt {
+	return Receipt(strings.TrimPrefix(string(r+"."+other), "."))
+}
+
 // offsetIn returns how much of a comment the receipt's page and those before it have held.
 func (r Receipt) offsetIn(remark api.Remark) int {
 	digits, found := strings.CutPrefix(string(r), markOf(remark)+"-")
@@ -105,6 +110,6 @@ func (p Page) with(remark api.Remark, part Comment, end int) Page {
 		return p
 	}
 	p.Whole = append(slices.Clip(p.Whole), remark.Receipt)
-	p.Receipt = Receipt(strings.TrimPrefix(string(p.Receipt)+"."+markOf(remark), "."))
+	p.Receipt = p.Receipt.With(Receipt(markOf(remark)))
 	return p
 }

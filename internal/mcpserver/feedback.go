@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"sync"
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
@@ -11,9 +10,8 @@ import (
 	"github.com/quire-review/quire/internal/feedback"
 )
 
-// maxOffers is how often a caller who shows no receipt gets the same page. Fewer would give up on results that
-// were lost; no limit would trap a model that calls in a loop.
-const maxOffers = 3
+// lookAgain is how often a wait asks for new comments while others are set aside, which would end the server's wait at once.
+const lookAgain = time.Second
 
 type agentInput struct {
 	Room   string `json:"room_id" jsonschema:"the room that your turns are published to; unless the user named one, the repository's name"`
@@ -32,50 +30,18 @@ type feedbackOutput struct {
 	About string `json:"about,omitempty"`
 	feedback.Page
 	// Repeated says that an earlier result held the same page.
-	Repeated bool   `json:"repeated,omitempty"`
-	Next     string `json:"next"`
-}
-
-// offers remembers the last page given to each agent. To forget one only makes comments come again.
-type offers struct {
-	mutex   sync.Mutex
-	byAgent map[agentInput]offer
-}
-
-type offer struct {
-	after, receipt feedback.Receipt
-	times          int
-	// queued is set from the start of a turn until its queued comments have been taken.
-	queued bool
-}
-
-func (o *offers) get(agent agentInput) offer {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	return o.byAgent[agent]
-}
-
-func (o *offers) set(agent agentInput, latest offer) {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	if o.byAgent[agent] = latest; latest == (offer{}) {
-		delete(o.byAgent, agent)
-	}
-}
-
-// setTurn says whether an agent's turn is under way, so that queued comments are due.
-func (o *offers) setTurn(agent agentInput, running bool) {
-	latest := o.get(agent)
-	latest.queued = running
-	o.set(agent, latest)
+	Repeated bool `json:"repeated,omitempty"`
+	// Unconfirmed counts the comments that are set aside.
+	Unconfirmed int    `json:"unconfirmed,omitempty"`
+	Next        string `json:"next"`
 }
 
 func (t *tools) addFeedbackTool() {
 	addAPITool(t, spec{"get_review_feedback", "Get review comments", adds,
 		"Gets the comments that people sent you about your published turns, each with path, side, lines, quoted code and author. " +
 			"Confirm a result by passing its receipt to the next call, which also gives the next page; replying to a comment or " +
-			"resolving it confirms that one. Unconfirmed comments come again, in case a result was lost, and count as delivered " +
-			"after the third time. A long comment comes in parts, marked cut and continued."}, t.getFeedback)
+			"resolving it confirms that one. Unconfirmed comments come again, in case a result was lost; after the third time " +
+			"they are set aside until you pass a new receipt. A long comment comes in parts, marked cut and continued."}, t.getFeedback)
 }
 
 func (t *tools) getFeedback(ctx context.Context, c *client.Client, in feedbackInput) (feedbackOutput, error) {
@@ -86,36 +52,55 @@ func (t *tools) getFeedback(ctx context.Context, c *client.Client, in feedbackIn
 		return feedbackOutput{}, api.BadRequest("wait_seconds is negative")
 	}
 	last := t.offers.get(in.agentInput)
-	after := cmp.Or(feedback.Receipt(in.Receipt), last.after)
-	if last.times >= maxOffers && (after == last.after || in.Receipt == "") {
-		after = last.receipt
-	}
+	now, confirmed := last.next(feedback.Receipt(in.Receipt))
 	q := api.FeedbackQuery{Room: in.Room, Agent: in.Worker, Repository: in.Repository, Queued: in.Queued || last.queued}
-	if err := confirm(ctx, c, q, after); err != nil {
+	if err := confirm(ctx, c, q, confirmed); err != nil {
 		return feedbackOutput{}, err
 	}
 	waiting, err := c.Feedback(ctx, q)
-	if err == nil && len(waiting.Comments) == 0 && in.Wait > 0 {
+	waiting, unconfirmed := now.withoutAside(waiting)
+	// The first call after a page was set aside does not wait: waits may be what the client timed out on.
+	if err == nil && len(waiting.Comments) == 0 && in.Wait > 0 && (unconfirmed == 0 || now.aside == last.aside) {
 		q.Queued, q.Wait = false, time.Duration(min(in.Wait, api.MaxFeedbackWait.Seconds())*float64(time.Second))
-		waiting, err = c.Feedback(ctx, q)
+		waiting, err = awaitOthers(ctx, c, q, now)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return feedbackOutput{}, err
 	}
-	page := feedback.Next(waiting, after, func(p feedback.Page) bool {
+	out := feedbackOutput{Unconfirmed: unconfirmed, Page: feedback.Next(waiting, now.after, func(p feedback.Page) bool {
 		text, _ := encode(p) // addTool reports what cannot be encoded
 		return len(text) <= listBytes
-	})
-	if len(page.Comments) == 0 {
-		t.offers.set(in.agentInput, offer{})
-		return feedbackOutput{Page: page, Next: withoutComments(waiting)}, nil
+	})}
+	switch {
+	case len(out.Comments) > 0:
+		now = now.of(out.Page)
+		now.queued = last.queued && q.Queued
+		out.About, out.Repeated, out.Next = feedback.Framing, now.times > 1, withComments(out.Page)
+	case unconfirmed > 0:
+		now.page, now.times = "", 0
+		out.Receipt, out.Next = recallReceipt(), "earlier results held comments that you have neither confirmed nor answered. "+
+			"If you did not get them all, call get_review_feedback with this receipt and they come again"
+	default:
+		now, out.Next = offer{}, withoutComments(waiting)
 	}
-	latest := offer{after, page.Receipt, 1, last.queued && q.Queued}
-	if page.Receipt == last.receipt {
-		latest.times += last.times
+	t.offers.set(in.agentInput, now)
+	return out, nil
+}
+
+// awaitOthers waits for comments that an offer has not set aside.
+func awaitOthers(ctx context.Context, c *client.Client, q api.FeedbackQuery, o offer) (api.Feedback, error) {
+	for deadline := time.Now().Add(q.Wait); ; q.Wait = max(time.Until(deadline), 0) {
+		waiting, err := c.Feedback(ctx, q)
+		waiting, unconfirmed := o.withoutAside(waiting)
+		if err != nil || unconfirmed == 0 || len(waiting.Comments) > 0 || q.Wait == 0 {
+			return waiting, err
+		}
+		select {
+		case <-ctx.Done():
+			return waiting, ctx.Err()
+		case <-time.After(min(lookAgain, time.Until(deadline))):
+		}
 	}
-	t.offers.set(in.agentInput, latest)
-	return feedbackOutput{feedback.Framing, page, latest.times > 1, withComments(page)}, nil
 }
 
 func confirm(ctx context.Context, c *client.Client, q api.FeedbackQuery, receipt feedback.Receipt) error {
