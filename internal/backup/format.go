@@ -64,7 +64,7 @@ func letGo(ctx context.Context, h *hub.Hub, lease *store.Lease, collect bool) {
 	defer cancel()
 	err := lease.End(ending)
 	if err == nil && collect && ctx.Err() == nil {
-		_, err = h.Store.CollectBlobs(ctx, func(key string) error { return h.Blobs.Delete(ctx, key) })
+		_, err = h.Store.CollectBlobs(ctx, h.Blobs.Delete)
 	}
 	if err != nil {
 		h.Log.Warn("let go of blobs", "error", err)

@@ -37,7 +37,7 @@ func (h *Hub) letGo(ctx context.Context, err error) error {
 }
 
 func (h *Hub) collectBlobs(ctx context.Context) (int, error) {
-	return h.Store.CollectBlobs(ctx, func(key string) error { return h.Blobs.Delete(ctx, key) })
+	return h.Store.CollectBlobs(ctx, h.Blobs.Delete)
 }
 
 // Collect drops what has expired and removes the blobs that nothing uses. It returns their number.

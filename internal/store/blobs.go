@@ -2,60 +2,76 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
+
+	"github.com/quire-review/quire/internal/api"
 )
 
-// holdTime is how long a blob may take from its hold to the row that refers to it.
-const holdTime = 6 * time.Hour
+const (
+	// holdTime is how long a blob may take from its hold to the row that refers to it.
+	holdTime        = 6 * time.Hour
+	deletePollEvery = 20 * time.Millisecond
+)
 
 // A Hold keeps the collector from a blob that no row refers to yet.
 type Hold string
 
 // Hold must be called before a blob is stored. The write that refers to the blob releases the hold.
+// If the blob is being deleted, Hold waits for that, and returns an api.ErrUnavailable if it takes too long.
 func (s *Store) Hold(ctx context.Context, key string) (Hold, error) {
-	id := newID()
-	return Hold(id), s.write(ctx, func(w *writer) error {
+	hold := Hold(newID())
+	return hold, s.hold(ctx, hold, key, holdTime)
+}
+
+// hold takes the hold before it waits, so that no further delete begins.
+func (s *Store) hold(ctx context.Context, hold Hold, key string, lifetime time.Duration) error {
+	var deleting bool
+	err := s.write(ctx, func(w *writer) error {
 		w.exec(`INSERT INTO blobs VALUES ($1) ON CONFLICT DO NOTHING`, key)
-		w.exec(`INSERT INTO holds VALUES ($1, $2, $3)`, id, key, w.now+holdTime.Milliseconds())
+		w.exec(`INSERT INTO holds VALUES ($1, $2, $3, false) ON CONFLICT DO NOTHING`, string(hold), key, w.now+lifetime.Milliseconds())
+		deleting = w.exists(pendingDeletes, key, w.now)
 		return nil
 	})
+	if err != nil || !deleting {
+		return err
+	}
+	if err := s.awaitDeletes(ctx, key); err != nil {
+		return errors.Join(err, s.Release(context.WithoutCancel(ctx), hold))
+	}
+	return nil
+}
+
+func (s *Store) awaitDeletes(ctx context.Context, key string) error {
+	for limit := s.Now().Add(deleteTime); s.Now().Before(limit); {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(deletePollEvery):
+		}
+		if pending, err := first(ctx, s.db, scanOne[int], pendingDeletes, key, s.Now().UnixMilli()); pending == nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%w (the blob store has not confirmed the delete of blob %s)", api.ErrUnavailable, key)
 }
 
 // Release ends a hold whose blob will not be used after all.
 func (s *Store) Release(ctx context.Context, hold Hold) error {
 	return s.write(ctx, func(w *writer) error {
-		w.release(hold)
+		w.dropHold(hold)
 		return nil
 	})
 }
 
-func (w *writer) release(hold Hold) { w.exec(`DELETE FROM holds WHERE id = $1`, string(hold)) }
-
-const unusedBlobs = `SELECT key FROM blobs WHERE NOT EXISTS (SELECT 1 FROM reviews WHERE blob = key)
-	AND NOT EXISTS (SELECT 1 FROM upload_parts WHERE blob = key) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = key)
-	AND NOT EXISTS (SELECT 1 FROM attachments WHERE blob = key)
-	AND NOT EXISTS (SELECT 1 FROM analyses a JOIN reviews r ON r.blob = a.archive WHERE a.blob = key)`
-
-// CollectBlobs calls remove for every blob that nothing uses, and returns their number. Each call is made
-// under the write lock, so nobody can take a hold on a blob while it goes.
-func (s *Store) CollectBlobs(ctx context.Context, remove func(key string) error) (removed int, err error) {
-	const batchSize = 32
-	keys, err := all(ctx, s.db, scanOne[string], unusedBlobs)
-	for len(keys) > 0 && err == nil {
-		batch := keys[:min(len(keys), batchSize)]
-		keys = keys[len(batch):]
-		err = s.write(ctx, func(w *writer) error {
-			for _, key := range batch {
-				if !w.exists(unusedBlobs+` AND key = $1`, key) {
-					continue
-				}
-				if err := remove(key); err != nil {
-					return err
-				}
-				removed += int(w.exec(`DELETE FROM blobs WHERE key = $1`, key))
-			}
-			return nil
-		})
+// release fails the write if the hold has been dropped for its age, since the blob may have gone then.
+func (w *writer) release(hold Hold) {
+	if hold != "" && !w.dropHold(hold) && w.err == nil {
+		w.err = fmt.Errorf("%w (storing a blob took more than %v)", api.ErrUnavailable, holdTime)
 	}
-	return removed, err
+}
+
+func (w *writer) dropHold(hold Hold) bool {
+	return w.exec(`DELETE FROM holds WHERE id = $1`, string(hold)) > 0
 }

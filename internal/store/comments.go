@@ -58,7 +58,7 @@ func (writing Writing) result(ctx context.Context, q querier, id string) (Entry,
 	if !writing.isEmpty() {
 		return entry(ctx, q, writing.By, id)
 	}
-	thread, err := threadOf(ctx, q, writing.Scope.condition(), id)
+	thread, err := threadOf(ctx, q, writing.Scope.threads(), id)
 	blank := api.Comment{ID: id, Thread: id, Author: writing.By.Author, State: api.CommentPosted, Attachments: []api.Attachment{}}
 	return Entry{Comment{Comment: blank}, thread}, err
 }
@@ -122,10 +122,12 @@ func (w *writer) addComment(writing Writing) (id string, err error) {
 
 // beginThread also ends the expiry of a review that quire view keeps, since the thread would go with it.
 func (w *writer) beginThread(thread Thread, writing Writing) error {
-	if _, err := w.liveReview(thread.Review); err != nil {
+	turn, err := w.liveReview(thread.Review)
+	if err != nil {
 		return err
 	}
-	w.exec(`INSERT INTO threads VALUES ($1, $2, $3, false, $4, $5)`, thread.ID, thread.Sequence, thread.Review, w.json(writing.Origin), w.json(writing.Anchor))
+	w.exec(`INSERT INTO threads VALUES ($1, $2, $3, $4, $5, $6, $7, false, $8, $9)`, thread.ID, thread.Sequence,
+		turn.ID, turn.Sequence, turn.Room, turn.Agent, turn.Repository, w.json(writing.Origin), w.json(writing.Anchor))
 	w.exec(`UPDATE reviews SET expires_at = NULL WHERE id = $1 AND room = ''`, thread.Review)
 	return nil
 }

@@ -37,6 +37,12 @@ func conform(t *testing.T, connect func(context.Context, string) (store.Backend,
 		"text is any bytes":                           textIsAnyBytes,
 		"names sort by bytes":                         namesSortByBytes,
 		"collectors spare what is held":               collectorsSpareWhatIsHeld,
+		"a hanging delete stops only its blob":        aHangingDeleteStopsOnlyItsBlob,
+		"an unanswered delete keeps its lease":        anUnansweredDeleteKeepsItsLease,
+		"a collector that froze forgets no blob":      aCollectorThatFrozeForgetsNoBlob,
+		"a refused delete stops nothing":              aRefusedDeleteStopsNothing,
+		"an analysis goes before its bytes":           anAnalysisGoesBeforeItsBytes,
+		"a hold that ran out stores nothing":          aHoldThatRanOutStoresNothing,
 	} {
 		t.Run(name, func(t *testing.T) {
 			address, all := empty(t), make(processes, 4)
@@ -157,7 +163,7 @@ func namesSortByBytes(t *testing.T, all processes) {
 func collectorsSpareWhatIsHeld(t *testing.T, all processes) {
 	var stored sync.Map
 	collect := func(s *store.Store) error {
-		_, err := s.CollectBlobs(t.Context(), func(key string) error {
+		_, err := s.CollectBlobs(t.Context(), func(_ context.Context, key string) error {
 			stored.Delete(key)
 			return nil
 		})

@@ -7,7 +7,7 @@ import (
 )
 
 // usedBlobs selects the blobs that rows refer to. It hides the holds, whose blobs may not be stored yet.
-const usedBlobs = `WITH holds AS (SELECT CAST('' AS TEXT) AS blob) SELECT key FROM blobs EXCEPT ` + unusedBlobs
+const usedBlobs = `WITH holds AS (SELECT CAST('' AS TEXT) AS blob, false AS deleting) SELECT key FROM blobs EXCEPT ` + unusedBlobs
 
 // Dumped is what a dump holds beside its rows.
 type Dumped struct {

@@ -41,15 +41,11 @@ func (l *Lease) renew(ctx context.Context) {
 
 // Hold must be called before a blob is stored.
 func (l *Lease) Hold(ctx context.Context, key string) error {
-	return l.store.write(ctx, func(w *writer) error {
-		w.exec(`INSERT INTO blobs VALUES ($1) ON CONFLICT DO NOTHING`, key)
-		w.exec(`INSERT INTO holds VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, l.prefix+key, key, w.now+leaseTime.Milliseconds())
-		return nil
-	})
+	return l.store.hold(ctx, Hold(l.prefix+key), key, leaseTime)
 }
 
 func (l *Lease) holdAll(w *writer) {
-	w.exec(`INSERT INTO holds SELECT CAST($1 AS TEXT) || key, key, CAST($2 AS BIGINT) FROM blobs`, l.prefix, w.now+leaseTime.Milliseconds())
+	w.exec(`INSERT INTO holds SELECT CAST($1 AS TEXT) || key, key, CAST($2 AS BIGINT), false FROM blobs`, l.prefix, w.now+leaseTime.Milliseconds())
 }
 
 // End leaves the blobs to the collector.

@@ -21,7 +21,7 @@ func (w *writer) announceIn(kind, review, thread string) {
 
 // announceThread must not be called for what is a draft, which nobody else may learn of.
 func (w *writer) announceThread(id string) {
-	w.exec(`INSERT INTO events SELECT CAST($1 AS BIGINT), $2, r.room, r.id, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
+	w.exec(`INSERT INTO events SELECT CAST($1 AS BIGINT), $2, t.room, t.review, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
 		w.next("events"), api.EventComment, w.now, id)
 }
 

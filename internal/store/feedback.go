@@ -10,7 +10,7 @@ import (
 
 // inScope keeps the comments c of a scope.
 func inScope(scope Scope) *condition {
-	c := scope.condition()
+	c := scope.threads()
 	c.terms = []string{`EXISTS (SELECT 1` + fromThreads + c.String() + ` AND t.id = c.thread)`}
 	return c
 }

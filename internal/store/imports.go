@@ -86,7 +86,7 @@ func (m merge) recordOf(scope Scope, source string) (*importRecord, error) {
 }
 
 func (m merge) holds(scope Scope, comment string) bool {
-	c := scope.condition()
+	c := scope.threads()
 	c.and(`c.id = ?`, comment)
 	return m.exists(`SELECT 1`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
 }

@@ -26,16 +26,21 @@ func ScopeOf(turn Review) Scope {
 }
 
 // condition keeps the reviews r of the scope.
-func (s Scope) condition() *condition {
+func (s Scope) condition() *condition { return s.on(`r`, `id`) }
+
+// threads keeps the threads t of the scope.
+func (s Scope) threads() *condition { return s.on(`t`, `review`) }
+
+func (s Scope) on(table, reviewColumn string) *condition {
 	c := new(condition)
 	if s.Room == "" {
-		c.and(`r.id = ?`, s.Review)
+		c.and(table+`.`+reviewColumn+` = ?`, s.Review)
 		return c
 	}
-	c.and(`r.room = ?`, s.Room)
-	c.and(`r.agent = ?`, s.Agent)
+	c.and(table+`.room = ?`, s.Room)
+	c.and(table+`.agent = ?`, s.Agent)
 	if s.Repository != nil {
-		c.and(`r.repository = ?`, *s.Repository)
+		c.and(table+`.repository = ?`, *s.Repository)
 	}
 	return c
 }

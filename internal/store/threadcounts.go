@@ -37,7 +37,7 @@ func (s *Store) Tallies(ctx context.Context, caller api.Caller, turns []string) 
 
 // CountDrafts counts the comments that the person's next send in a scope would take.
 func (s *Store) CountDrafts(ctx context.Context, p Person, scope Scope) (int, error) {
-	c := scope.condition()
+	c := scope.threads()
 	c.and(`c.state = 'draft' AND c.author = ?`, p.ID)
 	n, err := first(ctx, s.db, scanOne[int], `SELECT count(*)`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
 	return orMissing(n, err, nil)

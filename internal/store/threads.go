@@ -33,8 +33,8 @@ type Comment struct {
 }
 
 const (
-	fromThreads    = ` FROM threads t JOIN reviews r ON r.id = t.review`
-	selectThreads  = `SELECT t.id, t.sequence, t.review, r.repository, t.resolved, t.origin, t.anchor` + fromThreads
+	fromThreads    = ` FROM threads t`
+	selectThreads  = `SELECT t.id, t.sequence, t.review, t.repository, t.resolved, t.origin, t.anchor` + fromThreads
 	selectComments = `SELECT c.id, c.thread, c.author, c.author_kind, c.author_name, c.state, c.version, c.deleted, c.created_at, c.edited_at,
 		c.body FROM comments c`
 )
@@ -55,7 +55,7 @@ func scanComment(rows *sql.Rows, c *Comment) error {
 
 // threadsFor keeps the threads of a scope in which the person may read something.
 func threadsFor(p Person, scope Scope) *condition {
-	c := scope.condition()
+	c := scope.threads()
 	c.and(`EXISTS (SELECT 1 FROM comments c WHERE c.thread = t.id AND NOT c.deleted AND `+p.sees()+`)`, p.ID)
 	return c
 }
@@ -63,7 +63,7 @@ func threadsFor(p Person, scope Scope) *condition {
 // threadsIn leaves out those of later turns.
 func threadsIn(p Person, turn Review) *condition {
 	c := threadsFor(p, ScopeOf(turn))
-	c.and(`r.sequence <= ?`, turn.Sequence)
+	c.and(`t.review_sequence <= ?`, turn.Sequence)
 	return c
 }
 

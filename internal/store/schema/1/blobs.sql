@@ -2,10 +2,12 @@
 CREATE TABLE blobs (key TEXT PRIMARY KEY);
 
 -- A hold keeps a blob from the moment before it is stored until a row refers to it.
+-- One that is deleting is the collector's: it keeps the blob from being stored while a delete may still take effect.
 CREATE TABLE holds (
     id         TEXT PRIMARY KEY,
     blob       TEXT NOT NULL,
-    expires_at BIGINT NOT NULL
+    expires_at BIGINT NOT NULL,
+    deleting   BOOLEAN NOT NULL
 );
 CREATE INDEX holds_by_blob ON holds (blob);
 

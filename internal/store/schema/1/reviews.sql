@@ -28,8 +28,10 @@ CREATE TABLE reviews (
     UNIQUE (room, agent, idempotency_key)
 );
 CREATE INDEX reviews_by_room ON reviews (room, sequence);
+CREATE INDEX reviews_by_agent ON reviews (room, agent, sequence);
 CREATE INDEX reviews_by_workspace ON reviews (room, agent, repository, sequence);
 CREATE INDEX reviews_by_time ON reviews (created_at);
+CREATE INDEX reviews_by_expiry ON reviews (expires_at) WHERE expires_at IS NOT NULL;
 CREATE INDEX reviews_by_blob ON reviews (blob);
 
 -- Kept by every publish and delete, so that a room's page never counts its reviews.

@@ -1,12 +1,18 @@
--- review is the turn in which a thread was begun, and gives it its workspace. origin and anchor are JSON.
+-- review is the turn in which a thread was begun. Its sequence and workspace never change, and are repeated here so
+-- that finding a workspace's threads reads none of its reviews. origin and anchor are JSON.
 CREATE TABLE threads (
-    id       TEXT PRIMARY KEY,
-    sequence BIGINT NOT NULL UNIQUE,
-    review   TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE,
-    resolved BOOLEAN NOT NULL,
-    origin   TEXT NOT NULL,
-    anchor   TEXT NOT NULL
+    id              TEXT PRIMARY KEY,
+    sequence        BIGINT NOT NULL UNIQUE,
+    review          TEXT NOT NULL REFERENCES reviews (id) ON DELETE CASCADE,
+    review_sequence BIGINT NOT NULL,
+    room            TEXT NOT NULL,
+    agent           TEXT NOT NULL,
+    repository      TEXT NOT NULL,
+    resolved        BOOLEAN NOT NULL,
+    origin          TEXT NOT NULL,
+    anchor          TEXT NOT NULL
 );
+CREATE INDEX threads_by_workspace ON threads (room, agent, repository, sequence, review_sequence, id);
 CREATE INDEX threads_by_review ON threads (review, sequence, id);
 
 -- author is a caller's id, or "agent:" and a name. version counts the texts that were sent, so that the
