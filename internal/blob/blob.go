@@ -21,7 +21,8 @@ type Store interface {
 	// Open returns a reader that serves until ctx ends. If there is no such blob, Open or the first read returns an
 	// error that wraps fs.ErrNotExist.
 	Open(ctx context.Context, key string) (Reader, error)
-	// Delete succeeds also if there is no such blob.
+	// Delete succeeds also if there is no such blob. It does not begin once ctx has ended. After an error that
+	// wraps api.ErrUnavailable or that of ctx, and after no other, it may still take effect.
 	Delete(ctx context.Context, key string) error
 }
 

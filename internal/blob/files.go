@@ -76,7 +76,12 @@ func (f Files) Open(_ context.Context, key string) (Reader, error) {
 }
 
 // Delete implements Store.
-func (f Files) Delete(_ context.Context, key string) error { return removeIfPresent(f.path(key)) }
+func (f Files) Delete(ctx context.Context, key string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return removeIfPresent(f.path(key))
+}
 
 func removeIfPresent(path string) error {
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {

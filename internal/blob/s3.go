@@ -1,6 +1,7 @@
 package blob
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -31,7 +32,9 @@ const (
 type s3 struct {
 	s3Place
 	client *minio.Core
-	cache  *cache
+	// deleter never repeats a request, since the answer to a second delete would hide that the first may yet arrive.
+	deleter *minio.Core
+	cache   *cache
 }
 
 func openS3(ctx context.Context, place s3Place) (Store, error) {
@@ -42,13 +45,17 @@ func openS3(ctx context.Context, place s3Place) (Store, error) {
 	}
 	transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
 	transport.MaxIdleConnsPerHost = idleConnections
-	client, err := minio.NewCore(place.endpoint.Host, &minio.Options{
-		Creds: place.credentials, Secure: secure, Region: place.region, Transport: transport, MaxRetries: attempts,
-	})
-	if err != nil {
+	connect := func(attempts int) (*minio.Core, error) {
+		return minio.NewCore(place.endpoint.Host, &minio.Options{
+			Creds: place.credentials, Secure: secure, Region: place.region, Transport: transport, MaxRetries: attempts,
+		})
+	}
+	client, clientErr := connect(attempts)
+	deleter, deleterErr := connect(1)
+	if err := cmp.Or(clientErr, deleterErr); err != nil {
 		return nil, fmt.Errorf("the endpoint of the blob store: %w", err)
 	}
-	s := &s3{place, client, newCache(place.cacheBytes)}
+	s := &s3{place, client, deleter, newCache(place.cacheBytes)}
 	if err := s.check(ctx); err != nil {
 		return nil, fmt.Errorf("open the bucket %q at %s: %w", place.bucket, place.endpoint.Host, err)
 	}
@@ -91,7 +98,7 @@ func (s *s3) Delete(ctx context.Context, key string) error {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	defer s.cache.forget(key)
-	if err := classify(ctx, s.client.RemoveObject(limited, s.bucket, s.object(key), minio.RemoveObjectOptions{})); !errors.Is(err, fs.ErrNotExist) {
+	if err := classify(ctx, s.deleter.RemoveObject(limited, s.bucket, s.object(key), minio.RemoveObjectOptions{})); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/quire-review/quire/internal/api"
@@ -90,6 +91,21 @@ func TestBrokenAnswersAreUnavailable(t *testing.T) {
 		wantUnavailable(t, name, err)
 		server.Close()
 	}
+}
+
+func TestADeleteWithoutAnAnswerIsNotRepeated(t *testing.T) {
+	var deletes atomic.Int64
+	routes := http.NewServeMux()
+	routes.HandleFunc("DELETE /bucket/key", func(w http.ResponseWriter, _ *http.Request) {
+		if deletes.Add(1) == 1 {
+			w.WriteHeader(http.StatusGatewayTimeout)
+		} else {
+			w.WriteHeader(http.StatusNoContent)
+		}
+	})
+	server := httptest.NewServer(routes)
+	defer server.Close()
+	wantUnavailable(t, "delete", open(t, "s3://a:b@bucket?region=r&endpoint="+server.URL).Delete(t.Context(), "key"))
 }
 
 func TestBadURLsAreExplainedWithoutTheSecret(t *testing.T) {

@@ -26,11 +26,14 @@ const (
 )
 
 // CollectBlobs calls remove for every blob that nothing uses, never under the write lock, and returns how many
-// went. It goes on after a refusal, and stops at a delete that gets no answer.
+// went. It goes on after a refusal, and stops when the blob store does not answer.
 func (s *Store) CollectBlobs(ctx context.Context, remove func(ctx context.Context, key string) error) (removed int, err error) {
 	keys, err := all(ctx, s.db, scanOne[string], unusedBlobs)
 	for _, key := range keys {
 		gone, failure := s.collect(ctx, key, remove)
+		if errors.Is(failure, api.ErrUnavailable) { // rides out one broken connection
+			gone, failure = s.collect(ctx, key, remove)
+		}
 		if gone {
 			removed++
 		}

@@ -24,7 +24,7 @@ func leaveUnused(t *testing.T, s *store.Store, keys ...string) {
 	}
 }
 
-// hangDelete returns once a collector is inside its first delete. answer ends that, and returns the collector's error.
+// hangDelete returns once a collector is inside its first delete. answer ends each, and returns the collector's error.
 func hangDelete(t *testing.T, s *store.Store) (answer func(error) error) {
 	begun, answers, ended := make(chan struct{}), make(chan error), make(chan error, 1)
 	begin := sync.OnceFunc(func() { close(begun) })
@@ -41,8 +41,13 @@ func hangDelete(t *testing.T, s *store.Store) (answer func(error) error) {
 		t.Fatalf("the collector deleted nothing: %v", err)
 	}
 	return func(err error) error {
-		answers <- err
-		return <-ended
+		for {
+			select {
+			case answers <- err:
+			case result := <-ended:
+				return result
+			}
+		}
 	}
 }
 
@@ -130,6 +135,19 @@ func anUnansweredDeleteKeepsItsLease(t *testing.T, all processes) {
 	expectRefused(t, all[2], "old") // since the first delete may yet arrive
 	moveClock(all[2], 10*time.Minute)
 	leaveUnused(t, all[2], "old")
+}
+
+func aBrokenDeleteIsRepeated(t *testing.T, all processes) {
+	leaveUnused(t, all[0], "old")
+	var next error = api.ErrUnavailable
+	removed, err := all[0].CollectBlobs(t.Context(), func(context.Context, string) (err error) {
+		err, next = next, nil
+		return err
+	})
+	if removed != 1 || err != nil {
+		t.Errorf("the collector removed %d blobs, and returned %v", removed, err)
+	}
+	expectRefused(t, all[1], "old")
 }
 
 func aCollectorThatFrozeForgetsNoBlob(t *testing.T, all processes) {
