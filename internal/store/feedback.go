@@ -8,16 +8,15 @@ import (
 	"github.com/quire-review/quire/internal/api"
 )
 
-// inScope keeps the comments c of a scope.
-func inScope(scope Scope) *condition {
-	c := scope.threads()
-	c.terms = []string{`EXISTS (SELECT 1` + fromThreads + c.String() + ` AND t.id = c.thread)`}
+// inThreads turns a condition on threads t into one on their comments c.
+func inThreads(c *condition) *condition {
+	c.terms = []string{`c.thread IN (SELECT t.id` + fromThreads + c.String() + `)`}
 	return c
 }
 
 // Send gives the caller's drafts in a turn's scope a state, and returns their number.
 func (s *Store) Send(ctx context.Context, caller api.Caller, turn Review, state api.CommentState) (count int, err error) {
-	c := inScope(ScopeOf(turn))
+	c := inThreads(ScopeOf(turn).threads())
 	c.and(`c.state = 'draft' AND c.author = ?`, caller.ID)
 	err = s.write(ctx, func(w *writer) error {
 		if err := refuseArchived(ctx, w, turn.Room); err != nil {
@@ -66,7 +65,7 @@ type Pending struct {
 
 // Pending returns the oldest comments of a scope whose delivery is not confirmed, and the number of the others.
 func (s *Store) Pending(ctx context.Context, scope Scope, queued bool, limit int) (pending []Pending, remaining int, err error) {
-	c := inScope(scope)
+	c := inThreads(scope.threads())
 	states := []string{string(api.CommentSent)}
 	if queued {
 		states = append(states, string(api.CommentQueued))
@@ -102,7 +101,9 @@ func (s *Store) Confirm(ctx context.Context, scope Scope, receipts []api.Receipt
 	return s.write(ctx, func(w *writer) error {
 		var threads []string
 		for _, receipt := range receipts {
-			c := inScope(scope)
+			c := scope.threads()
+			c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, api.FitName(receipt.ID))
+			c = inThreads(c)
 			c.and(`c.id = ?`, api.FitName(receipt.ID))
 			c.and(`c.state IN ('sent', 'queued') AND c.version = ?`, receipt.Version)
 			changed, err := all(ctx, w, scanOne[string], `UPDATE comments AS c SET state = 'delivered'`+c.String()+` RETURNING thread`, c.args...)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"math"
 	"strconv"
 	"strings"
 
@@ -97,15 +96,17 @@ func (f *Filter) condition(caller api.Caller) (*condition, error) {
 	if f.Unseen {
 		c.terms = append(c.terms, `NOT EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $1)`)
 	}
-	before := int64(math.MaxInt64)
+	// Given both bounds, SQLite expects so few rows that it passes over the index of an agent's reviews.
 	if f.Cursor != "" {
-		var err error
-		if before, err = strconv.ParseInt(f.Cursor, 10, 64); err != nil {
+		before, err := strconv.ParseInt(f.Cursor, 10, 64)
+		if err != nil {
 			return nil, api.BadRequest("the cursor is not one that this server gave")
 		}
+		c.and(`r.sequence < ?`, before)
 	}
-	c.and(`r.sequence < ?`, before)
-	c.and(`r.sequence > ?`, f.After)
+	if f.After > 0 {
+		c.and(`r.sequence > ?`, f.After)
+	}
 	return c, nil
 }
 

@@ -32,7 +32,6 @@ CREATE TABLE comments (
     body        TEXT NOT NULL
 );
 CREATE INDEX comments_by_thread ON comments (thread, deleted, state, author);
-CREATE INDEX comments_by_state ON comments (state, sequence);
 
 -- A key outlives its comment, so that a retry cannot bring that back. scope is a room, or a review that has none.
 CREATE TABLE comment_keys (
