@@ -126,7 +126,10 @@ func TestBadURLsAreExplainedWithoutTheSecret(t *testing.T) {
 			t.Errorf("%s: got %v, want %q without the secret", address, err, want)
 		}
 	}
-	if _, err := OpenURL(t.Context(), "gs://key:hush@bucket"); err == nil || !strings.Contains(err.Error(), "must be s3://") {
-		t.Errorf("another scheme: got %v", err)
+	t.Chdir(t.TempDir())
+	for _, address := range []string{"gs://key:hush@bucket", "s3:/bucket/prefix"} {
+		if _, err := OpenURL(t.Context(), address); err == nil || !strings.Contains(err.Error(), "must be s3://") {
+			t.Errorf("%s: got %v", address, err)
+		}
 	}
 }

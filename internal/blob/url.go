@@ -23,7 +23,7 @@ const (
 // folder, which it makes. No error shows a secret of the address.
 func OpenURL(ctx context.Context, address string) (Store, error) {
 	scheme, _, isURL := strings.Cut(address, "://")
-	if !isURL {
+	if !isURL && !strings.HasPrefix(strings.ToLower(address), "s3:") { // a slash too few must not make a folder
 		if err := os.MkdirAll(address, 0o700); err != nil {
 			return nil, fmt.Errorf("make the folder for blobs: %w", err)
 		}

@@ -42,7 +42,11 @@ func Postgres(ctx context.Context, address string) (Backend, error) {
 	b := &postgresBackend{newPools(sql.OpenDB(connector), sql.OpenDB(connector), postgresReaders)}
 	b.readers.SetConnMaxLifetime(connectionLifetime)
 	b.writer.SetConnMaxLifetime(connectionLifetime)
-	if err := b.readers.PingContext(ctx); err != nil {
+	var schema sql.NullString
+	if err = b.readers.QueryRowContext(ctx, `SELECT current_schema()`).Scan(&schema); err == nil && !schema.Valid {
+		err = errors.New("its search_path names no schema that this user may use; create the schema first")
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database: %w", err), b.Close())
 	}
 	return b, nil

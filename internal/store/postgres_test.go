@@ -40,12 +40,13 @@ func TestPostgresErrorsNameTheCauseAndNotThePassword(t *testing.T) {
 	database := servicetest.StartPostgres(t)
 	with := func(password string) string { return strings.Replace(database.URL, database.Password, password, 1) }
 	for address, want := range map[string]string{
-		with("hush"):    "password authentication failed",
-		with("1/hush"):  "percent-encoded",
-		with("1?hush"):  "percent-encoded",
-		with("1#hush"):  "percent-encoded",
-		with("hush%"):   "percent-encoded",
-		"password=hush": "postgres://",
+		with("hush"):                       "password authentication failed",
+		database.URL + "&search_path=none": "create the schema",
+		with("1/hush"):                     "percent-encoded",
+		with("1?hush"):                     "percent-encoded",
+		with("1#hush"):                     "percent-encoded",
+		with("hush%"):                      "percent-encoded",
+		"password=hush":                    "postgres://",
 		with("hush") + "&password=hush&connect_timeout=soon":     "connect_timeout",
 		strings.Replace(database.URL, "/postgres?", "/none?", 1): `"none" does not exist`,
 	} {
