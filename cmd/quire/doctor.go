@@ -106,6 +106,10 @@ func examinePath() finding {
 
 func examineServer(ctx context.Context, dir datadir.Dir) finding {
 	if os.Getenv("QUIRE_URL") == "" {
+		place := storage{}.withEnvironment().withServersKey()
+		if err := place.check(dir); err != nil {
+			return finding{"server", checkFailed, err.Error(), "set those variables for your agents too"}
+		}
 		if at, running := dir.Server(); running {
 			return finding{"server", checkOK, "running at " + at.LinkOrigin(), ""}
 		}

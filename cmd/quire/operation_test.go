@@ -56,3 +56,28 @@ func TestOperationFlagsRefuseMistakes(t *testing.T) {
 	s.refuse(2, "debug, info", "serve", "--addr", "0", "--log-level", "loud")
 	s.refuse(2, "--rate-limit", "serve", "--addr", "0", "--rate-limit", "-1")
 }
+
+func TestServerWarnsInItsJSONLogOfAnotherBlobStore(t *testing.T) {
+	s := newShell(t)
+	id := s.push("HEAD", "--room", "shop").ID
+	logOf := func(args ...string) string {
+		var log bytes.Buffer
+		cmd := s.command(append([]string{"serve", "--addr", "0", "--no-open", "--log-format", "json"}, args...)...)
+		cmd.Stderr = &log
+		stdout, err := cmd.StdoutPipe()
+		s.Must(err)
+		s.Must(cmd.Start())
+		s.line(bufio.NewReader(stdout))
+		s.Must(cmd.Process.Signal(syscall.SIGTERM))
+		s.Must(cmd.Wait())
+		for line := range strings.Lines(log.String()) {
+			decode[map[string]any](t, line)
+		}
+		return log.String()
+	}
+	if log := logOf(); strings.Contains(log, "WARN") {
+		t.Errorf("on its own blobs:\n%s", log)
+	}
+	contains(t, logOf("--blobs", t.TempDir()), "the blob store lacks", id)
+	contains(t, s.finish(s.command("doctor")).stdout, "failed   server       the server of this data folder keeps its data elsewhere")
+}

@@ -124,6 +124,9 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 		return err
 	}
 	defer s.close()
+	if review := s.newestReviewWithoutBlob(ctx); review != "" {
+		log.Warn("the blob store lacks the database's newest review; check that --blobs or QUIRE_BLOBS is as it was, and the same on every server", "review", review)
+	}
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -138,7 +141,7 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 		return err
 	}
 	if release, err := s.dir.Record(ctx, at); err != nil {
-		warn("links from other commands will not lead to this server: " + err.Error())
+		log.Warn("links from other commands will not lead to this server", "error", err)
 	} else {
 		context.AfterFunc(ctx, release)
 	}
@@ -164,7 +167,9 @@ func (c *serveCommand) announce(ctx context.Context, s *site, at datadir.Server,
 	if c.json {
 		return printJSONLine(line)
 	}
-	say("Serving %s until Ctrl-C at", s.dir)
+	if c.operation.logFormat != "json" { // the log shares standard error
+		say("Serving %s until Ctrl-C at", s.dir)
+	}
 	link := at.LinkOrigin() + pathOf(c.review)
 	if !c.storage.givesKey() { // whoever gave the key has it, and a service's output ends up in logs
 		link = keyed(link, s.key)
