@@ -119,7 +119,17 @@ func (f *Firefox) Pick(selector, path string) {
 // Press presses and releases a key.
 func (f *Firefox) Press(key Key) {
 	f.t.Helper()
-	f.perform("key", object{"type": "keyDown", "value": key.webDriver}, object{"type": "keyUp", "value": key.webDriver})
+	f.Type(key.webDriver)
+}
+
+// Type presses and releases the key of each character.
+func (f *Firefox) Type(text string) {
+	f.t.Helper()
+	var actions []object
+	for _, key := range text {
+		actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
+	}
+	f.perform("key", actions...)
 }
 
 // GoOffline makes every request fail, and starts the list that Requests returns.
