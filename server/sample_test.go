@@ -25,9 +25,11 @@ var surfaceScript string
 
 const scriptedSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><script>top.ran = true</script></svg>`
 
-func pngOf(width int) string {
+func pngOf(width int) string { return pngOfSize(width, 5) }
+
+func pngOfSize(width, height int) string {
 	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 5))) // writing to a buffer cannot fail
+	_ = png.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, height))) // writing to a buffer cannot fail
 	return encoded.String()
 }
 
@@ -70,6 +72,12 @@ func sample(t *testing.T) []byte {
 	for name, sides := range files {
 		repo.Write(name, sides[1])
 	}
+	return packCommit(t, repo)
+}
+
+// packCommit commits what was written, and returns the archive of that commit.
+func packCommit(t *testing.T, repo *gittest.Repo) []byte {
+	t.Helper()
 	t.Chdir(repo.Dir)
 	repo.Commit("after")
 	in, err := input.Open(t.Context(), input.Request{Name: "HEAD"})

@@ -29,7 +29,7 @@ export class Scroller {
   #track;
   /** @type {Target | undefined} where to go next */
   #target;
-  /** @type {{element: Element, offset: number} | undefined} holds the reader's row still when lines wrap anew */
+  /** @type {{element: Element, offset: number} | undefined} holds the reader's row still when heights change */
   #anchor;
   /** @type {Set<number>} files that may have been folded or unfolded */
   #refolds = new Set();
@@ -102,11 +102,11 @@ export class Scroller {
 
   /**
    * Runs a change to the height of blocks, while the row on screen holds still. Changes that come without this call
-   * are made up for before the next paint, unless rows arrive first.
+   * are made up for before the next paint.
    * @param {() => void} change
    */
   hold(change) {
-    this.#noticeScroll();
+    this.#catchUp();
     this.#remember();
     change();
     this.#restore();
@@ -132,7 +132,13 @@ export class Scroller {
     return this.sheet.anchorAt(this.#viewport.getBoundingClientRect().top);
   }
 
-  /** Decides whether the reader's scrolling was a jump. It runs before every change, as scroll events come late. */
+  /** Runs before every change, as events come late: the reader may have scrolled, or an image above may have loaded. */
+  #catchUp() {
+    this.#noticeScroll();
+    if (Math.abs(this.#shift()) >= 1) this.#restore();
+  }
+
+  /** Decides whether the reader's scrolling was a jump. */
   #noticeScroll() {
     const step = this.#track.takeScroll();
     if (step === 0) return;
@@ -177,9 +183,14 @@ export class Scroller {
     this.#update();
   }
 
-  #restore() {
+  /** How far the reader's row has moved down the sheet since it was remembered. */
+  #shift() {
     const anchor = this.#anchor;
-    const shift = anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
+    return anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
+  }
+
+  #restore() {
+    const [anchor, shift] = [this.#anchor, this.#shift()];
     const { above, below } = this.#track.margins();
     if (!this.#target) this.#track.show(above + (this.#atEnd ? below : shift));
     if (anchor) anchor.offset += shift;
@@ -228,7 +239,7 @@ export class Scroller {
   }
 
   #nextWork() {
-    this.#noticeScroll();
+    this.#catchUp();
     if (this.#target) return this.#land(this.#target);
     const [refolded] = this.#refolds;
     if (this.#refolds.delete(refolded)) return this.#refold(refolded);
@@ -245,7 +256,7 @@ export class Scroller {
     const section = this.sheet.section(file);
     if (!section || section.matches(".passed") || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))) return;
     const block = await review.blockAt({ file, offset: 0 });
-    this.#noticeScroll();
+    this.#catchUp();
     if (this.#target) return;
     const top = this.#topRow();
     const within = section.contains(top);
@@ -274,7 +285,7 @@ export class Scroller {
    * @param {() => void} add
    */
   #holdStill(add) {
-    this.#noticeScroll();
+    this.#catchUp();
     if (this.#target) return;
     const { top, bottom } = this.#viewport.getBoundingClientRect();
     const anchor = this.#topRow();
@@ -283,6 +294,7 @@ export class Scroller {
     this.sheet.trim(top - keep, bottom + keep, anchor);
     add();
     this.#track.show(this.#track.offsetInSheet(anchor) + distance);
+    this.#remember();
   }
 
   /** @param {Target} target */

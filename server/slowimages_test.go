@@ -1,0 +1,64 @@
+package server_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/gittest"
+	"github.com/quire-review/quire/internal/servertest"
+)
+
+func TestBrowserHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("a.txt", "a\n")
+	repo.Commit("before")
+	repo.Write("b.png", pngOfSize(40, 300))
+	repo.Write("c.txt", counted(300, ""))
+	archive := packCommit(t, repo)
+
+	for name, engine := range map[string]bool{"while scrolling": true, "before the engine starts": false} {
+		t.Run(name, func(t *testing.T) {
+			tab := browsertest.New(t)
+			release := make(chan struct{})
+			s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+					if strings.HasSuffix(r.URL.Path, "/content") {
+						select {
+						case <-release:
+						case <-r.Context().Done():
+						}
+					}
+					if engine || !strings.HasSuffix(r.URL.Path, ".wasm") {
+						next.ServeHTTP(w, r)
+					}
+				})
+			}})
+			address := s.Origin + "/reviews/" + s.Publish(api.Publication{Room: "shop", Agent: "ada"}, archive) + "?key=" + s.Key
+			tab.Navigate(address)
+			tab.Wait(`document.documentElement.dataset.engine`)
+			browsertest.Eval[chromedp.Void](tab, readerScript+`
+				const row = document.querySelector('[data-path="c.txt"] [data-after="20"]');
+				window.top20 = () => row.getBoundingClientRect().top;
+				reader.scroller.scrollTop += 300;
+				reader.settle()`)
+			before := browsertest.Eval[float64](tab, "top20()")
+			if engine {
+				// In a frame, scroll events come before the news of changed sizes.
+				browsertest.Eval[chromedp.Void](tab, `(function sway(step) {
+					reader.scroller.scrollTop += step;
+					requestAnimationFrame(() => sway(-step));
+				})(1)`)
+			}
+			close(release)
+			tab.Wait(`document.querySelector(".images img").offsetHeight > 300`)
+			if moved := browsertest.Eval[float64](tab, "reader.settle().then(top20)") - before; moved < -2 || moved > 2 {
+				t.Errorf("the image moved the rows by %v pixels", moved)
+			}
+		})
+	}
+}
