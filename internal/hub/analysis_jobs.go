@@ -116,7 +116,7 @@ func (h *Hub) Analyse(ctx context.Context, review store.Review) {
 // AnalysePublished analyses each review that any process publishes after the event with an id, until ctx ends.
 // It queues one at a time, so that an analysis which someone asks for waits for no more than that.
 func (h *Hub) AnalysePublished(ctx context.Context, after int64) {
-	for ctx.Err() == nil {
+	for failing := false; ctx.Err() == nil; {
 		events, err := h.Store.Events(ctx, "", after)
 		for _, event := range events {
 			if after = event.ID; event.Type != api.EventPublished {
@@ -126,9 +126,10 @@ func (h *Hub) AnalysePublished(ctx context.Context, after int64) {
 				h.Analyse(ctx, review)
 			}
 		}
-		if err != nil && ctx.Err() == nil {
+		if !failing && ctx.Err() == nil { // once for each outage
 			h.report("look for reviews to analyse", err)
 		}
+		failing = err != nil
 		if len(events) == 0 {
 			select {
 			case <-ctx.Done():
