@@ -1,9 +1,10 @@
 package server_test
 
 import (
-	"encoding/base64"
+	"encoding/ascii85"
 	"fmt"
 	"html"
+	"io"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -57,11 +58,11 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 	for n := range strings.Count(file, `id="chunk-`) {
 		_, text, _ := strings.Cut(file, fmt.Sprintf(`id="chunk-%d">`, n))
 		text, _, _ = strings.Cut(text, "<")
-		chunk, err := base64.StdEncoding.DecodeString(text)
+		chunk, err := io.ReadAll(ascii85.NewDecoder(strings.NewReader(strings.ReplaceAll(text, "~", "<"))))
 		s.Must(err)
 		embedded = append(embedded, chunk...)
 	}
-	if analysed := string(archive) + s.get(s.apiURL+"/analysis").Body; string(embedded) != analysed {
+	if analysed := string(archive) + s.get(s.apiURL+"/analysis").Body; string(embedded) != analysed+"\x00\x00\x00"[:-len(analysed)&3] {
 		t.Errorf("the chunks make %d bytes that are not the analysed archive's %d", len(embedded), len(analysed))
 	}
 }

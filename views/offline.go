@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/ascii85"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -16,7 +17,7 @@ import (
 	"github.com/quire-review/quire/shared/diff"
 )
 
-// chunkBytes is a multiple of 3, so only the last chunk has padding. static/src/offline/embedded.js has the same number.
+// chunkBytes is a multiple of 4, so only the last chunk has padding. static/src/offline/embedded.js has the same number.
 const chunkBytes = 192 << 10
 
 // earlyTheme runs before the first paint, which the page's own script comes too late for.
@@ -65,7 +66,7 @@ func verbatim(tag, attributes string, content []byte) templ.Component {
 // and the first rows are at the start.
 func (o *Offline) payload() templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		if err := writeBase64(w, "engine", o.Engine); err != nil || o.Review == nil {
+		if err := writeText(w, "engine", base64.StdEncoding.EncodeToString(o.Engine)); err != nil || o.Review == nil {
 			return err
 		}
 		size, buffer := o.Review.ArchiveSize, make([]byte, chunkBytes)
@@ -79,7 +80,7 @@ func (o *Offline) payload() templ.Component {
 			if read, err := o.Archive.ReadAt(chunk, n*chunkBytes); read < len(chunk) {
 				return fmt.Errorf("read the archive: %w", err)
 			}
-			if err := writeBase64(w, fmt.Sprint("chunk-", n), chunk); err != nil {
+			if err := writeText(w, fmt.Sprint("chunk-", n), base85(chunk)); err != nil {
 				return err
 			}
 		}
@@ -89,13 +90,24 @@ func (o *Offline) payload() templ.Component {
 
 // colourModule comes last, because rows can be read without it.
 func (o *Offline) colourModule() templ.Component {
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return writeBase64(w, "colour", o.Colour) })
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		return writeText(w, "colour", base64.StdEncoding.EncodeToString(o.Colour))
+	})
 }
 
-func writeBase64(w io.Writer, id string, content []byte) error {
-	text := fmt.Appendf(nil, `<script type="text/plain" id="%s">`, id)
-	_, err := w.Write(append(base64.StdEncoding.AppendEncode(text, content), "</script>\n"...))
+func writeText(w io.Writer, id, text string) error {
+	_, err := fmt.Fprintf(w, `<script type="text/plain" id="%s">%s</script>`+"\n", id, text)
 	return err
+}
+
+// evenAndInert spells out Ascii85's shorthand for zeros, so that any range can be found, and keeps tags out of the text.
+var evenAndInert = strings.NewReplacer("z", "!!!!!", "<", "~")
+
+// base85 takes five characters for every four bytes, which is 6% less than base64.
+func base85(data []byte) string {
+	data = append(data, make([]byte, -len(data)&3)...)
+	text := make([]byte, ascii85.MaxEncodedLen(len(data)))
+	return evenAndInert.Replace(string(text[:ascii85.Encode(text, data)]))
 }
 
 // withoutLinks turns each href into data-href, which the script turns back: without it they would lead nowhere.

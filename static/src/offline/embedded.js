@@ -1,11 +1,11 @@
 // Reads what views.OfflinePage embeds, also while the browser is still parsing the file.
 
 /** @import { RangeRequest, SourceSpec } from "../types.js" */
-import { fromBase64 } from "../base64.js";
 import { messageOf } from "../dom.js";
 
 const CHUNK_BYTES = 192 << 10; // as in views/offline.go
 const POLL_MS = 5;
+const [ZERO, TILDE, LESS_THAN] = ["!", "~", "<"].map((character) => character.charCodeAt(0));
 
 /**
  * Waits until the parser has passed an element, and returns its text.
@@ -52,15 +52,20 @@ async function readRange(offset, length) {
 }
 
 /**
- * Decodes only the bytes from one offset up to another.
+ * Decodes only the bytes from one offset up to another, of what base85 in views/offline.go wrote.
  * @param {string} text
  * @param {number} from
  * @param {number} end
  */
 function decode(text, from, end) {
-  try {
-    return fromBase64(text.slice(Math.floor(from / 3) * 4, Math.ceil(end / 3) * 4)).subarray(from % 3, (from % 3) + end - from);
-  } catch {
-    throw new Error("this HTML file is damaged");
+  const [first, groups] = [from >> 2, ((end + 3) >> 2) - (from >> 2)];
+  const digits = new TextEncoder().encode(text.slice(first * 5, (first + groups) * 5));
+  if (digits.length !== groups * 5) throw new Error("this HTML file is damaged");
+  const words = new DataView(new ArrayBuffer(groups * 4));
+  for (let group = 0, at = 0; group < groups; group++) {
+    let word = 0;
+    for (const stop = at + 5; at < stop; at++) word = Math.imul(word, 85) + (digits[at] === TILDE ? LESS_THAN : digits[at]) - ZERO;
+    words.setInt32(group * 4, word);
   }
+  return new Uint8Array(words.buffer, from & 3, end - from);
 }
