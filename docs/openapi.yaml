@@ -939,7 +939,7 @@ components:
         left: {type: integer, format: int64}
     Pattern:
       type: object
-      required: [index, id, label, kind, count, files, lines, example]
+      required: [index, id, label, kind, count, files, lines, near, example]
       properties:
         index: {type: integer}
         id: {type: string, description: The same in every review}
@@ -948,6 +948,7 @@ components:
         count: {type: integer}
         files: {type: integer}
         lines: {type: integer, format: int64}
+        near: {type: integer, description: How many unique edits nearly match it}
         example: {$ref: '#/components/schemas/Edit'}
     Move:
       type: object

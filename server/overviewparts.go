@@ -17,9 +17,6 @@ const (
 	nearPerPage   = 3
 	exampleRows   = 500
 	editRows      = 12
-	// nearEdits is how many unique edits are looked through for those near a pattern.
-	nearEdits = 20_000
-	scanEdits = 1000
 )
 
 type listReader[T any] func(ctx context.Context, view string, from, limit int) (driver.List[T], error)
@@ -29,8 +26,6 @@ type overviewReader struct {
 	*openView
 	here      string
 	positions map[string]int
-	near      map[int][]driver.Edit
-	searched  int64
 }
 
 func (o *overviewReader) fillPage(ctx context.Context, page *views.Overview) error {
@@ -39,11 +34,6 @@ func (o *overviewReader) fillPage(ctx context.Context, page *views.Overview) err
 		return err
 	}
 	page.Totals = views.Account{Lines: views.Lines(totals.Lines), Left: totals.Left, Files: totals.Files, FilesLeft: totals.FilesLeft, Limits: totals.Limits}
-	if totals.Patterns > 0 {
-		if err := o.findNear(ctx, totals.Unique); err != nil {
-			return err
-		}
-	}
 	if index, single := o.positions["pattern"]; single {
 		page.Single, err = o.singlePattern(ctx, index)
 		return err
@@ -62,24 +52,6 @@ func (o *overviewReader) fillPage(ctx context.Context, page *views.Overview) err
 		return err
 	}
 	return o.fillFolders(ctx, page)
-}
-
-func (o *overviewReader) findNear(ctx context.Context, unique int) error {
-	if o.near = map[int][]driver.Edit{}; unique > nearEdits {
-		o.searched = nearEdits
-	}
-	for from := 0; from < min(unique, nearEdits); from += scanEdits {
-		list, err := o.reader.Unique(ctx, o.view.Name, from, scanEdits)
-		if err != nil {
-			return err
-		}
-		for _, edit := range list.Items {
-			if edit.Near != nil {
-				o.near[*edit.Near] = append(o.near[*edit.Near], edit)
-			}
-		}
-	}
-	return nil
 }
 
 func (o *overviewReader) singlePattern(ctx context.Context, index int) (*views.Pattern, error) {
@@ -105,15 +77,15 @@ func (o *overviewReader) singlePattern(ctx context.Context, index int) (*views.P
 func (o *overviewReader) pattern(ctx context.Context, p driver.Pattern, nearFrom int) (card views.Pattern, err error) {
 	card = views.Pattern{
 		Index: p.Index, Count: p.Count, Files: p.Files, Label: p.Label, Kind: p.Kind,
-		Link: o.here + "&pattern=" + strconv.Itoa(p.Index), Searched: o.searched,
+		Link: o.here + "&pattern=" + strconv.Itoa(p.Index),
 	}
 	if card.Shown, err = o.edit(ctx, p.Example, exampleRows); err != nil {
 		return card, err
 	}
-	own, near := *o, o.near[p.Index] // its pager leads to the pattern's own page
+	own := *o // its pager leads to the pattern's own page
 	own.positions = map[string]int{"pattern": p.Index, "near": nearFrom}
-	card.Near, err = own.edits(ctx, "near", nearPerPage, func(_ context.Context, _ string, from, limit int) (driver.List[driver.Edit], error) {
-		return driver.List[driver.Edit]{Items: near[min(from, len(near)):min(from+limit, len(near))], Total: len(near)}, nil
+	card.Near, err = own.edits(ctx, "near", nearPerPage, func(ctx context.Context, view string, from, limit int) (driver.List[driver.Edit], error) {
+		return o.reader.Near(ctx, view, p.Index, from, limit)
 	})
 	return card, err
 }

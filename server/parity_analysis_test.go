@@ -54,9 +54,12 @@ func TestBrowserWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tail, err := wazero.Open(bare).AnalysisTail(t.Context(), nil)
-		if err != nil || !bytes.Contains(tail, want) {
+		if got, err := wazero.Open(bare).Analyse(t.Context(), "", nil); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("patch %d: wazero gave another section (error %v)", i, err)
+		}
+		tail, err := native.Open(bare).AnalysisTail(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
 		}
 		overview, err := native.Open(patchtest.Source(slices.Concat(archive, tail))).Overview(t.Context(), "")
 		if err != nil {

@@ -69,8 +69,6 @@ type Pattern struct {
 	Near   Paged[Edit]
 	Places Paged[Spot]
 	Link   string
-	// Searched is how many unique edits were looked through for Near, or 0 if all were.
-	Searched int64
 }
 
 // Move is a moved block.

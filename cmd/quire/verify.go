@@ -46,15 +46,19 @@ func verify(ctx context.Context, name string) error {
 	}
 	progress := terminal.StartProgress("Verifying", 0)
 	r.source.Bytes = countedReads{r.source.Bytes, progress}
-	err = pack.Verify(ctx, d, r.source)
-	if err == nil {
-		err = pack.CheckAnalysis(ctx, d, r.source)
+	var unchecked []string
+	if err = pack.Verify(ctx, d, r.source); err == nil {
+		unchecked, err = pack.CheckAnalysis(ctx, d, r.source)
 	}
 	progress.Stop()
 	if err != nil {
 		return err
 	}
 	r.printWarnings()
+	for _, view := range unchecked {
+		warn("the analysis of the " + view + " view was not checked, since it says that another version of Quire made it; " +
+			"quire pack --patterns makes it anew")
+	}
 	_, err = fmt.Printf("%s: ok, %s\n", terminal.Line(name), totalsLine(r.view.Totals))
 	return err
 }

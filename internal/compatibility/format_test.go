@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"strings"
@@ -21,6 +22,8 @@ func TestArchivesGiveTheirAnswers(t *testing.T) {
 	eachFixture(t, "format-*/*.quire", func(t *testing.T, path string) {
 		packed := read(t, path)
 		must(t, pack.Verify(t.Context(), driver.New(driver.Native()), patchtest.Source(packed)))
+		_, err := pack.CheckAnalysis(t.Context(), driver.New(driver.Native()), patchtest.Source(packed))
+		must(t, err)
 		s := openSite(t, datadir.Dir(t.TempDir()), datadir.Stores{}, "the key of the owner")
 		reply := s.ask(t, answer{Method: "POST", Path: "/api/v1/reviews?room=r&agent=a", Body: string(packed)})
 		var published struct{ ID string }
@@ -48,9 +51,10 @@ func stored(t *testing.T, packed []byte) (value any) {
 		keep("+" + name)(a.Extension(name))
 	}
 	keep("files")(review.Files(t.Context(), "", 0, 100))
-	if _, err := a.Analysis(""); err == nil {
+	if a.HasAnalysis("") {
 		keep("overview")(review.Overview(t.Context(), ""))
 		keep("places")(review.Places(t.Context(), "", 0, 0, 100))
+		keep("near")(review.Near(t.Context(), "", 0, 0, 100))
 		for _, list := range []string{"patterns", "unique", "moves", "hints", "remaining"} {
 			keep(list)(review.RawList(t.Context(), list, "", 0, 100))
 		}
@@ -68,14 +72,14 @@ func TestEverySectionHasAnExample(t *testing.T) {
 	current := make([]byte, fresh.Size)
 	_, err = fresh.Bytes.ReadAt(current, 0)
 	must(t, err)
-	kinds := sectionsOf(current)
+	kinds := sectionsOf(t, current)
 	for _, kind := range specifiedSections(t) {
 		kinds[kind] = 0
 	}
 
 	examples := map[string]int{}
 	eachFixture(t, fmt.Sprintf("format-%d/*.quire", current[archive.HeadSize-2]), func(t *testing.T, path string) {
-		sections := sectionsOf(read(t, path))
+		sections := sectionsOf(t, read(t, path))
 		maps.DeleteFunc(sections, func(_ string, size int) bool { return size == 0 })
 		maps.Copy(examples, sections)
 	})
@@ -113,19 +117,26 @@ func kindOf(tag string) string {
 }
 
 // sectionsOf returns the bytes in each kind of section, and in each part of an analysis.
-func sectionsOf(packed []byte) map[string]int {
+func sectionsOf(t *testing.T, packed []byte) map[string]int {
+	t.Helper()
 	const footerFields, analysisPrefix = 24, 8
 	sizes := map[string]int{}
 	for _, section := range listAt(packed[binary.LittleEndian.Uint64(packed[len(packed)-footerFields:]):]) {
 		tag := string(section.bytes())
-		section.number()                // the patch
-		offset := section.number() >> 1 // zigzag
+		section.number() // the patch
+		section.number() // the offset
 		sizes[kindOf(tag)] += section.number()
-		if tag == "anly" {
-			for _, part := range listAt(packed[offset+analysisPrefix:]) {
-				name := "anly/" + string(part.bytes())
-				sizes[name] += part.number()
-			}
+	}
+	a, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
+	must(t, err)
+	if a.HasAnalysis("") {
+		reader, err := a.Analysis("")
+		must(t, err)
+		analysis, err := io.ReadAll(reader)
+		must(t, err)
+		for _, part := range listAt(analysis[analysisPrefix:]) {
+			name := "anly/" + string(part.bytes())
+			sizes[name] += part.number()
 		}
 	}
 	return sizes

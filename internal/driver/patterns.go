@@ -61,11 +61,13 @@ type Pattern struct {
 	ID    string `json:"id"`
 	Label string `json:"label"`
 	// Kind is "tokens", "whitespace", or "significant_whitespace" for white space that can matter.
-	Kind    string `json:"kind"`
-	Count   int    `json:"count"`
-	Files   int    `json:"files"`
-	Lines   int64  `json:"lines"`
-	Example Edit   `json:"example"`
+	Kind  string `json:"kind"`
+	Count int    `json:"count"`
+	Files int    `json:"files"`
+	Lines int64  `json:"lines"`
+	// Near counts the unique edits that nearly match it.
+	Near    int  `json:"near"`
+	Example Edit `json:"example"`
 }
 
 // MoveEnd is where a moved block was, or is.
@@ -162,6 +164,11 @@ func (r *Review) Patterns(ctx context.Context, view string, from, limit int) (Li
 // Places lists the edits of the pattern with an index.
 func (r *Review) Places(ctx context.Context, view string, pattern, from, limit int) (List[Edit], error) {
 	return askList[Edit](ctx, r, r.request("places").text("view", view).number("pattern", int64(pattern)), from, limit)
+}
+
+// Near lists the unique edits that nearly match the pattern with an index.
+func (r *Review) Near(ctx context.Context, view string, pattern, from, limit int) (List[Edit], error) {
+	return askList[Edit](ctx, r, r.request("near").text("view", view).number("pattern", int64(pattern)), from, limit)
 }
 
 // Unique lists the edits that are in no pattern.

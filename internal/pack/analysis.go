@@ -3,13 +3,12 @@ package pack
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/archive"
-	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/patterns"
 )
 
 // Analyse returns an archive with a fresh analysis of the named views, or of all, in place of any that it claims.
@@ -18,31 +17,48 @@ func Analyse(ctx context.Context, d *driver.Driver, source driver.Source, progre
 	return joinBytes(source, tail), err
 }
 
-// CheckAnalysis derives again each analysis that an archive holds.
-func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) error {
+// CheckAnalysis derives again each analysis that an archive holds. It returns the views whose analysis it cannot
+// check, because that was made by the rules of another release.
+func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) (unchecked []string, err error) {
 	a, err := archive.Open(source.Bytes, source.Size)
 	if err != nil {
-		return driver.Classify(err)
+		return nil, driver.Classify(err)
 	}
 	for i, view := range a.Manifest.Views {
-		section, err := a.Analysis(view.Name)
-		if view.Patch < i || errors.Is(err, diff.ErrNotFound) {
+		if view.Patch < i || !a.HasAnalysis(view.Name) {
 			continue
-		} else if err != nil {
-			return driver.Classify(err)
+		}
+		claim, current, err := claimOf(a, view.Name)
+		if err != nil {
+			return nil, driver.Classify(err)
+		} else if !current {
+			unchecked = append(unchecked, view.Name)
+			continue
 		}
 		derived, err := d.Open(source).Analyse(ctx, view.Name, nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		claimed, err := io.ReadAll(io.LimitReader(section, int64(len(derived))+1))
+		claimed, err := io.ReadAll(io.LimitReader(claim, int64(len(derived))+1))
 		if err != nil {
-			return driver.Classify(err)
+			return nil, driver.Classify(err)
 		}
 		if !bytes.Equal(claimed, derived) {
-			return fmt.Errorf("the analysis of the %s view is not the one that its patch gives: it is damaged, forged or from another version of Quire; "+
+			return nil, fmt.Errorf("the analysis of the %s view is not the one that its patch gives: it is damaged or forged; "+
 				"quire pack --patterns writes the archive with a true one", view.Name)
 		}
 	}
-	return nil
+	return unchecked, nil
+}
+
+func claimOf(a *archive.Archive, view string) (claim *io.SectionReader, current bool, err error) {
+	patch, err := a.Patch(view)
+	if err != nil {
+		return nil, false, err
+	}
+	if claim, err = a.Analysis(view); err != nil {
+		return nil, false, err
+	}
+	reader, err := patterns.Open(claim, patch)
+	return claim, err == nil && reader.Current(), err
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/quire-review/quire/shared/internal/table"
 )
 
-// CheckLayout checks every section and the frames of contents against their checksums, and that zstd -dc
-// would print the default view's patch and nothing else. Reading a patch checks its own frames.
+// CheckLayout checks every section and the frames of contents and analyses against their checksums, and that
+// zstd -dc would print the default view's patch and nothing else. Reading a patch checks its own frames.
 func (a *Archive) CheckLayout() error {
 	if err := a.checkStamps(); err != nil {
 		return err
@@ -20,20 +20,34 @@ func (a *Archive) CheckLayout() error {
 			return err
 		}
 	}
-	contents, err := a.openStream(contentFrames, 0)
+	if err := a.checkFrames(contentFrames, 0, "frame of contents"); err != nil {
+		return err
+	}
+	for i, view := range a.Manifest.Views {
+		if view.Patch == i && a.HasAnalysis(view.Name) {
+			if err := a.checkFrames(analysisFrames, i, "frame of the analysis"); err != nil {
+				return err
+			}
+		}
+	}
+	return a.checkFraming()
+}
+
+func (a *Archive) checkFrames(layout *table.Layout[extent], slot int, what string) error {
+	frames, err := table.Open(layout, a.slot(slot))
 	if err != nil {
 		return err
 	}
-	for n := range contents.frames.Len() {
-		frame, err := contents.frames.At(n)
+	for n := range frames.Len() {
+		frame, err := frames.At(n)
 		if err == nil {
-			_, err = a.read(*frame, "frame of contents")
+			_, err = a.read(*frame, what)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return a.checkFraming()
+	return nil
 }
 
 func (a *Archive) checkSection(s section) error {
@@ -125,18 +139,11 @@ func (a *Archive) CheckIndex(name string, derived diff.Parts) error {
 }
 
 func (s *stream) checkSize(size int64) error {
-	var held int64
-	if last := s.frames.Len() - 1; last >= 0 {
-		text, err := s.frame(last)
-		if err != nil {
-			return err
-		}
-		held = int64(last)*diff.FrameSize + int64(len(text))
-	}
-	if held != size {
+	held, err := s.size()
+	if err == nil && held != size {
 		return corrupt("its frames hold %d bytes of patch, but its index covers %d", held, size)
 	}
-	return nil
+	return err
 }
 
 // CheckContents checks that the stored contents of a view agree with the lines of its patch.

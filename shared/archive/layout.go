@@ -97,6 +97,7 @@ func frameTable(tag string) *table.Layout[extent] {
 }
 
 var (
-	patchFrames   = frameTable("zstd")
-	contentFrames = frameTable("blob")
+	patchFrames    = frameTable("zstd")
+	contentFrames  = frameTable("blob")
+	analysisFrames = frameTable("anly")
 )

@@ -51,6 +51,25 @@ func (s *stream) Chunk(position int64) ([]byte, error) {
 	return text[position%diff.FrameSize:], nil
 }
 
+// ReadAt implements io.ReaderAt for ranges within the stream's size.
+func (s *stream) ReadAt(data []byte, position int64) (n int, err error) {
+	for n < len(data) && err == nil {
+		var chunk []byte
+		chunk, err = s.Chunk(position + int64(n))
+		n += copy(data[n:], chunk)
+	}
+	return n, err
+}
+
+func (s *stream) size() (int64, error) {
+	last := s.frames.Len() - 1
+	if last < 0 {
+		return 0, nil
+	}
+	text, err := s.frame(last)
+	return int64(last)*diff.FrameSize + int64(len(text)), err
+}
+
 func (s *stream) frame(n int) ([]byte, error) {
 	stored, err := s.frames.At(n)
 	if err != nil {

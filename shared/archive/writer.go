@@ -17,9 +17,10 @@ import (
 type Compressor struct{ encoder *zstd.Encoder }
 
 // NewCompressor returns a compressor with the settings that archives are written with.
-func NewCompressor() (*Compressor, error) {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-		zstd.WithWindowSize(diff.FrameSize))
+func NewCompressor() (*Compressor, error) { return newCompressor(zstd.SpeedFastest) }
+
+func newCompressor(level zstd.EncoderLevel) (*Compressor, error) {
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(diff.FrameSize))
 	return &Compressor{encoder}, err
 }
 

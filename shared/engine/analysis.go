@@ -116,6 +116,8 @@ func (e *Engine) readAnalysis(r *request, v *openView) error {
 		reply, err = reader.AppendPatterns(reply, page)
 	case "places":
 		reply, err = reader.AppendPlaces(reply, r.number("pattern"), page)
+	case "near":
+		reply, err = reader.AppendNear(reply, r.number("pattern"), page)
 	case "unique":
 		reply, err = reader.AppendUnique(reply, r.flag("left"), page)
 	case "moves":
@@ -137,13 +139,4 @@ func (e *Engine) marks(r *request, f *openFile) error {
 		e.reply.Data, err = reader.AppendMarks(e.reply.Data, f.File, r.number("offset"), r.number("end"))
 	}
 	return err
-}
-
-// analysed reports whether the archive holds an analysis of a view, sound or not.
-func (r review) analysed(view string) bool {
-	if r.archive == nil {
-		return false
-	}
-	_, err := r.archive.Analysis(view)
-	return !errors.Is(err, diff.ErrNotFound)
 }

@@ -92,7 +92,7 @@ func (e *Engine) answer(r *request) error {
 		return e.readView(r, e.digest)
 	case "extension":
 		return e.readView(r, e.extension)
-	case "overview", "patterns", "places", "unique", "moves", "hints", "folders", "remaining":
+	case "overview", "patterns", "places", "near", "unique", "moves", "hints", "folders", "remaining":
 		return e.readView(r, e.readAnalysis)
 	case "marks":
 		return e.readFile(r, e.marks)

@@ -70,7 +70,7 @@ func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
 		w.Strings("extensions", extensions)
 		w.Array("views", func() {
 			for i := range manifest.Views {
-				writeView(w, &manifest.Views[i], totals[i], opened.analysed(manifest.Views[i].Name))
+				writeView(w, &manifest.Views[i], totals[i], opened.archive != nil && opened.archive.HasAnalysis(manifest.Views[i].Name))
 			}
 		})
 	})

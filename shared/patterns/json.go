@@ -115,6 +115,7 @@ func (r *Reader) writePattern(index int) error {
 			w.Int("count", p.count)
 			w.Int("files", p.files)
 			w.Int("lines", p.lines)
+			w.Int("near", p.near)
 			r.writeEdit("example", &p.example, p.path)
 		})
 		return nil

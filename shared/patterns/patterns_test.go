@@ -67,10 +67,20 @@ func checkAccounts(t *testing.T, review *driver.Review) {
 	}
 
 	edits := all(func(from int) (driver.List[driver.Edit], error) { return review.Unique(ctx, "", from, 0) })
+	wantNear := map[int][]driver.Edit{}
+	for _, e := range edits {
+		if e.Near != nil {
+			wantNear[*e.Near] = append(wantNear[*e.Near], e)
+		}
+	}
 	for _, p := range all(func(from int) (driver.List[driver.Pattern], error) { return review.Patterns(ctx, "", from, 0) }) {
 		places := all(func(from int) (driver.List[driver.Edit], error) { return review.Places(ctx, "", p.Index, from, 0) })
 		if edits = append(edits, places...); len(places) != p.Count || !p.Example.Example {
 			t.Errorf("%+v has %d places", p, len(places))
+		}
+		near := all(func(from int) (driver.List[driver.Edit], error) { return review.Near(ctx, "", p.Index, from, 0) })
+		if len(near) != p.Near || !reflect.DeepEqual(near, wantNear[p.Index]) {
+			t.Errorf("near %+v are %+v, want %+v", p, near, wantNear[p.Index])
 		}
 	}
 	listed := map[[2]int64]driver.Edit{}

@@ -24,14 +24,14 @@ type Reader struct {
 	summary summary
 	out     jsonout.Writer
 
-	edits                *table.Table[edit]
-	patterns             *table.Table[pattern]
-	places, unique, left *table.Table[int64]
-	moves                *table.Table[move]
-	moveEnds             *table.Table[moveEnd]
-	hints, hintPlaces    *table.Table[hint]
-	remainders           *table.Table[remainder]
-	folders              *table.Table[folder]
+	edits                      *table.Table[edit]
+	patterns                   *table.Table[pattern]
+	places, near, unique, left *table.Table[int64]
+	moves                      *table.Table[move]
+	moveEnds                   *table.Table[moveEnd]
+	hints, hintPlaces          *table.Table[hint]
+	remainders                 *table.Table[remainder]
+	folders                    *table.Table[folder]
 }
 
 // Open reads the totals and the heads of the tables in the section that an Analyser made of a patch.
@@ -46,7 +46,8 @@ func Open(stored *io.SectionReader, patch *diff.Patch) (*Reader, error) {
 		err = errDamaged
 	}
 	r.edits, r.patterns, r.folders = open(editTable, s, &err), open(patternTable, s, &err), open(folderTable, s, &err)
-	r.places, r.unique, r.left = open(placeTable, s, &err), open(uniqueTable, s, &err), open(leftTable, s, &err)
+	r.places, r.near = open(placeTable, s, &err), open(nearTable, s, &err)
+	r.unique, r.left = open(uniqueTable, s, &err), open(leftTable, s, &err)
 	r.moves, r.moveEnds, r.remainders = open(moveTable, s, &err), open(moveEndTable, s, &err), open(remainderTable, s, &err)
 	r.hints, r.hintPlaces = open(hintTable, s, &err), open(hintPlaceTable, s, &err)
 	if err == nil && r.remainders.Len() != patch.Summary.Files {
@@ -57,6 +58,9 @@ func Open(stored *io.SectionReader, patch *diff.Patch) (*Reader, error) {
 	}
 	return r, nil
 }
+
+// Current reports whether the analysis says that it was made by this release's rules. Only then does an Analyser give it again.
+func (r *Reader) Current() bool { return r.summary.rules == rules }
 
 // open does nothing after an error.
 func open[T any](layout *table.Layout[T], s *section, err *error) (opened *table.Table[T]) {
@@ -129,10 +133,23 @@ func (r *Reader) AppendPlaces(dst []byte, index int64, page Page) ([]byte, error
 	if err != nil {
 		return dst, err
 	}
-	if p.firstPlace+p.count > int64(r.places.Len()) {
+	return r.appendEdits(dst, page, r.places, p.firstPlace, p.count)
+}
+
+// AppendNear appends a list of the unique edits that nearly match one pattern.
+func (r *Reader) AppendNear(dst []byte, index int64, page Page) ([]byte, error) {
+	p, err := find(r.patterns, "pattern", index)
+	if err != nil {
+		return dst, err
+	}
+	return r.appendEdits(dst, page, r.near, p.firstNear, p.near)
+}
+
+func (r *Reader) appendEdits(dst []byte, page Page, positions *table.Table[int64], first, count int64) ([]byte, error) {
+	if first+count > int64(positions.Len()) {
 		return dst, errDamaged
 	}
-	return r.appendList(dst, page, int(p.count), func(i int) error { return r.writeListedEdit(r.places, int(p.firstPlace)+i) })
+	return r.appendList(dst, page, int(count), func(i int) error { return r.writeListedEdit(positions, int(first)+i) })
 }
 
 // AppendUnique appends a list of the edits that are in no pattern, or only those with lines left to read.
@@ -141,7 +158,7 @@ func (r *Reader) AppendUnique(dst []byte, onlyLeft bool, page Page) ([]byte, err
 	if onlyLeft {
 		positions = r.left
 	}
-	return r.appendList(dst, page, positions.Len(), func(i int) error { return r.writeListedEdit(positions, i) })
+	return r.appendEdits(dst, page, positions, 0, int64(positions.Len()))
 }
 
 // AppendMoves appends a list of moved blocks.

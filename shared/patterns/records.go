@@ -24,14 +24,18 @@ func (l *lineTotals) code(c *wire.Codec) {
 
 const summaryTag = "SUMM"
 
+// rules must rise with every change to the bytes that some patch gives, or an earlier release's analysis reads as forged.
+const rules = 1
+
 type summary struct {
+	rules                                            int64
 	edits, unique, patterns, moves, hints, filesLeft int64
 	lines                                            lineTotals
 	limits                                           []string
 }
 
 func (s *summary) code(c *wire.Codec) {
-	for _, n := range []*int64{&s.edits, &s.unique, &s.patterns, &s.moves, &s.hints, &s.filesLeft} {
+	for _, n := range []*int64{&s.rules, &s.edits, &s.unique, &s.patterns, &s.moves, &s.hints, &s.filesLeft} {
 		c.Int(n)
 	}
 	s.lines.code(c)
@@ -110,32 +114,39 @@ func (e *edit) totals() (t lineTotals) {
 	return t
 }
 
+// code gives each number against what it usually is, so that most are zero and compress well.
 func (e *edit) code(previous *edit, c *wire.Codec) {
-	e.spot.code(c, previous.spot)
-	c.Int(&e.rows)
+	end := spot{previous.file, previous.offset + previous.rows}
+	e.spot.code(c, end)
 	c.Int(&e.deleted)
 	c.Int(&e.added)
-	c.Delta(&e.line, previous.line)
+	c.Delta(&e.rows, e.lines())
+	line := e.offset
+	if e.file == previous.file {
+		line += previous.line + previous.added - end.offset
+	}
+	c.Delta(&e.line, line)
 	c.Int(&e.flags)
 	c.Int(&e.pattern)
 	c.Int(&e.moved)
 }
 
 type pattern struct {
-	id, label, path           string // the path is the example's
-	kind, count, files, lines int64
-	firstPlace                int64
-	example                   edit
+	id, label, path                 string // the path is the example's
+	kind, count, files, lines, near int64
+	firstPlace, firstNear           int64
+	example                         edit
 }
 
 func (p *pattern) code(previous *pattern, c *wire.Codec) {
 	c.String(&p.id)
 	c.String(&p.label)
 	c.Suffix(&p.path, previous.path)
-	for _, n := range []*int64{&p.kind, &p.count, &p.files, &p.lines} {
+	for _, n := range []*int64{&p.kind, &p.count, &p.files, &p.lines, &p.near} {
 		c.Int(n)
 	}
-	c.Delta(&p.firstPlace, previous.firstPlace)
+	c.Delta(&p.firstPlace, previous.firstPlace+previous.count)
+	c.Delta(&p.firstNear, previous.firstNear+previous.near)
 	p.example.code(&previous.example, c)
 }
 

@@ -2,12 +2,12 @@ package patterns
 
 import (
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
@@ -24,6 +24,7 @@ var (
 	folderTable    = listed("fold", 128, (*folder).code)
 	// These hold positions in editTable.
 	placeTable  = listed("plac", 2048, codePosition)
+	nearTable   = listed("near", 2048, codePosition)
 	uniqueTable = listed("uniq", 2048, codePosition)
 	leftTable   = listed("left", 2048, codePosition)
 )
@@ -91,7 +92,7 @@ func join(tables diff.Parts) *io.SectionReader {
 	return io.NewSectionReader(all, 0, int64(prefixSize+len(list)+size))
 }
 
-var errDamaged = fmt.Errorf("%w: its analysis is damaged, but its diff can still be read", diff.ErrCorrupt)
+var errDamaged = archive.ErrAnalysisDamaged
 
 // A section gives the parts of a stored analysis to their tables.
 type section struct {

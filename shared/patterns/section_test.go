@@ -3,6 +3,7 @@ package patterns_test
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
@@ -10,8 +11,10 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/pack"
 	"github.com/quire-review/quire/internal/patchtest"
 	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/patterns"
 )
 
@@ -19,6 +22,7 @@ func readEverything(ctx context.Context, review *driver.Review) error {
 	_, overview := review.Overview(ctx, "")
 	_, listed := review.Patterns(ctx, "", 0, 0)
 	_, places := review.Places(ctx, "", 0, 0, 0)
+	_, near := review.Near(ctx, "", 0, 0, 0)
 	_, unique := review.Unique(ctx, "", 0, 0)
 	_, left := review.UniqueLeft(ctx, "", 0, 0)
 	_, moves := review.Moves(ctx, "", 0, 0)
@@ -26,21 +30,37 @@ func readEverything(ctx context.Context, review *driver.Review) error {
 	_, folders := review.Folders(ctx, "", 0, 0, 0)
 	_, remaining := review.Remaining(ctx, "", 0, 0)
 	_, marks := review.Marks(ctx, driver.Place{}, 10)
-	return errors.Join(overview, listed, places, unique, left, moves, hints, folders, remaining, marks)
+	return errors.Join(overview, listed, places, near, unique, left, moves, hints, folders, remaining, marks)
+}
+
+func flipped(data []byte, at int) []byte {
+	data = slices.Clone(data)
+	data[at] ^= 0x41
+	return data
 }
 
 func TestDamageIsNamedAndTheDiffStillReads(t *testing.T) {
 	sound, bare := analysed(t, mixed())
-	_, start, size := must(must(archive.Open(bytes.NewReader(sound), int64(len(sound)))).Analysis("")).Outer()
-	for at := start; at < start+size; at += 3 {
-		damaged := slices.Clone(sound)
-		damaged[at] ^= 0x41
+	wantNamed := func(damaged []byte, where string, at int) {
 		review := native.Open(patchtest.Source(damaged))
 		var refusal *driver.Error
 		if err := readEverything(t.Context(), review); !errors.As(err, &refusal) || refusal.Code != "corrupt" || !strings.Contains(refusal.Message, "analysis is damaged") {
-			t.Fatalf("byte %d of the analysis: got %v", at-start, err)
+			t.Fatalf("byte %d of %s: got %v", at, where, err)
 		}
 		must(review.Page(t.Context(), driver.Place{}))
+	}
+	const wrapperSize = 8
+	for at := range int(binary.LittleEndian.Uint32(sound[bare+4:])) {
+		damaged := flipped(sound, bare+wrapperSize+at)
+		wantNamed(damaged, "the frame", at)
+		if must(archive.Open(bytes.NewReader(damaged), int64(len(damaged)))).CheckLayout() == nil {
+			t.Fatalf("byte %d of the frame passes the check", at)
+		}
+	}
+	unanalysed := must(archive.Open(bytes.NewReader(sound), int64(bare)))
+	analysis := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", nil))
+	for at := 0; at < len(analysis); at += 7 {
+		wantNamed(slices.Concat(sound[:bare], must(unanalysed.AnalysisTail(map[int][]byte{0: flipped(analysis, at)}))), "the analysis", at)
 	}
 	var refusal *driver.Error
 	if err := readEverything(t.Context(), native.Open(patchtest.Source(sound[:bare]))); !errors.As(err, &refusal) || refusal.Code != "not_found" {
@@ -90,6 +110,31 @@ func TestAScreenReadsAFewBlocks(t *testing.T) {
 	must(reader.AppendMarks(nil, &file, 0, 100))
 	if read > 16<<10 || len(section) < 256<<10 {
 		t.Errorf("read %d of %d bytes", read, len(section))
+	}
+}
+
+func TestTheAnalysisIsStoredCompressed(t *testing.T) {
+	sound, bare := analysed(t, []byte(patchtest.Codemod(40_000)))
+	want := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", nil))
+	got := must(io.ReadAll(must(must(archive.Open(bytes.NewReader(sound), int64(len(sound)))).Analysis(""))))
+	if stored := len(sound) - bare; !bytes.Equal(got, want) || len(want) < 2*diff.FrameSize || stored > len(want)/2 {
+		t.Errorf("%d bytes are stored in %d, and read back whole: %t", len(want), stored, bytes.Equal(got, want))
+	}
+}
+
+func TestAnotherReleasesAnalysisReadsButGoesUnchecked(t *testing.T) {
+	sound, _ := analysed(t, mixed())
+	opened := must(archive.Open(bytes.NewReader(sound), int64(len(sound))))
+	other := must(io.ReadAll(must(patterns.WithOtherRules(must(opened.Analysis(""))))))
+	source := patchtest.Source(slices.Concat(sound, must(opened.AnalysisTail(map[int][]byte{0: other}))))
+	if err := readEverything(t.Context(), native.Open(source)); err != nil {
+		t.Error(err)
+	}
+	if unchecked := must(pack.CheckAnalysis(t.Context(), native, source)); len(unchecked) != 1 {
+		t.Errorf("got the unchecked views %q, want one", unchecked)
+	}
+	if unchecked := must(pack.CheckAnalysis(t.Context(), native, patchtest.Source(sound))); len(unchecked) != 0 {
+		t.Errorf("this release's own goes unchecked in %q", unchecked)
 	}
 }
 

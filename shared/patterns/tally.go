@@ -46,8 +46,9 @@ type tally struct {
 	folders folderTree
 
 	patterns     []pattern
-	places       []int32 // positions of edits, by pattern
-	placed       int     // how many of them are in placeList
+	places       []int32         // positions of edits, by pattern
+	placed       int             // how many of them are in placeList
+	near         map[int][]int32 // positions of unique edits, by the pattern that they nearly match
 	edits        *table.Builder[edit]
 	unique, left *table.Builder[int64]
 	placeList    *table.Builder[int64]
@@ -73,7 +74,7 @@ func newTally(w *walk) *tally {
 		runtime.GC() // an engine's memory never shrinks, so the tables must take the place of the search for moves
 	}
 	t := &tally{
-		grouping: w.grouper.Finish(), generated: w.generated, lines: w.lines,
+		grouping: w.grouper.Finish(), generated: w.generated, lines: w.lines, summary: summary{rules: rules}, near: map[int][]int32{},
 		edits: table.NewBuilder(editTable), unique: table.NewBuilder(uniqueTable), left: table.NewBuilder(leftTable),
 		placeList: table.NewBuilder(placeTable), remainders: table.NewBuilder(remainderTable),
 	}
@@ -147,6 +148,8 @@ func (t *tally) addEdit(g *reduce.Grouped) {
 	}
 	if g.Pattern != reduce.None {
 		t.addToPattern(&e, g.Pattern)
+	} else if g.Near != reduce.None {
+		t.near[g.Near] = append(t.near[g.Near], int32(t.summary.edits))
 	}
 	lines := e.totals()
 	if !e.is(inPattern) {
@@ -207,6 +210,7 @@ func (t *tally) finish() *io.SectionReader {
 	t.left.Finish(t.emit)
 	t.placeList.Finish(t.emit)
 	t.remainders.Finish(t.emit)
+	t.storeNear()
 	store(patternTable, t.patterns, t.emit)
 	store(folderTable, t.folders.list(), t.emit)
 	if t.folders.full {
@@ -215,6 +219,19 @@ func (t *tally) finish() *io.SectionReader {
 	t.summary.patterns = int64(len(t.patterns))
 	t.emit(summaryTag, wire.Encode(nil, t.summary.code))
 	return join(t.parts)
+}
+
+func (t *tally) storeNear() {
+	list, listed := table.NewBuilder(nearTable), int64(0)
+	for i := range t.patterns {
+		p := &t.patterns[i]
+		p.firstNear, p.near = listed, int64(len(t.near[i]))
+		listed += p.near
+		for _, position := range t.near[i] {
+			list.Add(int64(position))
+		}
+	}
+	list.Finish(t.emit)
 }
 
 func (t *tally) emit(tag string, data []byte) {

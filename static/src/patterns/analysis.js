@@ -8,7 +8,7 @@
  *   {lines: Lines, limits: string[]}} Overview
  * @typedef {Record<"file" | "offset" | "rows" | "deleted" | "added" | "line" | "moved" | "left", number> &
  *   Record<"example" | "generated" | "hinted", boolean> & {path: string, pattern: number | null, near: number | null}} Edit
- * @typedef {Record<"index" | "count" | "files" | "lines", number> &
+ * @typedef {Record<"index" | "count" | "files" | "lines" | "near", number> &
  *   {id: string, label: string, kind: "tokens" | "whitespace" | "significant_whitespace", example: Edit}} Pattern
  * @typedef {Record<"file" | "offset" | "rows" | "line", number> & {path: string}} MoveEnd
  * @typedef {{index: number, from: MoveEnd, to: MoveEnd, edited: number}} Move
@@ -97,6 +97,14 @@ export class Analysis {
    */
   places(pattern, from = 0, limit = PAGE) {
     return this.#list("places", { pattern, from, limit });
+  }
+
+  /**
+   * @param {number} pattern its index
+   * @returns {Promise<List<Edit>>} the unique edits that nearly match it
+   */
+  near(pattern, from = 0, limit = PAGE) {
+    return this.#list("near", { pattern, from, limit });
   }
 
   /** @returns {Promise<List<Edit>>} with left, only those that have lines left to read */

@@ -6,16 +6,12 @@ import { actionButton, disclosure, drawBar, failureNote, Pages, placeLink, sumOf
 
 const EXAMPLE_ROWS = 500;
 const EDIT_ROWS = 12;
-const NEAR_EDITS = 20_000; // the unique edits that are looked through for those near a pattern
-const SCAN_EDITS = 1000;
 
 /** Draws the items of the Overview's lists. */
 export class Cards {
   #review;
   #analysis;
   #ticks;
-  /** @type {Promise<{near: Map<number | null, Edit[]>, partial: boolean}> | undefined} */
-  #near;
 
   /**
    * @param {Review} review
@@ -80,7 +76,7 @@ export class Cards {
     const places = () => new Pages("places", 50, (from, limit) => this.#analysis.places(index, from, limit), (edit) => [placeLink(this.#review, edit)]);
     const near = element("div", { class: "near-edits" });
     card.append(...(await this.edit(example, EXAMPLE_ROWS, "For example, ")), near, disclosure(`All ${several(pattern.count, "place")}`, places));
-    await this.#fillNear(near, index);
+    if (pattern.near > 0) await this.#fillNear(near, pattern);
     return [card];
   }
 
@@ -125,31 +121,11 @@ export class Cards {
 
   /**
    * @param {HTMLElement} holder
-   * @param {number} pattern
+   * @param {Pattern} pattern
    */
-  async #fillNear(holder, pattern) {
-    this.#near ??= this.#scanNear();
-    this.#near.catch(() => (this.#near = undefined));
-    const { near, partial } = await this.#near;
-    const edits = near.get(pattern) ?? [];
-    if (edits.length > 0) {
-      const read = async (/** @type {number} */ from, /** @type {number} */ limit) => ({ items: edits.slice(from, from + limit), total: edits.length });
-      const pages = new Pages("edits that differ", 3, read, (edit) => this.edit(edit));
-      holder.append(element("h4", { class: "differs" }, edits.length === 1 ? "This one differs" : `These ${count(edits.length)} differ`), pages.root);
-      await pages.show();
-    }
-    if (partial) holder.append(element("p", { class: "note" }, `Only the first ${count(NEAR_EDITS)} unique edits were looked through for ones that nearly match.`));
-  }
-
-  async #scanNear() {
-    /** @type {Map<number | null, Edit[]>} */
-    const near = new Map();
-    let total = 1;
-    for (let from = 0; from < Math.min(total, NEAR_EDITS); from += SCAN_EDITS) {
-      const list = await this.#analysis.unique(from, SCAN_EDITS);
-      for (const edit of list.items) if (edit.near !== null && !near.get(edit.near)?.push(edit)) near.set(edit.near, [edit]);
-      ({ total } = list);
-    }
-    return { near, partial: total > NEAR_EDITS };
+  async #fillNear(holder, { index, near }) {
+    const pages = new Pages("edits that differ", 3, (from, limit) => this.#analysis.near(index, from, limit), (edit) => this.edit(edit));
+    holder.append(element("h4", { class: "differs" }, near === 1 ? "This one differs" : `These ${count(near)} differ`), pages.root);
+    await pages.show();
   }
 }

@@ -9,7 +9,7 @@ const REPORT_MS = 100;
 const MAX_POLL_MS = 1000;
 
 /** The engine's operations that read an analysis. */
-export const READS_ANALYSIS = new Set(["overview", "patterns", "places", "unique", "moves", "hints", "folders", "remaining", "marks"]);
+export const READS_ANALYSIS = new Set(["overview", "patterns", "places", "near", "unique", "moves", "hints", "folders", "remaining", "marks"]);
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
