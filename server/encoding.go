@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"fmt"
+	"sync"
 
 	"github.com/a-h/templ"
 	"github.com/bytedance/sonic"
@@ -24,9 +25,13 @@ func (sonicSerializer) Deserialize(c echo.Context, value any) error {
 	return sonic.ConfigStd.NewDecoder(c.Request().Body).Decode(value)
 }
 
+var pageBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func render(c echo.Context, status int, component templ.Component) error {
-	var html bytes.Buffer
-	if err := component.Render(views.WithSettings(c.Request().Context(), settingsOf(c)), &html); err != nil {
+	html := pageBuffers.Get().(*bytes.Buffer)
+	defer pageBuffers.Put(html)
+	html.Reset()
+	if err := component.Render(views.WithSettings(c.Request().Context(), settingsOf(c)), html); err != nil {
 		return fmt.Errorf("render the page: %w", err)
 	}
 	return c.HTMLBlob(status, html.Bytes())

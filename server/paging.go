@@ -21,6 +21,9 @@ const (
 	maxPageBytes = 512 << 10
 )
 
+// filesPerStep is how many neighbouring files are listed at once. Most pages need only one or two.
+const filesPerStep = 6
+
 // staysFolded keeps a link from opening the file that it names.
 const staysFolded = "&folded=1"
 
@@ -64,12 +67,8 @@ func (v *openView) blocks(ctx context.Context, start row, textOffset, rowsLeft i
 		return []views.Block{v.block(ctx, start, textOffset, 1, true)}, nil
 	}
 	blocks := []views.Block{v.block(ctx, start, 0, rowsLeft, open)}
-	following, err := v.files(ctx, start.file.Index+1, filesPerPage)
-	if err != nil {
-		return nil, err
-	}
-	bytesLeft := maxPageBytes
-	for i := range following {
+	var following []diff.File
+	for bytesLeft := maxPageBytes; len(blocks) <= filesPerPage; following = following[1:] {
 		last := &blocks[len(blocks)-1]
 		if rowsLeft -= fileCost; last.Folded == "" {
 			rowsLeft -= last.End - last.Offset
@@ -78,7 +77,15 @@ func (v *openView) blocks(ctx context.Context, start row, textOffset, rowsLeft i
 		if last.End < last.File.Rows || rowsLeft <= 0 || bytesLeft <= 0 {
 			break
 		}
-		blocks = append(blocks, v.block(ctx, row{&following[i], 0}, 0, rowsLeft, false))
+		if len(following) == 0 {
+			var err error
+			if following, err = v.files(ctx, start.file.Index+len(blocks), filesPerStep); err != nil {
+				return nil, err
+			} else if len(following) == 0 {
+				break
+			}
+		}
+		blocks = append(blocks, v.block(ctx, row{&following[0], 0}, 0, rowsLeft, false))
 	}
 	return blocks, ctx.Err()
 }
@@ -149,16 +156,17 @@ func (v *openView) pageBefore(ctx context.Context, end row) (row, error) {
 	if end.offset == 0 {
 		rowsLeft = page.MaxRows
 	}
-	if rowsLeft <= 0 {
-		return start, nil
-	}
-	from := max(end.file.Index-filesPerPage, 0)
-	earlier, err := v.files(ctx, from, end.file.Index-from)
-	for _, file := range slices.Backward(earlier) {
-		start = row{&file, max(file.Rows-rowsLeft, 0)}
-		if rowsLeft -= file.Rows + fileCost; rowsLeft <= 0 {
-			break
+	for to := end.file.Index; to > 0 && rowsLeft > 0; to -= filesPerStep {
+		earlier, err := v.files(ctx, max(to-filesPerStep, 0), min(to, filesPerStep))
+		if err != nil {
+			return start, err
+		}
+		for _, file := range slices.Backward(earlier) {
+			start = row{&file, max(file.Rows-rowsLeft, 0)}
+			if rowsLeft -= file.Rows + fileCost; rowsLeft <= 0 {
+				break
+			}
 		}
 	}
-	return start, err
+	return start, nil
 }

@@ -154,7 +154,17 @@ func (v *openView) outline(linkToView func(string) string) *views.Review {
 	return review
 }
 
+// fill adds the rows, the file list and their pagers.
 func (v *openView) fill(ctx context.Context, review *views.Review, query url.Values) error {
+	shared := v.reader
+	defer func() { v.reader = shared }()
+	return shared.OnOneEngine(ctx, func(reader *driver.Review) error {
+		v.reader = reader
+		return v.read(ctx, review, query)
+	})
+}
+
+func (v *openView) read(ctx context.Context, review *views.Review, query url.Values) error {
 	place, err := placeOf(query)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ package server
 
 import (
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -104,18 +103,17 @@ func New(config Config) (http.Handler, error) {
 	e.JSONSerializer = sonicSerializer{}
 	e.HTTPErrorHandler = s.handleError
 	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: describePanic}), secureHeaders, guard.checkSite)
-	compress := middleware.GzipWithConfig(middleware.GzipConfig{Level: gzip.BestSpeed, MinLength: 1024})
 	for _, r := range append(s.routes(), s.assetRoutes()...) {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
-		e.Match(methods, r.path, r.handle, s.middlewareOf(r, compress)...)
+		e.Match(methods, r.path, r.handle, s.middlewareOf(r)...)
 	}
 	return e, nil
 }
 
-func (s *server) middlewareOf(r route, compress echo.MiddlewareFunc) (chain []echo.MiddlewareFunc) {
+func (s *server) middlewareOf(r route) (chain []echo.MiddlewareFunc) {
 	if r.traits&document != 0 {
 		chain = append(chain, s.guard.signIn)
 	}

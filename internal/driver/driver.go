@@ -42,6 +42,26 @@ func (n *native) RunLong(_ context.Context, work func(Call) error) error {
 	return err
 }
 
+// held lends one engine again and again. Once that has stopped, it lends others.
+type held struct {
+	call    Call
+	others  Runner
+	stopped bool
+}
+
+func (h *held) Run(ctx context.Context, work func(Call) error) error { return h.RunLong(ctx, work) }
+
+func (h *held) RunLong(ctx context.Context, work func(Call) error) error {
+	if h.stopped {
+		return h.others.RunLong(ctx, work) // Run would wait for the turn that this caller has
+	}
+	return work(func(request, payload []byte) ([]byte, error) {
+		reply, err := h.call(request, payload)
+		h.stopped = err != nil
+		return reply, err
+	})
+}
+
 // Driver reads and indexes reviews. It is safe for concurrent use.
 type Driver struct{ runner Runner }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
@@ -28,6 +30,14 @@ type Review struct {
 
 // Open does no I/O; a damaged archive fails when it is read.
 func (d *Driver) Open(source Source) *Review { return &Review{d, source} }
+
+// OnOneEngine gives short work a Review whose reads all go to one engine, so that each finds what the last one decoded.
+// That Review is for one goroutine, until work returns.
+func (r *Review) OnOneEngine(ctx context.Context, work func(*Review) error) error {
+	return r.driver.runner.Run(ctx, func(call Call) error {
+		return work(New(&held{call: call, others: r.driver.runner}).Open(r.source))
+	})
+}
 
 // Place names a row.
 type Place struct {
@@ -78,7 +88,7 @@ func (r *Review) Files(ctx context.Context, view string, from, limit int) (FileL
 
 // File returns the file of a place.
 func (r *Review) File(ctx context.Context, place Place) (diff.File, error) {
-	return ask[diff.File](ctx, r, r.requestAt("file", place))
+	return ask[diff.File](ctx, r, r.requestAt("file", place).flag("bare", true))
 }
 
 // Page returns the page that starts at a place, as JSON.
@@ -91,8 +101,14 @@ func (r *Review) Page(ctx context.Context, place Place) (page []byte, err error)
 }
 
 // Rows renders up to limit rows from a place. Links in them extend the URL link.
-func (r *Review) Rows(ctx context.Context, place Place, limit int, link string) (Rows, error) {
-	return ask[Rows](ctx, r, r.requestAt("rows", place).number("limit", int64(limit)).text("link", link))
+func (r *Review) Rows(ctx context.Context, place Place, limit int, link string) (rows Rows, err error) {
+	question := r.requestAt("rows", place).number("limit", int64(limit)).text("link", link).flag("raw", true)
+	err = r.read(ctx, question, func(result []byte) error {
+		head, html, _ := bytes.Cut(result, []byte("\n"))
+		rows.HTML = string(html)
+		return decode(head, &rows)
+	})
+	return rows, err
 }
 
 // Convert returns the offset of a place's row in the other layout than place.Split says.
@@ -156,14 +172,20 @@ func (r *Review) answer(ctx context.Context, call Call, question request) ([]byt
 	return nil, ctx.Err()
 }
 
+var supplyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // supply sends the ranges that a reply lists, each as an offset and a length.
 func (r *Review) supply(call Call, reply []byte) error {
 	var ranges [][2]int64
 	if err := decode(reply, &ranges); err != nil {
 		return err
 	}
+	buffer := supplyBuffers.Get().(*[]byte)
+	defer supplyBuffers.Put(buffer)
 	for _, needed := range ranges {
-		offset, data := needed[0], make([]byte, min(needed[1], r.source.Size))
+		offset, size := needed[0], int(min(needed[1], r.source.Size))
+		*buffer = slices.Grow((*buffer)[:0], size)
+		data := (*buffer)[:size]
 		if n, err := r.source.Bytes.ReadAt(data, offset); n < len(data) {
 			if errors.Is(err, io.EOF) {
 				return Classify(fmt.Errorf("%w: it is cut short", diff.ErrCorrupt))

@@ -40,16 +40,21 @@ func allLexers() chroma.Lexers {
 const maxEmptyMatches = 1000
 
 // guarded makes rules panic where they go round in a circle. That gives no token, so no deadline would end it.
+// Each rule also picks those to try after it.
 func guarded(rules chroma.Rules) chroma.Rules {
+	candidates := new(shortlist)
 	for _, state := range rules {
 		for i := range state {
-			state[i].Type = guard{state[i].Type}
+			state[i].Type = guard{state[i].Type, candidates}
 		}
 	}
 	return rules
 }
 
-type guard struct{ emitter chroma.Emitter }
+type guard struct {
+	emitter    chroma.Emitter
+	candidates *shortlist
+}
 
 // A standstill counts the empty matches at one position.
 type standstill struct{ at, matches int }
@@ -65,6 +70,7 @@ func (g guard) Emit(groups []string, state *chroma.LexerState) chroma.Iterator {
 		}
 		state.Set(standstill{}, still)
 	}
+	g.candidates.narrow(state)
 	if g.emitter == nil {
 		return chroma.Literator()
 	}

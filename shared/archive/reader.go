@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/table"
@@ -94,11 +95,14 @@ func (a *Archive) holds(e extent) bool {
 }
 
 // read returns an extent after checking it. what names it in errors.
-func (a *Archive) read(e extent, what string) ([]byte, error) {
+func (a *Archive) read(e extent, what string) ([]byte, error) { return a.readInto(nil, e, what) }
+
+// readInto is read with memory to use again.
+func (a *Archive) readInto(buffer []byte, e extent, what string) ([]byte, error) {
 	if !a.holds(e) || e.size > maxWholeBytes {
 		return nil, corrupt("its %s lies outside the file", what)
 	}
-	data := make([]byte, e.size)
+	data := slices.Grow(buffer[:0], int(e.size))[:e.size]
 	if err := table.ReadFull(a.source, data, e.offset); err != nil {
 		return nil, err
 	}

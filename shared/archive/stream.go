@@ -26,6 +26,7 @@ const (
 type frameCache struct {
 	decoder *zstd.Decoder
 	decoded lru.Cache[int64, []byte]
+	stored  []byte // the frame read last
 }
 
 // A stream is bytes cut into frames of diff.FrameSize.
@@ -80,10 +81,11 @@ func (s *stream) frame(n int) ([]byte, error) {
 		return text, nil
 	}
 	name := "frame " + strconv.Itoa(n)
-	data, err := s.archive.read(*stored, name)
+	data, err := s.archive.readInto(cache.stored, *stored, name)
 	if err != nil {
 		return nil, err
 	}
+	cache.stored = data
 	text, err := cache.decode(data)
 	if err != nil || len(text) > diff.FrameSize {
 		return nil, corrupt("its %s cannot be decompressed", name)

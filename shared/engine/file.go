@@ -78,8 +78,11 @@ func (f *openFile) traits() (*traits.Traits, error) {
 	return &found, nil
 }
 
-func (e *Engine) file(_ *request, f *openFile) error {
-	t, err := f.traits()
+func (e *Engine) file(r *request, f *openFile) (err error) {
+	var t *traits.Traits
+	if !r.flag("bare") {
+		t, err = f.traits()
+	}
 	writeFile(&e.reply, "", f.File, t)
 	return err
 }

@@ -14,7 +14,7 @@ import (
 func (r *request) split() bool { return r.text("layout") == "split" }
 
 func (e *Engine) rows(r *request, f *openFile) error {
-	options, link := r.pageOptions(), r.text("link")
+	options, link, raw := r.pageOptions(), r.text("link"), r.flag("raw")
 	t, err := f.traits()
 	if err != nil {
 		return err
@@ -45,10 +45,14 @@ func (e *Engine) rows(r *request, f *openFile) error {
 		writeFile(&e.reply, "file", f.File, t)
 		e.reply.Int("offset", options.Offset)
 		e.reply.Int("end", options.Offset+count)
-		e.reply.Text("html", e.html)
-		e.html = rowhtml.AppendTraits(rowhtml.AppendHeading(e.html[:0], f.File, link), f.File, t, r.text("images"))
-		e.reply.Text("heading", e.html)
+		if !raw {
+			e.reply.Text("html", e.html)
+		}
+		e.reply.Text("heading", rowhtml.AppendTraits(rowhtml.AppendHeading(nil, f.File, link), f.File, t, r.text("images")))
 	})
+	if raw {
+		e.reply.Data = append(append(e.reply.Data, '\n'), e.html...)
+	}
 	return nil
 }
 

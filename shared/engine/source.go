@@ -18,7 +18,8 @@ const (
 	minRead = 64 << 10
 	maxRead = 8 << 20
 	// keptBytes is how much of what the host supplied outlives a call.
-	keptBytes = 1 << 20
+	keptBytes  = 1 << 20
+	spareSpans = 4
 )
 
 // missingRange is the error with which a source asks for bytes.
@@ -36,8 +37,9 @@ func (s span) end() int64 { return s.offset + int64(len(s.data)) }
 // A source is an io.ReaderAt over the ranges that the host has supplied.
 type source struct {
 	size     int64
-	spans    []span // oldest first
-	waiting  bool   // the last call ended in a need
+	spans    []span   // oldest first
+	spare    [][]byte // the memory of dropped spans
+	waiting  bool     // the last call ended in a need
 	archive  *archive.Archive
 	traits   lru.Cache[traitsKey, *traits.Traits]
 	analyses lru.Cache[*diff.Patch, *patterns.Reader]
@@ -64,8 +66,15 @@ func (s *source) supply(offset int64, data []byte) error {
 	if offset+int64(len(data)) > s.size {
 		return fmt.Errorf("%w: the supplied bytes end past the source", errBadRequest)
 	}
-	s.spans = append(s.spans, span{offset, slices.Clone(data)})
+	s.spans = append(s.spans, span{offset, append(s.spareBuffer(), data...)})
 	return nil
+}
+
+func (s *source) spareBuffer() (buffer []byte) {
+	if n := len(s.spare); n > 0 {
+		buffer, s.spare = s.spare[n-1], s.spare[:n-1]
+	}
+	return buffer[:0]
 }
 
 func (s *source) ReadAt(data []byte, offset int64) (int, error) {
@@ -120,6 +129,12 @@ func (s *source) endCall(waiting bool) {
 	first, kept := len(s.spans), 0
 	for ; first > 0 && kept+len(s.spans[first-1].data) <= keptBytes; first-- {
 		kept += len(s.spans[first-1].data)
+	}
+	for _, dropped := range s.spans[:first] {
+		// An archive copies what it reads. An import may still point into its spans.
+		if s.archive != nil && cap(dropped.data) == minRead && len(s.spare) < spareSpans {
+			s.spare = append(s.spare, dropped.data)
+		}
 	}
 	s.spans = slices.Delete(s.spans, 0, first)
 }

@@ -4,6 +4,7 @@ package rowhtml
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/quire-review/quire/shared/diff"
@@ -24,6 +25,12 @@ func AppendRows(dst []byte, file *diff.File, lines []page.Line, link string) []b
 type renderer struct {
 	rowLink []byte
 	words   worddiff.Differ
+	ahead   []comparedLine // added lines whose deleted partners have been drawn
+}
+
+type comparedLine struct {
+	line  *page.Line
+	words []worddiff.Span
 }
 
 func newRenderer(file *diff.File, link string) *renderer {
@@ -51,7 +58,12 @@ func (r *renderer) changedWords(line *page.Line) (spans []worddiff.Span, onlySpa
 		return nil, line.TextLength == int64(len(line.Text)) && worddiff.SameButForSpace(line.Text, nil)
 	}
 	if line.Kind == diff.KindDeleted {
-		spans, _ = r.words.Changes(line.Text, partner.Text)
+		var added []worddiff.Span
+		if spans, added = r.words.Changes(line.Text, partner.Text); partner.Partner == line {
+			r.ahead = append(r.ahead, comparedLine{partner, slices.Clone(added)})
+		}
+	} else if len(r.ahead) > 0 && r.ahead[0].line == line {
+		spans, r.ahead = r.ahead[0].words, r.ahead[1:]
 	} else {
 		_, spans = r.words.Changes(partner.Text, line.Text)
 	}

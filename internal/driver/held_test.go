@@ -1,0 +1,53 @@
+package driver_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/patchtest"
+)
+
+// stoppable lends engines that all stop for good at a call made while stop is set.
+type stoppable struct {
+	lent int
+	stop bool
+}
+
+func (s *stoppable) Run(ctx context.Context, work func(driver.Call) error) error {
+	return s.RunLong(ctx, work)
+}
+
+func (s *stoppable) RunLong(ctx context.Context, work func(driver.Call) error) error {
+	s.lent++
+	stopped := false
+	return driver.Native().Run(ctx, func(call driver.Call) error {
+		return work(func(request, payload []byte) ([]byte, error) {
+			if stopped = stopped || s.stop; stopped {
+				return nil, errors.New("the engine stopped")
+			}
+			return call(request, payload)
+		})
+	})
+}
+
+func TestReadsStayOnOneEngineUntilItStops(t *testing.T) {
+	engines := new(stoppable)
+	source := patchtest.Source(patchtest.Pack(t, []byte("--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+b\n")))
+	err := driver.New(engines).Open(source).OnOneEngine(t.Context(), func(review *driver.Review) error {
+		for i, step := range []struct {
+			stop bool
+			lent int
+		}{{false, 1}, {false, 1}, {true, 1}, {false, 2}} {
+			engines.stop = step.stop
+			if _, err := review.Rows(t.Context(), driver.Place{}, 9, "?"); (err != nil) != step.stop || engines.lent != step.lent {
+				t.Errorf("read %d: %v, with %d engines lent", i, err, engines.lent)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
