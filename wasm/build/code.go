@@ -6,20 +6,26 @@ import (
 	"fmt"
 )
 
-// The opcodes that threading looks at.
+// The opcodes that the rewriting looks at.
 const (
-	opBlock    = 0x02
-	opLoop     = 0x03
-	opIf       = 0x04
-	opEnd      = 0x0b
-	opBr       = 0x0c
-	opBrIf     = 0x0d
-	opBrTable  = 0x0e
-	opLocalGet = 0x20
-	opLocalSet = 0x21
-	opI32Const = 0x41
-	opPrefix   = 0xfc
+	opUnreachable  = 0x00
+	opBlock        = 0x02
+	opLoop         = 0x03
+	opIf           = 0x04
+	opEnd          = 0x0b
+	opBr           = 0x0c
+	opBrIf         = 0x0d
+	opBrTable      = 0x0e
+	opCall         = 0x10
+	opCallIndirect = 0x11
+	opLocalGet     = 0x20
+	opLocalSet     = 0x21
+	opI32Const     = 0x41
+	opPrefix       = 0xfc
 )
+
+// emptyType is that of a block without values.
+const emptyType = 0x40
 
 // An instruction is its opcode and its encoded immediates.
 type instruction []byte
@@ -62,9 +68,9 @@ func (r *reader) instruction() (instruction, error) {
 	switch opcode := r.take(1)[0]; {
 	case opcode == opBrTable:
 		r.skipNumbers(r.number() + 1)
-	case opcode == 0x11, 0x28 <= opcode && opcode <= 0x3e: // call_indirect, loads and stores
+	case opcode == opCallIndirect, 0x28 <= opcode && opcode <= 0x3e: // loads and stores
 		r.skipNumbers(2)
-	case opBlock <= opcode && opcode <= opIf, opcode == opBr, opcode == opBrIf, opcode == 0x10, // 0x10 is call
+	case opBlock <= opcode && opcode <= opIf, opcode == opBr, opcode == opBrIf, opcode == opCall,
 		opLocalGet <= opcode && opcode <= 0x24, 0x3f <= opcode && opcode <= 0x42:
 		r.skipNumbers(1)
 	case opcode == 0x43 || opcode == 0x44: // f32.const and f64.const

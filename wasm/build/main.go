@@ -44,7 +44,7 @@ func build(pkg, out string) error {
 	if err != nil {
 		return err
 	}
-	if module, err = rewriteFunctions(module, threadJumps); err != nil {
+	if module, err = rewriteFunctions(module, func(code []instruction) []instruction { return pruneDispatch(threadJumps(code)) }); err != nil {
 		return err
 	}
 	var compressed bytes.Buffer
