@@ -88,6 +88,15 @@ func TestPagesKeepNamesAsText(t *testing.T) {
 	}
 }
 
+func TestPagesNameARepositoryUnlessItsRoomDoes(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	for repository, want := range map[string]string{"shop": "!<span>shop</span>", "cart": "<span>cart</span>"} {
+		id := s.Publish(api.Publication{Room: "shop", Agent: "ada", Repository: repository}, []byte(servertest.Patch))
+		shown(s, 200, api.RoomPath("shop"), want)
+		shown(s, 200, api.ReviewPath(id), want)
+	}
+}
+
 func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	own, secret := publishTurn(s, "open", "ada", "Visible"), publishTurn(s, "secret", "eve", "Secret")

@@ -723,7 +723,7 @@ func origin(review *Review, turn *Card) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = detail(turn.Repository).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = repositoryIn(turn.Room, turn.Repository).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
