@@ -180,3 +180,17 @@ func TestBrowserCommentsAreAccessible(t *testing.T) {
 	audit("threads on a phone")
 	p.Wait(`document.documentElement.scrollWidth <= innerWidth`)
 }
+
+func TestBrowserKeepsThePlaceWhenTheListOfCommentsOpens(t *testing.T) {
+	patch, _ := numbered(shape{3000, 90})
+	p := newCommentsTab(t, servertest.Options{}, string(patch))
+	p.draft(p.site, "src/f0.txt", 2005, "here")
+	p.open("&path=src/f0.txt&offset=2001")
+	p.wantTexts("here")
+	browsertest.Eval[bool](p, readerScript+"reader.settle().then(() => true)")
+	p.act("comments")
+	p.Wait(`document.querySelector("[data-listed]")`)
+	if top := browsertest.Eval[int](p, "reader.settle().then(() => reader.visible()[0].number)"); top != 2000 {
+		t.Errorf("the top line is %d, want 2000", top)
+	}
+}
