@@ -117,3 +117,15 @@ func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
 		t.Error("the page offers lines that it cannot show")
 	}
 }
+
+func TestBrowserKeepsTheOptionsOnANarrowScreen(t *testing.T) {
+	tab := browsertest.New(t)
+	serve(t, patchtest.Pack(t, []byte(variedPatch))).open(tab, "")
+	tab.Click(".options summary")
+	for width := int64(320); width <= 760; width += 40 {
+		tab.Resize(width, 800)
+		if left := browsertest.Eval[float64](tab, `document.querySelector(".options > div").getBoundingClientRect().left`); left < 0 {
+			t.Errorf("at a width of %d the menu starts at %v", width, left)
+		}
+	}
+}
