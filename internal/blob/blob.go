@@ -22,9 +22,12 @@ type Store interface {
 	// error that wraps fs.ErrNotExist.
 	Open(ctx context.Context, key string) (Reader, error)
 	// Delete succeeds also if there is no such blob. It does not begin once ctx has ended. After an error that
-	// wraps api.ErrUnavailable or that of ctx, and after no other, it may still take effect.
+	// wraps api.ErrUnavailable or that of ctx, but not ErrNotSent, it may still take effect.
 	Delete(ctx context.Context, key string) error
 }
+
+// ErrNotSent is wrapped by the error of a delete that cannot have reached the store.
+var ErrNotSent = errors.New("the delete was not sent")
 
 // Reader reads one blob by ranges.
 type Reader interface {

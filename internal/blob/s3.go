@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"path"
+	"sync/atomic"
 	"time"
 
 	"github.com/minio/minio-go/v7"
@@ -98,10 +100,16 @@ func (s *s3) Delete(ctx context.Context, key string) error {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	defer s.cache.forget(key)
-	if err := classify(ctx, s.deleter.RemoveObject(limited, s.bucket, s.object(key), minio.RemoveObjectOptions{})); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	var connected atomic.Bool
+	limited = httptrace.WithClientTrace(limited, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	err := classify(ctx, s.deleter.RemoveObject(limited, s.bucket, s.object(key), minio.RemoveObjectOptions{}))
+	switch {
+	case err == nil || errors.Is(err, fs.ErrNotExist):
+		return nil
+	case !connected.Load():
+		return fmt.Errorf("%w: %w", ErrNotSent, err)
 	}
-	return nil
+	return err
 }
 
 // fetch reads a range in one request. It returns fewer bytes only where the blob ends.

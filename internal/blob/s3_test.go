@@ -105,7 +105,14 @@ func TestADeleteWithoutAnAnswerIsNotRepeated(t *testing.T) {
 	})
 	server := httptest.NewServer(routes)
 	defer server.Close()
-	wantUnavailable(t, "delete", open(t, "s3://a:b@bucket?region=r&endpoint="+server.URL).Delete(t.Context(), "key"))
+	store := open(t, "s3://a:b@bucket?region=r&endpoint="+server.URL)
+	sent := store.Delete(t.Context(), "key")
+	wantUnavailable(t, "delete", sent)
+	server.Close()
+	_ = store.Delete(t.Context(), "key") // may go out on the connection that was open
+	if unsent := store.Delete(t.Context(), "key"); errors.Is(sent, ErrNotSent) || !errors.Is(unsent, ErrNotSent) {
+		t.Errorf("a delete that was sent got %v, and one that found no server %v", sent, unsent)
+	}
 }
 
 func TestBadURLsAreExplainedWithoutTheSecret(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/blob"
 )
 
 const (
@@ -59,7 +60,7 @@ func (s *Store) collect(ctx context.Context, key string, remove func(context.Con
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	refusal := remove(limited, key)
-	if unanswered(refusal) {
+	if unanswered(refusal) && !errors.Is(refusal, blob.ErrNotSent) {
 		return false, refusal
 	}
 	err = s.write(ctx, func(w *writer) error {

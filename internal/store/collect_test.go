@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -173,6 +174,12 @@ func aRefusedDeleteStopsNothing(t *testing.T, all processes) {
 	}
 	leaveUnused(t, all[1], "a")
 	expectCollected(t, all[1], "a", "c")
+
+	leaveUnused(t, all[0], "d")
+	if err := hangDelete(t, all[0])(errors.Join(blob.ErrNotSent, api.ErrUnavailable)); !errors.Is(err, blob.ErrNotSent) {
+		t.Errorf("the collector returned %v", err)
+	}
+	leaveUnused(t, all[1], "d")
 }
 
 func anAnalysisGoesBeforeItsBytes(t *testing.T, all processes) {
