@@ -54,6 +54,7 @@ func (a *Archive) Analysis(name string) (*io.SectionReader, error) {
 	var size int64
 	stored, err := a.openStream(analysisFrames, view.Patch)
 	if err == nil {
+		stored.cache = &frameCache{Capacity: cachedAnalysisFrames}
 		size, err = stored.size()
 	}
 	switch {

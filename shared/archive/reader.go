@@ -20,6 +20,7 @@ type Archive struct {
 	sections directory
 	patches  [maxViews]*diff.Patch
 	frames   frameCache
+	decoder  frameDecoder
 
 	contents      [maxViews]*table.Table[contentEntry]
 	attributes    [maxViews]*table.Table[attributeEntry]
@@ -28,7 +29,7 @@ type Archive struct {
 
 // Open reads an archive's footer and manifest. Errors of source come back unchanged, from every method.
 func Open(source io.ReaderAt, size int64) (*Archive, error) {
-	a := &Archive{source: source, size: size}
+	a := &Archive{source: source, size: size, frames: frameCache{Capacity: cachedFrames}}
 	listed, err := a.readFooter()
 	if err != nil {
 		return nil, err

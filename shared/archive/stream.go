@@ -18,26 +18,30 @@ const MaxContentBytes = 8 << 20
 const (
 	// cachedFrames covers a page whose every row starts in another frame.
 	cachedFrames = 40
+	// cachedAnalysisFrames is few, since the tables of an analysis keep their decoded blocks.
+	cachedAnalysisFrames = 6
 	// decodeSlack lets the decoder copy in wide steps up to the end of a frame.
 	decodeSlack = 64
 )
 
 // frameCache holds decoded frames by their offset in the archive.
-type frameCache struct {
-	decoder *zstd.Decoder
-	decoded lru.Cache[int64, []byte]
-	stored  []byte // the frame read last
+type frameCache = lru.Cache[int64, []byte]
+
+type frameDecoder struct {
+	zstd   *zstd.Decoder
+	stored []byte // the frame read last
 }
 
 // A stream is bytes cut into frames of diff.FrameSize.
 type stream struct {
 	archive *Archive
 	frames  *table.Table[extent]
+	cache   *frameCache
 }
 
 func (a *Archive) openStream(layout *table.Layout[extent], slot int) (*stream, error) {
 	frames, err := table.Open(layout, a.slot(slot))
-	return &stream{a, frames}, err
+	return &stream{a, frames, &a.frames}, err
 }
 
 // Chunk implements diff.Text.
@@ -76,38 +80,37 @@ func (s *stream) frame(n int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache := &s.archive.frames
-	if text, ok := cache.decoded.Get(stored.offset); ok {
+	if text, ok := s.cache.Get(stored.offset); ok {
 		return text, nil
 	}
-	name := "frame " + strconv.Itoa(n)
-	data, err := s.archive.readInto(cache.stored, *stored, name)
+	name, decoder := "frame "+strconv.Itoa(n), &s.archive.decoder
+	data, err := s.archive.readInto(decoder.stored, *stored, name)
 	if err != nil {
 		return nil, err
 	}
-	cache.stored = data
-	text, err := cache.decode(data)
+	decoder.stored = data
+	text, err := decoder.decode(data, s.cache.Evict())
 	if err != nil || len(text) > diff.FrameSize {
 		return nil, corrupt("its %s cannot be decompressed", name)
 	}
-	cache.decoded.Add(stored.offset, text)
+	s.cache.Add(stored.offset, text)
 	return text, nil
 }
 
-func (c *frameCache) decode(frame []byte) (text []byte, err error) {
-	if c.decoder == nil {
+// decode uses the memory of spare, which may be nil.
+func (d *frameDecoder) decode(frame, spare []byte) (text []byte, err error) {
+	if d.zstd == nil {
 		// The frame table's checksum has been checked, and costs less than zstd's own.
-		c.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.IgnoreChecksum(true),
+		d.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.IgnoreChecksum(true),
 			zstd.WithDecoderMaxMemory(2*diff.FrameSize), zstd.WithDecoderLowmem(false))
 		if err != nil {
 			return nil, err
 		}
-		c.decoded.Capacity = cachedFrames
 	}
-	if text = c.decoded.Evict(); text == nil {
-		text = make([]byte, 0, diff.FrameSize+decodeSlack)
+	if spare == nil {
+		spare = make([]byte, 0, diff.FrameSize+decodeSlack)
 	}
-	return c.decoder.DecodeAll(frame, text[:0])
+	return d.zstd.DecodeAll(frame, spare[:0])
 }
 
 func (s *stream) copyTo(w io.Writer, position, size int64) error {
