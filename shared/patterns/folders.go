@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/quire-review/quire/shared/internal/order"
 )
 
 const maxFolders = 100_000
@@ -58,7 +60,7 @@ func (t *folderTree) list() []folder {
 	var list []folder
 	for i := 0; i < len(queue); i++ {
 		node := queue[i]
-		slices.SortFunc(node.children, func(a, b *folderNode) int {
+		order.Sort(node.children, func(a, b *folderNode) int {
 			return cmp.Or(cmp.Compare(b.lines.all(), a.lines.all()), strings.Compare(a.path, b.path))
 		})
 		node.firstChild, node.folders = int64(len(queue)), int64(len(node.children))

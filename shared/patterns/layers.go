@@ -5,6 +5,7 @@ import (
 
 	"github.com/quire-review/quire/shared/internal/hints"
 	"github.com/quire-review/quire/shared/internal/moves"
+	"github.com/quire-review/quire/shared/internal/order"
 	"github.com/quire-review/quire/shared/internal/table"
 )
 
@@ -45,7 +46,7 @@ func storeMoves(found []moves.Move, emit func(string, []byte)) []moveEnd {
 		ends = append(ends, moveEnd{from, int64(i), false, m.From.Changed}, moveEnd{to, int64(i), true, m.To.Changed})
 	}
 	list.Finish(emit)
-	slices.SortFunc(ends, func(a, b moveEnd) int { return a.compare(b.spot) })
+	order.Sort(ends, func(a, b moveEnd) int { return a.compare(b.spot) })
 	store(moveEndTable, ends, emit)
 	return ends
 }
@@ -62,11 +63,11 @@ func storeHints(found hints.Result, emit func(string, []byte)) (hinted []spot) {
 		hinted = append(hinted, list[i].spot)
 	}
 	store(hintTable, list, emit)
-	slices.SortStableFunc(list, func(a, b hint) int { return a.compare(b.spot) })
+	order.Stable(list, func(a, b hint) int { return a.compare(b.spot) })
 	store(hintPlaceTable, list, emit)
 	for _, place := range found.Unlisted {
 		hinted = append(hinted, spotOf(place))
 	}
-	slices.SortFunc(hinted, spot.compare)
+	order.Sort(hinted, spot.compare)
 	return hinted
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/internal/order"
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
 )
@@ -75,7 +76,7 @@ func (p pieces) ReadAt(into []byte, offset int64) (n int, err error) {
 
 // join lays out a section, with one part for each tag. The heads, in capitals, go first, where one read fetches them all.
 func join(tables diff.Parts) *io.SectionReader {
-	slices.SortStableFunc(tables, func(a, b diff.Part) int { return strings.Compare(a.Tag, b.Tag) })
+	order.Stable(tables, func(a, b diff.Part) int { return strings.Compare(a.Tag, b.Tag) })
 	var parts []part
 	all, size := pieces{nil, nil}, 0
 	for _, t := range tables {

@@ -4,11 +4,11 @@ package hints
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
 	"github.com/quire-review/quire/shared/internal/moves"
+	"github.com/quire-review/quire/shared/internal/order"
 )
 
 // WholeFile is the offset of a hint that is about a file rather than a row.
@@ -163,7 +163,7 @@ func (f *Finder) Result(moved []moves.Move) Result {
 	}
 	result := Result{Unlisted: f.unlisted}
 	for r, listed := range f.listed {
-		slices.SortStableFunc(listed, func(a, b Hint) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
+		order.Stable(listed, func(a, b Hint) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
 		result.Hints, result.Total = append(result.Hints, listed...), result.Total+f.counts[r]
 		if f.counts[r] > maxListed {
 			result.Limits = append(result.Limits, fmt.Sprintf("Only %d of %d hints about %s are listed.", maxListed, f.counts[r], rules[r].plural))

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
-	"slices"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
+	"github.com/quire-review/quire/shared/internal/order"
 	"github.com/quire-review/quire/shared/internal/reduce"
 )
 
@@ -74,7 +74,7 @@ func (f *Finder) Edit(edit *edits.Edit) {
 
 // Result is complete once Step is done.
 func (f *Finder) Result() Result {
-	slices.SortFunc(f.moves, func(a, b Move) int {
+	order.Sort(f.moves, func(a, b Move) int {
 		return cmp.Or(cmp.Compare(a.To.File, b.To.File), cmp.Compare(a.To.Offset, b.To.Offset))
 	})
 	result := Result{Moves: f.moves}

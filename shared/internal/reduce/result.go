@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/quire-review/quire/shared/internal/order"
 )
 
 // Result is the grouping of a whole patch.
@@ -48,7 +50,7 @@ func (g *Grouper) Finish() *Result {
 	r := &Result{records: g.records.blocks, apart: map[[2]uint32]uint32{}}
 	counts, origins := g.count(r)
 	tallies := g.tally(r, counts, origins)
-	slices.SortFunc(tallies, func(a, b tally) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.group, b.group)) })
+	order.Sort(tallies, func(a, b tally) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.group, b.group)) })
 
 	r.Patterns = make([]Pattern, len(tallies))
 	marks := make([][]mark, min(len(tallies), nearPatterns))
