@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"fmt"
 	"html"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/quire-review/quire/internal/browsertest"
@@ -113,4 +115,17 @@ func TestBrowserPagesWithoutScripts(t *testing.T) {
 	if want := fmt.Sprint("#", lines-1); got != want {
 		t.Errorf("the second page ends with %q, want %q", got, want)
 	}
+}
+
+func TestBrowserStartsTheEngineInATabThatNeverPaints(t *testing.T) {
+	tab := browsertest.New(t)
+	patch, _ := numbered(shape{lines: 700})
+	s := serve(t, patchtest.Pack(t, patch))
+	tab.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
+			Source: `Object.defineProperty(document, "hidden", {value: true}); requestAnimationFrame = () => 0`})
+		return err
+	}))
+	tab.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key)
+	tab.Wait(`document.documentElement.dataset.engine === "ready"`)
 }

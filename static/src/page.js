@@ -9,25 +9,33 @@ import { Live } from "./live.js";
 import { localizeTimes } from "./times.js";
 import { mountViewer } from "./viewer.js";
 
-handleAppearance();
-localizeTimes(document);
-
+const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
 const root = document.querySelector("[data-viewer]");
-if (root instanceof HTMLElement) {
-  const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
-  const { archive = "", size } = root.dataset;
+
+handleAppearance();
+dismissMenus();
+// Loading date formats and starting the worker would delay the prerendered rows. A hidden tab has no paint to wait for.
+if (root && !document.hidden) requestAnimationFrame(() => setTimeout(start));
+else start();
+
+function start() {
+  if (root instanceof HTMLElement) startViewer(root);
+  localizeTimes(document);
+  const shell = document.querySelector("[data-events]");
+  const live = shell instanceof HTMLElement ? new Live(shell) : undefined;
+  const refresh = () => void live?.refresh();
+  handleSeenForms(refresh);
+  seeOpenTurn(refresh);
+}
+
+/** @param {HTMLElement} viewer */
+function startViewer(viewer) {
+  const { archive = "", size } = viewer.dataset;
   const engine = new Engine(worker, { module: { url: module } });
   engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {}); // the viewer's first call fails alike
   keepCommentsIn(serverStore);
-  mountViewer(root, engine).then(
+  mountViewer(viewer, engine).then(
     () => (document.documentElement.dataset.engine = "ready"),
     () => (document.documentElement.dataset.engine = "failed"),
   );
 }
-
-const shell = document.querySelector("[data-events]");
-const live = shell instanceof HTMLElement ? new Live(shell) : undefined;
-const refresh = () => void live?.refresh();
-handleSeenForms(refresh);
-seeOpenTurn(refresh);
-dismissMenus();
