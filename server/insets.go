@@ -62,7 +62,7 @@ var rowOpening = regexp.MustCompile(`<div data-kind="\w+" data-(?:row|line)="(\d
 func offerLinkedRow(links *views.CommentLinks, at commentsAddress, block *views.Block, offset string) {
 	side, line := "", ""
 	links.Subject = "this file"
-	for _, row := range rowOpening.FindAllStringSubmatch(block.Rows, 2) { // side by side, a row has two lines
+	for _, row := range rowOpening.FindAllStringSubmatch(block.Rows, 6) { // side by side, a row has up to three pairs
 		if row[1] == offset && row[3] != "" {
 			side, line, links.Subject = api.SideAfter, row[3], "line "+row[3]
 		} else if row[1] == offset && row[2] != "" {

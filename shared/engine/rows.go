@@ -21,15 +21,15 @@ func (e *Engine) rows(r *request, f *openFile) error {
 	}
 	var count, total int64
 	if r.split() {
-		pairs, err := page.ReadPairs(f.patch, f.File, options)
+		pairs, end, err := page.ReadAligned(f.patch, f.File, options)
 		if err != nil {
 			return err
 		}
-		e.html, count, total = rowhtml.AppendPairs(e.html[:0], f.File, pairs, link), int64(len(pairs)), f.SplitRows
+		e.html, count, total = rowhtml.AppendPairs(e.html[:0], f.File, pairs, link), end-options.Offset, f.SplitRows
 	} else {
 		rows, err := page.Read(f.patch, f.File, options)
 		if err == nil {
-			err = page.FindPartners(f.patch, f.File, rows.Lines)
+			err = page.FindMarks(f.patch, f.File, rows.Lines)
 		}
 		if err != nil {
 			return err
@@ -78,33 +78,42 @@ func (f *openFile) appendTail(dst []byte, lines int64) ([]byte, error) {
 	return dst, err
 }
 
-// convert gives a row's offset in the other layout. Of a side-by-side row it takes the left line, if there is one.
-func (e *Engine) convert(r *request, f *openFile) error {
-	options, converted := page.Options{Offset: r.number("offset"), Limit: 1}, f.SplitRows
+// convert gives a row's offset in the other layout.
+func (e *Engine) convert(r *request, f *openFile) (err error) {
+	offset := r.number("offset")
 	if r.text("to") == "split" {
-		rows, err := page.Read(f.patch, f.File, options)
-		if err != nil {
-			return err
-		}
-		for _, line := range rows.Lines {
-			converted = line.SplitOffset
-		}
+		offset, err = f.splitOffset(offset, r.flag("edge"))
 	} else {
-		pairs, err := page.ReadPairs(f.patch, f.File, options)
-		if err != nil {
-			return err
-		}
-		converted = f.Rows
-		for _, pair := range pairs {
-			if pair.Left != nil {
-				converted = pair.Left.Offset
-			} else {
-				converted = pair.Right.Offset
-			}
-		}
+		offset, err = f.unifiedOffset(offset)
 	}
-	e.reply.Object("", func() { e.reply.Int("offset", converted) })
-	return nil
+	e.reply.Object("", func() { e.reply.Int("offset", offset) })
+	return err
+}
+
+// splitOffset finds the row that shows a line. With edge it finds the border above the line instead: an edit starts at
+// its first deleted line, although added ones may stand higher.
+func (f *openFile) splitOffset(offset int64, edge bool) (int64, error) {
+	rows, err := page.Read(f.patch, f.File, page.Options{Offset: offset, Limit: 1})
+	if len(rows.Lines) == 0 {
+		return f.SplitRows, err
+	}
+	if edge {
+		return rows.Lines[0].SplitOffset, nil
+	}
+	return page.AlignedOffset(f.patch, f.File, &rows.Lines[0])
+}
+
+// unifiedOffset takes the left line of a side-by-side row, if there is one.
+func (f *openFile) unifiedOffset(offset int64) (int64, error) {
+	pairs, _, err := page.ReadAligned(f.patch, f.File, page.Options{Offset: offset, Limit: 1})
+	switch {
+	case len(pairs) == 0:
+		return f.Rows, err
+	case pairs[0].Left != nil:
+		return pairs[0].Left.Offset, nil
+	default:
+		return pairs[0].Right.Offset, nil
+	}
 }
 
 func (f *openFile) content(before bool) (data []byte, err error) {

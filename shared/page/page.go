@@ -20,8 +20,10 @@ type Line struct {
 	SplitOffset int64 // the side-by-side row within its file
 	Side        diff.Side
 	Skipped     int64 // unchanged lines above a hunk's header, from line After on
-	// Partner is the line that stands beside a changed one. Only ReadPairs and FindPartners set it.
+	// Partner is the line that stands beside a changed one. Read does not set it.
 	Partner *Line
+	// Marks says what differs in a changed line. Without them, that follows from the Partner alone.
+	Marks *Marks
 
 	Text       []byte // as in the patch, without the marker: it may hold a CR or invalid UTF-8
 	TextLength int64  // units in the whole line

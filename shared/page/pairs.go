@@ -1,10 +1,10 @@
 package page
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/internal/align"
 )
 
 // Pair is one side-by-side row. A side without a line is nil, and a row that takes both sides is in both.
@@ -12,172 +12,181 @@ type Pair struct{ Left, Right *Line }
 
 var errUnpaired = fmt.Errorf("%w: its side-by-side rows do not fit its patch", diff.ErrCorrupt)
 
-// ReadPairs returns side-by-side rows of a file from options.Offset on, which counts such rows. Long lines end
-// it before options.Limit.
+// ReadAligned returns the side-by-side rows of a file from options.Offset up to end, with alike lines beside each
+// other and their Marks. Offsets and options.Limit count rows as the index does, by the longer side of each edit.
+// Where that is too few, up to three pairs share one SplitOffset. Long lines end it before options.Limit.
+func ReadAligned(patch *diff.Patch, file *diff.File, options Options) (pairs []Pair, end int64, err error) {
+	r := reader{patch: patch, file: file, textOffset: options.TextOffset}
+	return r.readPairs(options)
+}
+
+// ReadPairs is ReadAligned with exactly one pair for each counted row: the lines of an edit pair by position.
 func ReadPairs(patch *diff.Patch, file *diff.File, options Options) (pairs []Pair, err error) {
-	r := pairReader{patch, file, options.TextOffset}
-	first := max(options.Offset, 0)
-	end := min(first+options.limit(), file.SplitRows)
-	var units int64
-	for next := first; next < end && units < MaxPageUnits; next = first + int64(len(pairs)) {
-		more, err := r.from(next, end-next)
-		if err != nil {
-			return nil, err
-		}
-		if len(more) == 0 {
-			return nil, errUnpaired
-		}
-		for _, pair := range more {
-			units += pair.Left.units() + pair.Right.units()
-			if pair.Left != pair.Right && pair.Left != nil && pair.Right != nil {
-				pair.Left.Partner, pair.Right.Partner = pair.Right, pair.Left
-			}
-		}
-		pairs = append(pairs, more...)
+	r := reader{patch: patch, file: file, textOffset: options.TextOffset, byPosition: true}
+	pairs, _, err = r.readPairs(options)
+	return pairs, err
+}
+
+// AlignedOffset returns the counted row on which ReadAligned shows a line that Read gave.
+func AlignedOffset(patch *diff.Patch, file *diff.File, line *Line) (int64, error) {
+	if line.Side == diff.BothSides {
+		return line.SplitOffset, nil
 	}
-	return pairs, nil
-}
-
-func (l *Line) units() int64 {
-	if l == nil {
-		return 0
-	}
-	return l.TextEnd - l.TextOffset
-}
-
-type pairReader struct {
-	patch      *diff.Patch
-	file       *diff.File
-	textOffset int64
-}
-
-func (r pairReader) read(offset, count int64) (Page, error) {
-	if count <= 0 {
-		return Page{}, nil
-	}
-	return Read(r.patch, r.file, Options{Offset: offset, TextOffset: r.textOffset, Limit: int(min(count, MaxRows))})
-}
-
-// edit returns what stands on a side-by-side row, with its rows counted within the file.
-func (r pairReader) edit(splitRow int64) (diff.Edit, error) {
-	edit, err := r.patch.EditAt(r.file.FirstSplitRow + splitRow)
-	edit.Row, edit.SplitRow = edit.Row-r.file.FirstRow, edit.SplitRow-r.file.FirstSplitRow
-	return edit, err
-}
-
-// from returns up to count pairs: the rest of an edit, which may be of any length, or a run of rows.
-func (r pairReader) from(splitRow, count int64) ([]Pair, error) {
-	edit, err := r.edit(splitRow)
+	r := reader{patch: patch, file: file}
+	e, err := r.editAt(line.SplitOffset)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	if edit.Left+edit.Right == 0 {
-		run, err := r.read(edit.Row, 2*count)
-		return pairUp(run, count), err
+	w, err := r.windowOf(e, line.side(), line.Offset)
+	if err != nil {
+		return 0, err
 	}
-	skipped := splitRow - edit.SplitRow
-	count = min(count, max(edit.Left, edit.Right)-skipped)
-	var sides [2][]Line
-	for i, side := range [2]struct{ start, rows int64 }{{edit.Row, edit.Left}, {edit.Row + edit.Left, edit.Right}} {
-		wanted := min(count, side.rows-skipped)
-		got, err := r.read(side.start+skipped, wanted)
+	return w.splitOffset(w.rowOf(line.side(), line.Offset)), nil
+}
+
+// side is the position of a changed line's side in an array of both.
+func (l *Line) side() int {
+	if l.Side == diff.RightSide {
+		return 1
+	}
+	return 0
+}
+
+// A pairList is a page of side-by-side rows in the making.
+type pairList struct {
+	pairs     []Pair
+	next, end int64 // the counted rows that it still lacks
+	units     int64
+}
+
+func (p *pairList) full() bool { return p.next >= p.end || p.units >= MaxPageUnits }
+
+func (p *pairList) add(left, right *Line) {
+	for _, line := range [2]*Line{left, right} {
+		if line != nil {
+			line.SplitOffset = p.next
+			p.units += line.TextEnd - line.TextOffset
+		}
+	}
+	if left != right && left != nil && right != nil {
+		left.Partner, right.Partner = right, left
+	}
+	p.pairs = append(p.pairs, Pair{left, right})
+}
+
+func (r *reader) readPairs(options Options) ([]Pair, int64, error) {
+	first := max(options.Offset, 0)
+	list := pairList{next: first, end: min(first+options.limit(), r.file.SplitRows)}
+	for !list.full() {
+		before := list.next
+		if err := r.addFromNext(&list); err != nil {
+			return nil, 0, err
+		}
+		if list.next == before {
+			return nil, 0, errUnpaired
+		}
+	}
+	return list.pairs, list.next, nil
+}
+
+// addFromNext adds a run of rows, or the rest of one window.
+func (r *reader) addFromNext(list *pairList) error {
+	e, err := r.editAt(list.next)
+	if err != nil {
+		return err
+	}
+	if e.sides[0].count+e.sides[1].count == 0 {
+		run, err := r.read(e.sides[0].start, 2*(list.end-list.next))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if sides[i] = got.Lines; int64(len(got.Lines)) < wanted {
-			count = int64(len(got.Lines))
-		}
+		return r.addRun(list, run)
 	}
-	pairs := make([]Pair, max(count, 0))
-	for i := range pairs {
-		pairs[i] = Pair{lineAt(sides[0], i), lineAt(sides[1], i)}
+	w, err := r.windowAt(e, list.next)
+	if err != nil {
+		return err
 	}
-	return pairs, nil
+	return r.addWindow(list, w)
 }
 
-func lineAt(lines []Line, i int) *Line {
-	if i < len(lines) {
-		return &lines[i]
-	}
-	return nil
-}
-
-// pairUp arranges a run that starts on both sides. It leaves out edits at its end, which may go on.
-func pairUp(run Page, count int64) (pairs []Pair) {
+// addRun adds rows that start on both sides. It stops at an edit that may go on after them.
+func (r *reader) addRun(list *pairList, run Page) error {
 	lines := run.Lines
-	for run.More && len(lines) > 0 && lines[len(lines)-1].Side != diff.BothSides {
-		lines = lines[:len(lines)-1]
-	}
-	for i := range lines {
-		line := &lines[i]
-		n := line.SplitOffset - lines[0].SplitOffset
-		if n < 0 || n >= count || n > int64(len(pairs)) {
+	for len(lines) > 0 && !list.full() && lines[0].SplitOffset == list.next {
+		left, right := leadingEdit(lines)
+		size := len(left) + len(right)
+		if size == 0 {
+			list.add(&lines[0], &lines[0])
+			list.next++
+			lines = lines[1:]
 			continue
 		}
-		if n == int64(len(pairs)) {
-			pairs = append(pairs, Pair{})
+		lines = lines[size:]
+		if len(lines) == 0 && run.More {
+			return nil
 		}
-		if line.Side != diff.RightSide {
-			pairs[n].Left = line
+		w := r.windowOfPage(left, right)
+		if w == nil {
+			return nil
 		}
-		if line.Side != diff.LeftSide {
-			pairs[n].Right = line
+		if err := r.addWindow(list, w); err != nil {
+			return err
 		}
 	}
-	return pairs
+	return nil
 }
 
-// FindPartners sets the Partner of each line that stands beside another, also one that is not among lines.
-// A partner in a damaged frame stays nil, so that intact lines can still be read.
-func FindPartners(patch *diff.Patch, file *diff.File, lines []Line) error {
-	for start := 0; start < len(lines); {
-		middle := sideEnd(lines, start, diff.LeftSide)
-		end := sideEnd(lines, middle, diff.RightSide)
-		if end == start {
-			start++
-			continue
-		}
-		left, right := lines[start:middle], lines[middle:end]
-		if start > 0 && (end < len(lines) || lines[end-1].Offset+1 == file.Rows) { // the whole edit is here
-			for i := range min(len(left), len(right)) {
-				left[i].Partner, right[i].Partner = &right[i], &left[i]
+// leadingEdit returns the left and the right lines with which lines start.
+func leadingEdit(lines []Line) (left, right []Line) {
+	middle := 0
+	for middle < len(lines) && lines[middle].Side == diff.LeftSide {
+		middle++
+	}
+	end := middle
+	for end < len(lines) && lines[end].Side == diff.RightSide {
+		end++
+	}
+	return lines[:middle], lines[middle:end]
+}
+
+// addWindow adds whole counted rows of a window, as far as the list has room and their lines could be read.
+func (r *reader) addWindow(list *pairList, w *window) error {
+	first, end := w.firstRow(list.next), w.firstRow(list.end)
+	lines := w.lines
+	var skipped [2]int
+	if !w.hasLines() {
+		for side := range lines {
+			var err error
+			if lines[side], skipped[side], err = r.readSide(w, w.rows[first:end], side); err != nil {
+				return err
 			}
-		} else if err := (pairReader{patch, file, lines[0].TextOffset}).fetchPartners(left, right); err != nil && !errors.Is(err, diff.ErrCorrupt) {
-			return err
 		}
-		start = end
+	} else if !r.byPosition && !w.oneSided() {
+		r.mark(lines, w.rows, first, end)
+	}
+	for first < end && !list.full() {
+		rows := w.rows[first:w.firstRow(list.next+1)]
+		for side := range lines {
+			if _, needed := linesIn(rows, side); needed > skipped[side]+len(lines[side]) {
+				return nil
+			}
+		}
+		for _, row := range rows {
+			list.add(lineIn(row, 0, lines, skipped), lineIn(row, 1, lines, skipped))
+		}
+		first += len(rows)
+		list.next++
 	}
 	return nil
 }
 
-func sideEnd(lines []Line, from int, side diff.Side) int {
-	for from < len(lines) && lines[from].Side == side {
-		from++
-	}
-	return from
+func lineIn(row align.Row, side int, lines [2][]Line, skipped [2]int) *Line {
+	return lineAt(lines[side], row.Lines[side]-skipped[side])
 }
 
-func (r pairReader) fetchPartners(left, right []Line) error {
-	for _, run := range [2][]Line{left, right} {
-		if len(run) == 0 {
-			continue
-		}
-		edit, err := r.edit(run[0].SplitOffset)
-		if err != nil {
-			return err
-		}
-		start, rows := edit.Row, edit.Left
-		if run[0].Side == diff.LeftSide {
-			start, rows = edit.Row+edit.Left, edit.Right
-		}
-		skipped := run[0].SplitOffset - edit.SplitRow
-		others, err := r.read(start+skipped, min(int64(len(run)), rows-skipped))
-		if err != nil {
-			return err
-		}
-		for i := range others.Lines {
-			run[i].Partner = &others.Lines[i]
-		}
-	}
-	return nil
+// readSide reads one side of some of a window's rows, by the page rules. skipped counts that side's lines above them.
+func (r *reader) readSide(w *window, rows []align.Row, side int) (lines []Line, skipped int, err error) {
+	first, end := linesIn(rows, side)
+	run, err := r.read(w.sides[side].start+int64(first), int64(end-first))
+	return run.Lines, first, err
 }

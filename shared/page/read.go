@@ -35,6 +35,24 @@ func Read(patch *diff.Patch, file *diff.File, options Options) (Page, error) {
 	return page, nil
 }
 
+// A reader reads the rows of one file for one page.
+type reader struct {
+	patch      *diff.Patch
+	file       *diff.File
+	textOffset int64
+	// byPosition pairs the lines of an edit in the order in which they come, and makes no marks.
+	byPosition bool
+	comparer
+}
+
+// read returns up to count rows, by the page rules.
+func (r *reader) read(offset, count int64) (Page, error) {
+	if count <= 0 {
+		return Page{}, nil
+	}
+	return Read(r.patch, r.file, Options{Offset: offset, TextOffset: r.textOffset, Limit: int(min(count, MaxRows))})
+}
+
 // readLine cuts the next row to count units from offset. An end inside a surrogate pair moves back.
 func readLine(scanner *diff.Scanner, offset, count int64) (Line, error) {
 	row, err := scanner.Next()

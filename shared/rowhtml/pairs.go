@@ -5,7 +5,7 @@ import (
 	"github.com/quire-review/quire/shared/page"
 )
 
-// AppendPairs appends one element for each side-by-side row. Its links name unified rows, as those of AppendRows do.
+// AppendPairs appends one element for each pair. Its links name unified rows, as those of AppendRows do.
 func AppendPairs(dst []byte, file *diff.File, pairs []page.Pair, link string) []byte {
 	r := newRenderer(file, link)
 	for _, pair := range pairs {

@@ -54,6 +54,9 @@ func (r *renderer) changedWords(line *page.Line) (spans []worddiff.Span, onlySpa
 	if line.Kind == diff.KindMetadata || line.Kind == diff.KindContext || line.Kind == diff.KindHunk {
 		return nil, false
 	}
+	if line.Marks != nil {
+		return line.Marks.Words, line.Marks.OnlySpace
+	}
 	if partner == nil || partner.Kind == diff.KindMetadata {
 		return nil, line.TextLength == int64(len(line.Text)) && worddiff.SameButForSpace(line.Text, nil)
 	}

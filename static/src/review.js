@@ -56,14 +56,32 @@ export class Review {
   }
 
   /**
-   * Finds a unified row in a layout.
+   * Finds the row of a layout that shows a unified row.
    * @param {Place} place
    * @param {Layout} layout
+   */
+  rowOf(place, layout = this.layout) {
+    return this.#convert(place, layout, false);
+  }
+
+  /**
+   * Finds the border above a unified row in the layout. An edit starts at its first deleted line, although side by
+   * side added lines may stand higher.
+   * @param {Place} place
+   */
+  inLayout(place) {
+    return this.#convert(place, this.layout, true);
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Layout} layout
+   * @param {boolean} edge
    * @returns {Promise<Place>}
    */
-  async inLayout({ file, offset }, layout = this.layout) {
+  async #convert({ file, offset }, layout, edge) {
     if (layout === "unified" || offset === 0) return { file, offset };
-    return { file, ...(await this.call("convert", { file, offset, to: layout }).catch(() => ({ offset }))) }; // its block says what failed
+    return { file, ...(await this.call("convert", { file, offset, to: layout, edge: Number(edge) }).catch(() => ({ offset }))) }; // its block says what failed
   }
 
   /** @param {DiffFile} file */

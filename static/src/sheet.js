@@ -119,7 +119,7 @@ export class Sheet {
    */
   adopt(bottom) {
     const rows = findAll(this.root, "[data-prerendered] > [data-row] ~ [data-row]");
-    const cut = rows.find((row) => row.getBoundingClientRect().top > bottom);
+    const cut = rows.find((row) => startsCountedRow(row) && row.getBoundingClientRect().top > bottom);
     const block = cut?.parentElement;
     if (cut && block) {
       block.dataset.end = cut.dataset.row;
@@ -202,6 +202,14 @@ export function extentOf(inside) {
     rows: numberAt(inside, "rows"),
     first_row: numberAt(inside, "first-row"),
   };
+}
+
+/**
+ * Side by side, several elements can share one offset. A block must hold all of them or none.
+ * @param {HTMLElement} row
+ */
+function startsCountedRow(row) {
+  return row.parentElement?.querySelector(`:scope > [data-row="${row.dataset.row}"]`) === row;
 }
 
 /**

@@ -35,7 +35,7 @@ export async function mountViewer(root, engine, signal = new AbortController().s
     review.layout = (addressQuery(review).get("layout") || setting("layout") || layout) === "split" ? "split" : "unified";
     let failure;
     const start = (await addressedPlace(review).catch((error) => void (failure = error))) ?? { file: 0, offset: 0 };
-    if (!prerendered || review.layout !== layout) sheet.replace(await review.blocksFrom(await review.inLayout(start)));
+    if (!prerendered || review.layout !== layout) sheet.replace(await review.blocksFrom(await review.rowOf(start)));
     signal.throwIfAborted();
     if (failure) alertIn(root, `This link leads nowhere: ${messageOf(failure)}`);
     return new Viewer(root, engine, review, start, signal);
@@ -231,7 +231,7 @@ class Viewer {
     if (mark && !visit && this.#inSight(place)) return;
     if (opens) review.folds.sieve?.reveal(place, mark);
     this.#arrive(place);
-    const [file, target] = await Promise.all([review.file({ file: place.file }), review.inLayout(place)]);
+    const [file, target] = await Promise.all([review.file({ file: place.file }), review.rowOf(place)]);
     const folded = Boolean(await review.folds.reason(file));
     if (move !== this.#moves) return;
     if (visit) this.#address.visit(permalink(review.link, file, place.offset), mark);
@@ -253,7 +253,7 @@ class Viewer {
     this.#choice.takeFromAddress(place);
     if (this.#address.marksRow) this.#review.folds.sieve?.reveal(place, true);
     this.#arrive(place);
-    const target = await this.#review.inLayout(place);
+    const target = await this.#review.rowOf(place);
     if (move === this.#moves) await this.#scroller.goTo(target);
   }
 
@@ -267,7 +267,7 @@ class Viewer {
   /** @param {Layout} layout */
   async #redraw(layout) {
     this.#moves++;
-    const target = await this.#review.inLayout(this.#place, layout);
+    const target = await this.#review.rowOf(this.#place, layout);
     if (layout !== this.#review.layout) {
       this.#root.dataset.layout = this.#review.layout = layout;
       this.#address.relayout();
