@@ -72,6 +72,8 @@ func (e *Engine) answer(r *request) error {
 		return e.readFile(r, e.page)
 	case "rows":
 		return e.readFile(r, e.rows)
+	case "excerpt":
+		return e.readView(r, e.excerpt)
 	case "convert":
 		return e.readFile(r, e.convert)
 	case "context":
