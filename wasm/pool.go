@@ -8,14 +8,15 @@ package wasm
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 )
 
 const (
 	defaultMemoryBytes = 384 << 20
-	// retireBytes is the memory past which an instance is not used again, since wasm memory never shrinks.
-	retireBytes = 96 << 20
+	defaultIdleBytes   = 96 << 20
 )
 
 // Config sets up a pool.
@@ -26,8 +27,19 @@ type Config struct {
 	CacheDir string
 	// MemoryBytes caps each instance; 0 means 384 MiB.
 	MemoryBytes int
+	// IdleBytes is the memory past which an instance is not used again, since wasm memory never shrinks; 0 means 96 MiB.
+	IdleBytes int
 	// Readers is how many calls of Run go on at once; 0 means one for each processor.
 	Readers int
+}
+
+// UserCacheDir returns the folder in which the user's programs share compiled code, or "" if there is none.
+func UserCacheDir() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "quire", "engine")
 }
 
 // Call sends a request and its payload to an engine. The reply is valid until the next call.
@@ -38,6 +50,8 @@ type Pool struct {
 	compiled chan struct{} // closed once program or err is set
 	program  *program
 	err      error
+
+	idleBytes int
 
 	readers chan struct{}
 	mu      sync.Mutex
@@ -53,10 +67,13 @@ func NewPool(config Config) *Pool {
 	if config.MemoryBytes == 0 {
 		config.MemoryBytes = defaultMemoryBytes
 	}
+	if config.IdleBytes == 0 {
+		config.IdleBytes = defaultIdleBytes
+	}
 	if config.Readers == 0 {
 		config.Readers = runtime.GOMAXPROCS(0)
 	}
-	p := &Pool{compiled: make(chan struct{}), readers: make(chan struct{}, config.Readers)}
+	p := &Pool{compiled: make(chan struct{}), idleBytes: config.IdleBytes, readers: make(chan struct{}, config.Readers)}
 	go func() {
 		defer close(p.compiled)
 		p.program, p.err = compile(config)
@@ -117,7 +134,7 @@ func (p *Pool) take() (in *instance, err error) {
 func (p *Pool) giveBack(in *instance) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if in.trap != nil || in.module.Memory().Size() > retireBytes || len(p.idle) > cap(p.readers) {
+	if in.trap != nil || int(in.module.Memory().Size()) > p.idleBytes || len(p.idle) > cap(p.readers) {
 		in.close()
 		return
 	}

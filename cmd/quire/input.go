@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -116,9 +115,5 @@ func addNoContentsFlag(cmd *cobra.Command, options *input.Options) {
 
 // startEngine starts compiling the WebAssembly engine in the background.
 func startEngine() *wasm.Pool {
-	config := wasm.Config{Module: static.Engine()}
-	if cache, err := os.UserCacheDir(); err == nil {
-		config.CacheDir = filepath.Join(cache, "quire", "engine")
-	}
-	return wasm.NewPool(config)
+	return wasm.NewPool(wasm.Config{Module: static.Engine(), CacheDir: wasm.UserCacheDir()})
 }
