@@ -21,7 +21,7 @@ test:
 	@sh .ci/test $(ARGS)
 
 generate:
-	GOTOOLCHAIN=go$(GO_VERSION) go generate ./internal/highlight ./wasm ./views ./static
+	GOTOOLCHAIN=go$(GO_VERSION) go generate ./internal/highlight ./internal/syntax ./wasm ./views ./static
 
 lint:
 	@bash .ci/lint

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/quire-review/quire/internal/syntax"
 )
 
 const mainPackage = "./cmd/quire"
@@ -40,7 +42,8 @@ func noticesFor(t target) ([]byte, error) {
 	if err := used.add(guestTarget, guestPackages...); err != nil {
 		return nil, err
 	}
-	return used.notices()
+	text, err := used.notices()
+	return append(text, syntax.Licences()...), err
 }
 
 func (l linked) add(t target, packages ...string) error {

@@ -1,0 +1,119 @@
+package syntax
+
+import "bytes"
+
+var rubyGrammar = &grammar{module: "ruby", language: &language{
+	comments:       "comment",
+	blocks:         "program body_statement block_body then else do begin ensure begin_block end_block",
+	interpolations: "interpolation",
+	continuesLines: true,
+	infix:          "binary",
+	precedence: []level{
+		{left, "'and' 'or'"},
+		{right, "assignment operator_assignment"},
+		{right, "conditional"},
+		{left, "'||'"},
+		{left, "'&&'"},
+		{neither, "'<=>' '==' '===' '!=' '=~' '!~'"},
+		{left, "'<' '<=' '>' '>='"},
+		{left, "'|' '^'"},
+		{left, "'&'"},
+		{left, "'<<' '>>'"},
+		{left, "'+' '-'"},
+		{left, "'*' '/' '%'"},
+		{right, "'**'"},
+	},
+	rules: []rule{
+		{"';'", dropRubySemicolon},
+		{"empty_statement", dropInBlock},
+		{"'then'", drop},
+		{"argument_list array hash", dropTrailingComma},
+		{"argument_list", dropCallBrackets},
+		{"method_parameters", dropParameterBrackets},
+		{"parenthesized_statements", dropRedundantBrackets(rubyBracketsMatter)},
+	},
+	writers: []kindWriter{
+		{"string delimited_symbol regex subshell", rubyString},
+		{"heredoc_body", rubyHeredoc},
+	},
+}}
+
+// dropRubySemicolon keeps the semicolon in "|a; b|".
+func dropRubySemicolon(_ *tree, semicolon *node) {
+	semicolon.dropped = !semicolon.parent.is("block_parameters", "lambda_parameters")
+}
+
+// dropCallBrackets writes "f(x)" as "f x", and "a.f()" as "a.f". Without a receiver f may be a variable, so "f()" and
+// "f(-1)" keep theirs.
+func dropCallBrackets(t *tree, list *node) {
+	call := list.parent
+	if !call.is("call", "yield") || !list.first.isToken("(") || !list.last.isToken(")") || list.prev.isToken(".", "&.", "::") {
+		return
+	}
+	hasReceiver := list.prev != call.first
+	if list.isEmptyPair() {
+		list.dropped = hasReceiver && list.prev.is("identifier")
+		return
+	}
+	argument := list.first.next
+	isOperator := bytes.IndexByte([]byte("-+*&[/%<?{"), t.source[argument.start]) >= 0
+	if argument.is("range") || isOperator && !hasReceiver {
+		return
+	}
+	list.dropBrackets()
+}
+
+func dropParameterBrackets(t *tree, list *node) {
+	list.dropped = list.isEmptyPair()
+	dropRoundBrackets(t, list)
+}
+
+// rubyBracketsMatter keeps all but the plainest brackets, since much of Ruby's syntax turns on them.
+func rubyBracketsMatter(_ *tree, brackets, inner *node) bool {
+	plainPlace := brackets.parent.is("if", "unless", "elsif", "while", "until", "if_modifier", "unless_modifier", "conditional",
+		"binary", "assignment", "operator_assignment", "argument_list")
+	isCommand := inner.is("call") && inner.child("argument_list") != nil && !inner.child("argument_list").first.isToken("(")
+	plainInner := inner.is("identifier", "constant", "instance_variable", "call", "element_reference", "binary", "conditional", "string")
+	isWordOperator := inner.is("binary") && inner.first.next.isToken("and", "or")
+	return !plainPlace || !plainInner || isCommand || isWordOperator
+}
+
+func rubyString(w *writer, n *node) {
+	q := quoting{open: w.text(n.first), close: w.text(n.last), value: span{n.first.end, n.last.start}}
+	switch string(q.open) {
+	case `"`, `:"`:
+		q.respell = unescapeQuotes
+	case `'`:
+		q.open, q.close, q.respell = plainQuote, plainQuote, respellSingleQuoted
+	case `:'`:
+		q.open, q.close, q.respell = []byte(`:"`), plainQuote, respellSingleQuoted
+	}
+	w.quoted(n, q)
+}
+
+// respellSingleQuoted spells a value as double quotes would need it, in which more has a meaning.
+func respellSingleQuoted(dst, piece []byte) []byte {
+	for i := 0; i < len(piece); i++ {
+		var following byte
+		if i+1 < len(piece) {
+			following = piece[i+1]
+		}
+		switch {
+		case piece[i] == '\\' && following == '\'':
+			continue
+		case piece[i] == '\\':
+			dst = append(dst, '\\')
+			if following == '\\' {
+				i++
+			}
+		case piece[i] == '#' && (following == '{' || following == '$' || following == '@'):
+			dst = append(dst, '\\')
+		}
+		dst = append(dst, piece[i])
+	}
+	return dst
+}
+
+func rubyHeredoc(w *writer, n *node) {
+	w.quoted(n, quoting{open: []byte("<<"), close: bytes.TrimSpace(w.text(n.last)), value: span{n.start, n.last.start}})
+}

@@ -1,0 +1,60 @@
+package syntax
+
+// The rules that several languages share.
+
+func drop(_ *tree, n *node) { n.dropped = true }
+
+func unwrap(_ *tree, n *node) { n.unwrapped = true }
+
+// dropInBlock is for empty statements and the separators of members.
+func dropInBlock(_ *tree, n *node) {
+	if n.parent.kind.block {
+		n.dropped = true
+	}
+}
+
+// trailingComma returns the comma that follows a list's last element, or nil. One that follows no element is a hole.
+func trailingComma(list *node) *node {
+	comma := list.last
+	if comma.isCloser() || comma.isToken("|") {
+		comma = comma.prev
+	}
+	if !comma.isToken(",") || comma.prev == nil || comma.prev.isToken(",") || comma.prev.isOpener() {
+		return nil
+	}
+	return comma
+}
+
+func dropTrailingComma(_ *tree, list *node) {
+	if comma := trailingComma(list); comma != nil {
+		comma.dropped = true
+	}
+}
+
+// dropTupleComma keeps the comma that makes a tuple of one element.
+func dropTupleComma(t *tree, tuple *node) {
+	if trailingComma(tuple) != nil && tuple.count(",") > 1 {
+		dropTrailingComma(t, tuple)
+	}
+}
+
+// dropLoneParameterBrackets writes "(x) => y" as "x => y".
+func dropLoneParameterBrackets(_ *tree, list *node) {
+	if !list.parent.is("arrow_function", "lambda_expression") || !list.first.isToken("(") {
+		return
+	}
+	parameter := list.first.next
+	if parameter.next != list.last && parameter.next != trailingComma(list) || parameter == list.last {
+		return
+	}
+	name := parameter
+	if parameter.is("required_parameter", "parameter") && parameter.first == parameter.last {
+		name = parameter.first
+	}
+	if !name.is("identifier") {
+		return
+	}
+	list.dropBrackets()
+	list.unwrapped = true
+	parameter.unwrapped = parameter != name
+}
