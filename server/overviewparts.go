@@ -108,7 +108,7 @@ func (o *overviewReader) hint(h driver.Hint) (views.Hint, error) {
 }
 
 func (o *overviewReader) move(m driver.Move) (views.Move, error) {
-	end := func(e driver.MoveEnd) views.Spot { return o.spot(e.File, e.Path, e.Offset, e.Line) }
+	end := func(e driver.Extent) views.Spot { return o.spot(e.File, e.Path, e.Offset, e.Line) }
 	return views.Move{From: end(m.From), To: end(m.To), Rows: m.To.Rows, Edited: m.Edited}, nil
 }
 

@@ -23,15 +23,25 @@ func (r *Review) Analyse(ctx context.Context, view string, progress Progress) (s
 }
 
 func (r *Review) analyse(ctx context.Context, call Call, view string, progress Progress) ([]byte, error) {
-	if _, err := r.answer(ctx, call, r.request("analyse.start").text("view", view)); err != nil {
+	if _, err := r.answer(ctx, call, r.request("analyse.start").text("view", view).flag("parser", true)); err != nil {
 		return nil, err
 	}
 	var step struct {
-		Done              bool
+		Done, Parse       bool
 		Rows, Total, Size int64
 	}
 	for !step.Done {
-		result, err := r.answer(ctx, call, r.request("analyse.step").text("view", view))
+		var parsed []byte
+		if step.Parse {
+			sources, err := r.answer(ctx, call, r.request("analyse.sources").text("view", view))
+			if err != nil {
+				return nil, err
+			}
+			if parsed, err = parseAll(ctx, sources); err != nil {
+				return nil, err
+			}
+		}
+		result, err := r.answerWith(ctx, call, r.request("analyse.step").text("view", view), parsed)
 		if err != nil {
 			return nil, err
 		}

@@ -34,6 +34,57 @@ type Overview struct {
 	Folded    int64      `json:"folded"`
 	// Limits has a sentence for each cap that the analysis reached.
 	Limits []string `json:"limits"`
+	// Current is false for an analysis by another release's rules, which may lack the rest.
+	Current  bool   `json:"current"`
+	Summary  string `json:"summary"`
+	Findings int    `json:"findings"`
+	// Unchanged counts the lines in Left that the patch does not change.
+	Unchanged int64      `json:"unchanged"`
+	Unparsed  []Unparsed `json:"unparsed"`
+}
+
+// Unparsed counts the files that were judged by their tokens alone, for one reason.
+type Unparsed struct {
+	Code   string `json:"code"`
+	Reason string `json:"reason"`
+	Files  int    `json:"files"`
+}
+
+// Sides is some old rows and the new ones that stand for them. One may be nil.
+type Sides struct {
+	Before *Extent `json:"before"`
+	After  *Extent `json:"after"`
+}
+
+// Why is the reason for which lines are left to read. Pattern is the one that it names, if any.
+type Why struct {
+	Reason  string `json:"reason"`
+	Code    string `json:"code"`
+	Pattern *int   `json:"pattern"`
+}
+
+// Finding is lines that are left to read for one reason.
+type Finding struct {
+	Why
+	Sides
+}
+
+// ToRead is one side of a finding. Both of its lines are included.
+type ToRead struct {
+	Path    string `json:"path"`
+	Side    string `json:"side"`
+	Line    int64  `json:"line"`
+	EndLine int64  `json:"end_line"`
+	Why
+	File   int   `json:"file"`
+	Offset int64 `json:"offset"`
+}
+
+// Use is a place where a pattern applies. Alike counts those with the same name beside them.
+type Use struct {
+	Beside string `json:"beside"`
+	Alike  int    `json:"alike"`
+	Sides
 }
 
 // Edit is a run of deleted rows and the added rows that follow it.
@@ -55,7 +106,7 @@ type Edit struct {
 	Left      int64 `json:"left"`
 }
 
-// Pattern is a group of edits that change the same tokens.
+// Pattern is a rule that explains changed lines.
 type Pattern struct {
 	Index int    `json:"index"`
 	ID    string `json:"id"`
@@ -66,12 +117,17 @@ type Pattern struct {
 	Files int    `json:"files"`
 	Lines int64  `json:"lines"`
 	// Near counts the unique edits that nearly match it.
-	Near    int  `json:"near"`
-	Example Edit `json:"example"`
+	Near int `json:"near"`
+	// Rule is "formatting", "imports", "rename" or "rewrite". Uses counts all places where it applies, while Count has
+	// only the whole edits that are listed under it.
+	Rule    string `json:"rule"`
+	Uses    int    `json:"uses"`
+	Example Edit   `json:"example"`
+	Shown   Sides  `json:"shown"`
 }
 
-// MoveEnd is where a moved block was, or is.
-type MoveEnd struct {
+// Extent is adjacent rows of one side of a file.
+type Extent struct {
 	File   int    `json:"file"`
 	Path   string `json:"path"`
 	Offset int64  `json:"offset"`
@@ -81,10 +137,10 @@ type MoveEnd struct {
 
 // Move is a block that was deleted in one place and added in another.
 type Move struct {
-	Index  int     `json:"index"`
-	From   MoveEnd `json:"from"`
-	To     MoveEnd `json:"to"`
-	Edited int     `json:"edited"`
+	Index  int    `json:"index"`
+	From   Extent `json:"from"`
+	To     Extent `json:"to"`
+	Edited int    `json:"edited"`
 }
 
 // Hint is something to read first. Offset is nil if it is about the whole file.
@@ -141,6 +197,14 @@ type Fold struct {
 	Reason string `json:"reason"`
 }
 
+// Open is a run of rows that is left to read for more than having changed.
+type Open struct {
+	Offset    int64 `json:"offset"`
+	Rows      int64 `json:"rows"`
+	Unchanged bool  `json:"unchanged"`
+	Finding
+}
+
 // Marks is what the analysis says of a file's rows up to End.
 type Marks struct {
 	End      int64        `json:"end"`
@@ -149,6 +213,7 @@ type Marks struct {
 	Moves    []MarkedMove `json:"moves"`
 	Hints    []Hint       `json:"hints"`
 	Folds    []Fold       `json:"folds"`
+	Open     []Open       `json:"open"`
 }
 
 // Overview returns the totals of a view's analysis.
@@ -169,6 +234,21 @@ func (r *Review) Places(ctx context.Context, view string, pattern, from, limit i
 // Near lists the unique edits that nearly match the pattern with an index.
 func (r *Review) Near(ctx context.Context, view string, pattern, from, limit int) (List[Edit], error) {
 	return askList[Edit](ctx, r, r.request("near").text("view", view).number("pattern", int64(pattern)), from, limit)
+}
+
+// Uses lists the places where the pattern with an index applies, grouped by the name beside them.
+func (r *Review) Uses(ctx context.Context, view string, pattern, from, limit int) (List[Use], error) {
+	return askList[Use](ctx, r, r.request("uses").text("view", view).number("pattern", int64(pattern)), from, limit)
+}
+
+// Findings lists what is left to read, most pressing first, without the examples of patterns.
+func (r *Review) Findings(ctx context.Context, view string, from, limit int) (List[Finding], error) {
+	return askList[Finding](ctx, r, r.request("findings").text("view", view), from, limit)
+}
+
+// ToRead lists all lines that are left to read, most pressing first.
+func (r *Review) ToRead(ctx context.Context, view string, from, limit int) (List[ToRead], error) {
+	return askList[ToRead](ctx, r, r.request("to_read").text("view", view), from, limit)
 }
 
 // Unique lists the edits that are in no pattern.

@@ -160,8 +160,12 @@ func (r *Review) read(ctx context.Context, question request, use func(result []b
 
 // answer repeats a request until the engine has the bytes to answer it.
 func (r *Review) answer(ctx context.Context, call Call, question request) ([]byte, error) {
+	return r.answerWith(ctx, call, question, nil)
+}
+
+func (r *Review) answerWith(ctx context.Context, call Call, question request, payload []byte) ([]byte, error) {
 	for ctx.Err() == nil {
-		status, body, err := send(call, question, nil)
+		status, body, err := send(call, question, payload)
 		if err != nil || status != engine.Need {
 			return body, err
 		}

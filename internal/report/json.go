@@ -25,7 +25,7 @@ func (o Of) WriteJSON(ctx context.Context, w io.Writer) error {
 	}
 	out := bufio.NewWriterSize(w, 64<<10) // keeps its first error for Flush
 	_, _ = out.Write(terminal.JSON(bytes.TrimSuffix(text, []byte("}"))))
-	for _, name := range []string{"patterns", "unique", "moves", "hints", "folders"} {
+	for _, name := range []string{"to_read", "patterns", "unique", "moves", "hints", "folders"} {
 		if err := o.writeList(ctx, out, name); err != nil {
 			return err
 		}

@@ -21,6 +21,7 @@ type Head struct {
 // Page holds the same run of each list. A cursor is the position at which that run starts.
 type Page struct {
 	Head
+	ToRead     []driver.ToRead  `json:"to_read"`
 	Patterns   []driver.Pattern `json:"patterns"`
 	Unique     []driver.Edit    `json:"unique"`
 	Moves      []driver.Move    `json:"moves"`
@@ -54,6 +55,7 @@ func (o Of) Page(ctx context.Context, from, limit int) (page Page, err error) {
 		return page, err
 	}
 	r := run{view: o.View, from: from, limit: limit}
+	page.ToRead = take(ctx, &r, o.Reader.ToRead)
 	page.Patterns = take(ctx, &r, o.Reader.Patterns)
 	page.Unique = take(ctx, &r, o.Reader.Unique)
 	page.Moves = take(ctx, &r, o.Reader.Moves)

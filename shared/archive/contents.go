@@ -55,18 +55,24 @@ var attributeTable = &table.Layout[attributeEntry]{
 	},
 }
 
-// lookUp returns the record with a key in a table of a view, or nil. opened keeps the tables.
-func lookUp[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table.Layout[T], view string, key int64) (*T, error) {
+// tableOf returns a table of a view. opened keeps the tables.
+func tableOf[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table.Layout[T], view string) (*table.Table[T], error) {
 	found, err := a.Manifest.View(view)
 	if err != nil {
 		return nil, err
 	}
 	if opened[found.Patch] == nil {
-		if opened[found.Patch], err = table.Open(layout, a.slot(found.Patch)); err != nil {
-			return nil, err
-		}
+		opened[found.Patch], err = table.Open(layout, a.slot(found.Patch))
 	}
-	records := opened[found.Patch]
+	return opened[found.Patch], err
+}
+
+// lookUp returns the record with a key in a table of a view, or nil.
+func lookUp[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table.Layout[T], view string, key int64) (*T, error) {
+	records, err := tableOf(a, opened, layout, view)
+	if err != nil {
+		return nil, err
+	}
 	i, err := records.Last(func(_ int, keys table.Keys) bool { return keys[0] <= key })
 	if err != nil || i < 0 {
 		return nil, err
@@ -85,6 +91,12 @@ func (a *Archive) Attribute(view string, file int) (string, error) {
 		return "", err
 	}
 	return entry.value, nil
+}
+
+// HasContents reports whether the archive says anything of the contents of a view's files.
+func (a *Archive) HasContents(view string) (bool, error) {
+	records, err := tableOf(a, &a.contents, contentTable, view)
+	return err == nil && records.Len() > 0, err
 }
 
 // ContentInfo describes the sides of a file. One that the archive says nothing of is nil.

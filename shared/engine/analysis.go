@@ -38,6 +38,9 @@ func (e *Engine) startAnalysis(r *request, opened review) error {
 	_, err := opened.patch(r.text("view"))
 	if err == nil {
 		e.analysis = &analysis{source: r.text("source"), view: r.text("view")}
+		if r.flag("parser") {
+			e.analysis.UseParser()
+		}
 	}
 	return err
 }
@@ -48,6 +51,7 @@ func (e *Engine) stepAnalysis(r *request, v *openView) error {
 		return fmt.Errorf("%w: no analysis of this view has been started", errBadRequest)
 	}
 	before := a.Rows()
+	a.Parsed(r.payload)
 	err := a.Step(v.archive, v.view, v.patch)
 	var missing *missingRange
 	if errors.As(err, &missing) {
@@ -60,11 +64,21 @@ func (e *Engine) stepAnalysis(r *request, v *openView) error {
 		e.reply.Bool("done", a.Result() != nil)
 		e.reply.Int("rows", a.Rows())
 		e.reply.Int("total", v.patch.Summary.Rows)
+		e.reply.Bool("parse", len(a.ToParse()) > 0)
 		if result := a.Result(); result != nil {
 			e.reply.Int("size", result.Size())
 		}
 	})
 	return err
+}
+
+func (e *Engine) sourcesToParse(r *request) error {
+	a := e.made(r)
+	if a == nil {
+		return fmt.Errorf("%w: no analysis of this view has been started", errBadRequest)
+	}
+	e.reply.Data = append(e.reply.Data, a.ToParse()...)
+	return nil
 }
 
 func (e *Engine) takeAnalysis(r *request) error {
@@ -120,6 +134,12 @@ func (e *Engine) readAnalysis(r *request, v *openView) error {
 		reply, err = reader.AppendNear(reply, r.number("pattern"), page)
 	case "unique":
 		reply, err = reader.AppendUnique(reply, r.flag("left"), page)
+	case "uses":
+		reply, err = reader.AppendUses(reply, r.number("pattern"), page)
+	case "findings":
+		reply, err = reader.AppendFindings(reply, page)
+	case "to_read":
+		reply, err = reader.AppendToRead(reply, page)
 	case "moves":
 		reply, err = reader.AppendMoves(reply, page)
 	case "hints":

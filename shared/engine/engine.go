@@ -94,7 +94,7 @@ func (e *Engine) answer(r *request) error {
 		return e.readView(r, e.digest)
 	case "extension":
 		return e.readView(r, e.extension)
-	case "overview", "patterns", "places", "near", "unique", "moves", "hints", "folders", "remaining":
+	case "overview", "patterns", "places", "near", "uses", "unique", "findings", "to_read", "moves", "hints", "folders", "remaining":
 		return e.readView(r, e.readAnalysis)
 	case "marks":
 		return e.readFile(r, e.marks)
@@ -102,6 +102,8 @@ func (e *Engine) answer(r *request) error {
 		return e.read(r, func(opened review) error { return e.startAnalysis(r, opened) })
 	case "analyse.step":
 		return e.readView(r, e.stepAnalysis)
+	case "analyse.sources":
+		return e.sourcesToParse(r)
 	case "analyse.take":
 		return e.takeAnalysis(r)
 	case "analyse.drop":

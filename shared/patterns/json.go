@@ -4,19 +4,33 @@ import (
 	"cmp"
 	"encoding/hex"
 	"math"
+	"slices"
 
-	"github.com/quire-review/quire/shared/internal/reduce"
+	"github.com/quire-review/quire/shared/internal/folding"
 	"github.com/quire-review/quire/shared/internal/table"
 )
 
-var kindNames = [...]string{reduce.Tokens: "tokens", reduce.Whitespace: "whitespace", reduce.SignificantWhitespace: "significant_whitespace"}
+// The kinds of pattern. Only the first rules give the last.
+const (
+	tokensKind = iota
+	whitespaceKind
+	significantKind
+)
+
+var (
+	kindNames = [...]string{tokensKind: "tokens", whitespaceKind: "whitespace", significantKind: "significant_whitespace"}
+	ruleNames = [...]string{folding.Formatting: "formatting", folding.ImportOrder: "imports", folding.Rename: "rename", folding.Rewrite: "rewrite"}
+)
 
 // position narrows a stored number. One that is too large finds nothing.
 func position(n int64) int { return int(min(n, math.MaxInt32)) }
 
-func (r *Reader) path(file int64) (string, error) {
-	found, err := r.patch.File(position(file))
-	return found.Path, err
+// path keeps its last answer, since a list names one file many times in a row.
+func (r *Reader) path(file int64) (_ string, err error) {
+	if r.lastFile.Path == "" || r.lastFile.Index != position(file) {
+		r.lastFile, err = r.patch.File(position(file))
+	}
+	return r.lastFile.Path, err
 }
 
 // writeCounted writes a number that is stored from 1, with 0 for none.
@@ -26,6 +40,32 @@ func (r *Reader) writeCounted(name string, n int64) {
 	} else {
 		r.out.Int(name, n-1)
 	}
+}
+
+// indexOf returns the index of the pattern with a number, counted from 1. It leaves 0, for none, as it is.
+func (r *Reader) indexOf(number int64) (int64, error) {
+	if number == 0 || r.summary.rules == firstRules {
+		return number, nil
+	}
+	index, err := r.indexes.At(position(number - 1))
+	if err != nil {
+		return 0, err
+	}
+	return *index + 1, nil
+}
+
+// indexesOf returns in order the indexes of the patterns whose numbers are given less a shift.
+func (r *Reader) indexesOf(numbers []int64, shift int64) ([]int64, error) {
+	indexes := make([]int64, len(numbers))
+	for i, number := range numbers {
+		index, err := r.indexOf(number + shift)
+		if err != nil {
+			return nil, err
+		}
+		indexes[i] = index - 1
+	}
+	slices.Sort(indexes)
+	return indexes, nil
 }
 
 func (r *Reader) writeLines(l *lineTotals) {
@@ -57,8 +97,23 @@ func (r *Reader) writeSummary() error {
 	w.Int("files", int64(r.remainders.Len()))
 	w.Int("files_left", s.filesLeft)
 	r.writeLines(&s.lines)
-	w.Int("folded", s.lines.all()-s.lines.left)
+	w.Int("folded", s.lines.all()+s.unchanged-s.lines.left)
 	w.Strings("limits", s.limits)
+	w.Bool("current", r.Current())
+	w.String("summary", s.sentence)
+	w.Int("findings", max(int64(r.findings.Len())-s.examples, 0))
+	w.Int("unchanged", s.unchanged)
+	w.Array("unparsed", func() {
+		for reason, files := range s.unparsed[:min(len(s.unparsed), len(unparsedWords))] {
+			if words := unparsedWords[reason]; files > 0 && words.name != "" {
+				w.Object("", func() {
+					w.String("code", words.name)
+					w.String("reason", words.phrase)
+					w.Int("files", files)
+				})
+			}
+		}
+	})
 	return nil
 }
 
@@ -66,15 +121,15 @@ func (r *Reader) writeListedEdit(positions *table.Table[int64], i int) error {
 	return with(positions, i, func(at *int64) error {
 		return with(r.edits, position(*at), func(e *edit) error {
 			path, err := r.path(e.file)
-			r.writeEdit("", e, path)
-			return err
+			return cmp.Or(err, r.writeEdit("", e, path))
 		})
 	})
 }
 
-func (r *Reader) writeEdit(name string, e *edit, path string) {
+func (r *Reader) writeEdit(name string, e *edit, path string) error {
 	w := &r.out
-	own, near := int64(0), e.pattern
+	own := int64(0)
+	near, err := r.indexOf(e.pattern)
 	if e.is(inPattern) {
 		own, near = near, own
 	}
@@ -88,8 +143,9 @@ func (r *Reader) writeEdit(name string, e *edit, path string) {
 		w.Bool("generated", e.is(isGenerated))
 		w.Bool("hinted", e.is(isHinted))
 		w.Int("moved", e.moved)
-		w.Int("left", e.totals().left)
+		w.Int("left", r.leftOf(e))
 	})
+	return err
 }
 
 func (r *Reader) writeExtent(e *extent, path string) {
@@ -102,8 +158,11 @@ func (r *Reader) writeExtent(e *extent, path string) {
 }
 
 func (r *Reader) writePattern(index int) error {
-	return with(r.patterns, index, func(p *pattern) error {
-		if p.kind >= int64(len(kindNames)) {
+	return with(r.patterns, index, func(p *pattern) (err error) {
+		if r.summary.rules == firstRules {
+			p = p.asFirstRules()
+		}
+		if p.kind >= int64(len(kindNames)) || p.rule >= int64(len(ruleNames)) {
 			return errDamaged
 		}
 		w := &r.out
@@ -116,9 +175,12 @@ func (r *Reader) writePattern(index int) error {
 			w.Int("files", p.files)
 			w.Int("lines", p.lines)
 			w.Int("near", p.near)
-			r.writeEdit("example", &p.example, p.path)
+			w.String("rule", ruleNames[p.rule])
+			w.Int("uses", p.uses)
+			err = r.writeEdit("example", &p.example, p.path)
+			w.Object("shown", func() { err = cmp.Or(err, r.writeSides(&p.shown)) })
 		})
-		return nil
+		return err
 	})
 }
 
@@ -168,6 +230,7 @@ func (r *Reader) writeFolder(name string, index int) error {
 
 func (r *Reader) writeRemainder(left *remainder) error {
 	w := &r.out
+	indexes, err := r.indexesOf(left.patterns, 1)
 	w.Array("", func() {
 		w.Bool("", left.read)
 		w.Int("", left.left)
@@ -175,8 +238,8 @@ func (r *Reader) writeRemainder(left *remainder) error {
 		if len(left.patterns) == 0 {
 			w.Null("")
 		} else {
-			r.writeNumbers("", left.patterns)
+			r.writeNumbers("", indexes)
 		}
 	})
-	return nil
+	return err
 }

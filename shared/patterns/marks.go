@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/quire-review/quire/shared/diff"
@@ -19,17 +20,20 @@ func (r *Reader) AppendMarks(dst []byte, file *diff.File, offset, end int64) ([]
 		if err != nil {
 			return err
 		}
+		runs, end, err := touching(r.runs, from, end, func(e *run) (spot, int64) { return e.spot, e.rows })
+		if err != nil {
+			return err
+		}
 		edits = slices.DeleteFunc(edits, func(e *edit) bool { return e.offset >= end })
+		ends = slices.DeleteFunc(ends, func(e *moveEnd) bool { return e.offset >= end })
+		if r.summary.rules == firstRules {
+			runs = runsOfFirstRules(edits, ends, offset, end)
+		}
 		r.out.Int("end", end)
-		r.writeEdits(edits, file.Path)
-		r.writeFolds(edits, ends, offset, end)
-		if err := r.writePatternsOf(edits); err != nil {
-			return err
-		}
-		if err := r.writeEnds(ends, offset, end); err != nil {
-			return err
-		}
-		return r.writeHintsAt(from, end)
+		return cmp.Or(
+			r.writeEdits(edits, file.Path), r.writeFolds(edits, runs), r.writeOpen(runs), r.writePatternsOf(edits, runs),
+			r.writeEnds(ends, offset, end), r.writeHintsAt(from, end),
+		)
 	})
 }
 
@@ -59,49 +63,46 @@ func touching[T any](t *table.Table[T], from spot, end int64, rowsOf func(*T) (s
 	return found, end, err
 }
 
-func (r *Reader) writeEdits(edits []*edit, path string) {
-	r.out.Array("edits", func() {
-		for _, e := range edits {
-			r.writeEdit("", e, path)
+// writeEach writes an array, and stops at the first item that fails.
+func writeEach[T any](r *Reader, name string, items []T, write func(T) error) (err error) {
+	r.out.Array(name, func() {
+		for i := 0; i < len(items) && err == nil; i++ {
+			err = write(items[i])
 		}
 	})
+	return err
 }
 
-func (r *Reader) writePatternsOf(edits []*edit) (err error) {
-	var named []int64
+func (r *Reader) writeEdits(edits []*edit, path string) error {
+	return writeEach(r, "edits", edits, func(e *edit) error { return r.writeEdit("", e, path) })
+}
+
+func (r *Reader) writePatternsOf(edits []*edit, runs []*run) error {
+	var numbers []int64
 	for _, e := range edits {
-		if e.pattern > 0 {
-			named = append(named, e.pattern-1)
-		}
+		numbers = append(numbers, e.pattern)
 	}
-	slices.Sort(named)
-	r.out.Array("patterns", func() {
-		for _, index := range slices.Compact(named) {
-			if err = r.writePattern(position(index)); err != nil {
-				return
-			}
-		}
-	})
-	return err
+	for _, each := range runs {
+		numbers = append(append(numbers, each.pattern), each.patterns...)
+	}
+	indexes, err := r.indexesOf(slices.DeleteFunc(numbers, func(number int64) bool { return number == 0 }), 0)
+	if err != nil {
+		return err
+	}
+	return writeEach(r, "patterns", slices.Compact(indexes), func(index int64) error { return r.writePattern(position(index)) })
 }
 
-func (r *Reader) writeEnds(ends []*moveEnd, offset, end int64) (err error) {
-	r.out.Array("moves", func() {
-		for _, e := range ends {
-			err = r.writeMove(position(e.move), func() {
-				side := "from"
-				if e.arrives {
-					side = "to"
-				}
-				r.out.String("side", side)
-				r.writeNumbers("changed", slices.DeleteFunc(slices.Clone(e.changed), func(row int64) bool { return row < offset || row >= end }))
-			})
-			if err != nil {
-				return
+func (r *Reader) writeEnds(ends []*moveEnd, offset, end int64) error {
+	return writeEach(r, "moves", ends, func(e *moveEnd) error {
+		return r.writeMove(position(e.move), func() {
+			side := "from"
+			if e.arrives {
+				side = "to"
 			}
-		}
+			r.out.String("side", side)
+			r.writeNumbers("changed", slices.DeleteFunc(slices.Clone(e.changed), func(row int64) bool { return row < offset || row >= end }))
+		})
 	})
-	return err
 }
 
 // writeHintsAt gives those about the whole file with its first row.
@@ -122,35 +123,55 @@ func (r *Reader) writeHintsAt(from spot, end int64) error {
 	return err
 }
 
-// writeFolds gives each run whole, so that its count is the same from wherever it is seen.
-func (r *Reader) writeFolds(edits []*edit, ends []*moveEnd, offset, end int64) {
+// writeFolds gives each run whole, so that its count is the same from wherever it is seen. A generated edit has no runs.
+func (r *Reader) writeFolds(edits []*edit, runs []*run) error {
 	w := &r.out
-	fold := func(first, rows, lines int64, reason string) {
-		if rows > 0 && first < end && first+rows > offset {
-			w.Object("", func() {
-				w.Int("offset", first)
-				w.Int("rows", rows)
-				w.Int("lines", lines)
-				w.String("reason", reason)
-			})
-		}
+	write := func(offset, rows, lines int64, reason string, patterns []int64) {
+		w.Object("", func() {
+			w.Int("offset", offset)
+			w.Int("rows", rows)
+			w.Int("lines", lines)
+			w.String("reason", reason)
+			r.writeNumbers("patterns", patterns)
+		})
 	}
-	w.Array("folds", func() {
-		for _, e := range edits {
-			reason := e.fold()
-			if reason != "" {
-				fold(e.offset, e.rows, e.lines(), reason)
+	if len(edits) > 0 && edits[0].is(isGenerated) {
+		return writeEach(r, "folds", edits, func(e *edit) error {
+			if !e.is(staysOpen) {
+				write(e.offset, e.rows, e.lines(), "generated", nil)
 			}
-			for ; len(ends) > 0 && ends[0].offset < e.offset+e.rows; ends = ends[1:] {
-				if reason != "" || e.is(staysOpen) {
-					continue
-				}
-				first := ends[0].offset
-				for _, stop := range append(slices.Clip(ends[0].changed), first+ends[0].rows) {
-					fold(first, stop-first, stop-first, "moved")
-					first = stop + 1
-				}
-			}
+			return nil
+		})
+	}
+	return writeEach(r, "folds", runs, func(each *run) error {
+		patterns, err := r.indexesOf(each.patterns, 0)
+		switch {
+		case each.reason != 0:
+		case each.moved:
+			write(each.offset, each.rows, each.rows, "moved", patterns)
+		default:
+			write(each.offset, each.rows, each.rows, "pattern", patterns)
 		}
+		return err
+	})
+}
+
+// writeOpen gives the runs that are left to read for more than having changed, each with the finding that it is part of.
+func (r *Reader) writeOpen(runs []*run) error {
+	w := &r.out
+	return writeEach(r, "open", runs, func(each *run) error {
+		if each.reason == 0 {
+			return nil
+		}
+		patterns, err := r.indexesOf(each.patterns, 0)
+		w.Object("", func() {
+			w.Int("offset", each.offset)
+			w.Int("rows", each.rows)
+			w.Bool("unchanged", each.unchanged)
+			r.writeNumbers("patterns", patterns)
+			f := finding{excerpt: each.sides, reason: each.reason, pattern: each.pattern}
+			err = cmp.Or(err, r.writeReason(&f), r.writeSides(&f.excerpt))
+		})
+		return err
 	})
 }

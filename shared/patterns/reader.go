@@ -20,9 +20,10 @@ const (
 
 // Reader reads a stored analysis. It is not safe for concurrent use.
 type Reader struct {
-	patch   *diff.Patch
-	summary summary
-	out     jsonout.Writer
+	patch    *diff.Patch
+	summary  summary
+	out      jsonout.Writer
+	lastFile diff.File
 
 	edits                      *table.Table[edit]
 	patterns                   *table.Table[pattern]
@@ -32,6 +33,11 @@ type Reader struct {
 	hints, hintPlaces          *table.Table[hint]
 	remainders                 *table.Table[remainder]
 	folders                    *table.Table[folder]
+	// These are empty in an analysis of the first rules.
+	runs     *table.Table[run]
+	findings *table.Table[finding]
+	uses     *table.Table[use]
+	indexes  *table.Table[int64]
 }
 
 // Open reads the totals and the heads of the tables in the section that an Analyser made of a patch.
@@ -50,6 +56,12 @@ func Open(stored *io.SectionReader, patch *diff.Patch) (*Reader, error) {
 	r.unique, r.left = open(uniqueTable, s, &err), open(leftTable, s, &err)
 	r.moves, r.moveEnds, r.remainders = open(moveTable, s, &err), open(moveEndTable, s, &err), open(remainderTable, s, &err)
 	r.hints, r.hintPlaces = open(hintTable, s, &err), open(hintPlaceTable, s, &err)
+	if r.summary.rules == firstRules {
+		r.openAsFirstRules()
+	} else {
+		r.runs, r.findings = open(runTable, s, &err), open(findingTable, s, &err)
+		r.uses, r.indexes = open(useTable, s, &err), open(indexTable, s, &err)
+	}
 	if err == nil && r.remainders.Len() != patch.Summary.Files {
 		err = errDamaged
 	}
@@ -159,6 +171,39 @@ func (r *Reader) AppendUnique(dst []byte, onlyLeft bool, page Page) ([]byte, err
 		positions = r.left
 	}
 	return r.appendEdits(dst, page, positions, 0, int64(positions.Len()))
+}
+
+// AppendUses appends a list of the places where one pattern applies, grouped by the name beside them.
+func (r *Reader) AppendUses(dst []byte, index int64, page Page) ([]byte, error) {
+	p, err := find(r.patterns, "pattern", index)
+	if err != nil {
+		return dst, err
+	}
+	return r.appendList(dst, page, position(p.listed), func(i int) error { return with(r.uses, position(p.firstUse)+i, r.writeUse) })
+}
+
+// AppendFindings appends a list of what is left to read, most pressing first, without the examples of patterns.
+func (r *Reader) AppendFindings(dst []byte, page Page) ([]byte, error) {
+	total := max(r.findings.Len()-position(r.summary.examples), 0)
+	return r.appendList(dst, page, total, func(i int) error { return with(r.findings, i, r.writeFinding) })
+}
+
+// AppendToRead appends a list of all lines that are left to read, most pressing first, one side at a time.
+func (r *Reader) AppendToRead(dst []byte, page Page) ([]byte, error) {
+	at := -1 // the finding that has the next item
+	return r.appendList(dst, page, position(r.summary.spans), func(i int) (err error) {
+		if at < 0 {
+			if _, at, err = r.findings.Floor(0, int64(i)); err != nil {
+				return err
+			}
+		}
+		return with(r.findings, at, func(f *finding) error {
+			if int64(i) == f.firstSpan+f.sides()-1 {
+				at++
+			}
+			return r.writeToRead(f, int64(i) == f.firstSpan && f.before.rows > 0)
+		})
+	})
 }
 
 // AppendMoves appends a list of moved blocks.

@@ -3,6 +3,7 @@ package patterns
 import (
 	"cmp"
 
+	"github.com/quire-review/quire/shared/internal/folding"
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
 )
@@ -25,13 +26,18 @@ func (l *lineTotals) code(c *wire.Codec) {
 const summaryTag = "SUMM"
 
 // rules must rise with every change to the bytes that some patch gives, or an earlier release's analysis reads as forged.
-const rules = 1
+const rules = 2
 
 type summary struct {
 	rules                                            int64
 	edits, unique, patterns, moves, hints, filesLeft int64
 	lines                                            lineTotals
 	limits                                           []string
+
+	// unchanged counts the lines among those left that the patch does not change, and spans all that are listed to read.
+	unchanged, spans, examples int64
+	sentence                   string
+	unparsed                   []int64 // files, by folding.Unparsed
 }
 
 func (s *summary) code(c *wire.Codec) {
@@ -40,6 +46,15 @@ func (s *summary) code(c *wire.Codec) {
 	}
 	s.lines.code(c)
 	wire.List(c, &s.limits, func(limit *string, c *wire.Codec) { c.String(limit) })
+	for _, n := range []*int64{&s.unchanged, &s.spans, &s.examples} {
+		c.Int(n)
+	}
+	c.String(&s.sentence)
+	codeNumbers(c, &s.unparsed)
+}
+
+func codeNumbers(c *wire.Codec, numbers *[]int64) {
+	wire.List(c, numbers, func(n *int64, c *wire.Codec) { c.Int(n) })
 }
 
 // A spot is a row of a file. Tables in patch order are keyed by it.
@@ -75,44 +90,14 @@ type edit struct {
 	spot
 	rows, deleted, added, line int64
 	flags                      int64
-	pattern                    int64 // from 1: its own if inPattern, and else the nearest or 0
+	pattern                    int64 // a number: its own if inPattern, and else the nearest or 0
 	moved                      int64 // its lines that moved unchanged
+	folded                     int64
 }
 
 func (e *edit) is(flag int64) bool { return e.flags&flag != 0 }
 
 func (e *edit) lines() int64 { return e.deleted + e.added }
-
-// fold says why the whole edit is folded, or "".
-func (e *edit) fold() string {
-	switch {
-	case e.is(staysOpen):
-		return ""
-	case e.is(isGenerated):
-		return "generated"
-	case e.is(inPattern):
-		return "pattern"
-	default:
-		return ""
-	}
-}
-
-func (e *edit) totals() (t lineTotals) {
-	switch {
-	case e.is(isGenerated):
-		t.generated = e.lines()
-	case e.is(inPattern):
-		t.patterns = e.lines()
-	default:
-		t.moved, t.unique = e.moved, e.lines()-e.moved
-	}
-	if e.is(staysOpen) {
-		t.left = e.lines()
-	} else {
-		t.left = t.unique
-	}
-	return t
-}
 
 // code gives each number against what it usually is, so that most are zero and compress well.
 func (e *edit) code(previous *edit, c *wire.Codec) {
@@ -129,13 +114,20 @@ func (e *edit) code(previous *edit, c *wire.Codec) {
 	c.Int(&e.flags)
 	c.Int(&e.pattern)
 	c.Int(&e.moved)
+	c.Int(&e.folded)
 }
 
+// Other records name a pattern by its number, which counts from 1 in the order in which patterns were found. Its index
+// is its place among them by size.
 type pattern struct {
 	id, label, path                 string // the path is the example's
 	kind, count, files, lines, near int64
 	firstPlace, firstNear           int64
 	example                         edit
+
+	rule                   int64 // a folding.Kind
+	uses, listed, firstUse int64
+	shown                  excerpt
 }
 
 func (p *pattern) code(previous *pattern, c *wire.Codec) {
@@ -148,6 +140,11 @@ func (p *pattern) code(previous *pattern, c *wire.Codec) {
 	c.Delta(&p.firstPlace, previous.firstPlace+previous.count)
 	c.Delta(&p.firstNear, previous.firstNear+previous.near)
 	p.example.code(&previous.example, c)
+	for _, n := range []*int64{&p.rule, &p.uses, &p.listed} {
+		c.Int(n)
+	}
+	c.Delta(&p.firstUse, previous.firstUse+previous.listed)
+	p.shown.code(&excerpt{}, c)
 }
 
 type extent struct {
@@ -159,6 +156,85 @@ func (e *extent) code(previous *extent, c *wire.Codec) {
 	e.spot.code(c, previous.spot)
 	c.Int(&e.rows)
 	c.Int(&e.line)
+}
+
+func extentOf(s folding.Span) extent { return extent{spot{int64(s.File), s.Offset}, s.Rows, s.Line} }
+
+// An excerpt is some old rows and the new ones that stand for them. A side may have none.
+type excerpt struct{ before, after extent }
+
+func excerptOf(e folding.Excerpt) excerpt { return excerpt{extentOf(e.Before), extentOf(e.After)} }
+
+func (e *excerpt) sides() (count int64) { return min(e.before.rows, 1) + min(e.after.rows, 1) }
+
+// code gives each side against the one before it, and nothing of one without rows.
+func (e *excerpt) code(previous *excerpt, c *wire.Codec) {
+	last := previous.after
+	if last.rows == 0 {
+		last = previous.before
+	}
+	for _, side := range []*extent{&e.before, &e.after} {
+		if c.Int(&side.rows); side.rows == 0 {
+			continue
+		}
+		if side.spot.code(c, last.spot); side.file != last.file {
+			last.line = 0
+		}
+		c.Delta(&side.line, last.line)
+		last = *side
+	}
+}
+
+// A use is a place where a rule applies. The uses of one rule are grouped by the name beside them.
+type use struct {
+	excerpt
+	beside string
+	alike  int64 // how many have that name
+}
+
+func (u *use) code(previous *use, c *wire.Codec) {
+	u.excerpt.code(&previous.excerpt, c)
+	c.Suffix(&u.beside, previous.beside)
+	c.Delta(&u.alike, previous.alike)
+}
+
+// A finding is lines that are left to read for one reason.
+type finding struct {
+	excerpt
+	reason    int64 // a folding.Reason
+	pattern   int64 // a number, or 0
+	firstSpan int64 // how many sides all findings before it have
+}
+
+func (f *finding) code(previous *finding, c *wire.Codec) {
+	f.excerpt.code(&previous.excerpt, c)
+	c.Delta(&f.reason, previous.reason)
+	c.Int(&f.pattern)
+	c.Delta(&f.firstSpan, previous.firstSpan+previous.sides())
+}
+
+// A run is adjacent rows of which there is more to say than that they changed.
+type run struct {
+	spot
+	rows     int64
+	moved    bool
+	patterns []int64 // the numbers of those that explain it
+	// reason is 0 if it folds. The rest is then empty, and otherwise that of its finding.
+	reason, pattern int64
+	unchanged       bool
+	sides           excerpt
+}
+
+func (r *run) code(previous *run, c *wire.Codec) {
+	r.spot.code(c, spot{previous.file, previous.offset + previous.rows})
+	c.Int(&r.rows)
+	c.Bool(&r.moved)
+	codeNumbers(c, &r.patterns)
+	if c.Int(&r.reason); r.reason != 0 {
+		c.Int(&r.pattern)
+		c.Bool(&r.unchanged)
+		r.sides.code(&excerpt{}, c)
+	}
 }
 
 type move struct {
@@ -206,14 +282,14 @@ func (h *hint) code(previous *hint, c *wire.Codec) {
 type remainder struct {
 	read         bool
 	left, folded int64
-	patterns     []int64 // empty unless ticking them covers the file
+	patterns     []int64 // their numbers less one; empty unless ticking them covers the file
 }
 
 func (r *remainder) code(_ *remainder, c *wire.Codec) {
 	c.Bool(&r.read)
 	c.Int(&r.left)
 	c.Int(&r.folded)
-	wire.List(c, &r.patterns, func(index *int64, c *wire.Codec) { c.Int(index) })
+	codeNumbers(c, &r.patterns)
 }
 
 type folder struct {

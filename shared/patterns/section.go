@@ -23,6 +23,11 @@ var (
 	hintTable      = listed("hint", 256, (*hint).code)
 	remainderTable = listed("file", 1024, (*remainder).code)
 	folderTable    = listed("fold", 128, (*folder).code)
+	runTable       = sorted("runs", 512, (*run).code, (*run).keys)
+	findingTable   = sorted("read", 512, (*finding).code, func(f *finding) table.Keys { return table.Keys{f.firstSpan} })
+	useTable       = listed("uses", 256, (*use).code)
+	// indexTable has the index of each pattern, by its number.
+	indexTable = listed("indx", 2048, codePosition)
 	// These hold positions in editTable.
 	placeTable  = listed("plac", 2048, codePosition)
 	nearTable   = listed("near", 2048, codePosition)

@@ -4,6 +4,7 @@ package traits
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
@@ -47,16 +48,22 @@ func Of(a *archive.Archive, view string, patch *diff.Patch, file *diff.File) (t 
 		return t, err
 	}
 	t.LineEnds = lineEnds(first.Lines)
-	if t.Fold = Fold(attribute, file.Path); t.Fold != "" || attribute == NotFolded || file.Rows == 0 {
+	t.Fold = Fold(attribute, file.Path)
+	if file.Status == diff.Renamed && FoldByName(file.PreviousPath) == "" && FoldByName(file.Path) != "" {
+		t.Fold = "" // a change cannot fold its own edits by moving the file
+	}
+	if t.Fold != "" || attribute == NotFolded || file.Rows == 0 {
 		return t, nil
 	}
 	top := topOf(first.Lines, file.Status == diff.Deleted)
 	if t.After != nil && t.After.Stored && !file.Binary {
-		if top, err = a.ContentStart(view, file.Index); err != nil {
+		start, err := a.ContentStart(view, file.Index)
+		if err != nil {
 			return t, err
 		}
+		top = numbered(start)
 	}
-	if hasGeneratedHeader(top) {
+	if wasGenerated(file, top, first) {
 		t.Fold = Generated
 	}
 	return t, nil
@@ -74,27 +81,40 @@ func Fold(attribute, path string) string {
 	}
 }
 
-// topOf joins the rows that are among the first lines of the file.
-func topOf(lines []page.Line, before bool) (top []byte) {
+// topOf returns the rows that are among the first lines of one side.
+func topOf(lines []page.Line, before bool) (top []page.Line) {
 	for _, line := range lines {
-		if before && line.Kind.HasBefore() && line.Before <= headerLines || line.Kind.HasAfter() && line.After <= headerLines {
-			top = append(append(top, line.Text...), '\n')
+		if before && line.Kind.HasBefore() && line.Before <= headerLines || !before && line.Kind.HasAfter() && line.After <= headerLines {
+			top = append(top, line)
 		}
 	}
 	return top
 }
 
-func hasGeneratedHeader(top []byte) bool {
-	n := 0
-	for line := range bytes.Lines(top) {
-		if n++; n > headerLines {
+func numbered(start []byte) (top []page.Line) {
+	for text := range bytes.Lines(start) {
+		if top = append(top, page.Line{After: int64(len(top) + 1), Text: text}); len(top) == headerLines {
 			break
 		}
-		if saysGenerated(line) {
-			return true
-		}
 	}
-	return false
+	return top
+}
+
+// wasGenerated reports whether a file says at its top that it is generated, and did so before unless it is new. So a
+// change cannot fold its own edits by adding that line.
+func wasGenerated(file *diff.File, top []page.Line, first page.Page) bool {
+	says := func(line page.Line) bool { return saysGenerated(line.Text) }
+	if !slices.ContainsFunc(top, says) {
+		return false
+	}
+	if file.Status == diff.Added || file.Status == diff.Deleted || slices.ContainsFunc(topOf(first.Lines, true), says) {
+		return true
+	}
+	// What is left is a line outside every hunk, which only rows that reach past it can show.
+	return slices.ContainsFunc(top, func(header page.Line) bool {
+		inRows := slices.ContainsFunc(first.Lines, func(row page.Line) bool { return row.Kind.HasAfter() && row.After == header.After })
+		return says(header) && !inRows && (!first.More || first.Lines[len(first.Lines)-1].After > header.After)
+	})
 }
 
 func lineEnds(lines []page.Line) string {

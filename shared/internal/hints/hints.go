@@ -7,7 +7,6 @@ import (
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
-	"github.com/quire-review/quire/shared/internal/moves"
 	"github.com/quire-review/quire/shared/internal/order"
 )
 
@@ -31,8 +30,6 @@ type Result struct {
 	Hints []Hint // by rule, the most pressing first, and then in patch order
 	// Total counts the hints, also those past a rule's cap.
 	Total int64
-	// Unlisted has the places of the hints past a rule's cap, in no order, so that they too stay unfolded.
-	Unlisted []Place
 	// Limits has a sentence for each limit that was reached, with the true count.
 	Limits []string
 }
@@ -86,9 +83,11 @@ func (f *finding) add(offset int64, reason string) {
 
 // Finder is given every file and edit of a walk. Its zero value is ready.
 type Finder struct {
-	listed   [ruleCount][]Hint
-	counts   [ruleCount]int64
-	unlisted []Place
+	listed [ruleCount][]Hint
+	counts [ruleCount]int64
+	// unlisted has the places past a rule's cap, so that they too stay unfolded.
+	unlisted  []Place
+	forgotten int
 
 	file            int
 	secrets, unseen finding
@@ -152,16 +151,39 @@ func (f *Finder) add(r rule, place Place, reason string) {
 		f.listed[r] = append(f.listed[r], Hint{place, rules[r].name, reason})
 	} else if len(f.unlisted) < maxUnlisted {
 		f.unlisted = append(f.unlisted, place)
+	} else {
+		f.forgotten++
 	}
 }
 
-// Result ends the search. It is called once, with the moves of the same patch.
-func (f *Finder) Result(moved []moves.Move) Result {
-	f.tests.eachLoss(func(file int, lost finding) { f.report(deletedTest, file, lost) })
-	for i := range moved {
-		f.addMove(&moved[i])
+// Places returns the places of all hints so far, from a file on, also those past a rule's cap. It has the deleted tests
+// too that a later file may still add again.
+func (f *Finder) Places(from int) map[Place]bool {
+	places := map[Place]bool{}
+	keep := func(place Place) {
+		if place.File >= from {
+			places[place] = true
+		}
 	}
-	result := Result{Unlisted: f.unlisted}
+	for _, listed := range f.listed[:editedMove] {
+		for _, hint := range listed {
+			keep(hint.Place)
+		}
+	}
+	for _, place := range f.unlisted {
+		keep(place)
+	}
+	f.tests.eachLoss(func(file int, lost finding) {
+		if lost.rows > 0 {
+			keep(Place{file, lost.offset})
+		}
+	})
+	return places
+}
+
+// Result ends the search. It is called once.
+func (f *Finder) Result() (result Result) {
+	f.tests.eachLoss(func(file int, lost finding) { f.report(deletedTest, file, lost) })
 	for r, listed := range f.listed {
 		order.Stable(listed, func(a, b Hint) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
 		result.Hints, result.Total = append(result.Hints, listed...), result.Total+f.counts[r]
@@ -169,8 +191,8 @@ func (f *Finder) Result(moved []moves.Move) Result {
 			result.Limits = append(result.Limits, fmt.Sprintf("Only %d of %d hints about %s are listed.", maxListed, f.counts[r], rules[r].plural))
 		}
 	}
-	if rest := result.Total - int64(len(result.Hints)+len(f.unlisted)); rest > 0 {
-		result.Limits = append(result.Limits, fmt.Sprintf("The places of %d hints were not kept, so they can be folded.", rest))
+	if f.forgotten > 0 {
+		result.Limits = append(result.Limits, fmt.Sprintf("The places of %d hints were not kept, so they can be folded.", f.forgotten))
 	}
 	if f.tests.full {
 		result.Limits = append(result.Limits, fmt.Sprintf("Only the first %d deleted and added tests were compared.", maxTests))
@@ -178,14 +200,14 @@ func (f *Finder) Result(moved []moves.Move) Result {
 	return result
 }
 
-func (f *Finder) addMove(move *moves.Move) {
-	end, verb := &move.To, "changed in"
-	if len(end.Changed) == 0 {
-		end, verb = &move.From, "dropped from"
+// EditedMove takes the first of some lines that differ inside moved code. dropped says that they are only at its old end.
+func (f *Finder) EditedMove(first Place, lines int, dropped bool) {
+	noun, verb := "lines", "changed in"
+	if lines == 1 {
+		noun = "line"
 	}
-	if n := move.Edited(); n == 1 {
-		f.add(editedMove, Place{end.File, end.Changed[0]}, "1 line "+verb+" moved code")
-	} else if n > 1 {
-		f.add(editedMove, Place{end.File, end.Changed[0]}, fmt.Sprintf("%d lines %s moved code", n, verb))
+	if dropped {
+		verb = "dropped from"
 	}
+	f.add(editedMove, first, fmt.Sprintf("%d %s %s moved code", lines, noun, verb))
 }

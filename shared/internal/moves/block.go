@@ -1,123 +1,178 @@
 package moves
 
-import "slices"
+import (
+	"slices"
 
-const (
-	// A move has at least minLines equal lines that are no filler, with minWeight bytes between them.
-	minLines  = 3
-	minWeight = 50
-	// maxGap is the most lines in a row that can differ inside a block, on either side.
-	maxGap = 12
-	// The equal lines beyond a gap must weigh gapWeight, and gapLineWeight more for each line of the gap.
-	gapWeight, gapLineWeight = 8, 5
-	// smallGap is the most lines that can differ just before a block's closing brace.
-	smallGap = 2
+	"github.com/quire-review/quire/shared/internal/tokens"
 )
 
-// pair is a deleted and an added line, by their positions.
-type pair struct{ from, to int }
+const (
+	// maxGap is the most tokens in a row that can differ inside a block, on both sides together.
+	maxGap = 200
+	// After a gap, resumeTokens must be equal, and one more for every gapPerToken of the gap.
+	resumeTokens, gapPerToken = 4, 8
+	// edgeLines is how many differing lines at a block's start or end still belong to it.
+	edgeLines = 3
+	// reachLines is how far a block looks ahead at once.
+	reachLines = 256
+)
 
-func (p pair) plus(from, to int) pair { return pair{p.from + from, p.to + to} }
-
-// stretch is equal lines in a row.
-type stretch struct {
-	pair
-	lines int
+// A block is a move in the making.
+type block struct {
+	from, to           *side
+	fromLines, toLines [2]int
+	// substance counts its equal lines of real code. It is 0 if more differs than is kept.
+	substance int
 }
 
-// block is stretches in order, with gaps between them.
-type block []stretch
-
-func (b block) end() pair {
-	last := b[len(b)-1]
-	return last.plus(last.lines, last.lines)
-}
-
-func (f *Finder) matches(p pair) bool {
-	return p.to >= f.search.floor && f.deleted.at(p.from).matches(f.added.at(p.to))
-}
-
-// grow returns the block around two matching lines. It is valid until the next call.
-func (f *Finder) grow(seed pair) block {
-	for f.matches(seed.plus(-1, -1)) {
-		seed = seed.plus(-1, -1)
+func (b *block) take() {
+	for line := b.fromLines[0]; line < b.fromLines[1]; line++ {
+		b.from.taken[line] = true
 	}
-	b := f.search.block[:0]
-	if above, ok := f.bridge(seed.plus(-1, -1), -1); ok {
-		b = f.follow(b, above, -1)
-		slices.Reverse(b)
+	for line := b.toLines[0]; line < b.toLines[1]; line++ {
+		b.to.taken[line] = true
 	}
-	f.search.block = f.follow(b, seed, 1)
-	return f.search.block
 }
 
-// follow appends the stretches from two matching lines on, downwards if by is 1 and upwards if it is -1.
-func (f *Finder) follow(b block, at pair, by int) block {
-	for more := true; more; at, more = f.bridge(at, by) {
-		s := stretch{pair: at}
-		for ; f.matches(at); at = at.plus(by, by) {
-			if s.lines++; by < 0 {
-				s.pair = at
+// A cursor is a token of the free lines that follow a seed.
+type cursor struct {
+	place
+	token int
+	end   int // the line up to which they are known to be free
+}
+
+// ahead returns the free tokens from the cursor on: all, or at least as many as a gap needs.
+func (c *cursor) ahead() []tokens.ID {
+	for c.Start(c.end)-c.token < 2*maxGap && c.free(c.end, c.line) {
+		c.end = c.runEnd(c.end, reachLines)
+	}
+	return c.IDs[c.token:c.Start(c.end)]
+}
+
+// grow returns the block around a seed. It ends at the last place where both sides end a line within equal tokens.
+func (f *finder) grow(from, to place) block {
+	f.growUp(&from, &to)
+	a, b := cursor{from, from.Start(from.line), from.line}, cursor{to, to.Start(to.line), to.line}
+	firstA, firstB := a.token, b.token
+	endA, endB, equal, equalAtEnd, substance, substanceAtEnd := firstA, firstB, 0, 0, 0, 0
+	var previous []tokens.ID
+	for lineStart := b.token; ; {
+		n := f.equalRun(a.ahead(), b.ahead())
+		if n == 0 {
+			if !f.bridge(&a, &b) {
+				break
+			}
+			lineStart = -1
+		}
+		for range n {
+			if a.token, b.token, equal = a.token+1, b.token+1, equal+1; !to.StartsLine(b.token) {
+				continue
+			}
+			if lineStart >= 0 && !slices.Equal(previous, to.IDs[lineStart:b.token]) && f.isCode(to.IDs[lineStart:b.token]) {
+				substance, previous = substance+1, to.IDs[lineStart:b.token]
+			}
+			if lineStart = b.token; from.StartsLine(a.token) {
+				endA, endB, equalAtEnd, substanceAtEnd = a.token, b.token, equal, substance
 			}
 		}
-		b = append(b, s)
-		f.search.work += s.lines
 	}
-	return b
+	grown := block{from: from.side, to: to.side, fromLines: [2]int{from.line, from.line + 1}, toLines: [2]int{to.line, to.line + 1}}
+	if endA > firstA && 2*equalAtEnd >= max(endA-firstA, endB-firstB) {
+		grown.fromLines[1], grown.toLines[1], grown.substance = from.LineOf(endA-1)+1, to.LineOf(endB-1)+1, substanceAtEnd
+	}
+	return grown
 }
 
-// bridge returns the nearest place beyond two differing lines where the block goes on.
-func (f *Finder) bridge(at pair, by int) (pair, bool) {
-	deleted, added := f.deleted.freeLines(at.from, by), f.added.freeLines(at.to, by)
-	f.search.work += deleted * added
-	for gap := 1; gap <= deleted+added-2; gap++ {
-		for dropped := max(0, gap-added+1); dropped <= min(gap, deleted-1); dropped++ {
-			if next := at.plus(by*dropped, by*(gap-dropped)); f.matches(next) && f.resumes(at, next, max(dropped, gap-dropped), by) {
-				return next, true
+// growUp takes in the equal lines above a seed, which were too short or too common to be one.
+func (f *finder) growUp(from, to *place) {
+	for a, b := from.line, to.line; ; {
+		a, b = from.tokenLineAbove(a), to.tokenLineAbove(b)
+		if a < 0 || b < 0 || len(from.Of(a)) != len(to.Of(b)) || f.equalRun(from.Of(a), to.Of(b)) < len(to.Of(b)) {
+			return
+		}
+		from.line, to.line = a, b
+	}
+}
+
+// tokenLineAbove returns the nearest free line above one that has tokens, or -1.
+func (s *side) tokenLineAbove(line int) int {
+	for above := line - 1; s.free(above, line); above-- {
+		if len(s.Of(above)) > 0 {
+			return above
+		}
+	}
+	return -1
+}
+
+// bridge moves to the nearest place where the block goes on. A difference that starts a paragraph on both sides ends the
+// block instead, since what follows may come from anywhere.
+func (f *finder) bridge(a, b *cursor) bool {
+	before, after := a.ahead(), b.ahead()
+	if a.inFirstLineOfParagraph() && b.inFirstLineOfParagraph() && !f.alike(a.Of(a.LineOf(a.token)), b.Of(b.LineOf(b.token))) {
+		return false
+	}
+	for gap := 1; gap <= maxGap && gap < len(before)+len(after); gap++ {
+		needed := resumeTokens + gap/gapPerToken
+		for dropped := max(0, gap-len(after)+1); dropped <= min(gap, len(before)-1); dropped++ {
+			restA, restB := before[dropped:], after[gap-dropped:]
+			if f.work--; restA[0] != restB[0] && f.renamed(restA[0]) != restB[0] {
+				continue
+			}
+			if f.equalRun(restA[:min(needed, len(restA))], restB) == needed {
+				a.token, b.token = a.token+dropped, b.token+gap-dropped
+				return true
 			}
 		}
 	}
-	return at, false
+	return false
 }
 
-// freeLines counts the lines from i on that a gap and the line after it could take.
-func (s *side) freeLines(i, by int) (n int) {
-	for n <= maxGap && s.at(i+n*by).free() {
+func (c *cursor) inFirstLineOfParagraph() bool {
+	if c.token == len(c.IDs) {
+		return false
+	}
+	line := c.LineOf(c.token)
+	return line > 0 && c.Lines[line-1].Blank
+}
+
+// alike reports whether two lines share at least half of their words.
+func (f *finder) alike(before, after []tokens.ID) bool {
+	const longest = 100
+	before, after = before[:min(len(before), longest)], after[:min(len(after), longest)]
+	words, shared := 0, 0
+	for _, id := range before {
+		if id.Class() != tokens.Sign {
+			words++
+			if slices.Contains(after, f.renamed(id)) {
+				shared++
+			}
+		}
+	}
+	return shared > 0 && 2*shared >= words
+}
+
+// takeEdges adds what is left of a block's first and last paragraph, so that an edited signature or last line shows as
+// an edit inside the move.
+func (f *finder) takeEdges(b *block) {
+	for edge, by := range []int{-1, 1} {
+		fromLast, toLast := b.fromLines[edge]-edge, b.toLines[edge]-edge
+		fromRest, toRest := b.from.restOfParagraph(fromLast, by), b.to.restOfParagraph(toLast, by)
+		if fromRest > edgeLines || toRest > edgeLines {
+			if fromRest == 0 || toRest == 0 || !f.alike(b.from.Of(fromLast+by), b.to.Of(toLast+by)) {
+				continue
+			}
+			fromRest, toRest = 1, 1
+		}
+		b.fromLines[edge] += by * fromRest
+		b.toLines[edge] += by * toRest
+		b.take()
+	}
+}
+
+// restOfParagraph counts the free lines beyond one up to a blank line, and stops once they are too many for an edge.
+func (s *side) restOfParagraph(line, by int) (n int) {
+	for n <= edgeLines && s.free(line+by*(n+1), line) && !s.Lines[line+by*(n+1)].Blank {
 		n++
 	}
 	return n
-}
-
-// resumes reports whether the equal lines from next on are too many for chance, after a gap that starts at start.
-func (f *Finder) resumes(start, next pair, gap, by int) bool {
-	weight, needed := 0, gapWeight+gap*gapLineWeight
-	for n := 0; n < maxCompared && weight < needed && f.matches(next); n++ {
-		weight += f.added.at(next.to).weight()
-		next = next.plus(by, by)
-	}
-	if weight >= needed {
-		return true
-	}
-	// A few short lines do where they end the run, unless a blank line has set the gap apart from the block.
-	endsRun := !(f.deleted.at(next.from) | f.added.at(next.to)).free()
-	return endsRun && gap <= smallGap && weight > 0 && f.added.at(start.to-by).weight() > 0
-}
-
-// substance counts a block's equal lines that are no filler and no repeat of the one before. It is 0 for a block
-// that is too slight, or more changed than kept.
-func (f *Finder) substance(b block) (lines int) {
-	var equal, weight int
-	var last uint64
-	for _, s := range b {
-		equal += s.lines
-		for i := range s.lines {
-			if l := f.added.at(s.to + i); l&filler == 0 && l.body() != last {
-				lines, weight, last = lines+1, weight+l.weight(), l.body()
-			}
-		}
-	}
-	if end := b.end(); weight < minWeight || 2*equal < max(end.from-b[0].from, end.to-b[0].to) {
-		return 0
-	}
-	return lines
 }

@@ -1,88 +1,162 @@
-// Package moves finds blocks of lines that a patch deletes in one place and adds in another.
+// Package moves finds code that a change deletes in one place and adds in another, also where it was indented, wrapped or
+// renamed on the way. It only pairs the lines; package compare says what differs between them.
 package moves
 
 import (
-	"cmp"
-	"fmt"
-	"hash/maphash"
-
-	"github.com/quire-review/quire/shared/diff"
-	"github.com/quire-review/quire/shared/internal/edits"
-	"github.com/quire-review/quire/shared/internal/order"
-	"github.com/quire-review/quire/shared/internal/reduce"
+	"github.com/quire-review/quire/shared/internal/compare"
+	"github.com/quire-review/quire/shared/internal/tokendiff"
+	"github.com/quire-review/quire/shared/internal/tokens"
 )
 
-// End is where a block was or is: adjacent deleted or added rows of one edit. No row is in two ends.
+const (
+	// A block is found by this many equal tokens from the start of a line.
+	seedTokens = 8
+	// A move has at least minLines equal lines of real code. One with largeLines is taken before smaller ones can take
+	// lines out of it.
+	minLines, largeLines = 3, 12
+	// maxCandidates is how many places with one seed are tried, and maxCompared over how many tokens. They keep the
+	// search linear however often a block repeats.
+	maxCandidates, maxCompared = 8, 400
+	// workPerToken bounds the search as a whole.
+	workPerToken = 100
+)
+
+// End is adjacent deleted or added lines, from First up to End.
 type End struct {
-	File int
-	// Offset is the first row in its file, and Line that row's line number.
-	Offset, Rows, Line int64
-	// Changed lists in order the offsets of the rows that the other end does not have. The other rows of the two
-	// ends pair up in order, and are equal but for indentation that does not matter.
-	Changed []int64
+	Side       *compare.Side
+	First, End int
 }
 
-// Move is one moved block.
+// Move is one moved block. No line is in two.
 type Move struct{ From, To End }
 
-// Edited returns how many lines were edited, added or dropped inside the block, on the side that has more.
-func (m *Move) Edited() int { return max(len(m.From.Changed), len(m.To.Changed)) }
-
-// Result is what a [Finder] found.
-type Result struct {
-	Moves []Move // in the patch order of To
-	// Limits has a sentence for each limit that was reached.
-	Limits []string
+// Tokens returns those of both ends.
+func (m *Move) Tokens() tokendiff.Piece {
+	from, to := m.From, m.To
+	return tokendiff.Piece{A: from.Side.Start(from.First), AEnd: from.Side.Start(from.End), B: to.Side.Start(to.First), BEnd: to.Side.Start(to.End)}
 }
 
-// Finder is given every file and edit of a walk, and then matches them. Its zero value is ready.
-type Finder struct {
-	// seed is random so that nobody can write a line that passes for another. No result depends on its value.
-	seed           maphash.Seed
-	commit         uint64
-	file           int32
-	strict         bool
-	deleted, added side
-
-	search  search
-	moves   []Move
-	changed int // rows in all Changed lists
-	full    bool
+// A place is a line of a side.
+type place struct {
+	*side
+	line int
 }
 
-// File starts a file.
-func (f *Finder) File(file *diff.File) {
-	if f.seed == (maphash.Seed{}) {
-		f.seed = maphash.MakeSeed()
-	}
-	if file.Commit != nil {
-		f.commit++
-	}
-	f.file = int32(file.Index)
-	f.strict = reduce.IndentationMatters(file.Path) || file.PreviousPath != "" && reduce.IndentationMatters(file.PreviousPath)
-	f.deleted.startFile()
-	f.added.startFile()
+type seed struct {
+	commit int
+	ids    [seedTokens]tokens.ID
 }
 
-// Edit takes an edit, or a piece of one.
-func (f *Finder) Edit(edit *edits.Edit) {
-	// A few lines replaced one for one were edited where they stand, even if their like turns up elsewhere.
-	replaced := len(edit.Deleted) == len(edit.Added) && len(edit.Added) < largeLines
-	f.take(&f.deleted, edit.Deleted, edit.Whole() && (replaced || len(edit.Deleted) < minLines))
-	f.take(&f.added, edit.Added, edit.Whole() && (replaced || len(edit.Added) < minLines))
+type finder struct {
+	dictionary *tokens.Dictionary
+	renamed    func(tokens.ID) tokens.ID
+	seeds      map[seed][]place
+	blocks     []block
+	work       int // what is left
 }
 
-// Result is complete once Step is done.
-func (f *Finder) Result() Result {
-	order.Sort(f.moves, func(a, b Move) int {
-		return cmp.Or(cmp.Compare(a.To.File, b.To.File), cmp.Compare(a.To.Offset, b.To.Offset))
-	})
-	result := Result{Moves: f.moves}
-	if missed := f.deleted.missed + f.added.missed; missed > 0 && f.deleted.count > 0 && f.added.count > 0 {
-		result.Limits = append(result.Limits, fmt.Sprintf("The last %d changed lines were not searched for moved code.", missed))
+// Find returns the moves in no order. renamed gives an old token as it would be on the new side. complete is false if
+// the search was given up.
+func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, renamed func(tokens.ID) tokens.ID) (found []Move, complete bool) {
+	f := finder{dictionary: dictionary, renamed: renamed, seeds: map[seed][]place{}, work: 1 << 22}
+	for _, before := range oldSides {
+		f.index(newSide(before, true))
 	}
-	if f.full {
-		result.Limits = append(result.Limits, fmt.Sprintf("The search for moved code stopped after %d blocks.", len(f.moves)))
+	if len(f.seeds) == 0 {
+		return nil, true
 	}
-	return result
+	var targets []*side
+	for _, after := range newSides {
+		targets = append(targets, newSide(after, false))
+		f.work += workPerToken * len(after.IDs)
+	}
+	for _, least := range []int{largeLines, minLines} {
+		for _, to := range targets {
+			f.search(to, least)
+		}
+	}
+	for i := range f.blocks {
+		b := &f.blocks[i]
+		f.takeEdges(b)
+		found = append(found, Move{End{b.from.Side, b.fromLines[0], b.fromLines[1]}, End{b.to.Side, b.toLines[0], b.toLines[1]}})
+	}
+	return found, f.work > 0
+}
+
+// seedAt returns the tokens from a line on, if a block can start there.
+func (f *finder) seedAt(at place) (key seed, ok bool) {
+	if !at.loose[at.line] || at.taken[at.line] {
+		return key, false
+	}
+	start := at.Start(at.line)
+	if start+seedTokens > at.Start(at.runEnd(at.line, seedTokens*2)) {
+		return key, false
+	}
+	key.commit = at.Commit
+	copy(key.ids[:], at.IDs[start:])
+	return key, true
+}
+
+func (f *finder) index(from *side) {
+	for line := range from.Lines {
+		if key, ok := f.seedAt(place{from, line}); ok {
+			for i, id := range key.ids {
+				key.ids[i] = f.renamed(id)
+			}
+			f.seeds[key] = append(f.seeds[key], place{from, line})
+		}
+	}
+}
+
+func (f *finder) search(to *side, least int) {
+	for line := 0; line < len(to.Lines) && f.work > 0; line++ {
+		from, found := f.best(place{to, line})
+		if !found {
+			continue
+		}
+		b := f.grow(from, place{to, line})
+		if b.substance >= least {
+			b.take()
+			f.blocks = append(f.blocks, b)
+		}
+		// Each line of a long block that was refused would only grow it again.
+		if b.substance >= least || b.toLines[1]-line > 2*largeLines {
+			line = b.toLines[1] - 1
+		}
+	}
+}
+
+// best returns the free deleted line from which the most tokens equal those from an added one on.
+func (f *finder) best(to place) (from place, found bool) {
+	key, ok := f.seedAt(to)
+	candidates := f.seeds[key]
+	if !ok || len(candidates) == 0 {
+		return from, false
+	}
+	for len(candidates) > 0 && candidates[0].taken[candidates[0].line] {
+		candidates = candidates[1:]
+		f.seeds[key] = candidates
+	}
+	b, bEnd := to.Start(to.line), to.Start(to.runEnd(to.line, maxCompared/4))
+	longest, tried := 0, 0
+	for i := 0; i < len(candidates) && tried < maxCandidates; i++ {
+		c := candidates[i]
+		if f.work--; c.taken[c.line] {
+			continue
+		}
+		a, aEnd := c.Start(c.line), c.Start(c.runEnd(c.line, maxCompared/4))
+		if n := f.equalRun(c.IDs[a:min(aEnd, a+maxCompared)], to.IDs[b:bEnd]); n > longest {
+			from, longest = c, n
+		}
+		tried++
+	}
+	return from, longest >= seedTokens
+}
+
+func (f *finder) equalRun(before, after []tokens.ID) (n int) {
+	for n < min(len(before), len(after)) && (before[n] == after[n] || f.renamed(before[n]) == after[n]) {
+		n++
+	}
+	f.work -= n + 1
+	return n
 }

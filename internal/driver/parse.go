@@ -1,0 +1,47 @@
+package driver
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/quire-review/quire/internal/syntax"
+)
+
+// parseAll answers the engine's request for syntax trees, on all cores. docs/engine.md has the form of both.
+func parseAll(ctx context.Context, sources []byte) ([]byte, error) {
+	var fields [][]byte // the path and the two sides of each file
+	for len(sources) > 0 {
+		size, used := binary.Uvarint(sources)
+		if used <= 0 || size > uint64(len(sources)-used) {
+			return nil, errors.New("the engine's request to parse is cut short")
+		}
+		fields, sources = append(fields, sources[used:used+int(size)]), sources[used+int(size):]
+	}
+	results := make([]syntax.Result, len(fields)/3)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range results {
+		group.Go(func() (err error) {
+			results[i], err = syntax.Read(ctx, string(fields[3*i]), fields[3*i+1], fields[3*i+2])
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	var reply []byte
+	for _, result := range results {
+		var skipped []byte
+		if result.Skipped != 0 {
+			skipped = []byte{byte(result.Skipped)}
+		}
+		for _, field := range [][]byte{skipped, result.Before, result.After} {
+			reply = append(binary.AppendUvarint(reply, uint64(len(field))), field...)
+		}
+	}
+	return reply, nil
+}

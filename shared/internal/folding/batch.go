@@ -1,0 +1,117 @@
+package folding
+
+import (
+	"github.com/quire-review/quire/shared/internal/compare"
+	"github.com/quire-review/quire/shared/internal/hints"
+	"github.com/quire-review/quire/shared/internal/moves"
+	"github.com/quire-review/quire/shared/internal/rules"
+	"github.com/quire-review/quire/shared/internal/tokens"
+)
+
+// What a batch holds is weighed in tokens.
+const (
+	lineWeight    = 4
+	segmentWeight = 40
+	editWeight    = 20
+	partWeight    = 120
+)
+
+// Batch is the files in which rules and moves are sought together. Its zero value is empty.
+type Batch struct {
+	Parts []*Part
+	// Weight is about its memory, in units of eight bytes.
+	Weight int
+
+	dictionary tokens.Dictionary
+	comparer   compare.Comparer
+	moves      []moves.Move
+	moved      [][]compare.Segment // of each move
+}
+
+// Add compares a part where it stands. streams is what a parser made of its two sources, or nil.
+func (b *Batch) Add(p *Part, streams *[2][]byte) {
+	if !p.Generated && len(p.Edits) > 0 {
+		p.tokenise(&b.dictionary, streams)
+		p.segments = b.comparer.InPlace(&p.old, &p.new)
+	}
+	p.rows, p.text, p.lines = nil, nil, [2][][]byte{}
+	b.Parts = append(b.Parts, p)
+	b.Weight += partWeight + editWeight*len(p.Edits) + segmentWeight*len(p.segments)
+	for _, side := range []*compare.Side{&p.old, &p.new} {
+		b.Weight += len(side.IDs) + 2*len(side.Nodes) + lineWeight*len(side.Lines)
+	}
+}
+
+func (b *Batch) sides() (before, after []*compare.Side) {
+	for _, p := range b.Parts {
+		if len(p.segments) > 0 {
+			before, after = append(before, &p.old), append(after, &p.new)
+		}
+	}
+	return before, after
+}
+
+// candidates returns the segments that rules could fold.
+func (b *Batch) candidates() (all []*compare.Segment) {
+	add := func(segments []compare.Segment) {
+		for i := range segments {
+			if s := &segments[i]; s.Rows > 0 && !s.Broken {
+				all = append(all, s)
+			}
+		}
+	}
+	for _, p := range b.Parts {
+		add(p.segments)
+	}
+	for _, segments := range b.moved {
+		add(segments)
+	}
+	return all
+}
+
+// FindMoves comes after the last Add. It reports false if the search was given up.
+func (b *Batch) FindMoves() (complete bool) {
+	before, after := b.sides()
+	renames := rules.FindRenames(&b.dictionary, b.candidates())
+	b.moves, complete = moves.Find(&b.dictionary, before, after, renames.Renamed)
+	for i := range b.moves {
+		m := &b.moves[i]
+		for _, end := range []moves.End{m.From, m.To} {
+			for _, s := range end.Side.Segments[end.First:end.End] {
+				if s != nil {
+					s.Broken, s.Open = true, true
+				}
+			}
+		}
+		segments := b.comparer.Moved(m.From.Side, m.To.Side, m.Tokens())
+		for i := range segments {
+			segments[i].Moved = true
+		}
+		b.moved = append(b.moved, segments)
+	}
+	return complete
+}
+
+// Outcome is what a batch found. The verdicts on lines are in its parts.
+type Outcome struct {
+	// Rules starts with Formatting and ImportOrder, which may have no places.
+	Rules    []Rule
+	Moves    []Move
+	Findings []*Finding // in patch order
+}
+
+// Decide comes after FindMoves. shown reports whether an earlier batch has left an example of a rule open.
+func (b *Batch) Decide(hinted map[hints.Place]bool, shown func(spelling []byte) bool) *Outcome {
+	before, _ := b.sides()
+	learned := rules.Apply(&b.dictionary, b.candidates(), before)
+	for _, p := range b.Parts {
+		p.openPartnersOfUnchanged()
+	}
+	o := &Outcome{Rules: append(builtInRules(), describeRules(learned, shown)...)}
+	w := verdictWriter{Outcome: o, hinted: hinted}
+	for _, p := range b.Parts {
+		w.writePart(p)
+	}
+	o.Moves = describeMoves(b.moves)
+	return o
+}

@@ -1,0 +1,150 @@
+package folding
+
+import (
+	"github.com/quire-review/quire/shared/internal/compare"
+	"github.com/quire-review/quire/shared/internal/tokens"
+)
+
+// islandLines is the most formatted lines between two open ones that are shown with them. A fold would take as much room.
+const islandLines = 2
+
+// eachUnchanged visits the old and new line of each unchanged row.
+func (p *Part) eachUnchanged(visit func(before, after int)) {
+	a := 0
+	for b := range p.new.Lines {
+		if p.new.Lines[b].Changed {
+			continue
+		}
+		for a < len(p.old.Lines) && p.old.Lines[a].Changed {
+			a++
+		}
+		if a < len(p.old.Lines) && p.new.Lines[b].Row != tokens.NoRow {
+			visit(a, b)
+		}
+		a++
+	}
+}
+
+// openPartnersOfUnchanged minds the unchanged rows that the comparison pairs otherwise than the patch does. If one side of
+// such a row came or went, it cannot show that itself, so the changed rows that stand for its other side do.
+func (p *Part) openPartnersOfUnchanged() {
+	p.eachUnchanged(func(before, after int) {
+		was, is := p.old.Segments[before], p.new.Segments[after]
+		if was == nil || is == nil || was == is {
+			return
+		}
+		for _, pair := range [][2]*compare.Segment{{was, is}, {is, was}} {
+			if lost, kept := pair[0], pair[1]; lost.Open && !lost.Replaces() && len(lost.Pieces) > 0 {
+				kept.Open = true
+			}
+		}
+	})
+	openIslands(&p.old)
+	openIslands(&p.new)
+}
+
+func openIslands(side *compare.Side) {
+	lastOpen := -1 // within this run of changed lines
+	for line, s := range side.Segments {
+		switch {
+		case !side.Lines[line].Changed:
+			lastOpen = -1
+		case s != nil && s.Open:
+			for between := lastOpen + 1; lastOpen >= 0 && line-lastOpen-1 <= islandLines && between < line; between++ {
+				if island := side.Segments[between]; island != nil && !island.Moved && len(island.Pieces) == 0 && island.Rows <= 2*islandLines {
+					island.Open = true
+				}
+			}
+			lastOpen = line
+		}
+	}
+}
+
+// settleEmptyLines gives each changed line without tokens the segment that decides it, if it is more than formatting.
+func settleEmptyLines(side *compare.Side) {
+	for first := 0; first < len(side.Lines); first++ {
+		end := first
+		for end < len(side.Lines) && len(side.Of(end)) == 0 && (end == first || !side.Lines[end].StartsHunk) {
+			end++
+		}
+		if end == first {
+			continue
+		}
+		above, below := neighbourAt(side, first-1), neighbourAt(side, end)
+		for line := first; line < end; line++ {
+			if l := &side.Lines[line]; l.Changed && !l.Reordered {
+				side.Segments[line] = decidingSegment(l, above, below, line-first+1, end-line)
+			}
+		}
+		first = end - 1
+	}
+}
+
+// A neighbour is the nearest line with tokens.
+type neighbour struct {
+	*compare.Segment
+	line tokens.Line
+}
+
+func neighbourAt(side *compare.Side, line int) neighbour {
+	if line < 0 || line >= len(side.Lines) {
+		return neighbour{}
+	}
+	return neighbour{side.Segments[line], side.Lines[line]}
+}
+
+// inEdit reports whether the neighbour, some lines away, is in the same edit as a line.
+func (n neighbour) inEdit(l *tokens.Line, distance int) bool {
+	return n.Segment != nil && n.line.Changed && max(n.line.Row-l.Row, l.Row-n.line.Row) == int32(distance)
+}
+
+func decidingSegment(l *tokens.Line, above, below neighbour, fromAbove, fromBelow int) *compare.Segment {
+	if above.Segment == below.Segment {
+		return above.Segment
+	}
+	if !l.Blank { // a bracket or a separator that was taken for needless
+		for _, n := range []neighbour{above, below} {
+			if n.Segment != nil && n.Open {
+				return n.Segment
+			}
+		}
+	}
+	// A blank line goes with the code above it, or else with that below.
+	for _, n := range []struct {
+		neighbour
+		distance int
+	}{{above, fromAbove}, {below, fromBelow}} {
+		if n.inEdit(l, n.distance) && (n.Open || n.Moved) {
+			return n.Segment
+		}
+	}
+	return nil
+}
+
+// changedInMeaning returns the unchanged new lines that need a look, in order, with the reason.
+func (p *Part) changedInMeaning() map[int]Reason {
+	found := map[int]Reason{}
+	for _, line := range p.new.LeftBlock {
+		found[line] = OtherBlock
+	}
+	// A difference that no changed row shows must still show somewhere.
+	shown := false
+	for _, side := range []*compare.Side{&p.old, &p.new} {
+		for line, s := range side.Segments {
+			shown = shown || s != nil && s.Open && side.Lines[line].Changed
+		}
+	}
+	p.eachUnchanged(func(before, after int) {
+		was, is := p.old.Segments[before], p.new.Segments[after]
+		switch {
+		case found[after] != 0:
+		case p.new.Lines[after].Misplaced:
+			found[after] = Misplaced
+		case is != nil && is == was && is.Rows == 0 && len(is.Pieces) > 0:
+			found[after] = ReadsOtherwise
+		case !shown && (is != nil && is.Open && !is.Broken || was != nil && was.Open && !was.Broken):
+			found[after] = ReadsOtherwise
+		}
+	})
+	return found
+}

@@ -1,0 +1,335 @@
+package folding
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/quire-review/quire/shared/internal/compare"
+	"github.com/quire-review/quire/shared/internal/hints"
+	"github.com/quire-review/quire/shared/internal/order"
+	"github.com/quire-review/quire/shared/internal/tokens"
+	"github.com/quire-review/quire/shared/traits"
+)
+
+// Reason is why some lines are left to read.
+type Reason uint8
+
+// The reasons, the most pressing first. Analyses store them by number.
+const (
+	_ Reason = iota
+	Hinted
+	OtherBlock
+	Regrouped
+	ReadsOtherwise
+	Misplaced
+	Departs
+	InMove
+	AmongFolded
+	Changed
+	InHintedFile
+	Uncompared
+	Example
+	Reasons
+)
+
+// Finding is lines that are left to read for one reason.
+type Finding struct {
+	Excerpt
+	Reason Reason
+	// Rule is the position of the rule that they depart from or are the example of.
+	Rule int32
+}
+
+// Run is adjacent rows of one side with one verdict.
+type Run struct {
+	Span
+	// Moved, or else Rules by their positions, is what explains them. With neither, nothing does.
+	Moved bool
+	Rules []int32
+	// Finding is nil if they fold.
+	Finding *Finding
+}
+
+// Explained reports whether the rows moved or follow rules, even if they are kept in sight.
+func (r *Run) Explained() bool { return r.Moved || len(r.Rules) > 0 }
+
+var (
+	onlyFormatting  = []int32{int32(Formatting)}
+	onlyImportOrder = []int32{int32(ImportOrder)}
+)
+
+// A verdict is that on one line. Lines with the same verdict form a run.
+type verdict struct {
+	moved  bool
+	rules  []int32
+	reason Reason
+}
+
+func (v *verdict) equals(other *verdict) bool {
+	return v.moved == other.moved && v.reason == other.reason && slices.Equal(v.rules, other.rules)
+}
+
+type verdictWriter struct {
+	*Outcome
+	hinted map[hints.Place]bool
+	// made has the findings by the numbers that segments know them by.
+	made []*Finding
+
+	part       *Part
+	keepsOpen  bool // the file has a hint
+	mechanical bool // most of the file folds
+	rules      []int32
+}
+
+func (w *verdictWriter) writePart(p *Part) {
+	w.part = p
+	p.Hinted = w.hinted[hints.Place{File: p.File.Index, Offset: hints.WholeFile}]
+	// That a lockfile has changed is worth a hint, but its lines are no more readable for that.
+	w.keepsOpen = p.Hinted && traits.FoldByName(p.File.Path) != traits.Lockfile
+	settleEmptyLines(&p.old)
+	settleEmptyLines(&p.new)
+	w.mechanical = p.isMechanical()
+	first := len(w.Findings)
+	before, after := 0, 0
+	for i := range p.Edits {
+		e := &p.Edits[i]
+		if e.Hinted = w.keepsOpen; p.Generated || e.Uncompared {
+			w.writeUnread(e)
+			continue
+		}
+		before = w.writeSide(e, &p.old, before, e.Deleted.Rows)
+		after = w.writeSide(e, &p.new, after, e.Added.Rows)
+		w.addBuiltInPlaces(e)
+	}
+	w.writeUnchanged()
+	order.Stable(w.Findings[first:], func(a, b *Finding) int { return cmp.Compare(p.offsetOf(a), p.offsetOf(b)) })
+}
+
+func (p *Part) offsetOf(f *Finding) int64 {
+	if f.Before.Rows > 0 && f.Before.File == p.File.Index {
+		return f.Before.Offset
+	}
+	return f.After.Offset
+}
+
+func (p *Part) isMechanical() bool {
+	const leastFolded = 6
+	folded, open := 0, 0
+	for _, side := range []*compare.Side{&p.old, &p.new} {
+		for line, s := range side.Segments {
+			switch {
+			case s == nil || !side.Lines[line].Changed || s.Moved:
+			case s.Open:
+				open++
+			default:
+				folded++
+			}
+		}
+	}
+	return folded >= max(leastFolded, open)
+}
+
+// writeUnread is for an edit whose lines were not compared. A generated one folds whole, unless it has a hint.
+func (w *verdictWriter) writeUnread(e *Edit) {
+	for offset := e.Offset; offset < e.Offset+e.Rows && len(w.hinted) > 0 && !e.Hinted; offset++ {
+		e.Hinted = w.hinted[hints.Place{File: w.part.File.Index, Offset: offset}]
+	}
+	f := &Finding{Excerpt: Excerpt{e.Deleted, e.Added}, Reason: Uncompared}
+	switch {
+	case w.part.Generated && !e.Hinted:
+		return
+	case w.part.Generated && w.keepsOpen:
+		f.Reason = InHintedFile
+	case w.part.Generated:
+		f.Reason = Hinted
+	}
+	w.Findings = append(w.Findings, f)
+	for _, span := range []Span{e.Deleted, e.Added} {
+		if span.Rows > 0 {
+			e.Runs = append(e.Runs, Run{Span: span, Finding: f})
+		}
+	}
+}
+
+// writeSide makes runs of the next count changed lines, and returns the line after them.
+func (w *verdictWriter) writeSide(e *Edit, side *compare.Side, line int, count int64) int {
+	for count > 0 {
+		for !side.Lines[line].Changed {
+			line++
+		}
+		first, run := line, Run{}
+		v := w.verdictOn(e, side, line)
+		v.rules = slices.Clone(v.rules)
+		for run.grow(side, line) {
+			if line, count = line+1, count-1; count == 0 {
+				break
+			}
+			if next := w.verdictOn(e, side, line); !next.equals(&v) {
+				break
+			}
+		}
+		if run.Rules = v.rules; v.reason != 0 {
+			run.Finding = w.findingFor(e, run.Span, side, first, v)
+		}
+		run.Moved = v.moved && v.reason != InMove
+		e.Runs = append(e.Runs, run)
+	}
+	return line
+}
+
+// verdictOn returns rules that are valid until the next call.
+func (w *verdictWriter) verdictOn(e *Edit, side *compare.Side, line int) (v verdict) {
+	l, s := &side.Lines[line], side.Segments[line]
+	switch {
+	case l.Misplaced:
+		v.reason = Misplaced
+	case s == nil && l.Reordered:
+		v.rules = onlyImportOrder
+	case s != nil && s.Open && s.Moved:
+		v.reason = InMove
+	case s != nil && s.Open:
+		v.reason = Changed
+	case s == nil || len(s.Rules) == 0 && !s.Moved:
+		v.rules = onlyFormatting
+	default:
+		w.rules = w.rules[:0]
+		for _, number := range s.Rules {
+			w.rules = append(w.rules, ruleAt(number))
+		}
+		if v.moved, v.rules = s.Moved, w.rules; s.Example {
+			v.reason = Example
+		}
+	}
+	if len(w.hinted) > 0 && w.hinted[hints.Place{File: side.File, Offset: int64(l.Row)}] {
+		v.reason, e.Hinted = Hinted, true
+	} else if w.keepsOpen && (v.reason == 0 || v.reason == Example) {
+		v.reason = InHintedFile
+	}
+	return v
+}
+
+// findingFor joins a run with the finding of its other side, if that has been made.
+func (w *verdictWriter) findingFor(e *Edit, span Span, side *compare.Side, first int, v verdict) *Finding {
+	segments := side.Segments[first : first+int(span.Rows)]
+	f := w.counterpart(e, segments, side == &w.part.old, v.reason)
+	if f == nil {
+		f = &Finding{Reason: v.reason}
+		w.Findings, w.made = append(w.Findings, f), append(w.made, f)
+		for _, s := range segments {
+			if s != nil && s.Finding == 0 {
+				s.Finding = int32(len(w.made))
+			}
+		}
+	}
+	if side == &w.part.old {
+		f.Before = span
+	} else {
+		f.After = span
+	}
+	switch v.reason {
+	case Example:
+		f.Rule = w.exampleOf(span, v.rules)
+	case Changed, InMove:
+		w.explain(f, e, segments, v.reason)
+	default:
+		f.Reason = min(f.Reason, v.reason)
+	}
+	return f
+}
+
+func (w *verdictWriter) counterpart(e *Edit, segments []*compare.Segment, old bool, reason Reason) *Finding {
+	for _, s := range segments {
+		if s == nil || s.Finding == 0 {
+			continue
+		}
+		if f := w.made[s.Finding-1]; old && f.Before.Rows == 0 || !old && f.After.Rows == 0 {
+			return f
+		}
+	}
+	// Lines that replace others outright share no segment with them.
+	if n := len(e.Runs); !old && n == 1 && reason == Changed {
+		if f := e.Runs[0].Finding; f != nil && f.After.Rows == 0 && f.Reason != InMove && !e.Runs[0].Explained() {
+			return f
+		}
+	}
+	return nil
+}
+
+func (w *verdictWriter) exampleOf(span Span, rules []int32) int32 {
+	for _, rule := range rules {
+		if example := w.Rules[rule].Example; example.Before == span || example.After == span {
+			return rule
+		}
+	}
+	return rules[0]
+}
+
+// explain gives a finding the most telling reason that its segments allow.
+func (w *verdictWriter) explain(f *Finding, e *Edit, segments []*compare.Segment, plain Reason) {
+	const smallRows = 8
+	onlyRegrouped := true
+	for _, s := range segments {
+		onlyRegrouped = onlyRegrouped && s.Reshaped && len(s.Pieces) == 0
+		if s.Near != 0 && len(segments) <= smallRows {
+			f.Rule, e.Near = ruleAt(s.Near), ruleAt(s.Near)+1
+		}
+	}
+	switch {
+	case f.Reason == Hinted:
+	case f.Rule != 0:
+		f.Reason = Departs
+	case onlyRegrouped && (f.Reason == Regrouped || f.Before.Rows == 0 || f.After.Rows == 0):
+		f.Reason = Regrouped
+	case plain == Changed && w.mechanical && max(f.Before.Rows, f.After.Rows) <= smallRows:
+		f.Reason = AmongFolded
+	default:
+		f.Reason = plain
+	}
+}
+
+func (w *verdictWriter) writeUnchanged() {
+	p := w.part
+	found := p.changedInMeaning()
+	for line := 0; line < len(p.new.Lines) && len(found) > 0; line++ {
+		reason := found[line]
+		if l := &p.new.Lines[line]; reason == 0 || l.Changed || l.Row == tokens.NoRow {
+			continue
+		}
+		if n := len(p.Unchanged) - 1; n < 0 || p.Unchanged[n].Finding.Reason != reason || !p.Unchanged[n].grow(&p.new, line) {
+			p.Unchanged = append(p.Unchanged, Run{Finding: &Finding{Reason: reason}})
+			p.Unchanged[n+1].grow(&p.new, line)
+			w.Findings = append(w.Findings, p.Unchanged[n+1].Finding)
+		}
+		last := &p.Unchanged[len(p.Unchanged)-1]
+		last.Finding.After = last.Span
+	}
+}
+
+// addBuiltInPlaces notes an edit as a place of formatting or of import order, with its first such rows on each side.
+func (w *verdictWriter) addBuiltInPlaces(e *Edit) {
+	for _, kind := range []Kind{Formatting, ImportOrder} {
+		var place Place
+		for _, run := range slices.Backward(e.Runs) {
+			switch {
+			case len(run.Rules) == 0 || run.Rules[0] != int32(kind):
+			case e.Added.Rows > 0 && run.Offset >= e.Added.Offset:
+				place.After = run.Span
+			default:
+				place.Before = run.Span
+			}
+		}
+		if place.Start().Rows == 0 {
+			continue
+		}
+		rule := &w.Rules[kind]
+		if rule.Places = append(rule.Places, place); len(rule.Places) == 1 || isBetterExample(place.Excerpt, rule.Example) {
+			rule.Example = place.Excerpt
+		}
+	}
+}
+
+// isBetterExample prefers a few lines with both sides.
+func isBetterExample(e, other Excerpt) bool {
+	fits := func(e Excerpt) bool { return e.Before.Rows > 0 && e.After.Rows > 0 && e.Before.Rows+e.After.Rows <= 8 }
+	return fits(e) && !fits(other)
+}

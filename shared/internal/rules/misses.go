@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/quire-review/quire/shared/internal/compare"
+	"github.com/quire-review/quire/shared/internal/tokendiff"
+	"github.com/quire-review/quire/shared/internal/tokens"
+)
+
+// maxAlike is how many candidates may start with the same two tokens, which keeps the search linear.
+const maxAlike = 32
+
+// A search looks for the old tokens of all candidates at once.
+type search struct {
+	// starts says by word whether any candidate starts with it. One with a single token has 0 for its second.
+	starts   []bool
+	byStart  map[[2]tokens.ID][]*candidate
+	anyRisky bool
+}
+
+func (c *candidate) wanted() []tokens.ID { return c.sample.trial.Old.IDs[c.start:c.end] }
+
+// countMisses finds where each candidate could apply, but nothing has changed.
+func countMisses(dictionary *tokens.Dictionary, candidates []*candidate, trials []trial, oldSides []*compare.Side) {
+	s := search{starts: make([]bool, dictionary.Len()), byStart: map[[2]tokens.ID][]*candidate{}}
+	for _, c := range candidates {
+		s.add(c)
+	}
+	if len(s.byStart) == 0 {
+		return
+	}
+	for i := range trials {
+		if t := &trials[i]; isTidy(t.Segment) {
+			eachKept(t.Segment, t.rest, func(run tokendiff.Piece) { s.inRun(t, run) })
+		}
+	}
+	for i := 0; i < len(oldSides) && s.anyRisky; i++ {
+		s.inUnchangedRows(oldSides[i])
+	}
+}
+
+func (s *search) add(c *candidate) {
+	var key [2]tokens.ID
+	if copy(key[:], c.wanted()) == 0 {
+		return
+	}
+	if len(s.byStart[key]) == maxAlike {
+		c.unchanged = 1 << 24 // it cannot be checked, so it is no rule
+		return
+	}
+	s.byStart[key] = append(s.byStart[key], c)
+	s.starts[key[0].Word()], s.anyRisky = true, s.anyRisky || c.risky
+}
+
+// each visits the candidates that stand in some tokens, with where they start.
+func (s *search) each(ids []tokens.ID, visit func(c *candidate, at int)) {
+	for at, id := range ids {
+		if !s.starts[id.Word()] {
+			continue
+		}
+		for _, c := range s.byStart[[2]tokens.ID{id}] {
+			visit(c, at)
+		}
+		if at+1 == len(ids) {
+			return
+		}
+		for _, c := range s.byStart[[2]tokens.ID{id, ids[at+1]}] {
+			if wanted := c.wanted(); slices.Equal(wanted, ids[at:min(at+len(wanted), len(ids))]) {
+				visit(c, at)
+			}
+		}
+	}
+}
+
+func (s *search) inRun(t *trial, run tokendiff.Piece) {
+	s.each(t.Old.IDs[run.A:run.AEnd], func(c *candidate, at int) {
+		// A rule that only adds looks for its context alone, which stays where it applies.
+		first := c.sample.pieces[0]
+		addedAfter := first.A == c.end && run.A+at+c.end-c.start == run.AEnd && run.BEnd < t.BEnd
+		addedBefore := first.AEnd == c.start && at == 0 && run.B > t.B
+		if !addedAfter && !addedBefore {
+			c.missed = append(c.missed, t)
+		}
+	})
+}
+
+func (s *search) inUnchangedRows(before *compare.Side) {
+	for i := range before.Lines {
+		if line := &before.Lines[i]; line.Changed || line.Row == tokens.NoRow {
+			continue
+		}
+		s.each(before.Of(i), func(c *candidate, _ int) {
+			if c.risky {
+				c.unchanged++
+			}
+		})
+	}
+}

@@ -1,0 +1,81 @@
+package tokendiff
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/quire-review/quire/shared/internal/tokens"
+)
+
+const (
+	// An anchor is this many equal tokens in a row.
+	anchorTokens = 4
+	// anchorDepth is how often a stretch is cut at unique anchors, which keeps the work linear.
+	anchorDepth = 4
+	// anchorReach is how many changed tokens may lie before the nearest anchor.
+	anchorReach = 96
+)
+
+type anchor struct{ a, b int }
+
+type anchorKey [anchorTokens]tokens.ID
+
+// uniqueAnchors returns the longest chain of anchors that each side has only once.
+func (x *Aligner) uniqueAnchors(r Piece) []anchor {
+	const absent, repeated = -1, -2
+	places := make(map[anchorKey]anchor, r.AEnd-r.A)
+	for a := r.A; a+anchorTokens <= r.AEnd; a++ {
+		key := anchorKey(x.Old[a:])
+		if _, seen := places[key]; seen {
+			places[key] = anchor{a, repeated}
+		} else {
+			places[key] = anchor{a, absent}
+		}
+	}
+	var found []anchor
+	for b := r.B; b+anchorTokens <= r.BEnd; b++ {
+		key := anchorKey(x.New[b:])
+		if place, seen := places[key]; seen && place.b == absent {
+			places[key] = anchor{place.a, len(found)}
+			found = append(found, anchor{place.a, b})
+		} else if seen && place.b != repeated {
+			found[place.b].a = repeated
+		}
+	}
+	return longestChain(slices.DeleteFunc(found, func(at anchor) bool { return at.a == repeated }))
+}
+
+// longestChain takes anchors in the order of the new side, and keeps the most that are in the order of the old.
+func longestChain(anchors []anchor) []anchor {
+	var ends []int // of the best chain of each length
+	previous := make([]int, len(anchors))
+	for i, at := range anchors {
+		length := sort.Search(len(ends), func(n int) bool { return anchors[ends[n]].a > at.a })
+		if length == len(ends) {
+			ends = append(ends, i)
+		}
+		ends[length] = i
+		if length > 0 {
+			previous[i] = ends[length-1]
+		}
+	}
+	chain := make([]anchor, len(ends))
+	for n := len(ends) - 1; n >= 0; n-- {
+		chain[n] = anchors[ends[n]]
+		if n > 0 {
+			ends[n-1] = previous[ends[n]]
+		}
+	}
+	return chain
+}
+
+func (x *Aligner) nearestAnchor(r Piece) (_ anchor, found bool) {
+	for reach := 1; reach <= anchorReach; reach++ {
+		for a, b := r.A, r.B+reach; b >= r.B && a+anchorTokens <= r.AEnd; a, b = a+1, b-1 {
+			if b+anchorTokens <= r.BEnd && anchorKey(x.Old[a:]) == anchorKey(x.New[b:]) {
+				return anchor{a, b}, true
+			}
+		}
+	}
+	return anchor{}, false
+}
