@@ -59,9 +59,14 @@ func (b *builder) compileShim() (string, error) {
 
 // compileGrammar returns the objects of a grammar's parser and scanner.
 func (b *builder) compileGrammar(g grammar) (objects []string, err error) {
+	headers, err := readAll(filepath.Join(b.shim, "*.h"))
+	if err != nil {
+		return nil, err
+	}
 	flags := slices.Concat(compileFlags, []string{"-I.", "-Dtree_sitter_" + g.name + "=grammar"})
+	preludes := map[string][]string{"parser": {"-include", filepath.Join(b.shim, "grammar.h")}}
 	for _, source := range []string{"parser", "scanner"} {
-		object, err := b.cached(g.name+"-"+source+".o", []any{flags, g}, func(out string) error {
+		object, err := b.cached(g.name+"-"+source+".o", []any{flags, g, headers}, func(out string) error {
 			root := filepath.Join(b.scratch, g.name)
 			if err := g.release.unpack(b.cache, root); err != nil {
 				return err
@@ -71,7 +76,7 @@ func (b *builder) compileGrammar(g grammar) (objects []string, err error) {
 			if _, err := os.Stat(filepath.Join(folder, file)); err != nil {
 				file = os.DevNull // not every grammar has a scanner
 			}
-			_, err := run(folder, clang, slices.Concat(flags, []string{"-o", out, "-x", "c", file})...)
+			_, err := run(folder, clang, slices.Concat(flags, preludes[source], []string{"-o", out, "-x", "c", file})...)
 			return err
 		})
 		if err != nil {

@@ -87,8 +87,12 @@ func newBuilder(shimFolder string) (*builder, error) {
 	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return nil, err
 	}
+	shim, err := filepath.Abs(shimFolder)
+	if err != nil {
+		return nil, err
+	}
 	scratch, err := os.MkdirTemp(cache, "scratch-")
-	return &builder{cache: cache, scratch: scratch, shim: shimFolder, toolchain: toolchain}, err
+	return &builder{cache: cache, scratch: scratch, shim: shim, toolchain: toolchain}, err
 }
 
 func toolchainVersions() ([]byte, error) {

@@ -18,13 +18,13 @@ typedef struct {
 
 typedef Array(Record) Records;
 
-static inline Visit visit(const TSLanguage *language, Subtree node, uint32_t record) {
+static inline Visit visit(Subtree node, uint32_t record) {
   const Subtree *children = ts_subtree_children(node);
   return (Visit){children, children + node.ptr->child_count, ts_language_alias_sequence(language, node.ptr->production_id), record};
 }
 
 // flatten keeps its own stack, since a long list is a deep tree of hidden nodes.
-static Records flatten(const TSLanguage *language, Subtree root) {
+static Records flatten(Subtree root) {
   Records records = array_new();
   Array(Visit) outer = array_new();
   Visit current = {&root, &root + 1, NULL, HIDDEN};
@@ -54,6 +54,6 @@ static Records flatten(const TSLanguage *language, Subtree root) {
       continue;
     }
     if (current.child != current.end || current.record != HIDDEN) array_push(&outer, current);
-    current = visit(language, node, record);
+    current = visit(node, record);
   }
 }

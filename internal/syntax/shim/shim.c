@@ -12,17 +12,21 @@
 #define ts_realloc realloc
 #define ts_free free
 
-#include "lib.c"
+#include "cursor.h"
+#include "language.h"
+#include "unicode.h"
 
 #define EXPORT(name) __attribute__((export_name(name)))
 
-// The work that one file may take. Ordinary code needs less than a tenth.
+// The work that one file may take, in steps of the lexer and the parser.
 #define WORK_PER_BYTE 400
 #define WORK_PER_FILE 1000000
 
 const TSLanguage *grammar(void);
 
-static const char *source;
+static const TSLanguage *language;
+static TSParser *parser;
+static const uint8_t *source;
 static uint32_t source_size;
 static int32_t work_left;
 
@@ -31,15 +35,35 @@ static inline void spend(int32_t work) {
   if (work_left < 0) __builtin_trap();
 }
 
-#include "flatten.c"
+// Each of the shim's files stands before the runtime's files in which it replaces something.
+#include "table.c"
+#include <language.c>
+#include <subtree.c>
+#include "nodes.c"
+#include <stack.c>
+
+// No version is ever paused, and nothing is logged. Saying so leaves recovery and printf out of the module.
+#define ts_stack_is_paused(stack, version) false
+#define ts_stack_print_dot_graph(...) ((void)0)
+#define snprintf(...) 0
+#define fprintf(...) 0
+#define fputs(...) 0
+#define fputc(...) 0
+#include <parser.c>
+#include <wasm_store.c>
+
+#include "cursor.c"
+#include "tokens.c"
+#include "linear.c"
 #include "parse.c"
+#include "flatten.c"
 
 static char *request;
 static uint32_t input_size;
 static const void *reply_bytes;
 
 // list_symbols replies with each symbol: 1 if it is named or else 0, its name, and a zero byte.
-static uint32_t list_symbols(const TSLanguage *language) {
+static uint32_t list_symbols(void) {
   Array(char) list = array_new();
   for (TSSymbol symbol = 0; symbol < language->symbol_count + language->alias_count; symbol++) {
     const char *name = language->symbol_names[symbol];
@@ -51,11 +75,11 @@ static uint32_t list_symbols(const TSLanguage *language) {
 }
 
 // list_nodes replies with the records of the source's tree, or with none after a syntax error.
-static uint32_t list_nodes(const TSLanguage *language) {
+static uint32_t list_nodes(void) {
   work_left = WORK_PER_FILE + WORK_PER_BYTE * source_size;
-  Subtree root = parse(language);
-  if (!root.ptr || ts_subtree_error_cost(root) > 0) return 0;
-  Records records = flatten(language, root);
+  Subtree root = parse();
+  if (!root.ptr) return 0;
+  Records records = flatten(root);
   reply_bytes = records.contents;
   return records.size * sizeof(Record);
 }
@@ -70,10 +94,11 @@ EXPORT("input") char *guest_input(uint32_t size) {
 
 // The request is "s" for the symbols, or "p" to parse the payload.
 EXPORT("call") uint32_t guest_call(uint32_t request_size) {
-  if (request[0] == 's') return list_symbols(grammar());
-  source = request + request_size;
+  language = grammar();
+  if (request[0] == 's') return list_symbols();
+  source = (const uint8_t *)request + request_size;
   source_size = input_size - request_size;
-  return list_nodes(grammar());
+  return list_nodes();
 }
 
 EXPORT("reply") const void *guest_reply(uint32_t unused) { return reply_bytes; }
