@@ -33,6 +33,9 @@ func (b *Batch) Add(p *Part, streams *[2][]byte) {
 	if !p.Generated && len(p.Edits) > 0 {
 		p.tokenise(&b.dictionary, streams)
 		p.segments = b.comparer.InPlace(&p.old, &p.new)
+		if p.new.ByLayout && len(p.new.Nodes) == 0 {
+			p.compareIndentation(&b.dictionary)
+		}
 	}
 	p.rows, p.text, p.lines = nil, nil, [2][][]byte{}
 	b.Parts = append(b.Parts, p)

@@ -1,6 +1,8 @@
 package folding
 
 import (
+	"cmp"
+
 	"github.com/quire-review/quire/shared/internal/compare"
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
@@ -23,6 +25,31 @@ func (p *Part) eachUnchanged(visit func(before, after int)) {
 		}
 		a++
 	}
+}
+
+// compareIndentation finds, without a tree, the unchanged lines that stay behind when the statement above them is
+// indented anew.
+func (p *Part) compareIndentation(dictionary *tokens.Dictionary) {
+	indent := func(side *compare.Side, token int) int {
+		if id := side.IDs[token]; id.Class() == tokens.Space {
+			return len(dictionary.Text(id))
+		}
+		return 0
+	}
+	p.eachUnchanged(func(before, after int) {
+		first := p.new.Start(after)
+		if len(p.new.Of(after)) < 2 || len(p.old.Of(before)) < 2 || first == 0 || p.new.IDs[first].IsProse() {
+			return
+		}
+		above := p.new.Segments[p.new.LineOf(first-1)]
+		if above == nil || !above.Replaces() || above.BEnd != first || p.new.IDs[first-1].Class() != tokens.Space {
+			return
+		}
+		own := indent(&p.new, first)
+		if cmp.Compare(indent(&p.old, above.A), own) != cmp.Compare(indent(&p.new, above.B), own) && len(above.Pieces) == 1 && above.Pieces[0].Size() <= 2 {
+			p.new.LeftBlock = append(p.new.LeftBlock, after)
+		}
+	})
 }
 
 // openPartnersOfUnchanged minds the unchanged rows that the comparison pairs otherwise than the patch does. If one side of

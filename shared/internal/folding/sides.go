@@ -170,7 +170,7 @@ func (p *Part) tokenise(dictionary *tokens.Dictionary, streams *[2][]byte) {
 		if streams == nil {
 			tokens.Lex(&side.Text, p.lines[i], &language, dictionary)
 		}
-		side.File, side.Commit, side.ByLayout = p.File.Index, p.commit, language.ByLayout()
+		side.File, side.Commit, side.ByLayout = p.File.Index, p.commit, language.ByLayout
 		side.Ready()
 	}
 }

@@ -6,34 +6,26 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
 	"github.com/quire-review/quire/shared/internal/hints"
-	"github.com/quire-review/quire/shared/internal/moves"
 )
 
 // random stands in for a key. The tests join it to a prefix, so that this file holds nothing that looks like one.
 const random = "q7Zr2LmX9vKd4TfB8nWc1HyJ6sPe3GuA5oRi"
 
-func find(t *testing.T, text string) hints.Result {
+func find(t *testing.T, text string) *hints.Finder {
 	t.Helper()
 	patch, _ := patchtest.Open(t, []byte(text))
 	var walker edits.Walker
 	var finder hints.Finder
-	var moved moves.Finder
-	visitor := edits.Visitor{
-		File: func(file *diff.File) { finder.File(file); moved.File(file) },
-		Edit: func(edit *edits.Edit) { finder.Edit(edit); moved.Edit(edit) },
-	}
+	visitor := edits.Visitor{File: finder.File, Edit: finder.Edit}
 	for done := false; !done; {
 		var err error
 		if done, err = walker.Step(patch, visitor); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for !moved.Step() {
-	}
-	return finder.Result(moved.Result().Moves)
+	return &finder
 }
 
 func header(path, lines string) string {
@@ -52,9 +44,6 @@ func changed(path string, rows ...string) string {
 
 func TestRules(t *testing.T) {
 	const heading = "-----BEGIN RSA PRIVATE" + " KEY-----"
-	block := func(marker, middle string) []string {
-		return []string{marker + "first := load(path, options)", marker + "second := parse(first, options)", marker + middle, marker + "return combine(first, second)"}
-	}
 	for _, c := range []struct{ patch, want string }{
 		{changed("a.min.js", " a", `+t="ghp_`+random+`"`), "0:2 Text that looks like a GitHub token"},
 		{changed("a.js", "+"+strings.Repeat("; ", 32<<10-5)+"ghp_"+random), "0:1 Text that looks like a GitHub token"},
@@ -98,11 +87,10 @@ func TestRules(t *testing.T) {
 		{changed("requirements-dev.txt", "+a"), "0:-1 Dependency manifest changed"},
 		{header("node_modules/a/package.json", "new file mode 100644"), ""},
 
-		{changed("a.go", block("-", "check(second)")...) + changed("b.go", block("+", "ignore(second)")...), "1:3 1 line changed in moved code"},
 		{changed("a.go", block("-", "check(second)")...) + changed("b.go", block("+", "check(second)")...), ""},
 	} {
 		var got []string
-		for _, hint := range find(t, c.patch).Hints {
+		for _, hint := range find(t, c.patch).Result().Hints {
 			got = append(got, fmt.Sprintf("%d:%d %s", hint.File, hint.Offset, hint.Reason))
 		}
 		if strings.Join(got, "; ") != c.want {
@@ -116,8 +104,9 @@ func TestARuleIsCappedWithItsTrueCount(t *testing.T) {
 	for i := range 250 {
 		patch.WriteString(changed(fmt.Sprint(i, "/go.mod"), "+a"))
 	}
-	result := find(t, patch.String()+header("run", "new file mode 100755"))
-	if len(result.Hints) != 201 || result.Total != 251 || len(result.Unlisted) != 50 || !strings.Contains(fmt.Sprint(result.Limits), "200 of 250") {
-		t.Errorf("got %d of %d hints, %d unlisted, and limits %q", len(result.Hints), result.Total, len(result.Unlisted), result.Limits)
+	finder := find(t, patch.String()+header("run", "new file mode 100755"))
+	places, result := finder.Places(0), finder.Result()
+	if len(result.Hints) != 201 || result.Total != 251 || len(places) != 251 || !strings.Contains(fmt.Sprint(result.Limits), "200 of 250") {
+		t.Errorf("got %d of %d hints, %d places, and limits %q", len(result.Hints), result.Total, len(places), result.Limits)
 	}
 }

@@ -51,7 +51,6 @@ func (c *cursor) ahead() []tokens.ID {
 
 // grow returns the block around a seed. It ends at the last place where both sides end a line within equal tokens.
 func (f *finder) grow(from, to place) block {
-	f.growUp(&from, &to)
 	a, b := cursor{from, from.Start(from.line), from.line}, cursor{to, to.Start(to.line), to.line}
 	firstA, firstB := a.token, b.token
 	endA, endB, equal, equalAtEnd, substance, substanceAtEnd := firstA, firstB, 0, 0, 0, 0
@@ -79,8 +78,21 @@ func (f *finder) grow(from, to place) block {
 	grown := block{from: from.side, to: to.side, fromLines: [2]int{from.line, from.line + 1}, toLines: [2]int{to.line, to.line + 1}}
 	if endA > firstA && 2*equalAtEnd >= max(endA-firstA, endB-firstB) {
 		grown.fromLines[1], grown.toLines[1], grown.substance = from.LineOf(endA-1)+1, to.LineOf(endB-1)+1, substanceAtEnd
+		if grown.substance == minLines-1 && f.goesOnUnchanged(&grown) {
+			grown.substance++
+		}
 	}
 	return grown
+}
+
+// goesOnUnchanged reports whether a block ends only because the patch has kept its next line, pairing it with its like in
+// other code. That line is evidence too.
+func (f *finder) goesOnUnchanged(b *block) bool {
+	from, to := b.fromLines[1], b.toLines[1]
+	if from == len(b.from.Lines) || to == len(b.to.Lines) || b.from.Lines[from].Changed == b.to.Lines[to].Changed {
+		return false
+	}
+	return slices.Equal(b.from.Of(from), b.to.Of(to)) && f.isCode(b.to.Of(to))
 }
 
 // growUp takes in the equal lines above a seed, which were too short or too common to be one.
@@ -104,11 +116,11 @@ func (s *side) tokenLineAbove(line int) int {
 	return -1
 }
 
-// bridge moves to the nearest place where the block goes on. A difference that starts a paragraph on both sides ends the
-// block instead, since what follows may come from anywhere.
+// bridge moves to the nearest place where the block goes on. A difference in the first line of a paragraph on both sides
+// ends the block instead, since what follows may come from anywhere.
 func (f *finder) bridge(a, b *cursor) bool {
 	before, after := a.ahead(), b.ahead()
-	if a.inFirstLineOfParagraph() && b.inFirstLineOfParagraph() && !f.alike(a.Of(a.LineOf(a.token)), b.Of(b.LineOf(b.token))) {
+	if len(before) == 0 || len(after) == 0 || a.startsParagraph(a.LineOf(a.token)) && b.startsParagraph(b.LineOf(b.token)) {
 		return false
 	}
 	for gap := 1; gap <= maxGap && gap < len(before)+len(after); gap++ {
@@ -125,14 +137,6 @@ func (f *finder) bridge(a, b *cursor) bool {
 		}
 	}
 	return false
-}
-
-func (c *cursor) inFirstLineOfParagraph() bool {
-	if c.token == len(c.IDs) {
-		return false
-	}
-	line := c.LineOf(c.token)
-	return line > 0 && c.Lines[line-1].Blank
 }
 
 // alike reports whether two lines share at least half of their words.

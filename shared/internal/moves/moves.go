@@ -21,6 +21,15 @@ const (
 	workPerToken = 100
 )
 
+// A pass takes the blocks that have some equal lines of real code at least. Those that start a paragraph go first, or a
+// block would take the last lines of a function that merely ends like the one above it.
+type pass struct {
+	least      int
+	paragraphs bool
+}
+
+var passes = []pass{{largeLines, true}, {minLines, true}, {largeLines, false}, {minLines, false}}
+
 // End is adjacent deleted or added lines, from First up to End.
 type End struct {
 	Side       *compare.Side
@@ -70,9 +79,9 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 		targets = append(targets, newSide(after, false))
 		f.work += workPerToken * len(after.IDs)
 	}
-	for _, least := range []int{largeLines, minLines} {
+	for _, each := range passes {
 		for _, to := range targets {
-			f.search(to, least)
+			f.search(to, each)
 		}
 	}
 	for i := range f.blocks {
@@ -85,7 +94,7 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 
 // seedAt returns the tokens from a line on, if a block can start there.
 func (f *finder) seedAt(at place) (key seed, ok bool) {
-	if !at.loose[at.line] || at.taken[at.line] {
+	if !at.edited[at.line] || at.taken[at.line] {
 		return key, false
 	}
 	start := at.Start(at.line)
@@ -108,13 +117,21 @@ func (f *finder) index(from *side) {
 	}
 }
 
-func (f *finder) search(to *side, least int) {
+func (f *finder) search(to *side, each pass) {
+	least := each.least
 	for line := 0; line < len(to.Lines) && f.work > 0; line++ {
+		if each.paragraphs && !to.startsParagraph(line) {
+			continue
+		}
 		from, found := f.best(place{to, line})
 		if !found {
 			continue
 		}
-		b := f.grow(from, place{to, line})
+		at := place{to, line}
+		if !each.paragraphs {
+			f.growUp(&from, &at)
+		}
+		b := f.grow(from, at)
 		if b.substance >= least {
 			b.take()
 			f.blocks = append(f.blocks, b)
@@ -144,13 +161,23 @@ func (f *finder) best(to place) (from place, found bool) {
 		if f.work--; c.taken[c.line] {
 			continue
 		}
+		if tried++; editedInPlace(c, to) {
+			continue
+		}
 		a, aEnd := c.Start(c.line), c.Start(c.runEnd(c.line, maxCompared/4))
 		if n := f.equalRun(c.IDs[a:min(aEnd, a+maxCompared)], to.IDs[b:bEnd]); n > longest {
 			from, longest = c, n
 		}
-		tried++
 	}
 	return from, longest >= seedTokens
+}
+
+// editedInPlace reports whether two lines are better explained by where they stand.
+func editedInPlace(from, to place) bool {
+	if from.Segments[from.line] == to.Segments[to.line] {
+		return !from.loose[from.line] || !to.loose[to.line]
+	}
+	return !from.loose[from.line] && !to.loose[to.line]
 }
 
 func (f *finder) equalRun(before, after []tokens.ID) (n int) {

@@ -8,12 +8,12 @@ import (
 // A side is one side of a file during the search.
 type side struct {
 	*compare.Side
-	// loose marks the changed lines of which most tokens have no partner where they stand.
-	loose, taken []bool
+	// edited marks the changed lines with a token that has no partner where it stands, and loose those with many.
+	edited, loose, taken []bool
 }
 
 func newSide(s *compare.Side, old bool) *side {
-	made := &side{Side: s, loose: make([]bool, len(s.Lines)), taken: make([]bool, len(s.Lines))}
+	made := &side{Side: s, edited: make([]bool, len(s.Lines)), loose: make([]bool, len(s.Lines)), taken: make([]bool, len(s.Lines))}
 	var segment *compare.Segment
 	next := 0 // the first of its pieces that may reach this line
 	for line := range s.Lines {
@@ -34,7 +34,7 @@ func newSide(s *compare.Side, old bool) *side {
 			}
 			changed, next = changed+max(min(stop, end)-max(first, start), 0), i
 		}
-		made.loose[line] = 3*changed > end-start
+		made.edited[line], made.loose[line] = changed > 0, 3*changed > end-start
 	}
 	return made
 }
@@ -45,6 +45,10 @@ func (s *side) free(line, neighbour int) bool {
 		return false
 	}
 	return int(s.Lines[line].Row-s.Lines[neighbour].Row) == line-neighbour
+}
+
+func (s *side) startsParagraph(line int) bool {
+	return line == 0 || s.Lines[line-1].Blank || !s.Lines[line-1].Changed
 }
 
 // runEnd returns the end of the free lines from one on, of which it counts up to most.

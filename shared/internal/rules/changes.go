@@ -46,13 +46,25 @@ func (c *changes) of(t *trial, p tokendiff.Piece) *change {
 	if p.Size() > maxChangeTokens {
 		return new(change)
 	}
-	c.setKey(t.Old.IDs[p.A:p.AEnd], t.New.IDs[p.B:p.BEnd])
+	if t.dropsRepeat(p) {
+		c.setKey(t.Old.IDs[p.A:p.AEnd-1], nil)
+		c.key = append(c.key, 0)
+	} else {
+		c.setKey(t.Old.IDs[p.A:p.AEnd], t.New.IDs[p.B:p.BEnd])
+	}
 	found := c.byTokens[string(c.key)]
 	if found == nil {
 		found = new(change)
 		c.byTokens[string(c.key)] = found
 	}
 	return found
+}
+
+// dropsRepeat reports whether a piece drops a colon and the name before it, as in {x: x} to {x}. That is the same change
+// whatever the name.
+func (t *trial) dropsRepeat(p tokendiff.Piece) bool {
+	ids := t.Old.IDs
+	return p.B == p.BEnd && p.AEnd-p.A == 2 && p.A > t.A && ids[p.A].Is(':') && ids[p.A-1] == ids[p.A+1] && ids[p.A+1].Class() == tokens.Name
 }
 
 // undone counts the pieces that do the reverse of one, as where two lines swap places.

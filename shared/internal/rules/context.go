@@ -118,8 +118,18 @@ func (c *candidate) sides() (before, after [][2]int) {
 	return before, after
 }
 
+const repeatLabel = "name: name → name"
+
+func (c *candidate) dropsRepeat() bool {
+	first := c.sample.pieces[0]
+	return len(c.sample.pieces) == 1 && c.start == c.end && c.sample.trial.dropsRepeat(first)
+}
+
 func (c *candidate) label(dictionary *tokens.Dictionary) string {
 	const maxPieces = 4
+	if c.dropsRepeat() {
+		return repeatLabel
+	}
 	write := func(t *tokens.Text, ranges [][2]int) string {
 		var parts []string
 		for _, r := range ranges[:min(len(ranges), maxPieces)] {
@@ -136,12 +146,25 @@ func (c *candidate) label(dictionary *tokens.Dictionary) string {
 	case was == "":
 		return "+ " + is
 	case is == "":
-		return "− " + was
+		return "− " + was + c.where()
 	}
-	return was + " → " + is
+	return was + " → " + is + c.where()
+}
+
+// where tells a rule for comments from one for code with the same words.
+func (c *candidate) where() string {
+	t := c.sample.trial
+	inDocument := t.AEnd > t.A && t.Old.IDs[t.AEnd-1].Class() == tokens.Space
+	if first := c.sample.pieces[0]; !c.rename && !inDocument && first.A < first.AEnd && t.Old.IDs[first.A].IsProse() {
+		return " in comments"
+	}
+	return ""
 }
 
 func (c *candidate) spelling(dictionary *tokens.Dictionary) (spelled []byte) {
+	if c.dropsRepeat() {
+		return []byte(repeatLabel)
+	}
 	spell := func(ids []tokens.ID) {
 		for _, id := range ids {
 			text := dictionary.Text(id)

@@ -54,6 +54,9 @@ func propose(dictionary *tokens.Dictionary, c *change, class class) *proposal {
 	if p.class == wordChange || p.class != nameChange && first.A < first.AEnd {
 		p.general = &candidate{sample: sample, start: first.A, end: first.AEnd, risky: p.class < wordChange}
 	}
+	if len(sample.pieces) == 1 && sample.trial.dropsRepeat(first) { // it has no tokens of its own to look for
+		p.general.end = p.general.start
+	}
 	byContext := map[string]*candidate{}
 	var key []byte
 	for _, u := range c.uses {

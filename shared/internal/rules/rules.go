@@ -152,7 +152,7 @@ func findNear(trials []trial, candidates []*candidate) {
 		}
 	}
 	for i := range trials {
-		if c := trials[i].near; c != nil && c.nearly <= max(3, c.folds/10) {
+		if c := trials[i].near; c != nil && c.nearly <= max(3, c.folds/50) {
 			trials[i].Near = c.number
 		}
 	}

@@ -29,8 +29,8 @@ const (
 
 // Language says how to read a file without a grammar. Its zero value keeps every byte.
 type Language struct {
-	// Grammar says that a host can parse the file.
-	Grammar bool
+	// Grammar says that a host can parse the file, and ByLayout that indentation alone says where a block ends.
+	Grammar, ByLayout bool
 
 	spacing spacing
 	breaks  breaks
@@ -59,7 +59,7 @@ var (
 	}
 	python = Language{
 		spacing: freeSpacing, breaks: pythonBreaks, lineComment: "#", quotes: `"'`, freeQuotes: true, tripleQuotes: true,
-		joinsStrings: true, trailingCommas: true,
+		joinsStrings: true, trailingCommas: true, ByLayout: true,
 	}
 	rust = Language{
 		spacing: freeSpacing, lineComment: "//", blockComments: true, quotes: `"'`, longQuotes: `"`, charQuotes: true, trailingCommas: true,
@@ -104,7 +104,9 @@ func languageOf(name string) (_ Language, grammar bool) {
 		return braced, false
 	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt":
 		return Language{words: ProseWord, looseEnds: true}, false
-	case ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".xml", ".csv", ".tsv", ".jsonc", ".json5":
+	case ".yaml", ".yml":
+		return Language{words: ValueWord, looseEnds: true, ByLayout: true}, false
+	case ".toml", ".ini", ".cfg", ".conf", ".properties", ".xml", ".csv", ".tsv", ".jsonc", ".json5":
 		return Language{words: ValueWord, looseEnds: true}, false
 	case ".html", ".htm", ".vue", ".svelte", ".sql", ".scala", ".hs", ".ex", ".exs":
 		return Language{quotes: `"'`, looseEnds: true}, false
@@ -113,9 +115,6 @@ func languageOf(name string) (_ Language, grammar bool) {
 	}
 	return Language{quotes: `"'`}, false
 }
-
-// ByLayout reports whether indentation alone says where a block ends.
-func (l *Language) ByLayout() bool { return l.breaks == pythonBreaks }
 
 // Doubts reports whether a line shows that the white space around it may lie in a string, or in markup. known says
 // that the file is read from its first line.

@@ -126,8 +126,9 @@ func (w *writer) isDirective(comment []byte, body int) bool {
 
 func (w *writer) addLineComment(marker ID, body []byte) {
 	firstWord, _, _ := bytes.Cut(body, []byte(" "))
+	mayDirect := bytes.ContainsAny(firstWord, "@#-+") || bytes.HasSuffix(firstWord, []byte(":")) // as in "@ts-ignore" or "type: ignore"
 	follows := marker == w.marker && w.markerEnd == len(w.IDs) && w.markerLine == w.line-1
-	if !follows || len(body) == 0 || bytes.ContainsAny(firstWord, "@#:-+") {
+	if !follows || len(body) == 0 || mayDirect {
 		w.add(marker)
 	}
 	w.spaced = true
