@@ -7,9 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 
-	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -26,27 +24,16 @@ func (o Of) WriteJSON(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10) // keeps its first error for Flush
 	_, _ = out.Write(terminal.JSON(bytes.TrimSuffix(text, []byte("}"))))
 	for _, name := range []string{"to_read", "patterns", "unique", "moves", "hints", "folders"} {
-		if err := o.writeList(ctx, out, name); err != nil {
+		fmt.Fprintf(out, `,"%s":[`, name)
+		err := o.Reader.EachRawRun(ctx, name, o.View, func(items []byte) error {
+			_, err := out.Write(terminal.JSON(items))
+			return err
+		})
+		if err != nil {
 			return err
 		}
+		fmt.Fprint(out, "]")
 	}
 	fmt.Fprintln(out, "}")
 	return out.Flush()
-}
-
-// writeList passes on the engine's own JSON, since decoding and encoding it costs a good part of an analysis.
-func (o Of) writeList(ctx context.Context, out *bufio.Writer, name string) error {
-	list := func(ctx context.Context, view string, from, limit int) (driver.List[json.RawMessage], error) {
-		return o.Reader.RawList(ctx, name, view, from, limit)
-	}
-	fmt.Fprintf(out, `,"%s":[`, name)
-	separator := ""
-	_, err := each(ctx, o.View, list, math.MaxInt32, func(item json.RawMessage) error {
-		_, _ = out.WriteString(separator)
-		separator = ","
-		_, err := out.Write(terminal.JSON(item))
-		return err
-	})
-	fmt.Fprint(out, "]")
-	return err
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"os"
 	"strings"
 	"unicode"
@@ -46,6 +47,9 @@ func isUnsafe(r rune) bool {
 
 // JSON escapes the unsafe characters that a JSON string may hold raw. The value of the document stays the same.
 func JSON(document []byte) []byte {
+	if !slices.ContainsFunc(document, func(b byte) bool { return b >= 0x7f }) {
+		return document
+	}
 	out := make([]byte, 0, len(document))
 	for _, r := range string(document) {
 		if r >= 0x7f && isUnsafe(r) {

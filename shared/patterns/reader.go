@@ -110,9 +110,9 @@ func (p Page) atMost(most int64) Page {
 
 // list ends early where a read fails, since starting again for each missing block would take quadratic time.
 func (r *Reader) list(page Page, total int, item func(i int) error) (err error) {
-	short := false
+	short, i := false, page.From
 	r.out.Array("items", func() {
-		for i := page.From; i < min(page.From+page.Limit, int64(total)) && err == nil; i++ {
+		for ; i < min(page.From+page.Limit, int64(total)) && err == nil; i++ {
 			before := r.out
 			if err = item(int(i)); err != nil && i-page.From >= minItems {
 				r.out, err, short = before, nil, true
@@ -122,6 +122,7 @@ func (r *Reader) list(page Page, total int, item func(i int) error) (err error) 
 	})
 	r.out.Int("total", int64(total))
 	r.out.Bool("short", short)
+	r.out.Int("next", i)
 	return err
 }
 

@@ -23,6 +23,7 @@ type Batch struct {
 	Weight int
 
 	dictionary tokens.Dictionary
+	lexer      tokens.Lexer
 	comparer   compare.Comparer
 	moves      []moves.Move
 	moved      [][]compare.Segment // of each move
@@ -31,7 +32,7 @@ type Batch struct {
 // Add compares a part where it stands. streams is what a parser made of its two sources, or nil.
 func (b *Batch) Add(p *Part, streams *[2][]byte) {
 	if !p.Generated && len(p.Edits) > 0 {
-		p.tokenise(&b.dictionary, streams)
+		p.tokenise(&b.lexer, &b.dictionary, streams)
 		p.segments = b.comparer.InPlace(&p.old, &p.new)
 		if p.new.ByLayout && len(p.new.Nodes) == 0 {
 			p.compareIndentation(&b.dictionary)
@@ -76,7 +77,7 @@ func (b *Batch) candidates() (all []*compare.Segment) {
 func (b *Batch) FindMoves() (complete bool) {
 	before, after := b.sides()
 	renames := rules.FindRenames(&b.dictionary, b.candidates())
-	b.moves, complete = moves.Find(&b.dictionary, before, after, renames.Renamed)
+	b.moves, complete = moves.Find(&b.dictionary, before, after, renames)
 	for i := range b.moves {
 		m := &b.moves[i]
 		for _, end := range []moves.End{m.From, m.To} {

@@ -3,6 +3,8 @@
 package folding
 
 import (
+	"slices"
+
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/compare"
 	"github.com/quire-review/quire/shared/internal/edits"
@@ -71,6 +73,9 @@ type Gatherer struct {
 
 	part    *Part
 	commits int
+	edits   []Edit
+	rows    []row
+	text    []byte
 	// rowsBefore and textBefore are the part's sizes at the start of the current edit.
 	rowsBefore, textBefore int
 }
@@ -81,22 +86,34 @@ func (g *Gatherer) File(file *diff.File) {
 	if file.Commit != nil {
 		g.commits++
 	}
-	const usualRows, usualRowBytes = 4096, 40
-	rows := min(file.Rows, usualRows)
-	g.part = &Part{File: *file, First: true, commit: g.commits, rows: make([]row, 0, rows), text: make([]byte, 0, rows*usualRowBytes)}
+	g.start(file)
+	g.part.First = true
 }
 
 // End finishes the last file.
 func (g *Gatherer) End() {
 	if g.part != nil {
 		g.part.Last = true
-		g.Done, g.part = append(g.Done, g.part), nil
+		g.finish()
 	}
 }
 
+// start lends the part the buffers of the one before, so that only a copy of the right size is made for each.
+func (g *Gatherer) start(file *diff.File) {
+	g.part = &Part{File: *file, commit: g.commits, Edits: g.edits[:0], rows: g.rows[:0], text: g.text[:0]}
+}
+
+func (g *Gatherer) finish() {
+	p := g.part
+	g.edits, g.rows, g.text = p.Edits, p.rows, p.text
+	p.Edits, p.rows, p.text = slices.Clone(p.Edits), slices.Clone(p.rows), slices.Clone(p.text)
+	g.Done, g.part = append(g.Done, p), nil
+}
+
 func (g *Gatherer) cut() {
-	g.Done = append(g.Done, g.part)
-	g.part = &Part{File: g.part.File, commit: g.commits}
+	file := g.part.File
+	g.finish()
+	g.start(&file)
 }
 
 // Context takes a row outside edits.

@@ -147,7 +147,7 @@ func (p *Part) startHunk(language *tokens.Language, before, after int) {
 }
 
 // tokenise reads both sides from a parser's streams if there are any, and otherwise lexes them.
-func (p *Part) tokenise(dictionary *tokens.Dictionary, streams *[2][]byte) {
+func (p *Part) tokenise(lexer *tokens.Lexer, dictionary *tokens.Dictionary, streams *[2][]byte) {
 	language := tokens.LanguageOf(p.File.Path)
 	if p.File.PreviousPath != "" && tokens.LanguageOf(p.File.PreviousPath) != language {
 		language, streams, p.Unparsed = tokens.Language{}, nil, NoGrammar
@@ -166,10 +166,10 @@ func (p *Part) tokenise(dictionary *tokens.Dictionary, streams *[2][]byte) {
 		p.old, p.new = compare.Side{}, compare.Side{}
 		p.useHunks(&language)
 	}
-	for i, side := range sides {
-		if streams == nil {
-			tokens.Lex(&side.Text, p.lines[i], &language, dictionary)
-		}
+	if streams == nil {
+		lexer.Lex([2]*tokens.Text{&p.old.Text, &p.new.Text}, p.lines, &language, dictionary)
+	}
+	for _, side := range sides {
 		side.File, side.Commit, side.ByLayout = p.File.Index, p.commit, language.ByLayout
 		side.Ready()
 	}

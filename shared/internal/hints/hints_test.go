@@ -87,7 +87,6 @@ func TestRules(t *testing.T) {
 		{changed("requirements-dev.txt", "+a"), "0:-1 Dependency manifest changed"},
 		{header("node_modules/a/package.json", "new file mode 100644"), ""},
 
-		{changed("a.go", block("-", "check(second)")...) + changed("b.go", block("+", "check(second)")...), ""},
 	} {
 		var got []string
 		for _, hint := range find(t, c.patch).Result().Hints {

@@ -14,7 +14,7 @@ const (
 	// edgeLines is how many differing lines at a block's start or end still belong to it.
 	edgeLines = 3
 	// reachLines is how far a block looks ahead at once.
-	reachLines = 256
+	reachLines = 8
 )
 
 // A block is a move in the making.
@@ -58,7 +58,8 @@ func (f *finder) grow(from, to place) block {
 	for lineStart := b.token; ; {
 		n := f.equalRun(a.ahead(), b.ahead())
 		if n == 0 {
-			if !f.bridge(&a, &b) {
+			// A gap much longer than what is equal so far would hardly leave a block that is mostly kept.
+			if !f.bridge(&a, &b, min(maxGap, 4*equal)) {
 				break
 			}
 			lineStart = -1
@@ -118,16 +119,16 @@ func (s *side) tokenLineAbove(line int) int {
 
 // bridge moves to the nearest place where the block goes on. A difference in the first line of a paragraph on both sides
 // ends the block instead, since what follows may come from anywhere.
-func (f *finder) bridge(a, b *cursor) bool {
+func (f *finder) bridge(a, b *cursor, longest int) bool {
 	before, after := a.ahead(), b.ahead()
 	if len(before) == 0 || len(after) == 0 || a.startsParagraph(a.LineOf(a.token)) && b.startsParagraph(b.LineOf(b.token)) {
 		return false
 	}
-	for gap := 1; gap <= maxGap && gap < len(before)+len(after); gap++ {
+	for gap := 1; gap <= longest && gap < len(before)+len(after); gap++ {
 		needed := resumeTokens + gap/gapPerToken
 		for dropped := max(0, gap-len(after)+1); dropped <= min(gap, len(before)-1); dropped++ {
 			restA, restB := before[dropped:], after[gap-dropped:]
-			if f.work--; restA[0] != restB[0] && f.renamed(restA[0]) != restB[0] {
+			if f.work--; restA[0] != restB[0] && f.renames.Renamed(restA[0]) != restB[0] {
 				continue
 			}
 			if f.equalRun(restA[:min(needed, len(restA))], restB) == needed {
@@ -147,7 +148,7 @@ func (f *finder) alike(before, after []tokens.ID) bool {
 	for _, id := range before {
 		if id.Class() != tokens.Sign {
 			words++
-			if slices.Contains(after, f.renamed(id)) {
+			if slices.Contains(after, f.renames.Renamed(id)) {
 				shared++
 			}
 		}

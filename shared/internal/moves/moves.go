@@ -4,6 +4,7 @@ package moves
 
 import (
 	"github.com/quire-review/quire/shared/internal/compare"
+	"github.com/quire-review/quire/shared/internal/rules"
 	"github.com/quire-review/quire/shared/internal/tokendiff"
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
@@ -51,23 +52,18 @@ type place struct {
 	line int
 }
 
-type seed struct {
-	commit int
-	ids    [seedTokens]tokens.ID
-}
-
 type finder struct {
 	dictionary *tokens.Dictionary
-	renamed    func(tokens.ID) tokens.ID
-	seeds      map[seed][]place
+	renames    *rules.Renames
+	seeds      map[uint64]*sources
 	blocks     []block
 	work       int // what is left
 }
 
-// Find returns the moves in no order. renamed gives an old token as it would be on the new side. complete is false if
+// Find returns the moves in no order. complete is false if
 // the search was given up.
-func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, renamed func(tokens.ID) tokens.ID) (found []Move, complete bool) {
-	f := finder{dictionary: dictionary, renamed: renamed, seeds: map[seed][]place{}, work: 1 << 22}
+func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, renames *rules.Renames) (found []Move, complete bool) {
+	f := finder{dictionary: dictionary, renames: renames, seeds: map[uint64]*sources{}, work: 1 << 22}
 	for _, before := range oldSides {
 		f.index(newSide(before, true))
 	}
@@ -77,6 +73,7 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 	var targets []*side
 	for _, after := range newSides {
 		targets = append(targets, newSide(after, false))
+		f.findSeeds(targets[len(targets)-1])
 		f.work += workPerToken * len(after.IDs)
 	}
 	for _, each := range passes {
@@ -92,84 +89,109 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 	return found, f.work > 0
 }
 
-// seedAt returns the tokens from a line on, if a block can start there.
-func (f *finder) seedAt(at place) (key seed, ok bool) {
-	if !at.edited[at.line] || at.taken[at.line] {
-		return key, false
+// seedAt returns a hash of the tokens from a line on, if a block can start there. Lines of different commits never match.
+func (f *finder) seedAt(at place, old bool) (hash uint64, ok bool) {
+	if !at.edited[at.line] {
+		return 0, false
 	}
 	start := at.Start(at.line)
-	if start+seedTokens > at.Start(at.runEnd(at.line, seedTokens*2)) {
-		return key, false
+	for end := at.line + 1; at.Start(end) < start+seedTokens; end++ {
+		if !at.free(end, at.line) || end-at.line > 2*seedTokens {
+			return 0, false
+		}
 	}
-	key.commit = at.Commit
-	copy(key.ids[:], at.IDs[start:])
-	return key, true
+	hash = uint64(at.Commit)
+	for _, id := range at.IDs[start : start+seedTokens] {
+		if old {
+			id = f.renames.Renamed(id)
+		}
+		hash = (hash ^ hash>>32 ^ uint64(id)) * 0x9E3779B97F4A7C15
+	}
+	return hash, true
 }
 
 func (f *finder) index(from *side) {
 	for line := range from.Lines {
-		if key, ok := f.seedAt(place{from, line}); ok {
-			for i, id := range key.ids {
-				key.ids[i] = f.renamed(id)
+		if hash, ok := f.seedAt(place{from, line}, true); ok {
+			alike := f.seeds[hash]
+			if alike == nil {
+				alike = new(sources)
+				f.seeds[hash] = alike
 			}
-			f.seeds[key] = append(f.seeds[key], place{from, line})
+			alike.places = append(alike.places, place{from, line})
+		}
+	}
+}
+
+func (f *finder) findSeeds(to *side) {
+	for line := range to.Lines {
+		if hash, ok := f.seedAt(place{to, line}, false); ok {
+			if alike := f.seeds[hash]; alike != nil {
+				to.seeded = append(to.seeded, seededLine{line, alike})
+			}
 		}
 	}
 }
 
 func (f *finder) search(to *side, each pass) {
-	least := each.least
-	for line := 0; line < len(to.Lines) && f.work > 0; line++ {
-		if each.paragraphs && !to.startsParagraph(line) {
+	passed := 0
+	for _, seeded := range to.seeded {
+		at := place{to, seeded.line}
+		if at.line < passed || to.taken[at.line] || f.work <= 0 || each.paragraphs != to.startsParagraph(at.line) {
 			continue
 		}
-		from, found := f.best(place{to, line})
+		from, found := f.best(at, seeded.sources)
 		if !found {
 			continue
 		}
-		at := place{to, line}
 		if !each.paragraphs {
 			f.growUp(&from, &at)
 		}
 		b := f.grow(from, at)
-		if b.substance >= least {
+		if b.substance >= each.least {
 			b.take()
 			f.blocks = append(f.blocks, b)
 		}
 		// Each line of a long block that was refused would only grow it again.
-		if b.substance >= least || b.toLines[1]-line > 2*largeLines {
-			line = b.toLines[1] - 1
+		if b.toLines[1]-at.line > 2*largeLines {
+			passed = b.toLines[1]
 		}
 	}
 }
 
 // best returns the free deleted line from which the most tokens equal those from an added one on.
-func (f *finder) best(to place) (from place, found bool) {
-	key, ok := f.seedAt(to)
-	candidates := f.seeds[key]
-	if !ok || len(candidates) == 0 {
-		return from, false
+func (f *finder) best(to place, alike *sources) (from place, found bool) {
+	for len(alike.places) > 0 && alike.places[0].taken[alike.places[0].line] {
+		alike.places = alike.places[1:]
 	}
-	for len(candidates) > 0 && candidates[0].taken[candidates[0].line] {
-		candidates = candidates[1:]
-		f.seeds[key] = candidates
-	}
-	b, bEnd := to.Start(to.line), to.Start(to.runEnd(to.line, maxCompared/4))
 	longest, tried := 0, 0
-	for i := 0; i < len(candidates) && tried < maxCandidates; i++ {
-		c := candidates[i]
+	for i := 0; i < len(alike.places) && tried < maxCandidates; i++ {
+		c := alike.places[i]
 		if f.work--; c.taken[c.line] {
 			continue
 		}
-		if tried++; editedInPlace(c, to) {
+		if tried++; c.Commit != to.Commit || editedInPlace(c, to) {
 			continue
 		}
-		a, aEnd := c.Start(c.line), c.Start(c.runEnd(c.line, maxCompared/4))
-		if n := f.equalRun(c.IDs[a:min(aEnd, a+maxCompared)], to.IDs[b:bEnd]); n > longest {
+		a, b := c.Start(c.line), to.Start(to.line)
+		n := f.equalRun(c.IDs[a:min(len(c.IDs), a+maxCompared)], to.IDs[b:])
+		if n > longest {
+			n = min(n, c.freeTokens(n), to.freeTokens(n))
+		}
+		if n > longest {
 			from, longest = c, n
 		}
 	}
 	return from, longest >= seedTokens
+}
+
+// freeTokens counts the tokens of the free lines from a place on, until it has some.
+func (p place) freeTokens(wanted int) int {
+	end := p.line + 1
+	for p.Start(end)-p.Start(p.line) < wanted && p.free(end, p.line) {
+		end++
+	}
+	return p.Start(end) - p.Start(p.line)
 }
 
 // editedInPlace reports whether two lines are better explained by where they stand.
@@ -181,7 +203,7 @@ func editedInPlace(from, to place) bool {
 }
 
 func (f *finder) equalRun(before, after []tokens.ID) (n int) {
-	for n < min(len(before), len(after)) && (before[n] == after[n] || f.renamed(before[n]) == after[n]) {
+	for n < min(len(before), len(after)) && (before[n] == after[n] || f.renames.Renamed(before[n]) == after[n]) {
 		n++
 	}
 	f.work -= n + 1

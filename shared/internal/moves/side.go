@@ -5,11 +5,21 @@ import (
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
 
+type seededLine struct {
+	line    int
+	sources *sources
+}
+
+// sources is the deleted lines that start alike, but for the first that have been taken.
+type sources struct{ places []place }
+
 // A side is one side of a file during the search.
 type side struct {
 	*compare.Side
 	// edited marks the changed lines with a token that has no partner where it stands, and loose those with many.
 	edited, loose, taken []bool
+	// seeded lists the added lines that start as some deleted line does.
+	seeded []seededLine
 }
 
 func newSide(s *compare.Side, old bool) *side {
@@ -63,11 +73,10 @@ func (s *side) runEnd(line, most int) int {
 // isCode reports whether a line is evidence of a move. Unrelated code shares its brackets, imports and stock phrases.
 func (f *finder) isCode(ids []tokens.ID) bool {
 	for i, id := range ids {
-		text := f.dictionary.Text(id)
 		switch {
-		case i < 2 && (text == "import" || text == "include" || text == "using" || text == "package" || text == "from" || text == "use"):
+		case i < 2 && f.dictionary.Has(id, "import", "include", "using", "package", "from", "use"):
 			return false
-		case id.Class() == tokens.Name && text != "err":
+		case id.Class() == tokens.Name && !f.dictionary.Has(id, "err"):
 			return true
 		case id.Class() == tokens.ValueWord && (len(ids) > i+1 && ids[len(ids)-1].Class() != tokens.Quote),
 			id.Class() == tokens.ProseWord && ids[len(ids)-1].Class() == tokens.Space:

@@ -81,7 +81,7 @@ func (u *use) nameBeside(dictionary *tokens.Dictionary, by int) int {
 func (u *use) context(dictionary *tokens.Dictionary, of class) (start, end int, ok bool) {
 	t, p := u.trial, u.pieces[0]
 	qualifies := func(between []tokens.ID) bool {
-		return of != nameChange || len(between) == 1 && strings.Contains(". :: -> ?.", dictionary.Text(between[0]))
+		return of != nameChange || len(between) == 1 && dictionary.Has(between[0], ".", "::", "->", "?.")
 	}
 	if name := u.nameBeside(dictionary, -1); name >= 0 && qualifies(t.Old.IDs[name+1:p.A]) {
 		// A key such as tls-verify is one name.
@@ -98,13 +98,21 @@ func (u *use) context(dictionary *tokens.Dictionary, of class) (start, end int, 
 
 func joinsKey(id tokens.ID) bool { return id.Word() == '-' || id.Word() == '.' }
 
-func (u *use) beside(dictionary *tokens.Dictionary) string {
-	for _, by := range []int{-1, 1} {
-		if name := u.nameBeside(dictionary, by); name >= 0 {
-			return dictionary.Excerpt(&u.trial.Old.Text, name, name+1)
-		}
+// beside returns the nearest name. shown keeps the names that have been written out.
+func (u *use) beside(dictionary *tokens.Dictionary, shown map[tokens.ID]string) string {
+	name := u.nameBeside(dictionary, -1)
+	if name < 0 {
+		name = u.nameBeside(dictionary, 1)
 	}
-	return ""
+	if name < 0 {
+		return ""
+	}
+	text, known := shown[u.trial.Old.IDs[name]]
+	if !known {
+		text = dictionary.Excerpt(&u.trial.Old.Text, name, name+1)
+		shown[u.trial.Old.IDs[name]] = text
+	}
+	return text
 }
 
 // sides returns the old and new tokens of each of a rule's pieces, the first with its context.

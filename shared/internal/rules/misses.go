@@ -13,8 +13,10 @@ const maxAlike = 32
 
 // A search looks for the old tokens of all candidates at once.
 type search struct {
-	// starts says by word whether any candidate starts with it. One with a single token has 0 for its second.
-	starts   []bool
+	// alone says by word whether a candidate is that token alone, which has 0 for its second. pairs is a filter of the
+	// first two tokens of the others.
+	alone    []bool
+	pairs    [1 << 16]bool
 	byStart  map[[2]tokens.ID][]*candidate
 	anyRisky bool
 }
@@ -23,7 +25,7 @@ func (c *candidate) wanted() []tokens.ID { return c.sample.trial.Old.IDs[c.start
 
 // countMisses finds where each candidate could apply, but nothing has changed.
 func countMisses(dictionary *tokens.Dictionary, candidates []*candidate, trials []trial, oldSides []*compare.Side) {
-	s := search{starts: make([]bool, dictionary.Len()), byStart: map[[2]tokens.ID][]*candidate{}}
+	s := &search{alone: make([]bool, dictionary.Len()), byStart: map[[2]tokens.ID][]*candidate{}}
 	for _, c := range candidates {
 		s.add(c)
 	}
@@ -50,20 +52,29 @@ func (s *search) add(c *candidate) {
 		return
 	}
 	s.byStart[key] = append(s.byStart[key], c)
-	s.starts[key[0].Word()], s.anyRisky = true, s.anyRisky || c.risky
+	s.anyRisky = s.anyRisky || c.risky
+	if c.end-c.start == 1 {
+		s.alone[key[0].Word()] = true
+	} else {
+		s.pairs[hashOf(key[0], key[1])] = true
+	}
+}
+
+func hashOf(first, second tokens.ID) uint16 {
+	const spread = 0x9E3779B1
+	return uint16((uint32(first)*spread + uint32(second)) * spread >> 16)
 }
 
 // each visits the candidates that stand in some tokens, with where they start.
 func (s *search) each(ids []tokens.ID, visit func(c *candidate, at int)) {
 	for at, id := range ids {
-		if !s.starts[id.Word()] {
+		if s.alone[id.Word()] {
+			for _, c := range s.byStart[[2]tokens.ID{id}] {
+				visit(c, at)
+			}
+		}
+		if at+1 == len(ids) || !s.pairs[hashOf(id, ids[at+1])] {
 			continue
-		}
-		for _, c := range s.byStart[[2]tokens.ID{id}] {
-			visit(c, at)
-		}
-		if at+1 == len(ids) {
-			return
 		}
 		for _, c := range s.byStart[[2]tokens.ID{id, ids[at+1]}] {
 			if wanted := c.wanted(); slices.Equal(wanted, ids[at:min(at+len(wanted), len(ids))]) {

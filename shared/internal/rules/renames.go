@@ -16,12 +16,13 @@ type Renames struct {
 	to         []tokens.ID
 	rules      []*candidate
 	candidates []*candidate
+	any        bool
 	// counts has the segments in which one name replaces another, and arrivals those for each new name.
 	counts   map[namePair]int
 	arrivals map[tokens.ID]int
 
 	// inUse has the new names that the side inUseBy had before.
-	isNew   map[tokens.ID]bool
+	isNew   []bool // by word
 	inUse   map[tokens.ID]bool
 	inUseBy *compare.Side
 }
@@ -30,7 +31,7 @@ type Renames struct {
 func FindRenames(dictionary *tokens.Dictionary, segments []*compare.Segment) *Renames {
 	r := &Renames{
 		to: make([]tokens.ID, dictionary.Len()), rules: make([]*candidate, dictionary.Len()),
-		counts: map[namePair]int{}, arrivals: map[tokens.ID]int{}, isNew: map[tokens.ID]bool{},
+		counts: map[namePair]int{}, arrivals: map[tokens.ID]int{}, isNew: make([]bool, dictionary.Len()),
 	}
 	// seen counts by word the old names that stay or are replaced, and replaced those for each pair.
 	seen, replaced := make([]int32, dictionary.Len()), map[namePair]int32{}
@@ -66,7 +67,7 @@ func FindRenames(dictionary *tokens.Dictionary, segments []*compare.Segment) *Re
 	}
 	for _, pair := range repeated {
 		if 4*replaced[pair] >= 3*seen[pair.from.Word()] && !r.merges(pair) && 4*r.counts[namePair{pair.to, pair.from}] < r.counts[pair] {
-			r.to[pair.from.Word()], r.isNew[pair.to] = pair.to, true
+			r.to[pair.from.Word()], r.isNew[pair.to.Word()], r.any = pair.to, true, true
 		}
 	}
 	return r
@@ -124,7 +125,7 @@ func dotted(s *compare.Segment, p, next tokendiff.Piece) bool {
 // explain takes the renames out of a segment's pieces, and notes the names that it should have renamed.
 func (r *Renames) explain(t *trial) {
 	t.rest = t.Pieces
-	if len(r.isNew) == 0 {
+	if !r.any {
 		return
 	}
 	t.rest = make([]tokendiff.Piece, 0, len(t.Pieces))
@@ -159,12 +160,12 @@ func (r *Renames) take(t *trial, a, b int) bool {
 		return false
 	}
 	c := r.ruleOf(from)
-	taken := use{trial: t, pieces: []tokendiff.Piece{{A: a, AEnd: a + 1, B: b, BEnd: b + 1}}, rule: c}
-	if t.uses = append(t.uses, taken); c.sample == nil || c.sample.trial.Old.IDs[c.start].IsProse() {
+	t.uses = append(t.uses, use{trial: t, pieces: []tokendiff.Piece{{A: a, AEnd: a + 1, B: b, BEnd: b + 1}}, rule: c})
+	if c.sample == nil || c.sample.trial.Old.IDs[c.start].IsProse() {
 		if c.sample == nil {
 			r.candidates = append(r.candidates, c)
 		}
-		c.sample, c.start, c.end = &taken, a, a+1
+		c.sample, c.start, c.end = new(t.uses[len(t.uses)-1]), a, a+1
 	}
 	return true
 }
@@ -181,7 +182,7 @@ func (r *Renames) wasInUse(before *compare.Side, name tokens.ID) bool {
 	if r.inUseBy != before {
 		r.inUseBy, r.inUse = before, map[tokens.ID]bool{}
 		for _, id := range before.IDs {
-			if id.Class() == tokens.Name && r.isNew[id] {
+			if id.Class() == tokens.Name && r.isNew[id.Word()] {
 				r.inUse[id] = true
 			}
 		}

@@ -57,6 +57,9 @@ func propose(dictionary *tokens.Dictionary, c *change, class class) *proposal {
 	if len(sample.pieces) == 1 && sample.trial.dropsRepeat(first) { // it has no tokens of its own to look for
 		p.general.end = p.general.start
 	}
+	if p.class == wordChange && first.A == first.AEnd { // nothing can speak against the general rule
+		return p
+	}
 	byContext := map[string]*candidate{}
 	var key []byte
 	for _, u := range c.uses {

@@ -119,6 +119,7 @@ func judge(trials []trial, candidates []*candidate) {
 
 // publish numbers the rules that fold something.
 func publish(dictionary *tokens.Dictionary, trials []trial) (found []Rule) {
+	names := map[tokens.ID]string{}
 	for i := range trials {
 		t := &trials[i]
 		for u := 0; u < len(t.uses) && !t.Open; u++ {
@@ -128,7 +129,7 @@ func publish(dictionary *tokens.Dictionary, trials []trial) (found []Rule) {
 				c.number, c.latest = int32(len(found)), nil
 			}
 			if rule := &found[c.number-1]; c.latest != t {
-				rule.Places = append(rule.Places, Place{t.Segment, t.uses[u].beside(dictionary)})
+				rule.Places = append(rule.Places, Place{t.Segment, t.uses[u].beside(dictionary, names)})
 				t.Rules, c.latest = append(t.Rules, c.number), t
 			}
 		}

@@ -19,8 +19,7 @@ func (x *lexer) canEndStatement(id ID) bool {
 	if id.Class() != Sign || id.Nesting() < 0 {
 		return true
 	}
-	text := x.dictionary.Text(id)
-	return text == "++" || text == "--" || text == ">" || text == "!" || byteKinds[text[0]] == letterByte
+	return x.dictionary.Has(id, "++", "--", ">", "!") || byteKinds[x.dictionary.Text(id)[0]] == letterByte
 }
 
 func (x *lexer) innerBracket() bracket {
@@ -59,8 +58,7 @@ func (x *lexer) joinsLines(sign ID) bool {
 	if sign.Nesting() < 0 {
 		return true
 	}
-	text := x.dictionary.Text(sign)
-	return x.language.breaks == scriptBreaks && (text == "." || text == "?." || text == "?" || text == "&&" || text == "||" || text == "??")
+	return x.language.breaks == scriptBreaks && x.dictionary.Has(sign, ".", "?.", "?", "&&", "||", "??")
 }
 
 // commaIsOptional keeps the comma that makes a tuple of one item, and the one after a hole in an array.

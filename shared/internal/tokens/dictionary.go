@@ -1,9 +1,11 @@
 package tokens
 
 import (
-	"strconv"
+	"bytes"
+	"hash/maphash"
 	"strings"
-	"unicode"
+
+	"github.com/quire-review/quire/shared/internal/word"
 )
 
 // The words that are no names, of all languages together.
@@ -18,48 +20,101 @@ var reserved = []struct {
 		import package using include typeof lambda`},
 }
 
-// Dictionary numbers the texts of tokens. Its zero value is ready.
+// Dictionary numbers the texts of tokens. Its zero value is ready. It is a table of its own because a map took half the
+// time of lexing.
 type Dictionary struct {
-	numbers map[string]int32
-	texts   []string
+	slots []slot // open addressing, at most half full
+	// seed is random so that nobody can write words that crowd one slot. No number depends on it.
+	seed    uint64
+	texts   []byte
+	ends    []int32 // of each text, after a 0
 	classes []Class // of the reserved words, which follow the single bytes
+}
+
+// A slot has the first bytes of a text, which is all of most.
+type slot struct {
+	start        uint64
+	size, number int32
 }
 
 const singleBytes = 256
 
 func (d *Dictionary) start() {
-	d.numbers = map[string]int32{}
+	d.slots, d.seed, d.ends = make([]slot, 1<<10), maphash.Bytes(maphash.MakeSeed(), nil)|1, []int32{0}
 	for b := range singleBytes {
-		d.texts = append(d.texts, string([]byte{byte(b)}))
+		d.texts, d.ends = append(d.texts, byte(b)), append(d.ends, int32(b+1))
 	}
 	for _, group := range reserved {
-		for word := range strings.FieldsSeq(group.words) {
-			d.ID([]byte(word), group.class)
+		for text := range strings.FieldsSeq(group.words) {
+			d.ID([]byte(text), group.class)
 			d.classes = append(d.classes, group.class)
 		}
 	}
 }
 
 // Len returns how many texts there are.
-func (d *Dictionary) Len() int { return max(len(d.texts), singleBytes) }
+func (d *Dictionary) Len() int { return max(len(d.ends)-1, singleBytes) }
+
+// startOf returns the first eight bytes of a text, filled up with zeros.
+func startOf(text []byte) (start uint64) {
+	if cap(text) >= word.Size {
+		return word.At(text[:word.Size], 0) & (1<<(8*min(len(text), word.Size)) - 1)
+	}
+	for i, b := range text {
+		start |= uint64(b) << (8 * i)
+	}
+	return start
+}
+
+// find returns the slot that holds a text, or the empty one where it belongs.
+func (d *Dictionary) find(text []byte) *slot {
+	start := startOf(text)
+	hash := (start ^ start>>31) * d.seed
+	for at := word.Size; at < len(text); at += word.Size {
+		hash = (hash ^ hash>>29 ^ startOf(text[at:])) * d.seed
+	}
+	for i := int(hash >> 33); ; i++ {
+		s := &d.slots[i&(len(d.slots)-1)]
+		if s.number == 0 || s.start == start && int(s.size) == len(text) && (len(text) <= word.Size || bytes.Equal(d.bytesOf(int(s.number)), text)) {
+			return s
+		}
+	}
+}
 
 // ID returns the token with a text.
 func (d *Dictionary) ID(text []byte, class Class) ID {
 	if len(text) == 1 {
 		return single(text[0], class)
 	}
-	number, known := d.numbers[string(text)]
-	if !known {
-		if d.numbers == nil {
-			d.start()
-			return d.ID(text, class)
-		}
-		number = int32(len(d.texts))
-		d.texts = append(d.texts, string(text))
-		d.numbers[d.texts[number]] = number
+	if d.slots == nil {
+		d.start()
+	}
+	found := d.find(text)
+	number := found.number
+	if number == 0 {
+		number = int32(d.Len())
+		*found = slot{startOf(text), int32(len(text)), number}
+		d.texts = append(d.texts, text...)
+		d.ends = append(d.ends, int32(len(d.texts)))
+		d.growIfCrowded()
 	}
 	return ID(number)<<classBits | ID(class)
 }
+
+func (d *Dictionary) growIfCrowded() {
+	if 2*d.Len() < len(d.slots) {
+		return
+	}
+	crowded := d.slots
+	d.slots = make([]slot, 4*len(crowded))
+	for _, s := range crowded {
+		if s.number != 0 {
+			*d.find(d.bytesOf(int(s.number))) = s
+		}
+	}
+}
+
+func (d *Dictionary) bytesOf(number int) []byte { return d.texts[d.ends[number]:d.ends[number+1]] }
 
 // word returns a run of letters and digits as a token of a class, unless it is a number or reserved. Outside code
 // only literals are reserved.
@@ -74,49 +129,21 @@ func (d *Dictionary) word(text []byte, class Class) ID {
 	return id
 }
 
-// Text returns a token's text.
-func (d *Dictionary) Text(id ID) string {
-	if d.numbers == nil {
+// Text returns a token's text, which the caller must not change.
+func (d *Dictionary) Text(id ID) []byte {
+	if d.slots == nil {
 		d.start()
 	}
-	return d.texts[id.Word()]
+	return d.bytesOf(id.Word())
 }
 
-const maxExcerpt = 48 // characters
-
-// Excerpt writes some tokens as one short line in which every character can be seen.
-func (d *Dictionary) Excerpt(t *Text, start, end int) string {
-	var shown []rune
-	for i := start; i < end && len(shown) <= maxExcerpt; i++ {
-		if len(shown) > 0 && shown[len(shown)-1] != ' ' && (t.Spaced[i] || t.IDs[i].Class() == Space) {
-			shown = append(shown, ' ')
-		}
-		if t.IDs[i].Class() == Space {
-			continue
-		}
-		for _, char := range d.Text(t.IDs[i]) {
-			if shown = appendVisible(shown, char); len(shown) > maxExcerpt {
-				break
-			}
+// Has reports whether a token has one of some texts.
+func (d *Dictionary) Has(id ID, texts ...string) bool {
+	text := d.Text(id)
+	for _, wanted := range texts {
+		if string(text) == wanted {
+			return true
 		}
 	}
-	if len(shown) > maxExcerpt {
-		shown = append(shown[:maxExcerpt], '…')
-	}
-	if trimmed := strings.TrimSpace(string(shown)); trimmed != "" {
-		return trimmed
-	}
-	return strings.Repeat("␣", min(end-start, 1))
-}
-
-func appendVisible(text []rune, char rune) []rune {
-	switch {
-	case char == '\n':
-		return append(text, '↵')
-	case char == '\t':
-		return append(text, '⇥')
-	case unicode.IsPrint(char):
-		return append(text, char)
-	}
-	return append(text, []rune(strings.Trim(strconv.QuoteRuneToASCII(char), "'"))...)
+	return false
 }

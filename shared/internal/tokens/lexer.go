@@ -36,30 +36,30 @@ type lexerState struct {
 	hasCode  bool
 }
 
-// Lex gives a text its tokens, from the bytes of each of its lines.
-func Lex(t *Text, lines [][]byte, language *Language, dictionary *Dictionary) {
-	x := lexer{writer: writer{Text: t, dictionary: dictionary, language: language}}
-	for i, line := range lines {
-		if i == 0 || t.Lines[i].StartsHunk {
-			x.lexerState = lexerState{spacing: language.spacing, hunkStart: len(t.IDs), brackets: x.brackets[:0], lastCode: lineBreak}
-			if t.Lines[i].Doubtful {
-				x.spacing = exactSpacing
-			}
+func (x *lexer) startLine(line int) {
+	if line == 0 || x.Lines[line].StartsHunk {
+		x.lexerState = lexerState{spacing: x.language.spacing, hunkStart: len(x.IDs), brackets: x.brackets[:0], lastCode: lineBreak}
+		if x.Lines[line].Doubtful {
+			x.spacing = exactSpacing
 		}
-		x.line, x.spaced, x.hasCode = i, true, false
-		t.Lines[i].First = int32(len(t.IDs))
-		if language.looseEnds {
-			line = bytes.TrimSuffix(line, []byte("\r"))
-		}
-		if x.spacing != freeSpacing {
-			x.spacedLine(line)
-			continue
-		}
-		if t.Lines[i].Number == 1 {
-			line = bytes.TrimPrefix(line, byteOrderMark)
-		}
-		x.codeLine(line)
 	}
+	x.line, x.spaced, x.hasCode = line, true, false
+	x.Lines[line].First = int32(len(x.IDs))
+}
+
+// read follows startLine.
+func (x *lexer) read(line []byte) {
+	if x.language.looseEnds {
+		line = bytes.TrimSuffix(line, []byte("\r"))
+	}
+	if x.spacing != freeSpacing {
+		x.spacedLine(line)
+		return
+	}
+	if x.Lines[x.line].Number == 1 {
+		line = bytes.TrimPrefix(line, byteOrderMark)
+	}
+	x.codeLine(line)
 }
 
 // spacedLine reads a line in which white space has meaning.
@@ -153,7 +153,7 @@ func (x *lexer) word(line []byte, at int) int {
 			return next
 		}
 	}
-	namesMacro := x.inDirective && x.dictionary.Text(x.lastCode) == "define"
+	namesMacro := x.inDirective && x.dictionary.Has(x.lastCode, "define")
 	x.addCode(x.dictionary.word(line[at:end], Name))
 	if namesMacro && end < len(line) && line[end] == '(' { // with a blank between, the macro would have no parameters
 		x.add(single('(', Space))
@@ -164,10 +164,14 @@ func (x *lexer) word(line []byte, at int) int {
 func (x *lexer) sign(line []byte, at int) int {
 	rest := line[at:]
 	switch sign := rest[0]; {
-	case hasPrefix(rest, x.language.lineComment):
+	case sign == ',' || sign == '(' || sign == ')': // the most common, which start nothing longer
+		x.followBrackets(single(sign, Sign))
+		x.addCode(single(sign, Sign))
+		return at + 1
+	case sign == x.language.lineComment[0] && hasPrefix(rest, x.language.lineComment):
 		x.addComment(rest, true)
 		return len(line)
-	case x.language.blockComments && hasPrefix(rest, "/*"):
+	case sign == '/' && x.language.blockComments && hasPrefix(rest, "/*"):
 		return x.blockComment(line, at, true)
 	case sign == '\\' && len(rest) == 1 && (x.inDirective || x.language.breaks == pythonBreaks):
 		x.continued = true

@@ -99,8 +99,11 @@ func (w *writer) addValue(text []byte) {
 // addComment adds one line of a comment as its words. The marker of a line that only goes on with a paragraph is left
 // out, so that wrapping a comment anew changes no token.
 func (w *writer) addComment(text []byte, first bool) {
-	text = bytes.Trim(text, " \t")
-	marker := text[:len(text)-len(bytes.TrimLeft(text, "/#!"))]
+	text = text[skip(text, 0, blankByte):]
+	marker := text[:0]
+	for len(marker) < len(text) && (text[len(marker)] == '/' || text[len(marker)] == '#' || text[len(marker)] == '!') {
+		marker = text[:len(marker)+1]
+	}
 	switch {
 	case !first:
 		if !bytes.HasPrefix(text, []byte("*/")) {
@@ -110,9 +113,9 @@ func (w *writer) addComment(text []byte, first bool) {
 	case len(marker) == 0 || bytes.HasPrefix(text, []byte("/*")):
 		w.addProse(text)
 	case w.isDirective(text, len(marker)):
-		w.addValue(text)
+		w.addValue(bytes.TrimRight(text, " \t"))
 	default:
-		w.addLineComment(w.dictionary.ID(marker, ProseSign), bytes.TrimLeft(text[len(marker):], " \t"))
+		w.addLineComment(w.dictionary.ID(marker, ProseSign), text[skip(text, len(marker), blankByte):])
 	}
 }
 
@@ -125,10 +128,7 @@ func (w *writer) isDirective(comment []byte, body int) bool {
 }
 
 func (w *writer) addLineComment(marker ID, body []byte) {
-	firstWord, _, _ := bytes.Cut(body, []byte(" "))
-	mayDirect := bytes.ContainsAny(firstWord, "@#-+") || bytes.HasSuffix(firstWord, []byte(":")) // as in "@ts-ignore" or "type: ignore"
-	follows := marker == w.marker && w.markerEnd == len(w.IDs) && w.markerLine == w.line-1
-	if !follows || len(body) == 0 || mayDirect {
+	if w.paragraphAt(w.line-1) != marker || len(body) == 0 || mayDirect(body) {
 		w.add(marker)
 	}
 	w.spaced = true
@@ -136,6 +136,20 @@ func (w *writer) addLineComment(marker ID, body []byte) {
 	if len(body) > 0 {
 		w.marker, w.markerEnd, w.markerLine = marker, len(w.IDs), w.line
 	}
+}
+
+// paragraphAt returns the marker of the comment that a line ends in, if no token has come since, or else 0.
+func (w *writer) paragraphAt(line int) ID {
+	if w.markerEnd != len(w.IDs) || w.markerLine != line {
+		return 0
+	}
+	return w.marker
+}
+
+// mayDirect reports whether a comment starts as "@ts-ignore" or "type: ignore" do, which work only at the start.
+func mayDirect(body []byte) bool {
+	firstWord, _, _ := bytes.Cut(body, []byte(" "))
+	return bytes.ContainsAny(firstWord, "@#-+") || bytes.HasSuffix(firstWord, []byte(":"))
 }
 
 func (w *writer) addProse(text []byte) {
