@@ -30,7 +30,7 @@ var javaGrammar = &grammar{module: "java", language: &language{
 		{"parenthesized_expression", dropRedundantBrackets(javaBracketsMatter)},
 		{"inferred_parameters", dropLoneParameterBrackets},
 	},
-	writers: []kindWriter{{"string_literal character_literal", exactString}},
+	writers: []kindWriter{{"string_literal", javaString}, {"character_literal", exactString}},
 	imports: importForm{kinds: "import_declaration", describe: describeJavaImport},
 }}
 
@@ -44,6 +44,15 @@ func dropJavaSemicolon(t *tree, semicolon *node) {
 func javaBracketsMatter(_ *tree, brackets, _ *node) bool {
 	return brackets.parent.is("if_statement", "while_statement", "do_statement", "switch_expression", "synchronized_statement",
 		"expression_statement")
+}
+
+// javaString writes a text block without the indentation that its lines share with its closing quotes.
+func javaString(w *writer, n *node) {
+	q := w.findQuotes(n)
+	if n.child("string_interpolation") == nil {
+		q.margin = commonIndentation(w.text(n))
+	}
+	w.quoted(n, q)
 }
 
 func describeJavaImport(t *tree, n *node, entry *importEntry) {

@@ -1,9 +1,6 @@
 package syntax
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 var (
 	javascriptGrammar = &grammar{module: "javascript", language: javascript}
@@ -40,7 +37,7 @@ var javascript = &language{
 		{right, "function_type constructor_type conditional_type infer_type"},
 		{left, "union_type"},
 		{left, "intersection_type"},
-		{right, "index_type_query readonly_type type_query flow_maybe_type"},
+		{right, "index_type_query readonly_type flow_maybe_type"},
 		{left, "array_type lookup_type optional_type"},
 	},
 	rules: []rule{
@@ -49,15 +46,18 @@ var javascript = &language{
 		{"class_body object_type interface_body", dropMemberCommas},
 		{`array array_pattern object object_pattern arguments formal_parameters named_imports export_clause enum_body
 			tuple_type type_parameters type_arguments`, dropTrailingComma},
+		{"await_expression", regroupAwait},
 		{"parenthesized_expression", dropRedundantBrackets(jsBracketsMatter)},
 		{"parenthesized_type", dropRedundantBrackets(tsTypeBracketsMatter)},
+		{"type_query", regroupTypeQuery},
 		{"formal_parameters", dropLoneParameterBrackets},
 		{"union_type intersection_type", dropLeadingOperator},
 		{"new_expression", dropEmptyArguments},
 		{`pair pair_pattern method_definition field_definition public_field_definition property_signature method_signature
 			abstract_method_signature enum_assignment enum_body`, unquotePropertyName},
 		{"'return' 'throw' 'yield' 'break' 'continue' 'async' 'type' 'declare' 'abstract'", markBreakAfterKeyword},
-		{"'++' '--'", markBreakBeforePostfix},
+		{"'++' '--' '=>' type_arguments", markBreakBefore},
+		{"binary_expression", flattenLogicalChain},
 		{"expression_statement arrow_function", markMisreadStart},
 	},
 	writers: []kindWriter{
@@ -73,22 +73,13 @@ var javascript = &language{
 func dropJSSemicolon(t *tree, semicolon *node) {
 	owner := semicolon.parent
 	inForHead := owner.is("for_statement") || owner.parent.is("for_statement") && owner.next != nil
-	semicolon.dropped = !inForHead && !endsModifierField(t, semicolon)
+	semicolon.dropped = !inForHead && !partsWhatBreakJoins(t, semicolon)
 }
 
-// endsModifierField reports whether a semicolon keeps a member named like a modifier from modifying the next.
-func endsModifierField(t *tree, semicolon *node) bool {
-	field := semicolon.prev
-	if !field.is("field_definition", "public_field_definition", "property_signature") || !field.last.is("property_identifier") {
-		return false
-	}
-	return slices.Contains([]string{"get", "set", "static"}, string(t.text(field.last)))
-}
-
-func dropMemberCommas(_ *tree, body *node) {
+func dropMemberCommas(t *tree, body *node) {
 	for child := range body.children {
 		if child.isToken(",") {
-			child.dropped = true
+			child.dropped = !partsWhatBreakJoins(t, child)
 		}
 	}
 }
@@ -103,6 +94,8 @@ func jsBracketsMatter(_ *tree, brackets, inner *node) bool {
 		return inner.is("string")
 	case "assignment_expression", "augmented_assignment_expression": // gives no name to a function
 		return leads
+	case "for_in_statement":
+		return inner.is("sequence_expression")
 	case "new_expression":
 		return !isDottedName(inner) && !inner.is("class", "function_expression")
 	case "class_heritage", "extends_clause":
@@ -126,15 +119,30 @@ func isDottedName(n *node) bool {
 	return n.is("identifier", "this")
 }
 
-// tsTypeBracketsMatter keeps brackets in the constraint of an "infer", whose end depends on what follows.
+// tsTypeBracketsMatter keeps brackets in an "infer", whose end depends on what follows.
 func tsTypeBracketsMatter(_ *tree, brackets, inner *node) bool {
 	return brackets.parent.is("infer_type") && inner.kind.rank > 0
 }
 
-func dropLeadingOperator(_ *tree, n *node) {
-	if n.first.isToken("|", "&") {
-		n.first.dropped = true
-		n.unwrapped = true
+// flattenLogicalChain writes "a && (b && c)" and "(a && b) && c" as one node, since they run alike.
+func flattenLogicalChain(_ *tree, n *node) {
+	operator := n.first.next
+	if !operator.isToken("&&", "||", "??") {
+		return
+	}
+	for _, operand := range []*node{n.first, n.last} {
+		inner := operand
+		if operand.is("parenthesized_expression") {
+			inner = operand.enclosed()
+		}
+		if !inner.is("binary_expression") || inner.first.next.kind != operator.kind {
+			continue
+		}
+		inner.unwrapped = true
+		if inner != operand {
+			operand.dropBrackets()
+			operand.unwrapped = true
+		}
 	}
 }
 
@@ -143,78 +151,6 @@ func dropEmptyArguments(_ *tree, n *node) {
 	if n.last.is("arguments") && n.last.isEmptyPair() {
 		n.last.dropped = true
 	}
-}
-
-func unquotePropertyName(t *tree, n *node) {
-	for child := range n.children {
-		if child.isToken(":", "=") {
-			return
-		}
-		if child.is("string") {
-			child.unquoted = isPlainName(t.source[child.start+1 : child.end-1])
-		}
-	}
-}
-
-// isPlainName reports whether a property's name means the same without quotes: a word, or a short whole number.
-func isPlainName(name []byte) bool {
-	if len(name) == 0 {
-		return false
-	}
-	if isDigit(name[0]) {
-		return len(name) <= 15 && (name[0] != '0' || len(name) == 1) && len(bytes.TrimLeft(name, "0123456789")) == 0
-	}
-	return !slices.ContainsFunc(name, func(b byte) bool { return !isWordByte(b) || b >= 0x80 })
-}
-
-// markBreakAfterKeyword is for a break that ends the statement. The grammars read on if "-", "<" or the like follows.
-func markBreakAfterKeyword(t *tree, keyword *node) {
-	keyword.misread = t.breaksBefore(keyword.next) && !keyword.next.isToken(";")
-}
-
-func markBreakBeforePostfix(t *tree, operator *node) {
-	operator.misread = t.breaksBefore(operator)
-}
-
-// markMisreadStart is for "() => { a: 1 }" and the like, where the grammars take a block or a declaration for an expression.
-func markMisreadStart(_ *tree, n *node) {
-	isStatement := n.is("expression_statement")
-	start := n.last
-	if isStatement {
-		start = n.first
-	}
-	for ; start != nil; start = start.first {
-		if start.is("object", "object_pattern") || isStatement && start.is("function_expression", "generator_function", "class") {
-			start.misread = true
-			return
-		}
-	}
-}
-
-func jsString(w *writer, n *node) {
-	value := span{n.start + 1, n.end - 1}
-	switch {
-	case n.unquoted:
-		w.token(nameEvent, n.start, w.source[value.start:value.end])
-	case n.parent.is("jsx_attribute"):
-		w.quoted(n, quoting{open: plainQuote, close: plainQuote, value: value, respell: unescapeJSXQuotes})
-	default:
-		w.quoted(n, quoting{open: plainQuote, close: plainQuote, value: value, respell: unescapeQuotes})
-	}
-}
-
-func jsTemplate(w *writer, n *node) {
-	backquote := w.text(n)[:1]
-	w.quoted(n, quoting{open: backquote, close: backquote, value: span{n.start + 1, n.end - 1}})
-}
-
-// jsRegex sorts the flags, which close the expression.
-func jsRegex(w *writer, n *node) {
-	text := w.text(n)
-	end := bytes.LastIndexByte(text, '/')
-	closing := bytes.Clone(text[end:])
-	slices.Sort(closing[1:])
-	w.quoted(n, quoting{open: text[:1], close: closing, value: span{n.start + 1, n.start + uint32(end)}})
 }
 
 func isNotRequire(n *node) bool { return n.child("import_require_clause") == nil }

@@ -30,8 +30,8 @@ var pythonGrammar = &grammar{module: "python", language: &language{
 		{"module", checkPythonLineBreaks},
 		{"module block decorated_definition if_statement for_statement while_statement try_statement", checkPythonIndentation},
 		{"';'", dropInBlock},
-		{`argument_list parameters lambda_parameters list list_pattern set dictionary dict_pattern class_pattern
-			import_from_statement future_import_statement with_clause`, dropTrailingComma},
+		{`argument_list parameters lambda_parameters list list_pattern set dictionary dict_pattern class_pattern`, dropTrailingComma},
+		{"expression_statement", unifyTupleStatement},
 		{"tuple tuple_pattern expression_list pattern_list subscript type_parameter", dropTupleComma},
 		{"tuple tuple_pattern expression_list pattern_list", unifyPythonTuple},
 		{"parenthesized_expression", dropRedundantBrackets(pythonBracketsMatter)},
@@ -59,15 +59,24 @@ func unifyPythonTuple(t *tree, n *node) {
 		return
 	}
 	inner := n.enclosed()
-	if inner != nil && n.is("tuple_pattern") { // "(a) = b" unpacks nothing
+	if inner != nil && n.is("tuple_pattern") && !n.next.isToken(":") { // "(a) = b" unpacks nothing
 		n.dropBrackets()
 		n.unwrapped = true
 		return
 	}
 	n.kind = t.kinds.byName["tuple"]
-	if n.first.isToken("(") && n.count(",") > 0 && takesBareTuple(n) {
+	if n.first.isToken("(") && n.count(",") > 0 && n.child("named_expression") == nil && takesBareTuple(n) {
 		n.dropBrackets()
 	}
+}
+
+// unifyTupleStatement is for "a, b" as a statement, in which the grammar sees no tuple.
+func unifyTupleStatement(t *tree, statement *node) {
+	if statement.count(",") > 0 {
+		statement.kind = t.kinds.byName["tuple"]
+		dropTupleComma(t, statement)
+	}
+	statement.unwrapped = statement.first == statement.last && statement.first.is("tuple")
 }
 
 func takesBareTuple(n *node) bool {
@@ -77,8 +86,8 @@ func takesBareTuple(n *node) bool {
 	if n.parent.is("for_in_clause") {
 		return n.prev.isToken("for")
 	}
-	return n.parent.is("assignment", "augmented_assignment", "return_statement", "delete_statement", "for_statement") ||
-		n.prev.isToken("yield")
+	return n.parent.is("assignment", "augmented_assignment", "return_statement", "delete_statement", "for_statement",
+		"expression_statement") || n.prev.isToken("yield")
 }
 
 func pythonBracketsMatter(_ *tree, brackets, inner *node) bool {
@@ -98,14 +107,6 @@ func pythonBracketsMatter(_ *tree, brackets, inner *node) bool {
 		return inner.is("boolean_operator", "not_operator", "comparison_operator")
 	}
 	return false
-}
-
-func dropRoundBrackets(_ *tree, n *node) {
-	for child := range n.children {
-		if child.isToken("(", ")") {
-			child.dropped = true
-		}
-	}
 }
 
 // dropEmptyBases writes "class A():" as "class A:".

@@ -26,7 +26,8 @@ var rubyGrammar = &grammar{module: "ruby", language: &language{
 	rules: []rule{
 		{"';'", dropRubySemicolon},
 		{"empty_statement", dropInBlock},
-		{"'then'", drop},
+		{"then", dropThen},
+		{"heredoc_beginning", noteHeredoc},
 		{"argument_list array hash", dropTrailingComma},
 		{"argument_list", dropCallBrackets},
 		{"method_parameters", dropParameterBrackets},
@@ -41,6 +42,14 @@ var rubyGrammar = &grammar{module: "ruby", language: &language{
 // dropRubySemicolon keeps the semicolon in "|a; b|".
 func dropRubySemicolon(_ *tree, semicolon *node) {
 	semicolon.dropped = !semicolon.parent.is("block_parameters", "lambda_parameters")
+}
+
+func dropThen(_ *tree, body *node) {
+	body.dropped = true
+	for child := range body.children {
+		child.dropped = child.isToken("then")
+		body.dropped = body.dropped && child.isToken("then", ";")
+	}
 }
 
 // dropCallBrackets writes "f(x)" as "f x", and "a.f()" as "a.f". Without a receiver f may be a variable, so "f()" and
@@ -114,6 +123,21 @@ func respellSingleQuoted(dst, piece []byte) []byte {
 	return dst
 }
 
+func noteHeredoc(t *tree, opening *node) { t.heredocs = append(t.heredocs, opening) }
+
+// rubyHeredoc writes a body, which follows the line of its opening. "<<~" strips the body's common indentation.
 func rubyHeredoc(w *writer, n *node) {
-	w.quoted(n, quoting{open: []byte("<<"), close: bytes.TrimSpace(w.text(n.last)), value: span{n.start, n.last.start}})
+	name := bytes.TrimSpace(w.text(n.last))
+	body := bytes.TrimRight(w.source[n.start:n.last.start], " \t")
+	q := quoting{open: []byte("<<"), close: name, value: span{n.start, n.start + uint32(len(body))}}
+	if len(w.heredocs) > 0 {
+		opening := w.text(w.heredocs[0])
+		w.heredocs = w.heredocs[1:]
+		// Tabs and continued lines have rules of their own.
+		isPlain := !bytes.Contains(body, []byte("\t")) && !bytes.Contains(body, []byte("\\\n"))
+		if bytes.HasPrefix(opening, []byte("<<~")) && bytes.Contains(opening, name) && isPlain {
+			q.margin = commonIndentation(body)
+		}
+	}
+	w.quoted(n, q)
 }

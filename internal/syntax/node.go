@@ -73,6 +73,14 @@ func (n *node) dropBrackets() {
 	n.last.dropped = true
 }
 
+func (n *node) setChildren(children ...*node) {
+	n.first, n.last = nil, nil
+	for _, child := range children {
+		child.next = nil
+		n.adopt(child)
+	}
+}
+
 func (n *node) adopt(child *node) {
 	child.parent = n
 	child.prev = n.last

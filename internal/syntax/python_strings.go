@@ -96,19 +96,3 @@ func (w *writer) docstringLine(offset uint32, line, piece []byte, unescape bool)
 	}
 	w.token(pieceEvent, offset, w.scratch)
 }
-
-// commonIndentation returns what all lines of a text begin with, but the first and those that are blank.
-func commonIndentation(text []byte) (margin []byte) {
-	_, rest, _ := bytes.Cut(text, []byte("\n"))
-	found := false
-	for line := range bytes.Lines(rest) {
-		if isBlank(line) {
-			continue
-		}
-		if !found {
-			margin, found = indentation(line), true
-		}
-		margin = commonPrefix(margin, line)
-	}
-	return margin
-}

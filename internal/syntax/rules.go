@@ -2,8 +2,6 @@ package syntax
 
 // The rules that several languages share.
 
-func drop(_ *tree, n *node) { n.dropped = true }
-
 func unwrap(_ *tree, n *node) { n.unwrapped = true }
 
 // dropInBlock is for empty statements and the separators of members.
@@ -57,4 +55,25 @@ func dropLoneParameterBrackets(_ *tree, list *node) {
 	list.dropBrackets()
 	list.unwrapped = true
 	parameter.unwrapped = parameter != name
+}
+
+// dropLeadingOperator writes "| A" as "A".
+func dropLeadingOperator(_ *tree, n *node) {
+	if n.first.isToken("|", "&") {
+		n.first.dropped = true
+		n.unwrapped = true
+	}
+}
+
+// dropRoundBrackets is for a list that ends in optional brackets, without which it may not end in a comma.
+func dropRoundBrackets(t *tree, n *node) {
+	if !n.last.isToken(")") {
+		return
+	}
+	dropTrailingComma(t, n)
+	for child := range n.children {
+		if child.isToken("(", ")") {
+			child.dropped = true
+		}
+	}
 }

@@ -6,6 +6,7 @@ import "bytes"
 type quoting struct {
 	open, close []byte // canonical
 	value       span
+	margin      []byte // the indentation that is no part of the value
 	// respell appends the canonical spelling of a piece of the value. Without it, pieces stay as they are.
 	respell func(dst, piece []byte) []byte
 }
@@ -22,12 +23,12 @@ func (w *writer) quoted(n *node, q quoting) {
 	offset := q.value.start
 	for child := n.first; child != nil; child = child.next {
 		if child.kind.interpolation && !child.leaf {
-			w.pieces(span{offset, child.start}, q.respell)
+			w.pieces(span{offset, child.start}, &q)
 			w.node(child)
 			offset = child.end
 		}
 	}
-	w.pieces(span{offset, q.value.end}, q.respell)
+	w.pieces(span{offset, q.value.end}, &q)
 	w.token(endQuoteEvent, q.value.end, q.close)
 	w.stringEnd = len(w.stream)
 	if parted {
@@ -35,12 +36,15 @@ func (w *writer) quoted(n *node, q quoting) {
 	}
 }
 
-func (w *writer) pieces(text span, respell func(dst, piece []byte) []byte) {
+func (w *writer) pieces(text span, q *quoting) {
 	w.forgetComments(text)
 	for line := range bytes.Lines(w.source[text.start:text.end]) {
 		piece := line
-		if respell != nil {
-			w.scratch = respell(w.scratch[:0], line)
+		if q.margin != nil && w.source[text.start-1] == '\n' {
+			piece = piece[len(commonPrefix(piece, q.margin)):]
+		}
+		if q.respell != nil {
+			w.scratch = q.respell(w.scratch[:0], piece)
 			piece = w.scratch
 		}
 		if len(piece) > 0 {
@@ -106,7 +110,7 @@ func endEscape(piece []byte, hexIsOpen bool) []byte {
 func formatSpecifier(w *writer, n *node) {
 	w.open(n)
 	w.token(quoteEvent, n.start, w.text(n)[:1])
-	w.pieces(span{n.start + 1, n.parent.last.start}, nil)
+	w.pieces(span{n.start + 1, n.parent.last.start}, &quoting{})
 	w.token(endQuoteEvent, n.parent.last.start, nil)
 	w.close()
 }

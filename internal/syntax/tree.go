@@ -17,7 +17,8 @@ type tree struct {
 	kinds    *kinds
 	source   []byte
 	root     *node
-	comments []span // in order
+	comments []span  // in order
+	heredocs []*node // the openings whose bodies are not written yet
 	skipped  Reason
 
 	slabs     []*[slabNodes]node
