@@ -96,6 +96,7 @@ func TestQuiresNoticesHoldWhatIsLinkedAndNoMore(t *testing.T) {
 	must(t, err)
 	for name, want := range map[string]bool{
 		"Go": true, "github.com/alecthomas/chroma/v2": true, "github.com/inconshreveable/mousetrap": true, // the last is only for Windows
+		"github.com/tree-sitter/go-tree-sitter": true, "tree-sitter-python": true, "wasi-libc:": true,
 		"github.com/chromedp/chromedp": false, "github.com/evanw/esbuild": false, "github.com/quire-review/quire": false,
 	} {
 		if got := bytes.Contains(text, []byte("=\n"+name+" ")); got != want {

@@ -36,7 +36,7 @@ func dropRedundantBrackets(matter func(t *tree, brackets, inner *node) bool) fun
 }
 
 func bindsWithoutBrackets(brackets, inner *node) bool {
-	outer, operand := operatorOf(brackets.parent), operatorOf(inner)
+	outer, operand := operatorOf(brackets.parent), loosestOperator(inner)
 	switch {
 	case outer.rank == 0 || operand.rank == 0 || operand.rank > outer.rank:
 		return true
@@ -49,6 +49,25 @@ func bindsWithoutBrackets(brackets, inner *node) bool {
 	default:
 		return outer.grouping == right && brackets.next == nil
 	}
+}
+
+// loosestOperator also looks down a node's two edges, where a grammar's fault may have put a looser operator.
+func loosestOperator(n *node) *kind {
+	loosest := operatorOf(n)
+	for edge := n.first; edge != nil && edge.kind.named && operatorOf(edge).rank > 0; edge = edge.first {
+		loosest = looser(loosest, operatorOf(edge))
+	}
+	for edge := n.last; edge != nil && edge.kind.named && operatorOf(edge).rank > 0; edge = edge.last {
+		loosest = looser(loosest, operatorOf(edge))
+	}
+	return loosest
+}
+
+func looser(a, b *kind) *kind {
+	if b.rank < a.rank {
+		return b
+	}
+	return a
 }
 
 // operatorOf returns the kind that gives a node its rank.

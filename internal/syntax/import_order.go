@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ func compareImports(before, after side) Result {
 func placeImports(s side) []*placedImport {
 	placed := make([]*placedImport, len(s.imports))
 	var recent [anchorTokens][]byte
-	seen := map[string]int{}
+	seen := map[[sha256.Size]byte]int{}
 	offset, depth, run := 0, 0, ""
 	for i := range s.imports {
 		entry := &s.imports[i]
@@ -58,9 +59,9 @@ func placeImports(s side) []*placedImport {
 		}
 		offset = entry.to
 		if entry.startsRun {
-			anchor := fmt.Sprintf("%d %q", depth, recent)
+			anchor := sha256.Sum256(fmt.Appendf(nil, "%d %q", depth, recent))
 			seen[anchor]++
-			run = fmt.Sprint(anchor, seen[anchor])
+			run = fmt.Sprintf("%x %d", anchor, seen[anchor])
 		}
 		placed[i] = &placedImport{importEntry: entry, index: i, run: run, depth: depth, fixed: entry.pinned}
 	}
@@ -168,7 +169,8 @@ func reportSorted(run []*placedImport) {
 	inOrder := slices.IsSortedFunc(common, func(a, b *placedImport) int { return a.partner.index - b.partner.index })
 	for _, p := range common {
 		reordered := !inOrder || p.spelling != p.partner.spelling
-		if reordered && p.report == 0 && !p.isFixed() {
+		standsAlone := !p.sharesLine && !p.partner.sharesLine
+		if reordered && standsAlone && p.report == 0 && !p.isFixed() {
 			p.reportBoth(sortedImportEvent)
 		}
 	}

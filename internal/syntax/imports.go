@@ -27,6 +27,7 @@ type importEntry struct {
 	from, to            int // its events, as offsets in the stream
 	firstLine, lastLine int
 	startsRun           bool
+	sharesLine          bool
 	spelling            string // its tokens
 	key                 string // its tokens, with the names sorted
 	bindings            []binding
@@ -56,18 +57,34 @@ func (f *importForm) endOfImport(n *node) *node {
 // importStatement writes the siblings from first to last, which are one import, and notes where they are.
 func (w *writer) importStatement(first, last *node, continuesRun bool) {
 	entry := importEntry{from: len(w.stream), startsRun: !continuesRun}
+	var spelling, key strings.Builder
 	for n := first; n != last.next; n = n.next {
 		w.statement(n)
-		entry.spelling += w.spell(n, false)
-		entry.key += w.spell(n, true)
+		spelling.WriteString(w.spell(n, false))
+		key.WriteString(w.spell(n, true))
 	}
+	entry.spelling, entry.key = spelling.String(), key.String()
 	entry.to = len(w.stream)
 	entry.lastLine = w.line
 	entry.firstLine = w.line - bytes.Count(w.source[first.start:w.offset], []byte("\n"))
 	// A dropped bracket may stand on a line of its own.
 	entry.lastLine += bytes.Count(bytes.TrimRight(w.source[w.offset:last.end], "; \t\n"), []byte("\n"))
 	w.language.imports.describe(w.tree, last, &entry)
+	entry.sharesLine = w.sharesLine(first, last)
 	w.imports = append(w.imports, entry)
+}
+
+// sharesLine reports whether other code stands on a line of the siblings from first to last.
+func (t *tree) sharesLine(first, last *node) bool {
+	before := bytes.TrimRight(t.source[:first.start], " \t")
+	if len(before) > 0 && before[len(before)-1] != '\n' {
+		return true
+	}
+	next := last.next
+	for next != nil && next.dropped {
+		next = next.next
+	}
+	return next != nil && !bytes.Contains(t.source[last.end:next.start], []byte("\n"))
 }
 
 // spell returns a node's tokens as a text that formatting does not change.

@@ -30,6 +30,8 @@ func markBreakBefore(t *tree, n *node) {
 	n.misread = t.breaksBefore(n)
 }
 
+func markBreakAfterOperand(t *tree, n *node) { markBreakBefore(t, n.first.next) }
+
 // markMisreadStart is for "() => { a: 1 }" and the like, where the grammars take a block or a declaration for an expression.
 func markMisreadStart(_ *tree, n *node) {
 	isStatement := n.is("expression_statement")
@@ -76,4 +78,5 @@ func regroupTypeQuery(t *tree, n *node) {
 	query.start, query.end = keyword.start, operand.end
 	query.setChildren(keyword, operand)
 	n.setChildren(query, opener, index, closer)
+	markBreakBefore(t, opener)
 }

@@ -23,7 +23,8 @@ var cFamily = &language{
 	},
 	writers: []kindWriter{
 		{"string_literal", cString},
-		{"raw_string_literal char_literal", exactString},
+		{"raw_string_literal", cppRawString},
+		{"char_literal", exactString},
 		{"preproc_arg", macroBody},
 		{"preproc_directive '#include' '#define' '#if' '#ifdef' '#ifndef' '#elif' '#elifdef' '#elifndef' '#else' '#endif'", directiveName},
 	},
@@ -48,6 +49,13 @@ func checkOneLine(t *tree, directive *node) {
 func cString(w *writer, n *node) {
 	q := w.findQuotes(n)
 	q.respell = respellC
+	w.quoted(n, q)
+}
+
+// cppRawString closes with its prefix, so that a plain string after it is not taken for more of it.
+func cppRawString(w *writer, n *node) {
+	q := w.findQuotes(n)
+	q.close = q.open
 	w.quoted(n, q)
 }
 

@@ -57,6 +57,7 @@ var javascript = &language{
 			abstract_method_signature enum_assignment enum_body`, unquotePropertyName},
 		{"'return' 'throw' 'yield' 'break' 'continue' 'async' 'type' 'declare' 'abstract'", markBreakAfterKeyword},
 		{"'++' '--' '=>' type_arguments", markBreakBefore},
+		{"array_type lookup_type as_expression satisfies_expression", markBreakAfterOperand},
 		{"binary_expression", flattenLogicalChain},
 		{"expression_statement arrow_function", markMisreadStart},
 	},
@@ -84,7 +85,10 @@ func dropMemberCommas(t *tree, body *node) {
 	}
 }
 
-func jsBracketsMatter(_ *tree, brackets, inner *node) bool {
+func jsBracketsMatter(t *tree, brackets, inner *node) bool {
+	if inner.is("instantiation_expression") || string(t.text(inner)) == "let" {
+		return true
+	}
 	parent := brackets.parent
 	leads := brackets.prev == nil
 	switch parent.kind.name {

@@ -105,6 +105,8 @@ func TestTypeScript(t *testing.T) {
 			{"x = a + (b as C)", "x = a + b as C"},
 			{"x = (a as B) | c", "x = a as B | c"},
 			{"x = (a?.b)!.c", "x = a?.b!.c"},
+			{"x = (!a!).b", "x = !a!.b"},
+			{"x = a as B[c]", "x = a as B\n[c]"},
 			{"x = (a + b)!", "x = a + b!"},
 			{"f((a?) => 1)", "f(a => 1)"},
 			{"interface A { a; (b): c }", "interface A { a\n(b): c }"},

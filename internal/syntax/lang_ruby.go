@@ -27,6 +27,7 @@ var rubyGrammar = &grammar{module: "ruby", language: &language{
 		{"';'", dropRubySemicolon},
 		{"empty_statement", dropInBlock},
 		{"then", dropThen},
+		{"binary", markUnevenOperator},
 		{"heredoc_beginning", noteHeredoc},
 		{"argument_list array hash", dropTrailingComma},
 		{"argument_list", dropCallBrackets},
@@ -65,11 +66,25 @@ func dropCallBrackets(t *tree, list *node) {
 		return
 	}
 	argument := list.first.next
-	isOperator := bytes.IndexByte([]byte("-+*&[/%<?{"), t.source[argument.start]) >= 0
-	if argument.is("range") || isOperator && !hasReceiver {
+	mayLoseBlock := list.next != nil && call.parent.is("argument_list", "parenthesized_statements")
+	if argument.is("range") || startsLikeOperator(t, argument) && !hasReceiver || mayLoseBlock {
 		return
 	}
 	list.dropBrackets()
+}
+
+// startsLikeOperator reports whether n would be read as an operation on a variable before it.
+func startsLikeOperator(t *tree, n *node) bool {
+	text := bytes.TrimLeft(t.text(n), "( ")
+	return bytes.HasPrefix(text, []byte("::")) || bytes.IndexAny(text, "-+*&[/%<?{") == 0
+}
+
+// markUnevenOperator is for "f &b" and "f -b", which pass an argument if f is a method.
+func markUnevenOperator(t *tree, n *node) {
+	operator := n.first.next
+	if operator.isToken("-", "+", "*", "**", "&", "/", "%", "<<") {
+		operator.misread = n.first.end < operator.start && operator.end == n.last.start
+	}
 }
 
 func dropParameterBrackets(t *tree, list *node) {
@@ -78,13 +93,14 @@ func dropParameterBrackets(t *tree, list *node) {
 }
 
 // rubyBracketsMatter keeps all but the plainest brackets, since much of Ruby's syntax turns on them.
-func rubyBracketsMatter(_ *tree, brackets, inner *node) bool {
+func rubyBracketsMatter(t *tree, brackets, inner *node) bool {
 	plainPlace := brackets.parent.is("if", "unless", "elsif", "while", "until", "if_modifier", "unless_modifier", "conditional",
 		"binary", "assignment", "operator_assignment", "argument_list")
 	isCommand := inner.is("call") && inner.child("argument_list") != nil && !inner.child("argument_list").first.isToken("(")
 	plainInner := inner.is("identifier", "constant", "instance_variable", "call", "element_reference", "binary", "conditional", "string")
 	isWordOperator := inner.is("binary") && inner.first.next.isToken("and", "or")
-	return !plainPlace || !plainInner || isCommand || isWordOperator
+	isOperation := brackets.parent.is("argument_list") && startsLikeOperator(t, inner)
+	return !plainPlace || !plainInner || isCommand || isWordOperator || isOperation
 }
 
 func rubyString(w *writer, n *node) {

@@ -10,6 +10,9 @@ func pythonString(w *writer, n *node) {
 	if bytes.HasSuffix(w.text(n.first), []byte("`")) { // Python 2's repr
 		q.open = w.text(n.first)
 	}
+	if len(q.open) > 1 { // so that a plain string after it is not taken for more of it
+		q.close = q.open
+	}
 	if q.open[0] != 'r' {
 		q.respell = respellPython
 	}

@@ -42,20 +42,17 @@ func describe(t testing.TB, stream []byte) (events []string) {
 	return events
 }
 
-// joinStrings does what the engine does with neighbouring strings: it makes one of them.
+// joinStrings does what the engine does with neighbouring plain strings: it makes one of them.
 func joinStrings(events []string) (joined []string) {
-	opening := ""
 	for _, e := range events {
 		last := len(joined) - 1
 		switch {
-		case e[0] == quoteEvent && e == opening && joined[last][0] == endQuoteEvent:
+		case e == `Q"` && joined[last] == `E"`:
 			joined = joined[:last]
 			continue
 		case e[0] == pieceEvent && joined[last][0] == pieceEvent:
 			joined[last] += e[1:]
 			continue
-		case e[0] == quoteEvent:
-			opening = e
 		}
 		joined = append(joined, e)
 	}
