@@ -1,6 +1,9 @@
 package patterns
 
-import "io"
+import (
+	"io"
+	"testing"
+)
 
 // WithOtherRules returns an analysis that says that another release made it.
 func WithOtherRules(analysis *io.SectionReader) (*io.SectionReader, error) {
@@ -20,4 +23,11 @@ func WithOtherRules(analysis *io.SectionReader) (*io.SectionReader, error) {
 		other.emit(p.tag, data)
 	}
 	return join(other.parts), nil
+}
+
+// UseSmallBatches ends a batch after each MiB of patch, for one test that does not run in parallel.
+func UseSmallBatches(t *testing.T) {
+	usual := batchWeight
+	batchWeight = 1
+	t.Cleanup(func() { batchWeight = usual })
 }

@@ -12,7 +12,7 @@ import (
 func TestWhatIsLeftToRead(t *testing.T) {
 	ctx, review := t.Context(), open(t, mixed())
 	overview := must(review.Overview(ctx, ""))
-	if want := (driver.LineTotals{Generated: 3, Patterns: 14, Moved: 24, Unique: 2}); overview.Lines != want {
+	if want := (driver.LineTotals{Generated: 3, Patterns: 12, Moved: 24, Unique: 4}); overview.Lines != want {
 		t.Errorf("lines are %+v, want %+v", overview.Lines, want)
 	}
 	folded, open := driver.Remaining{Folded: 2, Patterns: []int{0}}, driver.Remaining{Read: true, Left: 2}
@@ -27,8 +27,8 @@ func TestWhatIsLeftToRead(t *testing.T) {
 	if got := must(review.Remaining(ctx, "", 0, 0)).Items; !reflect.DeepEqual(got, want) {
 		t.Errorf("remaining:\n got %+v\nwant %+v", got, want)
 	}
-	if left := must(review.UniqueLeft(ctx, "", 0, 0)).Items; len(left) != 1 || left[0].Path != "pkg/f3.go" || left[0].Line != 2 || left[0].Near == nil {
-		t.Errorf("left to read: %+v, want the odd edit beside its pattern", left)
+	if left := must(review.UniqueLeft(ctx, "", 0, 0)).Items; len(left) != 2 || left[0].Path != "pkg/f3.go" || left[0].Line != 2 || left[0].Near == nil {
+		t.Errorf("left to read: %+v, want the odd edit beside its pattern, and the hinted one", left)
 	}
 	marks := must(review.Marks(ctx, driver.Place{Path: "new/b.go", Offset: 5}, 7))
 	if len(marks.Moves) != 1 || marks.Moves[0].Side != "to" || marks.Moves[0].From.Path != "old/deep/a.go" ||
@@ -59,11 +59,21 @@ func checkAccounts(t *testing.T, review *driver.Review) {
 	ctx := t.Context()
 	overview, totals := must(review.Overview(ctx, "")), must(review.Describe(ctx)).Views[0].Totals
 	lines := overview.Lines
-	if want := totals.Additions + totals.Deletions; lines.Generated+lines.Patterns+lines.Moved+lines.Unique != want || overview.Left+overview.Folded != want {
+	if want := totals.Additions + totals.Deletions; lines.Generated+lines.Patterns+lines.Moved+lines.Unique != want || overview.Left-overview.Unchanged+overview.Folded != want {
 		t.Errorf("%+v does not add up to %d lines", overview, want)
 	}
 	if top := must(review.Folders(ctx, "", 0, 0, 0)).Folder; top.Lines != lines || top.Files != totals.Files {
 		t.Errorf("the top folder is %+v, want %+v in %d files", top, lines, totals.Files)
+	}
+
+	open := map[[2]int64]bool{}
+	for _, span := range spansOf(t, review) {
+		for row := span.Offset; row <= span.Offset+span.EndLine-span.Line; row++ {
+			open[[2]int64{int64(span.File), row}] = true
+		}
+	}
+	if int64(len(open)) != overview.Left {
+		t.Errorf("%d lines are listed to read, but %d are said to be left", len(open), overview.Left)
 	}
 
 	edits := all(func(from int) (driver.List[driver.Edit], error) { return review.Unique(ctx, "", from, 0) })
@@ -106,6 +116,11 @@ func checkAccounts(t *testing.T, review *driver.Review) {
 			}
 			for _, fold := range marks.Folds {
 				folds[fold] = true
+				for row := fold.Offset; row < fold.Offset+fold.Rows; row++ {
+					if open[[2]int64{int64(file), row}] {
+						t.Errorf("row %d of file %d folds, but is listed to read", row, file)
+					}
+				}
 			}
 		}
 		var folded int64

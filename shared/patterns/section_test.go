@@ -30,7 +30,10 @@ func readEverything(ctx context.Context, review *driver.Review) error {
 	_, folders := review.Folders(ctx, "", 0, 0, 0)
 	_, remaining := review.Remaining(ctx, "", 0, 0)
 	_, marks := review.Marks(ctx, driver.Place{}, 10)
-	return errors.Join(overview, listed, places, near, unique, left, moves, hints, folders, remaining, marks)
+	_, uses := review.Uses(ctx, "", 0, 0, 0)
+	_, findings := review.Findings(ctx, "", 0, 0)
+	_, toRead := review.ToRead(ctx, "", 0, 0)
+	return errors.Join(uses, findings, toRead, overview, listed, places, near, unique, left, moves, hints, folders, remaining, marks)
 }
 
 func flipped(data []byte, at int) []byte {

@@ -86,7 +86,6 @@ func TestRules(t *testing.T) {
 		{changed("go.mod", "+a") + changed("go.sum", "+a"), "0:-1 Dependency manifest changed; 1:-1 Lockfile changed"},
 		{changed("requirements-dev.txt", "+a"), "0:-1 Dependency manifest changed"},
 		{header("node_modules/a/package.json", "new file mode 100644"), ""},
-
 	} {
 		var got []string
 		for _, hint := range find(t, c.patch).Result().Hints {

@@ -62,7 +62,9 @@ func (f *finder) grow(from, to place) block {
 			if !f.bridge(&a, &b, min(maxGap, 4*equal)) {
 				break
 			}
-			lineStart = -1
+			if lineStart = b.token; !to.StartsLine(b.token) {
+				lineStart = -1
+			}
 		}
 		for range n {
 			if a.token, b.token, equal = a.token+1, b.token+1, equal+1; !to.StartsLine(b.token) {
@@ -124,15 +126,23 @@ func (f *finder) bridge(a, b *cursor, longest int) bool {
 	if len(before) == 0 || len(after) == 0 || a.startsParagraph(a.LineOf(a.token)) && b.startsParagraph(b.LineOf(b.token)) {
 		return false
 	}
+	// A whole equal line is the better sign, since similar lines share stretches of tokens.
+	return f.resume(a, b, longest, true) || f.resume(a, b, longest, false)
+}
+
+func (f *finder) resume(a, b *cursor, longest int, atLines bool) bool {
+	before, after := a.ahead(), b.ahead()
 	for gap := 1; gap <= longest && gap < len(before)+len(after); gap++ {
-		needed := resumeTokens + gap/gapPerToken
 		for dropped := max(0, gap-len(after)+1); dropped <= min(gap, len(before)-1); dropped++ {
-			restA, restB := before[dropped:], after[gap-dropped:]
-			if f.work--; restA[0] != restB[0] && f.renames.Renamed(restA[0]) != restB[0] {
+			added, needed := gap-dropped, resumeTokens+gap/gapPerToken
+			if f.work--; atLines && !b.StartsLine(b.token+added) || !f.names.match(before[dropped], after[added]) {
 				continue
 			}
-			if f.equalRun(restA[:min(needed, len(restA))], restB) == needed {
-				a.token, b.token = a.token+dropped, b.token+gap-dropped
+			if atLines {
+				needed = max(needed, len(b.Of(b.LineOf(b.token+added))))
+			}
+			if f.equalRun(before[dropped:min(dropped+needed, len(before))], after[added:]) == needed {
+				a.token, b.token = a.token+dropped, b.token+added
 				return true
 			}
 		}
@@ -148,7 +158,7 @@ func (f *finder) alike(before, after []tokens.ID) bool {
 	for _, id := range before {
 		if id.Class() != tokens.Sign {
 			words++
-			if slices.Contains(after, f.renames.Renamed(id)) {
+			if slices.ContainsFunc(after, func(other tokens.ID) bool { return f.names.match(id, other) }) {
 				shared++
 			}
 		}

@@ -54,7 +54,7 @@ type place struct {
 
 type finder struct {
 	dictionary *tokens.Dictionary
-	renames    *rules.Renames
+	names      names
 	seeds      map[uint64]*sources
 	blocks     []block
 	work       int // what is left
@@ -63,7 +63,7 @@ type finder struct {
 // Find returns the moves in no order. complete is false if
 // the search was given up.
 func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, renames *rules.Renames) (found []Move, complete bool) {
-	f := finder{dictionary: dictionary, renames: renames, seeds: map[uint64]*sources{}, work: 1 << 22}
+	f := finder{dictionary: dictionary, names: findNames(dictionary.Len(), oldSides, newSides, renames), seeds: map[uint64]*sources{}, work: 1 << 22}
 	for _, before := range oldSides {
 		f.index(newSide(before, true))
 	}
@@ -90,7 +90,7 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 }
 
 // seedAt returns a hash of the tokens from a line on, if a block can start there. Lines of different commits never match.
-func (f *finder) seedAt(at place, old bool) (hash uint64, ok bool) {
+func (f *finder) seedAt(at place, names []tokens.ID) (hash uint64, ok bool) {
 	if !at.edited[at.line] {
 		return 0, false
 	}
@@ -102,17 +102,14 @@ func (f *finder) seedAt(at place, old bool) (hash uint64, ok bool) {
 	}
 	hash = uint64(at.Commit)
 	for _, id := range at.IDs[start : start+seedTokens] {
-		if old {
-			id = f.renames.Renamed(id)
-		}
-		hash = (hash ^ hash>>32 ^ uint64(id)) * 0x9E3779B97F4A7C15
+		hash = (hash ^ hash>>32 ^ uint64(matchedAs(names, id))) * 0x9E3779B97F4A7C15
 	}
 	return hash, true
 }
 
 func (f *finder) index(from *side) {
 	for line := range from.Lines {
-		if hash, ok := f.seedAt(place{from, line}, true); ok {
+		if hash, ok := f.seedAt(place{from, line}, f.names.old); ok {
 			alike := f.seeds[hash]
 			if alike == nil {
 				alike = new(sources)
@@ -125,7 +122,7 @@ func (f *finder) index(from *side) {
 
 func (f *finder) findSeeds(to *side) {
 	for line := range to.Lines {
-		if hash, ok := f.seedAt(place{to, line}, false); ok {
+		if hash, ok := f.seedAt(place{to, line}, f.names.new); ok {
 			if alike := f.seeds[hash]; alike != nil {
 				to.seeded = append(to.seeded, seededLine{line, alike})
 			}
@@ -203,7 +200,7 @@ func editedInPlace(from, to place) bool {
 }
 
 func (f *finder) equalRun(before, after []tokens.ID) (n int) {
-	for n < min(len(before), len(after)) && (before[n] == after[n] || f.renames.Renamed(before[n]) == after[n]) {
+	for n < min(len(before), len(after)) && f.names.match(before[n], after[n]) {
 		n++
 	}
 	f.work -= n + 1

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/quire-review/quire/shared/internal/compare"
@@ -16,7 +17,7 @@ type Renames struct {
 	to         []tokens.ID
 	rules      []*candidate
 	candidates []*candidate
-	any        bool
+	found      []namePair
 	// counts has the segments in which one name replaces another, and arrivals those for each new name.
 	counts   map[namePair]int
 	arrivals map[tokens.ID]int
@@ -67,7 +68,8 @@ func FindRenames(dictionary *tokens.Dictionary, segments []*compare.Segment) *Re
 	}
 	for _, pair := range repeated {
 		if 4*replaced[pair] >= 3*seen[pair.from.Word()] && !r.merges(pair) && 4*r.counts[namePair{pair.to, pair.from}] < r.counts[pair] {
-			r.to[pair.from.Word()], r.isNew[pair.to.Word()], r.any = pair.to, true, true
+			r.to[pair.from.Word()], r.isNew[pair.to.Word()] = pair.to, true
+			r.found = append(r.found, pair)
 		}
 	}
 	return r
@@ -76,8 +78,19 @@ func FindRenames(dictionary *tokens.Dictionary, segments []*compare.Segment) *Re
 // merges reports whether other names often turn into the same new one.
 func (r *Renames) merges(pair namePair) bool { return 5*r.counts[pair] < 4*r.arrivals[pair.to] }
 
-// Renamed returns a token as the renames leave it.
-func (r *Renames) Renamed(id tokens.ID) tokens.ID {
+// All gives each old name with its new one.
+func (r *Renames) All() iter.Seq2[tokens.ID, tokens.ID] {
+	return func(yield func(from, to tokens.ID) bool) {
+		for _, pair := range r.found {
+			if !yield(pair.from, pair.to) {
+				return
+			}
+		}
+	}
+}
+
+// renamed returns a token as the renames leave it.
+func (r *Renames) renamed(id tokens.ID) tokens.ID {
 	if to := r.to[id.Word()]; to != 0 && id.Class() == tokens.Name {
 		return to
 	}
@@ -125,7 +138,7 @@ func dotted(s *compare.Segment, p, next tokendiff.Piece) bool {
 // explain takes the renames out of a segment's pieces, and notes the names that it should have renamed.
 func (r *Renames) explain(t *trial) {
 	t.rest = t.Pieces
-	if !r.any {
+	if len(r.found) == 0 {
 		return
 	}
 	t.rest = make([]tokendiff.Piece, 0, len(t.Pieces))
@@ -142,7 +155,7 @@ func (r *Renames) explain(t *trial) {
 	}
 	eachKept(t.Segment, t.Pieces, func(run tokendiff.Piece) {
 		for a := run.A; a < run.AEnd; a++ {
-			if id := t.Old.IDs[a]; r.Renamed(id) != id {
+			if id := t.Old.IDs[a]; r.renamed(id) != id {
 				c := r.ruleOf(id)
 				c.missed = append(c.missed, t)
 			}

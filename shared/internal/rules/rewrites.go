@@ -125,8 +125,8 @@ func (c *candidate) standsBeside(largest map[string]int, renames *Renames) bool 
 	}
 	key := string(appendIDs(nil, ids[c.start:c.end]))
 	rival := max(largest[key], largest[string(appendIDs(nil, ids[first.A:first.AEnd]))])
-	if first.AEnd-first.A == 1 && renames.Renamed(ids[first.A]) != ids[first.A] {
-		rival = max(rival, renames.counts[namePair{ids[first.A], renames.Renamed(ids[first.A])}])
+	if first.AEnd-first.A == 1 && renames.renamed(ids[first.A]) != ids[first.A] {
+		rival = max(rival, renames.counts[namePair{ids[first.A], renames.renamed(ids[first.A])}])
 	}
 	if c.uses < manyPlaces && 4*c.uses < rival {
 		return false

@@ -110,6 +110,9 @@ func (x *Aligner) align(r Piece, depth int) {
 	for !fitsTable(r) {
 		at, found := x.nearestAnchor(r)
 		if !found {
+			at, found = x.denseAnchor(r)
+		}
+		if !found {
 			x.pieces = Append(x.pieces, r)
 			return
 		}

@@ -79,3 +79,24 @@ func (x *Aligner) nearestAnchor(r Piece) (_ anchor, found bool) {
 	}
 	return anchor{}, false
 }
+
+// denseAnchor is for code in which so much is replaced that no anchor is whole. It aligns the start of a stretch and, if
+// much of that is kept, returns the end of a piece near its middle.
+func (x *Aligner) denseAnchor(r Piece) (at anchor, found bool) {
+	const side = 128
+	window := Piece{r.A, min(r.AEnd, r.A+side), r.B, min(r.BEnd, r.B+side)}
+	if 3*x.LeastChange(window) > 2*window.Size() {
+		return at, false
+	}
+	done := x.pieces
+	x.pieces = nil
+	x.alignExactly(window)
+	changed := 0
+	for _, p := range x.pieces {
+		if changed += p.Size(); p.AEnd-r.A <= side/2 && p.BEnd-r.B <= side/2 {
+			at, found = anchor{p.AEnd, p.BEnd}, true
+		}
+	}
+	x.pieces = done
+	return at, found && 3*changed <= 2*window.Size() && at.a-r.A+at.b-r.B >= side/4
+}
