@@ -56,11 +56,11 @@ func (a *Analyser) Step(source *archive.Archive, view string, patch *diff.Patch)
 		a.decide()
 	case a.loader.ready:
 		a.gatherer.Done = a.loader.handOver(a.gatherer.Done, a.batch)
-	case len(a.gatherer.Done) > 0:
-		return a.loader.load(source, view, patch, a.gatherer.Done)
-	case len(a.batch.Parts) > 0 && (a.walked || a.isFull(patch)):
+	case len(a.batch.Parts) > 0 && (a.walked && len(a.gatherer.Done) == 0 || a.isFull(patch)):
 		a.tally.movesCut = !a.batch.FindMoves() || a.tally.movesCut
 		a.searched = true
+	case len(a.gatherer.Done) > 0:
+		return a.loader.load(source, view, patch, a.gatherer.Done)
 	case !a.walked:
 		return a.walk(patch)
 	default:

@@ -48,6 +48,12 @@ func TestMoves(t *testing.T) {
 		"a statement that leaves its block on the way": {
 			moved(".py", branch+"        third = load(total, 3)\n    return total\n", "def price(total):\n»    if total:\n        first = load(total, 1)\n»        second = load(total, 2)\n»    third = load(total, 3)\n    return total\n"), []int{3},
 		},
+		"an edited signature above a short paragraph": {
+			moved(".js", head+steps(step, 20, 21)+"\n"+steps(step, 0, 14)+tail, "»function price(total, skip) {\n"+steps(step, 20, 21)+"\n"+steps(step, 0, 14)+tail), []int{1},
+		},
+		"an edit that starts a paragraph": {
+			moved(".js", head+body+"\n  a();\n"+steps(step, 8, 12)+tail, head+body+"\n»  b();\n"+steps(step, 8, 12)+tail), []int{1},
+		},
 		"two lines": {moved(".js", steps(step, 0, 2), steps("»"+step, 0, 2)), nil},
 		"imports":   {moved(".js", steps("import { a%[1]d } from 'a%[1]d';", 0, 4), steps("»import { a%[1]d } from 'a%[1]d';", 0, 4)), nil},
 		"copied twice": {

@@ -82,7 +82,7 @@ func finish(before, after *Side, stretch tokendiff.Piece, pieces []tokendiff.Pie
 	}
 	pieces = splitNames(before, after, pieces)
 	var reshaped reshaping
-	if len(before.Nodes) > 0 && len(after.Nodes) > 0 {
+	if before.Parsed && after.Parsed {
 		reshaped = compareTrees(before, after, stretch, pieces, inPlace)
 	}
 	segments := cut(before, after, stretch, pieces)

@@ -34,7 +34,7 @@ func (b *Batch) Add(p *Part, streams *[2][]byte) {
 	if !p.Generated && len(p.Edits) > 0 {
 		p.tokenise(&b.lexer, &b.dictionary, streams)
 		p.segments = b.comparer.InPlace(&p.old, &p.new)
-		if p.new.ByLayout && len(p.new.Nodes) == 0 {
+		if p.new.ByLayout && !p.new.Parsed {
 			p.compareIndentation(&b.dictionary)
 		}
 	}
@@ -42,6 +42,7 @@ func (b *Batch) Add(p *Part, streams *[2][]byte) {
 	b.Parts = append(b.Parts, p)
 	b.Weight += partWeight + editWeight*len(p.Edits) + segmentWeight*len(p.segments)
 	for _, side := range []*compare.Side{&p.old, &p.new} {
+		side.ForgetUnchangedTree()
 		b.Weight += len(side.IDs) + 2*len(side.Nodes) + lineWeight*len(side.Lines)
 	}
 }

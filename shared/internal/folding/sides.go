@@ -29,6 +29,7 @@ func (p *Part) textOf(r *row) []byte { return p.text[r.start:r.end] }
 
 func (p *Part) addLine(r *row, text []byte) {
 	line := tokens.Line{Row: r.offset, Changed: r.kind != diff.KindContext, Blank: isBlank(text)}
+	line.Indented = len(text) > 0 && isBlank(text[:1])
 	if r.kind.HasBefore() {
 		line.Number = r.before
 		p.old.Lines, p.lines[0] = append(p.old.Lines, line), append(p.lines[0], text)

@@ -11,8 +11,6 @@ const (
 	maxGap = 200
 	// After a gap, resumeTokens must be equal, and one more for every gapPerToken of the gap.
 	resumeTokens, gapPerToken = 4, 8
-	// edgeLines is how many differing lines at a block's start or end still belong to it.
-	edgeLines = 3
 	// reachLines is how far a block looks ahead at once.
 	reachLines = 8
 )
@@ -148,46 +146,4 @@ func (f *finder) resume(a, b *cursor, longest int, atLines bool) bool {
 		}
 	}
 	return false
-}
-
-// alike reports whether two lines share at least half of their words.
-func (f *finder) alike(before, after []tokens.ID) bool {
-	const longest = 100
-	before, after = before[:min(len(before), longest)], after[:min(len(after), longest)]
-	words, shared := 0, 0
-	for _, id := range before {
-		if id.Class() != tokens.Sign {
-			words++
-			if slices.ContainsFunc(after, func(other tokens.ID) bool { return f.names.match(id, other) }) {
-				shared++
-			}
-		}
-	}
-	return shared > 0 && 2*shared >= words
-}
-
-// takeEdges adds what is left of a block's first and last paragraph, so that an edited signature or last line shows as
-// an edit inside the move.
-func (f *finder) takeEdges(b *block) {
-	for edge, by := range []int{-1, 1} {
-		fromLast, toLast := b.fromLines[edge]-edge, b.toLines[edge]-edge
-		fromRest, toRest := b.from.restOfParagraph(fromLast, by), b.to.restOfParagraph(toLast, by)
-		if fromRest > edgeLines || toRest > edgeLines {
-			if fromRest == 0 || toRest == 0 || !f.alike(b.from.Of(fromLast+by), b.to.Of(toLast+by)) {
-				continue
-			}
-			fromRest, toRest = 1, 1
-		}
-		b.fromLines[edge] += by * fromRest
-		b.toLines[edge] += by * toRest
-		b.take()
-	}
-}
-
-// restOfParagraph counts the free lines beyond one up to a blank line, and stops once they are too many for an edge.
-func (s *side) restOfParagraph(line, by int) (n int) {
-	for n <= edgeLines && s.free(line+by*(n+1), line) && !s.Lines[line+by*(n+1)].Blank {
-		n++
-	}
-	return n
 }

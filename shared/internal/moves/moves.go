@@ -82,8 +82,10 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 		}
 	}
 	for i := range f.blocks {
-		b := &f.blocks[i]
-		f.takeEdges(b)
+		f.takeAbove(&f.blocks[i])
+		f.takeEdges(&f.blocks[i])
+	}
+	for _, b := range joinNeighbours(f.blocks) {
 		found = append(found, Move{End{b.from.Side, b.fromLines[0], b.fromLines[1]}, End{b.to.Side, b.toLines[0], b.toLines[1]}})
 	}
 	return found, f.work > 0

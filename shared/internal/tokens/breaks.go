@@ -38,12 +38,9 @@ func (x *lexer) followBrackets(sign ID) {
 	open := len(x.brackets) - 1
 	switch {
 	case sign.Nesting() > 0:
-		x.brackets = append(x.brackets, bracket{sign: byte(sign.Word())})
-	case open < 0:
-	case sign.Is(','):
-		x.brackets[open].commas++
-	case sign.Nesting() < 0:
-		if x.last().Is(',') && x.commaIsOptional(x.brackets[open]) {
+		x.brackets = append(x.brackets, bracket{byte(sign.Word()), x.opensList(sign)})
+	case sign.Nesting() < 0 && open >= 0:
+		if x.brackets[open].list && x.endsInSpareComma() {
 			x.takeBack()
 		}
 		x.brackets = x.brackets[:open]
@@ -58,14 +55,30 @@ func (x *lexer) joinsLines(sign ID) bool {
 	if sign.Nesting() < 0 {
 		return true
 	}
-	return x.language.breaks == scriptBreaks && x.dictionary.Has(sign, ".", "?.", "?", "&&", "||", "??")
+	return x.language.breaks == scriptBreaks && x.lastCode.Class() != Keyword && x.dictionary.Has(sign, ".", "?.", "?", "&&", "||", "??")
 }
 
-// commaIsOptional keeps the comma that makes a tuple of one item, and the one after a hole in an array.
-func (x *lexer) commaIsOptional(around bracket) bool {
-	before := x.IDs[len(x.IDs)-2]
-	if !x.language.trailingCommas || before.Is(',') || before.Nesting() > 0 {
+// opensList leaves out the brackets in which a last comma would make a tuple: in Python and Rust, round ones that are
+// no call's, and Python's around an index.
+func (x *lexer) opensList(sign ID) bool {
+	if !x.language.trailingCommas {
 		return false
 	}
-	return around.commas > 1 || around.sign == '{' || x.language.breaks == goBreaks || x.language.breaks == scriptBreaks
+	if sign.Is('{') || x.language.breaks == goBreaks || x.language.breaks == scriptBreaks {
+		return true
+	}
+	if sign.Is('[') {
+		return x.lastCode.Class() == Keyword || x.lastCode.Class() == Sign && x.lastCode.Nesting() >= 0
+	}
+	callee := x.lastCode.Class() == Name && !x.dictionary.Has(x.lastCode, "assert", "del", "with", "as", "match", "mut")
+	return !x.spaced && (callee || x.lastCode.Is('!'))
+}
+
+// endsInSpareComma leaves out the comma after a hole in an array.
+func (x *lexer) endsInSpareComma() bool {
+	if !x.last().Is(',') {
+		return false
+	}
+	before := x.IDs[len(x.IDs)-2]
+	return !before.Is(',') && before.Nesting() <= 0
 }

@@ -10,10 +10,10 @@ var (
 	byteOrderMark = []byte("\xef\xbb\xbf")
 )
 
-// A bracket is open, and has had some commas directly inside it.
+// A bracket is open. In one that is a list, a last comma means nothing.
 type bracket struct {
-	sign   byte
-	commas int
+	sign byte
+	list bool
 }
 
 // A lexer reads lines without a grammar. What it cannot prove harmless stays a token.

@@ -38,6 +38,7 @@ func ReadStream(t *Text, stream []byte, language *Language, dictionary *Dictiona
 		return false
 	}
 	r.goToLine(len(t.Lines) - 1)
+	t.Parsed = true
 	return true
 }
 

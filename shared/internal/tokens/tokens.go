@@ -2,7 +2,10 @@
 // same tree where there is one, differ only in formatting.
 package tokens
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // Class says what part a token plays.
 type Class uint8
@@ -69,8 +72,8 @@ type Line struct {
 	Row    int32 // its offset in the file's rows
 	First  int32 // its first token, or that of a later line if it has none
 
-	Changed bool // the patch deletes or adds it
-	Blank   bool
+	Changed         bool // the patch deletes or adds it
+	Blank, Indented bool
 	// StartsHunk is set where the line above is not known. Doubtful adds that the hunk may start inside a string.
 	StartsHunk, Doubtful bool
 	// Reordered is set on an import that only changed its order, and has no tokens. Misplaced is set on one whose
@@ -99,7 +102,8 @@ type Text struct {
 	// Spaced says of each token whether white space stood before it. Only labels depend on it.
 	Spaced []bool
 	Lines  []Line
-	// Nodes, parents first, and Statements are in the order of the text. They are empty unless it was parsed.
+	// Nodes, parents first, and Statements are in the order of the text. They are empty unless it was Parsed.
+	Parsed     bool
 	Nodes      []Node
 	Statements []Statement
 }
@@ -114,6 +118,20 @@ func (t *Text) Start(line int) int {
 
 // Of returns the tokens of a line.
 func (t *Text) Of(line int) []ID { return t.IDs[t.Start(line):t.Start(line+1)] }
+
+// ForgetUnchangedTree drops the nodes and statements that start on an unchanged line, which no move can have.
+func (t *Text) ForgetUnchangedTree() {
+	line := 0
+	unchanged := func(token int32) bool {
+		for t.Start(line+1) <= int(token) && line+1 < len(t.Lines) {
+			line++
+		}
+		return !t.Lines[line].Changed
+	}
+	t.Nodes = slices.Clone(slices.DeleteFunc(t.Nodes, func(n Node) bool { return unchanged(n.First) }))
+	line = 0
+	t.Statements = slices.Clone(slices.DeleteFunc(t.Statements, func(s Statement) bool { return unchanged(s.First) }))
+}
 
 // LineOf returns the line that holds a token.
 func (t *Text) LineOf(token int) int {
