@@ -21,11 +21,17 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func readSide(ctx context.Context, g *grammar, source []byte) (side, error) {
+func readSide(ctx context.Context, g *grammar, source []byte) (s side, err error) {
 	// Some languages end a line at a lone CR, or the file at a NUL, where their grammars do not.
 	if bytes.IndexByte(source, '\r') >= 0 || bytes.IndexByte(source, 0) >= 0 {
 		return side{skipped: SyntaxError}, nil
 	}
+	// The rules expect the shapes of valid code. A tree that surprises them costs its file, not the process.
+	defer func() {
+		if recover() != nil {
+			s, err = side{skipped: TooComplex}, nil
+		}
+	}()
 	space := workspaces.Get().(*workspace)
 	defer workspaces.Put(space)
 	t, w := &space.tree, &space.writer

@@ -18,8 +18,8 @@
 
 #define EXPORT(name) __attribute__((export_name(name)))
 
-// The work that one file may take, in steps of the lexer and the parser.
-#define WORK_PER_BYTE 400
+// The work that one file may take, in steps of the lexer and the parser. Real code needs less than a fifth.
+#define WORK_PER_BYTE 200
 #define WORK_PER_FILE 1000000
 
 const TSLanguage *grammar(void);
