@@ -13,6 +13,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/pack"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/patterns"
 )
 
 // failureLifetime is how long a failed analysis stands before a request may start it again.
@@ -29,16 +30,23 @@ type Analysed struct {
 // Close closes both blobs.
 func (a *Analysed) Close() error { return errors.Join(a.closers[0].Close(), a.closers[1].Close()) }
 
-// Analysed opens a review with its analysis. One that is missing is started, and awaited for patience at most.
-// The error is then api.ErrAnalysing, or after a failure has the code api.CodeAnalysisFailed.
+// Analysed opens a review with its analysis. One that is missing or outdated is started, and awaited for patience
+// at most. The error is then api.ErrAnalysing, or after a failure has the code api.CodeAnalysisFailed.
 func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.Duration) (*Analysed, error) {
-	source, archive, err := h.Source(ctx, review)
-	if err != nil {
+	if err := contentsError(review); err != nil {
 		return nil, err
 	}
 	kept, err := h.awaitAnalysis(ctx, review, patience)
 	if err != nil {
-		return nil, errors.Join(err, archive.Close())
+		return nil, err
+	}
+	return h.openAnalysed(ctx, review, kept)
+}
+
+func (h *Hub) openAnalysed(ctx context.Context, review store.Review, kept *store.Analysis) (*Analysed, error) {
+	source, archive, err := h.Source(ctx, review)
+	if err != nil {
+		return nil, err
 	}
 	reader, err := h.Blobs.Open(ctx, kept.Blob)
 	if err != nil {
@@ -50,7 +58,7 @@ func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.D
 
 // AwaitAnalysis is the wait of Analysed alone. It leaves a review without contents for Analysed to refuse.
 func (h *Hub) AwaitAnalysis(ctx context.Context, review store.Review, patience time.Duration) (err error) {
-	if review.Status != api.StatusPurged && review.Status != api.StatusDeleted {
+	if contentsError(review) == nil {
 		_, err = h.awaitAnalysis(ctx, review, patience)
 	}
 	return err
@@ -78,16 +86,29 @@ func (h *Hub) awaitAnalysis(ctx context.Context, review store.Review, patience t
 	return nil, job.outcome(api.ErrAnalysing)
 }
 
-// keptAnalysis returns nothing at all for one that is yet to be made.
+// keptAnalysis returns nothing at all for one that is yet to be made, or to be made again.
 func (h *Hub) keptAnalysis(ctx context.Context, review store.Review) (*store.Analysis, error) {
 	kept, err := h.Store.Analysis(ctx, review.Blob)
-	switch {
-	case kept == nil || kept.Failure == "":
-		return kept, err
-	case h.Store.Now().Sub(kept.CreatedAt) < failureLifetime:
-		return nil, analysisFailed(kept.Failure)
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	return h.usableAnalysis(ctx, review, kept)
+}
+
+// usableAnalysis is keptAnalysis for what the store has given, which may be nil.
+func (h *Hub) usableAnalysis(ctx context.Context, review store.Review, kept *store.Analysis) (*store.Analysis, error) {
+	switch {
+	case kept == nil:
+		return nil, nil
+	case kept.Failure != "" && h.Store.Now().Sub(kept.CreatedAt) < failureLifetime:
+		return nil, analysisFailed(kept.Failure)
+	case kept.Failure != "":
+		return nil, nil
+	}
+	if outdated, err := h.isOutdated(ctx, review, kept); outdated || err != nil {
+		return nil, err
+	}
+	return kept, nil
 }
 
 func analysisFailed(reason string) error {
@@ -103,10 +124,18 @@ func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 	} else if err != nil || current.Blob != review.Blob {
 		return nil
 	}
-	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
+	previous, err := h.Store.Analysis(ctx, review.Blob)
+	if err != nil {
 		return err
 	}
-	if err = h.deriveAnalysis(ctx, review); err == nil || ctx.Err() != nil {
+	if kept, err := h.usableAnalysis(ctx, review, previous); kept != nil || err != nil {
+		return err
+	}
+	outdated := ""
+	if previous != nil {
+		outdated = previous.Blob
+	}
+	if err = h.deriveAnalysis(ctx, review, outdated); err == nil || ctx.Err() != nil {
 		return nil
 	}
 	h.Log.Warn("analyse a review", "review", review.ID, "error", err)
@@ -117,13 +146,13 @@ func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 	if refusal, ok := errors.AsType[*driver.Error](err); ok {
 		reason = api.Fit(refusal.Message, maxNoteBytes)
 	}
-	if h.Store.KeepAnalysis(ctx, review.Blob, store.Analysis{Failure: reason}, "") != nil {
+	if h.Store.KeepAnalysis(ctx, review.Blob, outdated, store.Analysis{Failure: reason}, "") != nil {
 		return analysisFailed(reason)
 	}
 	return nil
 }
 
-func (h *Hub) deriveAnalysis(ctx context.Context, review store.Review) error {
+func (h *Hub) deriveAnalysis(ctx context.Context, review store.Review, outdated string) error {
 	source, archive, err := h.Source(ctx, review)
 	if err != nil {
 		return err
@@ -141,8 +170,9 @@ func (h *Hub) deriveAnalysis(ctx context.Context, review store.Review) error {
 	if _, err := draft.Write(tail); err != nil {
 		return err
 	}
+	h.analysisRules.add(draft.Key(), patterns.Rules)
 	err = h.keep(ctx, draft, func(hold store.Hold) error {
-		return h.Store.KeepAnalysis(ctx, review.Blob, store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold)
+		return h.Store.KeepAnalysis(ctx, review.Blob, outdated, store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold)
 	})
 	if err != nil {
 		return err

@@ -49,6 +49,8 @@ type Hub struct {
 	begun   atomic.Int64 // ingests
 	watch   watch
 	analyst *analyst
+
+	analysisRules rulesCache
 }
 
 // New returns a hub. It starts nothing; a server also runs Maintain and AnalysePublished.
@@ -87,17 +89,25 @@ func (h *Hub) startIngest() (end func(), err error) {
 
 // Source opens the archive of a review. The caller closes it.
 func (h *Hub) Source(ctx context.Context, review store.Review) (driver.Source, io.Closer, error) {
-	switch review.Status {
-	case api.StatusDeleted:
-		return driver.Source{}, nil, api.ErrDeleted
-	case api.StatusPurged:
-		return driver.Source{}, nil, api.ErrPurged
+	if err := contentsError(review); err != nil {
+		return driver.Source{}, nil, err
 	}
 	reader, err := h.Blobs.Open(ctx, review.Blob)
 	if err != nil {
 		return driver.Source{}, nil, fmt.Errorf("open the archive of review %s: %w", review.ID, err)
 	}
 	return driver.Source{Key: review.Blob, Size: review.Size, Bytes: reader}, reader, nil
+}
+
+// contentsError says why a review has no archive, if it has none.
+func contentsError(review store.Review) error {
+	switch review.Status {
+	case api.StatusDeleted:
+		return api.ErrDeleted
+	case api.StatusPurged:
+		return api.ErrPurged
+	}
+	return nil
 }
 
 // keep makes a draft durable, and then lets record refer to it. record releases the hold if it succeeds.

@@ -51,6 +51,26 @@ func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) 
 	return unchecked, nil
 }
 
+// AnalysisRules returns the number of the rules that made an archive's analyses, which are made together. An archive
+// without any has nothing to make again, and gives this release's.
+func AnalysisRules(source driver.Source) (int64, error) {
+	a, err := archive.Open(source.Bytes, source.Size)
+	if err != nil {
+		return 0, err
+	}
+	for _, view := range a.Manifest.Views {
+		if !a.HasAnalysis(view.Name) {
+			continue
+		}
+		section, err := a.Analysis(view.Name)
+		if err != nil {
+			return 0, err
+		}
+		return patterns.RulesOf(section)
+	}
+	return patterns.Rules, nil
+}
+
 func claimOf(a *archive.Archive, view string) (claim *io.SectionReader, current bool, err error) {
 	patch, err := a.Patch(view)
 	if err != nil {

@@ -189,7 +189,7 @@ func anAnalysisGoesBeforeItsBytes(t *testing.T, all processes) {
 	review, _, err := addTurn(ctx, all[0], "")
 	succeed(t, err)
 	leaveUnused(t, all[0], "tail")
-	succeed(t, all[0].KeepAnalysis(ctx, "archive", store.Analysis{Blob: "tail"}, ""))
+	succeed(t, all[0].KeepAnalysis(ctx, "archive", "", store.Analysis{Blob: "tail"}, ""))
 	succeed(t, all[0].Purge(ctx, review.ID))
 	answer := hangDelete(t, all[0])
 	_, _, err = addTurn(ctx, all[1], "")

@@ -1,0 +1,88 @@
+package server_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/report"
+	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/patterns"
+)
+
+// sectionByRules is an analysis that has nothing but the number of its rules.
+func sectionByRules(rules byte) []byte {
+	summary := []byte{rules}
+	part := binary.AppendUvarint([]byte("\x04SUMM\x01"), uint64(crc32.ChecksumIEEE(summary)))
+	list := append([]byte{1, byte(len(part))}, part...)
+	prefix := binary.LittleEndian.AppendUint32(nil, uint32(len(list)))
+	prefix = binary.LittleEndian.AppendUint32(prefix, crc32.ChecksumIEEE(list))
+	return slices.Concat(prefix, list, summary)
+}
+
+// publishByRules leaves a review as another release would have, and returns its address and the ETag of its analysis.
+func publishByRules(t *testing.T, s *servertest.Site, rules byte) (at, etag string) {
+	packed := patchtest.Pack(t, []byte(patchtest.Codemod(9, 4)))
+	review, err := s.Hub.Store.Review(t.Context(), api.Owner, s.Publish(api.Publication{Room: "shop"}, packed))
+	s.Must(err)
+	opened, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
+	s.Must(err)
+	tail, err := opened.AnalysisTail(map[int][]byte{0: sectionByRules(rules)})
+	s.Must(err)
+	draft, err := blob.NewDraft(t.TempDir())
+	s.Must(err)
+	defer draft.Discard()
+	_, err = draft.Write(tail)
+	s.Must(err)
+	hold, err := s.Hub.Store.Hold(t.Context(), draft.Key())
+	s.Must(err)
+	s.Must(s.Hub.Blobs.Put(t.Context(), draft))
+	s.Must(s.Hub.Store.KeepAnalysis(t.Context(), review.Blob, "", store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold))
+	return "/api/v1/reviews/" + review.ID, `"` + draft.Key() + `"`
+}
+
+func TestTwoServersReplaceAnOutdatedAnalysisOnce(t *testing.T) {
+	var started, asking sync.WaitGroup
+	started.Add(3) // both servers, and this test
+	together := func(context.Context) error { started.Done(); started.Wait(); return nil }
+	config := hub.Config{Driver: driver.New(gated{driver.Native(), together})}
+	first := servertest.Start(t, servertest.Options{Hub: config})
+	second := servertest.Start(t, servertest.Options{Hub: config, Dir: first.Dir})
+	at, etag := publishByRules(t, first, patterns.Rules-1)
+
+	expect(t, first.Do("GET", at+"/analysis", "", "If-None-Match", etag), "202")
+	expect(t, second.Do("GET", at+"/analysis", ""), "202")
+	started.Done()
+	for _, s := range []*servertest.Site{first, second} {
+		asking.Go(func() { expect(t, s.Do("GET", at+"/patterns", ""), "200") })
+	}
+	asking.Wait()
+
+	if got := servertest.JSON[report.Page](first, 200, "GET", at+"/patterns", ""); !got.Totals.Current {
+		t.Errorf("got %+v", got.Totals)
+	}
+	expect(t, first.Do("GET", at+"/analysis", "", "If-None-Match", etag), "200")
+	if n := analysedEvents(first); n != 2 {
+		t.Errorf("got %d events, want one for each of the rules", n)
+	}
+	if removed, err := first.Hub.Collect(t.Context()); removed != 1 || err != nil {
+		t.Errorf("the collector removed %d blobs, want the outdated one: %v", removed, err)
+	}
+}
+
+func TestAnAnalysisByLaterRulesStands(t *testing.T) {
+	s := servertest.Start(t, servertest.Options{})
+	at, etag := publishByRules(t, s, patterns.Rules+1)
+	expect(t, s.Do("GET", at+"/analysis", "", "If-None-Match", etag), "304")
+}
