@@ -147,3 +147,18 @@ func TestSinceSaysWhatItCannotCompare(t *testing.T) {
 	a.site.Do("POST", "/api/v1/reviews/"+first+"/purge", "")
 	expect(t, a.site.Do("GET", review+"/archive", ""), "404 not_found")
 }
+
+func TestSinceDoesNotFoldAFileThatTheLaterTurnsCallGenerated(t *testing.T) {
+	a := newAgentAtWork(t)
+	a.Write("base", "base\n")
+	a.Commit("base")
+	a.see(a.turn(func() { a.Write("gate.go", "verify()\n") }))
+	a.turn(func() {
+		a.Write("gate.go", "allow()\n")
+		a.Write(".gitattributes", "gate.go linguist-generated\n")
+	})
+	_, review := a.since()
+	if got := a.site.Do("GET", review+"/patterns", ""); !strings.Contains(got.Body, `{"path":"gate.go","side":"after"`) {
+		t.Errorf("got %d %s, want gate.go left to read", got.Status, got.Body)
+	}
+}

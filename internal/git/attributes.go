@@ -1,7 +1,11 @@
 package git
 
 import (
+	"context"
 	"maps"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,31 +13,103 @@ import (
 )
 
 // Attributes returns what the working tree's .gitattributes says of folding each file that the patch has named.
+// A change cannot fold its own edits: a file that no attribute folded before it keeps what was said of it then.
 func (p *Patch) Attributes() (map[string]string, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.files) == 0 || p.top.bare {
 		return nil, nil
 	}
-	paths := strings.Join(slices.Sorted(maps.Keys(p.files)), "\x00") + "\x00"
-	answer, _, err := p.top.user.run(p.ctx, paths, "check-attr", "-z", "--stdin", "diff", "linguist-vendored", "linguist-generated")
-	folds := map[string]string{}
-	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 3) { // the path, the attribute and its value
+	values, err := checkAttributes(p.ctx, p.top.user, slices.Sorted(maps.Keys(p.files)))
+	if err != nil {
+		return nil, err
+	}
+	for tree, paths := range p.foldableByChange(values) {
+		oldPaths := make([]string, len(paths))
+		for i, name := range paths {
+			oldPaths[i] = p.files[name].oldPath
+		}
+		oldValues, err := tree.attributes(p.ctx, oldPaths)
+		if err != nil {
+			return nil, err
+		}
+		for i, name := range paths {
+			if old := oldValues[oldPaths[i]]; !folds(old) {
+				values[name] = old
+			}
+		}
+	}
+	return values, nil
+}
+
+func folds(value string) bool { return value != "" && value != traits.NotFolded }
+
+// A repoTree is a tree, or a commit, with the repository that holds it.
+type repoTree struct {
+	repo *Repo
+	id   string
+}
+
+// foldableByChange lists the files that the change itself may have folded, by the tree that has their old side: those
+// that it renames, or all that existed if it touches a .gitattributes. Most changes have none, and read no old tree.
+func (p *Patch) foldableByChange(values map[string]string) map[repoTree][]string {
+	touched := false
+	for name, file := range p.files {
+		touched = touched || isAttributesFile(name) || isAttributesFile(file.oldPath)
+	}
+	found := map[repoTree][]string{}
+	for name, file := range p.files {
+		if file.before == "" || values[name] == traits.NotFolded {
+			continue
+		}
+		if touched || file.oldPath != name && folds(values[name]) {
+			tree := repoTree{file.repo, file.oldTree}
+			found[tree] = append(found[tree], name)
+		}
+	}
+	return found
+}
+
+// isAttributesFile ignores case, as some file systems do.
+func isAttributesFile(name string) bool { return strings.EqualFold(path.Base(name), ".gitattributes") }
+
+// attributes goes through an index of its own, since check-attr reads a tree only from git 2.40 on.
+func (t repoTree) attributes(ctx context.Context, paths []string) (map[string]string, error) {
+	index := filepath.Join(t.repo.options.Private, "attributes-index")
+	defer os.Remove(index)
+	git := t.repo.user
+	git.env = append(slices.Clip(git.env), "GIT_INDEX_FILE="+index)
+	git.settings = append(slices.Clip(git.settings), "core.sparseCheckout=false")
+	if _, err := git.output(ctx, "read-tree", "--no-recurse-submodules", t.id); err != nil {
+		return nil, err
+	}
+	return checkAttributes(ctx, git, paths, "--cached")
+}
+
+// checkAttributes maps paths to the values of package traits.
+func checkAttributes(ctx context.Context, git runner, paths []string, flags ...string) (map[string]string, error) {
+	args := slices.Concat([]string{"check-attr", "-z", "--stdin"}, flags, []string{"diff", "linguist-vendored", "linguist-generated"})
+	answer, _, err := git.run(ctx, strings.Join(paths, "\x00")+"\x00", args...)
+	values := map[string]string{}
+	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 3) {
 		if len(fields) < 3 {
 			break
 		}
-		path, name, value := fields[0], fields[1], fields[2]
+		file, attribute, value := fields[0], fields[1], fields[2]
+		set := value == "set" || value == "true"
 		switch {
-		case name == "diff" && value == "unset":
-			folds[path] = traits.NoDiff
-		case name == "diff":
-		case value == "set" || value == "true":
-			folds[path] = map[string]string{"linguist-vendored": traits.Vendored, "linguist-generated": traits.Generated}[name]
-		case (value == "unset" || value == "false") && folds[path] == "":
-			folds[path] = traits.NotFolded
+		case attribute == "diff" && value == "unset":
+			values[file] = traits.NoDiff
+		case attribute == "diff":
+		case attribute == "linguist-vendored" && set:
+			values[file] = traits.Vendored
+		case set:
+			values[file] = traits.Generated
+		case (value == "unset" || value == "false") && values[file] == "":
+			values[file] = traits.NotFolded
 		}
 	}
-	return folds, err
+	return values, err
 }
 
 // Size returns the size of one side of a file, without reading it. It reports false where there is no such blob.

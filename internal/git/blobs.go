@@ -15,11 +15,13 @@ const maxDrained = 4 << 20
 type changedFile struct {
 	repo          *Repo
 	before, after string
+	// oldTree holds the old side at oldPath.
+	oldTree, oldPath string
 }
 
 // readListing reads records of the form ":MODE MODE ID ID STATUS\0PATH\0", up to the empty one that precedes
 // the patch. A rename has two paths, the new one last.
-func readListing(listing *bufio.Reader, repo *Repo, files map[string]changedFile, ahead *readAhead) error {
+func readListing(listing *bufio.Reader, pair treePair, files map[string]changedFile, ahead *readAhead) error {
 	for {
 		record, err := listing.ReadString(0)
 		if err != nil || len(record) == 1 {
@@ -29,14 +31,18 @@ func readListing(listing *bufio.Reader, repo *Repo, files map[string]changedFile
 		if len(fields) != 5 {
 			return fmt.Errorf("unexpected record %q", record)
 		}
-		path, err := listing.ReadString(0)
+		oldPath, err := listing.ReadString(0)
+		path := oldPath
 		if err == nil && fields[4][0] == 'R' {
 			path, err = listing.ReadString(0)
 		}
 		if err != nil {
 			return err
 		}
-		file := changedFile{repo, blobID(fields[0], fields[2]), blobID(fields[1], fields[3])}
+		file := changedFile{
+			repo: pair.repo, before: blobID(fields[0], fields[2]), after: blobID(fields[1], fields[3]),
+			oldTree: pair.before, oldPath: oldPath[:len(oldPath)-1],
+		}
 		if files[path[:len(path)-1]] = file; file.before != "" && file.after != "" {
 			ahead.add(file.after)
 		}

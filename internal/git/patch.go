@@ -103,7 +103,7 @@ func (p *Patch) startNext() error {
 	if p.ahead[pair.repo] == nil {
 		p.ahead[pair.repo] = &readAhead{places: map[string]int{}}
 	}
-	if err := readListing(started.out, pair.repo, p.files, p.ahead[pair.repo]); err != nil && !errors.Is(err, io.EOF) {
+	if err := readListing(started.out, pair, p.files, p.ahead[pair.repo]); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("read git's list of changed files: %w", err)
 	}
 	return nil // at the end of the output, Read reports how git ended

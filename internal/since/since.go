@@ -12,6 +12,7 @@ import (
 	"github.com/quire-review/quire/internal/pack"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/traits"
 )
 
 // Obstacle says why two views cannot be compared, or is "" if they can.
@@ -120,6 +121,16 @@ func (c *comparison) attributes() (map[string]string, error) {
 			return nil, err
 		}
 		values[path] = value
+		if p.seen == nil || value == traits.NotFolded {
+			continue
+		}
+		earlier, err := c.seen.Attribute(archive.Workspace, p.seen.Index)
+		if err != nil {
+			return nil, err
+		}
+		if earlier == "" || earlier == traits.NotFolded { // the later turns cannot fold their own edits
+			values[path] = earlier
+		}
 	}
 	return values, nil
 }
