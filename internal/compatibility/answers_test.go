@@ -66,12 +66,16 @@ func openSite(t *testing.T, dir datadir.Dir, stores datadir.Stores, key string) 
 
 // An answer is a request, the owner's unless its headers say otherwise, and the reply that it must get.
 type answer struct {
-	Method, Path, Body string
-	Headers            map[string]string
+	Method  string            `json:"method"`
+	Path    string            `json:"path"`
+	Body    string            `json:"body,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
 
-	Status int
-	JSON   any
-	SHA256 string
+	Status int    `json:"status"`
+	JSON   any    `json:"json,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+	// Rules is the number of the analysis's rules when the reply was recorded. The first release left it out.
+	Rules int `json:"rules"`
 }
 
 func (s site) ask(t *testing.T, a answer) *httptest.ResponseRecorder {
@@ -97,6 +101,10 @@ func (s site) check(t *testing.T, file, id string) (replies []string) {
 	}
 	for _, want := range answers {
 		want.Path = strings.ReplaceAll(want.Path, "{id}", id)
+		if want.outdated() {
+			replies = append(replies, s.checkAnalysedAgain(t, want))
+			continue
+		}
 		reply := s.ask(t, want)
 		replies = append(replies, reply.Body.String())
 		var got any

@@ -24,18 +24,25 @@ func TestArchivesGiveTheirAnswers(t *testing.T) {
 		must(t, pack.Verify(t.Context(), driver.New(driver.Native()), patchtest.Source(packed)))
 		_, err := pack.CheckAnalysis(t.Context(), driver.New(driver.Native()), patchtest.Source(packed))
 		must(t, err)
-		s := openSite(t, datadir.Dir(t.TempDir()), datadir.Stores{}, "the key of the owner")
-		reply := s.ask(t, answer{Method: "POST", Path: "/api/v1/reviews?room=r&agent=a", Body: string(packed)})
-		var published struct{ ID string }
-		if err := json.Unmarshal(reply.Body.Bytes(), &published); err != nil || published.ID == "" {
-			t.Fatalf("publish: got %d %s", reply.Code, reply.Body)
-		}
-		s.check(t, strings.TrimSuffix(path, ".quire")+".json", published.ID)
+		s, id := publish(t, packed)
+		s.check(t, strings.TrimSuffix(path, ".quire")+".json", id)
 
 		var want any
 		must(t, json.Unmarshal(read(t, strings.TrimSuffix(path, ".quire")+".stored.json"), &want))
 		compare(t, "stored", stored(t, packed), want)
 	})
+}
+
+// publish gives an archive to a new site.
+func publish(t *testing.T, packed []byte) (site, string) {
+	t.Helper()
+	s := openSite(t, datadir.Dir(t.TempDir()), datadir.Stores{}, "the key of the owner")
+	reply := s.ask(t, answer{Method: "POST", Path: "/api/v1/reviews?room=r&agent=a", Body: string(packed)})
+	var published struct{ ID string }
+	if err := json.Unmarshal(reply.Body.Bytes(), &published); err != nil || published.ID == "" {
+		t.Fatalf("publish: got %d %s", reply.Code, reply.Body)
+	}
+	return s, published.ID
 }
 
 // stored reads what a server derives again or leaves out, and only an offline page takes from the archive itself.
@@ -59,6 +66,9 @@ func stored(t *testing.T, packed []byte) (value any) {
 			keep(list)(review.RawList(t.Context(), list, "", 0, 100))
 		}
 		keep("folders")(review.Folders(t.Context(), "", 0, 0, 100))
+		keep("to_read")(review.ToRead(t.Context(), "", 0, 100))
+		keep("findings")(review.Findings(t.Context(), "", 0, 100))
+		keep("uses")(review.Uses(t.Context(), "", 0, 0, 100))
 	}
 	text, err := json.Marshal(found)
 	must(t, err)

@@ -108,7 +108,10 @@ func TestAnInstallationMovesToTheServicesAndBack(t *testing.T) {
 	services := datadir.Stores{Database: servicetest.StartPostgres(t).URL, Blobs: servicetest.StartS3(t).URL()}
 	answers := filepath.Join(currentSchema, "answers.json")
 	s := openFolder(t, currentSchema)
-	wantReplies, wantTables := s.check(t, answers, ""), s.tables(t)
+	wantReplies := s.check(t, answers, "")
+	_, err := s.hub.Store.CollectBlobs(t.Context(), s.hub.Blobs.Delete) // a backup leaves out the analyses that were replaced
+	must(t, err)
+	wantTables := s.tables(t)
 	delete(wantTables, "holds") // they belong to processes
 	for _, stores := range []datadir.Stores{services, {}} {
 		s = restore(t, s.backUp(t), stores, s.key)
