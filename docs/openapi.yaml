@@ -172,7 +172,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
       operationId: listPatterns
-      summary: "List patterns, unique edits, moves, hints and folders"
+      summary: "List the lines to read, patterns, unique edits, moves, hints and folders"
       tags: [Reading]
       x-role: read
       parameters:
@@ -188,7 +188,7 @@ paths:
       - {name: pattern, in: path, required: true, schema: {type: integer}, description: "The pattern's index"}
     get:
       operationId: listPlaces
-      summary: List the edits of one pattern
+      summary: List the whole edits of one pattern
       tags: [Reading]
       x-role: read
       parameters:
@@ -197,6 +197,22 @@ paths:
         - $ref: '#/components/parameters/Cursor'
       responses:
         "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Places'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/patterns/{pattern}/uses:
+    parameters:
+      - $ref: '#/components/parameters/Id'
+      - {name: pattern, in: path, required: true, schema: {type: integer}, description: "The pattern's index"}
+    get:
+      operationId: listUses
+      summary: "List where one pattern applies, grouped by the name beside it"
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 1000}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Uses'}}}}
         default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/archive:
     parameters: [{$ref: '#/components/parameters/Id'}]
@@ -901,7 +917,7 @@ components:
         unique: {type: integer, format: int64}
     Overview:
       type: object
-      required: [edits, unique, patterns, moves, hints, files, files_left, lines, left, folded, limits]
+      required: [edits, unique, patterns, moves, hints, files, files_left, lines, left, folded, limits, current, summary, findings, unchanged, unparsed]
       properties:
         edits: {type: integer}
         unique: {type: integer}
@@ -914,6 +930,46 @@ components:
         left: {type: integer, format: int64, description: Lines left to read}
         folded: {type: integer, format: int64}
         limits: {type: array, items: {type: string}, description: A sentence for each cap that the analysis reached}
+        current: {type: boolean, description: "Whether this release's rules made the analysis"}
+        summary: {type: string, description: The change in a few short sentences}
+        findings: {type: integer, description: "Places left to read, without the examples of patterns"}
+        unchanged: {type: integer, format: int64, description: Lines among those left that the patch does not change}
+        unparsed: {type: array, items: {$ref: '#/components/schemas/Unparsed'}}
+    Unparsed:
+      type: object
+      description: Files that were judged by their tokens alone, for one reason
+      required: [code, reason, files]
+      properties:
+        code: {type: string, description: "Such as no_grammar, syntax_error, too_complex, no_contents, too_large or over_budget"}
+        reason: {type: string}
+        files: {type: integer}
+    ToRead:
+      type: object
+      required: [path, side, line, end_line, reason, code, pattern, file, offset]
+      properties:
+        path: {type: string}
+        side: {type: string, enum: [before, after]}
+        line: {type: integer, format: int64}
+        end_line: {type: integer, format: int64, description: Included}
+        reason: {type: string}
+        code: {type: string, description: "The reason for programs, such as changed, departs, in_move or example"}
+        pattern: {type: integer, nullable: true, description: The pattern that the reason names}
+        file: {type: integer}
+        offset: {type: integer, format: int64, description: The row of the first line}
+    Sides:
+      type: object
+      description: Old rows and the new ones that stand for them
+      required: [before, after]
+      properties:
+        before: {type: object, nullable: true, allOf: [{$ref: '#/components/schemas/Span'}]}
+        after: {type: object, nullable: true, allOf: [{$ref: '#/components/schemas/Span'}]}
+    Use:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Sides'}]
+      required: [beside, alike]
+      properties:
+        beside: {type: string, description: The name beside the change}
+        alike: {type: integer, description: How many places have that name beside them}
     Span:
       type: object
       required: [file, path, offset, rows, line]
@@ -939,17 +995,20 @@ components:
         left: {type: integer, format: int64}
     Pattern:
       type: object
-      required: [index, id, label, kind, count, files, lines, near, example]
+      required: [index, id, label, kind, count, files, lines, near, rule, uses, example, shown]
       properties:
         index: {type: integer}
         id: {type: string, description: The same in every review}
         label: {type: string}
         kind: {type: string, enum: [tokens, whitespace, significant_whitespace]}
-        count: {type: integer}
+        rule: {type: string, enum: [formatting, imports, rename, rewrite]}
+        uses: {type: integer, description: All places where it applies}
+        count: {type: integer, description: The whole edits that are listed under it}
         files: {type: integer}
         lines: {type: integer, format: int64}
         near: {type: integer, description: How many unique edits nearly match it}
         example: {$ref: '#/components/schemas/Edit'}
+        shown: {$ref: '#/components/schemas/Sides'}
     Move:
       type: object
       required: [index, from, to, edited]
@@ -980,10 +1039,11 @@ components:
         left: {type: integer, format: int64}
     Patterns:
       type: object
-      required: [edits, totals, patterns, unique, moves, hints, folders, next_cursor]
+      required: [edits, totals, to_read, patterns, unique, moves, hints, folders, next_cursor]
       properties:
         edits: {type: integer}
         totals: {$ref: '#/components/schemas/Overview'}
+        to_read: {type: array, items: {$ref: '#/components/schemas/ToRead'}, description: "Every line left to read, most pressing first"}
         patterns: {type: array, items: {$ref: '#/components/schemas/Pattern'}}
         unique: {type: array, items: {$ref: '#/components/schemas/Edit'}}
         moves: {type: array, items: {$ref: '#/components/schemas/Move'}}
@@ -995,6 +1055,13 @@ components:
       required: [places, total, next_cursor]
       properties:
         places: {type: array, items: {$ref: '#/components/schemas/Edit'}}
+        total: {type: integer}
+        next_cursor: {type: string, nullable: true}
+    Uses:
+      type: object
+      required: [uses, total, next_cursor]
+      properties:
+        uses: {type: array, items: {$ref: '#/components/schemas/Use'}}
         total: {type: integer}
         next_cursor: {type: string, nullable: true}
     Location:

@@ -53,7 +53,7 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 	schemas := loadOpenAPI(t).Components.Schemas
 	for name, value := range map[string]any{
 		"Error": api.Error{}, "Reviews": api.Reviews{}, "Match": driver.Match{}, "Mark": store.Mark{},
-		"Patterns": report.Page{}, "Places": report.Places{}, "Upload": api.Upload{}, "UploadRequest": api.UploadRequest{},
+		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": api.Upload{}, "UploadRequest": api.UploadRequest{},
 		"Threads": api.Threads{}, "NewComment": api.NewComment{}, "CreatedComment": api.CreatedComment{}, "CommentChange": api.CommentChange{},
 		"Sending": api.Sending{}, "Sent": api.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
 		"Feedback": api.Feedback{}, "Confirmation": api.Confirmation{}, "AgentComment": api.AgentComment{},

@@ -29,6 +29,7 @@ func (s *server) patternRoutes() []route {
 		{http.MethodGet, one + "/analysis", api.RoleRead, s.analysisTail, plain},
 		{http.MethodGet, one + "/patterns", api.RoleRead, s.withArchive(s.patterns), compressed},
 		{http.MethodGet, one + "/patterns/:pattern/places", api.RoleRead, s.withArchive(s.patternPlaces), compressed},
+		{http.MethodGet, one + "/patterns/:pattern/uses", api.RoleRead, s.withArchive(s.patternUses), compressed},
 	}
 }
 
@@ -56,13 +57,27 @@ func (s *server) patterns(c echo.Context, stored *storedReview) error {
 }
 
 func (s *server) patternPlaces(c echo.Context, stored *storedReview) error {
-	pattern, err := position(url.Values{"pattern": {c.Param("pattern")}}, "pattern")
+	pattern, err := patternIndex(c)
 	if err != nil {
 		return err
 	}
 	return s.replyFromReport(c, stored, func(of report.Of, from, limit int) (any, error) {
 		return of.Places(c.Request().Context(), pattern, from, limit)
 	})
+}
+
+func (s *server) patternUses(c echo.Context, stored *storedReview) error {
+	pattern, err := patternIndex(c)
+	if err != nil {
+		return err
+	}
+	return s.replyFromReport(c, stored, func(of report.Of, from, limit int) (any, error) {
+		return of.Uses(c.Request().Context(), pattern, from, limit)
+	})
+}
+
+func patternIndex(c echo.Context) (int, error) {
+	return position(url.Values{"pattern": {c.Param("pattern")}}, "pattern")
 }
 
 // replyFromReport refuses a bad request before it waits for the analysis.

@@ -82,6 +82,15 @@ func TestTheAnalysisExtendsAnArchiveThatNeverChanges(t *testing.T) {
 	if len(places.Places) != 3 || places.Total != 8 || places.Places[1].Path != "pkg/f5.go" || *places.NextCursor != "6" {
 		t.Errorf("places: got %+v", places)
 	}
+	expect(t, s.Do("GET", at+"/patterns/7/uses", ""), "404 not_found")
+	uses := servertest.JSON[report.Uses](s, 200, "GET", at+"/patterns/0/uses?limit=3&cursor=3", "")
+	if len(uses.Uses) != 3 || uses.Total < 8 || uses.Uses[0].After.Line != 2 || *uses.NextCursor != "6" {
+		t.Errorf("uses: got %+v", uses)
+	}
+	toRead := servertest.JSON[report.Page](s, 200, "GET", at+"/patterns", "").ToRead
+	if len(toRead) == 0 || toRead[0].Path != "pkg/f4.go" || toRead[0].Line != 2 {
+		t.Errorf("to_read: got %+v, want the odd edit first", toRead)
+	}
 }
 
 func TestTheAnalysisGoesWithItsReview(t *testing.T) {

@@ -25,11 +25,12 @@ func newPatternsCommand() *cobra.Command {
 	c := patternsCommand{input: inputFlags{withContents: true}}
 	cmd := &cobra.Command{
 		Use:   "patterns [INPUT]",
-		Short: "Group repeated edits, and show those that differ",
-		Long:  "Prints what to read first, each repeated edit once with its count, moved code, and the edits that differ.\n\n" + inputHelp,
+		Short: "Show what is left to read once mechanical edits are folded",
+		Long: "Prints the edits that need reading, most pressing first, and then what explains the rest: formatting, import order,\n" +
+			"renames, rewrites and moved code.\n\n" + inputHelp,
 		Example: `  quire patterns main...HEAD
   quire patterns codemod.patch --limit 0 | less
-  quire patterns work.quire --json | jq '.unique[].path'`,
+  quire patterns work.quire --json | jq '.to_read[].path'`,
 		Args: atMost(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}

@@ -20,6 +20,7 @@ func allPages(next func(cursor string) report.Page) (all report.Page, pages int)
 	for all, pages = next(""), 1; all.NextCursor != nil; pages++ {
 		page := next(*all.NextCursor)
 		all.Patterns, all.Unique, all.Moves = append(all.Patterns, page.Patterns...), append(all.Unique, page.Unique...), append(all.Moves, page.Moves...)
+		all.ToRead = append(all.ToRead, page.ToRead...)
 		all.Hints, all.Folders, all.NextCursor = append(all.Hints, page.Hints...), append(all.Folders, page.Folders...), page.NextCursor
 	}
 	return all, pages
@@ -63,7 +64,8 @@ func TestPatternsAreTheSameFromCommandRouteAndTool(t *testing.T) {
 func TestPatternsReadAsText(t *testing.T) {
 	s, patch := newShell(t), strings.ReplaceAll(patchtest.Codemod(1003, 3, 5, 7), "secret5", "\x1b[2J")
 	text := s.pipe(patch, "patterns")
-	contains(t, text, "this edit 1,000 times in 1,000 files", "These 3 differ:", "pkg/f3.go:2", "+\tslog.Info(v3, secret3)", `\x1b[2J`)
+	contains(t, text, "3 edits change code.\nLeft to read: 8 of 2,006 changed lines, in 4 of 1,003 files.", "pkg/f3.go:2: ",
+		"Rewrite log.Printf → slog.Info: 1,000 places in 1,000 files", "1,003 files: the review holds only the patch", "+\tslog.Info(v3, secret3)", `\x1b[2J`)
 	if strings.Contains(text, "\x1b") {
 		t.Errorf("an escape reached the terminal: %q", text)
 	}
@@ -136,5 +138,5 @@ func TestPatternsKnowAGeneratedFileByAHeaderOutsideItsHunks(t *testing.T) {
 	s.Write("table.go", start+"old\n")
 	s.Commit("Generate")
 	s.Write("table.go", start+"new\n")
-	contains(t, s.quire("patterns"), "2 generated")
+	contains(t, s.quire("patterns"), "1 file is generated", "Left to read: 0 of 2 changed lines.")
 }

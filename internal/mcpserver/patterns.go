@@ -10,9 +10,10 @@ import (
 const reportItems = 80
 
 func (t *tools) addPatternsTool() {
-	addAPITool(t, spec{"list_review_patterns", "Group a review's repeated edits", reads,
-		"Start here on a large review. Gives patterns (one edit made many times, with an example), the unique edits that are in none, " +
-			"moved code, hints at what to read first, and folders. Each list goes on from next_cursor until it is null. " +
+	addAPITool(t, spec{"list_review_patterns", "List what is left to read of a review", reads,
+		"Start here on a large review. totals.summary sums it up, and to_read has the lines that need reading, most pressing first, " +
+			"each with its reason. The rest is generated, moved, or explained by patterns: formatting, import order, renames and rewrites. " +
+			"Also gives the unique edits that are in no pattern, hints at what to read first, and folders. Each list goes on from next_cursor until it is null. " +
 			"A file and offset lead to the rows in read_review_page."}, listPatterns)
 }
 

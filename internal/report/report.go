@@ -37,6 +37,13 @@ type Places struct {
 	NextCursor *string       `json:"next_cursor"`
 }
 
+// Uses is a run of the places where one pattern applies.
+type Uses struct {
+	Uses       []driver.Use `json:"uses"`
+	Total      int          `json:"total"`
+	NextCursor *string      `json:"next_cursor"`
+}
+
 // Of reads one view of an analysed archive.
 type Of struct {
 	Reader *driver.Review
@@ -72,6 +79,15 @@ func (o Of) Places(ctx context.Context, pattern, from, limit int) (Places, error
 		return o.Reader.Places(ctx, view, pattern, from, limit)
 	})
 	return Places{places, r.longest, r.next()}, r.err
+}
+
+// Uses returns up to limit places where the pattern with an index applies, from a position on.
+func (o Of) Uses(ctx context.Context, pattern, from, limit int) (Uses, error) {
+	r := run{view: o.View, from: from, limit: limit}
+	uses := take(ctx, &r, func(ctx context.Context, view string, from, limit int) (driver.List[driver.Use], error) {
+		return o.Reader.Uses(ctx, view, pattern, from, limit)
+	})
+	return Uses{uses, r.longest, r.next()}, r.err
 }
 
 func (o Of) topFolders(ctx context.Context, view string, from, limit int) (driver.List[driver.Folder], error) {

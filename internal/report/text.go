@@ -15,8 +15,11 @@ import (
 	"github.com/quire-review/quire/internal/terminal"
 )
 
-// shownRows is how many rows are shown of each side of an edit.
-const shownRows = 6
+// These are how many rows are shown of each side.
+const (
+	findingRows = 6
+	exampleRows = 3
+)
 
 // WriteText writes the report for a person, with up to most items of each list. It says what it leaves out.
 func (o Of) WriteText(ctx context.Context, w io.Writer, most int) error {
@@ -24,24 +27,31 @@ func (o Of) WriteText(ctx context.Context, w io.Writer, most int) error {
 	if err != nil {
 		return err
 	}
-	t, totals := text{Of: o, ctx: ctx, out: bufio.NewWriter(w), most: most}, head.Totals
-	t.line("%s in %s: %s in %s, %s unique", count(totals.Edits, "edit"), count(totals.Files, "file"),
-		number(totals.Edits-totals.Unique), count(totals.Patterns, "pattern"), number(totals.Unique))
-	t.line("Lines: %s in patterns, %s moved, %s generated, %s unique",
-		number(totals.Lines.Patterns), number(totals.Lines.Moved), number(totals.Lines.Generated), number(totals.Lines.Unique))
-	for _, limit := range totals.Limits {
-		t.line("%s", terminal.Line(limit))
-	}
+	t := &text{Of: o, ctx: ctx, out: bufio.NewWriter(w), most: most}
+	totals := head.Totals
+	t.summary(totals)
 	if totals.Hints > 0 {
 		t.line("\nRead these first. They are hints by rule, and do not find everything:")
-		section(&t, "hint", o.Reader.Hints, t.hint)
+		section(t, "hint", o.Reader.Hints, t.hint)
 	}
-	section(&t, "pattern", o.Reader.Patterns, t.pattern)
+	if totals.Findings > 0 {
+		t.line("\nTo read, most pressing first:")
+		section(t, "edit", o.Reader.Findings, t.finding)
+	}
+	if totals.Patterns > 0 {
+		t.line("\nRules, each with an example:")
+		section(t, "rule", o.Reader.Patterns, t.rule)
+	}
 	if totals.Moves > 0 {
 		t.line("\nMoved:")
-		section(&t, "move", o.Reader.Moves, t.move)
+		section(t, "move", o.Reader.Moves, t.move)
 	}
-	t.differing(totals)
+	if len(totals.Unparsed) > 0 {
+		t.line("\nJudged by tokens alone, without a syntax tree:")
+	}
+	for _, unparsed := range totals.Unparsed {
+		t.line("  %s: %s", count(unparsed.Files, "file"), unparsed.Reason)
+	}
 	return cmp.Or(t.err, t.out.Flush())
 }
 
@@ -66,6 +76,25 @@ func section[T any](t *text, noun string, list lister[T], write func(T)) {
 	}
 }
 
+func (t *text) summary(totals driver.Overview) {
+	t.line("%s", terminal.Line(totals.Summary))
+	changed := totals.Left + totals.Folded - totals.Unchanged
+	left := number(totals.Left-totals.Unchanged) + " of " + count(changed, "changed line")
+	if totals.Unchanged > 0 {
+		left += " and " + count(totals.Unchanged, "unchanged line")
+	}
+	if totals.FilesLeft > 0 {
+		left += ", in " + number(totals.FilesLeft) + " of " + count(totals.Files, "file")
+	}
+	if totals.Findings == 0 && totals.Left > 0 {
+		left += ": only the examples of the rules"
+	}
+	t.line("Left to read: %s.", left)
+	for _, limit := range totals.Limits {
+		t.line("%s", terminal.Line(limit))
+	}
+}
+
 func (t *text) hint(h driver.Hint) {
 	where := terminal.Line(h.Path)
 	if h.Offset != nil {
@@ -76,12 +105,21 @@ func (t *text) hint(h driver.Hint) {
 	t.line("  %s: %s", where, terminal.Line(h.Reason))
 }
 
-func (t *text) pattern(p driver.Pattern) {
-	t.line("\nPattern %d: this edit %s in %s: %s", p.Index+1, count(p.Count, "time"), count(p.Files, "file"), terminal.Line(p.Label))
-	if p.Kind == "significant_whitespace" {
-		t.line("  This white space can change what the code does.")
+func (t *text) finding(f driver.Finding) {
+	t.line("\n  %s: %s", placeOf(f.Sides), terminal.Line(f.Reason))
+	t.code(f.Sides, findingRows)
+}
+
+func (t *text) rule(p driver.Pattern) {
+	name := terminal.Line(p.Label)
+	switch p.Rule { // the labels of the others are their kind
+	case "rename":
+		name = "Rename " + name
+	case "rewrite":
+		name = "Rewrite " + name
 	}
-	t.edit(p.Example, "")
+	t.line("  %s: %s in %s, such as %s", name, count(p.Uses, "place"), count(p.Files, "file"), placeOf(p.Shown))
+	t.code(p.Shown, exampleRows)
 }
 
 func (t *text) move(m driver.Move) {
@@ -92,43 +130,41 @@ func (t *text) move(m driver.Move) {
 	t.line("  %s -> %s, %s%s", at(m.From.Path, m.From.Line), at(m.To.Path, m.To.Line), count(m.To.Rows, "line"), edited)
 }
 
-func (t *text) differing(totals driver.Overview) {
-	left, err := t.Reader.UniqueLeft(t.ctx, t.View, 0, 1)
-	t.err = cmp.Or(t.err, err)
+// placeOf names the new side if there is one, and also the old if that lies in another file.
+func placeOf(sides driver.Sides) string {
+	before, after := sides.Before, sides.After
 	switch {
-	case left.Total == 1:
-		t.line("\nThis one differs:")
-	case left.Total > 1:
-		t.line("\nThese %s differ:", number(left.Total))
+	case before == nil && after == nil:
+		return "no line"
+	case after == nil:
+		return at(before.Path, before.Line)
+	case before == nil || before.File == after.File:
+		return at(after.Path, after.Line)
 	}
-	section(t, "edit", t.Reader.UniqueLeft, func(e driver.Edit) {
-		note := ""
-		if e.Near != nil {
-			note = fmt.Sprintf(", nearly pattern %d", *e.Near+1)
-		}
-		t.edit(e, note)
-	})
-	if folded := totals.Unique - left.Total; folded > 0 {
-		t.line("\nNot shown: %s of moved or generated code; --json lists every edit", count(folded, "unique edit"))
-	}
+	return at(before.Path, before.Line) + " -> " + at(after.Path, after.Line)
 }
 
-func (t *text) edit(e driver.Edit, note string) {
-	t.line("  %s%s", at(e.Path, e.Line), note)
-	t.side(e.File, e.Offset, e.Deleted)
-	t.side(e.File, e.Offset+e.Deleted, e.Rows-e.Deleted)
+func (t *text) code(sides driver.Sides, most int64) {
+	t.side(sides.Before, most)
+	t.side(sides.After, most)
 }
 
-func (t *text) side(file int, offset, rows int64) {
-	shown := t.rows(file, offset, min(rows, shownRows))
+func (t *text) side(side *driver.Extent, most int64) {
+	if side == nil {
+		return
+	}
+	if side.Rows <= most+1 { // one more row takes no more room than saying so
+		most = side.Rows
+	}
+	shown := t.rows(side.File, side.Offset, most)
 	for _, r := range shown {
-		marker, cut := map[string]string{"added": "+", "deleted": "-"}[r.Kind], ""
+		cut := ""
 		if r.NextTextOffset != nil {
 			cut = "…"
 		}
-		t.line("    %s%s%s", marker, terminal.Code(r.Text), cut)
+		t.line("    %s%s%s", r.marker(), terminal.Code(r.Text), cut)
 	}
-	if more := rows - int64(len(shown)); more > 0 {
+	if more := side.Rows - int64(len(shown)); more > 0 {
 		t.line("    … and %s", count(more, "more line"))
 	}
 }
@@ -137,6 +173,16 @@ type row struct {
 	Text, Kind     string
 	Before, After  int64
 	NextTextOffset *int64
+}
+
+func (r row) marker() string {
+	switch r.Kind {
+	case "added":
+		return "+"
+	case "deleted":
+		return "-"
+	}
+	return " "
 }
 
 func (t *text) rows(file int, offset, most int64) []row {
