@@ -6,8 +6,12 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/report"
 )
 
 type viewer struct {
@@ -80,6 +84,21 @@ func TestDemo(t *testing.T) {
 	v := s.view(s.command("--demo", "--json", "--no-open"))
 	_, files := s.get(v.Origin+"/api/v1/reviews/"+v.Review+"/files", v.Key)
 	contains(t, files, `"limit/limiter.go"`, `"renamed"`, `"deleted"`, `"warnings":[]`)
+
+	_, reply := s.get(v.Origin+"/api/v1/reviews/"+v.Review+"/patterns", v.Key)
+	analysis := decode[report.Page](t, reply)
+	contains(t, analysis.Totals.Summary, "only change formatting", "their imports", "2 renames", "1 block moves")
+	for path, line := range map[string]int64{"web/src/alerts.ts": 7, "forecast/curve.go": 27, "tools/load_readings.py": 10} {
+		hasBug := func(span driver.ToRead) bool {
+			return span.Path == path && span.Side == "after" && span.Line <= line && line <= span.EndLine
+		}
+		if !slices.ContainsFunc(analysis.ToRead, hasBug) {
+			t.Errorf("the bug at %s:%d is folded", path, line)
+		}
+	}
+	for _, unparsed := range analysis.Totals.Unparsed {
+		equal(t, "reason for a file without a tree", unparsed.Code, "no_grammar")
+	}
 }
 
 func TestViewKeepsOneReviewForOneChange(t *testing.T) {
