@@ -33,6 +33,7 @@ var groups = []group{
 	{"offline", "Offline, from file://", "Baseline", offlineRows},
 	{"search", "Searching 112 MiB", "`zstd -dc \\| grep -c`", searchRows},
 	{"patterns", "Analysing 128 MiB", "Baseline", patternRows},
+	{"real", "Real changes", "Baseline", realRows},
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},

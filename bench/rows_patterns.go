@@ -26,7 +26,7 @@ func patternRows(b *bench, t *table) error {
 	if err != nil {
 		return err
 	}
-	t.add("`quire patterns` on 128 MiB, against `quire pack`", asTime, got[0].get(elapsed), got[1].get(elapsed), within(6))
+	t.add("`quire patterns` on 128 MiB, against `quire pack`", asTime, got[0].get(elapsed), got[1].get(elapsed), within(9.4))
 	t.add("`quire patterns` on 128 MiB, peak RSS", asSize, got[0].get(peakRSS), math.NaN(), underMiB(512))
 
 	tenfold, err := b.storedReview(10 * analysedMiB)

@@ -101,7 +101,7 @@ func (r row) cell(value float64) string {
 
 func (r row) ratio() string {
 	switch {
-	case math.IsNaN(r.quire / r.other):
+	case math.IsNaN(r.quire/r.other) || r.quire == 0 || r.other == 0:
 		return "n/a"
 	case r.quire <= r.other:
 		return digits(r.other/r.quire) + "× " + r.unit.less
