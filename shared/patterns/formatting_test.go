@@ -76,6 +76,7 @@ func TestWhatLooksLikeFormattingStaysOpen(t *testing.T) {
 		{"a tuple of one function", "a.py", "a = (lambda b, c: d)\n", "»a = (lambda b, c: d,)\n"},
 		{"a tuple as an index", "a.py", "a = b[c]\n", "»a = b[c,]\n"},
 		{"a number after return", "a.js", "function f() {\n  return .5;\n}\n", "function f() {\n»  return\n»  .5;\n}\n"},
+		{"a string that loses its second half", "a.py", "a = ('b'\n     'c')\n", "»a = 'b'\n»'c'\n"},
 		{"a hole", "a.js", "a = [b,];\n", "»a = [b,,];\n"},
 		{"two signs", "a.c", "int a = b - -c;\n", "»int a = b --c;\n"},
 		{"a blank in a string", "a.go", "package a\nvar b = \"c  d\"\n", "package a\n»var b = \"c d\"\n"},

@@ -3,6 +3,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/quire-review/quire/shared/internal/tokendiff"
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
@@ -54,6 +56,14 @@ type Segment struct {
 	Example       bool
 	Rules         []int32
 	Near, Finding int32
+}
+
+// OnlyRoundBrackets reports whether no other token differs.
+func (s *Segment) OnlyRoundBrackets() bool {
+	isOther := func(id tokens.ID) bool { return !id.Is('(') && !id.Is(')') }
+	return !slices.ContainsFunc(s.Pieces, func(p tokendiff.Piece) bool {
+		return slices.ContainsFunc(s.Old.IDs[p.A:p.AEnd], isOther) || slices.ContainsFunc(s.New.IDs[p.B:p.BEnd], isOther)
+	})
 }
 
 // Comparer keeps its buffers from one comparison to the next. Its zero value is ready.

@@ -89,11 +89,14 @@ func (p *projection) findShapes(other *projection) {
 	}
 }
 
-// unmatched returns the first and last tokens of the nodes that the other side lacks. Both sides have their shapes in the
+// unmatched returns the ends of the nodes that the other side lacks. Both sides have their shapes in the
 // same order, so one pass does.
 func (p *projection) unmatched(other *projection) (found []int) {
-	rest := other.shapes
+	rest, sameStart := other.shapes, other.shapes
 	for _, s := range p.shapes {
+		for len(sameStart) > 0 && sameStart[0].low < s.low {
+			sameStart = sameStart[1:]
+		}
 		for len(rest) > 0 && (rest[0].low < s.low || rest[0].low == s.low && rest[0].high > s.high) {
 			rest = rest[1:]
 		}
@@ -102,11 +105,25 @@ func (p *projection) unmatched(other *projection) (found []int) {
 		}
 		operatorChanged := s.Operator >= 0 && p.partner(s.Operator, other) < 0
 		groupsNothing := !s.intact && s.high-s.low == 1
-		if !operatorChanged && !groupsNothing {
-			found = append(found, int(s.First), min(int(s.Last), p.end-1))
+		if operatorChanged || groupsNothing {
+			continue
+		}
+		if found = append(found, min(int(s.Last), p.end-1)); !startsAlike(sameStart, s) {
+			found = append(found, int(s.First))
 		}
 	}
 	return found
+}
+
+// startsAlike reports whether the other side has such a node too, so that only its end differs.
+func startsAlike(shapes []shape, wanted shape) bool {
+	const deepest = 16
+	for _, s := range shapes[:min(len(shapes), deepest)] {
+		if s.low == wanted.low && s.Kind == wanted.Kind {
+			return true
+		}
+	}
+	return false
 }
 
 func hasShape(shapes []shape, wanted shape) bool {

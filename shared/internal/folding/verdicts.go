@@ -269,7 +269,7 @@ func (w *verdictWriter) explain(f *Finding, e *Edit, segments []*compare.Segment
 	const smallRows = 8
 	onlyRegrouped := true
 	for _, s := range segments {
-		onlyRegrouped = onlyRegrouped && s.Reshaped && len(s.Pieces) == 0
+		onlyRegrouped = onlyRegrouped && s.Reshaped && s.OnlyRoundBrackets()
 		if s.Near != 0 && len(segments) <= smallRows {
 			f.Rule, e.Near = ruleAt(s.Near), ruleAt(s.Near)+1
 		}
@@ -322,6 +322,11 @@ func (w *verdictWriter) addBuiltInPlaces(e *Edit) {
 			continue
 		}
 		rule := &w.Rules[kind]
+		// An import leaves one edit and arrives in another, so a file is one place.
+		if last := len(rule.Places) - 1; kind == ImportOrder && last >= 0 && rule.Places[last].Start().File == w.part.File.Index {
+			place.Before, place.After = cmp.Or(rule.Places[last].Before, place.Before), cmp.Or(rule.Places[last].After, place.After)
+			rule.Places = rule.Places[:last]
+		}
 		if rule.Places = append(rule.Places, place); len(rule.Places) == 1 || isBetterExample(place.Excerpt, rule.Example) {
 			rule.Example = place.Excerpt
 		}

@@ -175,6 +175,9 @@ func (t *trial) nearest(byStart map[[2]tokens.ID]*candidate) *candidate {
 			alike = byStart[u.likeness()]
 		}
 	}
+	if unexplained == 0 {
+		applied = nil
+	}
 	for _, c := range []*candidate{t.departs, alike, applied} {
 		if c != nil && c.number > 0 && unexplained <= maxNearTokens {
 			return c

@@ -13,8 +13,9 @@ type openNode struct {
 // A streamReader reads what a parser made of a text. docs/syntax.md describes the events.
 type streamReader struct {
 	lexer
-	stream []byte
-	bad    bool
+	stream   []byte
+	bad      bool
+	previous byte // the event before this one
 
 	open []openNode
 	// unstarted is how many of the latest nodes still lack a token, and startsStatement says that the next token starts one.
@@ -32,6 +33,7 @@ func ReadStream(t *Text, stream []byte, language *Language, dictionary *Dictiona
 		event := r.stream[0]
 		r.stream = r.stream[1:]
 		r.read(event)
+		r.previous = event
 	}
 	if r.bad || len(r.open) > 0 {
 		*t = Text{Lines: t.Lines}
@@ -129,7 +131,11 @@ func (r *streamReader) readToken(event byte) {
 	case 'T', 'O':
 		r.addLeaf(text)
 	case 'Q':
-		r.openString(text)
+		if r.previous == 'E' { // with a node or a statement between them, two strings are not one
+			r.openString(text)
+		} else {
+			r.addText(text, Quote)
+		}
 	case 'S':
 		r.addValue(text)
 	case 'E':
