@@ -99,7 +99,7 @@ func (a *Analyser) isFull(patch *diff.Patch) bool {
 }
 
 func (a *Analyser) decide() {
-	outcome := a.batch.Decide(a.hints.Places(a.batch.Parts[0].File.Index), a.tally.patterns.has)
+	outcome := a.batch.Decide(&a.hints, a.tally.patterns.has)
 	for _, m := range outcome.Moves {
 		if changed := m.To.Changed; len(changed) > 0 {
 			a.hints.EditedMove(hints.Place{File: m.To.File, Offset: changed[0]}, max(len(changed), len(m.From.Changed)), false)

@@ -158,3 +158,22 @@ func TestAChangeCannotCallItsOwnFileGenerated(t *testing.T) {
 	whole, _ := change.analyse(t)
 	change.wantLeft(t, whole)
 }
+
+func TestAReformattedTestIsNotDeleted(t *testing.T) {
+	const before, after = "it('adds', () => {\n\n  run();\n});\nrest();\nit('fails', run);\n", "\nit(\n  \"adds\",\n  () => {\n    run();\n  },\n);\nrest();\n"
+	whole, _ := tree{}.with("a.test.js", before, after).analyse(t)
+	hints := must(whole.Hints(t.Context(), "", 0, 0)).Items
+	if spans := spansOf(t, whole); len(hints) != 1 || spans[0].Code != "hinted" || spans[0].Line != 6 {
+		t.Errorf("got the hints %+v, and %+v", hints, spans)
+	}
+}
+
+func TestFormattingIsProvenWhereGitPairsTwoCopiesOfAPassage(t *testing.T) {
+	passage := func(indent string) string { return steps(indent+"total = adjust(total, rules[%d]);", 0, 30) }
+	code := func(step string) string {
+		return "function a() {\n" + passage(step) + step + "if (b) {\n" + passage(step+step) + step + "}\n}\n"
+	}
+	change := tree{}.with("a.js", code("  "), code("    "))
+	whole, _ := change.analyse(t)
+	change.wantLeft(t, whole)
+}

@@ -46,7 +46,7 @@ func TestMoves(t *testing.T) {
 			moved(".py", branch+"    return total\n", "»class Cart:\n    "+strings.ReplaceAll(branch, "\n", "\n    ")+"    return total\n"), []int{1},
 		},
 		"a statement that leaves its block on the way": {
-			moved(".py", branch+"        third = load(total, 3)\n    return total\n", "def price(total):\n»    if total:\n        first = load(total, 1)\n»        second = load(total, 2)\n»    third = load(total, 3)\n    return total\n"), []int{3},
+			moved(".py", branch+"        third = load(total, 3)\n    return total\n", "def price(total):\n    if total:\n        first = load(total, 1)\n»        second = load(total, 2)\n»    third = load(total, 3)\n    return total\n"), []int{2},
 		},
 		"an edited signature above a short paragraph": {
 			moved(".js", head+steps(step, 20, 21)+"\n"+steps(step, 0, 14)+tail, "»function price(total, skip) {\n"+steps(step, 20, 21)+"\n"+steps(step, 0, 14)+tail), []int{1},

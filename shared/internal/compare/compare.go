@@ -58,10 +58,10 @@ type Segment struct {
 	Near, Finding int32
 }
 
-// OnlyRoundBrackets reports whether no other token differs.
-func (s *Segment) OnlyRoundBrackets() bool {
-	isOther := func(id tokens.ID) bool { return !id.Is('(') && !id.Is(')') }
-	return !slices.ContainsFunc(s.Pieces, func(p tokendiff.Piece) bool {
+// ChangesMoreThan reports whether any token differs that is not of some kind.
+func (s *Segment) ChangesMoreThan(kind func(tokens.ID) bool) bool {
+	isOther := func(id tokens.ID) bool { return !kind(id) }
+	return slices.ContainsFunc(s.Pieces, func(p tokendiff.Piece) bool {
 		return slices.ContainsFunc(s.Old.IDs[p.A:p.AEnd], isOther) || slices.ContainsFunc(s.New.IDs[p.B:p.BEnd], isOther)
 	})
 }
@@ -77,7 +77,7 @@ type Comparer struct {
 func (c *Comparer) InPlace(before, after *Side) []Segment {
 	c.aligner.Old, c.aligner.New = before.IDs, after.IDs
 	all := tokendiff.Piece{AEnd: len(before.IDs), BEnd: len(after.IDs)}
-	return finish(before, after, all, c.alignInPlace(before, after), true)
+	return finish(before, after, all, c.alignInPlace(before, after, all), true)
 }
 
 // Moved compares whole lines from two places. Their segments take the place of those that the lines had.

@@ -1,6 +1,10 @@
 package compare
 
-import "github.com/quire-review/quire/shared/internal/tokendiff"
+import (
+	"math"
+
+	"github.com/quire-review/quire/shared/internal/tokendiff"
+)
 
 // apartLines is how many unchanged lines in a row are taken at the patch's word. Fewer may be chance, such as the blank
 // lines and braces that git pairs up wrongly in code that was indented anew.
@@ -41,12 +45,22 @@ func endOfChange(s *Side, line int) int {
 	return line
 }
 
-// alignInPlace aligns each group of neighbouring edits.
-func (c *Comparer) alignInPlace(before, after *Side) (pieces []tokendiff.Piece) {
+// alignInPlace aligns each group of neighbouring edits. If that changes far more than it must, git may have paired up
+// two copies of a longer passage, and each hunk is aligned as one group.
+func (c *Comparer) alignInPlace(before, after *Side, all tokendiff.Piece) []tokendiff.Piece {
+	const slack = 200 // tokens
+	pieces := c.alignGroups(before, after, apartLines)
+	if size := sizeOf(pieces); size > slack && size > 2*c.aligner.LeastChange(all)+slack {
+		return c.alignGroups(before, after, math.MaxInt)
+	}
+	return pieces
+}
+
+func (c *Comparer) alignGroups(before, after *Side, apart int) (pieces []tokendiff.Piece) {
 	for w := (walk{old: before, new: after}); !w.done(); {
 		c.anchorings = c.anchorings[:0]
 		edits := 0
-		for unchanged := 0; !w.done() && unchanged < apartLines && (len(c.anchorings) == 0 || !w.atHunk()); unchanged++ {
+		for unchanged := 0; !w.done() && unchanged < apart && (len(c.anchorings) == 0 || !w.atHunk()); unchanged++ {
 			if w.atChange() {
 				edits, unchanged = edits+1, -1
 			}

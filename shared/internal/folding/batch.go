@@ -106,17 +106,38 @@ type Outcome struct {
 }
 
 // Decide comes after FindMoves. shown reports whether an earlier batch has left an example of a rule open.
-func (b *Batch) Decide(hinted map[hints.Place]bool, shown func(spelling []byte) bool) *Outcome {
+func (b *Batch) Decide(finder *hints.Finder, shown func(spelling []byte) bool) *Outcome {
 	before, _ := b.sides()
 	learned := rules.Apply(&b.dictionary, b.candidates(), before)
 	for _, p := range b.Parts {
 		p.openPartnersOfUnchanged()
 	}
 	o := &Outcome{Rules: append(builtInRules(), describeRules(learned, shown)...)}
-	w := verdictWriter{Outcome: o, hinted: hinted}
+	finder.FindSurvivors(b.livesOn())
+	w := verdictWriter{Outcome: o, hinted: finder.Places(b.Parts[0].File.Index)}
 	for _, p := range b.Parts {
 		w.writePart(p)
 	}
 	o.Moves = describeMoves(b.moves)
 	return o
+}
+
+// livesOn returns a test of whether a deleted row folds, and has new lines that stand for it.
+func (b *Batch) livesOn() func(hints.Place) bool {
+	sides := map[int][]*compare.Side{}
+	for _, p := range b.Parts {
+		sides[p.File.Index] = append(sides[p.File.Index], &p.old)
+	}
+	living := map[hints.Place]bool{}
+	return func(row hints.Place) bool {
+		for _, side := range sides[row.File] {
+			for line, s := range side.Segments {
+				if s != nil && !s.Open && s.Replaces() {
+					living[hints.Place{File: row.File, Offset: int64(side.Lines[line].Row)}] = true
+				}
+			}
+		}
+		delete(sides, row.File) // each file is listed once, when it is first asked about
+		return living[row]
+	}
 }

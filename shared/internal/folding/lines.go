@@ -148,7 +148,13 @@ func decidingSegment(l *tokens.Line, above, below neighbour, fromAbove, fromBelo
 	return nil
 }
 
-// changedInMeaning returns the unchanged new lines that need a look, in order, with the reason.
+func isCommentSign(id tokens.ID) bool { return id.Class() == tokens.ProseSign }
+
+func differs(s *compare.Segment) bool {
+	return s != nil && s.Open && !s.Broken && (s.Reshaped || s.ChangesMoreThan(isCommentSign))
+}
+
+// changedInMeaning returns the unchanged new lines that need a look, with the reason.
 func (p *Part) changedInMeaning() map[int]Reason {
 	found := map[int]Reason{}
 	for _, line := range p.new.LeftBlock {
@@ -167,9 +173,9 @@ func (p *Part) changedInMeaning() map[int]Reason {
 		case found[after] != 0:
 		case p.new.Lines[after].Misplaced:
 			found[after] = Misplaced
-		case is != nil && is == was && is.Rows == 0 && len(is.Pieces) > 0:
+		case is != nil && is == was && is.Rows == 0 && is.ChangesMoreThan(isCommentSign):
 			found[after] = ReadsOtherwise
-		case !shown && (is != nil && is.Open && !is.Broken || was != nil && was.Open && !was.Broken):
+		case !shown && (differs(is) || differs(was)):
 			found[after] = ReadsOtherwise
 		}
 	})

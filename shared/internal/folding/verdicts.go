@@ -264,12 +264,14 @@ func (w *verdictWriter) exampleOf(span Span, rules []int32) int32 {
 	return rules[0]
 }
 
+func isRoundBracket(id tokens.ID) bool { return id.Is('(') || id.Is(')') }
+
 // explain gives a finding the most telling reason that its segments allow.
 func (w *verdictWriter) explain(f *Finding, e *Edit, segments []*compare.Segment, plain Reason) {
 	const smallRows = 8
 	onlyRegrouped := true
 	for _, s := range segments {
-		onlyRegrouped = onlyRegrouped && s.Reshaped && s.OnlyRoundBrackets()
+		onlyRegrouped = onlyRegrouped && s.Reshaped && !s.ChangesMoreThan(isRoundBracket)
 		if s.Near != 0 && len(segments) <= smallRows {
 			f.Rule, e.Near = ruleAt(s.Near), ruleAt(s.Near)+1
 		}

@@ -156,6 +156,14 @@ func (f *Finder) add(r rule, place Place, reason string) {
 	}
 }
 
+// FindSurvivors asks of each deleted test whether its line lives on in another form, which its name alone may not show.
+func (f *Finder) FindSurvivors(livesOn func(Place) bool) {
+	for i := range f.tests.deleted {
+		gone := &f.tests.deleted[i]
+		gone.survives = gone.survives || livesOn(Place{gone.file, gone.offset})
+	}
+}
+
 // Places returns the places of all hints so far, from a file on, also those past a rule's cap. It has the deleted tests
 // too that a later file may still add again.
 func (f *Finder) Places(from int) map[Place]bool {

@@ -16,6 +16,8 @@ type test struct {
 	name         uint64
 	file         int
 	edit, offset int64
+	// survives says that its line was only reformatted or renamed.
+	survives bool
 }
 
 // tests finds those that are skipped, and those that are deleted and not added elsewhere.
@@ -52,7 +54,7 @@ func (t *tests) take(edit *edits.Edit) {
 			t.formerSkips++
 		} else if name, ok := l.declared(text, edit.Deleted[i+1:]); ok {
 			if t.deletions++; t.hasRoom(len(t.deleted)) {
-				t.deleted = append(t.deleted, test{name, edit.File.Index, edit.Offset, line.Offset})
+				t.deleted = append(t.deleted, test{name, edit.File.Index, edit.Offset, line.Offset, false})
 			}
 		}
 	}
@@ -119,7 +121,7 @@ func (t *tests) eachLoss(report func(file int, lost finding)) {
 	for i, gone := range t.deleted {
 		if added[gone.name] > 0 {
 			added[gone.name]--
-		} else {
+		} else if !gone.survives {
 			lost.add(gone.offset, "Test deleted")
 		}
 		if i+1 == len(t.deleted) || t.deleted[i+1].file != gone.file || t.deleted[i+1].edit != gone.edit {

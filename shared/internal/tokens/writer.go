@@ -14,7 +14,7 @@ var byteKinds = func() (kinds [256]uint8) {
 			kinds[b] = letterByte
 		}
 	}
-	kinds[' '], kinds['\t'] = blankByte, blankByte
+	kinds[' '], kinds['\t'], kinds['\f'] = blankByte, blankByte, blankByte
 	return kinds
 }()
 
@@ -96,13 +96,16 @@ func (w *writer) addValue(text []byte) {
 	}
 }
 
-// addComment adds one line of a comment as its words. The marker of a line that only goes on with a paragraph is left
+// addComment adds one line of a comment as its words. The marker of a line that only goes on with a comment is left
 // out, so that wrapping a comment anew changes no token.
 func (w *writer) addComment(text []byte, first bool) {
 	text = text[skip(text, 0, blankByte):]
 	marker := text[:0]
 	for len(marker) < len(text) && (text[len(marker)] == '/' || text[len(marker)] == '#' || text[len(marker)] == '!') {
 		marker = text[:len(marker)+1]
+	}
+	if w.language.directives && (!first || hasPrefix(text, "/*")) { // in a macro, each line of a block comment is continued
+		text = bytes.TrimSuffix(text, []byte(`\`))
 	}
 	switch {
 	case !first:
@@ -128,14 +131,12 @@ func (w *writer) isDirective(comment []byte, body int) bool {
 }
 
 func (w *writer) addLineComment(marker ID, body []byte) {
-	if w.paragraphAt(w.line-1) != marker || len(body) == 0 || mayDirect(body) {
+	if w.paragraphAt(w.line-1) != marker || mayDirect(body) {
 		w.add(marker)
 	}
 	w.spaced = true
 	w.addProse(body)
-	if len(body) > 0 {
-		w.marker, w.markerEnd, w.markerLine = marker, len(w.IDs), w.line
-	}
+	w.marker, w.markerEnd, w.markerLine = marker, len(w.IDs), w.line
 }
 
 // paragraphAt returns the marker of the comment that a line ends in, if no token has come since, or else 0.
