@@ -9,7 +9,7 @@ const REPORT_MS = 100;
 const MAX_POLL_MS = 1000;
 
 /** The engine's operations that read an analysis. */
-export const READS_ANALYSIS = new Set(["overview", "patterns", "places", "near", "unique", "moves", "hints", "folders", "remaining", "marks"]);
+export const READS_ANALYSIS = new Set(["overview", "patterns", "places", "uses", "near", "unique", "findings", "to_read", "moves", "hints", "folders", "remaining", "marks"]);
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -46,7 +46,7 @@ export class ServedAnalysis {
   }
 }
 
-/** Takes the analysis from the archive, or else has the engine make it. */
+/** Takes the analysis from the archive if this release's rules made it, or else has the engine make it. */
 export class LocalAnalysis {
   source = undefined;
   #read;
@@ -60,8 +60,8 @@ export class LocalAnalysis {
 
   /** @param {Fields} fields */
   async cheap(fields) {
-    const { analysed, totals } = await this.#view(fields);
-    return analysed || totals.bytes <= SMALL_BYTES;
+    const { totals } = await this.#view(fields);
+    return totals.bytes <= SMALL_BYTES || this.#isStored(fields);
   }
 
   /**
@@ -72,7 +72,7 @@ export class LocalAnalysis {
   async advance(fields) {
     try {
       if (this.#started !== fields.view) {
-        if ((await this.#view(fields)).analysed) return { state: "ready" };
+        if (await this.#isStored(fields)) return { state: "ready" };
         await this.#read("analyse.start", fields);
         this.#started = fields.view;
       }
@@ -82,6 +82,18 @@ export class LocalAnalysis {
       this.#started = undefined;
       throw error;
     }
+  }
+
+  /**
+   * Earlier rules folded changes that matter, so their analysis counts as none.
+   * @param {Fields} fields
+   * @returns {Promise<boolean>}
+   */
+  async #isStored(fields) {
+    const { analysed } = await this.#view(fields);
+    if (!analysed) return false;
+    const { current } = JSON.parse(await this.#read("overview", fields));
+    return current;
   }
 
   /**
