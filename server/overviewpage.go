@@ -18,8 +18,9 @@ import (
 // overviewPatience spares the reader of a small review a page that only says to wait.
 const overviewPatience = 3 * time.Second
 
-// overviewPositions are the fields of the Overview's address that hold a position in a list.
-var overviewPositions = []string{"hints", "patterns", "moves", "folder", "folders", "unique", "pattern", "near", "places"}
+// overviewPositions are the fields of the Overview's address that hold a position in a list. Only older
+// addresses have "unique", which selects nothing.
+var overviewPositions = []string{"findings", "hints", "patterns", "moves", "folder", "folders", "unique", "pattern", "near", "group", "places"}
 
 // overviewLink carries the page's address, so that the Overview leads back into the same tab.
 func (v *openView) overviewLink() string {

@@ -2,21 +2,22 @@ package server
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/views"
 )
 
 const (
-	itemsPerPage  = 10
-	linesPerPage  = 20
-	placesPerPage = 100
-	nearPerPage   = 3
-	exampleRows   = 500
-	editRows      = 12
+	itemsPerPage = 10
+	linesPerPage = 20
+	// Of each side of an excerpt, mostRows are compared and drawn. The styles hide those past firstRows at first.
+	mostRows  = 60
+	firstRows = 4
+	// leadRows show above an unchanged line, which makes sense only below what changed its meaning.
+	leadRows = 4
 )
 
 type listReader[T any] func(ctx context.Context, view string, from, limit int) (driver.List[T], error)
@@ -33,70 +34,81 @@ func (o *overviewReader) fillPage(ctx context.Context, page *views.Overview) err
 	if err != nil {
 		return err
 	}
-	page.Totals = views.Account{Lines: views.Lines(totals.Lines), Left: totals.Left, Files: totals.Files, FilesLeft: totals.FilesLeft, Limits: totals.Limits}
+	page.Totals = accountOf(&totals)
 	if index, single := o.positions["pattern"]; single {
 		page.Single, err = o.singlePattern(ctx, index)
+		return err
+	}
+	finding := func(f driver.Finding) (views.Finding, error) { return o.finding(ctx, f) }
+	if page.Findings, err = readPaged(ctx, o, "findings", itemsPerPage, o.reader.Findings, finding); err != nil {
 		return err
 	}
 	if page.Hints, err = readPaged(ctx, o, "hints", itemsPerPage, o.reader.Hints, o.hint); err != nil {
 		return err
 	}
 	pattern := func(p driver.Pattern) (views.Pattern, error) { return o.pattern(ctx, p, 0) }
-	if page.Patterns, err = readPaged(ctx, o, "patterns", itemsPerPage, o.reader.Patterns, pattern); err != nil {
+	if page.Patterns, err = readPaged(ctx, o, "patterns", linesPerPage, o.reader.Patterns, pattern); err != nil {
 		return err
 	}
-	if page.Moves, err = readPaged(ctx, o, "moves", linesPerPage, o.reader.Moves, o.move); err != nil {
-		return err
-	}
-	if page.Unique, err = o.edits(ctx, "unique", itemsPerPage, o.reader.Unique); err != nil {
+	if page.Moves, err = readPaged(ctx, o, "moves", itemsPerPage, o.reader.Moves, o.move); err != nil {
 		return err
 	}
 	return o.fillFolders(ctx, page)
 }
 
-func (o *overviewReader) singlePattern(ctx context.Context, index int) (*views.Pattern, error) {
-	list, err := o.reader.Patterns(ctx, o.view.Name, index, 1)
+func accountOf(totals *driver.Overview) views.Account {
+	account := views.Account{
+		Summary: totals.Summary, Lines: views.Lines(totals.Lines), Left: totals.Left,
+		Files: totals.Files, FilesLeft: totals.FilesLeft, Limits: totals.Limits,
+	}
+	for _, each := range totals.Unparsed {
+		account.Unparsed = append(account.Unparsed, views.Unparsed{Reason: each.Reason, Files: each.Files})
+	}
+	return account
+}
+
+func (o *overviewReader) finding(ctx context.Context, f driver.Finding) (views.Finding, error) {
+	excerpt, err := o.excerpt(ctx, f.Sides)
+	unchanged := f.After != nil && (f.Code == "other_block" || f.Code == "reads_otherwise")
+	if err == nil && unchanged {
+		rows := min(f.After.Offset, leadRows)
+		above := driver.Run{File: f.After.File, Offset: f.After.Offset - rows, Rows: rows}
+		var lead driver.Excerpt
+		lead, err = o.reader.Excerpt(ctx, o.view.Name, driver.Run{}, above, o.link)
+		excerpt.Blocks = slices.Insert(excerpt.Blocks, 0, lead.After.HTML)
+	}
+	return views.Finding{Reason: f.Reason, Code: f.Code, Unchanged: unchanged, Excerpt: excerpt}, err
+}
+
+func (o *overviewReader) excerpt(ctx context.Context, sides driver.Sides) (views.Excerpt, error) {
+	var excerpt views.Excerpt
+	rendered, err := o.reader.Excerpt(ctx, o.view.Name, runOf(sides.Before), runOf(sides.After), o.link)
 	if err != nil {
-		return nil, err
-	} else if len(list.Items) == 0 {
-		return nil, api.BadRequest("this review has no pattern %d", index)
+		return excerpt, err
 	}
-	pattern, err := o.pattern(ctx, list.Items[0], o.positions["near"])
-	if err != nil {
-		return nil, err
+	add := func(side *driver.Extent, rows driver.RenderedRun) {
+		if side == nil {
+			return
+		}
+		drawn := rows.End - side.Offset
+		excerpt.At = o.spotOf(*side)
+		excerpt.Blocks = append(excerpt.Blocks, rows.HTML)
+		excerpt.Hidden += max(drawn-firstRows, 0)
+		excerpt.Unread += side.Rows - drawn
 	}
-	places := func(ctx context.Context, view string, from, limit int) (driver.List[driver.Edit], error) {
-		return o.reader.Places(ctx, view, index, from, limit)
+	add(sides.Before, rendered.Before)
+	add(sides.After, rendered.After)
+	if sides.Before != nil && sides.After != nil && sides.Before.File != sides.After.File {
+		excerpt.From = new(o.spotOf(*sides.Before))
 	}
-	pattern.Places, err = readPaged(ctx, o, "places", placesPerPage, places, func(e driver.Edit) (views.Spot, error) {
-		return o.spot(e.File, e.Path, e.Offset, e.Line), nil
-	})
-	return &pattern, err
+	return excerpt, nil
 }
 
-func (o *overviewReader) pattern(ctx context.Context, p driver.Pattern, nearFrom int) (card views.Pattern, err error) {
-	card = views.Pattern{
-		Index: p.Index, Count: p.Count, Files: p.Files, Label: p.Label, Kind: p.Kind,
-		Link: o.here + "&pattern=" + strconv.Itoa(p.Index),
+func runOf(side *driver.Extent) driver.Run {
+	if side == nil {
+		return driver.Run{}
 	}
-	if card.Shown, err = o.edit(ctx, p.Example, exampleRows); err != nil {
-		return card, err
-	}
-	own := *o // its pager leads to the pattern's own page
-	own.positions = map[string]int{"pattern": p.Index, "near": nearFrom}
-	card.Near, err = own.edits(ctx, "near", nearPerPage, func(ctx context.Context, view string, from, limit int) (driver.List[driver.Edit], error) {
-		return o.reader.Near(ctx, view, p.Index, from, limit)
-	})
-	return card, err
-}
-
-func (o *overviewReader) edits(ctx context.Context, name string, size int, read listReader[driver.Edit]) (views.Paged[views.Edit], error) {
-	return readPaged(ctx, o, name, size, read, func(e driver.Edit) (views.Edit, error) { return o.edit(ctx, e, editRows) })
-}
-
-func (o *overviewReader) edit(ctx context.Context, e driver.Edit, limit int64) (views.Edit, error) {
-	rows, err := o.reader.Rows(ctx, driver.Place{View: o.view.Name, File: e.File, Offset: e.Offset}, int(min(e.Rows, limit)), o.link)
-	return views.Edit{At: o.spot(e.File, e.Path, e.Offset, e.Line), Rows: rows.HTML, More: e.Offset + e.Rows - rows.End}, err
+	return driver.Run{File: side.File, Offset: side.Offset, Rows: min(side.Rows, mostRows)}
 }
 
 func (o *overviewReader) hint(h driver.Hint) (views.Hint, error) {
@@ -108,8 +120,7 @@ func (o *overviewReader) hint(h driver.Hint) (views.Hint, error) {
 }
 
 func (o *overviewReader) move(m driver.Move) (views.Move, error) {
-	end := func(e driver.Extent) views.Spot { return o.spot(e.File, e.Path, e.Offset, e.Line) }
-	return views.Move{From: end(m.From), To: end(m.To), Rows: m.To.Rows, Edited: m.Edited}, nil
+	return views.Move{From: o.spotOf(m.From), To: o.spotOf(m.To), Rows: m.To.Rows, Edited: m.Edited}, nil
 }
 
 func (o *overviewReader) fillFolders(ctx context.Context, page *views.Overview) (err error) {
@@ -127,6 +138,10 @@ func (o *overviewReader) fillFolders(ctx context.Context, page *views.Overview) 
 		}, nil
 	})
 	return err
+}
+
+func (o *overviewReader) spotOf(e driver.Extent) views.Spot {
+	return o.spot(e.File, e.Path, e.Offset, e.Line)
 }
 
 func (o *overviewReader) spot(file int, path string, offset, line int64) views.Spot {

@@ -1,6 +1,9 @@
 package views
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Overview is the page that sums up a view without scripts. static/src/patterns draws the same with them.
 type Overview struct {
@@ -10,11 +13,11 @@ type Overview struct {
 	Failed  bool
 
 	Totals   Account
+	Findings Paged[Finding]
 	Hints    Paged[Hint]
 	Patterns Paged[Pattern]
 	Moves    Paged[Move]
 	Folders  Paged[Folder]
-	Unique   Paged[Edit]
 	// Within is the folder whose folders are listed, and Top leads back from it.
 	Within, Top string
 	// Single is set on the page of one pattern, which has nothing else.
@@ -23,10 +26,18 @@ type Overview struct {
 
 // Account totals the analysis. Limits has a sentence for each cap that it reached.
 type Account struct {
+	Summary          string
+	Unparsed         []Unparsed
 	Lines            Lines
 	Left             int64
 	Files, FilesLeft int
 	Limits           []string
+}
+
+// Unparsed counts the files that were judged by their tokens alone, for one reason.
+type Unparsed struct {
+	Reason string
+	Files  int
 }
 
 // Lines counts each added and deleted line once.
@@ -53,22 +64,46 @@ type Hint struct {
 	At           Spot
 }
 
-// Edit holds the first rows of an edit as HTML from rowhtml, and counts the others.
-type Edit struct {
-	At   Spot
-	Rows string
-	More int64
+// Excerpt is old rows above the new ones that stand for them.
+type Excerpt struct {
+	At Spot
+	// From is set if the old rows are in another file.
+	From *Spot
+	// Blocks are HTML from rowhtml. The styles hide Hidden of their rows at first, and they lack Unread rows.
+	Blocks         []string
+	Hidden, Unread int64
 }
 
-// Pattern is a repeated edit. Link leads to its own page, which has Places.
-type Pattern struct {
-	Index, Count, Files int
-	Label, Kind         string
+// Finding is lines that are left to read. If they are Unchanged, their excerpt starts with the rows above them.
+type Finding struct {
+	Reason, Code string
+	Unchanged    bool
+	Excerpt      Excerpt
+}
 
-	Shown  Edit
-	Near   Paged[Edit]
-	Places Paged[Spot]
-	Link   string
+// Pattern is a rule. Link leads to its own page, which has Places.
+type Pattern struct {
+	Index, Uses, Files int
+	Rule, Label, Link  string
+
+	Example Excerpt
+	Near    Paged[Excerpt]
+	Places  *Places
+}
+
+// Places is a page of the places of a rule: the first of each group, or all of one group.
+type Places struct {
+	Paged[Place]
+	Listed, Groups int
+	// AllGroups leads back from one group of several.
+	AllGroups string
+}
+
+// Place is where a rule applies. Group leads to the Others with the same name beside them.
+type Place struct {
+	Beside, Group string
+	Others        int
+	Excerpt       Excerpt
 }
 
 // Move is a moved block.
@@ -93,6 +128,35 @@ func (s Spot) label() string {
 	return s.Path + ":" + strconv.FormatInt(s.Line, 10)
 }
 
+var ruleKinds = map[string]string{"formatting": "Formatting", "imports": "Import order", "rename": "Rename", "rewrite": "Rewrite"}
+
+// label says what a rule replaces. Formatting and import order have none beyond their kind.
+func (p *Pattern) label() string {
+	if p.Rule == "rename" || p.Rule == "rewrite" {
+		return p.Label
+	}
+	return ""
+}
+
+func (p *Pattern) placesTitle() string {
+	title := plural(p.Uses, "place")
+	if p.Places.Listed < p.Uses {
+		title = "The first " + count(int64(p.Places.Listed)) + " of " + title
+	}
+	if p.Places.Groups > 1 {
+		title += ", in " + plural(p.Places.Groups, "group") + " by what stands beside the change"
+	}
+	return title
+}
+
+func (a Account) unparsedReasons() string {
+	reasons := make([]string, len(a.Unparsed))
+	for i, each := range a.Unparsed {
+		reasons[i] = plural(each.Files, "file") + " (" + each.Reason + ")"
+	}
+	return strings.Join(reasons, ", ")
+}
+
 type share struct {
 	name, label string
 	lines       int64
@@ -106,7 +170,7 @@ func sumOf(lines Lines) int64 {
 // sharesOf lays lines out on a bar that whole would fill. The smallest shares are widened, or they would not show.
 func sharesOf(lines Lines, whole int64) []share {
 	shares := []share{
-		{name: "unique", label: "Unique", lines: lines.Unique}, {name: "patterns", label: "Patterns", lines: lines.Patterns},
+		{name: "unique", label: "Code changes", lines: lines.Unique}, {name: "patterns", label: "Formatting and rules", lines: lines.Patterns},
 		{name: "moved", label: "Moved", lines: lines.Moved}, {name: "generated", label: "Generated", lines: lines.Generated},
 	}
 	const least = 0.4

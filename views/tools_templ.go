@@ -94,7 +94,7 @@ func tools(review *Review) templ.Component {
 			}
 			templ.ReleaseBuffer(templ_7745c5c3_Buffer)
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, ">Overview</a> <label class=\"only-left scripted\" title=\"Fold repeated, moved and generated lines (r)\"><input type=\"checkbox\" role=\"switch\" autocomplete=\"off\" data-only-left> Only what is left to read</label>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, ">Overview</a> <label class=\"only-left scripted\" title=\"Fold formatting, what rules explain, and moved and generated lines (r)\"><input type=\"checkbox\" role=\"switch\" autocomplete=\"off\" data-only-left> Only what is left to read</label>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

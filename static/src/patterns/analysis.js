@@ -4,20 +4,23 @@
  * docs/engine.md describes these. Offsets are unified rows.
  *
  * @typedef {Record<"generated" | "patterns" | "moved" | "unique", number>} Lines
- * @typedef {Record<"edits" | "unique" | "patterns" | "moves" | "hints" | "files" | "files_left" | "left" | "folded", number> &
- *   {lines: Lines, limits: string[]}} Overview
- * @typedef {Record<"file" | "offset" | "rows" | "deleted" | "added" | "line" | "moved" | "left", number> &
- *   Record<"example" | "generated" | "hinted", boolean> & {path: string, pattern: number | null, near: number | null}} Edit
- * @typedef {Record<"index" | "count" | "files" | "lines" | "near", number> &
- *   {id: string, label: string, kind: "tokens" | "whitespace" | "significant_whitespace", example: Edit}} Pattern
- * @typedef {Record<"file" | "offset" | "rows" | "line", number> & {path: string}} MoveEnd
- * @typedef {{index: number, from: MoveEnd, to: MoveEnd, edited: number}} Move
+ * @typedef {Record<"patterns" | "moves" | "hints" | "findings" | "files" | "files_left" | "left" | "folded", number> &
+ *   {summary: string, lines: Lines, limits: string[], unparsed: {reason: string, files: number}[]}} Overview
+ * @typedef {Record<"file" | "offset" | "rows" | "line", number> & {path: string}} Run Adjacent rows of one side.
+ * @typedef {{before: Run | null, after: Run | null}} Sides
+ * @typedef {Run & {deleted: number, added: number}} Edit
+ * @typedef {Record<"index" | "uses" | "files" | "near", number> &
+ *   {id: string, label: string, rule: "formatting" | "imports" | "rename" | "rewrite", shown: Sides}} Pattern
+ * @typedef {Sides & {beside: string, alike: number}} Use
+ * @typedef {Sides & {reason: string, code: string, pattern: number | null}} Finding
+ * @typedef {{index: number, from: Run, to: Run, edited: number}} Move
  * @typedef {{rule: string, reason: string, file: number, path: string, offset: number | null}} Hint
  * @typedef {Record<"index" | "files" | "first_file" | "folders" | "left", number> & {path: string, lines: Lines}} Folder
  * @typedef {[read: boolean, left: number, folded: number, patterns: number[] | null]} Remaining
- * @typedef {{offset: number, rows: number, lines: number, reason: "generated" | "pattern" | "moved"}} Fold
+ * @typedef {{offset: number, rows: number, lines: number, reason: "generated" | "pattern" | "moved", patterns: number[]}} Fold
+ * @typedef {Finding & {offset: number, rows: number, unchanged: boolean, patterns: number[]}} Open
  * @typedef {Move & {side: "from" | "to", changed: number[]}} MarkedMove
- * @typedef {{end: number, edits: Edit[], patterns: Pattern[], moves: MarkedMove[], hints: Hint[], folds: Fold[]}} Marks
+ * @typedef {{end: number, edits: Edit[], patterns: Pattern[], moves: MarkedMove[], hints: Hint[], folds: Fold[], open: Open[]}} Marks
  *
  * @typedef {object} Status
  * @property {"absent" | "working" | "ready" | "failed"} state Absent until somebody asks for it.
@@ -31,6 +34,7 @@
  */
 
 const PAGE = 100;
+const LONGEST_PAGE = 1000;
 
 /** @type {WeakMap<Review, Analysis>} */
 const known = new WeakMap();
@@ -93,10 +97,17 @@ export class Analysis {
 
   /**
    * @param {number} pattern its index
-   * @returns {Promise<List<Edit>>}
+   * @returns {Promise<Use[]>} all that are listed, which is at most 5,000
    */
-  places(pattern, from = 0, limit = PAGE) {
-    return this.#list("places", { pattern, from, limit });
+  async uses(pattern) {
+    const uses = [];
+    for (let more = true; more; ) {
+      /** @type {List<Use>} */
+      const { items, total } = await this.#list("uses", { pattern, from: uses.length, limit: LONGEST_PAGE });
+      uses.push(...items);
+      more = items.length > 0 && uses.length < total;
+    }
+    return uses;
   }
 
   /**
@@ -107,9 +118,9 @@ export class Analysis {
     return this.#list("near", { pattern, from, limit });
   }
 
-  /** @returns {Promise<List<Edit>>} with left, only those that have lines left to read */
-  unique(from = 0, limit = PAGE, left = false) {
-    return this.#list("unique", { from, limit, left: Number(left) });
+  /** @returns {Promise<List<Finding>>} */
+  findings(from = 0, limit = PAGE) {
+    return this.#list("findings", { from, limit });
   }
 
   /** @returns {Promise<List<Move>>} */

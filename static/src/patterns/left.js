@@ -50,9 +50,9 @@ export function offerOnlyLeft(surface, analysis) {
     const mine = ++turn;
     total.hidden = !box.checked;
     total.textContent = statusWords(analysis.status);
-    const read = box.checked ? await Promise.all([analysis.overview(), remainingOf(analysis)]) : undefined;
+    const read = box.checked ? await Promise.all([analysis.overview(), remainingOf(analysis), analysis.patterns()]) : undefined;
     if (mine !== turn) return;
-    review.folds.sieve = read && new Sieve(review, analysis, read[1]);
+    review.folds.sieve = read && new Sieve(review, analysis, read[1], read[2].items);
     if (read) {
       const [{ folded, left, files, files_left }] = read;
       total.textContent = `${several(folded, "line")} folded. Left to read: ${several(left, "line")} in ${count(files_left)} of ${several(files, "file")}.`;

@@ -3,8 +3,9 @@
 /** @import { Ticks } from "./ticks.js" */
 import { count, element, find, findAll, messageOf, numberAt, onLink, several, visible } from "../dom.js";
 import { addressQuery } from "../permalinks.js";
-import { Cards } from "./cards.js";
+import { drawFinding, drawHint, drawMove, folderPages } from "./cards.js";
 import { actionButton, drawBar, failureNote, Pages, SHARES, statusWords, sumOf } from "./parts.js";
+import { RuleCards } from "./rulecards.js";
 
 const PAGE_CARDS = 10;
 const PAGE_LINES = 20;
@@ -94,6 +95,7 @@ export class Overview {
     if (!patterns || !pattern) return;
     const card = () => findAll(this.#body, `[data-pattern="${pattern}"]`).at(0);
     if (!card() && Number(pattern) < (await this.#analysis.overview()).patterns) await patterns.show(Number(pattern));
+    card()?.querySelector("details")?.setAttribute("open", "");
     card()?.scrollIntoView();
     card()?.focus({ preventScroll: true });
   }
@@ -106,19 +108,22 @@ export class Overview {
     try {
       const totals = await analysis.overview();
       const unread = await this.#ticks.load().catch((error) => `Your ticks could not be read: ${messageOf(error)}.`);
-      const cards = new Cards(this.#surface.review, analysis, this.#ticks);
-      const patterns = new Pages("patterns", PAGE_CARDS, (from, limit) => analysis.patterns(from, limit), (each) => cards.pattern(each));
+      const { review } = this.#surface;
+      const rules = new RuleCards(review, analysis, this.#ticks);
+      const findings = new Pages("edits", PAGE_CARDS, (from, limit) => analysis.findings(from, limit), (each) => drawFinding(review, each));
+      const hints = new Pages("hints", PAGE_CARDS, (from, limit) => analysis.hints(from, limit), (each) => drawHint(review, each));
+      const patterns = new Pages("rules", PAGE_LINES, (from, limit) => analysis.patterns(from, limit), (each) => rules.draw(each));
+      const moves = new Pages("moves", PAGE_CARDS, (from, limit) => analysis.moves(from, limit), (each) => drawMove(review, each));
+      const folders = await analysis.folders(0, 0, 1);
       const sections = await Promise.all([
-        section("hints", "Read these first", totals.hints, "These are hints, found by simple rules. They are not a review, and what they miss can matter as much.",
-          new Pages("hints", PAGE_CARDS, (from, limit) => analysis.hints(from, limit), (each) => cards.hint(each))),
-        section("patterns", "Patterns", totals.patterns, "Each is one edit that is repeated. Its example shows all that it changes.", patterns),
-        section("moves", "Moved code", totals.moves, "Blocks that were deleted in one place and added in another.",
-          new Pages("moves", PAGE_LINES, (from, limit) => analysis.moves(from, limit), (each) => cards.move(each))),
-        section("folders", "Where the change lies", (await analysis.folders(0, 0, 1)).total, "Folders by their changed lines. Each leads to its first file.", cards.folders(0, sumOf(totals.lines))),
-        section("unique", "Unique edits", totals.unique, "The edits that are in no pattern.",
-          new Pages("unique edits", PAGE_CARDS, (from, limit) => analysis.unique(from, limit), (each) => cards.edit(each))),
+        section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
+        section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
+        section("patterns", "Rules", totals.patterns, "Lines that these fully explain fold, but for one example of each rename and rewrite.", patterns),
+        section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.", moves),
+        section("folders", "Where the change lies", folders.total, "Each folder leads to its first file.", folderPages(review, analysis, 0, sumOf(totals.lines))),
       ]);
-      this.#body.replaceChildren(drawTotals(totals, [...totals.limits, ...(unread ? [unread] : [])]), ...sections);
+      const warnings = unread ? [...totals.limits, unread] : totals.limits;
+      this.#body.replaceChildren(drawTotals(totals, warnings), ...sections.flat());
       this.#root.dataset.overview = "ready";
       return patterns;
     } catch (error) {
@@ -138,23 +143,32 @@ export class Overview {
  * @param {{root: Element, show: () => Promise<void>}} pages
  */
 async function section(name, title, total, about, pages) {
-  if (total > 0) await pages.show();
-  const heading = element("h2", {}, title, " ", element("span", {}, total > 0 ? count(total) : "none"));
-  return element("section", { "data-part": name }, heading, element("p", { class: "about" }, about), ...(total > 0 ? [pages.root] : []));
+  if (total === 0) return [];
+  await pages.show();
+  const heading = element("h2", {}, title, " ", element("span", {}, count(total)));
+  return [element("section", { "data-part": name }, element("header", {}, heading, element("p", { class: "about" }, about)), pages.root)];
 }
 
 /**
  * @param {Totals} totals
  * @param {string[]} warnings
  */
-function drawTotals({ lines, left, files, files_left }, warnings) {
+function drawTotals({ summary, lines, left, files, files_left, unparsed }, warnings) {
   const whole = sumOf(lines);
-  const legend = SHARES.map(([name, label]) => element("li", { "data-share": name }, `${label} `, element("b", {}, count(lines[name]))));
-  return element(
+  const shares = SHARES.filter(([name]) => lines[name] > 0);
+  const legend = shares.map(([name, label]) => element("li", { "data-share": name }, `${label} `, element("b", {}, count(lines[name]))));
+  const rest = ` left to read, in ${count(files_left)} of ${several(files, "file")}. The change has ${several(whole, "line")}.`;
+  const totals = element(
     "section", { "data-part": "totals" },
-    element("h2", {}, `${count(left)} of ${several(whole, "changed line")} left to read, in ${count(files_left)} of ${several(files, "file")}`),
+    element("h2", {}, ...visible(summary)),
+    element("p", { "data-left": "" }, element("b", {}, several(left, "line")), rest),
     drawBar(lines, whole),
     element("ul", { class: "legend" }, ...legend),
-    ...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))),
   );
+  if (unparsed.length > 0) {
+    const reasons = unparsed.map((each) => `${several(each.files, "file")} (${each.reason})`);
+    totals.append(element("p", { class: "about", "data-unparsed": "" }, `Judged without a syntax tree, so less may fold: ${reasons.join(", ")}.`));
+  }
+  totals.append(...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))));
+  return totals;
 }

@@ -6,13 +6,24 @@ import { count, element, messageOf, several, visible } from "../dom.js";
 import { permalink } from "../permalinks.js";
 
 /** @type {[keyof Lines, string][]} */
-export const SHARES = [["unique", "Unique"], ["patterns", "Patterns"], ["moved", "Moved"], ["generated", "Generated"]];
+export const SHARES = [["unique", "Code changes"], ["patterns", "Formatting and rules"], ["moved", "Moved"], ["generated", "Generated"]];
 
 /** @param {Lines} lines */
 export const sumOf = (lines) => SHARES.reduce((sum, [name]) => sum + lines[name], 0);
 
+export const RULE_KINDS = { formatting: "Formatting", imports: "Import order", rename: "Rename", rewrite: "Rewrite" };
+
+/**
+ * What a rule replaces. Formatting and import order have no label beyond their kind.
+ * @param {Pattern} pattern
+ */
+export const labelOf = ({ rule, label }) => (rule === "rename" || rule === "rewrite" ? label : "");
+
 /** @param {Pattern} pattern */
-export const timesOf = (pattern) => `${several(pattern.count, "time")} in ${several(pattern.files, "file")}`;
+export const nameOf = (pattern) => `${RULE_KINDS[pattern.rule]} ${labelOf(pattern)}`.trimEnd();
+
+/** @param {Pattern} pattern */
+export const placesOf = ({ uses, files }) => `${several(uses, "place")} in ${several(files, "file")}`;
 
 /** @param {Status} status */
 export function statusWords({ state, fraction, failure }) {
@@ -114,6 +125,14 @@ export class Pages {
     this.#items.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 }
+
+/**
+ * Lets Pages read a list that is at hand.
+ * @template Item
+ * @param {Item[]} items
+ * @returns {(from: number, limit: number) => Promise<List<Item>>}
+ */
+export const slicesOf = (items) => async (from, limit) => ({ items: items.slice(from, from + limit), total: items.length });
 
 /**
  * Content that is read only once it is opened.

@@ -1,9 +1,11 @@
 /** @import { Review } from "../review.js" */
 /** @import { Block, DiffFile, Passed, Place } from "../types.js" */
-/** @import { Analysis, Remaining } from "./analysis.js" */
-/** @import { Outline, Span } from "./stretches.js" */
-import { several } from "../dom.js";
-import { firstPast, outlineOf, sift, wordsFor } from "./stretches.js";
+/** @import { Analysis, Pattern, Remaining } from "./analysis.js" */
+/** @import { InnerFold } from "./innerfolds.js" */
+/** @import { Outline, Span, Stretch } from "./stretches.js" */
+import { wordsForFiles, wordsForStretch } from "./foldwords.js";
+import { innerFoldsOf } from "./innerfolds.js";
+import { firstPast, outlineOf, sift } from "./stretches.js";
 
 const REMEMBERED_FILES = 200;
 const LEAD_ROWS = 4; // a stop shows a hunk's header and context above the edit
@@ -14,22 +16,25 @@ export class Sieve {
   #review;
   #analysis;
   #remaining;
+  #patterns;
   /** @type {Map<number, Span[]>} by file, the unified rows that must show */
   #kept = new Map();
   /** @type {Map<number, Promise<Outline>>} */
   #outlines = new Map();
-  /** @type {{key: string, outline: Outline, result: ReturnType<typeof sift>} | undefined} */
+  /** @type {{key: string, outline: Outline, result: Promise<ReturnType<typeof sift> & {inner: InnerFold[]}>} | undefined} */
   #last;
 
   /**
    * @param {Review} review
    * @param {Analysis} analysis
    * @param {Remaining[]} remaining
+   * @param {Pattern[]} patterns the largest ones
    */
-  constructor(review, analysis, remaining) {
+  constructor(review, analysis, remaining, patterns) {
     this.#review = review;
     this.#analysis = analysis;
     this.#remaining = remaining;
+    this.#patterns = patterns;
   }
 
   /** @param {number} file */
@@ -76,9 +81,8 @@ export class Sieve {
     if (!this.#passes(file)) return undefined;
     const [from, to] = [this.shownFile(file, -1) + 1, this.shownFile(file, 1)];
     const [first, last] = await Promise.all([from, to - 1].map((index) => this.#review.file({ file: index })));
-    const lines = this.#remaining.slice(from, to).reduce((sum, [, , folded]) => sum + folded, 0);
     const paths = to - from > 1 ? `${first.path} to ${last.path}` : first.path;
-    const words = `Folded: ${several(lines, "line")} in ${several(to - from, "file")} with nothing left to read, ${paths}.`;
+    const words = wordsForFiles(this.#remaining.slice(from, to), this.#patterns, paths);
     return { file: first, offset: 0, end: first.rows, heading: "", html: "", passed: { ...WHOLE, to: first.rows, words, last } };
   }
 
@@ -89,16 +93,29 @@ export class Sieve {
    * @returns {Promise<{start?: number, end?: number, passed?: Passed}>}
    */
   async rowsAround({ index: file }, offset) {
-    const review = this.#review;
     if (!this.#remaining[file]?.[2]) return {};
+    const { stretches, inner } = await this.#sift(file);
+    const next = firstPast(inner, offset);
+    const fold = inner.at(next);
+    if (fold && fold.from <= offset) return { start: fold.from, end: fold.to, passed: fold.passed };
+    const { start = 0, end = Infinity, passed } = await this.#stretchAround(file, offset, stretches);
+    return { start: Math.max(start, inner[next - 1]?.to ?? 0), end: Math.min(end, fold?.from ?? Infinity), passed };
+  }
+
+  /**
+   * @param {number} file
+   * @param {number} offset a row of the review's layout
+   * @param {Stretch[]} stretches
+   */
+  async #stretchAround(file, offset, stretches) {
+    const review = this.#review;
     if (review.layout === "split") ({ offset } = await review.call("convert", { file, offset, to: "unified" }));
-    const { stretches } = await this.#sift(file);
     const next = firstPast(stretches, offset);
     const stretch = stretches.at(next);
     const folded = stretch && stretch.from <= offset;
     const edges = folded ? [stretch.from, stretch.to] : [stretches[next - 1]?.to, stretch?.from];
     const [start, end] = await Promise.all(edges.map(async (edge) => edge && (await review.inLayout({ file, offset: edge })).offset));
-    return { start, end, passed: folded ? { from: stretch.from, to: stretch.to, words: wordsFor(stretch) } : undefined };
+    return { start, end, passed: folded ? { from: stretch.from, to: stretch.to, words: wordsForStretch(stretch.lines) } : undefined };
   }
 
   /**
@@ -119,9 +136,10 @@ export class Sieve {
   /** @param {number} file */
   async #stopsIn(file) {
     if (await this.#review.folds.reason(await this.#review.file({ file }))) return [0];
-    const { stretches, left } = await this.#sift(file);
+    const { stretches, left, inner } = await this.#sift(file);
     const stops = left.map(({ from }) => Math.max(from - LEAD_ROWS, stretches[firstPast(stretches, from) - 1]?.to ?? 0));
-    return stops.length > 0 ? stops : [0];
+    stops.push(...inner.flatMap(({ stop }) => stop ?? []));
+    return stops.length > 0 ? stops.sort((a, b) => a - b) : [0];
   }
 
   /** @param {number} file */
@@ -139,7 +157,12 @@ export class Sieve {
     reading.catch(() => this.#outlines.delete(file));
     const [outline, kept, { layout }] = [await reading, this.#kept.get(file) ?? [], this.#review];
     const key = `${kept.length} ${layout}`;
-    if (this.#last?.outline !== outline || this.#last.key !== key) this.#last = { key, outline, result: sift(outline, rows, kept, layout === "split") };
-    return this.#last.result;
+    if (this.#last?.outline === outline && this.#last.key === key) return this.#last.result;
+    const sifted = sift(outline, rows, kept, layout === "split");
+    const reads = sifted.mixed.map((edit) => innerFoldsOf(this.#review, file, edit));
+    const result = Promise.all(reads).then((inner) => ({ ...sifted, inner: inner.flat() }));
+    this.#last = { key, outline, result };
+    result.catch(() => (this.#last = undefined));
+    return result;
   }
 }

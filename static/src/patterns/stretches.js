@@ -1,16 +1,17 @@
 // Works out which rows of one file to fold. All offsets are unified rows.
 
-/** @import { Analysis, Fold } from "./analysis.js" */
-import { count } from "../dom.js";
+/** @import { Analysis } from "./analysis.js" */
+/** @import { Cause, LinesByCause } from "./foldwords.js" */
+import { causeOf } from "./foldwords.js";
 
-const CONTEXT_ROWS = 3;
-const REASONS = { pattern: "in patterns", moved: "moved unchanged", generated: "generated" };
+export const CONTEXT_ROWS = 3;
 
 /**
  * @typedef {{from: number, to: number}} Span
- * @typedef {Span & {paired: boolean}} EditSpan Paired if it has both sides.
- * @typedef {{edits: EditSpan[], folds: Fold[]}} Outline
- * @typedef {Span & {lines: Record<Fold["reason"], number>}} Stretch
+ * @typedef {Span & {lines: number, cause: Cause}} FoldSpan
+ * @typedef {Span & {deleted: number, added: number, folds: FoldSpan[]}} EditSpan
+ * @typedef {{edits: EditSpan[], unchanged: Span[]}} Outline Unchanged has the context rows whose meaning changed.
+ * @typedef {Span & {lines: LinesByCause}} Stretch
  */
 
 /**
@@ -20,17 +21,27 @@ const REASONS = { pattern: "in patterns", moved: "moved unchanged", generated: "
  */
 export async function outlineOf(analysis, file, rows) {
   /** @type {Outline} */
-  const { edits, folds } = { edits: [], folds: [] };
+  const { edits, unchanged } = { edits: [], unchanged: [] };
+  let foldedTo = 0;
+  // What crosses the end of one answer comes again in the next.
   for (let at = 0; at < rows; ) {
     const marks = await analysis.marks(file, at, rows);
-    for (const { offset, rows: length, added, deleted } of marks.edits) {
-      if (offset >= (edits.at(-1)?.to ?? 0)) edits.push({ from: offset, to: offset + length, paired: added > 0 && deleted > 0 });
+    for (const edit of marks.edits) {
+      if (edit.offset >= (edits.at(-1)?.to ?? 0)) edits.push({ ...spanOf(edit), deleted: edit.deleted, added: edit.added, folds: [] });
     }
-    for (const fold of marks.folds) if (fold.offset > (folds.at(-1)?.offset ?? -1)) folds.push(fold);
+    for (const fold of marks.folds) {
+      if (fold.offset < foldedTo) continue;
+      foldedTo = fold.offset + fold.rows;
+      edits[firstPast(edits, fold.offset)]?.folds.push({ ...spanOf(fold), lines: fold.lines, cause: causeOf(fold, marks.patterns) });
+    }
+    unchanged.push(...marks.open.filter((run) => run.unchanged).map(spanOf));
     at = Math.max(marks.end, at + 1);
   }
-  return { edits, folds };
+  return { edits, unchanged };
 }
+
+/** @param {{offset: number, rows: number}} run */
+const spanOf = ({ offset, rows }) => ({ from: offset, to: offset + rows });
 
 /**
  * The position of the first span that ends after an offset.
@@ -47,11 +58,11 @@ export function firstPast(spans, offset) {
   return low;
 }
 
-/** @type {(spans: Span[], from: number, to: number) => boolean} */
-const touches = (spans, from, to) => (spans[firstPast(spans, from)]?.from ?? Infinity) < to;
+/** @type {(spans: Span[], span: Span) => boolean} */
+const touches = (spans, { from, to }) => (spans[firstPast(spans, from)]?.from ?? Infinity) < to;
 
 /** @param {Span[]} spans */
-function joined(spans) {
+export function joined(spans) {
   /** @type {Span[]} */
   const result = [];
   for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
@@ -68,47 +79,55 @@ function joined(spans) {
  * @param {number} rows
  * @param {Span[]} kept rows that must show
  * @param {boolean} split side by side, where half of a row cannot fold
- * @returns {{stretches: Stretch[], left: Span[]}}
+ * @returns {{stretches: Stretch[], left: Span[], mixed: EditSpan[]}} Mixed has the edits that only fold in part, and
+ *   are left whole here because they stand side by side.
  */
-export function sift({ edits, folds }, rows, kept, split) {
+export function sift({ edits, unchanged }, rows, kept, split) {
   kept = joined(kept);
-  const cuts = (/** @type {number} */ at) => edits[firstPast(edits, at)]?.paired && touches(edits, at, at);
-  const folded = folds.flatMap(({ offset: from, rows: length, lines, reason }) => {
-    const to = from + length;
-    return touches(kept, from, to) || (split && (cuts(from) || cuts(to))) ? [] : { from, to, lines, reason };
-  });
-  const left = edits.flatMap((edit) => without(edit, folded));
+  const folded = [];
+  const mixed = [];
+  const open = [...unchanged];
+  for (const edit of edits) {
+    const paired = edit.deleted > 0 && edit.added > 0;
+    let folds = edit.folds.filter((fold) => !touches(kept, fold));
+    if (paired && folds.length < edit.folds.length) folds = []; // one side says little without the other
+    const lines = folds.reduce((sum, fold) => sum + fold.lines, 0);
+    if (lines > 0 && lines === edit.deleted + edit.added) {
+      folded.push(...folds.map((fold) => ({ ...fold, from: edit.from, to: edit.to }))); // with any note on a line's end
+    } else if (split && paired && lines > 0) {
+      mixed.push(edit);
+      open.push(edit);
+    } else {
+      folded.push(...folds);
+      open.push(...without(edit, folds));
+    }
+  }
+  const left = joined(open);
   const shown = joined([...left, ...kept]);
   /** @type {Map<number, Stretch>} by the position of what is shown after it */
   const stretches = new Map();
-  for (const { from, to, lines, reason } of folded) {
+  for (const { from, to, lines, cause } of folded) {
     const next = firstPast(shown, from);
     const stretch = stretches.get(next) ?? {
       from: next > 0 ? Math.min(from, shown[next - 1].to + CONTEXT_ROWS) : 0,
       to: next < shown.length ? shown[next].from - CONTEXT_ROWS - 1 : rows, // one more for a hunk's header
-      lines: { pattern: 0, moved: 0, generated: 0 },
+      lines: {},
     };
     stretch.to = Math.max(stretch.to, to);
-    stretch.lines[reason] += lines;
+    stretch.lines[cause] = (stretch.lines[cause] ?? 0) + lines;
     stretches.set(next, stretch);
   }
-  return { stretches: [...stretches.values()], left };
+  return { stretches: [...stretches.values()], left, mixed };
 }
 
 /**
  * @param {Span} span
  * @param {Span[]} holes
  */
-function without({ from, to }, holes) {
+export function without({ from, to }, holes) {
   const parts = [];
   for (let i = firstPast(holes, from); i < holes.length && holes[i].from < to; from = holes[i++].to) {
     if (holes[i].from > from) parts.push({ from, to: holes[i].from });
   }
   return from < to ? [...parts, { from, to }] : parts;
-}
-
-/** @param {Stretch} stretch */
-export function wordsFor({ lines }) {
-  const parts = /** @type {Fold["reason"][]} */ (Object.keys(REASONS)).filter((reason) => lines[reason] > 0);
-  return `Folded: ${parts.map((reason) => `${count(lines[reason])} ${lines[reason] === 1 ? "line" : "lines"} ${REASONS[reason]}`).join(", ") || "a note on a line's end"}.`;
 }
