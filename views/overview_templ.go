@@ -525,7 +525,7 @@ func overviewParts(o *Overview) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = part("patterns", "Rules", o.Patterns.Total, "Lines that these fully explain fold, but for one example of each rename and rewrite.", o.Patterns.Pager).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = part("patterns", "Rules", o.Patterns.Total, "What these fully explain can fold. Each rename and rewrite keeps one example open.", o.Patterns.Pager).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -30,6 +30,7 @@
  * @property {string} words What is folded, with its count.
  * @property {number} from The first unified row.
  * @property {number} to The unified row after the last.
+ * @property {{from: number, to: number}[]} [except] Runs among those that show, since they stand on other side-by-side rows.
  * @property {Extent} [last] The last file, if whole files are folded.
  *
  * @typedef {"unified" | "split"} Layout

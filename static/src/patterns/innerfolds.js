@@ -37,7 +37,7 @@ export async function innerFoldsOf(review, file, edit) {
   const causes = edit.folds.map(({ cause }) => cause);
   return Promise.all(gaps.map(async ({ from, to }) => {
     const [top, below] = await Promise.all([convert(from, "unified"), convert(to, "unified")]);
-    const passed = { from: top, to: edit.to, words: wordsForRows(to - from, causes) };
+    const passed = { from: top, to: edit.to, except: joined(runs), words: wordsForRows(to - from, causes) };
     return { from, to, passed, stop: below < firstAdded ? below : undefined };
   }));
 }

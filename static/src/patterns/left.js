@@ -31,8 +31,12 @@ export function keepInSight(surface, places) {
  * @returns {(rows: Rows) => boolean}
  */
 function hiddenBy(block) {
-  const [first, { from = 0, to = 0, last } = {}] = [numberAt(block, "file"), passedOf(block)];
-  return ({ file, offset, end_offset }) => (last ? first <= file && file <= last.index : file === first && from <= end_offset && offset < to);
+  const [first, { from = 0, to = 0, last, except = [] } = {}] = [numberAt(block, "file"), passedOf(block)];
+  return ({ file, offset, end_offset }) => {
+    if (last) return first <= file && file <= last.index;
+    const shown = except.some((run) => run.from <= offset && end_offset < run.to);
+    return file === first && from <= end_offset && offset < to && !shown;
+  };
 }
 
 /**

@@ -118,7 +118,7 @@ export class Overview {
       const sections = await Promise.all([
         section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
         section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
-        section("patterns", "Rules", totals.patterns, "Lines that these fully explain fold, but for one example of each rename and rewrite.", patterns),
+        section("patterns", "Rules", totals.patterns, "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
         section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.", moves),
         section("folders", "Where the change lies", folders.total, "Each folder leads to its first file.", folderPages(review, analysis, 0, sumOf(totals.lines))),
       ]);

@@ -86,7 +86,7 @@ export function sift({ edits, unchanged }, rows, kept, split) {
   kept = joined(kept);
   const folded = [];
   const mixed = [];
-  const open = [...unchanged];
+  const left = [...unchanged];
   for (const edit of edits) {
     const paired = edit.deleted > 0 && edit.added > 0;
     let folds = edit.folds.filter((fold) => !touches(kept, fold));
@@ -96,13 +96,12 @@ export function sift({ edits, unchanged }, rows, kept, split) {
       folded.push(...folds.map((fold) => ({ ...fold, from: edit.from, to: edit.to }))); // with any note on a line's end
     } else if (split && paired && lines > 0) {
       mixed.push(edit);
-      open.push(edit);
+      left.push(edit);
     } else {
       folded.push(...folds);
-      open.push(...without(edit, folds));
+      left.push(...without(edit, folds));
     }
   }
-  const left = joined(open);
   const shown = joined([...left, ...kept]);
   /** @type {Map<number, Stretch>} by the position of what is shown after it */
   const stretches = new Map();
