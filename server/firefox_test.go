@@ -17,8 +17,8 @@ func TestBrowserFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 
 	fox.Click("[data-open-overview]")
 	fox.Wait(overviewReady)
-	fox.Click(`[data-pattern="0"] .near-edits a`)
-	fox.Wait(`document.querySelector('[aria-busy="false"] .chosen')?.textContent.includes("value300")`)
+	fox.Click(`[data-finding="departs"] a.place`)
+	fox.Wait(`document.querySelector('[aria-busy="false"] .chosen')?.textContent.includes("password")`)
 
 	fox.Click(`[data-path="c/long.go"] [data-kind="added"][data-after="3001"] code`)
 	fox.Click(".plus")

@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -69,16 +70,20 @@ func (p filesPage) wantOnScreen(selector, text string) {
 
 func (p filesPage) wantCodemodOverview() {
 	p.t.Helper()
-	const rename = `[data-pattern="0"] `
-	p.wantEach(".legend li", "e.textContent", "Unique 5", "Patterns 924", "Moved 38", "Generated 0")
+	p.wantEach(`[data-part="totals"] h2`, "e.textContent.trim()", "1 rewrite. 1 block moves. 5 edits change code.")
+	p.wantEach("[data-left] b", "e.textContent", "11 lines")
+	p.wantEach("[data-part]", "e.dataset.part", "totals", "findings", "hints", "patterns", "moves", "folders")
+	p.wantEach(".legend li", "e.textContent", "Code changes 9", "Formatting and rules 920", "Moved 38")
+	p.wantEach("[data-finding] a.place", "e.textContent", "e/x_test.go:2", "c/long.go:3001", "d/from.go:11", "d/to.go:11", "e/one.py:2", "e/two.py:2")
+	p.wantEach(`[data-finding="in_move"] :is(b, .word)`, "e.textContent", "Edited inside moved code", "cargo[9]", "ballast")
 	p.wantEach("[data-hint]", "e.dataset.hint", "skipped_test", "edited_move")
-	p.wantEach(".pattern .times", "e.textContent", "460 times in 62 files", "2 times in 2 files")
-	p.wantEach(rename+"> .edit code", `e.textContent + !!e.querySelector(".word")`, "log.Printf(value1)true", "slog.Info(value1)true")
-	p.wantEach(rename+".near-edits :is(h4, code)", "e.textContent", "This one differs", "log.Printf(value300)", "slog.Info(password)")
-	p.wantEach(".pattern:has(.warning)", "e.dataset.pattern", "1")
-	p.wantEach("[data-move] :is(a, b)", "e.textContent", "d/from.go:2", "d/to.go:2", "1 line edited")
+	p.wantEach(".pattern > details > summary > *", "e.textContent.trim()", "Rewrite", "log.Printf → slog.Info", "460 places in 62 files, 1 exception")
+	p.wantEach("[data-move] :is(a, .times)", "e.textContent.trim()", "d/from.go:2", "d/to.go:2", "20 lines, 1 edited")
 	p.wantEach("[data-folder-row]", "e.dataset.folderRow", "c", "b", "d", "e", "a")
-	p.wantEach(`[data-part="unique"] figcaption`, "e.textContent.trim()", "c/long.go:3001", "d/from.go:2", "d/to.go:2", "e/x_test.go:2")
+
+	p.Click(`[data-pattern="0"] summary`)
+	p.wantEach(".rule-body > .edit code", `e.textContent + !!e.querySelector(".word")`, "log.Printf(value1)true", "slog.Info(value1)true")
+	p.wantEach(".near-edits :is(h3, code)", "e.textContent", "This edit nearly matches", "log.Printf(value300)", "slog.Info(password)")
 }
 
 func TestBrowserOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
@@ -87,16 +92,12 @@ func TestBrowserOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
 		p.Click("[data-open-overview]")
 		p.Wait(overviewReady)
 		p.wantCodemodOverview()
-		p.Click(`[data-pattern="0"] summary`)
-		p.wantEach(`[data-pattern="0"] details .pages span`, "e.textContent", "1–50 of 460")
-		p.Click(`[data-pattern="0"] details .pages button:last-child`)
-		p.wantEach(`[data-pattern="0"] details .pages span`, "e.textContent", "451–460 of 460")
-		p.Click(`[data-pattern="0"] details li:last-child a`)
-		p.wantOnScreen(".chosen", "log.Printf(value400)")
+		p.Click(".near-edits a.place")
+		p.wantOnScreen(".chosen", "slog.Info(password)")
 		p.Click(".chosen [data-to-pattern]")
 		p.Wait(overviewReady + ` && document.activeElement.dataset.pattern === "0"`)
 		p.back()
-		p.wantOnScreen(".chosen", "log.Printf(value400)")
+		p.wantOnScreen(".chosen", "slog.Info(password)")
 		p.back()
 		p.Wait(overviewReady)
 		p.visit(browsertest.Eval[string](p, "location.href"))
@@ -105,10 +106,11 @@ func TestBrowserOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
 		p.wantCurrent("d/from.go")
 
 		for _, layout := range []string{"split", "unified"} {
-			p.Click(`[data-set-layout="` + layout + `"]`)
-			p.Wait(fmt.Sprintf(`!!document.querySelector(".pair") === %t`, layout == "split"))
+			p.setLayout(layout)
 			p.wantEach(`[data-moved="edited"] code`, "e.textContent.trim()", "total9 := weigh(cargo[9], harbour.Tariff)", "total9 := weigh(ballast, harbour.Tariff)")
 			p.Wait(`document.querySelectorAll('[data-moved="same"]').length === 38`)
+			p.wantEach(`[data-moved="edited"] .word`, "e.textContent", "cargo[9]", "ballast")
+			p.wantEach(`[data-path="d/to.go"] [data-quote]`, "e.textContent.trim()", "total9 := weigh(cargo[9], harbour.Tariff)")
 			p.Click(`[data-path="d/to.go"] [data-note="move"] a`)
 			p.wantOnScreen(`[data-path="d/from.go"] .chosen`, "total0")
 		}
@@ -134,14 +136,14 @@ func TestBrowserShowsOnlyWhatIsLeftToRead(t *testing.T) {
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		p.visit(addressOf(codemod(3000)))
 		p.Click("[data-only-left]")
-		p.wantEach("[data-left-total]", "e.textContent", "6,817 lines folded. Left to read: 30 lines in 7 of 3,007 files.")
+		p.wantEach("[data-left-total]", "e.textContent", "6,836 lines folded. Left to read: 11 lines in 7 of 3,007 files.")
 		for _, layout := range []string{"split", "unified"} {
-			p.Click(`[data-set-layout="` + layout + `"]`)
-			p.Wait(fmt.Sprintf(`!!document.querySelector(".pair") === %t`, layout == "split"))
+			p.setLayout(layout)
 			p.Press(browsertest.Home)
 			p.wantEach("[data-passed] .note", "e.firstChild.data",
-				"Folded: 6,000 lines in 3,000 files with nothing left to read, b/quiet0000.go to b/quiet2999.go.",
-				"Folded: 598 lines in patterns.", "Folded: 200 lines in patterns.", "Folded: 9 lines moved unchanged.", "Folded: 10 lines moved unchanged.")
+				"Folded: 6,000 lines in 3,000 files with nothing left to read (rules), b/quiet0000.go to b/quiet2999.go.",
+				"Folded: 598 lines explained by rules.", "Folded: 200 lines explained by rules.",
+				"Folded: 9 lines moved.", "Folded: 10 lines moved.", "Folded: 9 lines moved.", "Folded: 10 lines moved.")
 			p.wantCurrent("a/first.go")
 			p.press("j")
 			p.wantCurrent("c/long.go")
@@ -187,6 +189,22 @@ func TestBrowserAnalysesADroppedPatch(t *testing.T) {
 	p.wantCodemodOverview()
 }
 
+func TestBrowserAnalysesAnArchiveOfEarlierRulesAgain(t *testing.T) {
+	released, err := filepath.Abs("../internal/compatibility/testdata/format-1/turn.quire")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := filesPage{browsertest.New(t), t}
+	p.Navigate(browsertest.FileURL(savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body)))
+	p.Wait(`document.documentElement.dataset.engine === "ready"`)
+	p.Pick(`input[type="file"]`, released)
+	p.Wait(`document.querySelector(".live")`)
+	p.press("o")
+	// The stored analysis has no findings, and takes three edits for a pattern.
+	p.Wait(overviewReady + ` && document.querySelector("[data-finding]")`)
+	p.Wait(`![...document.querySelectorAll(".pattern")].some((e) => e.textContent.includes("slog.Info"))`)
+}
+
 func TestBrowserSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
 	var status atomic.Int32
 	s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
@@ -217,16 +235,15 @@ func TestBrowserOverviewWithoutScripts(t *testing.T) {
 	s := serve(t, patchtest.Pack(t, []byte(codemod(60))))
 	expect(t, s.get(s.apiURL+"/patterns"), "200") // waits for the analysis
 	expect(t, s.get(s.reviewURL+"/overview?pattern=2"), "400")
+	expect(t, s.get(s.reviewURL+"/overview?pattern=0&group=900"), "400")
 	expect(t, s.get(s.reviewURL+"/overview?unique=-1"), "400")
+	expect(t, s.get(s.reviewURL+"/overview?unique=10&findings=900"), "200")
 	expect(t, s.get(s.reviewURL+"/overview?unique=900&hints=900&pattern=0&near=900&places=900"), "200")
 	p.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key)
 	p.Follow("[data-open-overview]")
 	p.wantCodemodOverview()
-	p.Follow(`[data-pattern="0"] > a`)
-	p.Follow(`[rel="last"]`)
-	p.wantEach(".pager span", "e.textContent", "401–460 of 460")
-	p.Follow(".places a:last-child")
-	p.Wait(`document.querySelector("[data-kind] code").textContent === "log.Printf(value400)"`)
+	p.Follow(".near-edits a.place")
+	p.Wait(`document.querySelector("[data-kind] code").textContent === "slog.Info(password)"`)
 }
 
 func TestBrowserOverviewIsAccessible(t *testing.T) {
@@ -235,6 +252,8 @@ func TestBrowserOverviewIsAccessible(t *testing.T) {
 	s := serve(t, patchtest.Pack(t, []byte(codemod(1))))
 	p.visit(s.Origin + s.reviewURL + "?overview=1&key=" + s.Key)
 	p.Wait(overviewReady)
+	p.Click(`[data-pattern="0"] summary`)
+	p.Wait(`document.querySelector(".places")`)
 	audit("overview")
 	p.Click(".overview-bar button")
 	p.Wait(`document.querySelector("[data-passed]") && document.querySelector("[data-moved]")`)
