@@ -183,7 +183,6 @@ func (t *tally) endFile(p *folding.Part) {
 
 func (t *tally) countFile(p *folding.Part, beyondEdits bool) {
 	f := &t.file
-	t.counts.formattedLines += f.formatted
 	if f.importsSorted {
 		t.counts.importsSorted++
 	}
@@ -195,6 +194,8 @@ func (t *tally) countFile(p *folding.Part, beyondEdits bool) {
 		return
 	case f.formatted == f.lines.all() && !beyondEdits:
 		t.counts.onlyFormatted++
+	default:
+		t.counts.formattedLines += f.formatted
 	}
 	t.summary.unparsed[p.Unparsed]++
 }

@@ -58,6 +58,8 @@ func (r *Reader) writeReason(f *finding) error {
 	index, err := r.indexOf(f.pattern)
 	switch changed := f.reason == int64(folding.Changed); {
 	case err != nil:
+	case f.reason == int64(folding.Hinted):
+		words.phrase, err = r.hintWithin(&f.excerpt, words.phrase)
 	case index > 0:
 		err = with(r.patterns, position(index-1), func(p *pattern) error {
 			words.phrase += p.label
@@ -72,6 +74,27 @@ func (r *Reader) writeReason(f *finding) error {
 	r.out.String("code", words.name)
 	r.writeCounted("pattern", index)
 	return err
+}
+
+// hintWithin returns the reason of a hint about one of some rows. One past its rule's cap is not stored.
+func (r *Reader) hintWithin(e *excerpt, otherwise string) (string, error) {
+	for _, side := range []*extent{&e.after, &e.before} {
+		i, err := lastBefore(r.hintPlaces, spot{side.file, side.offset + side.rows + 1})
+		if err != nil {
+			return "", err
+		}
+		if i < 0 || side.rows == 0 {
+			continue
+		}
+		h, err := r.hintPlaces.At(i)
+		if err != nil {
+			return "", err
+		}
+		if h.file == side.file && h.offset > side.offset {
+			return h.reason, nil
+		}
+	}
+	return otherwise, nil
 }
 
 func (r *Reader) writeFinding(f *finding) (err error) {

@@ -71,6 +71,7 @@ func TestWhatLooksLikeFormattingStaysOpen(t *testing.T) {
 		{"a lost semicolon", "a.js", "a = b;\n[c].d();\n", "»a = b\n[c].d();\n"},
 		{"a statement that leaves its if", "a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\n»c()\n"},
 		{"an unchanged line that leaves its if", "a.py", "def f():\n  if a:\n    b()\n    c()\n", "def f():\n    if a:\n        b()\n»    c()\n"},
+		{"a brace that passes an unchanged line", "a.java", "class A {\nvoid f() {\nif (a) {\nb();\nc(d, e);\n}\n}\n}\n", "class A {\nvoid f() {\nif (a) {\nb();\n»}\nc(d, e);\n}\n}\n"},
 		{"an unchanged key that leaves its parent", "a.yml", "a:\n  b: 1\n  c: 2\n", "a:\n»    b: 1\n»  c: 2\n"},
 		{"a tuple", "a.py", "a = (b)\n", "»a = (b,)\n"},
 		{"a tuple of one function", "a.py", "a = (lambda b, c: d)\n", "»a = (lambda b, c: d,)\n"},
@@ -122,7 +123,7 @@ func TestOneRealEditOpensOnlyItsOwnLines(t *testing.T) {
 	if first := spansOf(t, whole)[0]; first.Path != "a.py" || first.Code != "among_folded" {
 		t.Errorf("the first to read is %+v", first)
 	}
-	if got, want := must(whole.Overview(t.Context(), "")).Summary, "1 file only changes formatting. 2 edits change code."; got != want {
+	if got, want := must(whole.Overview(t.Context(), "")).Summary, "1 file only changes formatting. 54 lines elsewhere do too. 2 edits change code."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -163,7 +164,7 @@ func TestAReformattedTestIsNotDeleted(t *testing.T) {
 	const before, after = "it('adds', () => {\n\n  run();\n});\nrest();\nit('fails', run);\n", "\nit(\n  \"adds\",\n  () => {\n    run();\n  },\n);\nrest();\n"
 	whole, _ := tree{}.with("a.test.js", before, after).analyse(t)
 	hints := must(whole.Hints(t.Context(), "", 0, 0)).Items
-	if spans := spansOf(t, whole); len(hints) != 1 || spans[0].Code != "hinted" || spans[0].Line != 6 {
+	if spans := spansOf(t, whole); len(hints) != 1 || spans[0].Reason != "Test deleted" || spans[0].Line != 6 {
 		t.Errorf("got the hints %+v, and %+v", hints, spans)
 	}
 }
@@ -176,4 +177,13 @@ func TestFormattingIsProvenWhereGitPairsTwoCopiesOfAPassage(t *testing.T) {
 	change := tree{}.with("a.js", code("  "), code("    "))
 	whole, _ := change.analyse(t)
 	change.wantLeft(t, whole)
+}
+
+func TestUnchangedLinesThatABracePassesAreLeftToRead(t *testing.T) {
+	change := tree{}.with("a.js", "if (a) {\nb();\nc(1);\nd(2);\n}\ne();\n", "if (a) {\nb();\n»}\n»c(1);\n»d(2);\ne();\n")
+	whole, _ := change.analyse(t)
+	change.wantLeft(t, whole)
+	if first := spansOf(t, whole)[0]; first.Code != "other_block" || first.Line != 4 || first.EndLine != 5 {
+		t.Errorf("the first to read is %+v", first)
+	}
 }

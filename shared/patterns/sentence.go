@@ -10,7 +10,8 @@ import (
 // counts is what the opening sentence needs beyond the summary.
 type counts struct {
 	onlyFormatted, importsSorted, generated int64 // files
-	formattedLines, findings                int64
+	formattedLines                          int64 // in the other files
+	findings                                int64
 }
 
 // sentence sums up an analysis, as in "54 files only change formatting. 12 renames. 5 edits change code."
@@ -23,8 +24,11 @@ func (t *tally) sentence() string {
 			parts = append(parts, withCommas(n)+" "+many+".")
 		}
 	}
-	if say(t.counts.onlyFormatted, "file only changes formatting", "files only change formatting"); len(parts) == 0 {
+	say(t.counts.onlyFormatted, "file only changes formatting", "files only change formatting")
+	if len(parts) == 0 {
 		say(t.counts.formattedLines, "line only changes formatting", "lines only change formatting")
+	} else {
+		say(t.counts.formattedLines, "line elsewhere does too", "lines elsewhere do too")
 	}
 	say(t.counts.importsSorted, "file reorders its imports", "files reorder their imports")
 	say(t.patterns.count(folding.Rename), "rename", "renames")

@@ -37,7 +37,7 @@ func compareTrees(before, after *Side, stretch tokendiff.Piece, pieces []tokendi
 	a.findShapes(b)
 	b.findShapes(a)
 	found := reshaping{a.unmatched(b), b.unmatched(a)}
-	found.compareBlocks(a, b, inPlace)
+	found.compareBlocks(a, b, pieces, inPlace)
 	return found
 }
 
@@ -140,7 +140,7 @@ func hasShape(shapes []shape, wanted shape) bool {
 
 // compareBlocks finds the statements that are in another block than before. Blocks whose openers have no partners, as
 // around moved code, correspond as their first common statement does.
-func (r *reshaping) compareBlocks(a, b *projection, inPlace bool) {
+func (r *reshaping) compareBlocks(a, b *projection, pieces []tokendiff.Piece, inPlace bool) {
 	toNew, toOld := map[int32]int32{}, map[int32]int32{}
 	known := func(p, other *projection, block int32) bool {
 		return p.partner(block, other) >= 0 || inPlace && block == tokens.Root
@@ -167,11 +167,21 @@ func (r *reshaping) compareBlocks(a, b *projection, inPlace bool) {
 			continue
 		}
 		r.old, r.new = append(r.old, int(was.First)), append(r.new, int(is.First))
-		// A brace that came or went shows on a line of its own. Without one, an unchanged line is all there is to see.
-		if b.ByLayout || oldKnown && newKnown {
+		// Code that came or went with its braces shows itself. A brace that only moved is easily missed, and a layout has none.
+		if b.ByLayout || oldKnown && newKnown && besideBrace(a.Side, b.Side, pieces, int(is.First)) {
 			b.LeftBlock = append(b.LeftBlock, b.LineOf(int(is.First)))
 		}
 	}
+}
+
+// besideBrace reports whether the last piece before a new token is one bracket and no more.
+func besideBrace(before, after *Side, pieces []tokendiff.Piece, token int) bool {
+	next := sort.Search(len(pieces), func(i int) bool { return pieces[i].BEnd > token })
+	if next == 0 || pieces[next-1].Size() != 1 {
+		return false
+	}
+	p := pieces[next-1]
+	return p.A < p.AEnd && before.IDs[p.A].Nesting() != 0 || p.B < p.BEnd && after.IDs[p.B].Nesting() != 0
 }
 
 func (p *projection) statementsFrom(token int) []tokens.Statement {

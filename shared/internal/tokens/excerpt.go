@@ -12,6 +12,9 @@ const maxExcerpt = 48 // characters
 func (d *Dictionary) Excerpt(t *Text, start, end int) string {
 	var shown []rune
 	for i := start; i < end && len(shown) <= maxExcerpt; i++ {
+		if len(shown) > 0 && t.Start(t.LineOf(i)) == i && shown[len(shown)-1] != '↵' {
+			shown = append([]rune(strings.TrimRight(string(shown), " ")), ' ', '↵')
+		}
 		if len(shown) > 0 && shown[len(shown)-1] != ' ' && (t.Spaced[i] || t.IDs[i].Class() == Space) {
 			shown = append(shown, ' ')
 		}
