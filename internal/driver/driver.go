@@ -35,11 +35,17 @@ func (n *native) Run(ctx context.Context, work func(Call) error) error { return 
 func (n *native) RunLong(_ context.Context, work func(Call) error) error {
 	e, ok := n.engines.Get().(*engine.Engine)
 	if !ok {
-		e = new(engine.Engine)
+		e = &engine.Engine{Start: start}
 	}
 	err := work(func(request, payload []byte) ([]byte, error) { return e.Call(request, payload), nil })
 	n.engines.Put(e)
 	return err
+}
+
+func start(work func()) (wait func()) {
+	var running sync.WaitGroup
+	running.Go(work)
+	return running.Wait
 }
 
 // held lends one engine again and again. Once that has stopped, it lends others.

@@ -38,6 +38,7 @@ func (e *Engine) startAnalysis(r *request, opened review) error {
 	_, err := opened.patch(r.text("view"))
 	if err == nil {
 		e.analysis = &analysis{source: r.text("source"), view: r.text("view")}
+		e.analysis.Start = e.Start
 		if r.flag("parser") {
 			e.analysis.UseParser()
 		}

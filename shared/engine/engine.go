@@ -24,6 +24,9 @@ const openSources = 6
 
 // Engine holds open reviews and their caches. Its zero value is ready, for one caller at a time.
 type Engine struct {
+	// Start, if set, is that of each patterns.Analyser. It lets a host with threads use a second one.
+	Start func(work func()) (wait func())
+
 	sources  lru.Cache[string, *source]
 	indexer  *diff.Indexer
 	importer *importer

@@ -16,23 +16,27 @@ import (
 // maxEdits keeps the tables within the memory of one engine.
 const maxEdits = 8_000_000
 
-// batchWeight is about 60 MiB of memory. A batch may take a quarter more to reach the end of the patch, since a small
-// last one would have too few places for its rules. Only tests change it.
+// batchWeight is about 100 MiB of memory, and a giant patch gets half. A batch may take more to reach the end of the
+// patch, since a small last one would have too few places for its rules. Only tests change it.
 var batchWeight = 6 << 20
 
 // Analyser analyses one view in short steps. Its zero value stands at the start.
 type Analyser struct {
+	// Start, if set, starts some work beside the caller's, and returns a function that waits for it. Each batch of a large
+	// patch is then judged while the next is read. The result is the same.
+	Start func(work func()) (wait func())
+
 	walker   edits.Walker
 	gatherer folding.Gatherer
 	hints    hints.Finder
 	walked   bool
 	edits    int
 
-	loader loader
-	batch  *folding.Batch
-	// batchRow is the row at which the batch starts. searched says that it is full, and its moves are known.
-	batchRow int64
-	searched bool
+	loader   loader
+	batch    *folding.Batch
+	batchRow int64 // the row at which it starts
+	// judging is the batch before it. Until that is done, nothing else may touch the tally.
+	judging *judgement
 
 	tally  *tally
 	result *io.SectionReader
@@ -52,18 +56,18 @@ func (a *Analyser) Step(source *archive.Archive, view string, patch *diff.Patch)
 	}
 	switch {
 	case a.result != nil:
-	case a.searched:
-		a.decide()
+	case a.judging != nil && a.judging.wait == nil && a.judging.batch != nil:
+		a.judging.step()
 	case a.loader.ready:
 		a.gatherer.Done = a.loader.handOver(a.gatherer.Done, a.batch)
 	case len(a.batch.Parts) > 0 && (a.walked && len(a.gatherer.Done) == 0 || a.isFull(patch)):
-		a.tally.movesCut = !a.batch.FindMoves() || a.tally.movesCut
-		a.searched = true
+		a.startJudging()
 	case len(a.gatherer.Done) > 0:
 		return a.loader.load(source, view, patch, a.gatherer.Done)
 	case !a.walked:
 		return a.walk(patch)
 	default:
+		a.awaitJudging()
 		a.result, a.tally = a.tally.finish(a.hints.Result()), nil
 	}
 	return nil
@@ -94,19 +98,12 @@ func (a *Analyser) edit(e *edits.Edit) {
 }
 
 func (a *Analyser) isFull(patch *diff.Patch) bool {
-	nearlyDone := 4*(patch.Summary.Rows-a.Rows()) < a.Rows()-a.batchRow
-	return a.batch.Weight >= batchWeight && (!nearlyDone || a.batch.Weight >= 2*batchWeight)
-}
-
-func (a *Analyser) decide() {
-	outcome := a.batch.Decide(&a.hints, a.tally.patterns.has)
-	for _, m := range outcome.Moves {
-		if changed := m.To.Changed; len(changed) > 0 {
-			a.hints.EditedMove(hints.Place{File: m.To.File, Offset: changed[0]}, max(len(changed), len(m.From.Changed)), false)
-		} else if dropped := m.From.Changed; len(dropped) > 0 {
-			a.hints.EditedMove(hints.Place{File: m.From.File, Offset: dropped[0]}, len(dropped), true)
-		}
+	limit := batchWeight
+	if patch.Summary.Bytes > giantPatch {
+		limit /= 2
 	}
-	a.tally.add(a.batch.Parts, outcome)
-	a.batch, a.batchRow, a.searched = new(folding.Batch), a.Rows(), false
+	if nearlyDone := 4*(patch.Summary.Rows-a.Rows()) < a.Rows()-a.batchRow; nearlyDone {
+		limit *= 2
+	}
+	return a.batch.Weight >= limit
 }

@@ -71,7 +71,6 @@ func TestWhatLooksLikeFormattingStaysOpen(t *testing.T) {
 		{"a lost semicolon", "a.js", "a = b;\n[c].d();\n", "»a = b\n[c].d();\n"},
 		{"a statement that leaves its if", "a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\n»c()\n"},
 		{"an unchanged line that leaves its if", "a.py", "def f():\n  if a:\n    b()\n    c()\n", "def f():\n    if a:\n        b()\n»    c()\n"},
-		{"a brace that passes an unchanged line", "a.java", "class A {\nvoid f() {\nif (a) {\nb();\nc(d, e);\n}\n}\n}\n", "class A {\nvoid f() {\nif (a) {\nb();\n»}\nc(d, e);\n}\n}\n"},
 		{"an unchanged key that leaves its parent", "a.yml", "a:\n  b: 1\n  c: 2\n", "a:\n»    b: 1\n»  c: 2\n"},
 		{"a tuple", "a.py", "a = (b)\n", "»a = (b,)\n"},
 		{"a tuple of one function", "a.py", "a = (lambda b, c: d)\n", "»a = (lambda b, c: d,)\n"},
@@ -123,7 +122,7 @@ func TestOneRealEditOpensOnlyItsOwnLines(t *testing.T) {
 	if first := spansOf(t, whole)[0]; first.Path != "a.py" || first.Code != "among_folded" {
 		t.Errorf("the first to read is %+v", first)
 	}
-	if got, want := must(whole.Overview(t.Context(), "")).Summary, "1 file only changes formatting. 54 lines elsewhere do too. 2 edits change code."; got != want {
+	if got, want := must(whole.Overview(t.Context(), "")).Summary, "1 file only changes formatting. 38 lines elsewhere do too. 2 edits change code."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

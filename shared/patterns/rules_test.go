@@ -1,12 +1,15 @@
 package patterns_test
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/patterns"
 )
 
@@ -156,6 +159,22 @@ func TestARuleSpansBatchesWithOneExample(t *testing.T) {
 		t.Errorf("got %+v with %+v", overview, found)
 	}
 	checkAccounts(t, review)
+}
+
+func TestASecondThreadChangesNothing(t *testing.T) {
+	patterns.UseSmallBatches(t)
+	lost := change("a_test.go", "-func TestA(t *testing.T) {", "-}")
+	packed := patchtest.Pack(t, slices.Concat([]byte(lost), mixed(), []byte(patchtest.Codemod(9000, 5)), mixed()))
+	opened := must(archive.Open(bytes.NewReader(packed), int64(len(packed))))
+	var alone patterns.Analyser
+	for patch := must(opened.Patch("")); alone.Result() == nil; {
+		if err := alone.Step(opened, "", patch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !bytes.Equal(must(io.ReadAll(alone.Result())), must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil))) {
+		t.Error("the analyses differ")
+	}
 }
 
 func TestAnEditPastTheLimitIsLeftToRead(t *testing.T) {

@@ -55,15 +55,15 @@ func Of(a *archive.Archive, view string, patch *diff.Patch, file *diff.File) (t 
 	if t.Fold != "" || attribute == NotFolded || file.Rows == 0 {
 		return t, nil
 	}
-	top := topOf(first.Lines, file.Status == diff.Deleted)
+	headers := headersIn(first.Lines, file.Status == diff.Deleted)
 	if t.After != nil && t.After.Stored && !file.Binary {
 		start, err := a.ContentStart(view, file.Index)
 		if err != nil {
 			return t, err
 		}
-		top = numbered(start)
+		headers = headersAt(start)
 	}
-	if wasGenerated(file, top, first) {
+	if len(headers) > 0 && wasGenerated(file, headers, first) {
 		t.Fold = Generated
 	}
 	return t, nil
@@ -81,39 +81,38 @@ func Fold(attribute, path string) string {
 	}
 }
 
-// topOf returns the rows that are among the first lines of one side.
-func topOf(lines []page.Line, before bool) (top []page.Line) {
+// headersIn returns the rows among the first lines of one side that say that the file is generated.
+func headersIn(lines []page.Line, before bool) (headers []page.Line) {
 	for _, line := range lines {
-		if before && line.Kind.HasBefore() && line.Before <= headerLines || !before && line.Kind.HasAfter() && line.After <= headerLines {
-			top = append(top, line)
+		inTop := before && line.Kind.HasBefore() && line.Before <= headerLines || !before && line.Kind.HasAfter() && line.After <= headerLines
+		if inTop && saysGenerated(line.Text) {
+			headers = append(headers, line)
 		}
 	}
-	return top
+	return headers
 }
 
-func numbered(start []byte) (top []page.Line) {
+// headersAt is headersIn for the start of a file's contents.
+func headersAt(start []byte) (headers []page.Line) {
+	number := int64(0)
 	for text := range bytes.Lines(start) {
-		if top = append(top, page.Line{After: int64(len(top) + 1), Text: text}); len(top) == headerLines {
-			break
+		if number++; number <= headerLines && saysGenerated(text) {
+			headers = append(headers, page.Line{After: number})
 		}
 	}
-	return top
+	return headers
 }
 
-// wasGenerated reports whether a file says at its top that it is generated, and did so before unless it is new. So a
-// change cannot fold its own edits by adding that line.
-func wasGenerated(file *diff.File, top []page.Line, first page.Page) bool {
-	says := func(line page.Line) bool { return saysGenerated(line.Text) }
-	if !slices.ContainsFunc(top, says) {
-		return false
-	}
-	if file.Status == diff.Added || file.Status == diff.Deleted || slices.ContainsFunc(topOf(first.Lines, true), says) {
+// wasGenerated reports whether a file with some headers had one before too, or is new. So a change cannot fold its own
+// edits by adding that line.
+func wasGenerated(file *diff.File, headers []page.Line, first page.Page) bool {
+	if file.Status == diff.Added || file.Status == diff.Deleted || len(headersIn(first.Lines, true)) > 0 {
 		return true
 	}
 	// What is left is a line outside every hunk, which only rows that reach past it can show.
-	return slices.ContainsFunc(top, func(header page.Line) bool {
+	return slices.ContainsFunc(headers, func(header page.Line) bool {
 		inRows := slices.ContainsFunc(first.Lines, func(row page.Line) bool { return row.Kind.HasAfter() && row.After == header.After })
-		return says(header) && !inRows && (!first.More || first.Lines[len(first.Lines)-1].After > header.After)
+		return !inRows && (!first.More || first.Lines[len(first.Lines)-1].After > header.After)
 	})
 }
 

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/quire-review/quire/shared/internal/tokendiff"
@@ -145,7 +146,7 @@ func (r *reshaping) compareBlocks(a, b *projection, pieces []tokendiff.Piece, in
 	known := func(p, other *projection, block int32) bool {
 		return p.partner(block, other) >= 0 || inPlace && block == tokens.Root
 	}
-	rest := b.statementsFrom(b.start)
+	rest, brackets := b.statementsFrom(b.start), loneBrackets(a.Side, b.Side, pieces)
 	for _, was := range a.statementsFrom(a.start) {
 		if int(was.First) >= a.end {
 			break
@@ -168,20 +169,33 @@ func (r *reshaping) compareBlocks(a, b *projection, pieces []tokendiff.Piece, in
 		}
 		r.old, r.new = append(r.old, int(was.First)), append(r.new, int(is.First))
 		// Code that came or went with its braces shows itself. A brace that only moved is easily missed, and a layout has none.
-		if b.ByLayout || oldKnown && newKnown && besideBrace(a.Side, b.Side, pieces, int(is.First)) {
+		if b.ByLayout || oldKnown && newKnown && hasBetween(brackets, is.Block, is.First) {
 			b.LeftBlock = append(b.LeftBlock, b.LineOf(int(is.First)))
 		}
 	}
 }
 
-// besideBrace reports whether the last piece before a new token is one bracket and no more.
-func besideBrace(before, after *Side, pieces []tokendiff.Piece, token int) bool {
-	next := sort.Search(len(pieces), func(i int) bool { return pieces[i].BEnd > token })
-	if next == 0 || pieces[next-1].Size() != 1 {
-		return false
+// loneBrackets returns, as tokens of the new side, where a small piece adds or drops a bracket without its pair.
+func loneBrackets(before, after *Side, pieces []tokendiff.Piece) (places []int32) {
+	const small = 8
+	nesting := func(ids []tokens.ID) (sum int) {
+		for _, id := range ids {
+			sum += id.Nesting()
+		}
+		return sum
 	}
-	p := pieces[next-1]
-	return p.A < p.AEnd && before.IDs[p.A].Nesting() != 0 || p.B < p.BEnd && after.IDs[p.B].Nesting() != 0
+	for _, p := range pieces {
+		if p.Size() <= small && nesting(before.IDs[p.A:p.AEnd]) != nesting(after.IDs[p.B:p.BEnd]) {
+			places = append(places, int32(p.B))
+		}
+	}
+	return places
+}
+
+// hasBetween reports whether one of some ordered places lies after a token, up to another.
+func hasBetween(places []int32, after, upTo int32) bool {
+	i, _ := slices.BinarySearch(places, after+1)
+	return i < len(places) && places[i] <= upTo
 }
 
 func (p *projection) statementsFrom(token int) []tokens.Statement {

@@ -103,18 +103,20 @@ type Outcome struct {
 	Rules    []Rule
 	Moves    []Move
 	Findings []*Finding // in patch order
+	// Survivors are the tests that seemed lost, but were only reformatted or renamed.
+	Survivors []hints.Place
 }
 
 // Decide comes after FindMoves. shown reports whether an earlier batch has left an example of a rule open.
-func (b *Batch) Decide(finder *hints.Finder, shown func(spelling []byte) bool) *Outcome {
+func (b *Batch) Decide(hinted hints.SoFar, shown func(spelling []byte) bool) *Outcome {
 	before, _ := b.sides()
 	learned := rules.Apply(&b.dictionary, b.candidates(), before)
 	for _, p := range b.Parts {
 		p.openPartnersOfUnchanged()
 	}
 	o := &Outcome{Rules: append(builtInRules(), describeRules(learned, shown)...)}
-	finder.FindSurvivors(b.livesOn())
-	w := verdictWriter{Outcome: o, hinted: finder.Places(b.Parts[0].File.Index)}
+	o.Survivors = b.findSurvivors(hinted)
+	w := verdictWriter{Outcome: o, hinted: hinted.Places}
 	for _, p := range b.Parts {
 		w.writePart(p)
 	}
@@ -122,22 +124,30 @@ func (b *Batch) Decide(finder *hints.Finder, shown func(spelling []byte) bool) *
 	return o
 }
 
-// livesOn returns a test of whether a deleted row folds, and has new lines that stand for it.
-func (b *Batch) livesOn() func(hints.Place) bool {
-	sides := map[int][]*compare.Side{}
-	for _, p := range b.Parts {
-		sides[p.File.Index] = append(sides[p.File.Index], &p.old)
+// findSurvivors returns the lost tests whose lines fold and have new lines that stand for them. Of the others, it adds the
+// first in each edit to the hinted places.
+func (b *Batch) findSurvivors(hinted hints.SoFar) (survivors []hints.Place) {
+	hasLost := map[int]bool{}
+	for _, lost := range hinted.LostTests {
+		hasLost[lost[0].File] = true
 	}
 	living := map[hints.Place]bool{}
-	return func(row hints.Place) bool {
-		for _, side := range sides[row.File] {
-			for line, s := range side.Segments {
-				if s != nil && !s.Open && s.Replaces() {
-					living[hints.Place{File: row.File, Offset: int64(side.Lines[line].Row)}] = true
-				}
+	for _, p := range b.Parts {
+		for line := 0; line < len(p.old.Segments) && hasLost[p.File.Index]; line++ {
+			if s := p.old.Segments[line]; s != nil && !s.Open && s.Replaces() {
+				living[hints.Place{File: p.File.Index, Offset: int64(p.old.Lines[line].Row)}] = true
 			}
 		}
-		delete(sides, row.File) // each file is listed once, when it is first asked about
-		return living[row]
 	}
+	for _, lost := range hinted.LostTests {
+		first := true
+		for _, test := range lost {
+			if living[test] {
+				survivors = append(survivors, test)
+			} else if first && test.File >= b.Parts[0].File.Index {
+				hinted.Places[test], first = true, false
+			}
+		}
+	}
+	return survivors
 }

@@ -156,21 +156,20 @@ func (f *Finder) add(r rule, place Place, reason string) {
 	}
 }
 
-// FindSurvivors asks of each deleted test whether its line lives on in another form, which its name alone may not show.
-func (f *Finder) FindSurvivors(livesOn func(Place) bool) {
-	for i := range f.tests.deleted {
-		gone := &f.tests.deleted[i]
-		gone.survives = gone.survives || livesOn(Place{gone.file, gone.offset})
-	}
+// SoFar is the hints of a walk that may go on.
+type SoFar struct {
+	// Places also has those past a rule's cap.
+	Places map[Place]bool
+	// LostTests has, edit by edit, the deleted tests that have not been added again yet.
+	LostTests [][]Place
 }
 
-// Places returns the places of all hints so far, from a file on, also those past a rule's cap. It has the deleted tests
-// too that a later file may still add again.
-func (f *Finder) Places(from int) map[Place]bool {
-	places := map[Place]bool{}
+// SoFar returns a copy of what has been found, with the places from a file on.
+func (f *Finder) SoFar(from int) SoFar {
+	found := SoFar{Places: map[Place]bool{}, LostTests: f.tests.losses()}
 	keep := func(place Place) {
 		if place.File >= from {
-			places[place] = true
+			found.Places[place] = true
 		}
 	}
 	for _, listed := range f.listed[:editedMove] {
@@ -181,17 +180,22 @@ func (f *Finder) Places(from int) map[Place]bool {
 	for _, place := range f.unlisted {
 		keep(place)
 	}
-	f.tests.eachLoss(func(file int, lost finding) {
-		if lost.rows > 0 {
-			keep(Place{file, lost.offset})
-		}
-	})
-	return places
+	return found
+}
+
+// Survives says that a deleted test lives on in another form, which its name alone does not show.
+func (f *Finder) Survives(test Place) {
+	if f.tests.survivors == nil {
+		f.tests.survivors = map[Place]bool{}
+	}
+	f.tests.survivors[test] = true
 }
 
 // Result ends the search. It is called once.
 func (f *Finder) Result() (result Result) {
-	f.tests.eachLoss(func(file int, lost finding) { f.report(deletedTest, file, lost) })
+	for _, lost := range f.tests.losses() {
+		f.report(deletedTest, lost[0].File, finding{reason: "Test deleted", offset: lost[0].Offset, rows: len(lost)})
+	}
 	for r, listed := range f.listed {
 		order.Stable(listed, func(a, b Hint) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
 		result.Hints, result.Total = append(result.Hints, listed...), result.Total+f.counts[r]

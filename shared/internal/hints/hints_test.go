@@ -103,7 +103,7 @@ func TestARuleIsCappedWithItsTrueCount(t *testing.T) {
 		patch.WriteString(changed(fmt.Sprint(i, "/go.mod"), "+a"))
 	}
 	finder := find(t, patch.String()+header("run", "new file mode 100755"))
-	places, result := finder.Places(0), finder.Result()
+	places, result := finder.SoFar(0).Places, finder.Result()
 	if len(result.Hints) != 201 || result.Total != 251 || len(places) != 251 || !strings.Contains(fmt.Sprint(result.Limits), "200 of 250") {
 		t.Errorf("got %d of %d hints, %d places, and limits %q", len(result.Hints), result.Total, len(places), result.Limits)
 	}

@@ -16,8 +16,6 @@ type test struct {
 	name         uint64
 	file         int
 	edit, offset int64
-	// survives says that its line was only reformatted or renamed.
-	survives bool
 }
 
 // tests finds those that are skipped, and those that are deleted and not added elsewhere.
@@ -27,6 +25,8 @@ type tests struct {
 	deleted  []test
 	added    []uint64
 	full     bool
+	// survivors has the deleted ones whose lines were only reformatted or renamed.
+	survivors map[Place]bool
 
 	// The rest is about the current edit.
 	deletions, additions int
@@ -54,7 +54,7 @@ func (t *tests) take(edit *edits.Edit) {
 			t.formerSkips++
 		} else if name, ok := l.declared(text, edit.Deleted[i+1:]); ok {
 			if t.deletions++; t.hasRoom(len(t.deleted)) {
-				t.deleted = append(t.deleted, test{name, edit.File.Index, edit.Offset, line.Offset, false})
+				t.deleted = append(t.deleted, test{name, edit.File.Index, edit.Offset, line.Offset})
 			}
 		}
 	}
@@ -111,22 +111,26 @@ func (t *tests) endEdit() (skips finding) {
 	return skips
 }
 
-// eachLoss reports, edit by edit, the deleted tests whose names no added test has.
-func (t *tests) eachLoss(report func(file int, lost finding)) {
+// losses returns, edit by edit, the deleted tests whose names no added test has.
+func (t *tests) losses() (byEdit [][]Place) {
 	added := map[uint64]int{}
 	for _, name := range t.added {
 		added[name]++
 	}
-	var lost finding
-	for i, gone := range t.deleted {
+	var last test
+	for _, gone := range t.deleted {
+		place := Place{gone.file, gone.offset}
 		if added[gone.name] > 0 {
 			added[gone.name]--
-		} else if !gone.survives {
-			lost.add(gone.offset, "Test deleted")
+			continue
 		}
-		if i+1 == len(t.deleted) || t.deleted[i+1].file != gone.file || t.deleted[i+1].edit != gone.edit {
-			report(gone.file, lost)
-			lost = finding{}
+		if t.survivors[place] {
+			continue
 		}
+		if len(byEdit) == 0 || last.file != gone.file || last.edit != gone.edit {
+			byEdit = append(byEdit, nil)
+		}
+		byEdit[len(byEdit)-1], last = append(byEdit[len(byEdit)-1], place), gone
 	}
+	return byEdit
 }
