@@ -16,7 +16,7 @@ type statement struct {
 
 var statements = []statement{
 	{"r%d_=_<@_AND_b>_OR_c", []string{"r%d_=_@_AND_(b_OR_c)", "r%d_=_<@_OR_b>_OR_c", "r%d_=_<b_AND_@>_OR_c"}},
-	{"r%d_=_f(~@,~b,~0~)", []string{"r%d_=_f(~b,~@,~0~)", "r%d_=_f(~@,~b,~1~)", "r%d_=_f(~@,~0~)", "r%d_=_f(~other,~b,~0~)"}},
+	{"r%d_=_f(~@,~b,~0~)", []string{"r%d_=_f(~b,~@,~0~)", "r%d_=_f(~@,~b,~1~)", "r%d_=_f(~@,~b,~b,~0~)", "r%d_=_f(~other,~b,~0~)"}},
 	{"r%d_=_g(~'one two',~@~)", []string{"r%d_=_g(~'onetwo',~@~)", "r%d_=_g(~'one  two',~@~)"}},
 	{"r%d_=_a_-_<b_*_@>", []string{"r%d_=_(a_-_b)_*_@", "r%d_=_a_+_<b_*_@>"}},
 	{"r%d_=_h(~NOT@_==_b~)", []string{"r%d_=_h(~@_==_b~)", "r%d_=_h(~NOT@_!=_b~)"}},
