@@ -16,8 +16,8 @@ import (
 // maxEdits keeps the tables within the memory of one engine.
 const maxEdits = 8_000_000
 
-// batchWeight is about 100 MiB of memory, and a giant patch gets half. A batch may take more to reach the end of the
-// patch, since a small last one would have too few places for its rules. Only tests change it.
+// batchWeight is about 100 MiB of memory, and a giant patch gets half. A batch may take a quarter more to reach the
+// end of the patch, since a small last one would have too few places for its rules. Only tests change it.
 var batchWeight = 6 << 20
 
 // Analyser analyses one view in short steps. Its zero value stands at the start.
@@ -29,8 +29,9 @@ type Analyser struct {
 	walker   edits.Walker
 	gatherer folding.Gatherer
 	hints    hints.Finder
-	walked   bool
-	edits    int
+	// midStep says that a read has failed. The walk goes on first, so that no batch depends on when bytes arrive.
+	walked, midStep bool
+	edits           int
 
 	loader   loader
 	batch    *folding.Batch
@@ -58,6 +59,8 @@ func (a *Analyser) Step(source *archive.Archive, view string, patch *diff.Patch)
 	case a.result != nil:
 	case a.judging != nil && a.judging.wait == nil && a.judging.batch != nil:
 		a.judging.step()
+	case a.midStep:
+		return a.walk(patch)
 	case a.loader.ready:
 		a.gatherer.Done = a.loader.handOver(a.gatherer.Done, a.batch)
 	case len(a.batch.Parts) > 0 && (a.walked && len(a.gatherer.Done) == 0 || a.isFull(patch)):
@@ -75,7 +78,7 @@ func (a *Analyser) Step(source *archive.Archive, view string, patch *diff.Patch)
 
 func (a *Analyser) walk(patch *diff.Patch) (err error) {
 	a.walked, err = a.walker.Step(patch, edits.Visitor{File: a.file, Edit: a.edit, Context: a.gatherer.Context})
-	if a.walked {
+	if a.midStep = err != nil; a.walked {
 		a.gatherer.End()
 	}
 	if a.edits > maxEdits {
@@ -103,7 +106,7 @@ func (a *Analyser) isFull(patch *diff.Patch) bool {
 		limit /= 2
 	}
 	if nearlyDone := 4*(patch.Summary.Rows-a.Rows()) < a.Rows()-a.batchRow; nearlyDone {
-		limit *= 2
+		limit += limit / 4
 	}
 	return a.batch.Weight >= limit
 }

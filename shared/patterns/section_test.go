@@ -76,6 +76,7 @@ type readerFunc func([]byte, int64) (int, error)
 func (f readerFunc) ReadAt(data []byte, offset int64) (int, error) { return f(data, offset) }
 
 func TestFailedReadsDoNotChangeTheResult(t *testing.T) {
+	patterns.UseSmallBatches(t)
 	packed := patchtest.Pack(t, slices.Concat(patchtest.Random(3), mixed(), []byte(patchtest.Codemod(9000, 5))))
 	want := must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil))
 

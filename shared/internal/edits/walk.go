@@ -27,10 +27,11 @@ type Walker struct {
 // Row returns how many rows of the whole patch are done.
 func (w *Walker) Row() int64 { return w.file.FirstRow + w.offset }
 
-// Step walks over about a MiB. After an error it has kept all that it did, and can be called again.
+// Step walks over about a MiB. After an error it has kept all that it did, and the next call ends the same step. So
+// steps end at the same rows however many reads fail.
 func (w *Walker) Step(patch *diff.Patch, v Visitor) (done bool, err error) {
 	var scanner *diff.Scanner
-	for w.work = 0; w.work < stepWork; {
+	for w.work < stepWork {
 		if w.offset == w.file.Rows {
 			if w.endEdit(v); w.files == patch.Summary.Files {
 				return true, nil
@@ -49,6 +50,7 @@ func (w *Walker) Step(patch *diff.Patch, v Visitor) (done bool, err error) {
 			return false, err
 		}
 	}
+	w.work = 0
 	return false, nil
 }
 
@@ -70,12 +72,11 @@ func (w *Walker) takeRow(scanner *diff.Scanner, v Visitor) error {
 	if err != nil {
 		return err
 	}
-	w.work += rowWork
 	if row.Side == diff.BothSides {
 		if w.endEdit(v); v.Context != nil {
 			v.Context(w.offset, row)
 		}
-		w.offset, w.work = w.offset+1, w.work+int64(len(row.Text))
+		w.offset, w.work = w.offset+1, w.work+rowWork+int64(len(row.Text))
 		return nil
 	}
 	if w.onRight && row.Side == diff.LeftSide {
@@ -91,7 +92,7 @@ func (w *Walker) takeRow(scanner *diff.Scanner, v Visitor) error {
 	if lines := *w.side(); len(lines) > 0 && len(row.Text) > 0 && row.Text[0] == '\\' {
 		lines[len(lines)-1].NoNewline = true
 	}
-	w.offset, w.edit.Rows = w.offset+1, w.edit.Rows+1
+	w.offset, w.edit.Rows, w.work = w.offset+1, w.edit.Rows+1, w.work+rowWork
 	return nil
 }
 
@@ -116,7 +117,7 @@ func (w *Walker) takeLine(scanner *diff.Scanner, row *diff.Row, v Visitor) error
 		*lines = append(*lines, Line{Text: w.text[start:len(w.text):len(w.text)], Offset: w.offset, Number: number, From: w.taken, Size: row.Size})
 		w.taken, w.work = w.taken+int64(len(text)), w.work+int64(len(text))
 		if w.taken == row.Size {
-			w.offset, w.taken = w.offset+1, 0
+			w.offset, w.taken, w.work = w.offset+1, 0, w.work+rowWork
 			return nil
 		}
 		if w.work >= stepWork {

@@ -1,6 +1,7 @@
 package tokendiff
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -12,6 +13,8 @@ const (
 	anchorTokens = 4
 	// anchorDepth is how often a stretch is cut at unique anchors, which keeps the work linear.
 	anchorDepth = 4
+	// maxKeys is about how many anchors are tried at once, which bounds their memory.
+	maxKeys = 16 << 10
 	// anchorReach is how many changed tokens may lie before the nearest anchor.
 	anchorReach = 96
 )
@@ -20,12 +23,24 @@ type anchor struct{ a, b int }
 
 type anchorKey [anchorTokens]tokens.ID
 
+func (k *anchorKey) hash() (hash uint32) {
+	for _, id := range k {
+		hash = (hash + uint32(id)) * 0x9E3779B1
+	}
+	return hash >> 16
+}
+
 // uniqueAnchors returns the longest chain of anchors that each side has only once.
 func (x *Aligner) uniqueAnchors(r Piece) []anchor {
 	const absent, repeated = -1, -2
-	places := make(map[anchorKey]anchor, r.AEnd-r.A)
+	// A long stretch tries only some keys, and the same ones on both sides.
+	skipped := uint32(1)<<bits.Len(uint((r.AEnd-r.A)/maxKeys)) - 1
+	places := make(map[anchorKey]anchor, min(r.AEnd-r.A, maxKeys))
 	for a := r.A; a+anchorTokens <= r.AEnd; a++ {
 		key := anchorKey(x.Old[a:])
+		if key.hash()&skipped != 0 {
+			continue
+		}
 		if _, seen := places[key]; seen {
 			places[key] = anchor{a, repeated}
 		} else {
@@ -35,6 +50,9 @@ func (x *Aligner) uniqueAnchors(r Piece) []anchor {
 	var found []anchor
 	for b := r.B; b+anchorTokens <= r.BEnd; b++ {
 		key := anchorKey(x.New[b:])
+		if key.hash()&skipped != 0 {
+			continue
+		}
 		if place, seen := places[key]; seen && place.b == absent {
 			places[key] = anchor{place.a, len(found)}
 			found = append(found, anchor{place.a, b})

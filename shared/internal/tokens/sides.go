@@ -2,6 +2,9 @@ package tokens
 
 import "slices"
 
+// maxCopiedBrackets keeps the work for a line from growing with the brackets that are open.
+const maxCopiedBrackets = 32
+
 // Lexer reads files without a grammar, and keeps its buffers from one to the next. Its zero value is ready.
 type Lexer struct{ sides [2]lexer }
 
@@ -69,7 +72,7 @@ func readAlike(before, after *lexer, line []byte) bool {
 	}
 	// A line that starts with a sign may take back a token from the line above.
 	rest := line[skip(line, 0, blankByte):]
-	if len(rest) == 0 || !slices.Equal(before.brackets, after.brackets) {
+	if len(rest) == 0 || len(before.brackets) > maxCopiedBrackets || !slices.Equal(before.brackets, after.brackets) {
 		return false
 	}
 	if byteKinds[rest[0]] == letterByte {
