@@ -113,6 +113,8 @@ func (b *Batch) Decide(hinted hints.SoFar, shown func(spelling []byte) bool) *Ou
 	learned := rules.Apply(&b.dictionary, b.candidates(), before)
 	for _, p := range b.Parts {
 		p.openPartnersOfUnchanged()
+		openIslands(&p.old)
+		openIslands(&p.new)
 	}
 	o := &Outcome{Rules: append(builtInRules(), describeRules(learned, shown)...)}
 	o.Survivors = b.findSurvivors(hinted)

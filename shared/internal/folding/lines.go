@@ -66,8 +66,6 @@ func (p *Part) openPartnersOfUnchanged() {
 			}
 		}
 	})
-	openIslands(&p.old)
-	openIslands(&p.new)
 }
 
 func openIslands(side *compare.Side) {

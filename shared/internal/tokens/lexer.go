@@ -70,7 +70,7 @@ func (x *lexer) spacedLine(line []byte) {
 		}
 	}
 	for at := 0; at < len(line); {
-		end := at + 1
+		var end int
 		switch {
 		case byteKinds[line[at]] == blankByte && x.spacing == gapsMatter:
 			end = skip(line, at, blankByte)

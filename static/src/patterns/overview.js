@@ -9,6 +9,7 @@ import { RuleCards } from "./rulecards.js";
 
 const PAGE_CARDS = 10;
 const PAGE_LINES = 20;
+const DOUBLE_CLICK_MS = 500;
 
 /** Lies over the rows while the address has `overview`: 1, or pattern-N. */
 export class Overview {
@@ -60,6 +61,14 @@ export class Overview {
   }
 
   #close() {
+    // The second half of a double click would land on the tool that lies under the button.
+    const { tools, signal } = this.#surface;
+    const options = { capture: true, signal: AbortSignal.any([signal, AbortSignal.timeout(DOUBLE_CLICK_MS)]) };
+    tools.addEventListener("click", (event) => {
+      if (event.detail < 2) return;
+      event.preventDefault();
+      event.stopPropagation();
+    }, options);
     this.#surface.visit("");
     this.#setShown(false);
   }
