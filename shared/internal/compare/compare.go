@@ -68,9 +68,9 @@ func (s *Segment) ChangesMoreThan(kind func(tokens.ID) bool) bool {
 
 // Comparer keeps its buffers from one comparison to the next. Its zero value is ready.
 type Comparer struct {
-	aligner        tokendiff.Aligner
-	anchored, free []tokendiff.Piece
-	anchorings     []tokendiff.Piece // the edits and unchanged lines of one group
+	aligner             tokendiff.Aligner
+	all, anchored, free []tokendiff.Piece
+	anchorings          []tokendiff.Piece // the edits and unchanged lines of one group
 }
 
 // InPlace compares the two sides of a file.

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"slices"
 
 	"github.com/quire-review/quire/shared/internal/tokendiff"
 )
@@ -56,7 +57,8 @@ func (c *Comparer) alignInPlace(before, after *Side, all tokendiff.Piece) []toke
 	return pieces
 }
 
-func (c *Comparer) alignGroups(before, after *Side, apart int) (pieces []tokendiff.Piece) {
+func (c *Comparer) alignGroups(before, after *Side, apart int) []tokendiff.Piece {
+	pieces := c.all[:0]
 	for w := (walk{old: before, new: after}); !w.done(); {
 		c.anchorings = c.anchorings[:0]
 		edits := 0
@@ -68,7 +70,8 @@ func (c *Comparer) alignGroups(before, after *Side, apart int) (pieces []tokendi
 		}
 		pieces = c.alignGroup(pieces, edits)
 	}
-	return pieces
+	c.all = pieces
+	return slices.Clone(pieces)
 }
 
 func sizeOf(pieces []tokendiff.Piece) (size int) {

@@ -96,7 +96,7 @@ type cutter struct {
 func cut(before, after *Side, stretch tokendiff.Piece, pieces []tokendiff.Piece) []Segment {
 	c := cutter{old: before, new: after, current: stretch}
 	c.oldLine, c.newLine = max(before.LineOf(stretch.A), 0), max(after.LineOf(stretch.B), 0)
-	c.segments = make([]Segment, 0, len(pieces)/2+1)
+	c.segments = make([]Segment, 0, min(len(pieces), max(len(before.Lines), len(after.Lines)))*3/4+1)
 	a, b, first := stretch.A, stretch.B, 0
 	for next := 0; next <= len(pieces); next++ {
 		equalEnd := stretch.AEnd

@@ -24,6 +24,7 @@ type Batch struct {
 
 	dictionary tokens.Dictionary
 	lexer      tokens.Lexer
+	spareLines [2][][]byte
 	comparer   compare.Comparer
 	moves      []moves.Move
 	moved      [][]compare.Segment // of each move
@@ -32,7 +33,11 @@ type Batch struct {
 // Add compares a part where it stands. streams is what a parser made of its two sources, or nil.
 func (b *Batch) Add(p *Part, streams *[2][]byte) {
 	if !p.Generated && len(p.Edits) > 0 {
+		if !p.whole {
+			p.lines = b.spareLines
+		}
 		p.tokenise(&b.lexer, &b.dictionary, streams)
+		b.spareLines = p.lines
 		p.segments = b.comparer.InPlace(&p.old, &p.new)
 		if p.new.ByLayout && !p.new.Parsed {
 			p.compareIndentation(&b.dictionary)

@@ -60,7 +60,7 @@ func (p *Part) startSides(unchanged int) {
 		}
 	}
 	p.old.Lines, p.new.Lines = make([]tokens.Line, 0, before), make([]tokens.Line, 0, after)
-	p.lines = [2][][]byte{make([][]byte, 0, before), make([][]byte, 0, after)}
+	p.lines = [2][][]byte{slices.Grow(p.lines[0][:0], before), slices.Grow(p.lines[1][:0], after)}
 }
 
 // UseContents rebuilds both whole sides from the new one, which is empty for a file that the patch holds whole. It

@@ -43,7 +43,8 @@ type verdictWriter struct {
 	*Outcome
 	hinted map[hints.Place]bool
 	// made has the findings by the numbers that segments know them by.
-	made []*Finding
+	made  []*Finding
+	spare []Run
 
 	part       *Part
 	keepsOpen  bool // the file has a hint
@@ -67,12 +68,24 @@ func (w *verdictWriter) writePart(p *Part) {
 			w.writeUnread(e)
 			continue
 		}
+		e.Runs = w.spareRuns()
 		before = w.writeSide(e, &p.old, before, e.Deleted.Rows)
 		after = w.writeSide(e, &p.new, after, e.Added.Rows)
 		w.addBuiltInPlaces(e)
 	}
 	w.writeUnchanged()
 	order.Stable(w.Findings[first:], func(a, b *Finding) int { return cmp.Compare(p.offsetOf(a), p.offsetOf(b)) })
+}
+
+// spareRuns returns room for the two runs that most edits have.
+func (w *verdictWriter) spareRuns() []Run {
+	const usual = 2
+	if len(w.spare) < usual {
+		w.spare = make([]Run, 256*usual)
+	}
+	room := w.spare[:0:usual]
+	w.spare = w.spare[usual:]
+	return room
 }
 
 func (p *Part) offsetOf(f *Finding) int64 {

@@ -15,20 +15,16 @@ const maxAlike = 32
 type search struct {
 	// alone says by word whether a candidate is that token alone, which has 0 for its second. pairs is a filter of the
 	// first two tokens of the others.
-	alone    []bool
-	pairs    [1 << 16]bool
-	byStart  map[[2]tokens.ID][]*candidate
-	anyRisky bool
+	alone   []bool
+	pairs   [1 << 16]bool
+	byStart map[[2]tokens.ID][]*candidate
 }
 
 func (c *candidate) wanted() []tokens.ID { return c.sample.trial.Old.IDs[c.start:c.end] }
 
 // countMisses finds where each candidate could apply, but nothing has changed.
 func countMisses(dictionary *tokens.Dictionary, candidates []*candidate, trials []trial, oldSides []*compare.Side) {
-	s := &search{alone: make([]bool, dictionary.Len()), byStart: map[[2]tokens.ID][]*candidate{}}
-	for _, c := range candidates {
-		s.add(c)
-	}
+	s := newSearch(dictionary, candidates)
 	if len(s.byStart) == 0 {
 		return
 	}
@@ -37,9 +33,19 @@ func countMisses(dictionary *tokens.Dictionary, candidates []*candidate, trials 
 			eachKept(t.Segment, t.rest, func(run tokendiff.Piece) { s.inRun(t, run) })
 		}
 	}
-	for i := 0; i < len(oldSides) && s.anyRisky; i++ {
+	// Only risky candidates count the unchanged rows.
+	s = newSearch(dictionary, slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !c.risky }))
+	for i := 0; i < len(oldSides) && len(s.byStart) > 0; i++ {
 		s.inUnchangedRows(oldSides[i])
 	}
+}
+
+func newSearch(dictionary *tokens.Dictionary, candidates []*candidate) *search {
+	s := &search{alone: make([]bool, dictionary.Len()), byStart: map[[2]tokens.ID][]*candidate{}}
+	for _, c := range candidates {
+		s.add(c)
+	}
+	return s
 }
 
 func (s *search) add(c *candidate) {
@@ -52,7 +58,6 @@ func (s *search) add(c *candidate) {
 		return
 	}
 	s.byStart[key] = append(s.byStart[key], c)
-	s.anyRisky = s.anyRisky || c.risky
 	if c.end-c.start == 1 {
 		s.alone[key[0].Word()] = true
 	} else {
@@ -101,10 +106,6 @@ func (s *search) inUnchangedRows(before *compare.Side) {
 		if line := &before.Lines[i]; line.Changed || line.Row == tokens.NoRow {
 			continue
 		}
-		s.each(before.Of(i), func(c *candidate, _ int) {
-			if c.risky {
-				c.unchanged++
-			}
-		})
+		s.each(before.Of(i), func(c *candidate, _ int) { c.unchanged++ })
 	}
 }

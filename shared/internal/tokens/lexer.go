@@ -132,7 +132,7 @@ func (x *lexer) code(line []byte, at int) {
 		case x.quote.end != "":
 			at = x.stringBody(line, at)
 		case byteKinds[line[at]] == blankByte:
-			at, x.spaced = at+1, true
+			at, x.spaced = skip(line, at, blankByte), true
 		case byteKinds[line[at]] == letterByte:
 			at = x.word(line, at)
 		default:
