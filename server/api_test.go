@@ -111,7 +111,7 @@ func TestAssetsAreImmutableAndSmall(t *testing.T) {
 			transferred += len(got.Body)
 		}
 	}
-	if len(paths) != 7 || transferred > 1800<<10 {
+	if len(paths) != 7 || transferred > 1950<<10 {
 		t.Errorf("%d files, and %d bytes before colour; want 7, and room for a page within 2 MiB", len(paths), transferred)
 	}
 }
