@@ -33,7 +33,7 @@ func (a *Analysed) Close() error { return errors.Join(a.closers[0].Close(), a.cl
 // Analysed opens a review with its analysis. One that is missing or outdated is started, and awaited for patience
 // at most. The error is then api.ErrAnalysing, or after a failure has the code api.CodeAnalysisFailed.
 func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.Duration) (*Analysed, error) {
-	if err := contentsError(review); err != nil {
+	if err := contentsError(review.Status); err != nil {
 		return nil, err
 	}
 	kept, err := h.awaitAnalysis(ctx, review, patience)
@@ -58,7 +58,7 @@ func (h *Hub) openAnalysed(ctx context.Context, review store.Review, kept *store
 
 // AwaitAnalysis is the wait of Analysed alone. It leaves a review without contents for Analysed to refuse.
 func (h *Hub) AwaitAnalysis(ctx context.Context, review store.Review, patience time.Duration) (err error) {
-	if contentsError(review) == nil {
+	if contentsError(review.Status) == nil {
 		_, err = h.awaitAnalysis(ctx, review, patience)
 	}
 	return err

@@ -89,7 +89,7 @@ func (h *Hub) startIngest() (end func(), err error) {
 
 // Source opens the archive of a review. The caller closes it.
 func (h *Hub) Source(ctx context.Context, review store.Review) (driver.Source, io.Closer, error) {
-	if err := contentsError(review); err != nil {
+	if err := contentsError(review.Status); err != nil {
 		return driver.Source{}, nil, err
 	}
 	reader, err := h.Blobs.Open(ctx, review.Blob)
@@ -99,9 +99,9 @@ func (h *Hub) Source(ctx context.Context, review store.Review) (driver.Source, i
 	return driver.Source{Key: review.Blob, Size: review.Size, Bytes: reader}, reader, nil
 }
 
-// contentsError says why a review has no archive, if it has none.
-func contentsError(review store.Review) error {
-	switch review.Status {
+// contentsError says why a review with a status has no archive, if it has none.
+func contentsError(status string) error {
+	switch status {
 	case api.StatusDeleted:
 		return api.ErrDeleted
 	case api.StatusPurged:

@@ -23,7 +23,7 @@ const (
 // AddWork takes one request of the letagents protocol: a page of the archive, or else only the previews in the
 // summary. It brings work up to date.
 func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMessage, page *ReviewPage) (status string, err error) {
-	if err := refuseGone(*work); err != nil {
+	if err := contentsError(work.ReviewStatus); err != nil {
 		h.report("drop an upload", h.Store.RestartWork(ctx, *work))
 		return "", err
 	}
@@ -59,16 +59,6 @@ func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMes
 		return WorkReplayed, nil
 	}
 	return status, h.Store.AdvanceWork(context.WithoutCancel(ctx), work, summaryHash)
-}
-
-func refuseGone(work store.Work) error {
-	switch work.ReviewStatus {
-	case api.StatusDeleted:
-		return api.ErrDeleted
-	case api.StatusPurged:
-		return api.ErrPurged
-	}
-	return nil
 }
 
 // previewsOf returns a summary's previews as the JSON of an archive, and a hash that ignores the order of keys.

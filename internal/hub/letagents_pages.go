@@ -115,7 +115,7 @@ func (h *Hub) failsDigest(ctx context.Context, stored []store.Part, page ReviewP
 
 // WorkPage returns a page of a work's archive with the status ready, or none with pending or unavailable.
 func (h *Hub) WorkPage(ctx context.Context, work store.Work, index int) (status string, page *ReviewPage, err error) {
-	if err := refuseGone(work); err != nil {
+	if err := contentsError(work.ReviewStatus); err != nil {
 		return "", nil, err
 	}
 	upload, err := h.uploadOf(ctx, work)
