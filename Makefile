@@ -30,4 +30,4 @@ bench: build
 	go run ./bench -quire $(QUIRE) $(ARGS)
 
 dist:
-	go run ./internal/release -o "$(DIST)" -version "$(VERSION)" -targets "$(TARGETS)"
+	go run ./internal/tools/release -o "$(DIST)" -version "$(VERSION)" -targets "$(TARGETS)"

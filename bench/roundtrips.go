@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 const (

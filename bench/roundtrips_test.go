@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/bench/inputs"
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/servertest"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 func TestAColdPageOf128MiBTakesFewRoundTrips(t *testing.T) {
@@ -31,7 +31,7 @@ func TestAColdPageOf128MiBTakesFewRoundTrips(t *testing.T) {
 	site.Must(err)
 	defer patch.Close()
 	chill()
-	published, err := site.Hub.Publish(t.Context(), api.Publication{Room: "cold", Agent: "agent"}, patch)
+	published, err := site.Hub.Publish(t.Context(), model.Publication{Room: "cold", Agent: "agent"}, patch)
 	site.Must(err)
 	id := published.Review.ID
 	files, err := (&viewServer{ctx: t.Context(), Origin: site.Origin, Key: site.Key, Review: id}).files()

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -66,7 +66,7 @@ func (b *bench) visitReviews(server *viewServer, ids ...string) ([]figures, erro
 	defer browser.close()
 	var trials []trial
 	for _, id := range ids {
-		address := server.Origin + api.ReviewPath(id) + "?key=" + server.Key
+		address := server.Origin + model.ReviewPath(id) + "?key=" + server.Key
 		trials = append(trials, browser.inTab(quireViewer, func(t *tab) (figures, error) { return t.openQuire(address) }))
 	}
 	if _, err := alternate(1, trials...); err != nil {
@@ -125,7 +125,7 @@ func (s *viewServer) comment(count int) error {
 			if err != nil {
 				return err
 			}
-			body, err := json.Marshal(api.NewComment{Location: at, Body: fmt.Sprintf("Remark **%d**: is `this` still needed?", i)})
+			body, err := json.Marshal(model.NewComment{Location: at, Body: fmt.Sprintf("Remark **%d**: is `this` still needed?", i)})
 			if err == nil {
 				_, err = s.do(http.MethodPost, path+"/comments", bytes.NewReader(body))
 			}
@@ -140,9 +140,9 @@ func (s *viewServer) comment(count int) error {
 }
 
 // lineOfPage picks one of the first new-side lines of a page, or the file if it has none.
-func (s *viewServer) lineOfPage(place url.Values, random *rand.Rand) (api.Location, error) {
+func (s *viewServer) lineOfPage(place url.Values, random *rand.Rand) (model.Location, error) {
 	const firstLines = 20
-	at := api.Location{Path: place.Get("path")}
+	at := model.Location{Path: place.Get("path")}
 	body, err := s.get("page", place)
 	if err != nil {
 		return at, err
@@ -171,7 +171,7 @@ func (s *viewServer) listPlaced(count int) error {
 		if err != nil {
 			return err
 		}
-		var page api.Threads
+		var page model.Threads
 		if err := json.Unmarshal(body, &page); err != nil {
 			return err
 		}

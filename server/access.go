@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -40,7 +40,7 @@ func newGuard(config Config) (*guard, error) {
 
 // A visitor is a caller, with the credential by which a long request checks that it still is one.
 type visitor struct {
-	api.Caller
+	model.Caller
 	credential store.Credential
 }
 
@@ -50,19 +50,19 @@ func visitorOf(c echo.Context) visitor {
 }
 
 // callerOf returns who makes a request on a route that has a role.
-func callerOf(c echo.Context) api.Caller { return visitorOf(c).Caller }
+func callerOf(c echo.Context) model.Caller { return visitorOf(c).Caller }
 
 // identify returns nil for a credential that is unknown, expired or revoked. Only hashes are compared, so the
 // time that it takes says nothing of a secret.
 func (g *guard) identify(ctx context.Context, credential store.Credential) (*visitor, error) {
 	if credential == g.owner {
-		return &visitor{api.Owner, credential}, nil
+		return &visitor{model.Owner, credential}, nil
 	}
 	token, err := g.store.Token(ctx, credential)
 	if token == nil {
 		return nil, err
 	}
-	return &visitor{api.Caller{ID: token.ID, Role: token.Role, Room: token.Room, Agent: token.Agent, Name: token.Name}, credential}, nil
+	return &visitor{model.Caller{ID: token.ID, Role: token.Role, Room: token.Room, Agent: token.Agent, Name: token.Name}, credential}, nil
 }
 
 func (g *guard) identifyRequest(c echo.Context) (*visitor, error) {
@@ -78,7 +78,7 @@ func (g *guard) identifySession(c echo.Context) (*visitor, error) {
 		case err != nil:
 			return nil, err
 		case in.Credential == g.owner:
-			return &visitor{api.Owner, in.Credential}, nil
+			return &visitor{model.Owner, in.Credential}, nil
 		case in.Caller.ID != "":
 			return &visitor{in.Caller, in.Credential}, nil
 		}
@@ -86,7 +86,7 @@ func (g *guard) identifySession(c echo.Context) (*visitor, error) {
 	return nil, nil
 }
 
-func (g *guard) require(role api.Role) echo.MiddlewareFunc {
+func (g *guard) require(role model.Role) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			v, err := g.identifyRequest(c)
@@ -100,7 +100,7 @@ func (g *guard) require(role api.Role) echo.MiddlewareFunc {
 				return err
 			}
 			if !v.Role.Includes(role) {
-				return api.Forbidden("this takes the role %s, and the token has the role %s", role, v.Role)
+				return model.Forbidden("this takes the role %s, and the token has the role %s", role, v.Role)
 			}
 			return next(c)
 		}
@@ -115,7 +115,7 @@ func (g *guard) admit(c echo.Context, v visitor) error {
 
 func unauthorized(c echo.Context, message string) error {
 	c.Response().Header().Set("WWW-Authenticate", "Bearer")
-	return api.Errorf(http.StatusUnauthorized, "unauthorized", "%s", message)
+	return model.Errorf(http.StatusUnauthorized, "unauthorized", "%s", message)
 }
 
 // signIn swaps the key or token in a link for a session, and redirects so that it leaves the address bar.
@@ -132,7 +132,7 @@ func (g *guard) signIn(next echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		case current == nil && linked == nil:
 			return unauthorized(c, "this link is wrong, expired or revoked; ask for a new one, or run quire link")
-		case linked != nil && (current == nil || current.Role != api.RoleOwner && current.ID != linked.ID):
+		case linked != nil && (current == nil || current.Role != model.RoleOwner && current.ID != linked.ID):
 			// An owner who tries out a guest's link stays the owner.
 			if err := g.startSession(c, *linked); err != nil {
 				return err

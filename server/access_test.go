@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // variedPatch has changed words, hidden context, a rename, a mode, a binary file, a control character and a lockfile.
@@ -118,7 +118,7 @@ func TestBrowserRoomPagesAreAccessible(t *testing.T) {
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
 	publishTurn(s, "team/app", "bo", "Earlier")
-	s.Publish(api.Publication{Room: "team/app", Agent: "ada", Summary: "Use the **high** tide, as [the table](/) and `level` do"}, []byte(variedPatch))
+	s.Publish(model.Publication{Room: "team/app", Agent: "ada", Summary: "Use the **high** tide, as [the table](/) and `level` do"}, []byte(variedPatch))
 
 	tab.Navigate(s.Origin + "/?key=" + s.Key)
 	tab.Wait(says("team/app"))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 func TestFilesPagesByCursor(t *testing.T) {

@@ -7,19 +7,19 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 func (s *server) attachmentRoutes() []route {
 	return []route{
-		{http.MethodPost, "/api/v1/reviews/:id/attachments", api.RoleComment, s.withReview(s.addAttachment), bulky},
-		{http.MethodGet, "/api/v1/attachments/:id", api.RoleRead, s.getAttachment, plain},
+		{http.MethodPost, "/api/v1/reviews/:id/attachments", model.RoleComment, s.withReview(s.addAttachment), bulky},
+		{http.MethodGet, "/api/v1/attachments/:id", model.RoleRead, s.getAttachment, plain},
 	}
 }
 
 func (s *server) addAttachment(c echo.Context, review store.Review) error {
-	if err := limitBody(c, api.MaxAttachmentBytes, api.ErrAttachmentsTooLarge); err != nil {
+	if err := limitBody(c, model.MaxAttachmentBytes, model.ErrAttachmentsTooLarge); err != nil {
 		return err
 	}
 	request := c.Request()

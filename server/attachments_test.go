@@ -12,7 +12,7 @@ import (
 	"testing/iotest"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -46,20 +46,20 @@ func TestAttachmentsAreServedInert(t *testing.T) {
 func TestAttachmentLimits(t *testing.T) {
 	owner := newDesk(t)
 	post := func(files ...string) error {
-		_, err := owner.client.AddComment(t.Context(), owner.review, api.NewComment{Attachments: files}, "")
+		_, err := owner.client.AddComment(t.Context(), owner.review, model.NewComment{Attachments: files}, "")
 		return err
 	}
 	refused := func(what string, err error, status int) {
 		t.Helper()
-		if api.StatusOf(err) != status {
+		if model.StatusOf(err) != status {
 			t.Errorf("%s: got %v, want the status %d", what, err, status)
 		}
 	}
 	var small []string
-	for range api.MaxAttachments + 1 {
+	for range model.MaxAttachments + 1 {
 		small = append(small, owner.upload("f", "", "x").ID)
 	}
-	full := owner.upload("full", "", strings.Repeat("x", api.MaxAttachmentBytes)).ID
+	full := owner.upload("full", "", strings.Repeat("x", model.MaxAttachmentBytes)).ID
 	refused("eleven files", post(small...), 400)
 	refused("a file twice", post(small[0], small[0]), 400)
 	refused("a byte too many", post(full, small[0]), 413)
@@ -68,23 +68,23 @@ func TestAttachmentLimits(t *testing.T) {
 	owner.Must(errors.Join(post(small[1:]...), post(full)))
 	refused("a file in use", post(full), 400)
 
-	_, err := owner.client.Attach(t.Context(), owner.review, "f", "", io.NewSectionReader(bytes.NewReader(nil), 0, api.MaxAttachmentBytes+1))
+	_, err := owner.client.Attach(t.Context(), owner.review, "f", "", io.NewSectionReader(bytes.NewReader(nil), 0, model.MaxAttachmentBytes+1))
 	refused("a length past the limit, with no byte to read", err, 413)
-	review, err := owner.Hub.Store.Review(t.Context(), api.Owner, owner.review)
+	review, err := owner.Hub.Store.Review(t.Context(), model.Owner, owner.review)
 	owner.Must(err)
-	endless := io.MultiReader(bytes.NewReader(make([]byte, api.MaxAttachmentBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))
-	_, err = owner.Hub.Attach(t.Context(), api.Owner, review, "f", "", endless)
+	endless := io.MultiReader(bytes.NewReader(make([]byte, model.MaxAttachmentBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))
+	_, err = owner.Hub.Attach(t.Context(), model.Owner, review, "f", "", endless)
 	refused("a stream past the limit", err, 413)
 
-	half := api.InlineAttachment{Name: "f", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, api.MaxAttachmentBytes/2+1))}
+	half := model.InlineAttachment{Name: "f", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, model.MaxAttachmentBytes/2+1))}
 	for what, test := range map[string]struct {
-		files  []api.InlineAttachment
+		files  []model.InlineAttachment
 		status int
 	}{
-		"inline, too large": {[]api.InlineAttachment{half, half}, 413}, "inline, too many": {make([]api.InlineAttachment, 11), 400},
-		"not base64": {[]api.InlineAttachment{{Name: "f", DataBase64: "?"}}, 400}, "no name": {[]api.InlineAttachment{{Name: ".."}}, 400},
+		"inline, too large": {[]model.InlineAttachment{half, half}, 413}, "inline, too many": {make([]model.InlineAttachment, 11), 400},
+		"not base64": {[]model.InlineAttachment{{Name: "f", DataBase64: "?"}}, 400}, "no name": {[]model.InlineAttachment{{Name: ".."}}, 400},
 	} {
-		_, err := owner.client.AgentComment(t.Context(), api.AgentComment{Review: owner.review, Body: "b", Attachments: test.files})
+		_, err := owner.client.AgentComment(t.Context(), model.AgentComment{Review: owner.review, Body: "b", Attachments: test.files})
 		refused(what, err, test.status)
 	}
 	owner.lists(":draft | :draft")
@@ -116,9 +116,9 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 	}
 	owner.upload("f", "", "unused")
 	edited, deleted := owner.write("a", owner.upload("f", "", "replaced").ID), owner.write("b", owner.upload("f", "", "deleted").ID)
-	owner.answer(api.AgentComment{Attachments: []api.InlineAttachment{{Name: "f", DataBase64: base64.StdEncoding.EncodeToString([]byte("inline"))}}})
+	owner.answer(model.AgentComment{Attachments: []model.InlineAttachment{{Name: "f", DataBase64: base64.StdEncoding.EncodeToString([]byte("inline"))}}})
 	later := owner.at(turn(owner.Site, homeRoom, "ada", ""))
-	_, err := later.client.EditComment(t.Context(), edited, api.CommentChange{Attachments: &[]string{later.upload("f", "", "later").ID}})
+	_, err := later.client.EditComment(t.Context(), edited, model.CommentChange{Attachments: &[]string{later.upload("f", "", "later").ID}})
 	owner.Must(errors.Join(err, later.client.Delete(t.Context(), later.review), owner.client.Purge(t.Context(), owner.review)))
 	collect()
 	stored("unused later deleted inline")

@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // failingBlobs goes down after a number of reads.
@@ -33,7 +33,7 @@ type failingBlob struct {
 
 func (f failingBlob) ReadAt(data []byte, offset int64) (int, error) {
 	if f.store.readsLeft.Add(-1) < 0 {
-		return 0, fmt.Errorf("%w (connection refused)", api.ErrUnavailable)
+		return 0, fmt.Errorf("%w (connection refused)", model.ErrUnavailable)
 	}
 	return f.Reader.ReadAt(data, offset)
 }
@@ -53,7 +53,7 @@ func incompressiblePatch() []byte {
 
 func TestAnOutageOfBlobsAtAnyReadIsUnavailable(t *testing.T) {
 	site := servertest.Start(t, servertest.Options{})
-	page := api.ReviewPath(site.Publish(api.Publication{Room: "team", Agent: "agent"}, incompressiblePatch()))
+	page := model.ReviewPath(site.Publish(model.Publication{Room: "team", Agent: "agent"}, incompressiblePatch()))
 	blobs := &failingBlobs{Store: site.Hub.Blobs}
 	site.Hub.Blobs = blobs
 	for _, path := range []string{

@@ -9,8 +9,8 @@ import (
 	"github.com/bytedance/sonic"
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // limitBody refuses a body of more than limit bytes with tooLarge: at once if it says its length, and
@@ -35,16 +35,16 @@ func (b limitedBody) Read(data []byte) (int, error) {
 		return n, b.tooLarge
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return n, api.Errorf(http.StatusRequestTimeout, "stalled", "the request's body stopped coming, and nothing was stored")
+		return n, model.Errorf(http.StatusRequestTimeout, "stalled", "the request's body stopped coming, and nothing was stored")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return n, api.Errorf(http.StatusBadRequest, "incomplete_body", "the request's body ended early, and nothing was stored")
+		return n, model.Errorf(http.StatusBadRequest, "incomplete_body", "the request's body ended early, and nothing was stored")
 	}
 	return n, err
 }
 
 func bodyTooLarge(what string, limit int64) error {
-	return api.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the limit for %s is %s", what, pack.SizeText(limit))
+	return model.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the limit for %s is %s", what, pack.SizeText(limit))
 }
 
 func (s *server) limitSmallBody(next echo.HandlerFunc) echo.HandlerFunc {
@@ -68,7 +68,7 @@ func readJSON[T any](c echo.Context) (value T, err error) {
 
 func decodeJSON[T any](body []byte) (value T, err error) {
 	if sonic.ConfigStd.Unmarshal(body, &value) != nil {
-		err = api.BadRequest("the body is not the JSON object that this route takes")
+		err = model.BadRequest("the body is not the JSON object that this route takes")
 	}
 	return value, err
 }

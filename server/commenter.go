@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
@@ -20,7 +20,7 @@ func (s *server) commenter(c echo.Context, review store.Review) (views.Commenter
 			return views.Commenter{}, err
 		}
 		if room.Archived {
-			caller.Role = api.RoleRead
+			caller.Role = model.RoleRead
 		}
 	}
 	last, err := s.store.LastEvent(ctx, review.Room)

@@ -6,21 +6,21 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
 func (s *server) commentPageRoutes() []route {
 	const page, one = "/reviews/:id/comments", "/reviews/:id/comments/:comment"
 	return []route{
-		{http.MethodGet, page, api.RoleRead, s.onCommentsPage((*commentsPage).show), document},
-		{http.MethodPost, page, api.RoleComment, s.onCommentsPage((*commentsPage).submitComment), bulky},
-		{http.MethodPost, page + "/send", api.RoleComment, s.onCommentsPage((*commentsPage).submitSend), plain},
-		{http.MethodPost, one + "/edit", api.RoleComment, s.onCommentsPage((*commentsPage).submitEdit), bulky},
-		{http.MethodPost, one + "/delete", api.RoleComment, s.onCommentsPage((*commentsPage).submitRemoval), plain},
-		{http.MethodPost, one + "/resolve", api.RoleComment, s.onCommentsPage(submitResolved(true)), plain},
-		{http.MethodPost, one + "/reopen", api.RoleComment, s.onCommentsPage(submitResolved(false)), plain},
-		{http.MethodPost, one + "/forward", api.RoleOwner, s.onCommentsPage((*commentsPage).submitForward), plain},
+		{http.MethodGet, page, model.RoleRead, s.onCommentsPage((*commentsPage).show), document},
+		{http.MethodPost, page, model.RoleComment, s.onCommentsPage((*commentsPage).submitComment), bulky},
+		{http.MethodPost, page + "/send", model.RoleComment, s.onCommentsPage((*commentsPage).submitSend), plain},
+		{http.MethodPost, one + "/edit", model.RoleComment, s.onCommentsPage((*commentsPage).submitEdit), bulky},
+		{http.MethodPost, one + "/delete", model.RoleComment, s.onCommentsPage((*commentsPage).submitRemoval), plain},
+		{http.MethodPost, one + "/resolve", model.RoleComment, s.onCommentsPage(submitResolved(true)), plain},
+		{http.MethodPost, one + "/reopen", model.RoleComment, s.onCommentsPage(submitResolved(false)), plain},
+		{http.MethodPost, one + "/forward", model.RoleOwner, s.onCommentsPage((*commentsPage).submitForward), plain},
 	}
 }
 
@@ -46,7 +46,7 @@ func (p *commentsPage) submitComment() error {
 }
 
 func (p *commentsPage) add(form *composition) (err error) {
-	comment := api.NewComment{ReplyTo: form.fields.Get("reply_to"), Body: form.fields.Get("body"), Attachments: form.files}
+	comment := model.NewComment{ReplyTo: form.fields.Get("reply_to"), Body: form.fields.Get("body"), Attachments: form.files}
 	if comment.ReplyTo == "" {
 		if comment.Location, err = p.locationOf(form.fields); err != nil {
 			return err
@@ -54,7 +54,7 @@ func (p *commentsPage) add(form *composition) (err error) {
 	}
 	added, _, err := p.hub.AddComment(p.c.Request().Context(), callerOf(p.c), p.review, comment, form.key())
 	switch {
-	case errors.Is(err, api.ErrIdempotencyConflict): // sent twice, with its files under other ids
+	case errors.Is(err, model.ErrIdempotencyConflict): // sent twice, with its files under other ids
 		return p.leadTo(p.at.with(), nil)
 	case comment.ReplyTo == "":
 		p.at = p.at.only(added.Thread)
@@ -66,8 +66,8 @@ func (p *commentsPage) add(form *composition) (err error) {
 }
 
 // locationOf reads the fields of a new thread. The position of the linked file holds only while its path does.
-func (p *commentsPage) locationOf(fields url.Values) (at api.Location, err error) {
-	at = api.Location{View: p.at.from.view, Path: fields.Get("path")}
+func (p *commentsPage) locationOf(fields url.Values) (at model.Location, err error) {
+	at = model.Location{View: p.at.from.view, Path: fields.Get("path")}
 	if at.Line, err = number(fields, "line", maxOffset); err != nil {
 		return at, err
 	}
@@ -88,7 +88,7 @@ func (p *commentsPage) submitEdit() error {
 	id := p.c.Param("comment")
 	form, err := p.readComposer()
 	if err == nil {
-		change := api.CommentChange{Body: new(form.fields.Get("body")), Attachments: &form.files}
+		change := model.CommentChange{Body: new(form.fields.Get("body")), Attachments: &form.files}
 		_, err = p.hub.EditComment(p.c.Request().Context(), callerOf(p.c), id, change)
 	}
 	if err == nil {
@@ -133,11 +133,11 @@ func (p *commentsPage) submitSend() error {
 func (p *commentsPage) submitForward() error {
 	id := p.c.Param("comment")
 	version, _ := strconv.ParseInt(p.c.FormValue("version"), 10, 64) // without one, any version is forwarded
-	sent, err := p.hub.Forward(p.c.Request().Context(), callerOf(p.c), id, api.Sending{When: p.c.FormValue("when"), Version: version})
+	sent, err := p.hub.Forward(p.c.Request().Context(), callerOf(p.c), id, model.Sending{When: p.c.FormValue("when"), Version: version})
 	return p.leadTo(p.afterSending(sent)+"#comment-"+url.PathEscape(id), err)
 }
 
-func (p *commentsPage) afterSending(sent api.Sent) string {
+func (p *commentsPage) afterSending(sent model.Sent) string {
 	return p.at.with("sent", strconv.Itoa(sent.Count), "state", string(sent.State))
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserCommentsWithoutScripts(t *testing.T) {
@@ -46,7 +46,7 @@ func TestBrowserCommentsWithoutScripts(t *testing.T) {
 	tab.Follow(`[action*="/resolve"] button`)
 	thread := threadsOnPage(s, id)[0]
 	if first, reply := thread.Comments[0], thread.Comments[1]; !thread.Resolved || len(first.Body) != len("One\nline!") ||
-		len(first.Attachments) != 0 || first.State != api.CommentQueued || reply.State != api.CommentSent {
+		len(first.Attachments) != 0 || first.State != model.CommentQueued || reply.State != model.CommentSent {
 		t.Errorf("got %+v", thread)
 	}
 
@@ -65,8 +65,8 @@ func TestBrowserCommentsPageIsAccessible(t *testing.T) {
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
 	id := publishTurn(s, "app", "ada", "Turn")
-	page := api.ReviewPath(id) + "/comments"
-	guest := s.As(s.Token(api.TokenRequest{Room: "app", Role: api.RoleComment, Name: "Tester"}))
+	page := model.ReviewPath(id) + "/comments"
+	guest := s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleComment, Name: "Tester"}))
 	accepted(guest, page, "path", "a.txt", "side", "after", "line", "2", "body", "Rather:\n```suggestion\nzwei\n```\n- [ ] and a task", "@log.txt", "bytes")
 	accepted(guest, page+"/send")
 	accepted(s, page, "body", "Mine", "@notes.txt", "bytes")

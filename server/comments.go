@@ -5,21 +5,21 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 func (s *server) commentRoutes() []route {
 	const inReview, one = "/api/v1/reviews/:id/comments", "/api/v1/comments/:id"
 	return []route{
-		{http.MethodGet, inReview, api.RoleRead, s.withReview(s.listThreads), compressed},
-		{http.MethodGet, inReview + "/:comment", api.RoleRead, s.withReview(s.getThread), compressed},
-		{http.MethodPost, inReview, api.RoleComment, s.withReview(s.addComment), plain},
-		{http.MethodPatch, one, api.RoleComment, s.editComment, plain},
-		{http.MethodDelete, one, api.RoleComment, s.deleteComment, plain},
-		{http.MethodPut, one + "/resolved", api.RoleComment, s.setResolved, plain},
-		{http.MethodDelete, one + "/resolved", api.RoleComment, s.setResolved, plain},
+		{http.MethodGet, inReview, model.RoleRead, s.withReview(s.listThreads), compressed},
+		{http.MethodGet, inReview + "/:comment", model.RoleRead, s.withReview(s.getThread), compressed},
+		{http.MethodPost, inReview, model.RoleComment, s.withReview(s.addComment), plain},
+		{http.MethodPatch, one, model.RoleComment, s.editComment, plain},
+		{http.MethodDelete, one, model.RoleComment, s.deleteComment, plain},
+		{http.MethodPut, one + "/resolved", model.RoleComment, s.setResolved, plain},
+		{http.MethodDelete, one + "/resolved", model.RoleComment, s.setResolved, plain},
 	}
 }
 
@@ -58,7 +58,7 @@ func (s *server) getThread(c echo.Context, review store.Review) error {
 }
 
 func (s *server) addComment(c echo.Context, review store.Review) error {
-	comment, err := readJSON[api.NewComment](c)
+	comment, err := readJSON[model.NewComment](c)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *server) addComment(c echo.Context, review store.Review) error {
 }
 
 func (s *server) editComment(c echo.Context) error {
-	change, err := readJSON[api.CommentChange](c)
+	change, err := readJSON[model.CommentChange](c)
 	if err != nil {
 		return err
 	}

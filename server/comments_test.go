@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestDraftsArePrivate(t *testing.T) {
@@ -43,7 +43,7 @@ func TestDraftsArePrivate(t *testing.T) {
 	}
 	stream := bufio.NewReader(events.Body)
 	_, kind := nextEvent(stream)
-	if data, _ := stream.ReadString('\n'); kind != api.EventComment || !strings.Contains(data, `"thread":"`+public) {
+	if data, _ := stream.ReadString('\n'); kind != model.EventComment || !strings.Contains(data, `"thread":"`+public) {
 		t.Errorf("the first event is %s %s, want that of the comment that was sent", kind, data)
 	}
 }
@@ -60,7 +60,7 @@ func TestWhoMayChangeAComment(t *testing.T) {
 	}
 	expect(t, other.Do("DELETE", "/api/v1/comments/"+first, ""), "403 forbidden")
 	other.Must(other.client.Resolve(t.Context(), second, true))
-	if c := other.threads()[0].Comments; c[0].Mine || !c[1].Mine || c[0].Author != (api.Author{Kind: "guest", Name: "the comment token"}) {
+	if c := other.threads()[0].Comments; c[0].Mine || !c[1].Mine || c[0].Author != (model.Author{Kind: "guest", Name: "the comment token"}) {
 		t.Errorf("got %+v", c)
 	}
 
@@ -86,7 +86,7 @@ func TestCommentsAreIdempotentByContent(t *testing.T) {
 	expect(t, post(owner, `{"path":"a.txt","line":1,"body":"b"}`), "409 idempotency_conflict")
 	expect(t, post(owner.as("comment", ""), `{"body":"other"}`), "201")
 	owner.lists("b:draft")
-	owner.Must(owner.client.DeleteComment(t.Context(), decode[api.Comment](t, first.Body).ID))
+	owner.Must(owner.client.DeleteComment(t.Context(), decode[model.Comment](t, first.Body).ID))
 	expect(t, post(owner, `{"path":"a.txt","line":2,"body":"b"}`), "410 deleted")
 
 	note := func(data string) servertest.Reply {
@@ -103,7 +103,7 @@ func TestCommentsAreIdempotentByContent(t *testing.T) {
 func TestBadCommentsAreRefused(t *testing.T) {
 	owner := newDesk(t)
 	for _, bad := range []string{
-		``, `[]`, `{}`, `{"body":" \r\n"}`, `{"body":"a\u0000"}`, `{"body":"` + strings.Repeat("x", api.MaxCommentBytes+1) + `"}`,
+		``, `[]`, `{}`, `{"body":" \r\n"}`, `{"body":"a\u0000"}`, `{"body":"` + strings.Repeat("x", model.MaxCommentBytes+1) + `"}`,
 		`{"body":"b","path":"absent"}`, `{"body":"b","path":"a.txt","line":9}`, `{"body":"b","attachments":["none"]}`,
 	} {
 		expect(t, owner.Do("POST", owner.url("/comments"), bad), "400 bad_request")
@@ -156,10 +156,10 @@ func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
 	agent.see(agent.turn(func() { agent.Write("a.txt", "one\ntwo\n") }))
 	agent.turn(func() { agent.Write("a.txt", "one\ntwo\nthree\n") })
 	latest := deskAt(agent.site, agent.turn(func() { agent.Write("a.txt", "zero\none\ntwo\nthree\n") }))
-	latest.add(api.NewComment{Location: api.Location{Path: "a.txt", Line: 1}, Body: "turn"})
+	latest.add(model.NewComment{Location: model.Location{Path: "a.txt", Line: 1}, Body: "turn"})
 	_, address := agent.since()
 	comparison := latest.at(path.Base(address))
-	comparison.add(api.NewComment{Location: api.Location{Path: "a.txt", Line: 4}, Body: "compared"})
+	comparison.add(model.NewComment{Location: model.Location{Path: "a.txt", Line: 4}, Body: "compared"})
 	comparison.send("")
 	comparison.lists("turn:sent | compared:sent")
 
@@ -167,7 +167,7 @@ func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
 	_, err := latest.client.Collect(t.Context())
 	latest.Must(err)
 	expect(t, latest.Do("GET", comparison.url(""), ""), "404 not_found")
-	if remark := latest.gets(api.FeedbackQuery{Review: latest.review}, "turn compared")[1]; remark.Review != latest.review || remark.Quote[0].Text != "three" {
+	if remark := latest.gets(model.FeedbackQuery{Review: latest.review}, "turn compared")[1]; remark.Review != latest.review || remark.Quote[0].Text != "three" {
 		t.Errorf("got %+v", remark)
 	}
 }
@@ -182,14 +182,14 @@ func TestAReviewWithoutARoomHasItsOwnComments(t *testing.T) {
 	viewed.write("kept")
 	viewed.send("")
 	stream := bufio.NewReader(events.Body)
-	for _, want := range []string{api.EventComment, api.EventFeedback} {
+	for _, want := range []string{model.EventComment, model.EventFeedback} {
 		if _, kind := nextEvent(stream); kind != want {
 			t.Errorf("got the event %s, want %s", kind, want)
 		}
 	}
 	other.lists("")
-	other.gets(api.FeedbackQuery{Review: other.review}, "")
-	viewed.confirm(viewed.gets(api.FeedbackQuery{Review: viewed.review}, "kept"))
+	other.gets(model.FeedbackQuery{Review: other.review}, "")
+	viewed.confirm(viewed.gets(model.FeedbackQuery{Review: viewed.review}, "kept"))
 
 	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
 	_, err := viewed.client.Collect(t.Context())
@@ -202,10 +202,10 @@ func TestThreadsAndFeedbackComeInPages(t *testing.T) {
 	const count = 230
 	owner := newDesk(t)
 	patch, _ := numbered(shape{lines: count}, shape{lines: count})
-	owner = owner.at(owner.Publish(api.Publication{Room: homeRoom, Agent: "ada"}, patch))
+	owner = owner.at(owner.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, patch))
 	var all, odd []string
 	for i := range count {
-		all = append(all, owner.add(api.NewComment{Location: api.Location{File: new(i % 2), Line: int64(i + 1)}, Body: fmt.Sprint(i)}))
+		all = append(all, owner.add(model.NewComment{Location: model.Location{File: new(i % 2), Line: int64(i + 1)}, Body: fmt.Sprint(i)}))
 		if i%2 == 1 {
 			odd = append(odd, all[i])
 		}
@@ -233,7 +233,7 @@ func TestThreadsAndFeedbackComeInPages(t *testing.T) {
 		feedback, err := owner.client.Feedback(t.Context(), forAda)
 		owner.Must(err)
 		size := min(len(rest), 100)
-		if !slices.EqualFunc(feedback.Comments, rest[:size], func(r api.Remark, id string) bool { return r.ID == id }) || feedback.Remaining != len(rest)-size {
+		if !slices.EqualFunc(feedback.Comments, rest[:size], func(r model.Remark, id string) bool { return r.ID == id }) || feedback.Remaining != len(rest)-size {
 			t.Fatalf("got %d comments and %d more, want the first of %d", len(feedback.Comments), feedback.Remaining, len(rest))
 		}
 		owner.confirm(feedback.Comments)

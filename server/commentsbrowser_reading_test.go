@@ -10,10 +10,10 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserKeepsThreadsAndThePlaceWhileScrolling(t *testing.T) {
@@ -85,11 +85,11 @@ func TestBrowserDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
 			case <-release:
 			case <-r.Context().Done():
 			}
-			var page api.Threads
+			var page model.Threads
 			for n := range int64(total) {
 				id, line := fmt.Sprint("c", n), max(1, (n-1000)*5) // the first thousand share a line
-				place := api.Place{Location: api.Location{Path: "a", File: new(0), Side: api.SideAfter, Line: line, EndLine: line}, Offset: line, EndOffset: line}
-				page.Threads = append(page.Threads, api.Thread{ID: id, Place: &place, Comments: []api.Comment{{ID: id, Body: id}}})
+				place := model.Place{Location: model.Location{Path: "a", File: new(0), Side: model.SideAfter, Line: line, EndLine: line}, Offset: line, EndOffset: line}
+				page.Threads = append(page.Threads, model.Thread{ID: id, Place: &place, Comments: []model.Comment{{ID: id, Body: id}}})
 			}
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, p.json(page))
@@ -120,7 +120,7 @@ func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
 			next.ServeHTTP(w, r)
 		})
 	}}, numberedFile("a", 3))
-	p.visit(p.site.Origin + api.RoomPath("shop") + "?tab=workspace&key=" + p.site.Key)
+	p.visit(p.site.Origin + model.RoomPath("shop") + "?tab=workspace&key=" + p.site.Key)
 	p.Wait(`document.querySelector('[data-live="open"] [data-comments="ready"]')`)
 	p.draft(p.site, "a", 1, "news")
 	p.send(p.site)
@@ -148,8 +148,8 @@ func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
 func TestBrowserKeepsMarkupInCommentsInert(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)><b id=own>`
 	p := newCommentsTab(t, servertest.Options{}, newFiles(markup, 1, "a"))
-	guest := p.guest(api.RoleComment, markup)
-	file := servertest.JSON[api.Attachment](guest, http.StatusCreated, http.MethodPost, p.route("/attachments?name="+url.QueryEscape(markup)), markup, "Content-Type", "text/html")
+	guest := p.guest(model.RoleComment, markup)
+	file := servertest.JSON[model.Attachment](guest, http.StatusCreated, http.MethodPost, p.route("/attachments?name="+url.QueryEscape(markup)), markup, "Content-Type", "text/html")
 	p.draft(guest, "a", 1, "see "+markup+" [link](javascript:alert(1)) ![](/x.png)\n\n```suggestion\n"+markup+"\n```", file.ID)
 	p.send(guest)
 	p.open("")

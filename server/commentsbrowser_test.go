@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // commentsTab is a turn in the room "shop", open in a browser.
@@ -33,13 +33,13 @@ func newCommentsTab(t *testing.T, options servertest.Options, patch string) *com
 }
 
 func (p *commentsTab) publish(patch string) {
-	p.review = p.site.Publish(api.Publication{Room: "shop", Agent: "claude"}, []byte(patch))
+	p.review = p.site.Publish(model.Publication{Room: "shop", Agent: "claude"}, []byte(patch))
 }
 
 func (p *commentsTab) route(rest string) string { return "/api/v1/reviews/" + p.review + rest }
 
-func (p *commentsTab) guest(role api.Role, name string) *servertest.Site {
-	return p.site.As(p.site.Token(api.TokenRequest{Room: "shop", Role: role, Name: name}))
+func (p *commentsTab) guest(role model.Role, name string) *servertest.Site {
+	return p.site.As(p.site.Token(model.TokenRequest{Room: "shop", Role: role, Name: name}))
 }
 
 func (p *commentsTab) openAs(who *servertest.Site, rest string) {
@@ -62,18 +62,18 @@ func (p *commentsTab) json(value any) string {
 // draft writes a comment through the API, and returns its id.
 func (p *commentsTab) draft(who *servertest.Site, path string, line int64, body string, attachments ...string) string {
 	p.t.Helper()
-	comment := api.NewComment{Location: api.Location{Path: path, Line: line}, Body: body, Attachments: attachments}
-	return servertest.JSON[api.CreatedComment](who, http.StatusCreated, http.MethodPost, p.route("/comments"), p.json(comment)).ID
+	comment := model.NewComment{Location: model.Location{Path: path, Line: line}, Body: body, Attachments: attachments}
+	return servertest.JSON[model.CreatedComment](who, http.StatusCreated, http.MethodPost, p.route("/comments"), p.json(comment)).ID
 }
 
 func (p *commentsTab) send(who *servertest.Site) {
 	p.t.Helper()
-	servertest.JSON[api.Sent](who, http.StatusOK, http.MethodPost, p.route("/feedback"), "{}")
+	servertest.JSON[model.Sent](who, http.StatusOK, http.MethodPost, p.route("/feedback"), "{}")
 }
 
-func (p *commentsTab) threads() []api.Thread {
+func (p *commentsTab) threads() []model.Thread {
 	p.t.Helper()
-	return servertest.JSON[api.Threads](p.site, http.StatusOK, http.MethodGet, p.route("/comments"), "").Threads
+	return servertest.JSON[model.Threads](p.site, http.StatusOK, http.MethodGet, p.route("/comments"), "").Threads
 }
 
 // wantStored compares what the server holds, each thread as "path side first-last: text".
@@ -251,21 +251,21 @@ func TestBrowserShowsEachStateOfACommentLive(t *testing.T) {
 	p.act("send")
 	p.wantStates("Sent")
 
-	feedback := servertest.JSON[api.Feedback](p.site, http.StatusOK, http.MethodGet, "/api/v1/feedback?room=shop&agent=claude", "")
-	confirmation := api.Confirmation{Room: "shop", Agent: "claude", Receipts: []api.Receipt{feedback.Comments[0].Receipt}}
+	feedback := servertest.JSON[model.Feedback](p.site, http.StatusOK, http.MethodGet, "/api/v1/feedback?room=shop&agent=claude", "")
+	confirmation := model.Confirmation{Room: "shop", Agent: "claude", Receipts: []model.Receipt{feedback.Comments[0].Receipt}}
 	expect(t, p.site.Do(http.MethodPost, "/api/v1/feedback/confirm", p.json(confirmation)), "204")
 	p.wantStates("Delivered")
 
 	p.act("reply")
 	p.write("half")
-	answer := api.AgentComment{Room: "shop", Agent: "claude", ReplyTo: id, Body: "done"}
-	servertest.JSON[api.CreatedComment](p.site, http.StatusCreated, http.MethodPost, "/api/v1/agent/comments", p.json(answer))
+	answer := model.AgentComment{Room: "shop", Agent: "claude", ReplyTo: id, Body: "done"}
+	servertest.JSON[model.CreatedComment](p.site, http.StatusCreated, http.MethodPost, "/api/v1/agent/comments", p.json(answer))
 	p.wantStates("Answered")
 	p.save(" and half") // the focus has stayed
 	p.act("queue")
 	p.wantStates("Answered", "Queued")
 
-	guest := p.guest(api.RoleComment, "guest")
+	guest := p.guest(model.RoleComment, "guest")
 	p.draft(guest, "a", 2, "theirs")
 	p.send(guest)
 	p.wantTexts("mine", "done", "half and half", "theirs")
@@ -276,7 +276,7 @@ func TestBrowserShowsEachStateOfACommentLive(t *testing.T) {
 
 func TestBrowserOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
-	guest := p.guest(api.RoleComment, "guest")
+	guest := p.guest(model.RoleComment, "guest")
 	for _, who := range []*servertest.Site{p.site, guest} {
 		p.draft(who, "a", 1, "text")
 		p.send(who)
@@ -289,7 +289,7 @@ func TestBrowserOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 		p.mouse(`[data-after="1"]`, chromedp.MouseMoved)
 		p.wantEach(controls, "e.dataset.action", strings.Fields(want)...)
 	}
-	wantControls(p.guest(api.RoleRead, "reader"), "")
+	wantControls(p.guest(model.RoleRead, "reader"), "")
 	wantControls(guest, "comment-file comment-line reply resolve edit delete reply resolve comment-review prompt queue send")
 	p.site.Must(p.site.Hub.Store.SetArchived(t.Context(), "shop", true))
 	wantControls(p.site, "")

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserLosesNoCommentToAReloadOrALostConnection(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/markdown"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
@@ -39,7 +39,7 @@ func (s *server) onCommentsPage(handle func(*commentsPage) error) echo.HandlerFu
 	return s.withReview(func(c echo.Context, review store.Review) error {
 		query := c.QueryParams()
 		at := commentsAddressOf(review.ID, returnAddress(query), cmp.Or(query.Get("view"), review.Views[0].Name))
-		at.after, at.thread = api.FitName(query.Get("after")), api.FitName(query.Get("thread"))
+		at.after, at.thread = model.FitName(query.Get("after")), model.FitName(query.Get("thread"))
 		return handle(&commentsPage{server: s, c: c, review: review, at: at, editing: query.Get("edit"), deleting: query.Get("delete")})
 	})
 }
@@ -97,11 +97,11 @@ func (p *commentsPage) fill() error {
 
 func (p *commentsPage) offerWriting() error {
 	ctx, caller := p.c.Request().Context(), callerOf(p.c)
-	if !caller.Role.Includes(api.RoleComment) {
+	if !caller.Role.Includes(model.RoleComment) {
 		p.ReadOnly = "Your link lets you read comments, but not write them."
 		return nil
 	}
-	if err := p.store.AdmitComments(ctx, p.review.Room); api.StatusOf(err) == http.StatusConflict {
+	if err := p.store.AdmitComments(ctx, p.review.Room); model.StatusOf(err) == http.StatusConflict {
 		p.ReadOnly = "This room is archived, so its comments cannot change."
 		return nil
 	} else if err != nil {
@@ -111,9 +111,9 @@ func (p *commentsPage) offerWriting() error {
 	if err != nil {
 		return err
 	}
-	p.Send, p.Guest = p.at.action("/send"), caller.Role != api.RoleOwner
-	p.Prompt = "/api/v1" + api.ReviewPath(p.review.ID) + "/prompt?view=" + url.QueryEscape(p.View)
-	if p.review.Status == api.StatusReady {
+	p.Send, p.Guest = p.at.action("/send"), caller.Role != model.RoleOwner
+	p.Prompt = "/api/v1" + model.ReviewPath(p.review.ID) + "/prompt?view=" + url.QueryEscape(p.View)
+	if p.review.Status == model.StatusReady {
 		p.New = &views.Composer{Action: p.at.with(), Key: rand.Text()}
 	}
 	p.Drafts, err = p.store.CountDrafts(ctx, store.PersonOf(caller), store.ScopeOf(turn))
@@ -121,14 +121,14 @@ func (p *commentsPage) offerWriting() error {
 }
 
 // threads returns those that the address names, and how many bytes of each to show.
-func (p *commentsPage) threads() ([]api.Thread, int, error) {
+func (p *commentsPage) threads() ([]model.Thread, int, error) {
 	ctx, caller := p.c.Request().Context(), callerOf(p.c)
 	if p.at.thread != "" {
 		thread, err := p.hub.Thread(ctx, caller, p.review, p.View, p.at.thread)
 		if err == nil {
 			p.All, p.Total = p.at.list("").with(), 1
-			return []api.Thread{thread}, math.MaxInt, nil
-		} else if api.StatusOf(err) != http.StatusNotFound {
+			return []model.Thread{thread}, math.MaxInt, nil
+		} else if model.StatusOf(err) != http.StatusNotFound {
 			return nil, 0, err
 		}
 		p.Notice = cmp.Or(p.Notice, "That thread is gone, or is not part of this review.")
@@ -144,7 +144,7 @@ func (p *commentsPage) threads() ([]api.Thread, int, error) {
 	return page.Threads, listedThreadBytes, err
 }
 
-func (p *commentsPage) addForms(thread *views.Thread, t *api.Thread) {
+func (p *commentsPage) addForms(thread *views.Thread, t *model.Thread) {
 	thread.Reply = &views.Composer{Action: p.at.with(), Key: rand.Text()}
 	thread.Toggle = p.at.action("/" + t.ID + map[bool]string{false: "/resolve", true: "/reopen"}[t.Resolved])
 	for i := range thread.Comments {
@@ -154,7 +154,7 @@ func (p *commentsPage) addForms(thread *views.Thread, t *api.Thread) {
 		}
 		here := "#comment-" + source.ID
 		comment.Cancel = p.at.with() + here
-		if !p.Guest && source.State == api.CommentHeld {
+		if !p.Guest && source.State == model.CommentHeld {
 			comment.Forward, comment.Version = p.at.action("/"+source.ID+"/forward"), source.Version
 		}
 		switch {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // postForm sends fields as a browser does, as names and values in turn. A name that starts with "@" is that of a file.
@@ -40,15 +40,15 @@ func accepted(s *servertest.Site, path string, fields ...string) {
 	}
 }
 
-func threadsOnPage(s *servertest.Site, review string) []api.Thread {
+func threadsOnPage(s *servertest.Site, review string) []model.Thread {
 	s.T.Helper()
-	return servertest.JSON[api.Threads](s, 200, "GET", "/api/v1/reviews/"+review+"/comments", "").Threads
+	return servertest.JSON[model.Threads](s, 200, "GET", "/api/v1/reviews/"+review+"/comments", "").Threads
 }
 
 func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	id := publishTurn(s, "app", "ada", "Turn")
-	page := api.ReviewPath(id) + "/comments"
+	page := model.ReviewPath(id) + "/comments"
 	for i, fields := range [][]string{
 		{"key", "k", "body", "plain"},
 		{"key", "k", "body", "changed after going back"},
@@ -65,7 +65,7 @@ func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
 func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	id := publishTurn(s, "app", "ada", "Turn")
-	page, half := api.ReviewPath(id)+"/comments", strings.Repeat("x", api.MaxAttachmentBytes/2+1)
+	page, half := model.ReviewPath(id)+"/comments", strings.Repeat("x", model.MaxAttachmentBytes/2+1)
 	accepted(s, page, "body", "first")
 	first := threadsOnPage(s, id)[0].ID
 	refused := func(status int, cause, path string, fields ...string) string {
@@ -81,7 +81,7 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 	refused(404, "no such comment", page, "reply_to", "gone")
 	refused(404, "no such comment", page+"/gone/edit")
 	refused(413, "50 MiB", page, "reply_to", first, "@a", half, "@b", half)
-	refused(400, "at most 10", page+"/"+first+"/edit", strings.Fields(strings.Repeat("@a b ", api.MaxAttachments+1))...)
+	refused(400, "at most 10", page+"/"+first+"/edit", strings.Fields(strings.Repeat("@a b ", model.MaxAttachments+1))...)
 
 	again := refused(400, "99", page, "path", "a.txt", "side", "after", "line", "99", "@log.txt", "bytes")
 	kept := regexp.MustCompile(`name="keep" value="(\w+)"`).FindStringSubmatch(again)
@@ -102,8 +102,8 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 	const markup = `"><img src=x onerror=alert(1)>`
 	s := servertest.Start(t, servertest.Options{})
 	id := publishTurn(s, "app", "ada", "Turn")
-	review, page := api.ReviewPath(id), api.ReviewPath(id)+"/comments"
-	guest := s.As(s.Token(api.TokenRequest{Room: "app", Role: api.RoleComment, Name: markup}))
+	review, page := model.ReviewPath(id), model.ReviewPath(id)+"/comments"
+	guest := s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleComment, Name: markup}))
 	accepted(guest, page, "path", "a.txt", "side", "after", "line", "2", "body", "private "+markup, "@"+markup, "<script>")
 	thread := threadsOnPage(guest, id)[0].ID
 	shown(guest, 200, page+"?edit="+thread, "private", "!<img", "Send to the owner", "!Send now")
@@ -121,7 +121,7 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 		shown(guest, 200, path, "1 open thread", "!to forward")
 	}
 	shown(guest, 200, page, "!Forward now")
-	shown(s.As(s.Token(api.TokenRequest{Room: "app", Role: api.RoleRead})), 200, page, "private", "!<form")
+	shown(s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleRead})), 200, page, "private", "!<form")
 
 	listed := shown(s, 200, page, "!>Edit<")
 	submit(s, listed, "Forward now", "when=now", page+"?sent=1&state=sent&view="+threadsOnPage(s, id)[0].Origin.View+"#comment-"+thread)
@@ -131,8 +131,8 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 
 func TestThreadsStandBelowTheirRows(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(api.Publication{Room: "app"}, []byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"))
-	page := api.ReviewPath(id) + "/comments"
+	id := s.Publish(model.Publication{Room: "app"}, []byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"))
+	page := model.ReviewPath(id) + "/comments"
 	accepted(s, page, "path", "a", "side", "after", "line", "2", "end_line", "3", "body", "ON-RANGE")
 	accepted(s, page, "path", "a", "side", "before", "line", "1", "body", "ON-OLD")
 	accepted(s, page, "path", "a", "body", "ON-FILE")
@@ -141,13 +141,13 @@ func TestThreadsStandBelowTheirRows(t *testing.T) {
 		"unified": "ON-FILE row0 row1 ON-OLD row2 row3 row4 ON-RANGE",
 		"split":   "ON-FILE row0 row1 ON-OLD row2 row3 ON-RANGE",
 	} {
-		html := shown(s, 200, api.ReviewPath(id)+"?layout="+layout, "Comments (4)", "!leaves out")
+		html := shown(s, 200, model.ReviewPath(id)+"?layout="+layout, "Comments (4)", "!leaves out")
 		marks := regexp.MustCompile(`ON-[A-Z]+|<div [^<>]*data-row="\d`).FindAllString(html, -1)
 		if got := regexp.MustCompile(`<div [^<>]*?data-row="`).ReplaceAllString(strings.Join(marks, " "), "row"); got != want {
 			t.Errorf("%s: got %s, want %s", layout, got, want)
 		}
-		shown(s, 200, api.ReviewPath(id)+"?path=a&offset=1&layout="+layout, "Comment on old line 1", "!ON-FILE")
-		shown(s, 200, api.ReviewPath(id)+"?path=a&offset=2&layout="+layout, "Comment on line 1")
+		shown(s, 200, model.ReviewPath(id)+"?path=a&offset=1&layout="+layout, "Comment on old line 1", "!ON-FILE")
+		shown(s, 200, model.ReviewPath(id)+"?path=a&offset=2&layout="+layout, "Comment on line 1")
 	}
 }
 
@@ -155,7 +155,7 @@ func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
 	const threads = 120
 	s := servertest.Start(t, servertest.Options{})
 	id := publishTurn(s, "app", "ada", "Turn")
-	review, page := api.ReviewPath(id), api.ReviewPath(id)+"/comments"
+	review, page := model.ReviewPath(id), model.ReviewPath(id)+"/comments"
 	for i := range threads {
 		accepted(s, page, "path", "a.txt", "side", "after", "line", "2", "body", fmt.Sprint("number-", i, strings.Repeat(" word", 500)))
 	}
@@ -181,17 +181,17 @@ func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
 func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	first := publishTurn(s, "app", "ada", "Turn")
-	accepted(s, api.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
-	second := s.Publish(api.Publication{Room: "app", Agent: "ada"}, []byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"))
-	shown(s, 200, api.ReviewPath(second)+"/comments", "Spell it", "Outdated", `data-quoted="added">two<`)
+	accepted(s, model.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
+	second := s.Publish(model.Publication{Room: "app", Agent: "ada"}, []byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"))
+	shown(s, 200, model.ReviewPath(second)+"/comments", "Spell it", "Outdated", `data-quoted="added">two<`)
 	s.Must(s.Hub.Purge(t.Context(), first))
-	shown(s, 200, api.ReviewPath(first)+"/comments", "Spell it", `data-quoted="added">two<`, "!Write a comment", "Reply")
+	shown(s, 200, model.ReviewPath(first)+"/comments", "Spell it", `data-quoted="added">two<`, "!Write a comment", "Reply")
 }
 
 func TestListCountsWhatOnlyAThreadsPageShows(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(api.Publication{Room: "app"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"))
-	page := api.ReviewPath(id) + "/comments"
+	id := s.Publish(model.Publication{Room: "app"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"))
+	page := model.ReviewPath(id) + "/comments"
 	accepted(s, page, "path", "a", "side", "after", "line", "1", "end_line", "40", "body", "first")
 	accepted(s, page, "reply_to", threadsOnPage(s, id)[0].ID, "body", strings.Repeat("long reply ", 4000))
 	list := shown(s, 200, page, "more quoted lines", "!last line", "!long reply")

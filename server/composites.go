@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func (s *server) compositeRoutes() []route {
@@ -16,20 +16,20 @@ func (s *server) compositeRoutes() []route {
 		member = one + "/members/:member"
 	)
 	return []route{
-		{http.MethodGet, all, api.RoleRead, inRoom(s.listComposites), compressed},
-		{http.MethodPost, all, api.RolePublish, inRoom(s.createComposite), plain},
-		{http.MethodGet, one, api.RoleRead, inRoom(s.getComposite), compressed},
-		{http.MethodPatch, one, api.RolePublish, inRoom(s.updateComposite), plain},
-		{http.MethodDelete, one, api.RolePublish, inRoom(s.dissolveComposite), plain},
-		{http.MethodPost, one + "/members", api.RolePublish, inRoom(s.addMember), plain},
-		{http.MethodPatch, member, api.RolePublish, inRoom(s.updateMember), plain},
-		{http.MethodDelete, member, api.RolePublish, inRoom(s.removeMember), plain},
+		{http.MethodGet, all, model.RoleRead, inRoom(s.listComposites), compressed},
+		{http.MethodPost, all, model.RolePublish, inRoom(s.createComposite), plain},
+		{http.MethodGet, one, model.RoleRead, inRoom(s.getComposite), compressed},
+		{http.MethodPatch, one, model.RolePublish, inRoom(s.updateComposite), plain},
+		{http.MethodDelete, one, model.RolePublish, inRoom(s.dissolveComposite), plain},
+		{http.MethodPost, one + "/members", model.RolePublish, inRoom(s.addMember), plain},
+		{http.MethodPatch, member, model.RolePublish, inRoom(s.updateMember), plain},
+		{http.MethodDelete, member, model.RolePublish, inRoom(s.removeMember), plain},
 	}
 }
 
-func (s *server) composite(c echo.Context, room, name string) (api.Composite, error) {
+func (s *server) composite(c echo.Context, room, name string) (model.Composite, error) {
 	composite, err := s.store.Composite(c.Request().Context(), callerOf(c), room, name)
-	composite.URL = s.origin + api.CompositePath(room, name)
+	composite.URL = s.origin + model.CompositePath(room, name)
 	for _, member := range composite.Members {
 		s.link(member.Latest)
 	}
@@ -47,7 +47,7 @@ func (s *server) replyComposite(c echo.Context, status int, room, name string, e
 
 func (s *server) listComposites(c echo.Context, room string) error {
 	names, err := s.store.CompositeNames(c.Request().Context(), room)
-	composites := make([]api.Composite, len(names))
+	composites := make([]model.Composite, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
 		composites[i], err = s.composite(c, room, names[i])
 	}
@@ -59,7 +59,7 @@ func (s *server) getComposite(c echo.Context, room string) error {
 }
 
 func (s *server) createComposite(c echo.Context, room string) error {
-	change, err := readJSON[api.CompositeChange](c)
+	change, err := readJSON[model.CompositeChange](c)
 	if err == nil {
 		err = s.store.CreateComposite(c.Request().Context(), room, change)
 	}
@@ -68,7 +68,7 @@ func (s *server) createComposite(c echo.Context, room string) error {
 
 func (s *server) updateComposite(c echo.Context, room string) error {
 	name := pathParam(c, "name")
-	change, err := readJSON[api.CompositeChange](c)
+	change, err := readJSON[model.CompositeChange](c)
 	if err == nil {
 		err = s.store.UpdateComposite(c.Request().Context(), callerOf(c), room, name, change)
 	}
@@ -81,7 +81,7 @@ func (s *server) dissolveComposite(c echo.Context, room string) error {
 
 func (s *server) addMember(c echo.Context, room string) error {
 	name := pathParam(c, "name")
-	change, err := readJSON[api.MemberChange](c)
+	change, err := readJSON[model.MemberChange](c)
 	if err == nil {
 		err = s.store.AddMember(c.Request().Context(), callerOf(c), room, name, change)
 	}
@@ -90,7 +90,7 @@ func (s *server) addMember(c echo.Context, room string) error {
 
 func (s *server) updateMember(c echo.Context, room string) error {
 	name := pathParam(c, "name")
-	change, err := readJSON[api.MemberChange](c)
+	change, err := readJSON[model.MemberChange](c)
 	if err == nil {
 		err = s.store.UpdateMember(c.Request().Context(), callerOf(c), room, name, pathParam(c, "member"), change)
 	}

@@ -10,18 +10,18 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
 	// A form is read on this far past its refusal, since a browser shows no answer to one that it could not finish sending.
-	maxDrainedBytes = 4 * api.MaxAttachmentBytes
-	maxFormParts    = 16 + api.MaxAttachments
+	maxDrainedBytes = 4 * model.MaxAttachmentBytes
+	maxFormParts    = 16 + model.MaxAttachments
 )
 
 var (
-	errUnreadableForm = api.BadRequest("the form could not be read")
-	errTooManyFiles   = api.BadRequest("a comment has at most %d attachments", api.MaxAttachments)
+	errUnreadableForm = model.BadRequest("the form could not be read")
+	errTooManyFiles   = model.BadRequest("a comment has at most %d attachments", model.MaxAttachments)
 )
 
 // A composition is the form of a comment, as far as it could be read.
@@ -64,7 +64,7 @@ func (p *commentsPage) readPlainForm(form *composition) error {
 		return errUnreadableForm
 	}
 	form.fields = p.c.Request().PostForm
-	if form.files = form.fields["keep"]; len(form.files) > api.MaxAttachments {
+	if form.files = form.fields["keep"]; len(form.files) > model.MaxAttachments {
 		form.files = nil
 		return errTooManyFiles
 	}
@@ -102,10 +102,10 @@ func (p *commentsPage) readParts(form *composition, parts *multipart.Reader) err
 }
 
 func (p *commentsPage) readFile(form *composition, part *multipart.Part) error {
-	if len(form.files) >= api.MaxAttachments {
+	if len(form.files) >= model.MaxAttachments {
 		return errTooManyFiles
 	}
-	content := limitedBody{http.MaxBytesReader(nil, part, api.MaxAttachmentBytes-form.fileBytes), api.ErrAttachmentsTooLarge}
+	content := limitedBody{http.MaxBytesReader(nil, part, model.MaxAttachmentBytes-form.fileBytes), model.ErrAttachmentsTooLarge}
 	file, err := p.hub.Attach(p.c.Request().Context(), callerOf(p.c), p.review, part.FileName(), part.Header.Get("Content-Type"), io.TeeReader(content, form.digest))
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	filetraits "github.com/quire-review/quire/shared/traits"
 )
 
@@ -16,7 +16,7 @@ import (
 func (s *server) content(c echo.Context, stored *storedReview) error {
 	ctx, side := c.Request().Context(), c.QueryParam("side")
 	if side != "before" && side != "after" {
-		return api.BadRequest("side must be before or after")
+		return model.BadRequest("side must be before or after")
 	}
 	place, err := placeOf(c.QueryParams())
 	if err != nil {

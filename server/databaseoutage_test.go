@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/servertest"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 	"github.com/quire-review/quire/server"
 )
 
@@ -34,7 +34,7 @@ func siteOn(t *testing.T, database string) *servertest.Site {
 func TestAbsentDatabaseSignsNobodyOutAndStreamsOutlastIt(t *testing.T) {
 	database := servicetest.StartPostgres(t)
 	s := siteOn(t, database.URL)
-	reader := s.As(s.Token(api.TokenRequest{Room: "r", Role: "read"}))
+	reader := s.As(s.Token(model.TokenRequest{Room: "r", Role: "read"}))
 	cookie := sessionOf(s, reader.Key)
 	response := reader.Open("GET", "/api/v1/events", "")
 	defer response.Body.Close()
@@ -61,7 +61,7 @@ func TestAbsentDatabaseSignsNobodyOutAndStreamsOutlastIt(t *testing.T) {
 	await(":")
 
 	database.Restart()
-	s.Publish(api.Publication{Room: "r"}, []byte(servertest.Patch))
+	s.Publish(model.Publication{Room: "r"}, []byte(servertest.Patch))
 	await("event: review.published")
 	expect(t, s.As("").Do("GET", "/", "", "Cookie", cookie), "200")
 }

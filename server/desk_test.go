@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // A desk is one caller's way to the comments of a review.
@@ -19,8 +19,8 @@ type desk struct {
 }
 
 var (
-	secondLine = api.Location{Path: "a.txt", Side: api.SideAfter, Line: 2}
-	forAda     = api.FeedbackQuery{Room: homeRoom, Agent: "ada"}
+	secondLine = model.Location{Path: "a.txt", Side: model.SideAfter, Line: 2}
+	forAda     = model.FeedbackQuery{Room: homeRoom, Agent: "ada"}
 )
 
 // newDesk returns the owner at a turn of the agent ada.
@@ -37,11 +37,11 @@ func deskAt(s *servertest.Site, review string) desk {
 
 func (d desk) at(review string) desk { return deskAt(d.Site, review) }
 
-func (d desk) as(role api.Role, agent string) desk {
-	return deskAt(d.As(d.Token(api.TokenRequest{Room: homeRoom, Role: role, Agent: agent, Name: "the " + string(role) + " token"})), d.review)
+func (d desk) as(role model.Role, agent string) desk {
+	return deskAt(d.As(d.Token(model.TokenRequest{Room: homeRoom, Role: role, Agent: agent, Name: "the " + string(role) + " token"})), d.review)
 }
 
-func (d desk) add(c api.NewComment) string {
+func (d desk) add(c model.NewComment) string {
 	d.T.Helper()
 	added, err := d.client.AddComment(d.T.Context(), d.review, c, "")
 	d.Must(err)
@@ -50,35 +50,35 @@ func (d desk) add(c api.NewComment) string {
 
 func (d desk) write(body string, files ...string) string {
 	d.T.Helper()
-	return d.add(api.NewComment{Location: secondLine, Body: body, Attachments: files})
+	return d.add(model.NewComment{Location: secondLine, Body: body, Attachments: files})
 }
 
 func (d desk) reply(to, body string) string {
 	d.T.Helper()
-	return d.add(api.NewComment{ReplyTo: to, Body: body})
+	return d.add(model.NewComment{ReplyTo: to, Body: body})
 }
 
 func (d desk) edit(id, body string) {
 	d.T.Helper()
-	_, err := d.client.EditComment(d.T.Context(), id, api.CommentChange{Body: &body})
+	_, err := d.client.EditComment(d.T.Context(), id, model.CommentChange{Body: &body})
 	d.Must(err)
 }
 
-func (d desk) send(when string) api.Sent {
+func (d desk) send(when string) model.Sent {
 	d.T.Helper()
 	sent, err := d.client.SendFeedback(d.T.Context(), d.review, when)
 	d.Must(err)
 	return sent
 }
 
-func (d desk) upload(name, mimeType, content string) api.Attachment {
+func (d desk) upload(name, mimeType, content string) model.Attachment {
 	d.T.Helper()
 	file, err := d.client.Attach(d.T.Context(), d.review, name, mimeType, io.NewSectionReader(strings.NewReader(content), 0, int64(len(content))))
 	d.Must(err)
 	return file
 }
 
-func (d desk) answer(c api.AgentComment) api.CreatedComment {
+func (d desk) answer(c model.AgentComment) model.CreatedComment {
 	d.T.Helper()
 	c.Room, c.Agent = homeRoom, "ada"
 	added, err := d.client.AgentComment(d.T.Context(), c)
@@ -86,7 +86,7 @@ func (d desk) answer(c api.AgentComment) api.CreatedComment {
 	return added
 }
 
-func (d desk) threads() []api.Thread {
+func (d desk) threads() []model.Thread {
 	d.T.Helper()
 	page, err := d.client.Threads(d.T.Context(), d.review, client.ThreadFilter{})
 	d.Must(err)
@@ -119,7 +119,7 @@ func (d desk) lists(want string) {
 }
 
 // gets requires the comments that wait, each after its earlier ones as "earlier>body".
-func (d desk) gets(q api.FeedbackQuery, want string) []api.Remark {
+func (d desk) gets(q model.FeedbackQuery, want string) []model.Remark {
 	d.T.Helper()
 	feedback, err := d.client.Feedback(d.T.Context(), q)
 	d.Must(err)
@@ -137,9 +137,9 @@ func (d desk) gets(q api.FeedbackQuery, want string) []api.Remark {
 	return feedback.Comments
 }
 
-func (d desk) confirm(remarks []api.Remark) {
+func (d desk) confirm(remarks []model.Remark) {
 	d.T.Helper()
-	confirmation := api.Confirmation{Review: d.review}
+	confirmation := model.Confirmation{Review: d.review}
 	for _, remark := range remarks {
 		confirmation.Receipts = append(confirmation.Receipts, remark.Receipt)
 	}

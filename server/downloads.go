@@ -10,16 +10,16 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/input"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
 )
 
 func (v *openView) offerDownloads(review *views.Review) {
-	base, query := "/api/v1"+api.ReviewPath(v.id), "?view="+url.QueryEscape(v.view.Name)
+	base, query := "/api/v1"+model.ReviewPath(v.id), "?view="+url.QueryEscape(v.view.Name)
 	v.images = base + "/content" + query
 	review.ArchiveURL, review.Images = base+"/archive", v.images
 	review.Downloads = &views.Downloads{HTML: base + "/html" + query}
@@ -73,7 +73,7 @@ func (s *server) downloadPatch(c echo.Context, stored *storedReview) error {
 
 func (v *openView) needPatch() error {
 	if v.view.State != archive.StateReady {
-		return api.Errorf(http.StatusNotFound, "not_found", "the %s view has no patch: %s", v.view.Name, cmp.Or(v.view.Reason, v.view.State))
+		return model.Errorf(http.StatusNotFound, "not_found", "the %s view has no patch: %s", v.view.Name, cmp.Or(v.view.Reason, v.view.State))
 	}
 	return nil
 }

@@ -13,15 +13,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
 // statusClientGone is nginx's status for a request whose client has left, so that it does not count as a success.
 const statusClientGone = 499
 
-var errStopping = api.Errorf(http.StatusServiceUnavailable, api.ErrUnavailable.Code, "this server is stopping; try again shortly")
+var errStopping = model.Errorf(http.StatusServiceUnavailable, model.ErrUnavailable.Code, "this server is stopping; try again shortly")
 
 func (s *server) handleError(err error, c echo.Context) {
 	if c.Response().Committed {
@@ -40,7 +40,7 @@ func (s *server) handleError(err error, c echo.Context) {
 	}
 	adviseRetry(c, f)
 	if !wantsPage(c.Request().URL.Path) {
-		err = c.JSON(f.Status, map[string]*api.Error{"error": f})
+		err = c.JSON(f.Status, map[string]*model.Error{"error": f})
 	} else {
 		err = render(c, f.Status, views.ErrorPage(errorTitle(f.Status), sentence(f.Message), s.assets))
 	}
@@ -50,11 +50,11 @@ func (s *server) handleError(err error, c echo.Context) {
 }
 
 // adviseRetry says when to come back after a refusal that will pass.
-func adviseRetry(c echo.Context, refusal *api.Error) {
+func adviseRetry(c echo.Context, refusal *model.Error) {
 	switch {
 	case refusal.Status == http.StatusServiceUnavailable:
 		c.Response().Header().Set("Retry-After", outageRetryAfter)
-	case refusal.Status == http.StatusTooManyRequests, refusal == api.ErrAnalysing:
+	case refusal.Status == http.StatusTooManyRequests, refusal == model.ErrAnalysing:
 		c.Response().Header().Set("Retry-After", "1")
 	}
 }
@@ -65,26 +65,26 @@ func wantsPage(path string) bool {
 }
 
 // explain picks what the client learns of err. The text of an unexpected error goes only to the log.
-func (s *server) explain(err error) *api.Error {
-	if errors.Is(err, api.ErrUnavailable) {
+func (s *server) explain(err error) *model.Error {
+	if errors.Is(err, model.ErrUnavailable) {
 		s.log.Warn("storage cannot be reached", "error", err)
-		return api.ErrUnavailable
+		return model.ErrUnavailable
 	}
-	if refusal, ok := errors.AsType[*api.Error](err); ok {
+	if refusal, ok := errors.AsType[*model.Error](err); ok {
 		return refusal
 	}
 	if e, ok := errors.AsType[*driver.Error](err); ok {
-		return &api.Error{Status: engineStatus(e.Code), Code: e.Code, Message: e.Message}
+		return &model.Error{Status: engineStatus(e.Code), Code: e.Code, Message: e.Message}
 	}
 	if e, ok := errors.AsType[*echo.HTTPError](err); ok {
 		code := strings.ReplaceAll(strings.ToLower(http.StatusText(e.Code)), " ", "_")
-		return api.Errorf(e.Code, code, "this server has no route for that method and address")
+		return model.Errorf(e.Code, code, "this server has no route for that method and address")
 	}
 	s.log.Error("request failed", "error", err)
 	if isDiskFull(err) {
-		return api.Errorf(http.StatusInsufficientStorage, "storage_full", "the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
+		return model.Errorf(http.StatusInsufficientStorage, "storage_full", "the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
 	}
-	return api.Errorf(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
+	return model.Errorf(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
 }
 
 func isDiskFull(err error) bool {

@@ -12,8 +12,8 @@ import (
 	"github.com/bytedance/sonic"
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -64,7 +64,7 @@ func (s *server) events(c echo.Context) error {
 	if after := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("after")); after == "" {
 		stream.sent, err = s.store.LastEvent(ctx, stream.room)
 	} else if stream.sent, err = strconv.ParseInt(after, 10, 64); err != nil {
-		err = api.BadRequest("after and Last-Event-ID must be the id of an event")
+		err = model.BadRequest("after and Last-Event-ID must be the id of an event")
 	}
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (e *eventStream) choose(c echo.Context) (err error) {
 	return err
 }
 
-func (e *eventStream) next(ctx context.Context) ([]api.Event, error) {
+func (e *eventStream) next(ctx context.Context) ([]model.Event, error) {
 	if e.turn != nil {
 		return e.store.EventsOf(ctx, *e.turn, e.sent)
 	}
@@ -106,7 +106,7 @@ func (e *eventStream) run(ctx context.Context) error {
 	// The id lets a browser resume even if the connection drops before the first event.
 	err := e.send("retry: 1000\nid: %d\n\n", e.sent)
 	for err == nil {
-		if err = e.follow(ctx); !errors.Is(err, api.ErrUnavailable) {
+		if err = e.follow(ctx); !errors.Is(err, model.ErrUnavailable) {
 			break
 		}
 		select {
@@ -143,7 +143,7 @@ func (e *eventStream) catchUp(ctx context.Context) error {
 			return err
 		}
 		for _, event := range events {
-			if e.sent = event.ID; event.Type == api.EventTokenRevoked && e.visitor.Role != api.RoleOwner {
+			if e.sent = event.ID; event.Type == model.EventTokenRevoked && e.visitor.Role != model.RoleOwner {
 				continue
 			}
 			data, err := sonic.ConfigStd.Marshal(event)

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 
+	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/markdown"
 	"github.com/quire-review/quire/shared/page"
 	"github.com/quire-review/quire/static"
 	"github.com/quire-review/quire/views"

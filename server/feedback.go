@@ -13,30 +13,30 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 // maxInlineBytes is room for a comment's attachments in base64, also with a line break every 76 characters.
-const maxInlineBytes = api.MaxAttachmentBytes / 57 * 80
+const maxInlineBytes = model.MaxAttachmentBytes / 57 * 80
 
 func (s *server) feedbackRoutes() []route {
 	return []route{
-		{http.MethodPost, "/api/v1/reviews/:id/feedback", api.RoleComment, s.withReview(s.sendFeedback), plain},
-		{http.MethodPost, "/api/v1/comments/:id/forward", api.RoleOwner, s.forwardComment, plain},
-		{http.MethodGet, "/api/v1/feedback", api.RolePublish, s.getFeedback, compressed},
-		{http.MethodPost, "/api/v1/feedback/confirm", api.RolePublish, s.confirmFeedback, plain},
-		{http.MethodPost, "/api/v1/agent/comments", api.RolePublish, s.addAgentComment, bulky},
+		{http.MethodPost, "/api/v1/reviews/:id/feedback", model.RoleComment, s.withReview(s.sendFeedback), plain},
+		{http.MethodPost, "/api/v1/comments/:id/forward", model.RoleOwner, s.forwardComment, plain},
+		{http.MethodGet, "/api/v1/feedback", model.RolePublish, s.getFeedback, compressed},
+		{http.MethodPost, "/api/v1/feedback/confirm", model.RolePublish, s.confirmFeedback, plain},
+		{http.MethodPost, "/api/v1/agent/comments", model.RolePublish, s.addAgentComment, bulky},
 	}
 }
 
 // readSending takes a request without a body as one that sends now.
-func readSending(c echo.Context) (api.Sending, error) {
+func readSending(c echo.Context) (model.Sending, error) {
 	body, err := io.ReadAll(c.Request().Body)
 	if err != nil || len(bytes.TrimSpace(body)) == 0 {
-		return api.Sending{}, err
+		return model.Sending{}, err
 	}
-	return decodeJSON[api.Sending](body)
+	return decodeJSON[model.Sending](body)
 }
 
 func (s *server) sendFeedback(c echo.Context, review store.Review) error {
@@ -57,13 +57,13 @@ func (s *server) forwardComment(c echo.Context) error {
 	return reply(c, http.StatusOK, sent, err)
 }
 
-func feedbackQueryOf(query url.Values) (q api.FeedbackQuery, err error) {
-	q = api.FeedbackQuery{Room: query.Get("room"), Agent: query.Get("agent"), Repository: query.Get("repository"), Review: query.Get("review")}
+func feedbackQueryOf(query url.Values) (q model.FeedbackQuery, err error) {
+	q = model.FeedbackQuery{Room: query.Get("room"), Agent: query.Get("agent"), Repository: query.Get("repository"), Review: query.Get("review")}
 	seconds, err := strconv.ParseFloat(cmp.Or(query.Get("wait"), "0"), 64)
 	if valid := err == nil && seconds >= 0; !valid { // NaN fails every comparison
-		return q, api.BadRequest("wait must be a number of seconds")
+		return q, model.BadRequest("wait must be a number of seconds")
 	}
-	q.Wait = time.Duration(min(seconds, api.MaxFeedbackWait.Seconds()) * float64(time.Second))
+	q.Wait = time.Duration(min(seconds, model.MaxFeedbackWait.Seconds()) * float64(time.Second))
 	q.Queued, err = flag(query, "queued")
 	return q, err
 }
@@ -87,11 +87,11 @@ func (s *server) getFeedback(c echo.Context) error {
 		return err
 	})
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) { // a shutdown ends the wait as its time would
-		feedback, err = api.Feedback{Comments: []api.Remark{}}, nil
+		feedback, err = model.Feedback{Comments: []model.Remark{}}, nil
 	}
 	for i := range feedback.Comments {
 		remark := &feedback.Comments[i]
-		remark.URL = s.origin + api.ReviewPath(remark.Review)
+		remark.URL = s.origin + model.ReviewPath(remark.Review)
 		for j := range remark.Attachments {
 			remark.Attachments[j].URL = s.origin + remark.Attachments[j].URL
 		}
@@ -100,7 +100,7 @@ func (s *server) getFeedback(c echo.Context) error {
 }
 
 func (s *server) confirmFeedback(c echo.Context) error {
-	confirmation, err := readJSON[api.Confirmation](c)
+	confirmation, err := readJSON[model.Confirmation](c)
 	if err != nil {
 		return err
 	}
@@ -108,10 +108,10 @@ func (s *server) confirmFeedback(c echo.Context) error {
 }
 
 func (s *server) addAgentComment(c echo.Context) error {
-	if err := limitBody(c, maxInlineBytes+s.maxBody, api.ErrAttachmentsTooLarge); err != nil {
+	if err := limitBody(c, maxInlineBytes+s.maxBody, model.ErrAttachmentsTooLarge); err != nil {
 		return err
 	}
-	comment, err := readJSON[api.AgentComment](c)
+	comment, err := readJSON[model.AgentComment](c)
 	if err != nil {
 		return err
 	}

@@ -7,22 +7,22 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/server"
 )
 
 func TestACommentIsKeptUntilItsDeliveryIsConfirmed(t *testing.T) {
 	owner := newDesk(t)
 	agent := owner.as("publish", "ada")
-	id := owner.add(api.NewComment{Location: api.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}, Body: "why"})
-	if sent := owner.send(""); sent != (api.Sent{Count: 1, State: "sent"}) {
+	id := owner.add(model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}, Body: "why"})
+	if sent := owner.send(""); sent != (model.Sent{Count: 1, State: "sent"}) {
 		t.Errorf("got %+v", sent)
 	}
-	stale := agent.gets(api.FeedbackQuery{}, "why")
-	got, quote := stale[0], []api.QuotedLine{{Line: 1, Kind: "context", Text: "one"}, {Line: 2, Kind: "added", Text: "two"}}
+	stale := agent.gets(model.FeedbackQuery{}, "why")
+	got, quote := stale[0], []model.QuotedLine{{Line: 1, Kind: "context", Text: "one"}, {Line: 2, Kind: "added", Text: "two"}}
 	if got.Path != "a.txt" || got.Side != "after" || got.Line != 1 || got.EndLine != 2 || got.Author.Kind != "owner" ||
 		!reflect.DeepEqual(got.Quote, quote) || got.URL != owner.Origin+"/reviews/"+owner.review {
 		t.Errorf("got %+v", got)
@@ -37,14 +37,14 @@ func TestACommentIsKeptUntilItsDeliveryIsConfirmed(t *testing.T) {
 
 	owner.reply(id, "unread")
 	owner.send("")
-	agent.answer(api.AgentComment{ReplyTo: id, Body: "because"})
+	agent.answer(model.AgentComment{ReplyTo: id, Body: "because"})
 	owner.lists("why?:answered unread:sent because:posted")
 	agent.confirm(agent.gets(forAda, "why?>unread"))
-	agent.answer(api.AgentComment{ReplyTo: id, Resolved: new(true)})
+	agent.answer(model.AgentComment{ReplyTo: id, Resolved: new(true)})
 	owner.lists("why?:answered unread:answered because:posted (resolved)")
 
 	owner.edit(id, "how?")
-	agent.answer(api.AgentComment{ReplyTo: id, Resolved: new(true)})
+	agent.answer(model.AgentComment{ReplyTo: id, Resolved: new(true)})
 	agent.gets(forAda, "how?")
 }
 
@@ -56,18 +56,18 @@ func TestQueuedCommentsWaitForTheNextTurn(t *testing.T) {
 	owner.write("now")
 	owner.send("now")
 	owner.gets(forAda, "now")
-	owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada", Queued: true}, "afterwards now")
-	owner.answer(api.AgentComment{ReplyTo: owner.gets(forAda, "now")[0].ID, Body: "done"})
+	owner.gets(model.FeedbackQuery{Room: homeRoom, Agent: "ada", Queued: true}, "afterwards now")
+	owner.answer(model.AgentComment{ReplyTo: owner.gets(forAda, "now")[0].ID, Body: "done"})
 	owner.lists("afterwards:queued | now:answered done:posted")
 }
 
 func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
 	owner := newDesk(t)
 	guest, agent := owner.as("comment", ""), owner.as("publish", "ada")
-	everything := api.FeedbackQuery{Queued: true}
+	everything := model.FeedbackQuery{Queued: true}
 	file := guest.upload("f", "", "bytes")
 	id := guest.write("guest", file.ID)
-	if sent := guest.send("now"); sent != (api.Sent{Count: 1, State: "held"}) {
+	if sent := guest.send("now"); sent != (model.Sent{Count: 1, State: "held"}) {
 		t.Errorf("got %+v", sent)
 	}
 	owner.as("read", "").lists("guest:held")
@@ -75,17 +75,17 @@ func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
 	agent.gets(everything, "")
 	expect(t, agent.Do("GET", file.URL, ""), "404 not_found")
 	expect(t, agent.Do("POST", "/api/v1/agent/comments", `{"reply_to":"`+id+`","resolved":true}`), "404 not_found")
-	agent.confirm([]api.Remark{{Receipt: api.Receipt{ID: id, Version: 1}}})
+	agent.confirm([]model.Remark{{Receipt: model.Receipt{ID: id, Version: 1}}})
 
 	owner.reply(id, "owner")
 	owner.send("")
 	agent.gets(everything, "owner")
 	agent.lists("owner:sent")
-	if resolved := agent.answer(api.AgentComment{ReplyTo: id, Resolved: new(false)}); resolved.Body != "" {
+	if resolved := agent.answer(model.AgentComment{ReplyTo: id, Resolved: new(false)}); resolved.Body != "" {
 		t.Errorf("reopening showed %q", resolved.Body)
 	}
 
-	servertest.JSON[api.Sent](owner.Site, 200, "POST", "/api/v1/comments/"+id+"/forward", "")
+	servertest.JSON[model.Sent](owner.Site, 200, "POST", "/api/v1/comments/"+id+"/forward", "")
 	agent.gets(everything, "guest guest>owner")
 	expect(t, agent.Do("GET", file.URL, ""), "200")
 	guest.edit(id, "swapped")
@@ -98,16 +98,16 @@ func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
 func TestFeedbackNamesLinesAsInTheLatestTurn(t *testing.T) {
 	owner := newDesk(t)
 	publish := func(lines string) string {
-		return owner.Publish(api.Publication{Room: homeRoom, Agent: "ada"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n"+lines))
+		return owner.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n"+lines))
 	}
 	first := owner.at(publish("+one\n+two\n+three\n"))
-	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 2}, Body: "why"})
-	first.add(api.NewComment{Location: api.Location{Path: "a"}, Body: "file"})
-	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 3}, Body: "gone"})
-	first.add(api.NewComment{Location: api.Location{Path: "a", Line: 1}, Body: "top"})
+	first.add(model.NewComment{Location: model.Location{Path: "a", Line: 2}, Body: "why"})
+	first.add(model.NewComment{Location: model.Location{Path: "a"}, Body: "file"})
+	first.add(model.NewComment{Location: model.Location{Path: "a", Line: 3}, Body: "gone"})
+	first.add(model.NewComment{Location: model.Location{Path: "a", Line: 1}, Body: "top"})
 	first.send("")
 	publish("+zero\n+one\n+two\n")
-	all := owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada"}, "why file gone top")
+	all := owner.gets(model.FeedbackQuery{Room: homeRoom, Agent: "ada"}, "why file gone top")
 	if all[1].Line != 0 || all[2].Line != 3 || all[3].Line != 2 {
 		t.Errorf("got the lines %d, %d and %d, want 0, 3 and 2", all[1].Line, all[2].Line, all[3].Line)
 	}
@@ -120,16 +120,16 @@ func TestFeedbackReachesOnlyItsAgent(t *testing.T) {
 	owner := newDesk(t)
 	id := owner.write("for-ada")
 	owner.send("")
-	elsewhere := owner.at(owner.Publish(api.Publication{Room: homeRoom, Agent: "ada", Repository: "docs"}, []byte(servertest.Patch)))
+	elsewhere := owner.at(owner.Publish(model.Publication{Room: homeRoom, Agent: "ada", Repository: "docs"}, []byte(servertest.Patch)))
 	elsewhere.write("on-docs")
 	owner.send("")
 	remarks := owner.gets(forAda, "for-ada")
 	elsewhere.send("")
 	owner.gets(forAda, "for-ada on-docs")
-	owner.gets(api.FeedbackQuery{Room: homeRoom, Agent: "ada", Repository: "docs"}, "on-docs")
+	owner.gets(model.FeedbackQuery{Room: homeRoom, Agent: "ada", Repository: "docs"}, "on-docs")
 
 	bob := owner.as("publish", "bob").at(turn(owner.Site, homeRoom, "bob", ""))
-	bob.gets(api.FeedbackQuery{}, "")
+	bob.gets(model.FeedbackQuery{}, "")
 	bob.confirm(remarks)
 	expect(t, bob.Do("GET", "/api/v1/feedback?agent=ada", ""), "403 forbidden")
 	expect(t, bob.Do("GET", "/api/v1/feedback?review="+owner.review, ""), "403 forbidden")
@@ -170,12 +170,12 @@ func TestWhatEndsAWait(t *testing.T) {
 			stopping, stop := context.WithCancel(t.Context())
 			defer stop()
 			owner, checks := waitingDesk(t, stopping.Done())
-			token, err := owner.client.CreateToken(t.Context(), api.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"})
+			token, err := owner.client.CreateToken(t.Context(), model.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"})
 			owner.Must(err)
 			ended := make(chan string, 1)
 			go func() {
-				got, err := client.InProcess(owner.Handler, owner.Origin, token.Secret).Feedback(t.Context(), api.FeedbackQuery{Wait: time.Hour})
-				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, api.StatusOf(err))
+				got, err := client.InProcess(owner.Handler, owner.Origin, token.Secret).Feedback(t.Context(), model.FeedbackQuery{Wait: time.Hour})
+				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, model.StatusOf(err))
 			}()
 			<-checks
 			guest, bob := owner.as("comment", ""), owner.at(turn(owner.Site, homeRoom, "bob", ""))

@@ -5,13 +5,13 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
 
 func (s *server) cards(c echo.Context, shell *views.Shell, at address, filter store.Filter) (views.Feed, error) {
-	return s.feed(c, shell, at, filter, func(review *api.Review) views.Card { return cardOf(callerOf(c), review, at) })
+	return s.feed(c, shell, at, filter, func(review *model.Review) views.Card { return cardOf(callerOf(c), review, at) })
 }
 
 func (s *server) homePage(c echo.Context) error {

@@ -3,15 +3,15 @@ package server_test
 import (
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 	fox := browsertest.NewFirefox(t)
 	s := servertest.Start(t, servertest.Options{})
-	d := deskAt(s, s.Publish(api.Publication{Room: homeRoom, Agent: "ada"}, []byte(codemod(3))))
+	d := deskAt(s, s.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, []byte(codemod(3))))
 	fox.Navigate(s.Origin + "/reviews/" + d.review + "?key=" + s.Key)
 	fox.Wait(`document.querySelector('[data-comments="ready"]')`)
 
@@ -32,7 +32,7 @@ func TestBrowserFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 
 	d.confirm(d.gets(forAda, "Not this"))
 	fox.Wait(`document.querySelector(".comment .badge").textContent === "Delivered"`)
-	if at := d.threads()[0].Origin; at.Path != "c/long.go" || at.Side != api.SideAfter || at.Line != 3001 {
+	if at := d.threads()[0].Origin; at.Path != "c/long.go" || at.Side != model.SideAfter || at.Line != 3001 {
 		t.Errorf("the comment is at %+v", at)
 	}
 }

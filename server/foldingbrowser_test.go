@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/gittest"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // numberedLines repeats a line, with the numbers from 1 in the place of each #.

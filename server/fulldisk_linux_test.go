@@ -6,10 +6,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/datadir"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestAFullDiskLosesNothing(t *testing.T) {
@@ -21,7 +21,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = syscall.Unmount(folder, syscall.MNT_DETACH) })
 	s := servertest.Start(t, servertest.Options{Dir: datadir.Dir(folder)})
-	kept := s.Publish(api.Publication{Room: homeRoom}, []byte(servertest.Patch))
+	kept := s.Publish(model.Publication{Room: homeRoom}, []byte(servertest.Patch))
 	filler := filepath.Join(folder, "filler")
 	if os.WriteFile(filler, make([]byte, size), 0o600) == nil {
 		t.Fatal("the disk did not fill")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 func (s *server) monitoringRoutes() []route {
-	scraper := api.RoleOwner
+	scraper := model.RoleOwner
 	if s.publicMetrics {
 		scraper = anyone
 	}
@@ -43,7 +43,7 @@ func (s *server) health(c echo.Context) error {
 		return c.JSON(http.StatusOK, echo.Map{"status": "ok"})
 	}
 	c.Response().Header().Set("Retry-After", outageRetryAfter)
-	return c.JSON(http.StatusServiceUnavailable, echo.Map{"status": "unavailable", "down": down, "error": api.ErrUnavailable})
+	return c.JSON(http.StatusServiceUnavailable, echo.Map{"status": "unavailable", "down": down, "error": model.ErrUnavailable})
 }
 
 // check sends the part's name if it is down. Anyone may ask, so all who ask at once share one ping.

@@ -6,15 +6,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/carry"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 func (s *server) importRoutes() []route {
 	return []route{
-		{http.MethodPost, "/api/v1/reviews/:id/comments/import", api.RoleComment, s.withReview(s.importInto), bulky},
-		{http.MethodPost, "/api/v1/comments/import", api.RoleComment, s.importWhereItFits, bulky},
+		{http.MethodPost, "/api/v1/reviews/:id/comments/import", model.RoleComment, s.withReview(s.importInto), bulky},
+		{http.MethodPost, "/api/v1/comments/import", model.RoleComment, s.importWhereItFits, bulky},
 	}
 }
 
@@ -40,7 +40,7 @@ func (s *server) importWhereItFits(c echo.Context) error {
 
 func (s *server) importComments(c echo.Context, review store.Review, file carry.File) error {
 	result, err := s.hub.ImportComments(c.Request().Context(), callerOf(c), review, file)
-	result.URL = s.origin + api.ReviewPath(review.ID)
+	result.URL = s.origin + model.ReviewPath(review.ID)
 	return reply(c, http.StatusOK, result, err)
 }
 

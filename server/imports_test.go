@@ -12,10 +12,10 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // A depot is a review, and a comments file about it.
@@ -28,7 +28,7 @@ type depot struct {
 func newDepot(t *testing.T) *depot {
 	t.Helper()
 	s := servertest.Start(t, servertest.Options{})
-	d := &depot{Site: s, id: s.Publish(api.Publication{Room: "shop", Agent: "first"}, []byte(servertest.Patch))}
+	d := &depot{Site: s, id: s.Publish(model.Publication{Room: "shop", Agent: "first"}, []byte(servertest.Patch))}
 	d.at = "/api/v1/reviews/" + d.id
 	views, err := carry.ViewsOf(t.Context(), d.Hub.Driver.Open(d.download("")))
 	s.Must(err)
@@ -43,9 +43,9 @@ func (d *depot) download(query string) driver.Source {
 }
 
 func (d *depot) write(id, replyTo, body string) {
-	place := &api.Place{Location: api.Location{View: "contribution", Path: "a.txt", Side: "after", Line: 2, EndLine: 2}}
+	place := &model.Place{Location: model.Location{View: "contribution", Path: "a.txt", Side: "after", Line: 2, EndLine: 2}}
 	d.file.Comments = append(d.file.Comments, carry.Comment{
-		ID: id, Author: "Reader", ReplyTo: replyTo, Body: body, Place: place, Quote: []api.QuotedLine{{Line: 2, Text: "two"}},
+		ID: id, Author: "Reader", ReplyTo: replyTo, Body: body, Place: place, Quote: []model.QuotedLine{{Line: 2, Text: "two"}},
 	})
 }
 
@@ -63,8 +63,8 @@ func (d *depot) wantImport(saved string, imported, skipped int) {
 	}
 }
 
-func (d *depot) threads() []api.Thread {
-	return servertest.JSON[api.Threads](d.Site, 200, "GET", d.at+"/comments", "").Threads
+func (d *depot) threads() []model.Thread {
+	return servertest.JSON[model.Threads](d.Site, 200, "GET", d.at+"/comments", "").Threads
 }
 
 func (d *depot) wantThreads(want string) {
@@ -94,10 +94,10 @@ func TestImportMergesOnce(t *testing.T) {
 	}
 	running.Wait()
 	thread := d.threads()[0]
-	if first := thread.Comments[0]; imported.Load() != 2 || first.State != api.CommentDraft || first.Author.Name != "Reader (imported)" || thread.Place.Line != 2 {
+	if first := thread.Comments[0]; imported.Load() != 2 || first.State != model.CommentDraft || first.Author.Name != "Reader (imported)" || thread.Place.Line != 2 {
 		t.Errorf("%d imported, as %+v", imported.Load(), thread)
 	}
-	if waiting := servertest.JSON[api.Feedback](d.Site, 200, "GET", "/api/v1/feedback?queued=1&review="+d.id, ""); len(waiting.Comments) > 0 {
+	if waiting := servertest.JSON[model.Feedback](d.Site, 200, "GET", "/api/v1/feedback?queued=1&review="+d.id, ""); len(waiting.Comments) > 0 {
 		t.Errorf("the agent got %+v", waiting)
 	}
 
@@ -175,13 +175,13 @@ func TestImportRefusesWhole(t *testing.T) {
 			t.Errorf("got %d %s, want a refusal with %q", got.Status, got.Body, cause)
 		}
 	}
-	twin := d.Publish(api.Publication{Room: "other"}, []byte(servertest.Patch))
+	twin := d.Publish(model.Publication{Room: "other"}, []byte(servertest.Patch))
 	if got := d.Do("POST", "/api/v1/comments/import", good); got.Status != http.StatusConflict || !strings.Contains(got.Body, twin) {
 		t.Errorf("with two such reviews: %d %s", got.Status, got.Body)
 	}
 	d.wantThreads("[]")
 
-	d.Site = d.As(d.Token(api.TokenRequest{Room: "shop", Role: "comment"}))
+	d.Site = d.As(d.Token(model.TokenRequest{Room: "shop", Role: "comment"}))
 	d.wantImport(good, 2, 0) // a guest knows of only one
 }
 
@@ -189,14 +189,14 @@ func TestDownloadWithComments(t *testing.T) {
 	d := newDepot(t)
 	plain := d.Do("GET", d.at+"/archive", "")
 	upload := func(size int, head string) string {
-		return servertest.JSON[api.Attachment](d.Site, 201, "POST", d.at+"/attachments?name=n", head+strings.Repeat("\x00", size)).ID
+		return servertest.JSON[model.Attachment](d.Site, 201, "POST", d.at+"/attachments?name=n", head+strings.Repeat("\x00", size)).ID
 	}
 	small, large, other := upload(10, "GIF89a"), upload(carry.MaxImageBytes, "GIF89a"), upload(10, "text")
 	d.Do("POST", d.at+"/comments", fmt.Sprintf(`{"path":"a.txt","line":2,"body":"public","attachments":[%q,%q,%q]}`, large, small, other))
 	d.Do("POST", d.at+"/feedback", "")
 	d.Do("POST", d.at+"/comments", `{"body":"the owner's draft"}`)
 	owner := d.Site
-	d.Site = d.As(d.Token(api.TokenRequest{Room: "shop", Role: "comment"}))
+	d.Site = d.As(d.Token(model.TokenRequest{Room: "shop", Role: "comment"}))
 	d.Do("POST", d.at+"/comments", `{"body":"the guest's draft"}`)
 
 	extended := d.download("?comments=1")
@@ -219,7 +219,7 @@ func TestDownloadWithComments(t *testing.T) {
 	}
 
 	d.Site = owner
-	d.id = d.Publish(api.Publication{Room: "elsewhere"}, []byte(extended.Key))
+	d.id = d.Publish(model.Publication{Room: "elsewhere"}, []byte(extended.Key))
 	d.at = "/api/v1/reviews/" + d.id
 	d.wantThreads("[]")
 	if page := d.Do("GET", "/reviews/"+d.id, "").Body; !strings.Contains(page, "carries comments") {
@@ -227,7 +227,7 @@ func TestDownloadWithComments(t *testing.T) {
 	}
 	again, err := carry.SectionOf(t.Context(), d.Hub.Driver.Open(d.download("?comments=1")))
 	d.Must(err)
-	if got, want := again.Threads[0].Comments[0].Author, (api.Author{Kind: "guest", Name: "Owner (from the archive)"}); got != want {
+	if got, want := again.Threads[0].Comments[0].Author, (model.Author{Kind: "guest", Name: "Owner (from the archive)"}); got != want {
 		t.Errorf("an inherited comment is by %+v, want %+v", got, want)
 	}
 }

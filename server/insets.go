@@ -12,8 +12,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
@@ -40,7 +40,7 @@ func effortFor(r *http.Request) hub.Effort {
 // addComments links a page to its comments, and sets those of its rows among them. The rows must not change after it.
 func (s *server) addComments(c echo.Context, review store.Review, v *openView, viewer *views.Review) error {
 	at, sheet := commentsAddressOf(review.ID, v.at, v.view.Name), sheet{blocks: viewer.Blocks, split: v.split, ends: map[*views.Block]map[int64]int{}}
-	found, err := s.hub.ThreadsAt(c.Request().Context(), callerOf(c), review, v.view.Name, effortFor(c.Request()), func(place *api.Place) bool {
+	found, err := s.hub.ThreadsAt(c.Request().Context(), callerOf(c), review, v.view.Name, effortFor(c.Request()), func(place *model.Place) bool {
 		block, _ := sheet.spotOf(place)
 		return block != nil
 	})
@@ -48,7 +48,7 @@ func (s *server) addComments(c echo.Context, review store.Review, v *openView, v
 		return err
 	}
 	viewer.Comments = &views.CommentLinks{Total: found.Total, List: at.with(), Omitted: !sheet.insert(at, found.Threads) || found.Partial}
-	if query := c.QueryParams(); len(viewer.Blocks) > 0 && (query.Has("path") || query.Has("file")) && callerOf(c).Role.Includes(api.RoleComment) {
+	if query := c.QueryParams(); len(viewer.Blocks) > 0 && (query.Has("path") || query.Has("file")) && callerOf(c).Role.Includes(model.RoleComment) {
 		offerLinkedRow(viewer.Comments, at, &viewer.Blocks[0], query.Get("offset"))
 	}
 	return nil
@@ -64,9 +64,9 @@ func offerLinkedRow(links *views.CommentLinks, at commentsAddress, block *views.
 	links.Subject = "this file"
 	for _, row := range rowOpening.FindAllStringSubmatch(block.Rows, 6) { // side by side, a row has up to three pairs
 		if row[1] == offset && row[3] != "" {
-			side, line, links.Subject = api.SideAfter, row[3], "line "+row[3]
+			side, line, links.Subject = model.SideAfter, row[3], "line "+row[3]
 		} else if row[1] == offset && row[2] != "" {
-			side, line, links.Subject = api.SideBefore, row[2], "old line "+row[2]
+			side, line, links.Subject = model.SideBefore, row[2], "old line "+row[2]
 		}
 	}
 	links.List = at.with("path", block.File.Path, "file", strconv.Itoa(block.File.Index), "side", side, "line", line)
@@ -80,7 +80,7 @@ type sheet struct {
 }
 
 // spotOf returns the block and the byte of its rows at which a thread stands, or nil if that is not on the page.
-func (s *sheet) spotOf(place *api.Place) (*views.Block, int) {
+func (s *sheet) spotOf(place *model.Place) (*views.Block, int) {
 	i := slices.IndexFunc(s.blocks, func(b views.Block) bool { return place != nil && place.File != nil && b.File.Index == *place.File })
 	if i < 0 {
 		return nil, 0
@@ -111,7 +111,7 @@ func (s *sheet) endsIn(block *views.Block) map[int64]int {
 }
 
 // insert reports whether all threads had room.
-func (s *sheet) insert(at commentsAddress, threads []api.Thread) (whole bool) {
+func (s *sheet) insert(at commentsAddress, threads []model.Thread) (whole bool) {
 	whole = true
 	bytesLeft := maxInsetBytes
 	for i := range threads {

@@ -10,15 +10,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // A room's name may hold slashes, so these routes read their paths from the end.
 func (s *server) letagentsRoutes() []route {
 	return []route{
-		{http.MethodPost, "/rooms/*", api.RolePublish, s.postToRoom, plain},
-		{http.MethodGet, "/rooms/*", api.RoleRead, s.getWorkPage, plain},
+		{http.MethodPost, "/rooms/*", model.RolePublish, s.postToRoom, plain},
+		{http.MethodGet, "/rooms/*", model.RoleRead, s.getWorkPage, plain},
 	}
 }
 
@@ -37,7 +37,7 @@ func (s *server) postToRoom(c echo.Context) error {
 	if room == "" || action != "messages" && action != "agent-work" {
 		return echo.ErrNotFound
 	}
-	p := api.Publication{Room: room}
+	p := model.Publication{Room: room}
 	if err := hub.Check(callerOf(c), &p); err != nil {
 		return err
 	}
@@ -47,12 +47,12 @@ func (s *server) postToRoom(c echo.Context) error {
 	return s.postWork(c, p)
 }
 
-func (s *server) postMessage(c echo.Context, p api.Publication) error {
+func (s *server) postMessage(c echo.Context, p model.Publication) error {
 	message, err := readJSON[struct {
 		Text     string `json:"text"`
 		ClientID string `json:"client_message_id"`
 	}](c)
-	if err = cmp.Or(err, api.CheckName("client_message_id", message.ClientID), api.CheckText("text", message.Text, api.MaxSummaryBytes)); err != nil {
+	if err = cmp.Or(err, model.CheckName("client_message_id", message.ClientID), model.CheckText("text", message.Text, model.MaxSummaryBytes)); err != nil {
 		return err
 	}
 	p.Summary, p.IdempotencyKey = message.Text, message.ClientID
@@ -76,7 +76,7 @@ type workReply struct {
 	UpdatedAt time.Time       `json:"updated_at"`
 }
 
-func (s *server) postWork(c echo.Context, p api.Publication) error {
+func (s *server) postWork(c echo.Context, p model.Publication) error {
 	request, err := readJSON[workRequest](c)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (s *server) postWork(c echo.Context, p api.Publication) error {
 	digits, isMessage := strings.CutPrefix(request.Message, messagePrefix)
 	number, err := strconv.ParseInt(digits, 10, 64)
 	if !isMessage || err != nil {
-		return api.BadRequest("source_message_id must be the id of a message, such as msg_1")
+		return model.BadRequest("source_message_id must be the id of a message, such as msg_1")
 	}
 	work, err := s.store.WorkOfMessage(c.Request().Context(), p.Room, p.Agent, number)
 	if err != nil {
@@ -103,8 +103,8 @@ func (s *server) getWorkPage(c echo.Context) error {
 	switch {
 	case action != "agent-work":
 		return echo.ErrNotFound
-	case !callerOf(c).In(room) || api.CheckRoom(room) != nil:
-		return api.NotFound("work")
+	case !callerOf(c).In(room) || model.CheckRoom(room) != nil:
+		return model.NotFound("work")
 	}
 	work, err := s.store.WorkOfAttempt(c.Request().Context(), room, attempt)
 	if err != nil {
@@ -112,7 +112,7 @@ func (s *server) getWorkPage(c echo.Context) error {
 	}
 	index, err := strconv.Atoi(c.QueryParam("review_page"))
 	if err != nil || index < 0 {
-		return api.BadRequest("review_page must be a whole number from 0")
+		return model.BadRequest("review_page must be a whole number from 0")
 	}
 	status, page, err := s.hub.WorkPage(c.Request().Context(), work, index)
 	return reply(c, http.StatusOK, map[string]any{"status": status, "page": page}, err)

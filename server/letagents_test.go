@@ -15,11 +15,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/gittest"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/letagents"
 )
@@ -38,7 +38,7 @@ type workClient struct {
 
 func startWork(t *testing.T) *workClient {
 	site := servertest.Start(t, servertest.Options{})
-	c := &workClient{Site: site.As(site.Token(api.TokenRequest{Room: workRoom, Role: api.RolePublish, Agent: "oracle"}))}
+	c := &workClient{Site: site.As(site.Token(model.TokenRequest{Room: workRoom, Role: model.RolePublish, Agent: "oracle"}))}
 	for _, status := range []int{http.StatusCreated, http.StatusOK} {
 		if got := servertest.JSON[map[string]string](c.Site, status, "POST", workPath+"/messages", workNote); got["id"] != "msg_1" {
 			t.Fatalf("got %v", got)
@@ -81,9 +81,9 @@ func (c *workClient) fetch(status int, text string) {
 	c.expect("GET", "/agent-work/"+c.attempt+"?review_page=1", "", status, text)
 }
 
-func onlyWorkReview(site *servertest.Site) api.Review {
+func onlyWorkReview(site *servertest.Site) model.Review {
 	site.T.Helper()
-	reviews := servertest.JSON[api.Reviews](site, http.StatusOK, "GET", "/api/v1/reviews", "").Reviews
+	reviews := servertest.JSON[model.Reviews](site, http.StatusOK, "GET", "/api/v1/reviews", "").Reviews
 	if len(reviews) != 1 {
 		site.T.Fatalf("got %d reviews", len(reviews))
 	}
@@ -177,9 +177,9 @@ func TestLetagentsRefusals(t *testing.T) {
 	c.expect("POST", "/agent-work", `{"source_message_id":"msg_1","summary":{}}`, 400, "summary")
 	c.expect("POST", "/messages", strings.Replace(workNote, "private", "public", 1), 409, "another text")
 	c.send(nil, 201, "created")
-	peer := workClient{Site: c.As(c.Token(api.TokenRequest{Room: workRoom, Role: api.RolePublish, Agent: "peer"}))}
+	peer := workClient{Site: c.As(c.Token(model.TokenRequest{Room: workRoom, Role: model.RolePublish, Agent: "peer"}))}
 	peer.send(nil, 403, "did not send")
-	stranger := workClient{c.As(c.Token(api.TokenRequest{Room: "other", Role: api.RolePublish, Agent: "oracle"})), c.attempt}
+	stranger := workClient{c.As(c.Token(model.TokenRequest{Room: "other", Role: model.RolePublish, Agent: "oracle"})), c.attempt}
 	stranger.send(nil, 403, "other")
 	stranger.fetch(404, "no such work")
 	if reply := stranger.Do("POST", "/rooms/other/messages", workNote); !strings.Contains(reply.Body, `"msg_1"`) {
@@ -221,7 +221,7 @@ func TestLetagentsClientPublishes(t *testing.T) {
 		repo.Write("first", "1\n")
 		repo.Commit("first")
 		site.Must(os.WriteFile(source, []byte(workNoise(lines)), 0o600))
-		token := site.Token(api.TokenRequest{Room: workRoom, Role: api.RolePublish, Agent: "oracle"})
+		token := site.Token(model.TokenRequest{Room: workRoom, Role: model.RolePublish, Agent: "oracle"})
 		out, err := exec.CommandContext(t.Context(), "node", filepath.Join(reference, "letagents", "oracle.mjs"),
 			"publish", site.Origin, token, workRoom, repo.Dir, "cp '"+source+"' a; cp a b").CombinedOutput()
 		var result map[string]any

@@ -13,10 +13,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -97,7 +97,7 @@ func TestBrowserHoldsItsCardAndCatchesUp(t *testing.T) {
 	for range 21 {
 		publishTurn(s, "r", "ada", "Old")
 	}
-	token, err := s.Hub.Store.CreateToken(t.Context(), api.TokenRequest{Room: "r", Role: api.RoleRead})
+	token, err := s.Hub.Store.CreateToken(t.Context(), model.TokenRequest{Room: "r", Role: model.RoleRead})
 	s.Must(err)
 	tab.Do(chromedp.Navigate(s.Origin + "/r/r?key=" + token.Secret))
 	tab.Wait(listening)

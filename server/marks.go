@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -23,9 +23,9 @@ type markList struct {
 func (s *server) markRoutes() []route {
 	const marks = "/api/v1/reviews/:id/viewed"
 	return []route{
-		{http.MethodGet, marks, api.RoleRead, s.listMarks, compressed},
-		{http.MethodPut, marks, api.RoleRead, s.setMarks, plain},
-		{http.MethodDelete, marks, api.RoleRead, s.setMarks, plain},
+		{http.MethodGet, marks, model.RoleRead, s.listMarks, compressed},
+		{http.MethodPut, marks, model.RoleRead, s.setMarks, plain},
+		{http.MethodDelete, marks, model.RoleRead, s.setMarks, plain},
 	}
 }
 
@@ -58,7 +58,7 @@ func (s *server) setMarks(c echo.Context) error {
 
 func checkMarks(marks []store.Mark) error {
 	if len(marks) == 0 || len(marks) > maxMarksAtOnce {
-		return api.BadRequest("marks must list from 1 to 5,000 marks")
+		return model.BadRequest("marks must list from 1 to 5,000 marks")
 	}
 	for _, mark := range marks {
 		if err := checkMark(mark); err != nil {
@@ -72,11 +72,11 @@ func checkMark(mark store.Mark) error {
 	key := mark.Fingerprint + mark.Place
 	switch {
 	case mark.Path == "" || len(mark.Path) > maxMarkedPathBytes:
-		return api.BadRequest("a mark needs a path of at most 16 KiB")
+		return model.BadRequest("a mark needs a path of at most 16 KiB")
 	case (mark.Fingerprint == "") == (mark.Place == "") || len(key) > maxMarkKeyBytes:
-		return api.BadRequest("a mark needs either a fingerprint or a place, of at most 128 bytes")
+		return model.BadRequest("a mark needs either a fingerprint or a place, of at most 128 bytes")
 	case strings.ContainsRune(mark.Path+key, 0):
-		return api.BadRequest("a mark cannot hold a NUL character")
+		return model.BadRequest("a mark cannot hold a NUL character")
 	}
 	return nil
 }

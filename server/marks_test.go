@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 const (
@@ -44,10 +44,10 @@ func wantMarks(s *servertest.Site, when, review string, want ...string) {
 func TestMarksBelongToAPersonInARepository(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	turn := func(room, agent, repository string) string {
-		return s.Publish(api.Publication{Room: room, Agent: agent, Repository: repository}, []byte(servertest.Patch))
+		return s.Publish(model.Publication{Room: room, Agent: agent, Repository: repository}, []byte(servertest.Patch))
 	}
 	first := turn("shop", "one", "web")
-	reader := s.As(s.Token(api.TokenRequest{Room: "shop", Role: api.RoleRead}))
+	reader := s.As(s.Token(model.TokenRequest{Room: "shop", Role: model.RoleRead}))
 	sendMarks(reader, "PUT", first, textMark, textMark, otherMark, placeMark)
 	later := turn("shop", "two", "web")
 

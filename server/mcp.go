@@ -11,9 +11,9 @@ import (
 	"github.com/bytedance/sonic"
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/agent/mcpserver"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/mcpserver"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // mcpRoutes admits any role: each tool calls the API with the caller's own token, and is checked there.
@@ -34,15 +34,15 @@ func (s *server) mcpRoutes() []route {
 		once.Do(func() { tools = s.newMCPHandler(c.Echo()) })
 		return serveNested(c, tools)
 	}
-	return []route{{http.MethodPost, "/mcp", api.RoleRead, serve, bulky}}
+	return []route{{http.MethodPost, "/mcp", model.RoleRead, serve, bulky}}
 }
 
 // readMCPCall allows a large body only for attachments, and only from a caller who may write them.
 func (s *server) readMCPCall(c echo.Context) ([]byte, error) {
 	tooLarge := bodyTooLarge("a request's body", s.maxBody)
 	limit, pastLimit := s.maxBody, tooLarge
-	if callerOf(c).Role.Includes(api.RolePublish) {
-		limit, pastLimit = limit+maxInlineBytes, api.ErrAttachmentsTooLarge
+	if callerOf(c).Role.Includes(model.RolePublish) {
+		limit, pastLimit = limit+maxInlineBytes, model.ErrAttachmentsTooLarge
 	}
 	if err := limitBody(c, limit, pastLimit); err != nil {
 		return nil, err

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/mcpserver/mcptest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/mcptest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/server"
 )
 
 // toolProbes has, for every tool, its least role, a call that succeeds in the furnished home room, and words of its result.
 var toolProbes = map[string]struct {
-	role       api.Role
+	role       model.Role
 	args, want string
 }{
 	"list_reviews":            {"read", "room_id={room} worker_id=first", "a secret summary"},
@@ -43,21 +43,21 @@ func toolArgs(pairs string) mcptest.Args {
 	return args
 }
 
-func mcpAs(t *testing.T, s *servertest.Site, room string, role api.Role) mcptest.Client {
+func mcpAs(t *testing.T, s *servertest.Site, room string, role model.Role) mcptest.Client {
 	t.Helper()
-	if role == api.RoleOwner {
+	if role == model.RoleOwner {
 		return mcptest.OverHTTP(t, s.Origin, s.Key, "")
 	}
-	return mcptest.OverHTTP(t, s.Origin, s.Token(api.TokenRequest{Room: room, Role: role}), "")
+	return mcptest.OverHTTP(t, s.Origin, s.Token(model.TokenRequest{Room: room, Role: role}), "")
 }
 
 func TestMCPEveryToolHasAProbe(t *testing.T) {
-	tools := mcpAs(t, servertest.Start(t, servertest.Options{}), "", api.RoleOwner).Tools()
+	tools := mcpAs(t, servertest.Start(t, servertest.Options{}), "", model.RoleOwner).Tools()
 	if len(tools) != len(toolProbes) {
 		t.Errorf("got %d tools, want %d", len(tools), len(toolProbes))
 	}
 	for name, tool := range tools {
-		if p, known := toolProbes[name]; !known || tool.Annotations.ReadOnlyHint != (p.role == api.RoleRead) {
+		if p, known := toolProbes[name]; !known || tool.Annotations.ReadOnlyHint != (p.role == model.RoleRead) {
 			t.Errorf("%s has no probe, or the wrong hint: %+v", name, tool.Annotations)
 		}
 	}
@@ -69,11 +69,11 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 			t.Parallel()
 			s := servertest.Start(t, servertest.Options{})
 			args := toolArgs(furnish(s).Replace(p.args))
-			neighbour := mcpAs(t, s, "team", api.RolePublish)
+			neighbour := mcpAs(t, s, "team", model.RolePublish)
 			absent, _ := neighbour.Try(tool, toolArgs(strings.NewReplacer("{room}", "nowhere", "{review}", "none", "{comment}", "none", "{attachment}", "none").Replace(p.args)))
 			neighbour.Refuse(tool, args, absent)
-			for _, role := range []api.Role{"read", "comment", "publish", "owner"} {
-				if role == api.RoleOwner && p.role != api.RoleRead { // the owner needs things as they were
+			for _, role := range []model.Role{"read", "comment", "publish", "owner"} {
+				if role == model.RoleOwner && p.role != model.RoleRead { // the owner needs things as they were
 					s = servertest.Start(t, servertest.Options{})
 					args = toolArgs(furnish(s).Replace(p.args))
 				}
@@ -90,9 +90,9 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 
 func TestMCPThroughAPublicURLAndItsLimits(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{Server: server.Config{PublicURL: "https://quire.example", MaxBodyBytes: 4096}})
-	id := s.Publish(api.Publication{Room: "shop"}, []byte(servertest.Patch))
+	id := s.Publish(model.Publication{Room: "shop"}, []byte(servertest.Patch))
 	for _, host := range []string{"quire.example", ""} {
-		got := mcptest.Call[api.Reviews](mcptest.OverHTTP(t, s.Origin, s.Key, host), "list_reviews", nil)
+		got := mcptest.Call[model.Reviews](mcptest.OverHTTP(t, s.Origin, s.Key, host), "list_reviews", nil)
 		if len(got.Reviews) != 1 || got.Reviews[0].URL != "https://quire.example/reviews/"+id {
 			t.Errorf("host %q: got %+v", host, got)
 		}
@@ -121,8 +121,8 @@ func TestMCPPagingLosesNothing(t *testing.T) {
 		fmt.Fprint(&paths, "f", i)
 	}
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(api.Publication{Room: "shop"}, fmt.Appendf(nil, "%sdiff --git a/long b/long\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n%s", &files, count, &rows))
-	c := mcpAs(t, s, "shop", api.RoleRead)
+	id := s.Publish(model.Publication{Room: "shop"}, fmt.Appendf(nil, "%sdiff --git a/long b/long\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n%s", &files, count, &rows))
+	c := mcpAs(t, s, "shop", model.RoleRead)
 
 	var listed, read strings.Builder
 	for page := (toolPage{NextOffset: new(0)}); page.NextOffset != nil; {
@@ -153,9 +153,9 @@ func TestMCPListsLongSummariesInSmallSteps(t *testing.T) {
 	const count = 30
 	s := servertest.Start(t, servertest.Options{})
 	for range count {
-		s.Publish(api.Publication{Room: "shop", Summary: strings.Repeat("長", 1000)}, []byte(servertest.Patch))
+		s.Publish(model.Publication{Room: "shop", Summary: strings.Repeat("長", 1000)}, []byte(servertest.Patch))
 	}
-	c, ids := mcpAs(t, s, "shop", api.RoleRead), map[string]bool{}
+	c, ids := mcpAs(t, s, "shop", model.RoleRead), map[string]bool{}
 	for page := (toolPage{NextCursor: new("")}); page.NextCursor != nil; {
 		page = mcptest.Call[toolPage](c, "list_reviews", mcptest.Args{"limit": 1000, "cursor": *page.NextCursor})
 		for _, review := range page.Reviews {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/feedback"
-	"github.com/quire-review/quire/internal/mcpserver/mcptest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/comments/feedback"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/mcptest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // An exchange is a turn with its owner and its agent.
@@ -29,14 +29,14 @@ type exchange struct {
 
 func newExchange(t *testing.T) exchange {
 	s := servertest.Start(t, servertest.Options{})
-	review := s.Publish(api.Publication{Room: "shop", Agent: "claude"}, []byte(servertest.Patch))
-	return exchange{s, review, client.InProcess(s.Handler, s.Origin, s.Key), mcpAs(t, s, "shop", api.RolePublish)}
+	review := s.Publish(model.Publication{Room: "shop", Agent: "claude"}, []byte(servertest.Patch))
+	return exchange{s, review, client.InProcess(s.Handler, s.Origin, s.Key), mcpAs(t, s, "shop", model.RolePublish)}
 }
 
 func (x exchange) draft(by *client.Client, replyTo, body string) string {
 	x.T.Helper()
-	at := api.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}
-	created, err := by.AddComment(x.T.Context(), x.review, api.NewComment{Location: at, ReplyTo: replyTo, Body: body}, "")
+	at := model.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}
+	created, err := by.AddComment(x.T.Context(), x.review, model.NewComment{Location: at, ReplyTo: replyTo, Body: body}, "")
 	x.Must(err)
 	return created.ID
 }
@@ -47,14 +47,14 @@ func (x exchange) send(by *client.Client, when string) {
 	x.Must(err)
 }
 
-func (x exchange) threads() []api.Thread {
+func (x exchange) threads() []model.Thread {
 	x.T.Helper()
 	page, err := x.owner.Threads(x.T.Context(), x.review, client.ThreadFilter{})
 	x.Must(err)
 	return page.Threads
 }
 
-func (x exchange) wantState(want api.CommentState) {
+func (x exchange) wantState(want model.CommentState) {
 	x.T.Helper()
 	if got := x.threads()[0].Comments[0].State; got != want {
 		x.T.Errorf("the comment is %s, want %s", got, want)
@@ -74,7 +74,7 @@ func (x exchange) feedback(args mcptest.Args) feedback.Page {
 func TestMCPFeedbackComesAgainUntilItsReceiptIsShown(t *testing.T) {
 	x := newExchange(t)
 	x.draft(x.owner, "", "Spell it <out>.")
-	x.send(x.owner, api.SendQueue)
+	x.send(x.owner, model.SendQueue)
 	if got := x.feedback(mcptest.Args{}).Comments; got == nil || len(got) > 0 {
 		t.Errorf("before the next turn: got %#v, want an empty list", got)
 	}
@@ -84,9 +84,9 @@ func TestMCPFeedbackComesAgainUntilItsReceiptIsShown(t *testing.T) {
 	if got := fmt.Sprintln(c.Path, c.Side, c.Line, c.EndLine, c.Quote, c.Author.Kind, c.Body); got != "a.txt after 1 2 one\ntwo owner Spell it <out>.\n" {
 		t.Errorf("got %q", got)
 	}
-	x.wantState(api.CommentQueued)
+	x.wantState(model.CommentQueued)
 	x.feedback(mcptest.Args{"receipt": page.Receipt})
-	x.wantState(api.CommentDelivered)
+	x.wantState(model.CommentDelivered)
 }
 
 func TestMCPFeedbackPagesForCallersWithAndWithoutReceipts(t *testing.T) {
@@ -97,7 +97,7 @@ func TestMCPFeedbackPagesForCallersWithAndWithoutReceipts(t *testing.T) {
 			body := fmt.Sprint(i, strings.Repeat("\"é😀\x01", map[int]int{2: 8000}[i]))
 			want[x.draft(x.owner, "", body)] = body
 		}
-		x.send(x.owner, api.SendNow)
+		x.send(x.owner, model.SendNow)
 		got, args := map[string]string{}, mcptest.Args{}
 		for page := x.feedback(args); len(page.Comments) > 0; page = x.feedback(args) {
 			for range offers - 1 {
@@ -117,7 +117,7 @@ func TestMCPFeedbackPagesForCallersWithAndWithoutReceipts(t *testing.T) {
 		if fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%d offers: got %d comments, want all %d whole", offers, len(got), len(want))
 		}
-		x.wantState(map[int]api.CommentState{1: api.CommentDelivered, 3: api.CommentSent}[offers])
+		x.wantState(map[int]model.CommentState{1: model.CommentDelivered, 3: model.CommentSent}[offers])
 	}
 }
 
@@ -134,7 +134,7 @@ func (x exchange) loseResults(args mcptest.Args) {
 func TestMCPFeedbackOutlastsAnyNumberOfLostResults(t *testing.T) {
 	x := newExchange(t)
 	x.draft(x.owner, "", "Spell it out.")
-	x.send(x.owner, api.SendNow)
+	x.send(x.owner, model.SendNow)
 	args := mcptest.Args{"wait_seconds": 0.01}
 	for range 2 {
 		x.loseResults(args)
@@ -146,7 +146,7 @@ func TestMCPFeedbackOutlastsAnyNumberOfLostResults(t *testing.T) {
 		if len(notice.Comments) > 0 || notice.Unconfirmed != 1 {
 			t.Fatalf("got %+v, want only word of one unconfirmed comment", notice)
 		}
-		x.wantState(api.CommentSent)
+		x.wantState(model.CommentSent)
 		args["receipt"] = notice.Receipt
 	}
 	page := x.feedback(args)
@@ -154,14 +154,14 @@ func TestMCPFeedbackOutlastsAnyNumberOfLostResults(t *testing.T) {
 		t.Fatalf("got %+v, want the comment again", page)
 	}
 	x.feedback(mcptest.Args{"receipt": page.Receipt})
-	x.wantState(api.CommentDelivered)
+	x.wantState(model.CommentDelivered)
 }
 
 func TestMCPFeedbackIsNotConfirmedByItsLastPartAlone(t *testing.T) {
 	x := newExchange(t)
 	want := "start " + strings.Repeat("word ", 5000) + "end"
 	x.draft(x.owner, "", want)
-	x.send(x.owner, api.SendNow)
+	x.send(x.owner, model.SendNow)
 	x.loseResults(mcptest.Args{})
 	end := x.feedback(mcptest.Args{})
 	if !strings.HasSuffix(end.Comments[0].Body, "end") {
@@ -174,13 +174,13 @@ func TestMCPFeedbackIsNotConfirmedByItsLastPartAlone(t *testing.T) {
 	if got != want {
 		t.Errorf("got %d bytes, want all %d from the start", len(got), len(want))
 	}
-	x.wantState(api.CommentDelivered)
+	x.wantState(model.CommentDelivered)
 }
 
 func TestMCPFeedbackWaitsPastWhatIsSetAside(t *testing.T) {
 	x := newExchange(t)
 	x.draft(x.owner, "", "old")
-	x.send(x.owner, api.SendNow)
+	x.send(x.owner, model.SendNow)
 	x.loseResults(mcptest.Args{})
 	x.feedback(mcptest.Args{})
 	x.draft(x.owner, "", "new")
@@ -188,7 +188,7 @@ func TestMCPFeedbackWaitsPastWhatIsSetAside(t *testing.T) {
 	defer sender.Wait()
 	sender.Go(func() {
 		time.Sleep(100 * time.Millisecond) // so that the call is likely to be waiting
-		if _, err := x.owner.SendFeedback(t.Context(), x.review, api.SendNow); err != nil {
+		if _, err := x.owner.SendFeedback(t.Context(), x.review, model.SendNow); err != nil {
 			t.Error(err)
 		}
 	})
@@ -200,14 +200,14 @@ func TestMCPFeedbackWaitsPastWhatIsSetAside(t *testing.T) {
 func TestMCPRepliesResolvesAndNotes(t *testing.T) {
 	x := newExchange(t)
 	id := x.draft(x.owner, "", "Why?")
-	x.send(x.owner, api.SendNow)
+	x.send(x.owner, model.SendNow)
 	reply := asClaude(mcptest.Args{"comment_id": id, "body": "Because.", "idempotency_key": "k"})
-	if first, again := mcptest.Call[api.Comment](x.agent, "reply_to_comment", reply), mcptest.Call[api.Comment](x.agent, "reply_to_comment", reply); first.ID != again.ID {
+	if first, again := mcptest.Call[model.Comment](x.agent, "reply_to_comment", reply), mcptest.Call[model.Comment](x.agent, "reply_to_comment", reply); first.ID != again.ID {
 		t.Errorf("a repeat wrote %s after %s", again.ID, first.ID)
 	}
 	reply["body"] = "Other."
 	x.agent.Refuse("reply_to_comment", reply, "idempotency_conflict")
-	x.wantState(api.CommentAnswered)
+	x.wantState(model.CommentAnswered)
 	for _, reopen := range []bool{false, true} {
 		mcptest.Call[any](x.agent, "resolve_comment", asClaude(mcptest.Args{"comment_id": id, "reopen": reopen}))
 		if thread := x.threads()[0]; thread.Resolved == reopen || len(thread.Comments) != 2 {
@@ -215,7 +215,7 @@ func TestMCPRepliesResolvesAndNotes(t *testing.T) {
 		}
 	}
 	mcptest.Call[any](x.agent, "add_review_note", asClaude(mcptest.Args{"path": "a.txt", "line": 2, "body": "Spelt out."}))
-	if note := x.threads()[1]; note.Quote[0].Text != "two" || note.Comments[0].Author != (api.Author{Kind: "agent", Name: "claude"}) {
+	if note := x.threads()[1]; note.Quote[0].Text != "two" || note.Comments[0].Author != (model.Author{Kind: "agent", Name: "claude"}) {
 		t.Errorf("got the note %+v", note)
 	}
 	x.agent.Refuse("reply_to_comment", asClaude(mcptest.Args{"comment_id": "", "body": "b"}), "comment_id is empty")
@@ -224,9 +224,9 @@ func TestMCPRepliesResolvesAndNotes(t *testing.T) {
 }
 
 func noteWithFiles(files ...[]byte) mcptest.Args {
-	var inline []api.InlineAttachment
+	var inline []model.InlineAttachment
 	for _, file := range files {
-		inline = append(inline, api.InlineAttachment{Name: "f", MIMEType: "text/html", DataBase64: base64.StdEncoding.EncodeToString(file)})
+		inline = append(inline, model.InlineAttachment{Name: "f", MIMEType: "text/html", DataBase64: base64.StdEncoding.EncodeToString(file)})
 	}
 	return asClaude(mcptest.Args{"body": "Files.", "attachments": inline})
 }
@@ -257,22 +257,22 @@ func TestMCPAttachmentsGoBothWays(t *testing.T) {
 		t.Errorf("got the image %+v", image)
 	}
 	large := `{"params":{"name":"add_review_note"}}` + strings.Repeat(" ", 1<<20)
-	expect(t, x.As(x.Token(api.TokenRequest{Room: "shop", Role: "comment"})).Do("POST", "/mcp", large), "413 too_large")
+	expect(t, x.As(x.Token(model.TokenRequest{Room: "shop", Role: "comment"})).Do("POST", "/mcp", large), "413 too_large")
 }
 
 func TestThePromptHoldsWhatIsOpenAndNoGuestsWords(t *testing.T) {
 	x := newExchange(t)
-	guest := client.InProcess(x.Handler, x.Origin, x.Token(api.TokenRequest{Room: "shop", Role: "comment"}))
+	guest := client.InProcess(x.Handler, x.Origin, x.Token(model.TokenRequest{Room: "shop", Role: "comment"}))
 	prompt := func() string { return x.Do("GET", "/api/v1/reviews/"+x.review+"/prompt", "").Body }
 	if got := prompt(); got != "" {
 		t.Errorf("with no comments: got %q", got)
 	}
 	held := x.draft(guest, "", "held words")
-	x.send(guest, api.SendNow)
+	x.send(guest, model.SendNow)
 	x.draft(guest, "", "private words")
 	x.draft(x.owner, held, "sent words")
 	answered, resolved := x.draft(x.owner, "", "answered words"), x.draft(x.owner, "", "resolved words")
-	x.send(x.owner, api.SendNow)
+	x.send(x.owner, model.SendNow)
 	x.Must(x.owner.Resolve(t.Context(), resolved, true))
 	mcptest.Call[any](x.agent, "reply_to_comment", asClaude(mcptest.Args{"comment_id": answered, "body": "Done."}))
 	x.draft(x.owner, "", "draft words")

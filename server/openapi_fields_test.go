@@ -11,9 +11,9 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 	"github.com/quire-review/quire/internal/store"
 )
@@ -52,20 +52,20 @@ func checkFieldsOfValue(t *testing.T, at string, value any, schema *openapi3.Sch
 func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 	schemas := loadOpenAPI(t).Components.Schemas
 	for name, value := range map[string]any{
-		"Error": api.Error{}, "Reviews": api.Reviews{}, "Match": driver.Match{}, "Mark": store.Mark{},
-		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": api.Upload{}, "UploadRequest": api.UploadRequest{},
-		"Threads": api.Threads{}, "NewComment": api.NewComment{}, "CreatedComment": api.CreatedComment{}, "CommentChange": api.CommentChange{},
-		"Sending": api.Sending{}, "Sent": api.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
-		"Feedback": api.Feedback{}, "Confirmation": api.Confirmation{}, "AgentComment": api.AgentComment{},
-		"Room": api.Room{}, "Workspace": api.Workspace{}, "Digest": api.Digest{}, "Event": api.Event{},
-		"Composite": api.Composite{}, "CompositeChange": api.CompositeChange{}, "MemberChange": api.MemberChange{},
-		"Caller": api.Caller{}, "Token": api.Token{}, "TokenRequest": api.TokenRequest{},
+		"Error": model.Error{}, "Reviews": model.Reviews{}, "Match": driver.Match{}, "Mark": store.Mark{},
+		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": model.Upload{}, "UploadRequest": model.UploadRequest{},
+		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
+		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
+		"Feedback": model.Feedback{}, "Confirmation": model.Confirmation{}, "AgentComment": model.AgentComment{},
+		"Room": model.Room{}, "Workspace": model.Workspace{}, "Digest": model.Digest{}, "Event": model.Event{},
+		"Composite": model.Composite{}, "CompositeChange": model.CompositeChange{}, "MemberChange": model.MemberChange{},
+		"Caller": model.Caller{}, "Token": model.Token{}, "TokenRequest": model.TokenRequest{},
 	} {
 		checkFieldsOfType(t, name, reflect.TypeOf(value), schemas[name].Value)
 	}
 	described := schemas["Event"].Value.Properties["type"].Value.Enum
-	if !slices.EqualFunc(described, api.EventTypes, func(a any, b string) bool { return a == b }) {
-		t.Errorf("event types: got %v, want %v", described, api.EventTypes)
+	if !slices.EqualFunc(described, model.EventTypes, func(a any, b string) bool { return a == b }) {
+		t.Errorf("event types: got %v, want %v", described, model.EventTypes)
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 const apiRoot = "/api/v1"
@@ -79,7 +79,7 @@ func TestOpenAPIDescribesRealRequestsAndReplies(t *testing.T) {
 			if strings.Contains(name, "/patterns") {
 				p.path = strings.Replace(p.path, "{review}", "{repeated}", 1)
 			} else if strings.HasSuffix(name, "/content") { // a plain patch holds no contents
-				p.path = strings.Replace(p.path, "{review}", s.Publish(api.Publication{Room: homeRoom}, fromGit), 1)
+				p.path = strings.Replace(p.path, "{review}", s.Publish(model.Publication{Room: homeRoom}, fromGit), 1)
 			}
 			request := checkRequest(t, route, names.Replace(p.path), names.Replace(p.body))
 			checkReply(t, request, p.send(s.As("wrong"), route.Method, names))

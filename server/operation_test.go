@@ -11,14 +11,14 @@ import (
 	"testing"
 
 	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
+	prometheus "github.com/prometheus/common/model"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/cli/serving"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/servertest"
-	"github.com/quire-review/quire/internal/serving"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/server"
 )
 
@@ -37,7 +37,7 @@ func TestLogNamesRequestsAndNoSecret(t *testing.T) {
 	var id string
 	t.Run("requests", func(t *testing.T) { // its end waits for the handlers
 		s := servertest.Start(t, servertest.Options{Hub: hub.Config{Log: log}})
-		token := servertest.JSON[api.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"r","role":"read"}`)
+		token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"r","role":"read"}`)
 		cookie := sessionOf(s, token.Secret)
 		s.As("").Do("GET", "/api/v1/tokens", "", "Cookie", cookie)
 		s.As("mistyped").Do("GET", "/reviews/"+s.Key+"?key=mistyped", "")
@@ -52,7 +52,7 @@ func TestLogNamesRequestsAndNoSecret(t *testing.T) {
 			got = append(got, fmt.Sprintf("%v %v %v %v", entry["method"], entry["route"], entry["status"], entry["caller"]))
 		}
 	}
-	want := []string{"POST /api/v1/tokens 201 " + api.OwnerID, "GET / 303 " + id, "GET /api/v1/tokens 403 " + id, "GET /reviews/:id 401 ", "GET unknown 404 "}
+	want := []string{"POST /api/v1/tokens 201 " + model.OwnerID, "GET / 303 " + id, "GET /api/v1/tokens 403 " + id, "GET /reviews/:id 401 ", "GET unknown 404 "}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -73,7 +73,7 @@ func TestMetricsParseAndHaveBoundedLabels(t *testing.T) {
 	stream := s.Open("GET", "/api/v1/events", "")
 	defer stream.Body.Close()
 	text := s.As("").Do("GET", "/metrics", "", "Host", "10.0.0.7:7400").Body
-	parser := expfmt.NewTextParser(model.LegacyValidation)
+	parser := expfmt.NewTextParser(prometheus.LegacyValidation)
 	families, err := parser.TextToMetricFamilies(strings.NewReader(text))
 	if err != nil || families["go_goroutines"] == nil || strings.Contains(strings.ToLower(text), "stray") {
 		t.Fatalf("got %v for:\n%s", err, text)
@@ -91,7 +91,7 @@ func TestMetricsParseAndHaveBoundedLabels(t *testing.T) {
 
 func TestRateLimitBindsATokenAndItsSessions(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{Server: server.Config{RateLimit: 1}})
-	token := s.Token(api.TokenRequest{Room: "r", Role: "read"})
+	token := s.Token(model.TokenRequest{Room: "r", Role: "read"})
 	cookie := sessionOf(s, token)
 	exhaust := func(caller *servertest.Site, headers ...string) (served int, last servertest.Reply) {
 		for ; served < 50; served++ {
@@ -112,7 +112,7 @@ func TestRateLimitBindsATokenAndItsSessions(t *testing.T) {
 	s.Must(err)
 	_, err = patient.Me(t.Context())
 	s.Must(err)
-	expect(t, s.As(s.Token(api.TokenRequest{Room: "r", Role: "read"})).Do("GET", "/api/v1/me", ""), "200")
+	expect(t, s.As(s.Token(model.TokenRequest{Room: "r", Role: "read"})).Do("GET", "/api/v1/me", ""), "200")
 	_, last := exhaust(s)
 	expect(t, last, "200")
 }
@@ -125,7 +125,7 @@ type absentBlobs struct {
 
 func (b *absentBlobs) Open(ctx context.Context, key string) (blob.Reader, error) {
 	if b.failures.Add(-1) >= 0 {
-		return nil, fmt.Errorf("private cause: %w", api.ErrUnavailable)
+		return nil, fmt.Errorf("private cause: %w", model.ErrUnavailable)
 	}
 	return b.Store.Open(ctx, key)
 }
@@ -139,7 +139,7 @@ func expectOutage(t *testing.T, reply servertest.Reply, want string) {
 
 func TestAbsentBlobsGive503(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(api.Publication{Room: "r"}, []byte(servertest.Patch))
+	id := s.Publish(model.Publication{Room: "r"}, []byte(servertest.Patch))
 	blobs := &absentBlobs{Store: s.Hub.Blobs}
 	s.Hub.Blobs = blobs
 	blobs.failures.Store(100)

@@ -10,10 +10,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 const overviewReady = `document.querySelector('[data-overview="ready"]:not([hidden])')`
@@ -218,7 +218,7 @@ func TestBrowserSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
 	}})
 	p := filesPage{browsertest.New(t), t}
 	status.Store(http.StatusAccepted)
-	p.visit(s.Origin + "/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(codemod(1))) + "?key=" + s.Key)
+	p.visit(s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(codemod(1))) + "?key=" + s.Key)
 	p.wantOnScreen("code", "slog.Info(value1)")
 	p.press("o")
 	p.wantEach(".overview-body", "e.textContent", "The analysis is still running…")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
@@ -24,7 +24,7 @@ var overviewPositions = []string{"findings", "hints", "patterns", "moves", "fold
 
 // overviewLink carries the page's address, so that the Overview leads back into the same tab.
 func (v *openView) overviewLink() string {
-	return api.ReviewPath(v.id) + "/overview?" + v.searchForm().Hidden.Encode()
+	return model.ReviewPath(v.id) + "/overview?" + v.searchForm().Hidden.Encode()
 }
 
 func (s *server) overviewPage(c echo.Context, stored *storedReview) error {
@@ -48,10 +48,10 @@ func (s *server) overviewPage(c echo.Context, stored *storedReview) error {
 	}
 	page := &views.Overview{Title: v.description.Title, Back: v.link, Here: o.here}
 	analysed, err := s.hub.Analysed(ctx, stored.Review, overviewPatience)
-	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.CodeAnalysisFailed {
+	if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeAnalysisFailed {
 		page.Pending, page.Failed = strings.ToUpper(refusal.Message[:1])+refusal.Message[1:], true
 		return render(c, refusal.Status, views.OverviewPage(page, s.assets))
-	} else if errors.Is(err, api.ErrAnalysing) {
+	} else if errors.Is(err, model.ErrAnalysing) {
 		page.Pending = "The analysis is still running. The changes can be read meanwhile."
 		return render(c, http.StatusAccepted, views.OverviewPage(page, s.assets))
 	} else if err != nil {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
@@ -19,7 +19,7 @@ func (o *overviewReader) singlePattern(ctx context.Context, index int) (*views.P
 	if err != nil {
 		return nil, err
 	} else if len(list.Items) == 0 {
-		return nil, api.BadRequest("this review has no pattern %d", index)
+		return nil, model.BadRequest("this review has no pattern %d", index)
 	}
 	pattern, err := o.pattern(ctx, list.Items[0], o.positions["near"])
 	if err != nil {
@@ -73,7 +73,7 @@ func (o *overviewReader) places(ctx context.Context, p *views.Pattern) (*views.P
 	links := map[string]string{} // to each group, by the name beside its places
 	switch group, chosen := o.positions["group"]; {
 	case chosen && group >= len(groups):
-		return nil, api.BadRequest("pattern %d has no group %d", p.Index, group)
+		return nil, model.BadRequest("pattern %d has no group %d", p.Index, group)
 	case len(groups) == 1:
 		shown = groups[0]
 	case chosen:

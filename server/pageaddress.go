@@ -3,7 +3,7 @@ package server
 import (
 	"net/url"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -30,10 +30,10 @@ func (a *address) fields() map[string]*string {
 func addressIn(room string, query url.Values) address {
 	a := address{room: room}
 	for name, field := range a.fields() {
-		*field = api.FitName(query.Get(name))
+		*field = model.FitName(query.Get(name))
 	}
 	if query.Has("repository") {
-		a.repository = new(api.FitName(query.Get("repository")))
+		a.repository = new(model.FitName(query.Get("repository")))
 	}
 	return a
 }
@@ -41,21 +41,21 @@ func addressIn(room string, query url.Values) address {
 // returnAddress reads what action wrote.
 func returnAddress(query url.Values) address {
 	a := addressIn("", query)
-	if room := query.Get("room"); api.CheckRoom(room) == nil {
+	if room := query.Get("room"); model.CheckRoom(room) == nil {
 		a.room = room
 	}
-	a.review = api.FitName(query.Get("review"))
+	a.review = model.FitName(query.Get("review"))
 	return a
 }
 
-func turnAddress(review *api.Review) address {
+func turnAddress(review *model.Review) address {
 	if review.Room == "" {
 		return address{review: review.ID}
 	}
 	return address{room: review.Room, tab: workspaceTab, turn: review.ID}
 }
 
-func workspaceAddress(key api.WorkspaceKey) address {
+func workspaceAddress(key model.WorkspaceKey) address {
 	return address{room: key.Room, tab: workspaceTab, agent: key.Agent, repository: &key.Repository}
 }
 
@@ -84,9 +84,9 @@ func (a address) String() string { return a.with() }
 func (a address) with(extra ...string) string {
 	switch {
 	case a.review != "":
-		return api.ReviewPath(a.review) + a.query(extra...)
+		return model.ReviewPath(a.review) + a.query(extra...)
 	case a.room != "":
-		return api.RoomPath(a.room) + a.query(extra...)
+		return model.RoomPath(a.room) + a.query(extra...)
 	}
 	return "/" + a.query(extra...)
 }

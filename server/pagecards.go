@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/markdown"
+	"github.com/quire-review/quire/internal/comments/markdown"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/views"
@@ -21,22 +21,22 @@ const (
 )
 
 // lineOf returns as much of a card as a list of turns shows.
-func lineOf(review *api.Review) views.Card {
+func lineOf(review *model.Review) views.Card {
 	return views.Card{
 		ID: review.ID, Link: turnAddress(review).String(), Title: review.Title, Headline: markdown.Headline(review.Summary),
-		At: review.CreatedAt, Seen: review.Seen, Purged: review.Status == api.StatusPurged,
+		At: review.CreatedAt, Seen: review.Seen, Purged: review.Status == model.StatusPurged,
 		View: review.Views[0].View, Totals: summaryOf(review.Views[0].Totals),
 	}
 }
 
 // cardOf returns a card whose controls lead back to the page at.
-func cardOf(caller api.Caller, review *api.Review, at address) views.Card {
-	card, path := lineOf(review), api.ReviewPath(review.ID)
-	card.Room, card.RoomLink = review.Room, api.RoomPath(review.Room)
+func cardOf(caller model.Caller, review *model.Review, at address) views.Card {
+	card, path := lineOf(review), model.ReviewPath(review.ID)
+	card.Room, card.RoomLink = review.Room, model.RoomPath(review.Room)
 	card.Agent, card.Repository = cmp.Or(review.Agent, "Review"), review.Repository
 	card.Summary, card.Warnings = markdown.HTML(review.Summary), warningsOf(review)
 	card.Permalink, card.SeenRoute, card.SeenAction = path, "/api/v1"+path+"/seen", at.action(path+"/seen")
-	if caller.Role == api.RoleOwner {
+	if caller.Role == model.RoleOwner {
 		card.DeleteLink = at.action(path + deleting)
 		if !card.Purged {
 			card.PurgeLink = at.action(path + purging)
@@ -52,12 +52,12 @@ func cardOf(caller api.Caller, review *api.Review, at address) views.Card {
 	return card
 }
 
-func summaryOf(totals api.Totals) diff.Summary {
+func summaryOf(totals model.Totals) diff.Summary {
 	return diff.Summary{Files: totals.Files, Additions: totals.Additions, Deletions: totals.Deletions}
 }
 
 // warningsOf words the state of every view. What holds for only one of them bears its name.
-func warningsOf(review *api.Review) (all []string) {
+func warningsOf(review *model.Review) (all []string) {
 	first, last := viewWarnings(review.Views[0]), viewWarnings(review.Workspace())
 	for _, warning := range first {
 		if !slices.Contains(last, warning) {
@@ -73,7 +73,7 @@ func warningsOf(review *api.Review) (all []string) {
 	return append(all, review.Notes...)
 }
 
-func viewWarnings(view api.View) (all []string) {
+func viewWarnings(view model.View) (all []string) {
 	if words := views.StateWords(view.View); words != "" {
 		all = append(all, words)
 	}
@@ -88,7 +88,7 @@ func viewWarnings(view api.View) (all []string) {
 func refreshing(c echo.Context) bool { return c.QueryParams().Has("since") }
 
 // feed lists one page of turns, each drawn by draw, and sets the shell's Refresh.
-func (s *server) feed(c echo.Context, shell *views.Shell, at address, filter store.Filter, draw func(*api.Review) views.Card) (feed views.Feed, err error) {
+func (s *server) feed(c echo.Context, shell *views.Shell, at address, filter store.Filter, draw func(*model.Review) views.Card) (feed views.Feed, err error) {
 	filter.Room, filter.Cursor = at.room, at.cursor
 	if filter.Limit, err = s.feedLength(c, filter); err != nil {
 		return feed, err

@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
@@ -64,7 +64,7 @@ func (s *server) confirmPage(step string) echo.HandlerFunc {
 }
 
 func (s *server) submitPurge(c echo.Context) error {
-	return goTo(c, returnAddress(c.QueryParams()), s.hub.Purge(c.Request().Context(), api.FitName(c.Param("id"))))
+	return goTo(c, returnAddress(c.QueryParams()), s.hub.Purge(c.Request().Context(), model.FitName(c.Param("id"))))
 }
 
 func (s *server) submitDelete(c echo.Context) error {

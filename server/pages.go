@@ -9,25 +9,25 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
 func (s *server) pageRoutes() []route {
 	return []route{
-		{http.MethodGet, "/", api.RoleRead, s.homePage, document},
-		{http.MethodGet, "/r/*", api.RoleRead, s.roomPage, document},
-		{http.MethodGet, "/reviews/:id", api.RoleRead, s.reviewPage, document},
-		{http.MethodGet, "/reviews/:id/overview", api.RoleRead, s.withArchive(s.overviewPage), document},
-		{http.MethodGet, views.OfflineViewerPath, api.RoleRead, s.downloadViewer, plain},
-		{http.MethodPost, "/reviews/:id/seen", api.RoleRead, s.submitSeen, plain},
-		{http.MethodPost, "/seen", api.RoleRead, s.submitAllSeen, plain},
-		{http.MethodGet, "/reviews/:id/purge", api.RoleOwner, s.confirmPage(purging), document},
-		{http.MethodPost, "/reviews/:id/purge", api.RoleOwner, s.submitPurge, plain},
-		{http.MethodGet, "/reviews/:id/delete", api.RoleOwner, s.confirmPage(deleting), document},
-		{http.MethodPost, "/reviews/:id/delete", api.RoleOwner, s.submitDelete, plain},
-		{http.MethodPost, "/archive", api.RoleOwner, s.submitArchived(true), plain},
-		{http.MethodPost, "/unarchive", api.RoleOwner, s.submitArchived(false), plain},
+		{http.MethodGet, "/", model.RoleRead, s.homePage, document},
+		{http.MethodGet, "/r/*", model.RoleRead, s.roomPage, document},
+		{http.MethodGet, "/reviews/:id", model.RoleRead, s.reviewPage, document},
+		{http.MethodGet, "/reviews/:id/overview", model.RoleRead, s.withArchive(s.overviewPage), document},
+		{http.MethodGet, views.OfflineViewerPath, model.RoleRead, s.downloadViewer, plain},
+		{http.MethodPost, "/reviews/:id/seen", model.RoleRead, s.submitSeen, plain},
+		{http.MethodPost, "/seen", model.RoleRead, s.submitAllSeen, plain},
+		{http.MethodGet, "/reviews/:id/purge", model.RoleOwner, s.confirmPage(purging), document},
+		{http.MethodPost, "/reviews/:id/purge", model.RoleOwner, s.submitPurge, plain},
+		{http.MethodGet, "/reviews/:id/delete", model.RoleOwner, s.confirmPage(deleting), document},
+		{http.MethodPost, "/reviews/:id/delete", model.RoleOwner, s.submitDelete, plain},
+		{http.MethodPost, "/archive", model.RoleOwner, s.submitArchived(true), plain},
+		{http.MethodPost, "/unarchive", model.RoleOwner, s.submitArchived(false), plain},
 		{http.MethodPost, "/sign-out", anyone, s.submitSignOut, plain},
 		{http.MethodGet, "/signed-out", anyone, s.signedOutPage, plain},
 	}
@@ -40,14 +40,14 @@ func (s *server) roomPage(c echo.Context) error {
 	}
 	at := addressIn(room.Name, c.QueryParams())
 	if at.tab != "" && at.tab != activityTab && at.tab != workspaceTab {
-		return api.BadRequest("tab must be activity or workspace")
+		return model.BadRequest("tab must be activity or workspace")
 	}
 	shell, err := s.shell(c, at)
 	if err != nil {
 		return err
 	}
 	shell.Room = new(roomOf(room))
-	if callerOf(c).Role == api.RoleOwner {
+	if callerOf(c).Role == model.RoleOwner {
 		shell.Room.Toggle = at.action(map[bool]string{false: "/archive", true: "/unarchive"}[room.Archived])
 	}
 	if room.Archived {
@@ -70,10 +70,10 @@ func (s *server) shell(c echo.Context, at address) (*views.Shell, error) {
 		Assets: s.assets, Visitor: "Signed in as the owner",
 		Events: "/api/v1/events?" + url.Values{"room": {watched}, "after": {strconv.FormatInt(last, 10)}}.Encode(),
 	}
-	if caller.Role != api.RoleOwner {
+	if caller.Role != model.RoleOwner {
 		shell.Visitor = "Signed in as " + cmp.Or(caller.Name, "a guest") + ", who may " + string(caller.Role)
 	}
-	if caller.Role.Includes(api.RolePublish) {
+	if caller.Role.Includes(model.RolePublish) {
 		shell.Publish = "quire push --room " + shellWord(cmp.Or(at.room, caller.Room, "my-project")) + ` --summary "What changed"`
 	}
 	return shell, err
@@ -87,7 +87,7 @@ func shellWord(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-func roomOf(room api.Room) views.Room {
+func roomOf(room model.Room) views.Room {
 	return views.Room{
 		Name: room.Name, Archived: room.Archived, ActiveAt: room.ActiveAt,
 		Link: address{room: room.Name}.String(), WorkspaceLink: address{room: room.Name, tab: workspaceTab}.String(),

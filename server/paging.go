@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/page"
 	"github.com/quire-review/quire/shared/rowhtml"
@@ -112,7 +112,7 @@ func (v *openView) block(ctx context.Context, at row, textOffset, limit int64, o
 
 // noteOutage keeps a failure that will pass, which the page must not show as damage to a file.
 func (v *openView) noteOutage(err error) {
-	if errors.Is(err, api.ErrUnavailable) {
+	if errors.Is(err, model.ErrUnavailable) {
 		v.outage = err
 	}
 }

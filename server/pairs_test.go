@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // staggered returns a patch whose edits each add a line at the top and drop one at the bottom, so that side by side

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/quire-review/quire/internal/browsertest"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/patterns"
 	"github.com/quire-review/quire/static"
 	"github.com/quire-review/quire/wasm"

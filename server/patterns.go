@@ -11,8 +11,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 )
 
@@ -26,10 +26,10 @@ const (
 func (s *server) patternRoutes() []route {
 	const one = "/api/v1/reviews/:id"
 	return []route{
-		{http.MethodGet, one + "/analysis", api.RoleRead, s.analysisTail, plain},
-		{http.MethodGet, one + "/patterns", api.RoleRead, s.withArchive(s.patterns), compressed},
-		{http.MethodGet, one + "/patterns/:pattern/places", api.RoleRead, s.withArchive(s.patternPlaces), compressed},
-		{http.MethodGet, one + "/patterns/:pattern/uses", api.RoleRead, s.withArchive(s.patternUses), compressed},
+		{http.MethodGet, one + "/analysis", model.RoleRead, s.analysisTail, plain},
+		{http.MethodGet, one + "/patterns", model.RoleRead, s.withArchive(s.patterns), compressed},
+		{http.MethodGet, one + "/patterns/:pattern/places", model.RoleRead, s.withArchive(s.patternPlaces), compressed},
+		{http.MethodGet, one + "/patterns/:pattern/uses", model.RoleRead, s.withArchive(s.patternUses), compressed},
 	}
 }
 
@@ -40,7 +40,7 @@ func (s *server) analysisTail(c echo.Context) error {
 	}
 	header := c.Response().Header()
 	analysed, err := s.hub.Analysed(c.Request().Context(), review, 0)
-	if errors.Is(err, api.ErrAnalysing) {
+	if errors.Is(err, model.ErrAnalysing) {
 		header.Set("Retry-After", "1")
 		return c.JSON(http.StatusAccepted, map[string]string{"status": "analysing"})
 	} else if err != nil {
@@ -84,7 +84,7 @@ func patternIndex(c echo.Context) (int, error) {
 func (s *server) replyFromReport(c echo.Context, stored *storedReview, read func(of report.Of, from, limit int) (any, error)) error {
 	from, err := number(c.QueryParams(), "cursor", math.MaxInt32-report.MaxItems)
 	if err != nil {
-		return api.BadRequest("cursor must be the next_cursor of an earlier reply")
+		return model.BadRequest("cursor must be the next_cursor of an earlier reply")
 	}
 	limit, err := number(c.QueryParams(), "limit", report.MaxItems)
 	if err != nil {
@@ -110,7 +110,7 @@ func (s *server) replyFromReport(c echo.Context, stored *storedReview, read func
 func (s *server) forOffline(handle func(echo.Context, *storedReview) error) func(echo.Context, *storedReview) error {
 	return func(c echo.Context, stored *storedReview) error {
 		analysed, err := s.analysed(c, stored.Review, downloadPatience)
-		if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.CodeAnalysisFailed && !claimsAnalysis(c, stored) {
+		if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeAnalysisFailed && !claimsAnalysis(c, stored) {
 			return s.withComments(handle)(c, stored) // the offline page analyses such a review itself
 		} else if err != nil {
 			return err

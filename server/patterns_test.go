@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // gated is a native engine that passes the start of each analysis through a function.
@@ -41,14 +41,14 @@ func (g gated) RunLong(ctx context.Context, work func(driver.Call) error) error 
 
 func gatedSite(t *testing.T, start func(context.Context) error) (s *servertest.Site, at string) {
 	s = servertest.Start(t, servertest.Options{Hub: hub.Config{Driver: driver.New(gated{driver.Native(), start})}})
-	return s, "/api/v1/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(patchtest.Codemod(9, 4)))
+	return s, "/api/v1/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(patchtest.Codemod(9, 4)))
 }
 
 func analysedEvents(s *servertest.Site) (n int) {
 	events, err := s.Hub.Store.Events(s.T.Context(), "shop", 0)
 	s.Must(err)
 	for _, event := range events {
-		if event.Type == api.EventAnalysed {
+		if event.Type == model.EventAnalysed {
 			n++
 		}
 	}
@@ -105,7 +105,7 @@ func TestTheAnalysisGoesWithItsReview(t *testing.T) {
 		if left := s.CountBlobs(); left > 0 {
 			t.Errorf("after %v: %d blobs are left", removal, left)
 		}
-		again := s.Publish(api.Publication{Room: "shop"}, []byte(patchtest.Codemod(9, 4)))
+		again := s.Publish(model.Publication{Room: "shop"}, []byte(patchtest.Codemod(9, 4)))
 		expect(t, s.Do("GET", "/api/v1/reviews/"+again+"/patterns", ""), "200")
 	}
 }

@@ -5,14 +5,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/feedback"
+	"github.com/quire-review/quire/internal/comments/feedback"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 func (s *server) promptRoutes() []route {
-	return []route{{http.MethodGet, "/api/v1/reviews/:id/prompt", api.RoleComment, s.withReview(s.getPrompt), compressed}}
+	return []route{{http.MethodGet, "/api/v1/reviews/:id/prompt", model.RoleComment, s.withReview(s.getPrompt), compressed}}
 }
 
 // getPrompt gives the open comments as text to paste into an agent, or nothing if there are none. It changes no state.

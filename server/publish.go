@@ -6,25 +6,25 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 func (s *server) publishRoutes() []route {
 	const one = "/api/v1/uploads/:id"
 	return []route{
-		{http.MethodPost, "/api/v1/reviews", api.RolePublish, s.publish, bulky},
-		{http.MethodPost, "/api/v1/uploads", api.RolePublish, s.beginUpload, plain},
-		{http.MethodGet, one, api.RolePublish, s.withUpload(s.getUpload), plain},
-		{http.MethodDelete, one, api.RolePublish, s.withUpload(s.dropUpload), plain},
-		{http.MethodPut, one + "/parts/:number", api.RolePublish, s.withUpload(s.putPart), bulky},
-		{http.MethodPost, one + "/complete", api.RolePublish, s.withUpload(s.completeUpload), plain},
+		{http.MethodPost, "/api/v1/reviews", model.RolePublish, s.publish, bulky},
+		{http.MethodPost, "/api/v1/uploads", model.RolePublish, s.beginUpload, plain},
+		{http.MethodGet, one, model.RolePublish, s.withUpload(s.getUpload), plain},
+		{http.MethodDelete, one, model.RolePublish, s.withUpload(s.dropUpload), plain},
+		{http.MethodPut, one + "/parts/:number", model.RolePublish, s.withUpload(s.putPart), bulky},
+		{http.MethodPost, one + "/complete", model.RolePublish, s.withUpload(s.completeUpload), plain},
 	}
 }
 
 func (s *server) publish(c echo.Context) error {
-	p := api.Publication{
+	p := model.Publication{
 		Room: c.QueryParam("room"), Agent: c.QueryParam("agent"), Repository: c.QueryParam("repository"), Summary: c.QueryParam("summary"),
 		IdempotencyKey: c.Request().Header.Get("Idempotency-Key"),
 	}
@@ -38,11 +38,11 @@ func (s *server) publish(c echo.Context) error {
 	return reply(c, createdOrFound(outcome.Created), s.published(outcome.Review.ID), err)
 }
 
-func (s *server) published(id string) *api.Published {
-	return &api.Published{ID: id, URL: s.origin + api.ReviewPath(id)}
+func (s *server) published(id string) *model.Published {
+	return &model.Published{ID: id, URL: s.origin + model.ReviewPath(id)}
 }
 
-func (s *server) describeUpload(upload store.Upload) api.Upload {
+func (s *server) describeUpload(upload store.Upload) model.Upload {
 	if upload.Review != nil {
 		upload.Review = s.published(upload.Review.ID)
 	}
@@ -50,7 +50,7 @@ func (s *server) describeUpload(upload store.Upload) api.Upload {
 }
 
 func (s *server) beginUpload(c echo.Context) error {
-	request, err := readJSON[api.UploadRequest](c)
+	request, err := readJSON[model.UploadRequest](c)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (s *server) dropUpload(c echo.Context, upload store.Upload) error {
 func (s *server) putPart(c echo.Context, upload store.Upload) error {
 	number, err := strconv.Atoi(c.Param("number"))
 	if err != nil {
-		return api.BadRequest("a part's number must be a whole number from 0")
+		return model.BadRequest("a part's number must be a whole number from 0")
 	}
 	if err := limitBody(c, hub.MaxPartBytes, bodyTooLarge("one part", hub.MaxPartBytes)); err != nil {
 		return err

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/server"
 )
 
@@ -21,8 +21,8 @@ const publishURL = "/api/v1/reviews?room=" + homeRoom
 
 var otherPatch = strings.ReplaceAll(servertest.Patch, "two", "zwei")
 
-func listed(s *servertest.Site, query string) []api.Review {
-	return servertest.JSON[api.Reviews](s, 200, "GET", publishURL+query, "").Reviews
+func listed(s *servertest.Site, query string) []model.Review {
+	return servertest.JSON[model.Reviews](s, 200, "GET", publishURL+query, "").Reviews
 }
 
 func filesIn(s *servertest.Site, folder string) int {
@@ -34,9 +34,9 @@ func filesIn(s *servertest.Site, folder string) int {
 func TestIdempotencyKeysCompareContent(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	key := []string{"Idempotency-Key", "k"}
-	first := servertest.JSON[api.Published](s, 201, "POST", publishURL, servertest.Patch, key...)
+	first := servertest.JSON[model.Published](s, 201, "POST", publishURL, servertest.Patch, key...)
 	for _, body := range []string{servertest.Patch, strings.ReplaceAll(servertest.Patch, "\n", "\r\n"), string(patchtest.Pack(t, []byte(servertest.Patch)))} {
-		if again := servertest.JSON[api.Published](s, 200, "POST", publishURL, body, key...); again != first {
+		if again := servertest.JSON[model.Published](s, 200, "POST", publishURL, body, key...); again != first {
 			t.Errorf("a repeat got %v, want %v", again, first)
 		}
 	}
@@ -62,7 +62,7 @@ func TestBadPublicationsStoreNothing(t *testing.T) {
 	for _, query := range []string{"", "room=a/../b", "room=a%00", "room=r&agent=%1b", "room=r&summary=%ff"} {
 		expect(t, s.Do("POST", "/api/v1/reviews?"+query, servertest.Patch), "400 bad_request")
 	}
-	bound := s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"}))
+	bound := s.As(s.Token(model.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"}))
 	expect(t, bound.Do("POST", publishURL+"&agent=bob", servertest.Patch), "403 forbidden")
 	if n := s.CountBlobs() + filesIn(s, "scratch"); n > 0 {
 		t.Errorf("%d files remain", n)
@@ -72,7 +72,7 @@ func TestBadPublicationsStoreNothing(t *testing.T) {
 func TestUploadInParts(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	request, head, tail := uploadRequest("k", servertest.Patch, 2), servertest.Patch[:20], servertest.Patch[20:]
-	upload := "/api/v1/uploads/" + servertest.JSON[api.Upload](s, 201, "POST", "/api/v1/uploads", request).ID
+	upload := "/api/v1/uploads/" + servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", request).ID
 	expect(t, s.Do("PUT", upload+"/parts/1", tail), "204")
 	expect(t, s.Do("PUT", upload+"/parts/1", "other"), "409 part_conflict")
 	expect(t, s.Do("PUT", upload+"/parts/2", tail), "400 bad_request")
@@ -80,7 +80,7 @@ func TestUploadInParts(t *testing.T) {
 	expect(t, s.Do("POST", "/api/v1/uploads", uploadRequest("k", otherPatch, 2)), "409 idempotency_conflict")
 
 	s = servertest.Start(t, servertest.Options{Dir: s.Dir})
-	if got := servertest.JSON[api.Upload](s, 200, "POST", "/api/v1/uploads", request); !slices.Equal(got.Received, []int{1}) {
+	if got := servertest.JSON[model.Upload](s, 200, "POST", "/api/v1/uploads", request); !slices.Equal(got.Received, []int{1}) {
 		t.Errorf("another server has parts %v", got.Received)
 	}
 	expect(t, s.Do("PUT", upload+"/parts/0", "wrong"), "204")
@@ -89,8 +89,8 @@ func TestUploadInParts(t *testing.T) {
 	expect(t, s.Do("POST", "/api/v1/uploads", request), "201")
 	expect(t, s.Do("PUT", upload+"/parts/0", head), "204")
 	expect(t, s.Do("PUT", upload+"/parts/1", tail), "204")
-	published := servertest.JSON[api.Published](s, 201, "POST", upload+"/complete", "")
-	if again := servertest.JSON[api.Published](s, 200, "POST", upload+"/complete", ""); again != published {
+	published := servertest.JSON[model.Published](s, 201, "POST", upload+"/complete", "")
+	if again := servertest.JSON[model.Published](s, 200, "POST", upload+"/complete", ""); again != published {
 		t.Errorf("got %v, then %v", published, again)
 	}
 	if s.Do("POST", "/api/v1/collect", ""); s.CountBlobs() != 1 || len(listed(s, "")) != 1 {
@@ -113,7 +113,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	reader, writer := io.Pipe()
 	slow := make(chan error)
 	go func() {
-		_, err := s.Hub.Publish(t.Context(), api.Publication{Room: homeRoom, Agent: "slow"}, reader)
+		_, err := s.Hub.Publish(t.Context(), model.Publication{Room: homeRoom, Agent: "slow"}, reader)
 		slow <- err
 	}()
 	_, _ = io.WriteString(writer, servertest.Patch) // returns once the ingest has begun
@@ -128,24 +128,24 @@ func TestLimitsAreNamed(t *testing.T) {
 func TestPurgeArchiveAndCollection(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{Hub: hub.Config{Retention: 30 * 24 * time.Hour}})
 	publish := func(patch string) string {
-		return "/api/v1/reviews/" + s.Publish(api.Publication{Room: homeRoom}, []byte(patch))
+		return "/api/v1/reviews/" + s.Publish(model.Publication{Room: homeRoom}, []byte(patch))
 	}
 	purged, twin := publish(servertest.Patch), publish(servertest.Patch)
 	expect(t, s.Do("POST", purged+"/purge", ""), "204")
 	expect(t, s.Do("GET", purged+"/files", ""), "410 purged")
 	expect(t, s.Do("GET", twin+"/archive", ""), "200")
-	if card := servertest.JSON[api.Review](s, 200, "GET", purged, ""); card.Status != "purged" || card.FirstFiles[0].Path != "a.txt" {
+	if card := servertest.JSON[model.Review](s, 200, "GET", purged, ""); card.Status != "purged" || card.FirstFiles[0].Path != "a.txt" {
 		t.Errorf("got card %+v", card)
 	}
 
 	expect(t, s.Do("POST", "/api/v1/rooms/archive?room="+homeRoom, ""), "204")
 	expect(t, s.Do("POST", publishURL, otherPatch), "409 room_archived")
-	if inbox := servertest.JSON[api.Reviews](s, 200, "GET", "/api/v1/reviews?unseen=true", ""); len(inbox.Reviews) > 0 || len(listed(s, "")) != 2 {
+	if inbox := servertest.JSON[model.Reviews](s, 200, "GET", "/api/v1/reviews?unseen=true", ""); len(inbox.Reviews) > 0 || len(listed(s, "")) != 2 {
 		t.Errorf("an archived room has %d turns in the inbox and %d in its list", len(inbox.Reviews), len(listed(s, "")))
 	}
 	expect(t, s.Do("POST", "/api/v1/rooms/unarchive?room="+homeRoom, ""), "204")
 
-	upload := "/api/v1/uploads/" + servertest.JSON[api.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("k", "", 2)).ID
+	upload := "/api/v1/uploads/" + servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("k", "", 2)).ID
 	expect(t, s.Do("PUT", upload+"/parts/0", "part"), "204")
 	view := "/api/v1/reviews/" + (&site{Site: s}).keep(patchtest.Pack(t, []byte(otherPatch)))
 	for _, step := range []struct {
@@ -179,7 +179,7 @@ func TestCollectionNeverTakesABlobInUse(t *testing.T) {
 		stopped <- err
 	}()
 	for range 40 { // each review has the blob that the one before it just let go
-		id := s.Publish(api.Publication{Room: homeRoom}, []byte(servertest.Patch))
+		id := s.Publish(model.Publication{Room: homeRoom}, []byte(servertest.Patch))
 		expect(t, s.Do("GET", "/api/v1/reviews/"+id+"/archive", ""), "200")
 		s.Must(s.Hub.Store.Delete(t.Context(), id))
 	}

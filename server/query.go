@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/diff"
 )
 
@@ -52,7 +52,7 @@ func number(query url.Values, name string, limit int64) (int64, error) {
 	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || n < 0 || n > limit {
-		return 0, api.BadRequest("%s must be a whole number from 0 to %d", name, limit)
+		return 0, model.BadRequest("%s must be a whole number from 0 to %d", name, limit)
 	}
 	return n, nil
 }
@@ -64,12 +64,12 @@ func flag(query url.Values, name string) (bool, error) {
 	}
 	on, err := strconv.ParseBool(text)
 	if err != nil {
-		return false, api.BadRequest("%s must be true or false", name)
+		return false, model.BadRequest("%s must be true or false", name)
 	}
 	return on, nil
 }
 
-func viewLink(id, view string) string { return api.ReviewPath(id) + "?view=" + url.QueryEscape(view) }
+func viewLink(id, view string) string { return model.ReviewPath(id) + "?view=" + url.QueryEscape(view) }
 
 // permalink extends the link of a view to a row.
 func permalink(link string, file *diff.File, offset int64) string {

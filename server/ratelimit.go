@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -30,11 +30,11 @@ func newRateLimit(perSecond int) *rateLimit {
 }
 
 // spend counts one request, or refuses it.
-func (l *rateLimit) spend(caller api.Caller, now time.Time) error {
-	if l.perSecond == 0 || caller.Role == api.RoleOwner || l.bucket(caller.ID, now).AllowN(now, 1) {
+func (l *rateLimit) spend(caller model.Caller, now time.Time) error {
+	if l.perSecond == 0 || caller.Role == model.RoleOwner || l.bucket(caller.ID, now).AllowN(now, 1) {
 		return nil
 	}
-	return api.Errorf(http.StatusTooManyRequests, "rate_limited", "this token is past its limit of requests, %d a second; try again shortly", l.perSecond)
+	return model.Errorf(http.StatusTooManyRequests, "rate_limited", "this token is past its limit of requests, %d a second; try again shortly", l.perSecond)
 }
 
 func (l *rateLimit) bucket(token string, now time.Time) *rate.Limiter {

@@ -5,18 +5,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func TestRateLimitKeepsFewBucketsAndForgetsIdleOnesFirst(t *testing.T) {
 	limit, start := newRateLimit(1), time.Now()
 	visit := func(from, to int, now time.Time) {
 		for i := from; i < to; i++ {
-			_ = limit.spend(api.Caller{ID: strconv.Itoa(i)}, now)
+			_ = limit.spend(model.Caller{ID: strconv.Itoa(i)}, now)
 		}
 	}
 	visit(1, maxBuckets, start)
-	busy, later := api.Caller{ID: "busy"}, start.Add(time.Minute)
+	busy, later := model.Caller{ID: "busy"}, start.Add(time.Minute)
 	for range burstSeconds {
 		_ = limit.spend(busy, later)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const filesPerReply = 1000
@@ -52,7 +52,7 @@ func (s *server) files(c echo.Context, stored *storedReview) error {
 func (s *server) page(c echo.Context, stored *storedReview) error {
 	query := c.QueryParams()
 	if query.Get("path") == "" && query.Get("file") == "" {
-		return api.BadRequest("name a file with path or file")
+		return model.BadRequest("name a file with path or file")
 	}
 	place, err := placeOf(query)
 	if err != nil {

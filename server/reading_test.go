@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 func TestBrowserShowsMarkupAsText(t *testing.T) {

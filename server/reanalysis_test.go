@@ -9,14 +9,14 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
-	"github.com/quire-review/quire/internal/servertest"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/patterns"
 )
@@ -34,7 +34,7 @@ func sectionByRules(rules byte) []byte {
 // publishByRules leaves a review as another release would have, and returns its address and the ETag of its analysis.
 func publishByRules(t *testing.T, s *servertest.Site, rules byte) (at, etag string) {
 	packed := patchtest.Pack(t, []byte(patchtest.Codemod(9, 4)))
-	review, err := s.Hub.Store.Review(t.Context(), api.Owner, s.Publish(api.Publication{Room: "shop"}, packed))
+	review, err := s.Hub.Store.Review(t.Context(), model.Owner, s.Publish(model.Publication{Room: "shop"}, packed))
 	s.Must(err)
 	opened, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
 	s.Must(err)

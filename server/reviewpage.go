@@ -11,8 +11,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/page"
@@ -81,13 +81,13 @@ func (v *openView) linkToView(name string) string {
 
 func (s *server) reviewPage(c echo.Context) error {
 	review, err := s.review(c, c.Param("id"))
-	if errors.Is(err, api.ErrDeleted) {
+	if errors.Is(err, model.ErrDeleted) {
 		return render(c, http.StatusGone, views.MessagePage("This review was deleted", "Its changes and its card are gone.", true, s.assets))
 	} else if err != nil {
 		return err
 	}
 	at := address{review: review.ID, view: c.QueryParam("view")}
-	if review.Status == api.StatusPurged {
+	if review.Status == model.StatusPurged {
 		return render(c, http.StatusGone, views.PurgedPage(new(cardOf(callerOf(c), &review.Review, at)), s.assets))
 	}
 	viewer, err := s.viewer(c, review, at)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -21,26 +21,26 @@ const (
 func (s *server) reviewRoutes() []route {
 	const one = "/api/v1/reviews/:id"
 	return []route{
-		{http.MethodGet, "/api/v1/reviews", api.RoleRead, s.listReviews, compressed},
-		{http.MethodGet, one, api.RoleRead, s.getReview, plain},
-		{http.MethodGet, one + "/files", api.RoleRead, s.withArchive(s.files), compressed},
-		{http.MethodGet, one + "/page", api.RoleRead, s.withArchive(s.page), compressed},
-		{http.MethodGet, one + "/archive", api.RoleRead, s.getArchive, plain},
-		{http.MethodGet, one + "/content", api.RoleRead, s.withArchive(s.content), plain},
-		{http.MethodGet, one + "/html", api.RoleRead, s.withArchive(s.forOffline(s.downloadHTML)), plain},
-		{http.MethodGet, one + "/patch", api.RoleRead, s.withArchive(s.downloadPatch), plain},
-		{http.MethodPut, one + "/seen", api.RoleRead, s.setSeen, plain},
-		{http.MethodDelete, one + "/seen", api.RoleRead, s.setSeen, plain},
-		{http.MethodPost, one + "/purge", api.RoleOwner, s.purgeReview, plain},
-		{http.MethodDelete, one, api.RoleOwner, s.deleteReview, plain},
+		{http.MethodGet, "/api/v1/reviews", model.RoleRead, s.listReviews, compressed},
+		{http.MethodGet, one, model.RoleRead, s.getReview, plain},
+		{http.MethodGet, one + "/files", model.RoleRead, s.withArchive(s.files), compressed},
+		{http.MethodGet, one + "/page", model.RoleRead, s.withArchive(s.page), compressed},
+		{http.MethodGet, one + "/archive", model.RoleRead, s.getArchive, plain},
+		{http.MethodGet, one + "/content", model.RoleRead, s.withArchive(s.content), plain},
+		{http.MethodGet, one + "/html", model.RoleRead, s.withArchive(s.forOffline(s.downloadHTML)), plain},
+		{http.MethodGet, one + "/patch", model.RoleRead, s.withArchive(s.downloadPatch), plain},
+		{http.MethodPut, one + "/seen", model.RoleRead, s.setSeen, plain},
+		{http.MethodDelete, one + "/seen", model.RoleRead, s.setSeen, plain},
+		{http.MethodPost, one + "/purge", model.RoleOwner, s.purgeReview, plain},
+		{http.MethodDelete, one, model.RoleOwner, s.deleteReview, plain},
 	}
 }
 
 // review returns a review that the caller may know of and that has not been deleted. It may be purged.
 func (s *server) review(c echo.Context, id string) (store.Review, error) {
 	review, err := s.store.Review(c.Request().Context(), callerOf(c), id)
-	if err == nil && review.Status == api.StatusDeleted {
-		err = api.ErrDeleted
+	if err == nil && review.Status == model.StatusDeleted {
+		err = model.ErrDeleted
 	}
 	return review, err
 }
@@ -91,13 +91,13 @@ func (s *server) getArchive(c echo.Context) error {
 	return serveRanges(c, review.ID+".quire", source)
 }
 
-func (s *server) link(review *api.Review) {
+func (s *server) link(review *model.Review) {
 	if review != nil {
-		review.URL = s.origin + api.ReviewPath(review.ID)
+		review.URL = s.origin + model.ReviewPath(review.ID)
 	}
 }
 
-func (s *server) linkAll(reviews []api.Review) {
+func (s *server) linkAll(reviews []model.Review) {
 	for i := range reviews {
 		s.link(&reviews[i])
 	}
@@ -125,10 +125,10 @@ func (s *server) listReviews(c echo.Context) error {
 func filterOf(query url.Values) (store.Filter, error) {
 	filter := store.Filter{Cursor: query.Get("cursor")}
 	if query.Get("agent") != "" {
-		filter.Agent = new(api.FitName(query.Get("agent")))
+		filter.Agent = new(model.FitName(query.Get("agent")))
 	}
 	if query.Has("repository") { // may be empty: a plain patch has none
-		filter.Repository = new(api.FitName(query.Get("repository")))
+		filter.Repository = new(model.FitName(query.Get("repository")))
 	}
 	limit, err := number(query, "limit", maxReviewsPerReply)
 	if err != nil {
@@ -148,9 +148,9 @@ func (s *server) setSeen(c echo.Context) error {
 }
 
 func (s *server) purgeReview(c echo.Context) error {
-	return done(c, s.hub.Purge(c.Request().Context(), api.FitName(c.Param("id"))))
+	return done(c, s.hub.Purge(c.Request().Context(), model.FitName(c.Param("id"))))
 }
 
 func (s *server) deleteReview(c echo.Context) error {
-	return done(c, s.hub.Delete(c.Request().Context(), api.FitName(c.Param("id"))))
+	return done(c, s.hub.Delete(c.Request().Context(), model.FitName(c.Param("id"))))
 }

@@ -11,15 +11,15 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // A probe is a request that succeeds for its role in the room "team/home". In its path and body, {names} stand
 // for things in that room.
 type probe struct {
-	role       api.Role
+	role       model.Role
 	path, body string
 }
 
@@ -139,14 +139,14 @@ func uploadRequest(key, content string, parts int) string {
 
 // furnish fills the home room, and returns what replaces the names in a probe.
 func furnish(s *servertest.Site) *strings.Replacer {
-	review := s.Publish(api.Publication{Room: homeRoom, Agent: "first", Summary: "a secret summary"}, []byte(servertest.Patch))
-	repeated := s.Publish(api.Publication{Room: homeRoom, Agent: "second"}, []byte(patchtest.Codemod(5)))
-	upload := servertest.JSON[api.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("begun", servertest.Patch, 1))
+	review := s.Publish(model.Publication{Room: homeRoom, Agent: "first", Summary: "a secret summary"}, []byte(servertest.Patch))
+	repeated := s.Publish(model.Publication{Room: homeRoom, Agent: "second"}, []byte(patchtest.Codemod(5)))
+	upload := servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("begun", servertest.Patch, 1))
 	s.Do("PUT", "/api/v1/uploads/"+upload.ID+"/parts/0", servertest.Patch)
 	servertest.JSON[any](s, 201, "POST", "/api/v1/composites?room="+homeRoom, `{"name":"feature"}`)
 	servertest.JSON[any](s, 201, "POST", "/api/v1/composites/feature/members?room="+homeRoom, `{"name":"one","agent":"first"}`)
-	token := servertest.JSON[api.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
-	message, _, err := s.Hub.Store.AddMessage(s.T.Context(), api.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"})
+	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
+	message, _, err := s.Hub.Store.AddMessage(s.T.Context(), model.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"})
 	s.Must(err)
 	work, err := s.Hub.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
 	s.Must(err)
@@ -158,11 +158,11 @@ func furnish(s *servertest.Site) *strings.Replacer {
 // furnishComment sends a comment with a file to the agent.
 func furnishComment(s *servertest.Site, review string, author *servertest.Site) (comment, attachment string) {
 	at := "/api/v1/reviews/" + review
-	attachment = servertest.JSON[api.Attachment](author, 201, "POST", at+"/attachments?name=n", "a secret file").ID
-	comment = servertest.JSON[api.Comment](author, 201, "POST", at+"/comments",
+	attachment = servertest.JSON[model.Attachment](author, 201, "POST", at+"/attachments?name=n", "a secret file").ID
+	comment = servertest.JSON[model.Comment](author, 201, "POST", at+"/comments",
 		`{"path":"a.txt","side":"after","line":2,"body":"a secret comment","attachments":["`+attachment+`"]}`).ID
-	servertest.JSON[api.Sent](author, 200, "POST", at+"/feedback", "")
-	servertest.JSON[api.Sent](s, 200, "POST", "/api/v1/comments/"+comment+"/forward", "")
+	servertest.JSON[model.Sent](author, 200, "POST", at+"/feedback", "")
+	servertest.JSON[model.Sent](s, 200, "POST", "/api/v1/comments/"+comment+"/forward", "")
 	return comment, attachment
 }
 
@@ -208,10 +208,10 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 			if p.role != "" {
 				refuseStrangers(t, s, method, p, names)
 			}
-			for _, role := range []api.Role{"read", "comment", "publish", "owner"} {
+			for _, role := range []model.Role{"read", "comment", "publish", "owner"} {
 				caller := s
 				if role != "owner" {
-					caller = s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: role}))
+					caller = s.As(s.Token(model.TokenRequest{Room: homeRoom, Role: role}))
 				}
 				p := p
 				if role.Includes("comment") && strings.Contains(p.path+p.body, "{comment}") { // only its author may change one
@@ -246,17 +246,17 @@ func refusalAt(p probe, refusal string) string {
 
 func refuseStrangers(t *testing.T, s *servertest.Site, method string, p probe, names *strings.Replacer) {
 	t.Helper()
-	revoked, err := s.Hub.Store.CreateToken(t.Context(), api.TokenRequest{Room: homeRoom, Role: "publish"})
+	revoked, err := s.Hub.Store.CreateToken(t.Context(), model.TokenRequest{Room: homeRoom, Role: "publish"})
 	s.Must(err)
 	s.Must(s.Hub.Store.RevokeToken(t.Context(), revoked.ID))
 	s.Hub.Store.Now = func() time.Time { return time.Now().Add(-time.Hour) }
-	expired := s.Token(api.TokenRequest{Room: homeRoom, Role: "publish", ExpiresAt: new(time.Now().Add(-time.Minute))})
+	expired := s.Token(model.TokenRequest{Room: homeRoom, Role: "publish", ExpiresAt: new(time.Now().Add(-time.Minute))})
 	s.Hub.Store.Now = time.Now
 	for _, key := range []string{"", "wrong", revoked.Secret, expired} {
 		expect(t, p.send(s.As(key), method, names), refusalAt(p, "401 unauthorized"))
 	}
 
-	neighbour := s.As(s.Token(api.TokenRequest{Room: "team", Role: "publish", Agent: "first"}))
+	neighbour := s.As(s.Token(model.TokenRequest{Room: "team", Role: "publish", Agent: "first"}))
 	got := p.send(neighbour, method, names)
 	if strings.Contains(got.Body, "secret") || got.Status < 400 && strings.Contains(got.Body, homeRoom) {
 		t.Errorf("another room's token read %.300s", got.Body)

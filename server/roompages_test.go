@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 )
 
 func publishTurn(s *servertest.Site, room, agent, summary string) string {
 	s.T.Helper()
-	return s.Publish(api.Publication{Room: room, Agent: agent, Summary: summary}, []byte(servertest.Patch))
+	return s.Publish(model.Publication{Room: room, Agent: agent, Summary: summary}, []byte(servertest.Patch))
 }
 
 func packViews(s *servertest.Site, views ...pack.View) []byte {
@@ -61,11 +61,11 @@ func submit(s *servertest.Site, page, label, body, wantLocation string) {
 	}
 }
 
-func addComposite(s *servertest.Site, room, name string, members ...api.MemberChange) {
+func addComposite(s *servertest.Site, room, name string, members ...model.MemberChange) {
 	s.T.Helper()
-	s.Must(s.Hub.Store.CreateComposite(s.T.Context(), room, api.CompositeChange{Name: &name, Purpose: new("For " + name)}))
+	s.Must(s.Hub.Store.CreateComposite(s.T.Context(), room, model.CompositeChange{Name: &name, Purpose: new("For " + name)}))
 	for _, member := range members {
-		s.Must(s.Hub.Store.AddMember(s.T.Context(), api.Owner, room, name, member))
+		s.Must(s.Hub.Store.AddMember(s.T.Context(), model.Owner, room, name, member))
 	}
 }
 
@@ -74,13 +74,13 @@ func TestPagesKeepNamesAsText(t *testing.T) {
 	shown(s, 200, "/", "Nothing has been published yet", "quire push --room")
 	const markup = `"><img src=x>`
 	for _, room := range []string{"a/b c/100%?x=1#y", "50%25", "é;,+", markup} {
-		id := s.Publish(api.Publication{Room: room, Agent: markup, Repository: markup, Summary: markup + "\n\n**bold** ![i](https://example.com/i)"}, []byte(servertest.Patch))
-		addComposite(s, room, markup, api.MemberChange{Name: new(markup), Purpose: new(markup), Agent: new(markup)})
-		path := api.RoomPath(room)
+		id := s.Publish(model.Publication{Room: room, Agent: markup, Repository: markup, Summary: markup + "\n\n**bold** ![i](https://example.com/i)"}, []byte(servertest.Patch))
+		addComposite(s, room, markup, model.MemberChange{Name: new(markup), Purpose: new(markup), Agent: new(markup)})
+		path := model.RoomPath(room)
 		shown(s, 200, "/", "!<img", "<strong>bold</strong>", `href="`+html.EscapeString(path)+`"`)
 		shown(s, 200, path+"?digest=week", "!<img", "1 turn")
-		shown(s, 200, api.CompositePath(room, markup), "!<img", "1 unseen", id)
-		shown(s, 200, api.ReviewPath(id), "!<img", "<strong>bold</strong>", `href="`+html.EscapeString(path)+`"`)
+		shown(s, 200, model.CompositePath(room, markup), "!<img", "1 unseen", id)
+		shown(s, 200, model.ReviewPath(id), "!<img", "<strong>bold</strong>", `href="`+html.EscapeString(path)+`"`)
 		activity := shown(s, 200, path, "!<img", id, "a.txt")
 		shown(s, 200, targetOf(s, activity, "Open"), "!<img", `data-path="a.txt"`)
 		shown(s, 200, targetOf(s, activity, "Delete…"), "!<img")
@@ -91,23 +91,23 @@ func TestPagesKeepNamesAsText(t *testing.T) {
 func TestPagesNameARepositoryUnlessItsRoomDoes(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	for repository, want := range map[string]string{"shop": "!<span>shop</span>", "cart": "<span>cart</span>"} {
-		id := s.Publish(api.Publication{Room: "shop", Agent: "ada", Repository: repository}, []byte(servertest.Patch))
-		shown(s, 200, api.RoomPath("shop"), want)
-		shown(s, 200, api.ReviewPath(id), want)
+		id := s.Publish(model.Publication{Room: "shop", Agent: "ada", Repository: repository}, []byte(servertest.Patch))
+		shown(s, 200, model.RoomPath("shop"), want)
+		shown(s, 200, model.ReviewPath(id), want)
 	}
 }
 
 func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	own, secret := publishTurn(s, "open", "ada", "Visible"), publishTurn(s, "secret", "eve", "Secret")
-	addComposite(s, "open", "both", api.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")})
-	shown(s, 200, api.CompositePath("open", "both"), "secret part", "/r/secret?")
-	guest := s.As(s.Token(api.TokenRequest{Room: "open", Role: api.RoleRead}))
-	for _, path := range []string{"/", "/r/open", "/r/open?digest=day", "/r/open?tab=workspace", api.CompositePath("open", "both"), api.ReviewPath(own)} {
+	addComposite(s, "open", "both", model.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")})
+	shown(s, 200, model.CompositePath("open", "both"), "secret part", "/r/secret?")
+	guest := s.As(s.Token(model.TokenRequest{Room: "open", Role: model.RoleRead}))
+	for _, path := range []string{"/", "/r/open", "/r/open?digest=day", "/r/open?tab=workspace", model.CompositePath("open", "both"), model.ReviewPath(own)} {
 		shown(guest, 200, path, "!ecret", "!"+secret, "!/delete", "!/purge", "!Archive this", "!quire push")
 	}
 	for path, unknown := range map[string]string{
-		"/r/secret": "/r/none", api.ReviewPath(secret): "/reviews/none", "/r/open?tab=workspace&turn=" + secret: "/reviews/none",
+		"/r/secret": "/r/none", model.ReviewPath(secret): "/reviews/none", "/r/open?tab=workspace&turn=" + secret: "/reviews/none",
 	} {
 		if shown(guest, 404, path) != shown(guest, 404, unknown) {
 			t.Errorf("%s tells that it exists", path)
@@ -123,13 +123,13 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 		"cut this patch short":     {Truncated: true},
 		"sent only the start of t": {PreviewOnly: true},
 	} {
-		id := s.Publish(api.Publication{Room: "r", Agent: "ada"}, packViews(s, pack.View{Info: info}))
-		for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace", api.ReviewPath(id)} {
+		id := s.Publish(model.Publication{Room: "r", Agent: "ada"}, packViews(s, pack.View{Info: info}))
+		for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace", model.ReviewPath(id)} {
 			shown(s, 200, path, words, info.Reason)
 		}
 	}
-	upload, _, err := s.Hub.BeginUpload(t.Context(), api.UploadRequest{
-		Publication: api.Publication{Room: "r", Agent: "bo", IdempotencyKey: "k"}, SHA256: strings.Repeat("a", 64), Parts: 3,
+	upload, _, err := s.Hub.BeginUpload(t.Context(), model.UploadRequest{
+		Publication: model.Publication{Room: "r", Agent: "bo", IdempotencyKey: "k"}, SHA256: strings.Repeat("a", 64), Parts: 3,
 	})
 	s.Must(err)
 	_, err = s.Hub.PutPart(t.Context(), upload, 0, strings.NewReader("part"))
@@ -142,7 +142,7 @@ func TestFormsMarkArchivePurgeAndDelete(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	id := publishTurn(s, "r", "ada", "First")
 	tab := "/r/r?tab=workspace&turn=" + id
-	submit(s, shown(s, 200, api.ReviewPath(id)), "Mark seen", "seen=true", api.ReviewPath(id))
+	submit(s, shown(s, 200, model.ReviewPath(id)), "Mark seen", "seen=true", model.ReviewPath(id))
 	shown(s, 200, "/", "You are up to date")
 	submit(s, shown(s, 200, tab), "Mark unseen", "seen=false", tab)
 	inbox := shown(s, 200, "/", "First")
@@ -158,9 +158,9 @@ func TestFormsMarkArchivePurgeAndDelete(t *testing.T) {
 	shown(s, 200, tab, "data-scroller")
 	submit(s, confirm, "Purge contents", "", tab)
 	shown(s, 410, tab, "only its card remains", "Second")
-	purged := shown(s, 410, api.ReviewPath(id), "First", "only its card remains", "!Purge contents")
+	purged := shown(s, 410, model.ReviewPath(id), "First", "only its card remains", "!Purge contents")
 	submit(s, shown(s, 200, targetOf(s, purged, "Delete…")), "Delete review", "", "/r/r")
-	shown(s, 410, api.ReviewPath(id), "was deleted", "!First")
+	shown(s, 410, model.ReviewPath(id), "was deleted", "!First")
 	shown(s, 410, tab, "was deleted", "!First", "Second")
 }
 
@@ -185,7 +185,7 @@ func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
 func TestWorkspacePagerStaysOnItsTurn(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	patch, _ := numbered(shape{lines: 900})
-	s.Publish(api.Publication{Room: "r", Agent: "ada"}, patch)
+	s.Publish(model.Publication{Room: "r", Agent: "ada"}, patch)
 	publishTurn(s, "r", "bo", "Another agent")
 	next := targetOf(s, shown(s, 200, "/r/r?tab=workspace&agent=ada", "!Another agent"), "Next")
 	publishTurn(s, "r", "ada", "Later")

@@ -6,18 +6,18 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func (s *server) roomRoutes() []route {
 	return []route{
-		{http.MethodGet, "/api/v1/rooms", api.RoleRead, s.listRooms, compressed},
-		{http.MethodPost, "/api/v1/rooms/archive", api.RoleOwner, s.setArchived(true), plain},
-		{http.MethodPost, "/api/v1/rooms/unarchive", api.RoleOwner, s.setArchived(false), plain},
-		{http.MethodGet, "/api/v1/workspaces", api.RoleRead, inRoom(s.listWorkspaces), compressed},
-		{http.MethodGet, "/api/v1/digest", api.RoleRead, s.digest, compressed},
-		{http.MethodGet, "/api/v1/events", api.RoleRead, s.events, plain},
-		{http.MethodPost, "/api/v1/collect", api.RoleOwner, s.collect, plain},
+		{http.MethodGet, "/api/v1/rooms", model.RoleRead, s.listRooms, compressed},
+		{http.MethodPost, "/api/v1/rooms/archive", model.RoleOwner, s.setArchived(true), plain},
+		{http.MethodPost, "/api/v1/rooms/unarchive", model.RoleOwner, s.setArchived(false), plain},
+		{http.MethodGet, "/api/v1/workspaces", model.RoleRead, inRoom(s.listWorkspaces), compressed},
+		{http.MethodGet, "/api/v1/digest", model.RoleRead, s.digest, compressed},
+		{http.MethodGet, "/api/v1/events", model.RoleRead, s.events, plain},
+		{http.MethodPost, "/api/v1/collect", model.RoleOwner, s.collect, plain},
 	}
 }
 
@@ -29,16 +29,16 @@ func roomScope(c echo.Context) (string, error) {
 	case room == "":
 		return "", nil
 	case !caller.In(room):
-		return "", api.NotFound("room")
+		return "", model.NotFound("room")
 	}
-	return room, api.CheckRoom(room)
+	return room, model.CheckRoom(room)
 }
 
 // inRoom is for a route that needs one room, which may not exist yet.
 func inRoom(handle func(c echo.Context, room string) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		room, err := roomScope(c)
-		if err = cmp.Or(err, api.CheckRoom(room)); err != nil {
+		if err = cmp.Or(err, model.CheckRoom(room)); err != nil {
 			return err
 		}
 		return handle(c, room)
@@ -48,7 +48,7 @@ func inRoom(handle func(c echo.Context, room string) error) echo.HandlerFunc {
 func (s *server) listRooms(c echo.Context) error {
 	rooms, err := s.store.Rooms(c.Request().Context(), callerOf(c))
 	for i := range rooms {
-		rooms[i].URL = s.origin + api.RoomPath(rooms[i].Name)
+		rooms[i].URL = s.origin + model.RoomPath(rooms[i].Name)
 	}
 	return reply(c, http.StatusOK, echo.Map{"rooms": rooms}, err)
 }

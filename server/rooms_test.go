@@ -10,13 +10,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/server"
 )
 
 func turn(s *servertest.Site, room, agent, repository string) string {
-	return s.Publish(api.Publication{Room: room, Agent: agent, Repository: repository}, []byte(servertest.Patch))
+	return s.Publish(model.Publication{Room: room, Agent: agent, Repository: repository}, []byte(servertest.Patch))
 }
 
 func TestListsWorkspacesAndDigest(t *testing.T) {
@@ -29,7 +29,7 @@ func TestListsWorkspacesAndDigest(t *testing.T) {
 
 	var paged []string
 	for cursor := new(""); cursor != nil; {
-		page := servertest.JSON[api.Reviews](s, 200, "GET", publishURL+"&limit=3&cursor="+*cursor, "")
+		page := servertest.JSON[model.Reviews](s, 200, "GET", publishURL+"&limit=3&cursor="+*cursor, "")
 		for _, review := range page.Reviews {
 			paged = slices.Insert(paged, 0, review.ID)
 		}
@@ -41,15 +41,15 @@ func TestListsWorkspacesAndDigest(t *testing.T) {
 
 	s.Do("DELETE", "/api/v1/reviews/"+ids[3], "")
 	s.Do("PUT", "/api/v1/reviews/"+ids[0]+"/seen", "")
-	guest := s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: "read"}))
+	guest := s.As(s.Token(model.TokenRequest{Room: homeRoom, Role: "read"}))
 	for caller, unseen := range map[*servertest.Site]int{s: 1, guest: 2} {
-		got := servertest.JSON[struct{ Workspaces []api.Workspace }](caller, 200, "GET", "/api/v1/workspaces?room="+homeRoom, "").Workspaces
+		got := servertest.JSON[struct{ Workspaces []model.Workspace }](caller, 200, "GET", "/api/v1/workspaces?room="+homeRoom, "").Workspaces
 		if len(got) != 2 || got[0].Latest.ID != ids[2] || got[0].Turns != 2 || got[0].Unseen != unseen {
 			t.Errorf("got %+v, want ada's first with %d unseen", got, unseen)
 		}
 	}
 	for period, want := range map[string]int{"day": 1, "week": 2} {
-		got := servertest.JSON[api.Digest](guest, 200, "GET", "/api/v1/digest?period="+period, "").Agents[0]
+		got := servertest.JSON[model.Digest](guest, 200, "GET", "/api/v1/digest?period="+period, "").Agents[0]
 		if got.Agent != "ada" || got.Turns != want || len(got.Latest) != want || got.Additions != int64(want) {
 			t.Errorf("%s: got %+v, want %d turns", period, got, want)
 		}
@@ -74,12 +74,12 @@ func TestComposites(t *testing.T) {
 	} {
 		expect(t, s.Do("POST", one+"/members"+room, step[0]), step[1])
 	}
-	got := servertest.JSON[api.Composite](s, 200, "PATCH", one+"/members/ui"+room, `{"purpose":"the form"}`)
+	got := servertest.JSON[model.Composite](s, 200, "PATCH", one+"/members/ui"+room, `{"purpose":"the form"}`)
 	if len(got.Members) != 2 || got.Members[1].Purpose != "the form" || got.Members[0].Unseen != 1 || got.Members[0].Latest.Repository != "api" {
 		t.Errorf("got %+v", got)
 	}
 
-	agent := s.As(s.Token(api.TokenRequest{Room: homeRoom, Role: "publish"}))
+	agent := s.As(s.Token(model.TokenRequest{Room: homeRoom, Role: "publish"}))
 	if body := agent.Do("GET", one, "").Body; strings.Contains(body, "backend") || !strings.Contains(body, "the form") {
 		t.Errorf("a token sees %s", body)
 	}
@@ -108,7 +108,7 @@ func nextEvent(stream *bufio.Reader) (id, kind string) {
 
 func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	token := servertest.JSON[api.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
+	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
 	listen := func(headers ...string) (*bufio.Reader, io.Closer) {
 		response := s.As(token.Secret).Open("GET", "/api/v1/events", "", headers...)
 		return bufio.NewReader(response.Body), response.Body
@@ -118,7 +118,7 @@ func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
 	otherProcess.Do("DELETE", "/api/v1/reviews/"+turn(otherProcess, "elsewhere", "ada", ""), "")
 	review := turn(otherProcess, homeRoom, "ada", "")
 	id, kind := nextEvent(stream)
-	if data, _ := stream.ReadString('\n'); kind != api.EventPublished || !strings.Contains(data, review) {
+	if data, _ := stream.ReadString('\n'); kind != model.EventPublished || !strings.Contains(data, review) {
 		t.Fatalf("got %s %s", kind, data)
 	}
 	s.Must(connection.Close())
@@ -126,7 +126,7 @@ func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
 	s.Do("POST", "/api/v1/reviews/"+review+"/purge", "")
 	stream, connection = listen("Last-Event-ID", id)
 	defer connection.Close()
-	for _, want := range []string{api.EventPurged, "access.ended", "end"} {
+	for _, want := range []string{model.EventPurged, "access.ended", "end"} {
 		if _, kind := nextEvent(stream); kind != want {
 			t.Fatalf("got %s, want %s", kind, want)
 		}
@@ -137,7 +137,7 @@ func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
 func TestGuestLinkBehindATLSProxy(t *testing.T) {
 	const public = "https://quire.example"
 	s := servertest.Start(t, servertest.Options{Server: server.Config{PublicURL: public}})
-	token := servertest.JSON[api.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"comment"}`)
+	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"comment"}`)
 	review, guest := turn(s, homeRoom, "ada", ""), s.As("")
 	link, isPublic := strings.CutPrefix(token.URL, public)
 	cookie, err := http.ParseSetCookie(guest.Do("GET", link, "", "Host", "quire.example").Header.Get("Set-Cookie"))

@@ -13,10 +13,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/quire-review/quire/internal/browsertest"
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/gittest"
-	"github.com/quire-review/quire/internal/input"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/server"
 )
 

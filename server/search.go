@@ -10,8 +10,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/search"
 )
 
@@ -24,8 +24,8 @@ const (
 
 func (s *server) searchRoutes() []route {
 	return []route{
-		{http.MethodGet, "/api/v1/reviews/:id/search", api.RoleRead, s.withArchive(s.search), compressed},
-		{http.MethodGet, "/reviews/:id/search", api.RoleRead, s.withArchive(s.searchPage), document},
+		{http.MethodGet, "/api/v1/reviews/:id/search", model.RoleRead, s.withArchive(s.search), compressed},
+		{http.MethodGet, "/reviews/:id/search", model.RoleRead, s.withArchive(s.searchPage), document},
 	}
 }
 
@@ -51,7 +51,7 @@ func searchRequestOf(query url.Values) (r searchRequest, err error) {
 	if cursor := query.Get("cursor"); cursor != "" {
 		_, err := fmt.Sscanf(cursor, "%d.%d", &r.from.Row, &r.from.Units)
 		if err != nil || cursor != cursorText(r.from) || min(r.from.Row, r.from.Units) < 0 || max(r.from.Row, r.from.Units) > maxOffset {
-			return r, api.BadRequest("cursor must be the next_cursor of an earlier reply")
+			return r, model.BadRequest("cursor must be the next_cursor of an earlier reply")
 		}
 	}
 	r.limit, err = number(query, "limit", maxMatchesPerReply)

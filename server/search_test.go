@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/mcpserver/mcptest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/mcptest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func addedLines(path string, lines ...string) string {
@@ -32,8 +32,8 @@ func haystack(count int) (patch string, pins []string) {
 func TestSearchPagesLoseNothing(t *testing.T) {
 	patch, want := haystack(900)
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(api.Publication{Room: "shop"}, []byte(patch))
-	tools := mcpAs(t, s, "shop", api.RoleRead)
+	id := s.Publish(model.Publication{Room: "shop"}, []byte(patch))
+	tools := mcpAs(t, s, "shop", model.RoleRead)
 	for name, next := range map[string]func(cursor string) client.Matches{
 		"route": func(cursor string) client.Matches {
 			return servertest.JSON[client.Matches](s, http.StatusOK, "GET", "/api/v1/reviews/"+id+"/search?q=PIN&ignore_case=true&limit=70&cursor="+cursor, "")
@@ -60,7 +60,7 @@ func TestSearchPagesLoseNothing(t *testing.T) {
 
 func TestSearchRefusesBadQueries(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	path := "/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(servertest.Patch)) + "/search?"
+	path := "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(servertest.Patch)) + "/search?"
 	for query, want := range map[string]string{
 		"q=a%0Ab": "line break", "q=[&regexp=1": "valid regular expression", "q=a&cursor=1.x": "next_cursor", "q=a&cursor=-1.0": "next_cursor",
 		"q=a&limit=1001": "from 0 to 1000", "q=a&added=yes": "true or false", "q=" + strings.Repeat("a", 1001): "1000 bytes",

@@ -11,10 +11,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // pinsPatch has "pin" in five lines: two near the top, one far down, one in a folded file and one deep in a long line.
@@ -141,7 +141,7 @@ func TestBrowserSearchesWithoutScripts(t *testing.T) {
 	tab.DisableScripts()
 	patch, pins := haystack(450)
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(api.Publication{Room: "shop"}, []byte(patch))
+	id := s.Publish(model.Publication{Room: "shop"}, []byte(patch))
 	tab.Navigate(s.Origin + "/r/shop?tab=workspace&turn=" + id + "&key=" + s.Key)
 	tab.Click("[data-search-box] [name=q]")
 	tab.Do(chromedp.KeyEvent("<PIN" + kb.Enter))

@@ -11,8 +11,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/search"
 	"github.com/quire-review/quire/views"
@@ -24,7 +24,7 @@ func (v *openView) searchForm() *views.SearchForm {
 	at.view = v.view.Name
 	hidden, _ := url.ParseQuery(strings.TrimPrefix(at.action(""), "?")) // action has just encoded it
 	hidden.Del("review")
-	return &views.SearchForm{Action: api.ReviewPath(v.id) + "/search", Hidden: hidden}
+	return &views.SearchForm{Action: model.ReviewPath(v.id) + "/search", Hidden: hidden}
 }
 
 // returnTo makes links lead to the page whose address searchForm put in the query.

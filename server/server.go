@@ -14,8 +14,8 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
@@ -58,12 +58,12 @@ type server struct {
 }
 
 // anyone is the role of a route that needs no sign-in.
-const anyone api.Role = ""
+const anyone model.Role = ""
 
 // A route names the least role that may use it. Its handler still checks the room.
 type route struct {
 	method, path string
-	role         api.Role
+	role         model.Role
 	handle       echo.HandlerFunc
 	traits       traits
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
@@ -26,7 +26,7 @@ func settingsOf(c echo.Context) views.Settings {
 func wantsSplit(c echo.Context) (bool, error) {
 	layout := c.QueryParam("layout")
 	if layout != "" && layout != "unified" && layout != "split" {
-		return false, api.BadRequest("layout must be unified or split")
+		return false, model.BadRequest("layout must be unified or split")
 	}
 	return cmp.Or(layout, setting(c, "layout")) == "split", nil
 }

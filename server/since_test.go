@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/capture"
-	"github.com/quire-review/quire/internal/gittest"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/agent/capture"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // An agentAtWork publishes captured turns of a real repository to a site.
@@ -31,12 +31,12 @@ func newAgentAtWork(t *testing.T) *agentAtWork {
 	return a
 }
 
-func (a *agentAtWork) Destination() string                        { return a.site.Origin }
-func (a *agentAtWork) Caller(context.Context) (api.Caller, error) { return api.Owner, nil }
+func (a *agentAtWork) Destination() string                          { return a.site.Origin }
+func (a *agentAtWork) Caller(context.Context) (model.Caller, error) { return model.Owner, nil }
 
-func (a *agentAtWork) PublishFile(_ context.Context, p api.Publication, path string) (api.Published, error) {
+func (a *agentAtWork) PublishFile(_ context.Context, p model.Publication, path string) (model.Published, error) {
 	packed, err := os.ReadFile(path)
-	return api.Published{ID: a.site.Publish(p, packed)}, err
+	return model.Published{ID: a.site.Publish(p, packed)}, err
 }
 
 func (a *agentAtWork) turn(edit func()) (id string) {

@@ -3,8 +3,8 @@ package server
 import (
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/since"
+	"github.com/quire-review/quire/internal/ingest/since"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
@@ -44,7 +44,7 @@ func (t *turnTab) tab(view string) views.Tab {
 
 func (t *turnTab) stageComparison(seen, review store.Review) error {
 	obstacle := since.Obstacle(seen.Workspace().View, review.Workspace().View)
-	if seen.Status != api.StatusReady {
+	if seen.Status != model.StatusReady {
 		obstacle = "the contents of that turn were purged"
 	}
 	if obstacle != "" {

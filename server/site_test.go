@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // site is a running server with one review, kept as quire view keeps it: unverified.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/gittest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
@@ -38,7 +38,7 @@ func TestBrowserHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 					}
 				})
 			}})
-			address := s.Origin + "/reviews/" + s.Publish(api.Publication{Room: "shop", Agent: "ada"}, archive) + "?key=" + s.Key
+			address := s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop", Agent: "ada"}, archive) + "?key=" + s.Key
 			tab.Navigate(address)
 			tab.Wait(`document.documentElement.dataset.engine`)
 			browsertest.Eval[chromedp.Void](tab, readerScript+`

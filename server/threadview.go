@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/views"
 )
@@ -33,7 +33,7 @@ func commentsAddressOf(review string, from address, view string) commentsAddress
 func (a commentsAddress) action(step string, extra ...string) string {
 	from := a.from
 	from.review = ""
-	return from.action(api.ReviewPath(a.review)+"/comments"+step, append(extra, "after", a.after, "thread", a.thread)...)
+	return from.action(model.ReviewPath(a.review)+"/comments"+step, append(extra, "after", a.after, "thread", a.thread)...)
 }
 
 func (a commentsAddress) with(extra ...string) string { return a.action("", extra...) }
@@ -49,7 +49,7 @@ func (a commentsAddress) only(thread string) commentsAddress {
 }
 
 // threadOf draws a thread without forms. It keeps the first comment, and as much else as fits in about bytes of HTML.
-func (a commentsAddress) threadOf(t *api.Thread, bytes int) views.Thread {
+func (a commentsAddress) threadOf(t *model.Thread, bytes int) views.Thread {
 	thread := views.Thread{ID: t.ID, Page: a.only(t.ID).with(), Outdated: t.Outdated, Resolved: t.Resolved}
 	at := t.Origin
 	if t.Place != nil {
@@ -87,12 +87,12 @@ const frameBytes = 300
 
 func weightOf(c *views.Comment) int { return len(c.HTML) + frameBytes*(1+len(c.Attachments)) }
 
-func linesOf(at api.Location) string {
+func linesOf(at model.Location) string {
 	if at.Line == 0 {
 		return ""
 	}
 	words := "Line"
-	if at.Side == api.SideBefore {
+	if at.Side == model.SideBefore {
 		words = "Old line"
 	}
 	if at.EndLine > at.Line {
@@ -101,7 +101,7 @@ func linesOf(at api.Location) string {
 	return fmt.Sprintf("%s %d", words, at.Line)
 }
 
-func commentOf(c *api.Comment) views.Comment {
+func commentOf(c *model.Comment) views.Comment {
 	comment := views.Comment{
 		ID: c.ID, Author: cmp.Or(c.Author.Name, "Guest"), Kind: c.Author.Kind, State: string(c.State), HTML: c.HTML,
 		At: c.CreatedAt, Edited: c.EditedAt != nil, Deleted: c.Deleted,

@@ -5,25 +5,25 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func (s *server) tokenRoutes() []route {
 	return []route{
-		{http.MethodGet, "/api/v1/me", api.RoleRead, func(c echo.Context) error { return c.JSON(http.StatusOK, callerOf(c)) }, plain},
-		{http.MethodPost, "/api/v1/tokens", api.RoleOwner, s.createToken, plain},
-		{http.MethodGet, "/api/v1/tokens", api.RoleOwner, s.listTokens, plain},
-		{http.MethodDelete, "/api/v1/tokens/:id", api.RoleOwner, s.revokeToken, plain},
+		{http.MethodGet, "/api/v1/me", model.RoleRead, func(c echo.Context) error { return c.JSON(http.StatusOK, callerOf(c)) }, plain},
+		{http.MethodPost, "/api/v1/tokens", model.RoleOwner, s.createToken, plain},
+		{http.MethodGet, "/api/v1/tokens", model.RoleOwner, s.listTokens, plain},
+		{http.MethodDelete, "/api/v1/tokens/:id", model.RoleOwner, s.revokeToken, plain},
 	}
 }
 
 func (s *server) createToken(c echo.Context) error {
-	request, err := readJSON[api.TokenRequest](c)
+	request, err := readJSON[model.TokenRequest](c)
 	if err != nil {
 		return err
 	}
 	token, err := s.store.CreateToken(c.Request().Context(), request)
-	token.URL = s.origin + api.RoomPath(token.Room) + "?key=" + token.Secret
+	token.URL = s.origin + model.RoomPath(token.Room) + "?key=" + token.Secret
 	return reply(c, http.StatusCreated, token, err)
 }
 

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 const viewedNotice = `[data-viewed-notice]:not([hidden])`
@@ -65,7 +65,7 @@ func TestBrowserCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	p := filesPage{browsertest.New(t), t}
 	turn := func() string {
-		return s.Origin + "/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(newFiles("line", 900, "a", "b"))) + "?key=" + s.Key
+		return s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 900, "a", "b"))) + "?key=" + s.Key
 	}
 	p.visit(turn() + "&path=b")
 	p.press("v")
@@ -90,7 +90,7 @@ func TestBrowserSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
 		})
 	}})
 	p := filesPage{browsertest.New(t), t}
-	address := s.Origin + "/reviews/" + s.Publish(api.Publication{Room: "shop"}, []byte(newFiles("line", 2, "a"))) + "?key=" + s.Key
+	address := s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 2, "a"))) + "?key=" + s.Key
 	retry := func(message string) {
 		t.Helper()
 		p.wantEach(viewedNotice, "e.firstChild.data", message)

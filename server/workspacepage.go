@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/views"
 )
@@ -30,7 +30,7 @@ func (s *server) workspacePage(c echo.Context, shell *views.Shell, at address) e
 	if err != nil {
 		return err
 	}
-	var chosen api.WorkspaceKey
+	var chosen model.WorkspaceKey
 	if at.composite != "" {
 		tab.Composite, err = s.compositeOf(c, at)
 	} else {
@@ -42,7 +42,7 @@ func (s *server) workspacePage(c echo.Context, shell *views.Shell, at address) e
 	return render(c, tab.status, views.WorkspacePage(shell, &tab.Workspaces))
 }
 
-func (t *turnTab) fillSidebar(workspaces []api.Workspace, chosen api.WorkspaceKey) error {
+func (t *turnTab) fillSidebar(workspaces []model.Workspace, chosen model.WorkspaceKey) error {
 	for _, w := range workspaces {
 		if w.Latest != nil {
 			t.Agents = append(t.Agents, views.Choice{
@@ -57,7 +57,7 @@ func (t *turnTab) fillSidebar(workspaces []api.Workspace, chosen api.WorkspaceKe
 	})
 	names, err := t.store.CompositeNames(t.c.Request().Context(), t.at.room)
 	for _, name := range names {
-		t.Composites = append(t.Composites, views.Choice{Name: name, Link: api.CompositePath(t.at.room, name), Current: name == t.at.composite})
+		t.Composites = append(t.Composites, views.Choice{Name: name, Link: model.CompositePath(t.at.room, name), Current: name == t.at.composite})
 	}
 	if err == nil {
 		t.Uploads, err = t.pendingUploads(t.c, t.at.room)
@@ -65,18 +65,18 @@ func (t *turnTab) fillSidebar(workspaces []api.Workspace, chosen api.WorkspaceKe
 	return err
 }
 
-func unseenOf(w api.Workspace) string {
+func unseenOf(w model.Workspace) string {
 	switch {
 	case w.Unseen == 0:
 		return ""
-	case w.Unseen == api.MaxUnseen && w.Turns > w.Unseen:
+	case w.Unseen == model.MaxUnseen && w.Turns > w.Unseen:
 		return strconv.Itoa(w.Unseen) + "+"
 	}
 	return strconv.Itoa(w.Unseen)
 }
 
 // openTurn shows the turn that the address names, or else the latest of its agent, or else of the room.
-func (t *turnTab) openTurn(workspaces []api.Workspace) (key api.WorkspaceKey, err error) {
+func (t *turnTab) openTurn(workspaces []model.Workspace) (key model.WorkspaceKey, err error) {
 	id := cmp.Or(t.at.turn, latestOf(workspaces, t.at))
 	if id == "" {
 		return key, nil
@@ -85,10 +85,10 @@ func (t *turnTab) openTurn(workspaces []api.Workspace) (key api.WorkspaceKey, er
 	if err != nil {
 		return key, err
 	} else if review.Room != t.at.room {
-		return key, api.NotFound("review")
+		return key, model.NotFound("review")
 	}
-	key = api.WorkspaceKey{Room: review.Room, Agent: review.Agent, Repository: review.Repository}
-	if i := slices.IndexFunc(workspaces, func(w api.Workspace) bool { return w.Agent == key.Agent }); i >= 0 && review.Status == api.StatusDeleted {
+	key = model.WorkspaceKey{Room: review.Room, Agent: review.Agent, Repository: review.Repository}
+	if i := slices.IndexFunc(workspaces, func(w model.Workspace) bool { return w.Agent == key.Agent }); i >= 0 && review.Status == model.StatusDeleted {
 		key = workspaces[i].WorkspaceKey // a deleted turn no longer knows its repository
 	}
 	t.Open, t.at = id, address{room: key.Room, tab: workspaceTab, turn: id, view: t.at.view, cursor: t.at.cursor}
@@ -104,7 +104,7 @@ func (t *turnTab) openTurn(workspaces []api.Workspace) (key api.WorkspaceKey, er
 	return key, t.stage(review)
 }
 
-func latestOf(workspaces []api.Workspace, at address) (id string) {
+func latestOf(workspaces []model.Workspace, at address) (id string) {
 	for _, w := range workspaces {
 		if w.Latest != nil && (at.agent == "" || w.Agent == at.agent) && (at.repository == nil || w.Repository == *at.repository) {
 			return w.Latest.ID
@@ -114,9 +114,9 @@ func latestOf(workspaces []api.Workspace, at address) (id string) {
 }
 
 // historyLine links to a turn in the view that is open, if it has that view.
-func (t *turnTab) historyLine(review *api.Review) views.Card {
+func (t *turnTab) historyLine(review *model.Review) views.Card {
 	line, at := lineOf(review), t.at
-	if at.turn = review.ID; !slices.ContainsFunc(review.Views, func(v api.View) bool { return v.Name == at.view }) {
+	if at.turn = review.ID; !slices.ContainsFunc(review.Views, func(v model.View) bool { return v.Name == at.view }) {
 		at.view = ""
 	}
 	line.Link = at.String()
@@ -125,9 +125,9 @@ func (t *turnTab) historyLine(review *api.Review) views.Card {
 
 func (t *turnTab) stage(review store.Review) (err error) {
 	switch review.Status {
-	case api.StatusDeleted:
+	case model.StatusDeleted:
 		t.status, t.Deleted = http.StatusGone, true
-	case api.StatusPurged:
+	case model.StatusPurged:
 		t.status, t.Purged = http.StatusGone, new(cardOf(callerOf(t.c), &review.Review, t.at))
 	default:
 		err = t.stageTurn(review)
@@ -137,16 +137,16 @@ func (t *turnTab) stage(review store.Review) (err error) {
 
 // stateOf tells a preview from the whole review that takes its place.
 func stateOf(review store.Review) string {
-	if review.Status == api.StatusReady && review.Views[0].PreviewOnly {
+	if review.Status == model.StatusReady && review.Views[0].PreviewOnly {
 		return "preview"
 	}
 	return review.Status
 }
 
 // notice compares the workspace with what it was when the page was drawn.
-func (t *turnTab) notice(review store.Review, key api.WorkspaceKey, latest string) {
+func (t *turnTab) notice(review store.Review, key model.WorkspaceKey, latest string) {
 	switch changed := stateOf(review) != t.c.QueryParam("status"); {
-	case changed && review.Status == api.StatusReady:
+	case changed && review.Status == model.StatusReady:
 		t.Notice, t.NoticeLink = "The whole review has arrived", t.at.String()
 	case changed:
 		t.Notice, t.NoticeLink = "This turn was "+review.Status, t.at.String()

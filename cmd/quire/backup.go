@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/atomicfile"
-	"github.com/quire-review/quire/internal/backup"
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/backup"
+	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/internal/terminal"
 )
 

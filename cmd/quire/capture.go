@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/capture"
+	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/terminal"

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func lastJSONLine(t *testing.T, output string) (line map[string]any) {
@@ -47,7 +47,7 @@ func TestCaptureByHandAndTheSpool(t *testing.T) {
 	if again := lastJSONLine(t, s.quire("capture", "publish", id, "--json")); sent["status"] != "published" || again["id"] != sent["id"] {
 		t.Errorf("got %v, then %v", sent, again)
 	}
-	reviews := servertest.JSON[api.Reviews](site, 200, "GET", "/api/v1/reviews?room=shop", "").Reviews
+	reviews := servertest.JSON[model.Reviews](site, 200, "GET", "/api/v1/reviews?room=shop", "").Reviews
 	if len(reviews) != 1 || reviews[0].Summary != "Add b" || reviews[0].FirstFiles[0].Path != "b.txt" || len(reviews[0].Views) != 2 {
 		t.Errorf("got %+v", reviews)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -17,7 +17,7 @@ type compositeCommand struct {
 	room   string
 	json   bool
 	yes    confirmation
-	fields api.MemberChange
+	fields model.MemberChange
 }
 
 // optionalFlag tells a text that was not given from an empty one.
@@ -70,7 +70,7 @@ func (c *compositeCommand) command(use, short string, args cobra.PositionalArgs,
 }
 
 func (c *compositeCommand) create(ctx context.Context, to *connection, args []string) error {
-	return c.print(to.CreateComposite(ctx, c.room, api.CompositeChange{Name: &args[0], Purpose: c.fields.Purpose}))
+	return c.print(to.CreateComposite(ctx, c.room, model.CompositeChange{Name: &args[0], Purpose: c.fields.Purpose}))
 }
 
 func (c *compositeCommand) add(ctx context.Context, to *connection, args []string) error {
@@ -86,14 +86,14 @@ func (c *compositeCommand) update(ctx context.Context, to *connection, args []st
 	switch {
 	case len(args) == 0:
 		return usagef("the composite's name is missing")
-	case f == api.MemberChange{}:
+	case f == model.MemberChange{}:
 		return usagef("say what to change, as with --name or --purpose")
 	case len(args) == 2:
 		return c.print(to.UpdateMember(ctx, c.room, args[0], args[1], f))
 	case cmp.Or(f.Agent, f.Repository, f.Room) != nil:
 		return usagef("--agent, --repository and --member-room need a member's name")
 	}
-	return c.print(to.UpdateComposite(ctx, c.room, args[0], api.CompositeChange{Name: f.Name, Purpose: f.Purpose}))
+	return c.print(to.UpdateComposite(ctx, c.room, args[0], model.CompositeChange{Name: f.Name, Purpose: f.Purpose}))
 }
 
 func (c *compositeCommand) remove(ctx context.Context, to *connection, args []string) error {
@@ -134,7 +134,7 @@ func (c *compositeCommand) list(ctx context.Context, from *connection, args []st
 }
 
 // print shows a composite, unless the step that returned it failed.
-func (c *compositeCommand) print(composite api.Composite, err error) error {
+func (c *compositeCommand) print(composite model.Composite, err error) error {
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (c *compositeCommand) print(composite api.Composite, err error) error {
 		return err
 	}
 	header := []string{"MEMBER", "ROOM", "AGENT", "REPOSITORY", "WORKSPACE", "UNSEEN", "PURPOSE"}
-	return printTable("members", composite.Members, header, func(m api.Member) []string {
+	return printTable("members", composite.Members, header, func(m model.Member) []string {
 		change := "no turns"
 		if m.Latest != nil {
 			change = changeText(m.Latest.Workspace().Totals)

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server"
 )
 
@@ -92,7 +92,7 @@ func (c *connection) needRoom(room string) error {
 
 // explain says in the terms of the command line why a server does not know the caller.
 func explain(err error) error {
-	if api.StatusOf(err) == http.StatusUnauthorized {
+	if model.StatusOf(err) == http.StatusUnauthorized {
 		return errors.New("the server does not accept QUIRE_TOKEN: it is wrong, expired or revoked")
 	}
 	return err

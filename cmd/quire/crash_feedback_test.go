@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
@@ -23,8 +23,8 @@ func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
 	}
 	review, err := c.prepare(0)()
 	c.Must(err)
-	waiting := func() (bodies string, receipts []api.Receipt) {
-		feedback, err := c.client.Feedback(ctx, api.FeedbackQuery{Room: "r"})
+	waiting := func() (bodies string, receipts []model.Receipt) {
+		feedback, err := c.client.Feedback(ctx, model.FeedbackQuery{Room: "r"})
 		c.Must(err)
 		for _, remark := range feedback.Comments {
 			bodies, receipts = bodies+remark.Body, append(receipts, remark.Receipt)
@@ -35,7 +35,7 @@ func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
 		written, took := "", time.Duration(0)
 		for i := range batch {
 			body, began := fmt.Sprintf("%d.%d;", round, i), time.Now()
-			_, err := c.client.AddComment(ctx, review.ID, api.NewComment{Location: api.Location{File: new(0), Line: int64(i + 1)}, Body: body}, "")
+			_, err := c.client.AddComment(ctx, review.ID, model.NewComment{Location: model.Location{File: new(0), Line: int64(i + 1)}, Body: body}, "")
 			c.Must(err)
 			written, took = written+body, time.Since(began)
 		}
@@ -49,7 +49,7 @@ func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
 		if round%2 == 0 {
 			time.AfterFunc(time.Duration(random.Float64()*float64(took)), kill)
 		}
-		_, sendErr := c.client.SendFeedback(ctx, review.ID, api.SendNow)
+		_, sendErr := c.client.SendFeedback(ctx, review.ID, model.SendNow)
 		if round%2 == 1 {
 			kill()
 		}
@@ -59,7 +59,7 @@ func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
 			if bodies, _ := waiting(); bodies != "" {
 				equal(t, "an interrupted batch", bodies, written)
 			}
-			_, sendErr = c.client.SendFeedback(ctx, review.ID, api.SendNow)
+			_, sendErr = c.client.SendFeedback(ctx, review.ID, model.SendNow)
 		}
 		c.Must(sendErr)
 		bodies, _ := waiting()
@@ -68,7 +68,7 @@ func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
 		restart()
 		bodies, receipts := waiting()
 		equal(t, "after a read that was not confirmed", bodies, written)
-		c.Must(c.client.ConfirmFeedback(ctx, api.Confirmation{Room: "r", Receipts: receipts}))
+		c.Must(c.client.ConfirmFeedback(ctx, model.Confirmation{Room: "r", Receipts: receipts}))
 		restart()
 		bodies, _ = waiting()
 		equal(t, "after the confirmation", bodies, "")

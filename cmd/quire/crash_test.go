@@ -12,12 +12,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/input"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // crashingServer is a quire serve that is killed and started again on one data folder.
@@ -49,13 +49,13 @@ func (c *crashingServer) start() (dying context.CancelFunc) {
 func crashPatch(turn int) string { return noisyPatch(uint64(turn), 4000) }
 
 // prepare returns a publish that tries once. Odd turns go in parts.
-func (c *crashingServer) prepare(turn int) func() (api.Published, error) {
+func (c *crashingServer) prepare(turn int) func() (model.Published, error) {
 	packed := patchtest.Pack(c.t, []byte(crashPatch(turn)))
 	archive, err := client.NewArchive(bytes.NewReader(packed), int64(len(packed)))
 	c.Must(err)
 	options := client.PublishOptions{Patience: time.Nanosecond, PartBytes: int64(turn%2) * 20 << 10}
-	p := api.Publication{Room: "r", Summary: fmt.Sprint(turn), IdempotencyKey: fmt.Sprint(turn)}
-	return func() (api.Published, error) { return c.client.Publish(c.t.Context(), p, archive, options) }
+	p := model.Publication{Room: "r", Summary: fmt.Sprint(turn), IdempotencyKey: fmt.Sprint(turn)}
+	return func() (model.Published, error) { return c.client.Publish(c.t.Context(), p, archive, options) }
 }
 
 func TestKilledServerLosesNoReviewAndShowsNoPartialOne(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -44,7 +44,7 @@ func newDigestCommand() *cobra.Command {
 	return cmd
 }
 
-func digestMarkdown(digest api.Digest) string {
+func digestMarkdown(digest model.Digest) string {
 	var out strings.Builder
 	where := "all rooms"
 	if digest.Room != "" {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/datadir"
-	"github.com/quire-review/quire/internal/hook"
-	"github.com/quire-review/quire/internal/setup"
+	"github.com/quire-review/quire/internal/agent/hook"
+	"github.com/quire-review/quire/internal/agent/setup"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -120,7 +120,7 @@ func examineServer(ctx context.Context, dir datadir.Dir) finding {
 	switch caller, err := (publisher{}).Caller(ctx); {
 	case err != nil:
 		return finding{"server", checkFailed, explain(err).Error(), "start the server, or correct QUIRE_URL and QUIRE_TOKEN"}
-	case slices.Contains([]api.Role{api.RoleRead, api.RoleComment}, caller.Role):
+	case slices.Contains([]model.Role{model.RoleRead, model.RoleComment}, caller.Role):
 		return finding{"server", checkFailed, "QUIRE_TOKEN may not publish", "ask the owner for: quire token create --role publish"}
 	case caller.Room != "":
 		return finding{"server", checkOK, fmt.Sprintf("QUIRE_TOKEN may publish to the room %q at QUIRE_URL", caller.Room), ""}

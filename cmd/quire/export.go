@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/input"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/letagents"

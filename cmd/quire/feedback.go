@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/feedback"
+	"github.com/quire-review/quire/internal/comments/feedback"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -73,8 +73,8 @@ func (c *feedbackCommand) run(ctx context.Context, from *connection, _ []string)
 }
 
 // awaitFeedback returns once the reviewer sends, even no comments.
-func awaitFeedback(ctx context.Context, from *client.Client, q api.FeedbackQuery) (api.Feedback, error) {
-	for q.Wait = api.MaxFeedbackWait; ctx.Err() == nil; {
+func awaitFeedback(ctx context.Context, from *client.Client, q model.FeedbackQuery) (model.Feedback, error) {
+	for q.Wait = model.MaxFeedbackWait; ctx.Err() == nil; {
 		waiting, err := from.Feedback(ctx, q)
 		if _, down := errors.AsType[*client.UnreachableError](err); down {
 			time.Sleep(reconnectPause)
@@ -82,12 +82,12 @@ func awaitFeedback(ctx context.Context, from *client.Client, q api.FeedbackQuery
 			return waiting, err
 		}
 	}
-	return api.Feedback{}, ctx.Err()
+	return model.Feedback{}, ctx.Err()
 }
 
 // deliver confirms only what it has printed. Since a server shows no more until then, text comes in batches,
 // and JSON as a line for each.
-func (c *feedbackCommand) deliver(ctx context.Context, from *client.Client, q api.FeedbackQuery, waiting api.Feedback) (err error) {
+func (c *feedbackCommand) deliver(ctx context.Context, from *client.Client, q model.FeedbackQuery, waiting model.Feedback) (err error) {
 	for err == nil {
 		page := feedback.All(waiting)
 		if err := c.print(page); err != nil || len(page.Whole) == 0 {
@@ -99,7 +99,7 @@ func (c *feedbackCommand) deliver(ctx context.Context, from *client.Client, q ap
 			}
 			return nil
 		}
-		err = from.ConfirmFeedback(ctx, api.Confirmation{Room: q.Room, Agent: q.Agent, Review: q.Review, Receipts: page.Whole})
+		err = from.ConfirmFeedback(ctx, model.Confirmation{Room: q.Room, Agent: q.Agent, Review: q.Review, Receipts: page.Whole})
 		if err != nil || page.Remaining == 0 {
 			break
 		}

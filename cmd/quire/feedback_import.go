@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/input"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/archive"
 )

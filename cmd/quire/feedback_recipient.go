@@ -10,15 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/git"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const recipientHelp = `The room is QUIRE_ROOM, a token's own, or the repository's name. The agent is a token's own,
 or the only one that has published there.`
 
 // recipientFlags say whose comments a command is about.
-type recipientFlags struct{ api.FeedbackQuery }
+type recipientFlags struct{ model.FeedbackQuery }
 
 func (f *recipientFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -29,7 +29,7 @@ func (f *recipientFlags) register(cmd *cobra.Command) {
 }
 
 // find fills in what the flags leave out.
-func (f *recipientFlags) find(ctx context.Context, from *connection) (api.FeedbackQuery, error) {
+func (f *recipientFlags) find(ctx context.Context, from *connection) (model.FeedbackQuery, error) {
 	q := f.FeedbackQuery
 	if q.Review != "" {
 		if q.Room != "" || q.Agent != "" || q.Repository != "" {
@@ -41,7 +41,7 @@ func (f *recipientFlags) find(ctx context.Context, from *connection) (api.Feedba
 	if err != nil {
 		return q, err
 	}
-	here := api.FitName(git.NameAt(ctx, "."))
+	here := model.FitName(git.NameAt(ctx, "."))
 	q.Room, q.Agent = cmp.Or(q.Room, os.Getenv("QUIRE_ROOM"), caller.Room, strings.Trim(here, "/.")), cmp.Or(q.Agent, caller.Agent)
 	if q.Room == "" {
 		return q, usagef("name the room with --room, or a review with --review")
@@ -54,9 +54,9 @@ func (f *recipientFlags) find(ctx context.Context, from *connection) (api.Feedba
 }
 
 // narrow keeps to this repository if it has a workspace in the room, so that no other checkout's comments are taken.
-func narrow(q api.FeedbackQuery, all []api.Workspace, here string) (api.FeedbackQuery, error) {
-	all = slices.DeleteFunc(all, func(w api.Workspace) bool { return q.Agent != "" && w.Agent != q.Agent })
-	if q.Repository == "" && slices.ContainsFunc(all, func(w api.Workspace) bool { return w.Repository == here }) {
+func narrow(q model.FeedbackQuery, all []model.Workspace, here string) (model.FeedbackQuery, error) {
+	all = slices.DeleteFunc(all, func(w model.Workspace) bool { return q.Agent != "" && w.Agent != q.Agent })
+	if q.Repository == "" && slices.ContainsFunc(all, func(w model.Workspace) bool { return w.Repository == here }) {
 		q.Repository = here
 	}
 	var agents []string

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // answerCommand writes to a thread as its agent.
@@ -29,7 +29,7 @@ func (c *answerCommand) register(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func (c *answerCommand) write(ctx context.Context, to *connection, comment api.AgentComment, done string) error {
+func (c *answerCommand) write(ctx context.Context, to *connection, comment model.AgentComment, done string) error {
 	q, err := c.recipient.find(ctx, to)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func newReplyCommand() *cobra.Command {
 	cmd := c.register(connected(&cobra.Command{
 		Use: "reply ID TEXT", Short: "Answer a comment as its agent", Long: "Answers a comment, in Markdown.\n" + recipientHelp, Args: exactly("ID", "TEXT"),
 	}, func(ctx context.Context, to *connection, args []string) (err error) {
-		comment := api.AgentComment{ReplyTo: args[0], Body: args[1]}
+		comment := model.AgentComment{ReplyTo: args[0], Body: args[1]}
 		if resolve {
 			comment.Resolved = &resolve
 		}
@@ -67,8 +67,8 @@ func newReplyCommand() *cobra.Command {
 	return cmd
 }
 
-func inlineFiles(paths []string) (attachments []api.InlineAttachment, err error) {
-	left := int64(api.MaxAttachmentBytes)
+func inlineFiles(paths []string) (attachments []model.InlineAttachment, err error) {
+	left := int64(model.MaxAttachmentBytes)
 	for _, path := range paths {
 		file, err := os.Open(path)
 		if err != nil {
@@ -79,9 +79,9 @@ func inlineFiles(paths []string) (attachments []api.InlineAttachment, err error)
 			return nil, err
 		}
 		if left -= int64(len(content)); left < 0 {
-			return nil, fmt.Errorf("with %s, the attachments are larger than %d MiB", path, api.MaxAttachmentBytes>>20)
+			return nil, fmt.Errorf("with %s, the attachments are larger than %d MiB", path, model.MaxAttachmentBytes>>20)
 		}
-		attachments = append(attachments, api.InlineAttachment{
+		attachments = append(attachments, model.InlineAttachment{
 			Name: filepath.Base(path), MIMEType: mime.TypeByExtension(filepath.Ext(path)), DataBase64: base64.StdEncoding.EncodeToString(content)})
 	}
 	return attachments, nil
@@ -92,7 +92,7 @@ func newResolveCommand() *cobra.Command {
 	return c.register(connected(&cobra.Command{
 		Use: "resolve ID", Short: "Resolve a comment's thread as its agent", Long: "Resolves a comment's thread.\n" + recipientHelp, Args: exactly("ID"),
 	}, func(ctx context.Context, to *connection, args []string) error {
-		return c.write(ctx, to, api.AgentComment{ReplyTo: args[0], Resolved: new(true)}, "Resolved.")
+		return c.write(ctx, to, model.AgentComment{ReplyTo: args[0], Resolved: new(true)}, "Resolved.")
 	}))
 }
 

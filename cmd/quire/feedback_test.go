@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/datadir"
-	"github.com/quire-review/quire/internal/feedback"
-	"github.com/quire-review/quire/internal/mcpserver/mcptest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/comments/feedback"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/mcptest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // A reviewer comments on the second line of a.txt, as the owner.
@@ -38,14 +38,14 @@ func (r reviewer) client() *client.Client {
 func (r reviewer) send(when string, bodies ...string) {
 	r.T.Helper()
 	for _, body := range bodies {
-		_, err := r.client().AddComment(r.T.Context(), r.review, api.NewComment{Location: api.Location{Path: "a.txt", Side: "after", Line: 2}, Body: body}, "")
+		_, err := r.client().AddComment(r.T.Context(), r.review, model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 2}, Body: body}, "")
 		r.Must(err)
 	}
 	_, err := r.client().SendFeedback(r.T.Context(), r.review, when)
 	r.Must(err)
 }
 
-func (r reviewer) threads() []api.Thread {
+func (r reviewer) threads() []model.Thread {
 	r.T.Helper()
 	page, err := r.client().Threads(r.T.Context(), r.review, client.ThreadFilter{})
 	r.Must(err)
@@ -71,8 +71,8 @@ func pushedForReview(t *testing.T) (shell, reviewer) {
 
 func TestFeedbackPrintsEachCommentOnceAndTakesReplies(t *testing.T) {
 	s, r := pushedForReview(t)
-	r.send(api.SendNow, "Clear \x1b[2J it.")
-	r.send(api.SendQueue, "Later.")
+	r.send(model.SendNow, "Clear \x1b[2J it.")
+	r.send(model.SendQueue, "Later.")
 	kept := decode[feedback.Page](t, s.quire("feedback", "--keep", "--json")).Comments[0]
 	printed := s.finish(s.command("feedback"))
 	contains(t, printed.stdout, "a.txt:2, side after (comment "+kept.ID, "    new\n", `> Clear \x1b[2J it.`)
@@ -80,7 +80,7 @@ func TestFeedbackPrintsEachCommentOnceAndTakesReplies(t *testing.T) {
 	equal(t, "a second time", s.quire("feedback", "--json"), `{"comments":[],"remaining":0}`+"\n")
 	contains(t, s.quire("feedback", "--review", r.review, "--queued"), "Later.")
 
-	reply := decode[api.Comment](t, s.quire("feedback", "reply", kept.ID, "Done.", "--attach", "a.txt", "--json"))
+	reply := decode[model.Comment](t, s.quire("feedback", "reply", kept.ID, "Done.", "--attach", "a.txt", "--json"))
 	equal(t, "the attachment", s.quire("feedback", "attachment", reply.Attachments[0].ID), "kept\nnew\n")
 	s.quire("feedback", "resolve", r.threads()[1].ID)
 	equal(t, "states", r.states(), "answered answered")
@@ -93,7 +93,7 @@ func TestFeedbackPrintsEachCommentOnceAndTakesReplies(t *testing.T) {
 
 func TestFeedbackPrintsMoreThanOneBatch(t *testing.T) {
 	s, r := pushedForReview(t)
-	r.send(api.SendNow, strings.Fields(strings.Repeat("Again. ", 120))...)
+	r.send(model.SendNow, strings.Fields(strings.Repeat("Again. ", 120))...)
 	equal(t, "comments", fmt.Sprint(strings.Count(s.quire("feedback"), "> Again.")), "120")
 }
 
@@ -129,7 +129,7 @@ func TestFeedbackWaits(t *testing.T) {
 	cmd := s.command("feedback", "--wait")
 	stdout, stderr := s.started(cmd)
 	contains(t, s.line(stderr), "Waiting")
-	r.send(api.SendNow, "At last.")
+	r.send(model.SendNow, "At last.")
 	contains(t, s.rest(cmd, stdout), "> At last.")
 }
 
@@ -140,7 +140,7 @@ func TestViewWaitEndsWhenTheReviewerSends(t *testing.T) {
 		cmd := s.command("view", "--wait", "--json", "--no-open")
 		stdout, _ := s.started(cmd)
 		v := decode[viewer](t, s.line(stdout))
-		reviewer{&servertest.Site{T: t, Origin: v.Origin, Key: v.Key}, v.Review}.send(api.SendNow, bodies...)
+		reviewer{&servertest.Site{T: t, Origin: v.Origin, Key: v.Key}, v.Review}.send(model.SendNow, bodies...)
 		var got []string
 		for _, c := range decode[feedback.Page](t, s.rest(cmd, stdout)).Comments {
 			got = append(got, c.Body)
@@ -155,7 +155,7 @@ func TestMCPBringsQueuedCommentsWithTheNextTurn(t *testing.T) {
 	begun := beginOverMCP(c, "")
 	s.Write("a.txt", "kept\nnew\n")
 	r.review = begun.publish(c).ID
-	r.send(api.SendQueue, "Later.")
+	r.send(model.SendQueue, "Later.")
 	waiting := func() string {
 		return fmt.Sprint(len(mcptest.Call[feedback.Page](c, "get_review_feedback", mcptest.Args{"room_id": "shop", "worker_id": "claude"}).Comments))
 	}
@@ -167,11 +167,11 @@ func TestMCPBringsQueuedCommentsWithTheNextTurn(t *testing.T) {
 func TestMCPTakesTheLargestAttachmentsOnBothTransports(t *testing.T) {
 	s, r := pushedForReview(t)
 	note := func(size int) mcptest.Args {
-		file := api.InlineAttachment{Name: "zeros", MIMEType: "application/octet-stream", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, size))}
+		file := model.InlineAttachment{Name: "zeros", MIMEType: "application/octet-stream", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, size))}
 		return mcptest.Args{"room_id": filepath.Base(s.Dir), "worker_id": "claude", "body": "Large.", "attachments": []any{file}}
 	}
 	for i, c := range []mcptest.Client{s.mcp(), mcptest.OverHTTP(t, r.Origin, r.Key, "")} {
-		mcptest.Call[any](c, "add_review_note", note(api.MaxAttachmentBytes))
-		equal(t, "the size", fmt.Sprint(r.threads()[i].Comments[0].Attachments[0].Size), fmt.Sprint(api.MaxAttachmentBytes))
+		mcptest.Call[any](c, "add_review_note", note(model.MaxAttachmentBytes))
+		equal(t, "the size", fmt.Sprint(r.threads()[i].Comments[0].Attachments[0].Size), fmt.Sprint(model.MaxAttachmentBytes))
 	}
 }

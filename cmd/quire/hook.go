@@ -15,9 +15,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/capture"
-	"github.com/quire-review/quire/internal/datadir"
-	"github.com/quire-review/quire/internal/hook"
+	"github.com/quire-review/quire/internal/agent/capture"
+	"github.com/quire-review/quire/internal/agent/hook"
+	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/shared/diff"
 )
 

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/hook"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/agent/hook"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // reviewedTurn has an agent publish a turn through its hooks.
@@ -44,13 +44,13 @@ func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
 		t.Run(agent, func(t *testing.T) {
 			s, r := reviewedTurn(t, agent)
 			s.hook(agent, v.start, "2")
-			r.send(api.SendNow, "Say newer.")
-			r.send(api.SendQueue, "Some day.")
+			r.send(model.SendNow, "Say newer.")
+			r.send(model.SendQueue, "Some day.")
 			contains(t, s.pipe(s.fill(v.stop, "2"), "hook", agent), forms[agent], "a person wrote", "a.txt:2, side after", "    new", "Say newer.", `worker_id=\"`+agent, "--review "+r.review)
 			equal(t, "states", r.states(), "delivered queued")
 
 			s.Write("a.txt", "kept\nnewer\n")
-			r.send(api.SendNow, "And more.")
+			r.send(model.SendNow, "And more.")
 			if reply := s.hook(agent, v.guarded(), "2"); reply.Decision+reply.Followup != "" {
 				t.Errorf("the loop guard was up, and got %+v", reply)
 			}
@@ -73,7 +73,7 @@ func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
 
 func TestHooksPageALongComment(t *testing.T) {
 	s, r := reviewedTurn(t, "codex")
-	r.send(api.SendQueue, strings.Repeat("§", 7000))
+	r.send(model.SendQueue, strings.Repeat("§", 7000))
 	letters := 0
 	for i, event := range []string{vendors["codex"].start, vendors["codex"].stop, vendors["codex"].start} {
 		equal(t, "the state before the last part", r.states(), "queued")
@@ -88,7 +88,7 @@ func TestHooksPageALongComment(t *testing.T) {
 
 func TestHooksKeepCommentsThatNoAgentWouldHear(t *testing.T) {
 	s, r := reviewedTurn(t, "codex")
-	r.send(api.SendNow, "Hello?")
+	r.send(model.SendNow, "Hello?")
 	equal(t, "notify", s.quire("hook", "codex", s.fill(`{"type":"agent-turn-complete","thread-id":"s","turn-id":"2","cwd":DIR}`, "")), "")
 	equal(t, "a failed stop", s.hook("codex", codexFields+`"StopFailure"}`, "3").Decision, "")
 	equal(t, "another agent", s.hook("claude", vendors["claude"].stop, "1").Decision, "")
@@ -115,10 +115,10 @@ func TestAStartGivesUpOnASilentServer(t *testing.T) {
 			next.ServeHTTP(w, r)
 		})
 	}})}
-	token := r.Token(api.TokenRequest{Room: "shop", Role: api.RolePublish, Agent: "ci"})
+	token := r.Token(model.TokenRequest{Room: "shop", Role: model.RolePublish, Agent: "ci"})
 	s := newHookShell(t).with("QUIRE_URL="+r.Origin, "QUIRE_TOKEN="+token)
-	r.review = r.Publish(api.Publication{Room: "shop", Agent: "ci"}, []byte(samplePatch))
-	r.send(api.SendQueue, "When you can.")
+	r.review = r.Publish(model.Publication{Room: "shop", Agent: "ci"}, []byte(samplePatch))
+	r.send(model.SendQueue, "When you can.")
 	silent.Store(true)
 	equal(t, "the context", s.hook("claude", vendors["claude"].start, "1").Specific.Text, "")
 	silent.Store(false)

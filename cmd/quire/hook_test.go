@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // A vendor holds documented payloads, with DIR for the folder and TURN for the turn's key.
@@ -67,11 +67,11 @@ func (s shell) fire(agent, payload, turn string, flags ...string) string {
 }
 
 // hookTurns waits for so many reviews and an empty spool, and returns them newest first.
-func (s shell) hookTurns(want int) (reviews []api.Review) {
+func (s shell) hookTurns(want int) (reviews []model.Review) {
 	s.t.Helper()
 	s.await("the reviews", func() bool {
 		waiting, _ := os.ReadDir(filepath.Join(s.data, "captures", "spool"))
-		reviews = decode[api.Reviews](s.t, s.quire("list", "--json")).Reviews
+		reviews = decode[model.Reviews](s.t, s.quire("list", "--json")).Reviews
 		return len(reviews) >= want && len(waiting) == 0
 	})
 	if len(reviews) != want {
@@ -80,7 +80,7 @@ func (s shell) hookTurns(want int) (reviews []api.Review) {
 	return reviews
 }
 
-func pathsOfTurn(review api.Review) string {
+func pathsOfTurn(review model.Review) string {
 	var paths []string
 	for _, file := range review.FirstFiles {
 		paths = append(paths, file.Path)
@@ -174,7 +174,7 @@ func TestHooksOutlastAServerThatIsDown(t *testing.T) {
 		}
 		next.ServeHTTP(w, r)
 	})
-	token := decode[api.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--json"))
+	token := decode[model.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--json"))
 	s = s.with("QUIRE_TOKEN=" + token.Secret)
 	down.Store(true)
 	equal(t, "the reply to the start", s.fire("claude", vendors["claude"].start, "1"), "")

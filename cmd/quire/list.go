@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/model"
 )
 
 type listCommand struct {
@@ -43,7 +43,7 @@ func (c *listCommand) run(ctx context.Context, from *connection, _ []string) err
 	if c.json {
 		return printJSONLine(list)
 	}
-	err = printTable("reviews", list.Reviews, []string{"ID", "PUBLISHED", "ROOM", "AGENT", "CHANGE", "STATE", "SUMMARY"}, func(r api.Review) []string {
+	err = printTable("reviews", list.Reviews, []string{"ID", "PUBLISHED", "ROOM", "AGENT", "CHANGE", "STATE", "SUMMARY"}, func(r model.Review) []string {
 		return []string{r.ID, timeText(r.CreatedAt), r.Room, r.Agent, changeText(r.Views[0].Totals), stateOf(r), headline(r, 72)}
 	})
 	if err == nil && list.NextCursor != nil {
@@ -52,9 +52,9 @@ func (c *listCommand) run(ctx context.Context, from *connection, _ []string) err
 	return err
 }
 
-func (c *listCommand) fetch(ctx context.Context, from *connection) (api.Reviews, error) {
+func (c *listCommand) fetch(ctx context.Context, from *connection) (model.Reviews, error) {
 	const longestPage = 200
-	list, filter := api.Reviews{Reviews: []api.Review{}}, c.filter
+	list, filter := model.Reviews{Reviews: []model.Review{}}, c.filter
 	for {
 		if filter.Limit = longestPage; c.limit > 0 {
 			filter.Limit = min(longestPage, int(c.limit)-len(list.Reviews))
@@ -68,9 +68,9 @@ func (c *listCommand) fetch(ctx context.Context, from *connection) (api.Reviews,
 	}
 }
 
-func stateOf(review api.Review) string {
+func stateOf(review model.Review) string {
 	switch {
-	case review.Status != api.StatusReady:
+	case review.Status != model.StatusReady:
 		return review.Status
 	case review.Seen:
 		return "seen"

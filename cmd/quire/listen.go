@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/quire-review/quire/internal/datadir"
+	"github.com/quire-review/quire/internal/hub/datadir"
 )
 
 // address is the line that --json prints once a server listens.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/gittest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 )
 
 // suite holds the binary under test and its cache, so that the engine is compiled once.

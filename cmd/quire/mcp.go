@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/capture"
+	"github.com/quire-review/quire/internal/agent/capture"
+	"github.com/quire-review/quire/internal/agent/mcpserver"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/mcpserver"
 )
 
 func newMCPCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/quire-review/quire/internal/mcpserver/mcptest"
+	"github.com/quire-review/quire/internal/testkit/mcptest"
 )
 
 const beginTool, publishTool = "begin_workspace_capture", "publish_workspace_capture"

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/patchtest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 const (
@@ -29,8 +29,8 @@ func commentedReview(t *testing.T) (s shell, site *servertest.Site, at string) {
 	s = newShell(t).with("QUIRE_URL="+site.Origin, "QUIRE_TOKEN="+site.Key)
 	s.Write("plain.patch", addedFile(reviewWord, 5))
 	at = "/api/v1/reviews/" + s.push("plain.patch", "--room", "shop").ID
-	image := servertest.JSON[api.Attachment](site, 201, "POST", at+"/attachments?name=pixel.gif", pixel).ID
-	log := servertest.JSON[api.Attachment](site, 201, "POST", at+"/attachments?name=build.log", "text").ID
+	image := servertest.JSON[model.Attachment](site, 201, "POST", at+"/attachments?name=pixel.gif", pixel).ID
+	log := servertest.JSON[model.Attachment](site, 201, "POST", at+"/attachments?name=build.log", "text").ID
 	site.Do("POST", at+"/comments", fmt.Sprintf(`{"path":%q,"line":1,"body":"**Why** this?","attachments":[%q,%q]}`, reviewWord, image, log))
 	site.Do("POST", at+"/feedback", "")
 	s.Write("talk.quire", site.Do(http.MethodGet, at+"/archive?comments=1", "").Body)
@@ -41,8 +41,8 @@ func commentedReview(t *testing.T) (s shell, site *servertest.Site, at string) {
 func writeForgedArchive(s shell) {
 	s.t.Helper()
 	var section carry.Section
-	section.Add("contribution", []api.Thread{{ID: "t", Place: &api.Place{Location: api.Location{Path: "f", Side: "after", Line: 1}, Offset: 1, EndOffset: 1}, Comments: []api.Comment{{
-		ID: "t", Author: api.Author{Name: markupText}, Attachments: []api.Attachment{{Name: "n", Image: true, URL: "javascript:ran=1"}},
+	section.Add("contribution", []model.Thread{{ID: "t", Place: &model.Place{Location: model.Location{Path: "f", Side: "after", Line: 1}, Offset: 1, EndOffset: 1}, Comments: []model.Comment{{
+		ID: "t", Author: model.Author{Name: markupText}, Attachments: []model.Attachment{{Name: "n", Image: true, URL: "javascript:ran=1"}},
 		HTML: `<p id="planted" style="color:red">forged <img src="x" onerror="ran=1"><a href="javascript:ran=1">link</a><svg><script>ran=1</script></svg></p><form></form>`,
 	}}}})
 	comments, err := section.Extension()
@@ -137,7 +137,7 @@ func TestOfflineComments(t *testing.T) {
 		s.Write("second.json", r.savedComments())
 		equal(t, "leaving unasked after a save", browsertest.Eval[string](r, mayLeave), "true")
 		equal(t, "the second import", s.quire("feedback", "import", "second.json"), "Imported 1 comment, skipped 2 merged before.\n")
-		threads := servertest.JSON[api.Threads](site, 200, "GET", at+"/comments", "").Threads
+		threads := servertest.JSON[model.Threads](site, 200, "GET", at+"/comments", "").Threads
 		if len(threads) != 3 || !threads[0].Resolved || threads[0].Comments[1].Author.Name != "Reader (imported)" ||
 			threads[1].Comments[0].Body != suggestion || threads[2].Place.Line != 5 {
 			t.Errorf("the server has %+v", threads)

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/browsertest"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 //go:embed testdata/offline.js
@@ -34,7 +34,7 @@ type servedView struct {
 // servedViews publishes a file and reads it back. Without names it reads the first view.
 func servedViews(site *servertest.Site, content string, names ...string) (views []servedView) {
 	site.T.Helper()
-	review := "/api/v1/reviews/" + site.Publish(api.Publication{Room: "reference"}, []byte(content))
+	review := "/api/v1/reviews/" + site.Publish(model.Publication{Room: "reference"}, []byte(content))
 	if len(names) == 0 {
 		names = []string{""}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/datadir"
+	"github.com/quire-review/quire/internal/hub/datadir"
 )
 
 func newOpenCommand() *cobra.Command {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/serving"
+	"github.com/quire-review/quire/internal/cli/serving"
 	"github.com/quire-review/quire/internal/terminal"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/report"
 	"github.com/quire-review/quire/internal/terminal"
 )

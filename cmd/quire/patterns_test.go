@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/mcpserver/mcptest"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/testkit/mcptest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -37,7 +37,7 @@ func TestPatternsAreTheSameFromCommandRouteAndTool(t *testing.T) {
 		t.Fatalf("got %d edits, %d unique and the patterns %+v", want.Edits, len(want.Unique), want.Patterns)
 	}
 	site := servertest.Start(t, servertest.Options{})
-	id := site.Publish(api.Publication{Room: "shop"}, []byte(patch))
+	id := site.Publish(model.Publication{Room: "shop"}, []byte(patch))
 	tools := mcptest.OverHTTP(t, site.Origin, site.Key, "")
 	for name, next := range map[string]func(string) report.Page{
 		"route": func(cursor string) report.Page {
@@ -80,7 +80,7 @@ func TestAServerAnalysesWhatIsPublishedUnasked(t *testing.T) {
 	site := &servertest.Site{T: t, Origin: server.Origin, Key: server.Key}
 	response := site.Open(http.MethodGet, "/api/v1/events?room=r&after=0", "")
 	defer response.Body.Close()
-	for seen := ""; !strings.Contains(seen, api.EventAnalysed); {
+	for seen := ""; !strings.Contains(seen, model.EventAnalysed); {
 		piece := make([]byte, 4096)
 		n, err := response.Body.Read(piece)
 		site.Must(err)
@@ -120,7 +120,7 @@ func TestASendersAnalysisIsOnlyAClaim(t *testing.T) {
 	contains(t, s.quire("verify", "true.quire"), "ok")
 
 	site := servertest.Start(t, servertest.Options{})
-	at := "/api/v1/reviews/" + site.Publish(api.Publication{Room: "shop"}, lie)
+	at := "/api/v1/reviews/" + site.Publish(model.Publication{Room: "shop"}, lie)
 	if got := servertest.JSON[report.Page](site, 200, http.MethodGet, at+"/patterns", ""); len(got.Unique) != 1 {
 		t.Errorf("got the unique edits %+v", got.Unique)
 	}

@@ -8,19 +8,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/input"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
 type pushCommand struct {
 	input       inputFlags
 	packing     input.Options
-	publication api.Publication
+	publication model.Publication
 	partSize    sizeFlag
 	json        bool
 }
@@ -28,7 +28,7 @@ type pushCommand struct {
 // pushed is the line that --json prints.
 type pushed struct {
 	Status string `json:"status"`
-	api.Published
+	model.Published
 	// Open is the command that shows the review while no server runs.
 	Open string `json:"open,omitempty"`
 }
@@ -147,13 +147,13 @@ func advise(err error, keyIsKept bool) error {
 	switch {
 	case unreachable && keyIsKept:
 		return fmt.Errorf("%w; run the same command again to go on", err)
-	case api.StatusOf(err) == http.StatusGone:
+	case model.StatusOf(err) == http.StatusGone:
 		return fmt.Errorf("%w; to publish the change anew, give a new --key", err)
 	}
 	return err
 }
 
-func (c *pushCommand) report(to *connection, r review, published api.Published) error {
+func (c *pushCommand) report(to *connection, r review, published model.Published) error {
 	r.printWarnings()
 	r.mentionComments()
 	result := pushed{Status: "published", Published: published}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/capture"
+	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/datadir"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // spoolPatience is short, since a capture that cannot be sent now loses nothing by waiting in the spool.
@@ -37,32 +37,32 @@ func (p publisher) Destination() string {
 	return "the local data folder"
 }
 
-func (p publisher) PublishFile(ctx context.Context, publication api.Publication, path string) (api.Published, error) {
+func (p publisher) PublishFile(ctx context.Context, publication model.Publication, path string) (model.Published, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return api.Published{}, err
+		return model.Published{}, err
 	}
 	defer file.Close()
 	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
-		return api.Published{}, err
+		return model.Published{}, err
 	}
 	archive, err := client.NewArchive(file, size)
 	if err != nil {
-		return api.Published{}, err
+		return model.Published{}, err
 	}
 	to, err := connect(ctx, p.folder)
 	if err != nil {
-		return api.Published{}, err
+		return model.Published{}, err
 	}
 	defer to.close()
 	return to.Publish(ctx, publication, archive, client.PublishOptions{Patience: spoolPatience})
 }
 
-func (p publisher) Caller(ctx context.Context) (api.Caller, error) {
+func (p publisher) Caller(ctx context.Context) (model.Caller, error) {
 	to, err := connect(ctx, p.folder)
 	if err != nil {
-		return api.Caller{}, err
+		return model.Caller{}, err
 	}
 	defer to.close()
 	return to.Me(ctx)

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/atomicfile"
-	"github.com/quire-review/quire/internal/backup"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/backup"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/terminal"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func newRoomCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func newRoomListCommand() *cobra.Command {
 		if asJSON {
 			return printList("rooms", rooms)
 		}
-		return printTable("rooms", rooms, []string{"ROOM", "ACTIVE", "STATE", "LINK"}, func(room api.Room) []string {
+		return printTable("rooms", rooms, []string{"ROOM", "ACTIVE", "STATE", "LINK"}, func(room model.Room) []string {
 			state := "open"
 			if room.Archived {
 				state = "archived"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 type pushed struct{ Status, ID, URL, Open string }
@@ -24,7 +24,7 @@ func (s shell) push(args ...string) pushed {
 func (s shell) listed(args ...string) string {
 	s.t.Helper()
 	var ids []string
-	for _, review := range decode[api.Reviews](s.t, s.quire(append([]string{"list", "--json"}, args...)...)).Reviews {
+	for _, review := range decode[model.Reviews](s.t, s.quire(append([]string{"list", "--json"}, args...)...)).Reviews {
 		ids = append(ids, review.ID)
 	}
 	return strings.Join(ids, " ")
@@ -83,7 +83,7 @@ func TestPushCanLeaveOutAnArchivesContents(t *testing.T) {
 func TestTokens(t *testing.T) {
 	s := newShell(t)
 	server := s.serve()
-	token := decode[api.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--name", "Builds", "--expires", "30d", "--json"))
+	token := decode[model.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--name", "Builds", "--expires", "30d", "--json"))
 	equal(t, "guest link", token.URL, server.Origin+"/r/shop?key="+token.Secret)
 	remote := s.with("QUIRE_URL="+server.Origin, "QUIRE_TOKEN="+token.Secret, "QUIRE_DATA="+t.TempDir())
 	turn := remote.push("HEAD")
@@ -125,7 +125,7 @@ func TestDigestKeepsTextAsText(t *testing.T) {
 	turn := s.push("HEAD", "--room", "shop", "--agent", "*bot*", "--summary", "<b> ![x](y) \x1b[2J\n# more")
 	contains(t, s.quire("digest", "--room", "shop", "--period", "week"),
 		"# The last week in shop\n", `## \*bot\*`, "1 turn: 1 file, +2 -0", "("+turn.URL+`) \<b\> !\[x\](y) \\x1b\[2J …`)
-	equal(t, "agent", decode[api.Digest](t, s.quire("digest", "--json")).Agents[0].Agent, "*bot*")
+	equal(t, "agent", decode[model.Digest](t, s.quire("digest", "--json")).Agents[0].Agent, "*bot*")
 }
 
 func TestComposites(t *testing.T) {
@@ -141,7 +141,7 @@ func TestComposites(t *testing.T) {
 	composite("add", "pay", "site", "--agent", "codex", "--member-room", "web")
 	composite("update", "pay", "back end", "--purpose", "Charges cards")
 	contains(t, composite("list"), "pay: One click", "back end", "Charges cards", "codex", "1 file, +2 -0")
-	if left := decode[api.Composite](t, composite("remove", "pay", "site", "--json")).Members; len(left) != 1 || left[0].Name != "back end" {
+	if left := decode[model.Composite](t, composite("remove", "pay", "site", "--json")).Members; len(left) != 1 || left[0].Name != "back end" {
 		t.Errorf("after a removal: got %+v", left)
 	}
 	s.refuse(2, "--yes", "composite", "dissolve", "pay", "--room", "shop")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/input"
+	"github.com/quire-review/quire/internal/cli/input"
 )
 
 // version is set by a release build with -ldflags "-X main.version=…".

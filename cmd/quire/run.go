@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // exitSignalled plus a signal's number is the status that shells give a command which it ended.
@@ -50,7 +50,7 @@ func newRunCommand() *cobra.Command {
 }
 
 func agentNamed(program string) string {
-	if name := api.FitName(filepath.Base(program)); name != "" {
+	if name := model.FitName(filepath.Base(program)); name != "" {
 		return name
 	}
 	return hub.DefaultAgent
@@ -61,7 +61,7 @@ func (f *captureFlags) around(ctx context.Context, args []string) (status int, e
 	if _, err := exec.LookPath(args[0]); err != nil {
 		return 0, fmt.Errorf("cannot run the command: %w", err)
 	}
-	if err := api.CheckText("the summary", f.finish.Summary, api.MaxSummaryBytes); err != nil {
+	if err := model.CheckText("the summary", f.finish.Summary, model.MaxSummaryBytes); err != nil {
 		return 0, err
 	}
 	f.start.Session = rand.Text() // each run has its own baseline
@@ -74,7 +74,7 @@ func (f *captureFlags) around(ctx context.Context, args []string) (status int, e
 	}
 	status, f.finish.Interrupted = runInForeground(args)
 	if status != exitDone && !f.finish.Interrupted {
-		f.finish.Summary = api.Fit(fmt.Sprintf("%s\n\nThe command exited with status %d.", f.finish.Summary, status), api.MaxSummaryBytes)
+		f.finish.Summary = model.Fit(fmt.Sprintf("%s\n\nThe command exited with status %d.", f.finish.Summary, status), model.MaxSummaryBytes)
 	}
 	if f.json {
 		fmt.Println() // the command's last line may have no end

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server"
 )
 
@@ -187,5 +187,5 @@ func pathOf(review string) string {
 	if review == "" {
 		return "/"
 	}
-	return api.ReviewPath(review)
+	return model.ReviewPath(review)
 }

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/datadir"
-	"github.com/quire-review/quire/internal/hook"
-	"github.com/quire-review/quire/internal/setup"
+	"github.com/quire-review/quire/internal/agent/hook"
+	"github.com/quire-review/quire/internal/agent/setup"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -47,7 +47,7 @@ func (c *setupCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkAgent(args); err != nil {
 		return err
 	}
-	if err := api.CheckRoom(c.options.Room); err != nil && cmd.Flags().Changed("room") {
+	if err := model.CheckRoom(c.options.Room); err != nil && cmd.Flags().Changed("room") {
 		return usageError{err}
 	}
 	dir, err := settingsFolder(cmd.Context(), c.global)

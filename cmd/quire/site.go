@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server"
 )
@@ -89,11 +89,11 @@ func (s *site) handler(config server.Config) (http.Handler, error) {
 // newestReviewWithoutBlob finds out a blob store that belongs to another database. It returns "" if all is well, or
 // if it cannot tell.
 func (s *site) newestReviewWithoutBlob(ctx context.Context) (id string) {
-	newest, err := s.hub.Store.Reviews(ctx, api.Owner, store.Filter{Limit: 1})
+	newest, err := s.hub.Store.Reviews(ctx, model.Owner, store.Filter{Limit: 1})
 	if err != nil || len(newest.Reviews) == 0 {
 		return ""
 	}
-	review, err := s.hub.Store.Review(ctx, api.Owner, newest.Reviews[0].ID)
+	review, err := s.hub.Store.Review(ctx, model.Owner, newest.Reviews[0].ID)
 	if err != nil {
 		return ""
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/datadir"
+	"github.com/quire-review/quire/internal/hub/datadir"
 )
 
 // storage says where a command finds the data and the owner's key.

@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -36,12 +36,12 @@ func printList[T any](name string, items []T) error {
 
 func timeText(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-func changeText(totals api.Totals) string {
+func changeText(totals model.Totals) string {
 	return fmt.Sprintf("%s, +%d -%d", count(totals.Files, "file"), totals.Additions, totals.Deletions)
 }
 
 // headline returns the first line of a turn's summary, or else its title. A cut ends in "…".
-func headline(review api.Review, limit int) string {
+func headline(review model.Review, limit int) string {
 	text := strings.TrimSpace(review.Summary)
 	if text == "" {
 		text = review.Title
@@ -50,5 +50,5 @@ func headline(review api.Review, limit int) string {
 	if line = strings.TrimSpace(line); more {
 		line += " …"
 	}
-	return api.Fit(line, limit)
+	return model.Fit(line, limit)
 }

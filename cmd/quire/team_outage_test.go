@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // turnOfTeam is a review that was acknowledged, with its comment.
@@ -25,21 +25,21 @@ func remark(turn int) string { return fmt.Sprintf("Remark %d.", turn) }
 // work uploads a turn in parts, comments on it, and reads it.
 func (b *balancer) work(ctx context.Context, turn int) (done turnOfTeam) {
 	patch, key := crashPatch(turn), fmt.Sprint(turn)
-	upload := "/api/v1/uploads/" + b.create(ctx, post("/api/v1/uploads", api.UploadRequest{
-		Publication: api.Publication{Room: "r", Agent: key, IdempotencyKey: key}, Parts: 2, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(patch))),
+	upload := "/api/v1/uploads/" + b.create(ctx, post("/api/v1/uploads", model.UploadRequest{
+		Publication: model.Publication{Room: "r", Agent: key, IdempotencyKey: key}, Parts: 2, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(patch))),
 	}))
 	b.do(ctx, call{"PUT", upload + "/parts/0", patch[:len(patch)/2], nil})
 	b.do(ctx, call{"PUT", upload + "/parts/1", patch[len(patch)/2:], nil})
 	done.review = b.create(ctx, post(upload+"/complete", ""))
 	done.comment = b.create(ctx, post("/api/v1/reviews/"+done.review+"/comments",
-		map[string]any{"path": "noise", "side": api.SideAfter, "line": 1, "body": remark(turn)}, "Idempotency-Key", key))
+		map[string]any{"path": "noise", "side": model.SideAfter, "line": 1, "body": remark(turn)}, "Idempotency-Key", key))
 	b.read(ctx, turn, done)
 	return done
 }
 
 // read requires the right page, and the comment exactly once.
 func (b *balancer) read(ctx context.Context, turn int, done turnOfTeam) {
-	page := b.do(ctx, get(api.ReviewPath(done.review)))
+	page := b.do(ctx, get(model.ReviewPath(done.review)))
 	if b.err == nil && (!strings.Contains(page, firstLine(turn)) || !strings.Contains(page, remark(turn)) || !strings.Contains(page, "</html>")) {
 		b.err = fmt.Errorf("the page of turn %d lacks its first line, its comment or its end:\n%.3000s", turn, page)
 	}
@@ -94,7 +94,7 @@ func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
 	}
 	publish := post("/api/v1/reviews?room=refused", samplePatch)
 	body, _ := m.ask(1, 201, post("/api/v1/reviews?room=cold", crashPatch(0)))
-	cold := decode[api.Published](t, body).ID // server 0 has none of it in its cache once it has restarted
+	cold := decode[model.Published](t, body).ID // server 0 has none of it in its cache once it has restarted
 
 	goOn()
 	m.kill(0)
@@ -107,7 +107,7 @@ func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
 	goOn()
 	m.bucket.Kill()
 	refuses(publish)
-	m.ask(0, 503, get(api.ReviewPath(cold)))
+	m.ask(0, 503, get(model.ReviewPath(cold)))
 	m.ask(0, 503, get("/api/v1/reviews/"+cold+"/archive", "Range", "bytes=100-199"))
 	m.bucket.Restart()
 	goOn()
@@ -132,7 +132,7 @@ func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
 	listed := 0
 	for cursor := new(""); cursor != nil; {
 		body, _ := m.ask(1, 200, get("/api/v1/reviews?cursor="+*cursor))
-		page := decode[api.Reviews](t, body)
+		page := decode[model.Reviews](t, body)
 		listed, cursor = listed+len(page.Reviews), page.NextCursor
 	}
 	equal(t, "reviews listed", fmt.Sprint(listed), fmt.Sprint(finished.Load()+1))

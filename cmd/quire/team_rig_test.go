@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 // team is two quire serve processes, each with its own data folder, on one PostgreSQL and one S3 server.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 func TestTeamServersActAsOne(t *testing.T) {
@@ -20,8 +20,8 @@ func TestTeamServersActAsOne(t *testing.T) {
 	defer cancel()
 
 	// A guest signs in on one server, and listens on the other.
-	body, _ := m.ask(0, 201, post("/api/v1/tokens", api.TokenRequest{Room: "r", Role: api.RoleRead}))
-	token := decode[api.Token](t, body)
+	body, _ := m.ask(0, 201, post("/api/v1/tokens", model.TokenRequest{Room: "r", Role: model.RoleRead}))
+	token := decode[model.Token](t, body)
 	_, header := m.ask(0, 303, get("/?key="+token.Secret, "Authorization", ""))
 	cookie, _, _ := strings.Cut(header.Get("Set-Cookie"), ";")
 	asGuest := []string{"Authorization", "", "Cookie", cookie}
@@ -38,7 +38,7 @@ func TestTeamServersActAsOne(t *testing.T) {
 	var reviews []string
 	for i := range 6 {
 		body, _ := m.ask(i%2, 201, post("/api/v1/reviews?room=r&agent=a", samplePatch))
-		reviews = append(reviews, decode[api.Published](t, body).ID)
+		reviews = append(reviews, decode[model.Published](t, body).ID)
 		await(reviews[i])
 	}
 
@@ -51,16 +51,16 @@ func TestTeamServersActAsOne(t *testing.T) {
 	m.ask(0, 200, post("/api/v1/reviews/"+reviews[5]+"/feedback", ""))
 	contains(t, <-waited, "Rename it.")
 
-	m.ask(1, 200, get(api.ReviewPath(reviews[0]), asGuest...))
+	m.ask(1, 200, get(model.ReviewPath(reviews[0]), asGuest...))
 	m.ask(0, 204, call{method: "DELETE", path: "/api/v1/tokens/" + token.ID})
-	m.ask(1, 401, get(api.ReviewPath(reviews[0]), asGuest...))
+	m.ask(1, 401, get(model.ReviewPath(reviews[0]), asGuest...))
 	await("access.ended")
 
 	// Beside a server, a command writes to its stores or not at all.
 	m.members[0].refuse(1, "keeps its data elsewhere", "push", "HEAD", "--room", "r")
 	stores := m.args[len(m.args)-3:]
 	reviews = append(reviews, m.members[0].with("QUIRE_DATABASE="+stores[0], "QUIRE_BLOBS="+stores[2]).push("HEAD", "--room", "r").ID)
-	m.ask(1, 200, get(api.ReviewPath(reviews[6])))
+	m.ask(1, 200, get(model.ReviewPath(reviews[6])))
 
 	var commands []string
 	for ; len(commands) < len(reviews); time.Sleep(20 * time.Millisecond) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -19,7 +19,7 @@ func newTokenCommand() *cobra.Command {
 }
 
 type tokenCreateCommand struct {
-	request api.TokenRequest
+	request model.TokenRequest
 	expires durationFlag
 	json    bool
 }
@@ -34,7 +34,7 @@ func newTokenCreateCommand() *cobra.Command {
 	flags.StringVar(&c.request.Name, "name", "", "a `name` that says whose it is")
 	flags.Var(&c.expires, "expires", "end it after this long, such as 12h or 30d")
 	flags.BoolVar(&c.json, "json", false, "print the id, token and link as JSON")
-	completeWith(cmd, "role", string(api.RoleRead), string(api.RoleComment), string(api.RolePublish))
+	completeWith(cmd, "role", string(model.RoleRead), string(model.RoleComment), string(model.RolePublish))
 	return cmd
 }
 
@@ -42,7 +42,7 @@ func (c *tokenCreateCommand) run(ctx context.Context, to *connection, _ []string
 	switch {
 	case c.request.Room == "":
 		return usagef("name the room with --room")
-	case !api.RolePublish.Includes(c.request.Role):
+	case !model.RolePublish.Includes(c.request.Role):
 		return usagef("--role must be read, comment or publish")
 	case c.expires > 0:
 		c.request.ExpiresAt = new(time.Now().Add(time.Duration(c.expires)))
@@ -72,7 +72,7 @@ func newTokenListCommand() *cobra.Command {
 		if asJSON {
 			return printList("tokens", tokens)
 		}
-		return printTable("tokens", tokens, []string{"ID", "ROOM", "ROLE", "AGENT", "NAME", "STATE"}, func(t api.Token) []string {
+		return printTable("tokens", tokens, []string{"ID", "ROOM", "ROLE", "AGENT", "NAME", "STATE"}, func(t model.Token) []string {
 			return []string{t.ID, t.Room, string(t.Role), cmp.Or(t.Agent, "-"), cmp.Or(t.Name, "-"), tokenState(t)}
 		})
 	})
@@ -81,7 +81,7 @@ func newTokenListCommand() *cobra.Command {
 	return cmd
 }
 
-func tokenState(token api.Token) string {
+func tokenState(token model.Token) string {
 	switch {
 	case token.RevokedAt != nil:
 		return "revoked " + timeText(*token.RevokedAt)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
 )
 
 // sizeFlag is a number of bytes, written like 512KiB or 2GiB.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/input"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/terminal"
 )
 

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/demo"
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/serving"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/input"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/serving"
+	"github.com/quire-review/quire/internal/ingest/demo"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/server"
@@ -106,7 +106,7 @@ func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, 
 		return err
 	}
 	at := address{Origin: originOf(listener), Key: s.key, Review: kept.ID}
-	at.URL = keyed(at.Origin+api.ReviewPath(kept.ID), s.key)
+	at.URL = keyed(at.Origin+model.ReviewPath(kept.ID), s.key)
 	handler, err := s.handler(server.Config{Origin: at.Origin, Stopping: ctx.Done()})
 	if err != nil {
 		return err

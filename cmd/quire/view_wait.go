@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/cli/serving"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/serving"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -30,8 +30,8 @@ func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener,
 		served <- serving.Serve(running, listener, handler, serving.Options{Log: h.Log})
 		stop()
 	}()
-	local, q := client.InProcess(handler, at.Origin, at.Key), api.FeedbackQuery{Review: at.Review, Queued: true}
-	for known := start; err == nil; known, err = h.Await(running, known, api.MaxFeedbackWait) {
+	local, q := client.InProcess(handler, at.Origin, at.Key), model.FeedbackQuery{Review: at.Review, Queued: true}
+	for known := start; err == nil; known, err = h.Await(running, known, model.MaxFeedbackWait) {
 		sent, sentErr := h.Store.SentSince(running, store.Scope{Review: at.Review}, start)
 		waiting, readErr := local.Feedback(running, q)
 		if err = errors.Join(sentErr, readErr); err != nil {

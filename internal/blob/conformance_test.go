@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 func must(t *testing.T, err error) {

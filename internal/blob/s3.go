@@ -17,7 +17,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -159,5 +159,5 @@ func unavailable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fmt.Errorf("%w (blob store: %s)", api.ErrUnavailable, cause.Error())
+	return fmt.Errorf("%w (blob store: %s)", model.ErrUnavailable, cause.Error())
 }

@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 // withoutCredentials keeps the user's own from a test.
@@ -41,7 +41,7 @@ func testRefusals(t *testing.T, server *servicetest.S3) {
 		anonymous: "credentials are missing or wrong",
 	} {
 		_, err := OpenURL(t.Context(), wrong)
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) || errors.Is(err, api.ErrUnavailable) {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) || errors.Is(err, model.ErrUnavailable) {
 			t.Errorf("%s: got %v, want %q without the secret", wrong, err, want)
 		}
 	}
@@ -52,7 +52,7 @@ func testRefusals(t *testing.T, server *servicetest.S3) {
 
 func wantUnavailable(t *testing.T, step string, err error) {
 	t.Helper()
-	if !errors.Is(err, api.ErrUnavailable) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if !errors.Is(err, model.ErrUnavailable) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("%s: got %v, want unavailable and nothing else", step, err)
 	}
 }

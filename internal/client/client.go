@@ -1,5 +1,5 @@
 // Package client calls Quire's HTTP API, on a server or on its handler in this process. A refusal is an
-// *api.Error, and a server that gives no answer an *UnreachableError.
+// *model.Error, and a server that gives no answer an *UnreachableError.
 package client
 
 import (
@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Client is safe for concurrent use.
@@ -60,7 +60,7 @@ type UnreachableError struct {
 }
 
 func (e *UnreachableError) Error() string {
-	if api.StatusOf(e.Cause) != 0 {
+	if model.StatusOf(e.Cause) != 0 {
 		return fmt.Sprintf("%s answered: %v", e.Origin, e.Cause)
 	}
 	return fmt.Sprintf("cannot reach the server at %s: %v", e.Origin, e.Cause)
@@ -156,12 +156,12 @@ func (c *Client) refusal(ctx context.Context, response *http.Response) error {
 	if err != nil {
 		return c.unreachable(ctx, err)
 	}
-	var reply struct{ Error *api.Error }
+	var reply struct{ Error *model.Error }
 	if json.Unmarshal(text, &reply) != nil || reply.Error == nil {
 		if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
 			return c.unreachable(ctx, fmt.Errorf("its proxy answered %s", response.Status))
 		}
-		reply.Error = api.Errorf(status, "unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
+		reply.Error = model.Errorf(status, "unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
 	}
 	reply.Error.Status = status
 	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)

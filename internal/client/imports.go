@@ -5,7 +5,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/carry"
 )
 
 // ImportComments merges a comments file into a review or, for an empty id, into the one that it is about.

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -54,9 +54,9 @@ type PublishOptions struct {
 
 // Publish sends an archive, and tries again after a dropped connection, a 429 or a 503. A later call with the same
 // idempotency key and options resumes it. Without a key, one is made for this call alone.
-func (c *Client) Publish(ctx context.Context, p api.Publication, archive Archive, options PublishOptions) (published api.Published, err error) {
+func (c *Client) Publish(ctx context.Context, p model.Publication, archive Archive, options PublishOptions) (published model.Published, err error) {
 	p.IdempotencyKey = cmp.Or(p.IdempotencyKey, rand.Text())
-	if err := cmp.Or(api.CheckName("the idempotency key", p.IdempotencyKey), api.CheckText("the summary", p.Summary, api.MaxSummaryBytes)); err != nil {
+	if err := cmp.Or(model.CheckName("the idempotency key", p.IdempotencyKey), model.CheckText("the summary", p.Summary, model.MaxSummaryBytes)); err != nil {
 		return published, err
 	}
 	if options.Progress != nil {
@@ -84,28 +84,28 @@ func (c *Client) Publish(ctx context.Context, p api.Publication, archive Archive
 
 type upload struct {
 	client      *Client
-	publication api.Publication
+	publication model.Publication
 	archive     Archive
 	partBytes   int64
 	retry       *retry
 }
 
-func (u upload) whole(ctx context.Context) (api.Published, error) {
+func (u upload) whole(ctx context.Context) (model.Published, error) {
 	p := u.publication
-	return call[api.Published](ctx, u.client, request{
+	return call[model.Published](ctx, u.client, request{
 		method: http.MethodPost, path: "/reviews", key: p.IdempotencyKey, bytes: io.NewSectionReader(u.archive.bytes, 0, u.archive.size),
 		query: query("room", p.Room, "agent", p.Agent, "repository", p.Repository, "summary", p.Summary),
 	})
 }
 
 // inParts asks which parts the server has, and sends the others.
-func (u upload) inParts(ctx context.Context) (api.Published, error) {
+func (u upload) inParts(ctx context.Context) (model.Published, error) {
 	parts := int((u.archive.size + u.partBytes - 1) / u.partBytes)
-	state, err := call[api.Upload](ctx, u.client, request{
-		method: http.MethodPost, path: "/uploads", json: api.UploadRequest{Publication: u.publication, SHA256: u.archive.sha256, Parts: parts},
+	state, err := call[model.Upload](ctx, u.client, request{
+		method: http.MethodPost, path: "/uploads", json: model.UploadRequest{Publication: u.publication, SHA256: u.archive.sha256, Parts: parts},
 	})
 	if err != nil {
-		return api.Published{}, err
+		return model.Published{}, err
 	}
 	if state.Review != nil {
 		return *state.Review, nil
@@ -121,11 +121,11 @@ func (u upload) inParts(ctx context.Context) (api.Published, error) {
 			err = u.client.send(ctx, request{method: http.MethodPut, path: path + "/parts/" + strconv.Itoa(number), bytes: part})
 		}
 		if err != nil {
-			return api.Published{}, err
+			return model.Published{}, err
 		}
 		u.retry.reach(number + 1)
 	}
-	return call[api.Published](ctx, u.client, request{method: http.MethodPost, path: path + "/complete"})
+	return call[model.Published](ctx, u.client, request{method: http.MethodPost, path: path + "/complete"})
 }
 
 // watchedBytes reports the bytes that are read for the first time.

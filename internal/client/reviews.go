@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Filter picks reviews. Its zero means the latest of all rooms.
@@ -49,14 +49,14 @@ func flag(on bool) string {
 }
 
 // Reviews returns one page of cards, newest first.
-func (c *Client) Reviews(ctx context.Context, f Filter) (api.Reviews, error) {
-	return call[api.Reviews](ctx, c, request{method: http.MethodGet, path: "/reviews", query: query(
+func (c *Client) Reviews(ctx context.Context, f Filter) (model.Reviews, error) {
+	return call[model.Reviews](ctx, c, request{method: http.MethodGet, path: "/reviews", query: query(
 		"room", f.Room, "agent", f.Agent, "repository", f.Repository, "unseen", flag(f.Unseen), "limit", number(int64(f.Limit)), "cursor", f.Cursor)})
 }
 
 // Review returns one card.
-func (c *Client) Review(ctx context.Context, id string) (api.Review, error) {
-	return call[api.Review](ctx, c, request{method: http.MethodGet, path: reviewPath(id)})
+func (c *Client) Review(ctx context.Context, id string) (model.Review, error) {
+	return call[model.Review](ctx, c, request{method: http.MethodGet, path: reviewPath(id)})
 }
 
 // Files lists the files of a view, from a cursor or from the start.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // inRoom is a request about a room. An empty room means the token's.
@@ -14,8 +14,8 @@ func inRoom(method, path, room string, body any) request {
 }
 
 // Rooms lists the rooms that the caller may know of.
-func (c *Client) Rooms(ctx context.Context) ([]api.Room, error) {
-	reply, err := call[struct{ Rooms []api.Room }](ctx, c, request{method: http.MethodGet, path: "/rooms"})
+func (c *Client) Rooms(ctx context.Context) ([]model.Room, error) {
+	reply, err := call[struct{ Rooms []model.Room }](ctx, c, request{method: http.MethodGet, path: "/rooms"})
 	return reply.Rooms, err
 }
 
@@ -29,14 +29,14 @@ func (c *Client) SetArchived(ctx context.Context, room string, archived bool) er
 }
 
 // Workspaces lists a room's workspaces.
-func (c *Client) Workspaces(ctx context.Context, room string) ([]api.Workspace, error) {
-	reply, err := call[struct{ Workspaces []api.Workspace }](ctx, c, inRoom(http.MethodGet, "/workspaces", room, nil))
+func (c *Client) Workspaces(ctx context.Context, room string) ([]model.Workspace, error) {
+	reply, err := call[struct{ Workspaces []model.Workspace }](ctx, c, inRoom(http.MethodGet, "/workspaces", room, nil))
 	return reply.Workspaces, err
 }
 
 // Digest sums up the last day or week, in one room or in all.
-func (c *Client) Digest(ctx context.Context, room, period string) (api.Digest, error) {
-	return call[api.Digest](ctx, c, request{method: http.MethodGet, path: "/digest", query: query("room", room, "period", period)})
+func (c *Client) Digest(ctx context.Context, room, period string) (model.Digest, error) {
+	return call[model.Digest](ctx, c, request{method: http.MethodGet, path: "/digest", query: query("room", room, "period", period)})
 }
 
 func compositePath(name string) string { return "/composites/" + url.PathEscape(name) }
@@ -46,24 +46,24 @@ func memberPath(name, member string) string {
 }
 
 // Composites lists a room's composites with their members.
-func (c *Client) Composites(ctx context.Context, room string) ([]api.Composite, error) {
-	reply, err := call[struct{ Composites []api.Composite }](ctx, c, inRoom(http.MethodGet, "/composites", room, nil))
+func (c *Client) Composites(ctx context.Context, room string) ([]model.Composite, error) {
+	reply, err := call[struct{ Composites []model.Composite }](ctx, c, inRoom(http.MethodGet, "/composites", room, nil))
 	return reply.Composites, err
 }
 
 // Composite returns one composite.
-func (c *Client) Composite(ctx context.Context, room, name string) (api.Composite, error) {
-	return call[api.Composite](ctx, c, inRoom(http.MethodGet, compositePath(name), room, nil))
+func (c *Client) Composite(ctx context.Context, room, name string) (model.Composite, error) {
+	return call[model.Composite](ctx, c, inRoom(http.MethodGet, compositePath(name), room, nil))
 }
 
 // CreateComposite makes a composite with no members.
-func (c *Client) CreateComposite(ctx context.Context, room string, change api.CompositeChange) (api.Composite, error) {
-	return call[api.Composite](ctx, c, inRoom(http.MethodPost, "/composites", room, change))
+func (c *Client) CreateComposite(ctx context.Context, room string, change model.CompositeChange) (model.Composite, error) {
+	return call[model.Composite](ctx, c, inRoom(http.MethodPost, "/composites", room, change))
 }
 
 // UpdateComposite changes a composite's name or purpose.
-func (c *Client) UpdateComposite(ctx context.Context, room, name string, change api.CompositeChange) (api.Composite, error) {
-	return call[api.Composite](ctx, c, inRoom(http.MethodPatch, compositePath(name), room, change))
+func (c *Client) UpdateComposite(ctx context.Context, room, name string, change model.CompositeChange) (model.Composite, error) {
+	return call[model.Composite](ctx, c, inRoom(http.MethodPatch, compositePath(name), room, change))
 }
 
 // DissolveComposite removes a composite and leaves its members' workspaces as they are.
@@ -72,33 +72,33 @@ func (c *Client) DissolveComposite(ctx context.Context, room, name string) error
 }
 
 // AddMember adds a workspace to a composite.
-func (c *Client) AddMember(ctx context.Context, room, name string, change api.MemberChange) (api.Composite, error) {
-	return call[api.Composite](ctx, c, inRoom(http.MethodPost, compositePath(name)+"/members", room, change))
+func (c *Client) AddMember(ctx context.Context, room, name string, change model.MemberChange) (model.Composite, error) {
+	return call[model.Composite](ctx, c, inRoom(http.MethodPost, compositePath(name)+"/members", room, change))
 }
 
 // UpdateMember changes a member of a composite.
-func (c *Client) UpdateMember(ctx context.Context, room, name, member string, change api.MemberChange) (api.Composite, error) {
-	return call[api.Composite](ctx, c, inRoom(http.MethodPatch, memberPath(name, member), room, change))
+func (c *Client) UpdateMember(ctx context.Context, room, name, member string, change model.MemberChange) (model.Composite, error) {
+	return call[model.Composite](ctx, c, inRoom(http.MethodPatch, memberPath(name, member), room, change))
 }
 
 // RemoveMember takes a member out of a composite.
-func (c *Client) RemoveMember(ctx context.Context, room, name, member string) (api.Composite, error) {
-	return call[api.Composite](ctx, c, inRoom(http.MethodDelete, memberPath(name, member), room, nil))
+func (c *Client) RemoveMember(ctx context.Context, room, name, member string) (model.Composite, error) {
+	return call[model.Composite](ctx, c, inRoom(http.MethodDelete, memberPath(name, member), room, nil))
 }
 
 // Me says who the caller is.
-func (c *Client) Me(ctx context.Context) (api.Caller, error) {
-	return call[api.Caller](ctx, c, request{method: http.MethodGet, path: "/me"})
+func (c *Client) Me(ctx context.Context) (model.Caller, error) {
+	return call[model.Caller](ctx, c, request{method: http.MethodGet, path: "/me"})
 }
 
 // CreateToken makes a token. Only this reply holds its secret.
-func (c *Client) CreateToken(ctx context.Context, token api.TokenRequest) (api.Token, error) {
-	return call[api.Token](ctx, c, request{method: http.MethodPost, path: "/tokens", json: token})
+func (c *Client) CreateToken(ctx context.Context, token model.TokenRequest) (model.Token, error) {
+	return call[model.Token](ctx, c, request{method: http.MethodPost, path: "/tokens", json: token})
 }
 
 // Tokens lists the tokens of one room, or of all.
-func (c *Client) Tokens(ctx context.Context, room string) ([]api.Token, error) {
-	reply, err := call[struct{ Tokens []api.Token }](ctx, c, inRoom(http.MethodGet, "/tokens", room, nil))
+func (c *Client) Tokens(ctx context.Context, room string) ([]model.Token, error) {
+	reply, err := call[struct{ Tokens []model.Token }](ctx, c, inRoom(http.MethodGet, "/tokens", room, nil))
 	return reply.Tokens, err
 }
 

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/server"
 )
 

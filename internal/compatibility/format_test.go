@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/archive"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/gittest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/shared/patterns"
 )
 

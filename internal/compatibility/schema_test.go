@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/backup"
-	"github.com/quire-review/quire/internal/datadir"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/hub/backup"
+	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 var currentSchema = fmt.Sprintf("testdata/schema-%d", store.LatestSchema())

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // stoppable lends engines that all stop for good at a call made while stop is set.

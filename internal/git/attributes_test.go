@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/git"
-	"github.com/quire-review/quire/internal/gittest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/shared/traits"
 )
 

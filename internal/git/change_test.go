@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/git"
-	"github.com/quire-review/quire/internal/gittest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 )
 
 func history(t *testing.T) *gittest.Repo {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/git"
-	"github.com/quire-review/quire/internal/gittest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 )
 
 func open(t *testing.T, r *gittest.Repo) *git.Repo {

@@ -8,10 +8,10 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/patterns"
 )
@@ -31,7 +31,7 @@ type Analysed struct {
 func (a *Analysed) Close() error { return errors.Join(a.closers[0].Close(), a.closers[1].Close()) }
 
 // Analysed opens a review with its analysis. One that is missing or outdated is started, and awaited for patience
-// at most. The error is then api.ErrAnalysing, or after a failure has the code api.CodeAnalysisFailed.
+// at most. The error is then model.ErrAnalysing, or after a failure has the code model.CodeAnalysisFailed.
 func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.Duration) (*Analysed, error) {
 	if err := contentsError(review.Status); err != nil {
 		return nil, err
@@ -70,20 +70,20 @@ func (h *Hub) awaitAnalysis(ctx context.Context, review store.Review, patience t
 	}
 	job := h.startAnalysis(review)
 	if patience <= 0 {
-		return nil, job.outcome(api.ErrAnalysing)
+		return nil, job.outcome(model.ErrAnalysing)
 	}
 	job.hurry()
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-time.After(patience):
-		return nil, api.ErrAnalysing
+		return nil, model.ErrAnalysing
 	case <-job.done:
 	}
 	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
 		return kept, err
 	}
-	return nil, job.outcome(api.ErrAnalysing)
+	return nil, job.outcome(model.ErrAnalysing)
 }
 
 // keptAnalysis returns nothing at all for one that is yet to be made, or to be made again.
@@ -112,14 +112,14 @@ func (h *Hub) usableAnalysis(ctx context.Context, review store.Review, kept *sto
 }
 
 func analysisFailed(reason string) error {
-	return api.Errorf(http.StatusUnprocessableEntity, api.CodeAnalysisFailed, "this review could not be analysed: %s", reason)
+	return model.Errorf(http.StatusUnprocessableEntity, model.CodeAnalysisFailed, "this review could not be analysed: %s", reason)
 }
 
 // analyse keeps the analysis of a review, or why there is none. It returns an error if it could keep neither.
 func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 	// A review may wait long for its turn: it may be gone by now, or another process may have analysed it.
-	current, err := h.Store.Review(ctx, api.Owner, review.ID)
-	if errors.Is(err, api.ErrUnavailable) {
+	current, err := h.Store.Review(ctx, model.Owner, review.ID)
+	if errors.Is(err, model.ErrUnavailable) {
 		return err
 	} else if err != nil || current.Blob != review.Blob {
 		return nil
@@ -139,12 +139,12 @@ func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 		return nil
 	}
 	h.Log.Warn("analyse a review", "review", review.ID, "error", err)
-	if errors.Is(err, api.ErrUnavailable) { // no fault of the review, so the next request starts again
+	if errors.Is(err, model.ErrUnavailable) { // no fault of the review, so the next request starts again
 		return err
 	}
 	reason := "the server's log has the cause"
 	if refusal, ok := errors.AsType[*driver.Error](err); ok {
-		reason = api.Fit(refusal.Message, maxNoteBytes)
+		reason = model.Fit(refusal.Message, maxNoteBytes)
 	}
 	if h.Store.KeepAnalysis(ctx, review.Blob, outdated, store.Analysis{Failure: reason}, "") != nil {
 		return analysisFailed(reason)

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -78,7 +78,7 @@ func (h *Hub) startAnalysis(review store.Review) *analysisJob {
 			<-a.turn
 		case <-a.ctx.Done():
 		}
-		if job.err == nil || errors.Is(job.err, api.ErrUnavailable) {
+		if job.err == nil || errors.Is(job.err, model.ErrUnavailable) {
 			a.forget(review.Blob)
 		} else {
 			time.AfterFunc(unkeptFailureLifetime, func() { a.forget(review.Blob) })
@@ -119,10 +119,10 @@ func (h *Hub) AnalysePublished(ctx context.Context, after int64) {
 	for failing := false; ctx.Err() == nil; {
 		events, err := h.Store.Events(ctx, "", after)
 		for _, event := range events {
-			if after = event.ID; event.Type != api.EventPublished {
+			if after = event.ID; event.Type != model.EventPublished {
 				continue
 			}
-			if review, err := h.Store.Review(ctx, api.Owner, event.Review); err == nil && review.Blob != "" {
+			if review, err := h.Store.Review(ctx, model.Owner, event.Review); err == nil && review.Blob != "" {
 				h.Analyse(ctx, review)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/patterns"
 )

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 )
 
 // WithComments extends the archive of a review by the threads that the caller may read, and their images.
-func (h *Hub) WithComments(ctx context.Context, caller api.Caller, review store.Review, source driver.Source) (none driver.Source, err error) {
+func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review store.Review, source driver.Source) (none driver.Source, err error) {
 	reader := h.Driver.Open(source)
 	description, err := reader.Describe(ctx)
 	if err != nil {
@@ -46,7 +46,7 @@ func (h *Hub) WithComments(ctx context.Context, caller api.Caller, review store.
 	return pack.Extend(source, append(extensions, comments)...)
 }
 
-func (h *Hub) everyThread(ctx context.Context, caller api.Caller, review store.Review, view string) (threads []api.Thread, err error) {
+func (h *Hub) everyThread(ctx context.Context, caller model.Caller, review store.Review, view string) (threads []model.Thread, err error) {
 	for cursor := new(""); cursor != nil; {
 		page, err := h.Threads(ctx, caller, review, ThreadFilter{View: view, Cursor: *cursor, Limit: MaxThreadsAtOnce})
 		if err != nil {
@@ -58,7 +58,7 @@ func (h *Hub) everyThread(ctx context.Context, caller api.Caller, review store.R
 }
 
 // imagesOf takes, oldest first, each attached image that still fits.
-func (h *Hub) imagesOf(ctx context.Context, caller api.Caller, threads []carry.Thread) (images []archive.Extension, err error) {
+func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry.Thread) (images []archive.Extension, err error) {
 	left := int64(carry.MaxImageBytes)
 	for _, thread := range threads {
 		for _, comment := range thread.Comments {
@@ -77,7 +77,7 @@ func (h *Hub) imagesOf(ctx context.Context, caller api.Caller, threads []carry.T
 	return images, nil
 }
 
-func (h *Hub) readAttachment(ctx context.Context, caller api.Caller, id string) ([]byte, error) {
+func (h *Hub) readAttachment(ctx context.Context, caller model.Caller, id string) ([]byte, error) {
 	file, err := h.Store.Attachment(ctx, caller, id)
 	if err != nil {
 		return nil, err

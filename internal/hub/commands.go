@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // DefaultCommandTimeout is how long an operator's command may run.
@@ -22,8 +22,8 @@ type Command struct{ Event, Line string }
 // ParseCommand reads EVENT=COMMAND.
 func ParseCommand(text string) (Command, error) {
 	event, line, _ := strings.Cut(text, "=")
-	if !slices.Contains(api.EventTypes, event) || line == "" {
-		return Command{}, fmt.Errorf("%q is not EVENT=COMMAND with one of the events %s", text, strings.Join(api.EventTypes, ", "))
+	if !slices.Contains(model.EventTypes, event) || line == "" {
+		return Command{}, fmt.Errorf("%q is not EVENT=COMMAND with one of the events %s", text, strings.Join(model.EventTypes, ", "))
 	}
 	return Command{event, line}, nil
 }
@@ -77,7 +77,7 @@ func (c Commands) runPending(ctx context.Context) error {
 	}
 }
 
-func (c Commands) run(ctx context.Context, command Command, event *api.Event) {
+func (c Commands) run(ctx context.Context, command Command, event *model.Event) {
 	timeout := cmp.Or(c.Timeout, DefaultCommandTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -98,15 +98,15 @@ func (c Commands) run(ctx context.Context, command Command, event *api.Event) {
 func isQuireVariable(entry string) bool { return strings.HasPrefix(entry, "QUIRE_") }
 
 // facts are passed as variables, so that no text of a user is ever part of the command line.
-func (c Commands) facts(ctx context.Context, event *api.Event) []string {
+func (c Commands) facts(ctx context.Context, event *model.Event) []string {
 	facts := []string{"QUIRE_EVENT=" + event.Type, "QUIRE_EVENT_ID=" + strconv.FormatInt(event.ID, 10), "QUIRE_ROOM=" + event.Room}
-	review, err := c.Hub.Store.Review(ctx, api.Owner, event.Review)
+	review, err := c.Hub.Store.Review(ctx, model.Owner, event.Review)
 	if err != nil {
 		return facts
 	}
-	facts = append(facts, "QUIRE_REVIEW_ID="+review.ID, "QUIRE_REVIEW_URL="+c.Origin+api.ReviewPath(review.ID),
+	facts = append(facts, "QUIRE_REVIEW_ID="+review.ID, "QUIRE_REVIEW_URL="+c.Origin+model.ReviewPath(review.ID),
 		"QUIRE_AGENT="+review.Agent, "QUIRE_REPOSITORY="+review.Repository, "QUIRE_SUMMARY="+review.Summary)
-	if review.Status == api.StatusDeleted {
+	if review.Status == model.StatusDeleted {
 		return facts
 	}
 	totals := review.Views[0].Totals

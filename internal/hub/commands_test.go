@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestCommandsGetFactsAsTextAndATimeLimit(t *testing.T) {
@@ -19,15 +19,15 @@ func TestCommandsGetFactsAsTextAndATimeLimit(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out")
 	t.Setenv("OUT", out)
 	t.Setenv("QUIRE_TOKEN", "secret")
-	s.Publish(api.Publication{Room: "r", Summary: "before any commands"}, []byte(servertest.Patch))
+	s.Publish(model.Publication{Room: "r", Summary: "before any commands"}, []byte(servertest.Patch))
 
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := hub.Commands{Hub: s.Hub, Timeout: 2 * time.Second, List: []hub.Command{
-		{Event: api.EventPublished, Line: "sleep 600"},
-		{Event: api.EventDeleted, Line: `echo wrong event >> "$OUT"`},
-		{Event: api.EventPublished, Line: `printf '%s %s %s%s' "$QUIRE_ROOM" "$QUIRE_FILES" "$QUIRE_SUMMARY" "$QUIRE_TOKEN" >> "$OUT"`},
+		{Event: model.EventPublished, Line: "sleep 600"},
+		{Event: model.EventDeleted, Line: `echo wrong event >> "$OUT"`},
+		{Event: model.EventPublished, Line: `printf '%s %s %s%s' "$QUIRE_ROOM" "$QUIRE_FILES" "$QUIRE_SUMMARY" "$QUIRE_TOKEN" >> "$OUT"`},
 	}}.Start(ctx)
-	s.Publish(api.Publication{Room: "r", Summary: "$(echo ran); `echo ran`"}, []byte(servertest.Patch))
+	s.Publish(model.Publication{Room: "r", Summary: "$(echo ran); `echo ran`"}, []byte(servertest.Patch))
 
 	var got []byte
 	for deadline := time.Now().Add(time.Minute); len(got) == 0 && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {

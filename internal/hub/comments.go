@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quire-review/quire/internal/anchor"
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/comments/anchor"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 // AddComment writes a draft in a review. created is false for a repeat under an idempotency key, which may be empty.
-func (h *Hub) AddComment(ctx context.Context, caller api.Caller, review store.Review, c api.NewComment, key string) (added api.CreatedComment, created bool, err error) {
+func (h *Hub) AddComment(ctx context.Context, caller model.Caller, review store.Review, c model.NewComment, key string) (added model.CreatedComment, created bool, err error) {
 	if err := cmp.Or(checkBody(&c.Body), checkFiles(c.Attachments), checkKey(key)); err != nil {
 		return added, false, err
 	}
 	if c.Body == "" && len(c.Attachments) == 0 {
-		return added, false, api.ErrEmptyComment
+		return added, false, model.ErrEmptyComment
 	}
 	turn, err := h.Store.Turn(ctx, review)
 	if err != nil {
@@ -38,7 +38,7 @@ func (h *Hub) AddComment(ctx context.Context, caller api.Caller, review store.Re
 }
 
 // write adds a comment once prepare has completed it. A repeat skips that, so it holds whatever became of the review.
-func (h *Hub) write(ctx context.Context, writing store.Writing, prepare func(*store.Writing) error) (added api.CreatedComment, created bool, err error) {
+func (h *Hub) write(ctx context.Context, writing store.Writing, prepare func(*store.Writing) error) (added model.CreatedComment, created bool, err error) {
 	entry, err := h.Store.Repeated(ctx, writing)
 	if entry == nil && err == nil {
 		if err = prepare(&writing); err == nil {
@@ -50,11 +50,11 @@ func (h *Hub) write(ctx context.Context, writing store.Writing, prepare func(*st
 		return added, false, err
 	}
 	comment, err := showEntry(writing.By, *entry)
-	return api.CreatedComment{Comment: comment, Location: entry.In.Origin}, created, err
+	return model.CreatedComment{Comment: comment, Location: entry.In.Origin}, created, err
 }
 
 // locate makes a writing begin a thread at a location in a review.
-func (h *Hub) locate(ctx context.Context, writing *store.Writing, review store.Review, at api.Location) error {
+func (h *Hub) locate(ctx context.Context, writing *store.Writing, review store.Review, at model.Location) error {
 	turn, err := h.Store.Turn(ctx, review)
 	if err != nil {
 		return err
@@ -71,7 +71,7 @@ func (h *Hub) locate(ctx context.Context, writing *store.Writing, review store.R
 }
 
 // EditComment changes one of the caller's comments.
-func (h *Hub) EditComment(ctx context.Context, caller api.Caller, id string, change api.CommentChange) (api.Comment, error) {
+func (h *Hub) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (model.Comment, error) {
 	var err error
 	if change.Body != nil {
 		err = checkBody(change.Body)
@@ -80,17 +80,17 @@ func (h *Hub) EditComment(ctx context.Context, caller api.Caller, id string, cha
 		err = cmp.Or(err, checkFiles(*change.Attachments))
 	}
 	if err != nil {
-		return api.Comment{}, err
+		return model.Comment{}, err
 	}
 	entry, err := h.Store.EditComment(ctx, caller, id, change)
 	if err != nil {
-		return api.Comment{}, err
+		return model.Comment{}, err
 	}
 	return showEntry(store.PersonOf(caller), entry)
 }
 
 // DeleteComment removes a comment and its attachments.
-func (h *Hub) DeleteComment(ctx context.Context, caller api.Caller, id string) error {
+func (h *Hub) DeleteComment(ctx context.Context, caller model.Caller, id string) error {
 	hadFiles, err := h.Store.DeleteComment(ctx, caller, id)
 	if !hadFiles {
 		return err
@@ -103,7 +103,7 @@ func checkBody(body *string) error {
 	if *body = strings.ReplaceAll(*body, "\r\n", "\n"); strings.TrimSpace(*body) == "" {
 		*body = ""
 	}
-	return api.CheckText("the comment", *body, api.MaxCommentBytes)
+	return model.CheckText("the comment", *body, model.MaxCommentBytes)
 }
 
 func checkFiles(ids []string) error {
@@ -111,7 +111,7 @@ func checkFiles(ids []string) error {
 		return err
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(ids)))) < len(ids) {
-		return api.BadRequest("the comment names an attachment twice")
+		return model.BadRequest("the comment names an attachment twice")
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func checkKey(key string) error {
 	if key == "" {
 		return nil
 	}
-	return api.CheckName("the idempotency key", key)
+	return model.CheckName("the idempotency key", key)
 }
 
 // fingerprint identifies the content of a request.

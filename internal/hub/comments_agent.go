@@ -9,24 +9,24 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
 // AgentComment writes an agent's reply or note. created is false for a repeat.
-func (h *Hub) AgentComment(ctx context.Context, caller api.Caller, c api.AgentComment) (added api.CreatedComment, created bool, err error) {
-	scope, err := h.AgentScope(ctx, caller, api.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
+func (h *Hub) AgentComment(ctx context.Context, caller model.Caller, c model.AgentComment) (added model.CreatedComment, created bool, err error) {
+	scope, err := h.AgentScope(ctx, caller, model.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
 	if err = cmp.Or(err, checkBody(&c.Body), checkKey(c.IdempotencyKey)); err != nil {
 		return added, false, err
 	}
 	if c.Body == "" && len(c.Attachments) == 0 && (c.ReplyTo == "" || c.Resolved == nil) {
-		return added, false, api.ErrEmptyComment
+		return added, false, model.ErrEmptyComment
 	}
 	files, err := decodeFiles(c.Attachments)
 	if err != nil {
 		return added, false, err
 	}
-	by := store.AgentNamed(cmp.Or(scope.Agent, api.FitName(c.Agent), DefaultAgent))
+	by := store.AgentNamed(cmp.Or(scope.Agent, model.FitName(c.Agent), DefaultAgent))
 	writing := store.Writing{By: by, Scope: scope, ReplyTo: c.ReplyTo, Body: c.Body, Resolved: c.Resolved, Key: c.IdempotencyKey}
 	if writing.Fingerprint, err = fingerprint(c.Review, c.Location, c.ReplyTo, c.Body, c.Resolved, files); err != nil {
 		return added, false, err
@@ -38,7 +38,7 @@ func (h *Hub) AgentComment(ctx context.Context, caller api.Caller, c api.AgentCo
 			err = h.locate(ctx, writing, review, c.Location)
 		}
 		for i := 0; i < len(files) && err == nil; i++ {
-			var stored api.Attachment
+			var stored model.Attachment
 			stored, err = h.attach(ctx, by, review, files[i].Name, files[i].MIMEType, bytes.NewReader(files[i].data))
 			writing.Attachments[i] = stored.ID
 		}
@@ -49,16 +49,16 @@ func (h *Hub) AgentComment(ctx context.Context, caller api.Caller, c api.AgentCo
 // reviewOfAgent returns the review with an id or, without one, the latest in a scope.
 func (h *Hub) reviewOfAgent(ctx context.Context, scope store.Scope, id string) (store.Review, error) {
 	if id == "" {
-		latest, err := h.Store.Reviews(ctx, api.Owner, store.Filter{Room: scope.Room, Agent: &scope.Agent, Limit: 1})
+		latest, err := h.Store.Reviews(ctx, model.Owner, store.Filter{Room: scope.Room, Agent: &scope.Agent, Limit: 1})
 		if err != nil {
 			return store.Review{}, err
 		}
 		if len(latest.Reviews) == 0 {
-			return store.Review{}, api.Errorf(http.StatusNotFound, "not_found", "%q has published no review in the room %q", scope.Agent, scope.Room)
+			return store.Review{}, model.Errorf(http.StatusNotFound, "not_found", "%q has published no review in the room %q", scope.Agent, scope.Room)
 		}
 		id = latest.Reviews[0].ID
 	}
-	return h.Store.Review(ctx, api.Owner, id)
+	return h.Store.Review(ctx, model.Owner, id)
 }
 
 // inlineFile has exported fields for what its fingerprint covers.
@@ -68,7 +68,7 @@ type inlineFile struct {
 	data           []byte
 }
 
-func decodeFiles(inline []api.InlineAttachment) ([]inlineFile, error) {
+func decodeFiles(inline []model.InlineAttachment) ([]inlineFile, error) {
 	if err := checkFileCount(len(inline)); err != nil {
 		return nil, err
 	}
@@ -76,10 +76,10 @@ func decodeFiles(inline []api.InlineAttachment) ([]inlineFile, error) {
 	for i, file := range inline {
 		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(file.DataBase64, "=\r\n"))
 		if err != nil {
-			return nil, api.BadRequest("data_base64 of the attachment %q is not base64", api.FitName(file.Name))
+			return nil, model.BadRequest("data_base64 of the attachment %q is not base64", model.FitName(file.Name))
 		}
-		if total += len(data); total > api.MaxAttachmentBytes {
-			return nil, api.ErrAttachmentsTooLarge
+		if total += len(data); total > model.MaxAttachmentBytes {
+			return nil, model.ErrAttachmentsTooLarge
 		}
 		files[i] = inlineFile{file.Name, file.MIMEType, sha256.Sum256(data), data}
 	}

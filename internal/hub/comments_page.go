@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -19,14 +19,14 @@ type Effort struct {
 
 // Selection is the threads of a page of rows.
 type Selection struct {
-	Threads []api.Thread
+	Threads []model.Thread
 	// Total counts all that the review lists. Partial says that the page may have more than Threads.
 	Total   int
 	Partial bool
 }
 
 // ThreadsAt returns the threads whose place in a view is wanted, as far as the effort allows.
-func (h *Hub) ThreadsAt(ctx context.Context, caller api.Caller, review store.Review, view string, effort Effort, wanted func(*api.Place) bool) (found Selection, err error) {
+func (h *Hub) ThreadsAt(ctx context.Context, caller model.Caller, review store.Review, view string, effort Effort, wanted func(*model.Place) bool) (found Selection, err error) {
 	turn, err := h.Store.Turn(ctx, review)
 	if err != nil {
 		return found, err

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/anchor"
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/markdown"
+	"github.com/quire-review/quire/internal/comments/anchor"
+	"github.com/quire-review/quire/internal/comments/markdown"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -31,10 +31,10 @@ type ThreadFilter struct {
 }
 
 // Threads returns one page of the threads that a review lists for the caller.
-func (h *Hub) Threads(ctx context.Context, caller api.Caller, review store.Review, f ThreadFilter) (page api.Threads, err error) {
+func (h *Hub) Threads(ctx context.Context, caller model.Caller, review store.Review, f ThreadFilter) (page model.Threads, err error) {
 	after, err := strconv.ParseInt(cmp.Or(f.Cursor, "0"), 10, 64)
 	if err != nil {
-		return page, api.BadRequest("the cursor is not one that this server gave")
+		return page, model.BadRequest("the cursor is not one that this server gave")
 	}
 	turn, err := h.Store.Turn(ctx, review)
 	if err != nil {
@@ -75,7 +75,7 @@ func (h *Hub) threadsInFile(ctx context.Context, reader store.Person, turn, revi
 }
 
 // Thread returns the thread that holds a comment, as a view of a review lists it.
-func (h *Hub) Thread(ctx context.Context, caller api.Caller, review store.Review, view, comment string) (none api.Thread, err error) {
+func (h *Hub) Thread(ctx context.Context, caller model.Caller, review store.Review, view, comment string) (none model.Thread, err error) {
 	turn, err := h.Store.Turn(ctx, review)
 	if err != nil {
 		return none, err
@@ -87,13 +87,13 @@ func (h *Hub) Thread(ctx context.Context, caller api.Caller, review store.Review
 	}
 	shown, err := h.showThreads(ctx, reader, review, view, []store.Thread{stored})
 	if len(shown) == 0 {
-		return none, cmp.Or[error](err, api.NotFound("comment"))
+		return none, cmp.Or[error](err, model.NotFound("comment"))
 	}
 	return shown[0], nil
 }
 
 func anchorOf(thread store.Thread) (anchor.Anchor, error) {
-	taken := anchor.Anchor{Quote: []api.QuotedLine{}}
+	taken := anchor.Anchor{Quote: []model.QuotedLine{}}
 	if err := json.Unmarshal(thread.Anchor, &taken); err != nil {
 		return taken, fmt.Errorf("read the anchor of thread %s: %w", thread.ID, err)
 	}
@@ -101,7 +101,7 @@ func anchorOf(thread store.Thread) (anchor.Anchor, error) {
 }
 
 // showThreads places threads and adds their comments. It leaves out one that has been deleted meanwhile.
-func (h *Hub) showThreads(ctx context.Context, reader store.Person, review store.Review, view string, stored []store.Thread) ([]api.Thread, error) {
+func (h *Hub) showThreads(ctx context.Context, reader store.Person, review store.Review, view string, stored []store.Thread) ([]model.Thread, error) {
 	threads, err := h.place(ctx, review, view, stored)
 	if err != nil {
 		return nil, err
@@ -113,17 +113,17 @@ func (h *Hub) showThreads(ctx context.Context, reader store.Person, review store
 			t.Comments = append(t.Comments, show(reader, comment, t.Origin, t.Quote))
 		}
 	}
-	return slices.DeleteFunc(threads, func(t api.Thread) bool { return len(t.Comments) == 0 }), err
+	return slices.DeleteFunc(threads, func(t model.Thread) bool { return len(t.Comments) == 0 }), err
 }
 
-func showEntry(reader store.Person, entry store.Entry) (api.Comment, error) {
+func showEntry(reader store.Person, entry store.Entry) (model.Comment, error) {
 	taken, err := anchorOf(entry.In)
 	return show(reader, entry.Comment, entry.In.Origin, taken.Quote), err
 }
 
-func show(reader store.Person, c store.Comment, origin api.Location, quote []api.QuotedLine) api.Comment {
+func show(reader store.Person, c store.Comment, origin model.Location, quote []model.QuotedLine) model.Comment {
 	var replaceable []string
-	if origin.Side == api.SideAfter {
+	if origin.Side == model.SideAfter {
 		for _, line := range quote {
 			replaceable = append(replaceable, line.Text)
 		}

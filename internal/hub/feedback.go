@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -15,12 +15,12 @@ const (
 )
 
 // SendFeedback sends the caller's drafts in a review's workspace. A guest's are held for the owner.
-func (h *Hub) SendFeedback(ctx context.Context, caller api.Caller, review store.Review, when string) (sent api.Sent, err error) {
+func (h *Hub) SendFeedback(ctx context.Context, caller model.Caller, review store.Review, when string) (sent model.Sent, err error) {
 	if sent.State, err = stateFor(when); err != nil {
 		return sent, err
 	}
-	if caller.Role != api.RoleOwner {
-		sent.State = api.CommentHeld
+	if caller.Role != model.RoleOwner {
+		sent.State = model.CommentHeld
 	}
 	turn, err := h.Store.Turn(ctx, review)
 	if err == nil {
@@ -30,28 +30,28 @@ func (h *Hub) SendFeedback(ctx context.Context, caller api.Caller, review store.
 }
 
 // Forward passes a guest's comment on to the agent. The caller must be the owner.
-func (h *Hub) Forward(ctx context.Context, caller api.Caller, id string, sending api.Sending) (api.Sent, error) {
+func (h *Hub) Forward(ctx context.Context, caller model.Caller, id string, sending model.Sending) (model.Sent, error) {
 	state, err := stateFor(sending.When)
 	if err != nil {
-		return api.Sent{}, err
+		return model.Sent{}, err
 	}
 	return h.Store.Forward(ctx, caller, id, sending.Version, state)
 }
 
-func stateFor(when string) (api.CommentState, error) {
+func stateFor(when string) (model.CommentState, error) {
 	switch when {
-	case "", api.SendNow:
-		return api.CommentSent, nil
-	case api.SendQueue:
-		return api.CommentQueued, nil
+	case "", model.SendNow:
+		return model.CommentSent, nil
+	case model.SendQueue:
+		return model.CommentQueued, nil
 	}
-	return "", api.BadRequest("when must be now or queue")
+	return "", model.BadRequest("when must be now or queue")
 }
 
 // AgentScope returns the scope that a query names, if the caller may act for its agent. A review stands for its workspace.
-func (h *Hub) AgentScope(ctx context.Context, caller api.Caller, q api.FeedbackQuery) (store.Scope, error) {
+func (h *Hub) AgentScope(ctx context.Context, caller model.Caller, q model.FeedbackQuery) (store.Scope, error) {
 	if q.Review == "" {
-		p := api.Publication{Room: q.Room, Agent: q.Agent, Repository: q.Repository}
+		p := model.Publication{Room: q.Room, Agent: q.Agent, Repository: q.Repository}
 		err := Check(caller, &p)
 		scope := store.Scope{Room: p.Room, Agent: p.Agent}
 		if p.Repository != "" {
@@ -65,21 +65,21 @@ func (h *Hub) AgentScope(ctx context.Context, caller api.Caller, q api.FeedbackQ
 	}
 	switch {
 	case err != nil:
-	case turn.Status == api.StatusDeleted:
-		err = api.ErrDeleted
+	case turn.Status == model.StatusDeleted:
+		err = model.ErrDeleted
 	case caller.Agent != "" && caller.Agent != turn.Agent:
-		err = api.Forbidden("this token may act only as the agent %q", caller.Agent)
+		err = model.Forbidden("this token may act only as the agent %q", caller.Agent)
 	case turn.Room != "" && (q.Room != "" && q.Room != turn.Room || q.Agent != "" && q.Agent != turn.Agent):
-		err = api.Forbidden("that review is a turn of the agent %q in the room %q", turn.Agent, turn.Room)
+		err = model.Forbidden("that review is a turn of the agent %q in the room %q", turn.Agent, turn.Room)
 	}
 	return store.ScopeOf(turn), err
 }
 
 // Feedback returns the comments that wait in a scope, and changes nothing. If there are none it waits for a batch, and
 // after each pause asks admitted whether the caller still may. Remarks lack their URL.
-func (h *Hub) Feedback(ctx context.Context, scope store.Scope, q api.FeedbackQuery, admitted func() error) (feedback api.Feedback, err error) {
+func (h *Hub) Feedback(ctx context.Context, scope store.Scope, q model.FeedbackQuery, admitted func() error) (feedback model.Feedback, err error) {
 	const longestPause = 5 * time.Second // a token's expiry is no event
-	deadline := time.Now().Add(min(q.Wait, api.MaxFeedbackWait))
+	deadline := time.Now().Add(min(q.Wait, model.MaxFeedbackWait))
 	start, err := h.Store.LastEvent(ctx, "")
 	for known := start; err == nil; {
 		// The batch is looked for before its comments, so that they are never missing from the reply that reports it.
@@ -98,13 +98,13 @@ func (h *Hub) Feedback(ctx context.Context, scope store.Scope, q api.FeedbackQue
 	return feedback, err
 }
 
-func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feedback api.Feedback, err error) {
+func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feedback model.Feedback, err error) {
 	pending, remaining, err := h.Store.Pending(ctx, scope, queued, maxRemarks)
-	feedback = api.Feedback{Comments: make([]api.Remark, len(pending)), Remaining: remaining}
+	feedback = model.Feedback{Comments: make([]model.Remark, len(pending)), Remaining: remaining}
 	onLines := map[string][]quoting{} // by repository
 	for i := 0; i < len(pending) && err == nil; i++ {
 		remark, thread := &feedback.Comments[i], pending[i].In
-		if *remark, err = remarkOf(pending[i]); scope.Room != "" && remark.Side == api.SideAfter && remark.Line > 0 {
+		if *remark, err = remarkOf(pending[i]); scope.Room != "" && remark.Side == model.SideAfter && remark.Line > 0 {
 			onLines[thread.Repository] = append(onLines[thread.Repository], quoting{remark, thread})
 		}
 	}
@@ -112,7 +112,7 @@ func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feed
 		return feedback, err
 	}
 	for repository, remarks := range onLines {
-		key := api.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: repository}
+		key := model.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: repository}
 		h.report("find the lines of comments in the latest turn", h.updateLines(ctx, key, remarks))
 	}
 	return feedback, nil
@@ -120,12 +120,12 @@ func (h *Hub) pending(ctx context.Context, scope store.Scope, queued bool) (feed
 
 // A quoting is a remark on lines, with its thread.
 type quoting struct {
-	*api.Remark
+	*model.Remark
 	thread store.Thread
 }
 
 // updateLines moves remarks to where their lines stand in a workspace's latest turn, if they still do.
-func (h *Hub) updateLines(ctx context.Context, key api.WorkspaceKey, remarks []quoting) error {
+func (h *Hub) updateLines(ctx context.Context, key model.WorkspaceKey, remarks []quoting) error {
 	latest, err := h.latestTurn(ctx, key)
 	if err != nil || latest.ID == "" {
 		return err
@@ -137,14 +137,14 @@ func (h *Hub) updateLines(ctx context.Context, key api.WorkspaceKey, remarks []q
 	}
 	placed, err := h.place(ctx, latest, latest.Workspace().Name, threads)
 	for i, thread := range placed {
-		if now := thread.Place; now != nil && !thread.Outdated && now.Side == api.SideAfter {
+		if now := thread.Place; now != nil && !thread.Outdated && now.Side == model.SideAfter {
 			remarks[i].moveTo(now)
 		}
 	}
 	return err
 }
 
-func (r quoting) moveTo(place *api.Place) {
+func (r quoting) moveTo(place *model.Place) {
 	for i := range r.Quote {
 		r.Quote[i].Line += place.Line - r.Line
 	}
@@ -152,36 +152,36 @@ func (r quoting) moveTo(place *api.Place) {
 }
 
 // latestTurn returns a review without an id for a workspace that has none.
-func (h *Hub) latestTurn(ctx context.Context, key api.WorkspaceKey) (store.Review, error) {
-	workspace, err := h.Store.Workspace(ctx, api.Owner, key)
+func (h *Hub) latestTurn(ctx context.Context, key model.WorkspaceKey) (store.Review, error) {
+	workspace, err := h.Store.Workspace(ctx, model.Owner, key)
 	if workspace.Latest == nil {
 		return store.Review{}, err
 	}
-	return h.Store.Review(ctx, api.Owner, workspace.Latest.ID)
+	return h.Store.Review(ctx, model.Owner, workspace.Latest.ID)
 }
 
-func remarkOf(p store.Pending) (api.Remark, error) {
+func remarkOf(p store.Pending) (model.Remark, error) {
 	taken, err := anchorOf(p.In)
-	remark := api.Remark{
-		Receipt: api.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread, Review: p.In.Review, Repository: p.In.Repository,
-		Location: p.In.Origin, Quote: taken.Quote, Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []api.EarlierComment{},
+	remark := model.Remark{
+		Receipt: model.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread, Review: p.In.Review, Repository: p.In.Repository,
+		Location: p.In.Origin, Quote: taken.Quote, Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []model.EarlierComment{},
 	}
 	for _, earlier := range p.Earlier {
 		if !earlier.Deleted {
-			remark.Earlier = append(remark.Earlier, api.EarlierComment{Author: earlier.Author, Body: earlier.Body})
+			remark.Earlier = append(remark.Earlier, model.EarlierComment{Author: earlier.Author, Body: earlier.Body})
 		}
 	}
 	return remark, err
 }
 
 // ConfirmFeedback marks comments as delivered.
-func (h *Hub) ConfirmFeedback(ctx context.Context, caller api.Caller, c api.Confirmation) error {
-	scope, err := h.AgentScope(ctx, caller, api.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
+func (h *Hub) ConfirmFeedback(ctx context.Context, caller model.Caller, c model.Confirmation) error {
+	scope, err := h.AgentScope(ctx, caller, model.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
 	if err != nil {
 		return err
 	}
 	if len(c.Receipts) > maxReceipts {
-		return api.BadRequest("a confirmation holds at most %d receipts", maxReceipts)
+		return model.BadRequest("a confirmation holds at most %d receipts", maxReceipts)
 	}
 	return h.Store.Confirm(ctx, scope, c.Receipts)
 }

@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -66,7 +66,7 @@ func (h *Hub) MaxUploadBytes() int64 { return h.MaxPatchBytes + h.MaxPatchBytes/
 
 // TooLarge is the refusal of a review past the limit.
 func (h *Hub) TooLarge() error {
-	return api.Errorf(http.StatusRequestEntityTooLarge, "too_large", "patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
+	return model.Errorf(http.StatusRequestEntityTooLarge, "too_large", "patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
 }
 
 // IngestsBegun counts the reviews whose indexing has begun in this process.
@@ -82,7 +82,7 @@ func (h *Hub) startIngest() (end func(), err error) {
 		h.begun.Add(1)
 		return func() { <-h.ingests }, nil
 	default:
-		return nil, api.Errorf(http.StatusTooManyRequests, "too_many_ingests",
+		return nil, model.Errorf(http.StatusTooManyRequests, "too_many_ingests",
 			"the server is at its limit of %d simultaneous ingests; try again shortly", h.MaxIngests)
 	}
 }
@@ -102,10 +102,10 @@ func (h *Hub) Source(ctx context.Context, review store.Review) (driver.Source, i
 // contentsError says why a review with a status has no archive, if it has none.
 func contentsError(status string) error {
 	switch status {
-	case api.StatusDeleted:
-		return api.ErrDeleted
-	case api.StatusPurged:
-		return api.ErrPurged
+	case model.StatusDeleted:
+		return model.ErrDeleted
+	case model.StatusPurged:
+		return model.ErrPurged
 	}
 	return nil
 }

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/quire-review/quire/internal/anchor"
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/carry"
+	"github.com/quire-review/quire/internal/comments/anchor"
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // ImportComments merges a file into a review as drafts of the caller's, wholly or not at all.
-func (h *Hub) ImportComments(ctx context.Context, caller api.Caller, review store.Review, file carry.File) (carry.Imported, error) {
+func (h *Hub) ImportComments(ctx context.Context, caller model.Caller, review store.Review, file carry.File) (carry.Imported, error) {
 	result := carry.Imported{Review: review.ID}
 	imports, err := h.importsOf(ctx, store.PersonOf(caller), review, file)
 	if err != nil {
@@ -66,8 +66,8 @@ func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Revie
 		writing := base
 		writing.By.Name, writing.ReplyTo, writing.Body = carry.Marked(comment.Author, "imported"), comment.ReplyTo, comment.Body
 		taken, err := anchorImported(ctx, reader, comment, names)
-		if refusal, ok := errors.AsType[*api.Error](err); ok && !errors.Is(err, api.ErrUnavailable) {
-			return nil, api.Errorf(refusal.Status, refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
+		if refusal, ok := errors.AsType[*model.Error](err); ok && !errors.Is(err, model.ErrUnavailable) {
+			return nil, model.Errorf(refusal.Status, refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
 		}
 		if err = errors.Join(err, checkBody(&writing.Body)); err != nil {
 			return nil, err
@@ -84,12 +84,12 @@ func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Revie
 }
 
 func wrongReview(format string, args ...any) error {
-	return api.Conflict("wrong_review", format+"; nothing was imported", args...)
+	return model.Conflict("wrong_review", format+"; nothing was imported", args...)
 }
 
 // anchorImported also checks the quote, since a digest leaves out the middle of a large patch.
 func anchorImported(ctx context.Context, reader *driver.Review, comment carry.Comment, views map[string]string) (anchor.Anchor, error) {
-	var at api.Location
+	var at model.Location
 	if comment.Place != nil {
 		at = comment.Place.Location
 		at.View = views[at.View]
@@ -110,12 +110,12 @@ func anchorImported(ctx context.Context, reader *driver.Review, comment carry.Co
 	return taken, nil
 }
 
-func lineStart(line string) string { return api.Fit(strings.TrimRight(line, "\r"), comparedBytes) }
+func lineStart(line string) string { return model.Fit(strings.TrimRight(line, "\r"), comparedBytes) }
 
 // ReviewOf finds the review that a file is about: by its id, or else as the only one with its patches.
-func (h *Hub) ReviewOf(ctx context.Context, caller api.Caller, subject carry.Subject) (none store.Review, err error) {
+func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.Subject) (none store.Review, err error) {
 	named, err := h.Store.Review(ctx, caller, subject.ID)
-	if api.StatusOf(err) != http.StatusNotFound {
+	if model.StatusOf(err) != http.StatusNotFound {
 		return named, err
 	}
 	var candidates, found []store.Review
@@ -132,11 +132,11 @@ func (h *Hub) ReviewOf(ctx context.Context, caller api.Caller, subject carry.Sub
 	}
 	switch len(found) {
 	case 0:
-		return none, api.Errorf(http.StatusNotFound, "not_found", "no review here has the change that these comments were written on; push or view it first")
+		return none, model.Errorf(http.StatusNotFound, "not_found", "no review here has the change that these comments were written on; push or view it first")
 	case 1:
 		return found[0], nil
 	}
-	return none, api.Conflict("ambiguous_review", "%d reviews have this change, so name one: %s", len(found), api.Fit(strings.Join(listed, ", "), maxNoteBytes))
+	return none, model.Conflict("ambiguous_review", "%d reviews have this change, so name one: %s", len(found), model.Fit(strings.Join(listed, ", "), maxNoteBytes))
 }
 
 func describeCandidate(review store.Review) string {

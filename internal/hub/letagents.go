@@ -7,9 +7,9 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/intake"
+	"github.com/quire-review/quire/internal/ingest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -37,7 +37,7 @@ func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMes
 	}
 	settled := work.ReviewStatus != "" || upload != nil && !work.Mismatched
 	if settled && work.Revision > 0 && summaryHash != work.SummaryHash {
-		return "", api.Conflict("summary_conflict", "this work was already sent with another summary")
+		return "", model.Conflict("summary_conflict", "this work was already sent with another summary")
 	}
 	var added bool
 	if page != nil {
@@ -46,7 +46,7 @@ func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMes
 		added, err = h.publishPreviews(ctx, *work, previews)
 	}
 	if unreadable, ok := errors.AsType[*driver.Error](err); ok && unreadable.Code != "too_large" {
-		err = api.Errorf(http.StatusBadRequest, unreadable.Code, "%s", unreadable.Message)
+		err = model.Errorf(http.StatusBadRequest, unreadable.Code, "%s", unreadable.Message)
 	}
 	switch {
 	case err != nil:
@@ -67,7 +67,7 @@ func previewsOf(summary json.RawMessage) (previews []byte, hash string, err erro
 	err = json.Unmarshal(summary, &whole)
 	contribution, _ := whole["contribution"].(map[string]any)
 	if err != nil || whole["version"] != 3.0 || whole["workspace"] == nil || contribution["changes"] == nil {
-		return nil, "", api.BadRequest("summary must have version 3, with workspace and contribution.changes")
+		return nil, "", model.BadRequest("summary must have version 3, with workspace and contribution.changes")
 	}
 	canonical, err := json.Marshal(whole)
 	if err != nil {
@@ -78,7 +78,7 @@ func previewsOf(summary json.RawMessage) (previews []byte, hash string, err erro
 }
 
 func (h *Hub) publishPreviews(ctx context.Context, work store.Work, previews []byte) (created bool, err error) {
-	review, done, err := intake.OpenPreview(ctx, bytes.NewReader(previews), intake.Options{Scratch: h.Scratch})
+	review, done, err := ingest.OpenPreview(ctx, bytes.NewReader(previews), ingest.Options{Scratch: h.Scratch})
 	if err != nil {
 		return false, err
 	}
@@ -89,8 +89,8 @@ func (h *Hub) publishPreviews(ctx context.Context, work store.Work, previews []b
 
 // uploadOf returns nil for work that has none.
 func (h *Hub) uploadOf(ctx context.Context, work store.Work) (*store.Upload, error) {
-	upload, err := h.Store.Upload(ctx, api.Owner, store.UploadID(work.Publication))
-	if api.StatusOf(err) == http.StatusNotFound {
+	upload, err := h.Store.Upload(ctx, model.Owner, store.UploadID(work.Publication))
+	if model.StatusOf(err) == http.StatusNotFound {
 		return nil, nil
 	}
 	return &upload, err

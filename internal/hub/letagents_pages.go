@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/letagents"
 )
@@ -31,13 +31,13 @@ func (p *ReviewPage) check() error {
 	const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
 	switch {
 	case len(p.Digest) != 2*sha256.Size || strings.Trim(p.Digest, "0123456789abcdef") != "":
-		return api.BadRequest("review_page.digest must be 64 lower-case hexadecimal digits")
+		return model.BadRequest("review_page.digest must be 64 lower-case hexadecimal digits")
 	case p.Total < 1 || p.Total > maxPages || p.Index < 0 || p.Index >= p.Total:
-		return api.BadRequest("review_page.total must be 1 to %d, and its index below that", maxPages)
+		return model.BadRequest("review_page.total must be 1 to %d, and its index below that", maxPages)
 	case p.Data == "" || len(p.Data) > pageSize || p.Index < p.Total-1 && len(p.Data) < pageSize:
-		return api.BadRequest("review_page.data must have %d characters; only the last page may be shorter", pageSize)
+		return model.BadRequest("review_page.data must have %d characters; only the last page may be shorter", pageSize)
 	case strings.Trim(p.Data, base64Digits) != "":
-		return api.BadRequest("review_page.data is not base64")
+		return model.BadRequest("review_page.data is not base64")
 	}
 	return nil
 }
@@ -52,7 +52,7 @@ func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload
 	}
 	added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
 	// After a mismatch any stored page may be the wrong one, so it gives way.
-	if work.Mismatched && api.StatusOf(err) == http.StatusConflict {
+	if work.Mismatched && model.StatusOf(err) == http.StatusConflict {
 		if err = h.Store.DropPart(ctx, upload.ID, page.Index); err == nil {
 			added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
 		}
@@ -60,7 +60,7 @@ func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload
 	if err != nil {
 		return false, err
 	}
-	current, err := h.Store.Upload(ctx, api.Owner, upload.ID)
+	current, err := h.Store.Upload(ctx, model.Owner, upload.ID)
 	if err != nil || current.Review != nil || len(current.Stored) < current.Parts {
 		return added, err
 	}
@@ -73,7 +73,7 @@ func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload
 func (h *Hub) uploadFor(ctx context.Context, work store.Work, upload *store.Upload, page ReviewPage) (*store.Upload, error) {
 	if upload != nil && (upload.SHA256 != page.Digest || upload.Parts != page.Total) {
 		if !work.Mismatched || upload.Review != nil {
-			return nil, api.Conflict("page_conflict", "earlier pages of this work had another digest or total")
+			return nil, model.Conflict("page_conflict", "earlier pages of this work had another digest or total")
 		}
 		if err := h.Store.RestartWork(ctx, work); err != nil {
 			return nil, err
@@ -91,11 +91,11 @@ func (h *Hub) uploadFor(ctx context.Context, work store.Work, upload *store.Uplo
 		if upload != nil {
 			h.report("note a mismatch", h.Store.MarkMismatched(ctx, work))
 		}
-		return nil, api.Errorf(http.StatusBadRequest, "digest_mismatch", "the pages do not have the digest that they name; send the right ones")
+		return nil, model.Errorf(http.StatusBadRequest, "digest_mismatch", "the pages do not have the digest that they name; send the right ones")
 	case upload != nil:
 		return upload, nil
 	}
-	begun, _, err := h.BeginUpload(ctx, api.UploadRequest{Publication: work.Publication, SHA256: page.Digest, Parts: page.Total})
+	begun, _, err := h.BeginUpload(ctx, model.UploadRequest{Publication: work.Publication, SHA256: page.Digest, Parts: page.Total})
 	return &begun, err
 }
 
@@ -125,7 +125,7 @@ func (h *Hub) WorkPage(ctx context.Context, work store.Work, index int) (status 
 	case upload.Review == nil:
 		return "pending", nil, nil
 	case index < 0 || index >= len(upload.Stored):
-		return "", nil, api.BadRequest("this review has pages 0 to %d", upload.Parts-1)
+		return "", nil, model.BadRequest("this review has pages 0 to %d", upload.Parts-1)
 	}
 	var data strings.Builder
 	err = h.CopyParts(ctx, &data, upload.Stored[index])

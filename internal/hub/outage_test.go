@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/quire-review/quire/internal/datadir"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/datadir"
 )
 
 func TestAnOutageIsLoggedOnceWhileLookingForReviews(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/quire-review/quire/internal/anchor"
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/comments/anchor"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -16,28 +16,28 @@ const placesAtOnce = 200
 
 // A seeker is a thread that has yet to be placed.
 type seeker struct {
-	*api.Thread
+	*model.Thread
 	anchor anchor.Anchor
 }
 
 // place returns threads as one view of a review shows them, without their comments. A purged review places none.
-func (h *Hub) place(ctx context.Context, review store.Review, view string, threads []store.Thread) ([]api.Thread, error) {
-	at := slices.IndexFunc(review.Views, func(v api.View) bool { return view == "" || v.Name == view })
+func (h *Hub) place(ctx context.Context, review store.Review, view string, threads []store.Thread) ([]model.Thread, error) {
+	at := slices.IndexFunc(review.Views, func(v model.View) bool { return view == "" || v.Name == view })
 	if at < 0 {
-		return nil, api.NotFound("view")
+		return nil, model.NotFound("view")
 	}
 	view = review.Views[at].Name
-	placed := make([]api.Thread, len(threads))
+	placed := make([]model.Thread, len(threads))
 	var sought []seeker
 	for i, thread := range threads {
 		a, err := anchorOf(thread)
 		if err != nil {
 			return nil, err
 		}
-		placed[i] = api.Thread{
+		placed[i] = model.Thread{
 			ID: thread.ID, Review: thread.Review, Origin: thread.Origin, Resolved: thread.Resolved, Quote: a.Quote,
 		}
-		if review.Status != api.StatusReady {
+		if review.Status != model.StatusReady {
 			continue
 		}
 		if known, ok := a.Known(review.Blob, view); ok {

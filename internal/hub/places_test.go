@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/servertest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 type countingRunner struct {
@@ -28,10 +28,10 @@ func TestAThreadIsSoughtOnceInEachLaterTurn(t *testing.T) {
 	site := servertest.Start(t, servertest.Options{Hub: hub.Config{Driver: driver.New(runner)}})
 	publish := func(lines string) string {
 		patch := "--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n+" + strings.ReplaceAll(lines, " ", "\n+") + "\n"
-		return "/api/v1/reviews/" + site.Publish(api.Publication{Room: "room", Agent: "agent"}, []byte(patch)) + "/comments"
+		return "/api/v1/reviews/" + site.Publish(model.Publication{Room: "room", Agent: "agent"}, []byte(patch)) + "/comments"
 	}
 	origin := publish("one two three")
-	comment := servertest.JSON[api.CreatedComment](site, http.StatusCreated, http.MethodPost, origin, `{"path":"a","line":2,"body":"Why?"}`)
+	comment := servertest.JSON[model.CreatedComment](site, http.StatusCreated, http.MethodPost, origin, `{"path":"a","line":2,"body":"Why?"}`)
 	shifted, rewritten := publish("zero one two"), publish("one 2 three")
 
 	for i, c := range []struct {
@@ -46,7 +46,7 @@ func TestAThreadIsSoughtOnceInEachLaterTurn(t *testing.T) {
 		{rewritten, 2, true, false},
 	} {
 		runner.reads.Store(0)
-		got := servertest.JSON[api.Threads](site, http.StatusOK, http.MethodGet, c.path, "").Threads[0]
+		got := servertest.JSON[model.Threads](site, http.StatusOK, http.MethodGet, c.path, "").Threads[0]
 		if sought := runner.reads.Load() > 0; got.Place == nil || got.Place.Line != c.line || got.Outdated != c.outdated || sought != c.sought {
 			t.Errorf("listing %d: got %+v, outdated %t, sought %t; want %+v", i, got.Place, got.Outdated, sought, c)
 		}

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/intake"
-	"github.com/quire-review/quire/internal/pack"
+	"github.com/quire-review/quire/internal/ingest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -36,34 +36,34 @@ type Outcome struct {
 }
 
 // Check completes a publication and refuses one that a caller may not make.
-func Check(caller api.Caller, p *api.Publication) error {
+func Check(caller model.Caller, p *model.Publication) error {
 	p.Room, p.Agent = cmp.Or(p.Room, caller.Room), cmp.Or(p.Agent, caller.Agent, DefaultAgent)
-	err := cmp.Or(api.CheckRoom(p.Room), api.CheckName("the agent", p.Agent), api.CheckText("the summary", p.Summary, api.MaxSummaryBytes))
+	err := cmp.Or(model.CheckRoom(p.Room), model.CheckName("the agent", p.Agent), model.CheckText("the summary", p.Summary, model.MaxSummaryBytes))
 	if p.Repository != "" {
-		err = cmp.Or(err, api.CheckName("the repository", p.Repository))
+		err = cmp.Or(err, model.CheckName("the repository", p.Repository))
 	}
 	if p.IdempotencyKey != "" {
-		err = cmp.Or(err, api.CheckName("the idempotency key", p.IdempotencyKey))
+		err = cmp.Or(err, model.CheckName("the idempotency key", p.IdempotencyKey))
 	}
 	switch {
 	case err != nil:
 		return err
 	case !caller.In(p.Room):
-		return api.Forbidden("this token is for the room %q only", caller.Room)
+		return model.Forbidden("this token is for the room %q only", caller.Room)
 	case caller.Agent != "" && caller.Agent != p.Agent:
-		return api.Forbidden("this token may publish only as the agent %q", caller.Agent)
+		return model.Forbidden("this token may publish only as the agent %q", caller.Agent)
 	}
 	return nil
 }
 
 // Publish stores an archive, or anything that intake reads, as a turn. The publication must have passed Check.
 // An archive's index is derived again; the rest is indexed as it streams in.
-func (h *Hub) Publish(ctx context.Context, p api.Publication, body io.Reader) (Outcome, error) {
+func (h *Hub) Publish(ctx context.Context, p model.Publication, body io.Reader) (Outcome, error) {
 	return h.ingest(ctx, p, store.Addition{}, h.reading(p, body))
 }
 
 // PublishReview is Publish for a review that the caller has taken apart.
-func (h *Hub) PublishReview(ctx context.Context, p api.Publication, review pack.Review) (Outcome, error) {
+func (h *Hub) PublishReview(ctx context.Context, p model.Publication, review pack.Review) (Outcome, error) {
 	return h.ingest(ctx, p, store.Addition{}, func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
 		return h.pack(ctx, draft, p, review)
 	})
@@ -72,7 +72,7 @@ func (h *Hub) PublishReview(ctx context.Context, p api.Publication, review pack.
 // A filler writes an archive into a draft.
 type filler func(context.Context, *blob.Draft) (pack.Result, error)
 
-func (h *Hub) ingest(ctx context.Context, p api.Publication, addition store.Addition, fill filler) (outcome Outcome, err error) {
+func (h *Hub) ingest(ctx context.Context, p model.Publication, addition store.Addition, fill filler) (outcome Outcome, err error) {
 	if err := h.Store.Admit(ctx, p); err != nil {
 		return outcome, err
 	}
@@ -95,7 +95,7 @@ func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, 
 		result, err := write(draft)
 		return pack.Result{Digest: cmp.Or(result.Digest, draft.Key())}, err
 	}
-	err = h.stage(ctx, api.Publication{}, fill, func(review store.Review, hold store.Hold) error {
+	err = h.stage(ctx, model.Publication{}, fill, func(review store.Review, hold store.Hold) error {
 		kept, err = h.Store.KeepView(ctx, review, hold, viewLifetime)
 		return err
 	})
@@ -103,7 +103,7 @@ func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, 
 }
 
 // stage fills a draft, stores it, and passes its card to record.
-func (h *Hub) stage(ctx context.Context, p api.Publication, fill filler, record func(store.Review, store.Hold) error) error {
+func (h *Hub) stage(ctx context.Context, p model.Publication, fill filler, record func(store.Review, store.Hold) error) error {
 	draft, err := blob.NewDraft(h.Scratch)
 	if err != nil {
 		return err
@@ -125,7 +125,7 @@ func sourceOf(draft *blob.Draft) driver.Source {
 	return driver.Source{Key: draft.Key(), Size: draft.Size(), Bytes: draft}
 }
 
-func (h *Hub) reading(p api.Publication, body io.Reader) filler {
+func (h *Hub) reading(p model.Publication, body io.Reader) filler {
 	return func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
 		stream := bufio.NewReader(body)
 		head, err := stream.Peek(archive.HeadSize)
@@ -138,7 +138,7 @@ func (h *Hub) reading(p api.Publication, body io.Reader) filler {
 			}
 			return pack.Check(ctx, h.Driver, sourceOf(draft), h.MaxPatchBytes)
 		}
-		review, done, err := intake.Open(ctx, stream, intake.Options{Scratch: h.Scratch, MaxBytes: h.MaxPatchBytes})
+		review, done, err := ingest.Open(ctx, stream, ingest.Options{Scratch: h.Scratch, MaxBytes: h.MaxPatchBytes})
 		if err != nil {
 			return pack.Result{}, driver.Classify(err)
 		}
@@ -147,7 +147,7 @@ func (h *Hub) reading(p api.Publication, body io.Reader) filler {
 	}
 }
 
-func (h *Hub) pack(ctx context.Context, draft *blob.Draft, p api.Publication, review pack.Review) (pack.Result, error) {
+func (h *Hub) pack(ctx context.Context, draft *blob.Draft, p model.Publication, review pack.Review) (pack.Result, error) {
 	m := &review.Manifest
 	m.Agent, m.Repository, m.Summary = p.Agent, cmp.Or(p.Repository, m.Repository), cmp.Or(p.Summary, m.Summary)
 	review.MaxBytes = h.MaxPatchBytes
@@ -156,7 +156,7 @@ func (h *Hub) pack(ctx context.Context, draft *blob.Draft, p api.Publication, re
 }
 
 // card reads what a room shows of an archive, so that listing reviews never opens one.
-func (h *Hub) card(ctx context.Context, source driver.Source, p api.Publication) (store.Review, error) {
+func (h *Hub) card(ctx context.Context, source driver.Source, p model.Publication) (store.Review, error) {
 	reader := h.Driver.Open(source)
 	description, err := reader.Describe(ctx)
 	if err != nil {
@@ -166,13 +166,13 @@ func (h *Hub) card(ctx context.Context, source driver.Source, p api.Publication)
 	if err != nil {
 		return store.Review{}, err
 	}
-	card := api.Review{
-		Room: p.Room, Agent: p.Agent, Repository: cmp.Or(p.Repository, api.FitName(description.Repository)),
-		Summary: cmp.Or(p.Summary, api.Fit(description.Summary, api.MaxSummaryBytes)),
-		Outline: api.Outline{Title: api.FitName(description.Title), Notes: []string{}, FirstFiles: []driver.ListedFile{}},
+	card := model.Review{
+		Room: p.Room, Agent: p.Agent, Repository: cmp.Or(p.Repository, model.FitName(description.Repository)),
+		Summary: cmp.Or(p.Summary, model.Fit(description.Summary, model.MaxSummaryBytes)),
+		Outline: model.Outline{Title: model.FitName(description.Title), Notes: []string{}, FirstFiles: []driver.ListedFile{}},
 	}
 	for _, note := range description.Notes[:min(len(description.Notes), cardNotes)] {
-		card.Notes = append(card.Notes, api.Fit(note, maxNoteBytes))
+		card.Notes = append(card.Notes, model.Fit(note, maxNoteBytes))
 	}
 	for _, view := range description.Views {
 		card.Views = append(card.Views, cardView(view))
@@ -185,14 +185,14 @@ func (h *Hub) card(ctx context.Context, source driver.Source, p api.Publication)
 
 const maxNoteBytes = 1000
 
-func cardView(view driver.View) api.View {
+func cardView(view driver.View) model.View {
 	info, totals := view.View, view.Totals
 	for _, name := range []*string{&info.State, &info.Branch, &info.BaseRevision, &info.CapturedAt} {
-		*name = api.FitName(*name)
+		*name = model.FitName(*name)
 	}
-	info.Reason = api.Fit(info.Reason, maxNoteBytes)
-	return api.View{
+	info.Reason = model.Fit(info.Reason, maxNoteBytes)
+	return model.View{
 		View: info, Omitted: totals.Omitted, Warnings: len(totals.Warnings),
-		Totals: api.Totals{Files: totals.Files, Additions: totals.Additions, Deletions: totals.Deletions},
+		Totals: model.Totals{Files: totals.Files, Additions: totals.Additions, Deletions: totals.Deletions},
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"io"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/since"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/ingest/since"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -31,7 +31,7 @@ func (h *Hub) Compare(ctx context.Context, from, to store.Review) (kept store.Re
 	fill := func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
 		return h.writeComparison(ctx, draft, from, to)
 	}
-	err = h.stage(ctx, api.Publication{}, fill, func(review store.Review, hold store.Hold) error {
+	err = h.stage(ctx, model.Publication{}, fill, func(review store.Review, hold store.Hold) error {
 		kept, err = h.Store.KeepComparison(ctx, from, to, review, hold, comparisonLifetime)
 		return err
 	})
@@ -62,5 +62,5 @@ func (h *Hub) writeComparison(ctx context.Context, draft *blob.Draft, turns ...s
 		return result, err
 	}
 	review.Views[0].Patch = io.NewSectionReader(patch, 0, patch.Size())
-	return h.pack(ctx, draft, api.Publication{}, review)
+	return h.pack(ctx, draft, model.Publication{}, review)
 }

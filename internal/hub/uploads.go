@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -23,15 +23,15 @@ const (
 
 // BeginUpload starts an upload in parts, or returns the one that the same request started. The publication
 // must have passed Check.
-func (h *Hub) BeginUpload(ctx context.Context, request api.UploadRequest) (upload store.Upload, created bool, err error) {
+func (h *Hub) BeginUpload(ctx context.Context, request model.UploadRequest) (upload store.Upload, created bool, err error) {
 	request.SHA256 = strings.ToLower(request.SHA256)
 	switch digest, err := hex.DecodeString(request.SHA256); {
 	case err != nil || len(digest) != sha256.Size:
-		return upload, false, api.BadRequest("sha256 must be 64 hexadecimal digits")
+		return upload, false, model.BadRequest("sha256 must be 64 hexadecimal digits")
 	case request.Parts < 1 || request.Parts > MaxParts:
-		return upload, false, api.BadRequest("an upload has 1 to %d parts", MaxParts)
+		return upload, false, model.BadRequest("an upload has 1 to %d parts", MaxParts)
 	case request.IdempotencyKey == "":
-		return upload, false, api.BadRequest("an upload in parts needs an idempotency key")
+		return upload, false, model.BadRequest("an upload in parts needs an idempotency key")
 	}
 	return h.Store.BeginUpload(ctx, request)
 }
@@ -39,7 +39,7 @@ func (h *Hub) BeginUpload(ctx context.Context, request api.UploadRequest) (uploa
 // PutPart stores one part durably. Sending it again changes nothing; other content for it is refused.
 func (h *Hub) PutPart(ctx context.Context, upload store.Upload, number int, body io.Reader) (added bool, err error) {
 	if number < 0 || number >= upload.Parts {
-		return false, api.BadRequest("this upload has parts 0 to %d", upload.Parts-1)
+		return false, model.BadRequest("this upload has parts 0 to %d", upload.Parts-1)
 	}
 	draft, err := blob.NewDraft(h.Scratch)
 	if err != nil {
@@ -54,7 +54,7 @@ func (h *Hub) PutPart(ctx context.Context, upload store.Upload, number int, body
 		added, err = h.Store.AddPart(ctx, upload.ID, part, hold, h.MaxUploadBytes())
 		return err
 	})
-	if api.StatusOf(err) == http.StatusRequestEntityTooLarge {
+	if model.StatusOf(err) == http.StatusRequestEntityTooLarge {
 		h.report("drop an upload", h.Store.DropUpload(ctx, upload.Upload))
 		return false, h.TooLarge()
 	}
@@ -73,20 +73,20 @@ type Completion struct {
 // so that its key is free for a right one.
 func (h *Hub) CompleteUpload(ctx context.Context, upload store.Upload, completion Completion) (Outcome, error) {
 	if upload.Review != nil {
-		review, err := h.Store.Review(ctx, api.Owner, upload.Review.ID)
+		review, err := h.Store.Review(ctx, model.Owner, upload.Review.ID)
 		return Outcome{Review: review}, err
 	}
 	if missing := upload.Parts - len(upload.Stored); missing > 0 {
-		return Outcome{}, api.Conflict("upload_incomplete", "%d of the upload's %d parts have not arrived", missing, upload.Parts)
+		return Outcome{}, model.Conflict("upload_incomplete", "%d of the upload's %d parts have not arrived", missing, upload.Parts)
 	}
 	outcome, err := h.publishParts(ctx, upload, completion)
 	_, unreadable := errors.AsType[*driver.Error](err)
-	switch status := api.StatusOf(err); {
-	case unreadable, status == http.StatusBadRequest, status == http.StatusGone, errors.Is(err, api.ErrIdempotencyConflict):
+	switch status := model.StatusOf(err); {
+	case unreadable, status == http.StatusBadRequest, status == http.StatusGone, errors.Is(err, model.ErrIdempotencyConflict):
 		h.report("drop an upload", h.Store.DropUpload(ctx, upload.Upload))
 	case err != nil:
 		// Another request may have completed it meanwhile, and let its parts go.
-		if again, againErr := h.Store.Upload(ctx, api.Owner, upload.ID); againErr == nil && again.Review != nil {
+		if again, againErr := h.Store.Upload(ctx, model.Owner, upload.ID); againErr == nil && again.Review != nil {
 			return h.CompleteUpload(ctx, again, completion)
 		}
 	}
@@ -99,7 +99,7 @@ func (h *Hub) publishParts(ctx context.Context, upload store.Upload, completion 
 		return Outcome{}, err
 	}
 	if hex.EncodeToString(digest.Sum(nil)) != upload.SHA256 {
-		return Outcome{}, api.Errorf(http.StatusBadRequest, "digest_mismatch", "the parts do not have the SHA-256 that the upload named; send them again")
+		return Outcome{}, model.Errorf(http.StatusBadRequest, "digest_mismatch", "the parts do not have the SHA-256 that the upload named; send them again")
 	}
 	reader, writer := io.Pipe()
 	defer reader.Close()

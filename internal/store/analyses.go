@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Analysis is what came of analysing an archive: a blob, or why there is none.
@@ -36,7 +36,7 @@ func (s *Store) KeepAnalysis(ctx context.Context, archive, outdated string, a An
 		w.exec(`DELETE FROM analyses WHERE archive = $1`, archive)
 		w.exec(`INSERT INTO analyses VALUES ($1, $2, $3, $4, $5)`, archive, sql.NullString{String: a.Blob, Valid: a.Blob != ""}, a.Size, a.Failure, w.now)
 		for _, id := range reviews {
-			w.announceIn(api.EventAnalysed, id, "")
+			w.announceIn(model.EventAnalysed, id, "")
 		}
 		return nil
 	})

@@ -4,12 +4,12 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Attachment is a file with what only the server needs. It lacks its address.
 type Attachment struct {
-	api.Attachment
+	model.Attachment
 	Blob    string
 	comment string
 }
@@ -39,16 +39,16 @@ func (s *Store) AddAttachment(ctx context.Context, by Person, turn string, a Att
 }
 
 // Attachment returns a file that the caller has uploaded, or that is part of a comment which the caller may read.
-func (s *Store) Attachment(ctx context.Context, caller api.Caller, id string) (Attachment, error) {
+func (s *Store) Attachment(ctx context.Context, caller model.Caller, id string) (Attachment, error) {
 	c := new(condition)
-	c.and(`a.id = ?`, api.FitName(id))
+	c.and(`a.id = ?`, model.FitName(id))
 	c.and(`(a.author = ? OR `+PersonOf(caller).sees()+`)`, caller.ID)
-	if caller.Role != api.RoleOwner {
+	if caller.Role != model.RoleOwner {
 		c.and(`r.room = ?`, caller.Room)
 	}
 	found, err := first(ctx, s.db, scanAttachment,
 		selectAttachments+` JOIN reviews r ON r.id = a.review LEFT JOIN comments c ON c.id = a.comment`+c.String(), c.args...)
-	return orMissing(found, err, api.NotFound("attachment"))
+	return orMissing(found, err, model.NotFound("attachment"))
 }
 
 // attach makes files the only attachments of a comment. They move to its turn, so that they go when it does.
@@ -57,13 +57,13 @@ func (w *writer) attach(by Person, comment, turn string, files []string) error {
 	for position, id := range files {
 		if w.exec(`UPDATE attachments SET comment = $3, review = $4, position = $5 WHERE id = $1 AND author = $2 AND (comment IS NULL OR comment = $3)
 			AND (SELECT room FROM reviews WHERE id = attachments.review) = (SELECT room FROM reviews WHERE id = $4)`,
-			api.FitName(id), by.ID, comment, turn, position) == 0 {
-			return api.BadRequest("the attachment %q is not a file that you have uploaded here and no other comment uses; attach it again", api.FitName(id))
+			model.FitName(id), by.ID, comment, turn, position) == 0 {
+			return model.BadRequest("the attachment %q is not a file that you have uploaded here and no other comment uses; attach it again", model.FitName(id))
 		}
 	}
 	w.exec(`DELETE FROM attachments WHERE comment = $1 AND position = -1`, comment)
-	if w.number(`SELECT coalesce(sum(size), 0) FROM attachments WHERE comment = $1`, comment) > api.MaxAttachmentBytes {
-		return api.ErrAttachmentsTooLarge
+	if w.number(`SELECT coalesce(sum(size), 0) FROM attachments WHERE comment = $1`, comment) > model.MaxAttachmentBytes {
+		return model.ErrAttachmentsTooLarge
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 type Hold string
 
 // Hold must be called before a blob is stored. The write that refers to the blob releases the hold.
-// If the blob is being deleted, Hold waits for that, and returns an api.ErrUnavailable if it takes too long.
+// If the blob is being deleted, Hold waits for that, and returns an model.ErrUnavailable if it takes too long.
 func (s *Store) Hold(ctx context.Context, key string) (Hold, error) {
 	hold := Hold(newID())
 	return hold, s.hold(ctx, hold, key, holdTime)
@@ -54,7 +54,7 @@ func (s *Store) awaitDeletes(ctx context.Context, key string) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%w (the blob store has not confirmed the delete of blob %s)", api.ErrUnavailable, key)
+	return fmt.Errorf("%w (the blob store has not confirmed the delete of blob %s)", model.ErrUnavailable, key)
 }
 
 // Release ends a hold whose blob will not be used after all.
@@ -68,7 +68,7 @@ func (s *Store) Release(ctx context.Context, hold Hold) error {
 // release fails the write if the hold has been dropped for its age, since the blob may have gone then.
 func (w *writer) release(hold Hold) {
 	if hold != "" && !w.dropHold(hold) && w.err == nil {
-		w.err = fmt.Errorf("%w (storing a blob took more than %v)", api.ErrUnavailable, holdTime)
+		w.err = fmt.Errorf("%w (storing a blob took more than %v)", model.ErrUnavailable, holdTime)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -32,7 +32,7 @@ func (s *Store) CollectBlobs(ctx context.Context, remove func(ctx context.Contex
 	keys, err := all(ctx, s.db, scanOne[string], unusedBlobs)
 	for _, key := range keys {
 		gone, failure := s.collect(ctx, key, remove)
-		if errors.Is(failure, api.ErrUnavailable) { // rides out one broken connection
+		if errors.Is(failure, model.ErrUnavailable) { // rides out one broken connection
 			gone, failure = s.collect(ctx, key, remove)
 		}
 		if gone {
@@ -46,7 +46,7 @@ func (s *Store) CollectBlobs(ctx context.Context, remove func(ctx context.Contex
 }
 
 func unanswered(err error) bool {
-	return errors.Is(err, api.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+	return errors.Is(err, model.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
 // collect gives each delete a hold of its own, so that the answer to one does not stand for another.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
 	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -72,7 +72,7 @@ func expectRefused(t *testing.T, s *store.Store, key string) {
 	defer func() { s.Now = time.Now }()
 	lease := s.NewLease(t.Context())
 	_, err := s.Hold(t.Context(), key)
-	if leaseErr := lease.Hold(t.Context(), key); !errors.Is(err, api.ErrUnavailable) || !errors.Is(leaseErr, api.ErrUnavailable) {
+	if leaseErr := lease.Hold(t.Context(), key); !errors.Is(err, model.ErrUnavailable) || !errors.Is(leaseErr, model.ErrUnavailable) {
 		t.Errorf("while its delete may take effect, a hold on %s got %v, and a lease %v", key, err, leaseErr)
 	}
 	succeed(t, lease.End(t.Context()))
@@ -128,7 +128,7 @@ func aHangingDeleteStopsOnlyItsBlob(t *testing.T, all processes) {
 
 func anUnansweredDeleteKeepsItsLease(t *testing.T, all processes) {
 	leaveUnused(t, all[0], "old")
-	if err := hangDelete(t, all[0])(api.ErrUnavailable); !errors.Is(err, api.ErrUnavailable) {
+	if err := hangDelete(t, all[0])(model.ErrUnavailable); !errors.Is(err, model.ErrUnavailable) {
 		t.Errorf("the collector returned %v", err)
 	}
 	expectCollected(t, all[1], "old") // at once, now that the blob store answers
@@ -140,7 +140,7 @@ func anUnansweredDeleteKeepsItsLease(t *testing.T, all processes) {
 
 func aBrokenDeleteIsRepeated(t *testing.T, all processes) {
 	leaveUnused(t, all[0], "old")
-	var next error = api.ErrUnavailable
+	var next error = model.ErrUnavailable
 	removed, err := all[0].CollectBlobs(t.Context(), func(context.Context, string) (err error) {
 		err, next = next, nil
 		return err
@@ -176,7 +176,7 @@ func aRefusedDeleteStopsNothing(t *testing.T, all processes) {
 	expectCollected(t, all[1], "a", "c")
 
 	leaveUnused(t, all[0], "d")
-	if err := hangDelete(t, all[0])(errors.Join(blob.ErrNotSent, api.ErrUnavailable)); !errors.Is(err, blob.ErrNotSent) {
+	if err := hangDelete(t, all[0])(errors.Join(blob.ErrNotSent, model.ErrUnavailable)); !errors.Is(err, blob.ErrNotSent) {
 		t.Errorf("the collector returned %v", err)
 	}
 	leaveUnused(t, all[1], "d")
@@ -208,7 +208,7 @@ func aHoldThatRanOutStoresNothing(t *testing.T, all processes) {
 	expectCollected(t, all[1], "slow")
 	turn := store.Addition{Hold: hold}
 	turn.Room, turn.Agent, turn.Blob, turn.Views = "r", "a", "slow", slices.Grow(turn.Views, 1)[:1]
-	if _, _, err := all[0].AddReview(t.Context(), turn); !errors.Is(err, api.ErrUnavailable) {
+	if _, _, err := all[0].AddReview(t.Context(), turn); !errors.Is(err, model.ErrUnavailable) {
 		t.Errorf("a review whose blob has gone got %v", err)
 	}
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // changeComment passes change a comment that the caller may read, in a room that is open.
-func (s *Store) changeComment(ctx context.Context, caller api.Caller, id string, change func(*writer, Entry) error) error {
+func (s *Store) changeComment(ctx context.Context, caller model.Caller, id string, change func(*writer, Entry) error) error {
 	return s.write(ctx, func(w *writer) error {
 		e, err := entry(ctx, w, PersonOf(caller), id)
 		if err != nil {
@@ -19,7 +19,7 @@ func (s *Store) changeComment(ctx context.Context, caller api.Caller, id string,
 			return err
 		}
 		if !caller.In(turn.Room) {
-			return api.NotFound("comment")
+			return model.NotFound("comment")
 		}
 		if err := refuseArchived(ctx, w, turn.Room); err != nil {
 			return err
@@ -30,7 +30,7 @@ func (s *Store) changeComment(ctx context.Context, caller api.Caller, id string,
 
 // EditComment changes one of the caller's comments. One that has been sent goes to the agent again, and a guest's
 // back to the owner.
-func (s *Store) EditComment(ctx context.Context, caller api.Caller, id string, change api.CommentChange) (edited Entry, err error) {
+func (s *Store) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (edited Entry, err error) {
 	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
 		var before []string
 		for _, file := range e.Attachments {
@@ -43,11 +43,11 @@ func (s *Store) EditComment(ctx context.Context, caller api.Caller, id string, c
 		}
 		switch edited = e; {
 		case e.Deleted:
-			return api.NotFound("comment")
+			return model.NotFound("comment")
 		case e.AuthorID != caller.ID:
-			return api.Forbidden("only its author may edit a comment")
+			return model.Forbidden("only its author may edit a comment")
 		case body == "" && len(files) == 0:
-			return api.ErrEmptyComment
+			return model.ErrEmptyComment
 		case body == e.Body && slices.Equal(files, before):
 			return nil
 		}
@@ -62,14 +62,14 @@ func (s *Store) EditComment(ctx context.Context, caller api.Caller, id string, c
 }
 
 func (w *writer) rewrite(c Comment, body string) {
-	state := api.CommentSent
+	state := model.CommentSent
 	switch {
-	case c.State == api.CommentDraft:
+	case c.State == model.CommentDraft:
 		w.exec(`UPDATE comments SET body = $2 WHERE id = $1`, c.ID, body)
 		return
-	case c.Author.Kind == api.AuthorGuest:
-		state = api.CommentHeld
-	case c.State == api.CommentQueued:
+	case c.Author.Kind == model.AuthorGuest:
+		state = model.CommentHeld
+	case c.State == model.CommentQueued:
 		state = c.State
 	}
 	w.exec(`UPDATE comments SET body = $2, state = $3, version = version + 1, edited_at = $4 WHERE id = $1`, c.ID, body, string(state), w.now)
@@ -78,14 +78,14 @@ func (w *writer) rewrite(c Comment, body string) {
 
 // DeleteComment removes a comment of the caller's or, for the owner, of anyone's. A thread goes with its last comment.
 // It reports whether attachments went too.
-func (s *Store) DeleteComment(ctx context.Context, caller api.Caller, id string) (hadFiles bool, err error) {
+func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id string) (hadFiles bool, err error) {
 	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
 		switch {
 		case e.Deleted:
-			return api.NotFound("comment")
-		case e.AuthorID != caller.ID && caller.Role != api.RoleOwner:
-			return api.Forbidden("only its author or the owner may delete a comment")
-		case e.State != api.CommentDraft:
+			return model.NotFound("comment")
+		case e.AuthorID != caller.ID && caller.Role != model.RoleOwner:
+			return model.Forbidden("only its author or the owner may delete a comment")
+		case e.State != model.CommentDraft:
 			w.announceThread(e.Thread)
 		}
 		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, e.ID) > 0
@@ -101,7 +101,7 @@ func (s *Store) DeleteComment(ctx context.Context, caller api.Caller, id string)
 }
 
 // Resolve resolves the thread that holds a comment, or reopens it.
-func (s *Store) Resolve(ctx context.Context, caller api.Caller, id string, resolved bool) error {
+func (s *Store) Resolve(ctx context.Context, caller model.Caller, id string, resolved bool) error {
 	return s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
 		if e.In.Resolved == resolved {
 			return nil

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"net/http"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // maxThreadLength bounds what reading one thread costs.
@@ -18,7 +18,7 @@ type Writing struct {
 	// ReplyTo names a comment in the scope. Without it a thread begins in Turn, at Origin.
 	ReplyTo string
 	Turn    string
-	Origin  api.Location
+	Origin  model.Location
 	Anchor  any
 
 	Body        string
@@ -42,11 +42,11 @@ func repeated(ctx context.Context, q querier, writing Writing) (*Entry, error) {
 		return nil, err
 	}
 	if fingerprint != writing.Fingerprint {
-		return nil, api.ErrIdempotencyConflict
+		return nil, model.ErrIdempotencyConflict
 	}
 	found, err := writing.result(ctx, q, *id)
-	if api.StatusOf(err) == http.StatusNotFound || found.Deleted {
-		err = api.Errorf(http.StatusGone, "deleted", "the comment that was written under this idempotency key has been deleted")
+	if model.StatusOf(err) == http.StatusNotFound || found.Deleted {
+		err = model.Errorf(http.StatusGone, "deleted", "the comment that was written under this idempotency key has been deleted")
 	}
 	return &found, err
 }
@@ -59,7 +59,7 @@ func (writing Writing) result(ctx context.Context, q querier, id string) (Entry,
 		return entry(ctx, q, writing.By, id)
 	}
 	thread, err := threadOf(ctx, q, writing.Scope.threads(), id)
-	blank := api.Comment{ID: id, Thread: id, Author: writing.By.Author, State: api.CommentPosted, Attachments: []api.Attachment{}}
+	blank := model.Comment{ID: id, Thread: id, Author: writing.By.Author, State: model.CommentPosted, Attachments: []model.Attachment{}}
 	return Entry{Comment{Comment: blank}, thread}, err
 }
 
@@ -111,7 +111,7 @@ func (w *writer) addComment(writing Writing) (id string, err error) {
 	if writing.Resolved != nil {
 		w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1`, thread.ID, *writing.Resolved)
 	}
-	if writing.By.Kind == api.AuthorAgent {
+	if writing.By.Kind == model.AuthorAgent {
 		if !writing.isEmpty() || *writing.Resolved {
 			w.answer(thread.ID, writing.ReplyTo)
 		}
@@ -134,11 +134,11 @@ func (w *writer) beginThread(thread Thread, writing Writing) error {
 
 func (w *writer) insertComment(id string, sequence int64, thread Thread, writing Writing) error {
 	if w.number(`SELECT count(*) FROM comments WHERE thread = $1`, thread.ID) >= maxThreadLength {
-		return api.BadRequest("a thread holds at most %d comments; begin another", maxThreadLength)
+		return model.BadRequest("a thread holds at most %d comments; begin another", maxThreadLength)
 	}
-	by, state := writing.By, api.CommentDraft
-	if by.Kind == api.AuthorAgent {
-		state = api.CommentPosted
+	by, state := writing.By, model.CommentDraft
+	if by.Kind == model.AuthorAgent {
+		state = model.CommentPosted
 	}
 	w.exec(`INSERT INTO comments VALUES ($1, $2, $3, $4, $5, $6, $7, 1, false, $8, NULL, $9)`,
 		id, sequence, thread.ID, by.ID, by.Kind, by.Name, string(state), w.now, writing.Body)
@@ -148,5 +148,5 @@ func (w *writer) insertComment(id string, sequence int64, thread Thread, writing
 // answer leaves alone what the agent may not have read. It has read a comment that it names, unless that was edited.
 func (w *writer) answer(thread, named string) {
 	w.exec(`UPDATE comments SET state = 'answered' WHERE thread = $1
-		AND (state = 'delivered' OR id = $2 AND version = 1 AND state IN ('sent', 'queued'))`, thread, api.FitName(named))
+		AND (state = 'delivered' OR id = $2 AND version = 1 AND state IN ('sent', 'queued'))`, thread, model.FitName(named))
 }

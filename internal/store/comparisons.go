@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // A comparison of two turns is kept as a review of their room with no agent. That keeps it out of every list, while
@@ -15,8 +15,8 @@ func comparisonKey(from, to string) string { return from + " " + to }
 
 // LastSeenBefore returns the latest turn of a review's workspace that came before it and that the caller has seen,
 // or nil.
-func (s *Store) LastSeenBefore(ctx context.Context, caller api.Caller, review Review) (*Review, error) {
-	const lookBack = api.MaxUnseen
+func (s *Store) LastSeenBefore(ctx context.Context, caller model.Caller, review Review) (*Review, error) {
+	const lookBack = model.MaxUnseen
 	return first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (SELECT id, sequence FROM reviews
 		WHERE room = $2 AND agent = $3 AND repository = $4 AND sequence < $5 ORDER BY sequence DESC LIMIT $6) AS earlier
 		WHERE EXISTS (SELECT 1 FROM seen WHERE review = earlier.id AND person = $1))`,
@@ -34,7 +34,7 @@ func (s *Store) KeepComparison(ctx context.Context, from, to, comparison Review,
 	comparison.Room, comparison.Agent, comparison.Repository = to.Room, "", to.Repository
 	err = s.write(ctx, func(w *writer) error {
 		if w.number(`SELECT count(*) FROM reviews WHERE id IN ($1, $2) AND status = 'ready'`, from.ID, to.ID) < 2 {
-			return api.ErrPurged
+			return model.ErrPurged
 		}
 		earlier, err := first(ctx, w, scanReview, byKey, "", to.Room, "", key)
 		if earlier != nil {

@@ -4,14 +4,14 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const maxPurposeBytes = 1000
 
 type composite struct {
 	id string
-	api.Composite
+	model.Composite
 }
 
 const selectComposites = `SELECT id, room, name, purpose FROM composites WHERE room = $1`
@@ -21,8 +21,8 @@ func scanComposite(rows *sql.Rows, c *composite) error {
 }
 
 func findComposite(ctx context.Context, q querier, room, name string) (composite, error) {
-	found, err := first(ctx, q, scanComposite, selectComposites+` AND name = $2`, room, api.FitName(name))
-	return orMissing(found, err, api.NotFound("composite"))
+	found, err := first(ctx, q, scanComposite, selectComposites+` AND name = $2`, room, model.FitName(name))
+	return orMissing(found, err, model.NotFound("composite"))
 }
 
 // CompositeNames returns the names of a room's composites, in order.
@@ -31,12 +31,12 @@ func (s *Store) CompositeNames(ctx context.Context, room string) ([]string, erro
 }
 
 // Composite returns a composite with those of its members that the caller may know of.
-func (s *Store) Composite(ctx context.Context, caller api.Caller, room, name string) (api.Composite, error) {
+func (s *Store) Composite(ctx context.Context, caller model.Caller, room, name string) (model.Composite, error) {
 	found, err := findComposite(ctx, s.db, room, name)
 	if err != nil {
-		return api.Composite{}, err
+		return model.Composite{}, err
 	}
-	members, err := all(ctx, s.db, scanMember, selectMembers+` AND ($2 OR room = $3) ORDER BY name`, found.id, caller.Role == api.RoleOwner, caller.Room)
+	members, err := all(ctx, s.db, scanMember, selectMembers+` AND ($2 OR room = $3) ORDER BY name`, found.id, caller.Role == model.RoleOwner, caller.Room)
 	for i := 0; i < len(members) && err == nil; i++ {
 		members[i].Workspace, err = s.Workspace(ctx, caller, members[i].WorkspaceKey)
 	}
@@ -45,55 +45,55 @@ func (s *Store) Composite(ctx context.Context, caller api.Caller, room, name str
 }
 
 // CreateComposite makes a composite without members.
-func (s *Store) CreateComposite(ctx context.Context, room string, change api.CompositeChange) error {
+func (s *Store) CreateComposite(ctx context.Context, room string, change model.CompositeChange) error {
 	return s.write(ctx, func(w *writer) error {
 		if err := refuseArchived(ctx, w, room); err != nil {
 			return err
 		}
 		w.touchRoom(room)
-		w.announce(api.EventComposite, room, "")
-		return w.saveComposite(composite{newID(), api.Composite{Room: room}}, change)
+		w.announce(model.EventComposite, room, "")
+		return w.saveComposite(composite{newID(), model.Composite{Room: room}}, change)
 	})
 }
 
 // UpdateComposite renames a composite or changes its purpose.
-func (s *Store) UpdateComposite(ctx context.Context, caller api.Caller, room, name string, change api.CompositeChange) error {
+func (s *Store) UpdateComposite(ctx context.Context, caller model.Caller, room, name string, change model.CompositeChange) error {
 	return s.changeComposite(ctx, caller, room, name, func(w *writer, c composite) error { return w.saveComposite(c, change) })
 }
 
 // DissolveComposite removes a composite. Its members stay as they are.
-func (s *Store) DissolveComposite(ctx context.Context, caller api.Caller, room, name string) error {
+func (s *Store) DissolveComposite(ctx context.Context, caller model.Caller, room, name string) error {
 	return s.changeComposite(ctx, caller, room, name, func(w *writer, c composite) error {
 		w.exec(`DELETE FROM composites WHERE id = $1`, c.id)
 		return nil
 	})
 }
 
-func (s *Store) changeComposite(ctx context.Context, caller api.Caller, room, name string, change func(*writer, composite) error) error {
+func (s *Store) changeComposite(ctx context.Context, caller model.Caller, room, name string, change func(*writer, composite) error) error {
 	return s.write(ctx, func(w *writer) error {
 		found, err := findComposite(ctx, w, room, name)
 		if err != nil {
 			return err
 		}
-		if caller.Role != api.RoleOwner && w.exists(`SELECT 1 FROM members WHERE composite = $1 AND room <> $2`, found.id, room) {
-			return api.Forbidden("only the owner may change this composite")
+		if caller.Role != model.RoleOwner && w.exists(`SELECT 1 FROM members WHERE composite = $1 AND room <> $2`, found.id, room) {
+			return model.Forbidden("only the owner may change this composite")
 		}
 		if err := refuseArchived(ctx, w, room); err != nil {
 			return err
 		}
-		w.announce(api.EventComposite, room, "")
+		w.announce(model.EventComposite, room, "")
 		return change(w, found)
 	})
 }
 
-func (w *writer) saveComposite(c composite, change api.CompositeChange) error {
+func (w *writer) saveComposite(c composite, change model.CompositeChange) error {
 	assign(&c.Name, change.Name)
 	assign(&c.Purpose, change.Purpose)
 	if err := checkNameAndPurpose("the composite's name", c.Name, c.Purpose); err != nil {
 		return err
 	}
 	if w.exists(`SELECT 1 FROM composites WHERE room = $1 AND name = $2 AND id <> $3`, c.Room, c.Name, c.id) {
-		return api.Conflict("name_taken", "this room already has a composite named %q", c.Name)
+		return model.Conflict("name_taken", "this room already has a composite named %q", c.Name)
 	}
 	w.exec(`INSERT INTO composites VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET name = $3, purpose = $4`, c.id, c.Room, c.Name, c.Purpose)
 	return nil
@@ -106,8 +106,8 @@ func assign(field, value *string) {
 }
 
 func checkNameAndPurpose(what, name, purpose string) error {
-	if err := api.CheckName(what, name); err != nil {
+	if err := model.CheckName(what, name); err != nil {
 		return err
 	}
-	return api.CheckText("the purpose", purpose, maxPurposeBytes)
+	return model.CheckText("the purpose", purpose, maxPurposeBytes)
 }

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 // processes are stores with connections of their own, which were opened at once on one empty database.
@@ -108,7 +108,7 @@ func eventsAppearInOrder(t *testing.T, all processes) {
 		}
 		return nil
 	})
-	workspace, err := all[0].Workspace(ctx, api.Owner, api.WorkspaceKey{Room: "r", Agent: "a"})
+	workspace, err := all[0].Workspace(ctx, model.Owner, model.WorkspaceKey{Room: "r", Agent: "a"})
 	if err != nil || workspace.Turns != turns*len(all) {
 		t.Errorf("got %d turns, %v", workspace.Turns, err)
 	}
@@ -141,9 +141,9 @@ func textIsAnyBytes(t *testing.T, all processes) {
 		}
 		marks = append(marks, store.Mark{Path: text, Fingerprint: fmt.Sprintf("%03d%s", i, text)})
 	}
-	succeed(t, all[0].AddMarks(t.Context(), api.Owner, review.ID, marks))
-	succeed(t, all[0].RemoveMarks(t.Context(), api.Owner, review, marks[100:]))
-	got, err := all[1].Marks(t.Context(), api.Owner, review)
+	succeed(t, all[0].AddMarks(t.Context(), model.Owner, review.ID, marks))
+	succeed(t, all[0].RemoveMarks(t.Context(), model.Owner, review, marks[100:]))
+	got, err := all[1].Marks(t.Context(), model.Owner, review)
 	succeed(t, err)
 	slices.SortFunc(got, func(a, b store.Mark) int { return cmp.Compare(a.Fingerprint, b.Fingerprint) })
 	if !slices.Equal(got, marks[:100]) {
@@ -154,7 +154,7 @@ func textIsAnyBytes(t *testing.T, all processes) {
 func namesSortByBytes(t *testing.T, all processes) {
 	want := []string{"B", "Z", "_x", "a", "a b", "ab", "z", "é"}
 	for _, name := range slices.Backward(want) {
-		succeed(t, all[0].CreateComposite(t.Context(), "r", api.CompositeChange{Name: &name}))
+		succeed(t, all[0].CreateComposite(t.Context(), "r", model.CompositeChange{Name: &name}))
 	}
 	if got, err := all[1].CompositeNames(t.Context(), "r"); !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)

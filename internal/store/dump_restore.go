@@ -43,11 +43,11 @@ func checkEmpty(ctx context.Context, q querier, tables []table) error {
 // must hold every blob that they refer to. last is the last step of the transaction.
 func (s *Store) Restore(ctx context.Context, lease *Lease, version int64, dump map[string]io.Reader, last func() error) error {
 	// A server may be using the store at the latest version, so the rows are migrated apart from it.
-	return withModel(ctx, version, func(model *writer) error {
-		if err := model.loadDump(version, dump); err != nil {
+	return withScratch(ctx, version, func(scratch *writer) error {
+		if err := scratch.loadDump(version, dump); err != nil {
 			return err
 		}
-		used, err := all(ctx, model, scanOne[string], `SELECT key FROM blobs`)
+		used, err := all(ctx, scratch, scanOne[string], `SELECT key FROM blobs`)
 		if err != nil {
 			return err
 		}
@@ -55,7 +55,7 @@ func (s *Store) Restore(ctx context.Context, lease *Lease, version int64, dump m
 			if err := lease.checkHolds(w, used); err != nil {
 				return err
 			}
-			if err := w.takeOver(model); err != nil {
+			if err := w.takeOver(scratch); err != nil {
 				return err
 			}
 			return last()
@@ -63,7 +63,7 @@ func (s *Store) Restore(ctx context.Context, lease *Lease, version int64, dump m
 	})
 }
 
-// loadDump fills a model, brings it to the latest version, and forgets the blobs that a dump leaves out.
+// loadDump fills a scratch database, brings it to the latest version, and forgets the blobs that a dump leaves out.
 func (w *writer) loadDump(version int64, dump map[string]io.Reader) error {
 	tables, err := w.tables()
 	if err != nil {
@@ -103,9 +103,9 @@ func (l *Lease) checkHolds(w *writer, keys []string) error {
 	return nil
 }
 
-// takeOver copies a model's rows into an empty store.
-func (w *writer) takeOver(model *writer) error {
-	tables, err := model.tables()
+// takeOver copies the rows of a scratch database into an empty store.
+func (w *writer) takeOver(scratch *writer) error {
+	tables, err := scratch.tables()
 	if err == nil {
 		err = checkEmpty(w.ctx, w, tables)
 	}
@@ -119,7 +119,7 @@ func (w *writer) takeOver(model *writer) error {
 		if t.name == "blobs" { // the lease has listed them
 			continue
 		}
-		if err := t.copy(model, w); err != nil {
+		if err := t.copy(scratch, w); err != nil {
 			return err
 		}
 	}

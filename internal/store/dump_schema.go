@@ -13,9 +13,9 @@ func LatestSchema() int64 {
 	return int64(len(folders))
 }
 
-// withModel calls use with an empty, temporary database of a schema version. It is SQLite whatever the backend,
+// withScratch calls use with an empty, temporary database of a schema version. It is SQLite whatever the backend,
 // so that there is one way to ask what a version consists of.
-func withModel(ctx context.Context, version int64, use func(*writer) error) error {
+func withScratch(ctx context.Context, version int64, use func(*writer) error) error {
 	db, err := sql.Open("sqlite", "file:?_pragma=foreign_keys(ON)")
 	if err != nil {
 		return err
@@ -26,12 +26,12 @@ func withModel(ctx context.Context, version int64, use func(*writer) error) erro
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	model := &writer{Tx: tx, ctx: ctx}
-	model.exec(`CREATE TABLE counters (name TEXT PRIMARY KEY, value BIGINT NOT NULL)`)
-	if err := model.upgrade(0, version); err != nil {
+	scratch := &writer{Tx: tx, ctx: ctx}
+	scratch.exec(`CREATE TABLE counters (name TEXT PRIMARY KEY, value BIGINT NOT NULL)`)
+	if err := scratch.upgrade(0, version); err != nil {
 		return err
 	}
-	return use(model)
+	return use(scratch)
 }
 
 func (w *writer) upgrade(from, to int64) error {
@@ -44,14 +44,14 @@ func (w *writer) upgrade(from, to int64) error {
 }
 
 func tablesOf(ctx context.Context, version int64) (tables []table, err error) {
-	err = withModel(ctx, version, func(model *writer) error {
-		tables, err = model.tables()
+	err = withScratch(ctx, version, func(scratch *writer) error {
+		tables, err = scratch.tables()
 		return err
 	})
 	return tables, err
 }
 
-// tables lists the tables of a model, each after those that it refers to.
+// tables lists the tables of a scratch database, each after those that it refers to.
 func (w *writer) tables() (tables []table, err error) {
 	names, err := all(w.ctx, w, scanOne[string], `WITH RECURSIVE depths (name, depth) AS (
 		SELECT name, 0 FROM sqlite_schema WHERE type = 'table'

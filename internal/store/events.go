@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"slices"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // announce adds an event. What quire view keeps has no room, and no events but those of its comments.
@@ -22,7 +22,7 @@ func (w *writer) announceIn(kind, review, thread string) {
 // announceThread must not be called for what is a draft, which nobody else may learn of.
 func (w *writer) announceThread(id string) {
 	w.exec(`INSERT INTO events SELECT CAST($1 AS BIGINT), $2, t.room, t.review, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
-		w.next("events"), api.EventComment, w.now, id)
+		w.next("events"), model.EventComment, w.now, id)
 }
 
 func (w *writer) announceThreads(ids []string) {
@@ -34,12 +34,12 @@ func (w *writer) announceThreads(ids []string) {
 
 const selectEvents = `SELECT id, type, room, review, thread, created_at FROM events `
 
-func scanEvent(rows *sql.Rows, e *api.Event) error {
+func scanEvent(rows *sql.Rows, e *model.Event) error {
 	return rows.Scan(&e.ID, &e.Type, &e.Room, &e.Review, &e.Thread, millis{&e.At})
 }
 
 // Events returns the next few events after an id, in one room or, for an empty name, in all.
-func (s *Store) Events(ctx context.Context, room string, after int64) ([]api.Event, error) {
+func (s *Store) Events(ctx context.Context, room string, after int64) ([]model.Event, error) {
 	if room == "" {
 		return all(ctx, s.db, scanEvent, selectEvents+`WHERE id > $1 ORDER BY id LIMIT 200`, after)
 	}
@@ -47,9 +47,9 @@ func (s *Store) Events(ctx context.Context, room string, after int64) ([]api.Eve
 }
 
 // EventsOf is Events for a turn: those of its room, without the comments of other scopes.
-func (s *Store) EventsOf(ctx context.Context, turn Review, after int64) ([]api.Event, error) {
+func (s *Store) EventsOf(ctx context.Context, turn Review, after int64) ([]model.Event, error) {
 	c := ScopeOf(turn).condition()
-	c.terms = []string{`(type NOT IN ('` + api.EventComment + `', '` + api.EventFeedback + `')
+	c.terms = []string{`(type NOT IN ('` + model.EventComment + `', '` + model.EventFeedback + `')
 		OR EXISTS (SELECT 1 FROM reviews r` + c.String() + ` AND r.id = events.review))`}
 	c.and(`room = ?`, turn.Room)
 	c.and(`id > ?`, after)
@@ -75,7 +75,7 @@ func (s *Store) BeginClaims(ctx context.Context) error {
 }
 
 // ClaimEvent returns the next event that no server has claimed for its commands, or nil if there is none.
-func (s *Store) ClaimEvent(ctx context.Context) (event *api.Event, err error) {
+func (s *Store) ClaimEvent(ctx context.Context) (event *model.Event, err error) {
 	err = s.write(ctx, func(w *writer) error {
 		event, err = first(ctx, w, scanEvent, selectEvents+`WHERE id > (SELECT value FROM counters WHERE name = 'commands') ORDER BY id LIMIT 1`)
 		if event != nil {

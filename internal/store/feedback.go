@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // inThreads turns a condition on threads t into one on their comments c.
@@ -15,7 +15,7 @@ func inThreads(c *condition) *condition {
 }
 
 // Send gives the caller's drafts in a turn's scope a state, and returns their number.
-func (s *Store) Send(ctx context.Context, caller api.Caller, turn Review, state api.CommentState) (count int, err error) {
+func (s *Store) Send(ctx context.Context, caller model.Caller, turn Review, state model.CommentState) (count int, err error) {
 	c := inThreads(ScopeOf(turn).threads())
 	c.and(`c.state = 'draft' AND c.author = ?`, caller.ID)
 	err = s.write(ctx, func(w *writer) error {
@@ -26,8 +26,8 @@ func (s *Store) Send(ctx context.Context, caller api.Caller, turn Review, state 
 			append(c.args, string(state))...)
 		count = len(threads)
 		w.announceThreads(threads)
-		if state == api.CommentSent {
-			w.announceIn(api.EventFeedback, turn.ID, "")
+		if state == model.CommentSent {
+			w.announceIn(model.EventFeedback, turn.ID, "")
 		}
 		return err
 	})
@@ -35,21 +35,21 @@ func (s *Store) Send(ctx context.Context, caller api.Caller, turn Review, state 
 }
 
 // Forward gives a guest's comment, or one that is queued, a state on its way to the agent. It leaves one that is further.
-func (s *Store) Forward(ctx context.Context, caller api.Caller, id string, version int64, state api.CommentState) (sent api.Sent, err error) {
+func (s *Store) Forward(ctx context.Context, caller model.Caller, id string, version int64, state model.CommentState) (sent model.Sent, err error) {
 	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
 		switch sent.State = e.State; {
-		case e.State == api.CommentDraft || e.State == api.CommentPosted:
-			return api.Conflict("not_held", "only a comment that a person has sent can be forwarded")
+		case e.State == model.CommentDraft || e.State == model.CommentPosted:
+			return model.Conflict("not_held", "only a comment that a person has sent can be forwarded")
 		case version != 0 && version != e.Version:
-			return api.Conflict("comment_changed", "this comment was edited meanwhile; read it again before you forward it")
-		case e.State == state || e.State != api.CommentHeld && e.State != api.CommentQueued:
+			return model.Conflict("comment_changed", "this comment was edited meanwhile; read it again before you forward it")
+		case e.State == state || e.State != model.CommentHeld && e.State != model.CommentQueued:
 			return nil
 		}
-		sent = api.Sent{Count: 1, State: state}
+		sent = model.Sent{Count: 1, State: state}
 		w.exec(`UPDATE comments SET state = $2 WHERE id = $1`, e.ID, string(state))
 		w.announceThread(e.Thread)
-		if state == api.CommentSent {
-			w.announceIn(api.EventFeedback, e.In.Review, "")
+		if state == model.CommentSent {
+			w.announceIn(model.EventFeedback, e.In.Review, "")
 		}
 		return nil
 	})
@@ -66,9 +66,9 @@ type Pending struct {
 // Pending returns the oldest comments of a scope whose delivery is not confirmed, and the number of the others.
 func (s *Store) Pending(ctx context.Context, scope Scope, queued bool, limit int) (pending []Pending, remaining int, err error) {
 	c := inThreads(scope.threads())
-	states := []string{string(api.CommentSent)}
+	states := []string{string(model.CommentSent)}
 	if queued {
-		states = append(states, string(api.CommentQueued))
+		states = append(states, string(model.CommentQueued))
 	}
 	c.among(`c.state`, states)
 	ids, err := all(ctx, s.db, scanOne[string], `SELECT c.id FROM comments c`+c.String()+` ORDER BY c.sequence`, c.args...)
@@ -97,14 +97,14 @@ func (s *Store) Pending(ctx context.Context, scope Scope, queued bool, limit int
 }
 
 // Confirm marks comments as delivered. It passes over those that were edited, answered or deleted since.
-func (s *Store) Confirm(ctx context.Context, scope Scope, receipts []api.Receipt) error {
+func (s *Store) Confirm(ctx context.Context, scope Scope, receipts []model.Receipt) error {
 	return s.write(ctx, func(w *writer) error {
 		var threads []string
 		for _, receipt := range receipts {
 			c := scope.threads()
-			c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, api.FitName(receipt.ID))
+			c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, model.FitName(receipt.ID))
 			c = inThreads(c)
-			c.and(`c.id = ?`, api.FitName(receipt.ID))
+			c.and(`c.id = ?`, model.FitName(receipt.ID))
 			c.and(`c.state IN ('sent', 'queued') AND c.version = ?`, receipt.Version)
 			changed, err := all(ctx, w, scanOne[string], `UPDATE comments AS c SET state = 'delivered'`+c.String()+` RETURNING thread`, c.args...)
 			if err != nil {
@@ -120,7 +120,7 @@ func (s *Store) Confirm(ctx context.Context, scope Scope, receipts []api.Receipt
 // SentSince reports whether a batch was sent in a scope after an event.
 func (s *Store) SentSince(ctx context.Context, scope Scope, event int64) (bool, error) {
 	c := scope.condition()
-	c.and(`e.type = ?`, api.EventFeedback)
+	c.and(`e.type = ?`, model.EventFeedback)
 	c.and(`e.id > ?`, event)
 	found, err := first(ctx, s.db, scanOne[int64], `SELECT e.id FROM events e JOIN reviews r ON r.id = e.review`+c.String()+` LIMIT 1`, c.args...)
 	return found != nil, err

@@ -4,11 +4,11 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // CountSince counts the reviews of a filter from its cursor down to the sequence oldest, and stops at its limit.
-func (s *Store) CountSince(ctx context.Context, caller api.Caller, filter Filter, oldest int64) (int, error) {
+func (s *Store) CountSince(ctx context.Context, caller model.Caller, filter Filter, oldest int64) (int, error) {
 	c, err := filter.condition(caller)
 	if err != nil {
 		return 0, err

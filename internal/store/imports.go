@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Import is a comment from a file or, with Resolved and no body, a change to the thread that ReplyTo names.
@@ -80,7 +80,7 @@ func (m merge) take(in Import) (taken bool, err error) {
 
 func (m merge) recordOf(scope Scope, source string) (*importRecord, error) {
 	c := scope.condition()
-	c.and(`i.source = ?`, api.FitName(source))
+	c.and(`i.source = ?`, model.FitName(source))
 	return first(m.ctx, m.writer, func(rows *sql.Rows, r *importRecord) error { return rows.Scan(&r.revision, &r.comment, &r.fingerprint) },
 		`SELECT i.revision, i.comment, i.fingerprint FROM imported i JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision DESC`, c.args...)
 }
@@ -105,7 +105,7 @@ func (m merge) threadFor(in Import, source string) (string, error) {
 		id = record.comment
 	}
 	thread, err := threadOf(m.ctx, m.writer, threadsFor(in.By, in.Scope), cmp.Or(m.standIns[source], id))
-	if api.StatusOf(err) == http.StatusNotFound {
+	if model.StatusOf(err) == http.StatusNotFound {
 		return "", nil
 	}
 	return thread.ID, err
@@ -124,11 +124,11 @@ func (m merge) resolveImported(in Import) bool {
 func (m merge) revise(in Import, earlier importRecord) (id string, taken bool, err error) {
 	e, err := entry(m.ctx, m.writer, in.By, earlier.comment)
 	switch {
-	case api.StatusOf(err) == http.StatusNotFound || e.Deleted:
+	case model.StatusOf(err) == http.StatusNotFound || e.Deleted:
 		return "", false, nil
 	case err != nil:
 		return "", false, err
-	case e.State == api.CommentDraft && string(CredentialOf(e.Body)) == earlier.fingerprint:
+	case e.State == model.CommentDraft && string(CredentialOf(e.Body)) == earlier.fingerprint:
 		m.rewrite(e.Comment, in.Body)
 		return e.ID, true, nil
 	}
@@ -138,14 +138,14 @@ func (m merge) revise(in Import, earlier importRecord) (id string, taken bool, e
 }
 
 // ReviewsSized returns the newest reviews that the caller may read and that have a view with these totals.
-func (s *Store) ReviewsSized(ctx context.Context, caller api.Caller, totals api.Totals, limit int) ([]Review, error) {
+func (s *Store) ReviewsSized(ctx context.Context, caller model.Caller, totals model.Totals, limit int) ([]Review, error) {
 	fields, err := json.Marshal(totals)
 	if err != nil {
 		return nil, err
 	}
 	c := &condition{terms: []string{`r.blob IS NOT NULL`}, args: []any{caller.ID, limit}}
 	c.and(`r.outline LIKE ?`, "%"+string(fields[1:len(fields)-1])+",%")
-	if caller.Role != api.RoleOwner {
+	if caller.Role != model.RoleOwner {
 		c.and(`r.room = ?`, caller.Room)
 	}
 	return all(ctx, s.db, scanReview, selectReviews+c.String()+` ORDER BY r.sequence DESC LIMIT $2`, c.args...)

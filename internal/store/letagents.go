@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Work is a message of the letagents protocol, with the state of the work that follows it.
 type Work struct {
 	// Publication has the message's text as its summary, and the work's attempt id as its key.
-	api.Publication
+	model.Publication
 	Message int64
 	// SummaryHash identifies the previews that came with the work.
 	SummaryHash string
@@ -39,13 +39,13 @@ func scanWork(rows *sql.Rows, w *Work) error {
 }
 
 // AddMessage returns the number, within its room, of the message that has a publication's summary and key.
-func (s *Store) AddMessage(ctx context.Context, p api.Publication) (number int64, created bool, err error) {
+func (s *Store) AddMessage(ctx context.Context, p model.Publication) (number int64, created bool, err error) {
 	const same = ` FROM letagents_messages WHERE room = $1 AND agent = $2 AND client_id = $3`
 	textHash := string(CredentialOf(p.Summary))
 	err = s.write(ctx, func(w *writer) error {
 		w.exec(dropPublishedTexts) // any that a crash left
 		if w.exists(`SELECT 1`+same+` AND text_hash <> $4`, p.Room, p.Agent, p.IdempotencyKey, textHash) {
-			return api.Conflict("idempotency_conflict", "this client_message_id was already used for another text")
+			return model.Conflict("idempotency_conflict", "this client_message_id was already used for another text")
 		}
 		if number = w.number(`SELECT coalesce(max(number), 0)`+same, p.Room, p.Agent, p.IdempotencyKey); number > 0 {
 			return nil
@@ -68,13 +68,13 @@ func newUUID() string {
 // WorkOfMessage returns the work of a message that an agent sent.
 func (s *Store) WorkOfMessage(ctx context.Context, room, agent string, number int64) (Work, error) {
 	work, err := first(ctx, s.db, scanWork, selectWork+`m.agent = $2 AND m.number = $3`, room, agent, number)
-	return orMissing(work, err, api.Forbidden("the agent %q did not send that message to this room", agent))
+	return orMissing(work, err, model.Forbidden("the agent %q did not send that message to this room", agent))
 }
 
 // WorkOfAttempt returns the work that has an attempt id.
 func (s *Store) WorkOfAttempt(ctx context.Context, room, attempt string) (Work, error) {
-	work, err := first(ctx, s.db, scanWork, selectWork+`m.attempt = $2`, room, api.FitName(attempt))
-	return orMissing(work, err, api.NotFound("work"))
+	work, err := first(ctx, s.db, scanWork, selectWork+`m.attempt = $2`, room, model.FitName(attempt))
+	return orMissing(work, err, model.NotFound("work"))
 }
 
 // AdvanceWork records that a request with a summary added to the work.
@@ -102,7 +102,7 @@ func (s *Store) RestartWork(ctx context.Context, work Work) error {
 		w.exec(`UPDATE letagents_messages SET mismatched = FALSE WHERE attempt = $1`, work.IdempotencyKey)
 		w.exec(dropPublishedTexts+` AND attempt = $1`, work.IdempotencyKey)
 		if w.exec(`DELETE FROM uploads WHERE id = $1 AND review IS NULL`, UploadID(work.Publication)) > 0 {
-			w.announce(api.EventUpload, work.Room, "")
+			w.announce(model.EventUpload, work.Room, "")
 		}
 		return nil
 	})

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"sync"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // lookupsOn returns the querier for the few reads by key that every request makes. It keeps no result, so a
@@ -39,13 +39,13 @@ func (p *prepared) QueryContext(ctx context.Context, query string, args ...any) 
 }
 
 // ReviewBlob is Review that fills in only the id, room, status, blob and size.
-func (s *Store) ReviewBlob(ctx context.Context, caller api.Caller, id string) (Review, error) {
+func (s *Store) ReviewBlob(ctx context.Context, caller model.Caller, id string) (Review, error) {
 	scan := func(rows *sql.Rows, r *Review) error { return rows.Scan(&r.ID, &r.Room, &r.Status, &r.Blob, &r.Size) }
-	review, err := first(ctx, s.lookups, scan, `SELECT id, room, status, coalesce(blob, ''), size FROM reviews WHERE id = $1`, api.FitName(id))
+	review, err := first(ctx, s.lookups, scan, `SELECT id, room, status, coalesce(blob, ''), size FROM reviews WHERE id = $1`, model.FitName(id))
 	if review != nil && !caller.In(review.Room) {
 		review = nil
 	}
-	return orMissing(review, err, api.NotFound("review"))
+	return orMissing(review, err, model.NotFound("review"))
 }
 
 // SignIn is what a session stands for.
@@ -53,7 +53,7 @@ type SignIn struct {
 	// Credential is "" if there is no such session.
 	Credential Credential
 	// Caller has no id unless the credential is that of a token which is valid now.
-	Caller api.Caller
+	Caller model.Caller
 }
 
 // SignIn reads a session and its token in one query.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Mark says that a person has viewed one file's change.
@@ -21,13 +21,13 @@ const marksInReview = ` FROM viewed WHERE person = $1 AND room = $2 AND reposito
 func scanMark(rows *sql.Rows, m *Mark) error { return rows.Scan(&m.Path, &m.Fingerprint, &m.Place) }
 
 // Marks returns the caller's marks that hold in a review wherever it has the same change.
-func (s *Store) Marks(ctx context.Context, caller api.Caller, review Review) ([]Mark, error) {
+func (s *Store) Marks(ctx context.Context, caller model.Caller, review Review) ([]Mark, error) {
 	return all(ctx, s.db, scanMark, `SELECT DISTINCT path, fingerprint, place`+marksInReview+` ORDER BY path, fingerprint, place`,
 		caller.ID, review.Room, review.Repository, review.ID)
 }
 
 // AddMarks also ends the expiry of a review that quire view keeps, since the marks would go with it.
-func (s *Store) AddMarks(ctx context.Context, caller api.Caller, id string, marks []Mark) error {
+func (s *Store) AddMarks(ctx context.Context, caller model.Caller, id string, marks []Mark) error {
 	return s.write(ctx, func(w *writer) error {
 		review, err := w.liveReview(id)
 		if err != nil {
@@ -49,7 +49,7 @@ func (s *Store) AddMarks(ctx context.Context, caller api.Caller, id string, mark
 }
 
 // RemoveMarks removes marks that hold in a review, whichever reviews they were made in.
-func (s *Store) RemoveMarks(ctx context.Context, caller api.Caller, review Review, marks []Mark) error {
+func (s *Store) RemoveMarks(ctx context.Context, caller model.Caller, review Review, marks []Mark) error {
 	return s.write(ctx, func(w *writer) error {
 		for _, mark := range marks {
 			w.exec(`DELETE`+marksInReview+` AND fingerprint = $5 AND place = $6`,

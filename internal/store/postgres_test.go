@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 func TestPostgresIsUnavailableWhileItIsDown(t *testing.T) {
@@ -22,14 +22,14 @@ func TestPostgresIsUnavailableWhileItIsDown(t *testing.T) {
 
 	database.Kill()
 	for range 2 { // on the connections that were open, and then on none
-		_, readErr := s.Review(t.Context(), api.Owner, before.ID)
+		_, readErr := s.Review(t.Context(), model.Owner, before.ID)
 		_, _, writeErr := addTurn(t.Context(), s, "")
-		if !errors.Is(readErr, api.ErrUnavailable) || !errors.Is(writeErr, api.ErrUnavailable) {
+		if !errors.Is(readErr, model.ErrUnavailable) || !errors.Is(writeErr, model.ErrUnavailable) {
 			t.Errorf("a read got %v, and a write %v", readErr, writeErr)
 		}
 	}
 	database.Restart()
-	_, err = s.Review(t.Context(), api.Owner, before.ID)
+	_, err = s.Review(t.Context(), model.Owner, before.ID)
 	succeed(t, err)
 	if after, _, err := addTurn(t.Context(), s, ""); err != nil || after.Sequence != before.Sequence+1 {
 		t.Errorf("got the sequence number %d after %d, %v", after.Sequence, before.Sequence, err)

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // These types wrap pgx's, so that every query takes any bytes as text and every error says whether to try again.
@@ -119,8 +119,8 @@ func unavailable(ctx context.Context, err error) error {
 	return outage{err}
 }
 
-// outage is an api.ErrUnavailable that reads as its cause.
+// outage is an model.ErrUnavailable that reads as its cause.
 type outage struct{ cause error }
 
 func (o outage) Error() string   { return "PostgreSQL: " + o.cause.Error() }
-func (o outage) Unwrap() []error { return []error{api.ErrUnavailable, o.cause} }
+func (o outage) Unwrap() []error { return []error{model.ErrUnavailable, o.cause} }

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Addition is a review to add, whose archive is already durable.
@@ -24,21 +24,21 @@ type Addition struct {
 const byKey = selectReviews + `WHERE r.room = $2 AND r.agent = $3 AND r.idempotency_key = $4`
 
 // Admit refuses early what AddReview would refuse whatever the content.
-func (s *Store) Admit(ctx context.Context, p api.Publication) error {
+func (s *Store) Admit(ctx context.Context, p model.Publication) error {
 	_, err := admit(ctx, s.db, p)
 	return err
 }
 
 // admit returns the review that already has the publication's key, if there is one.
-func admit(ctx context.Context, q querier, p api.Publication) (*Review, error) {
+func admit(ctx context.Context, q querier, p model.Publication) (*Review, error) {
 	earlier, err := first(ctx, q, scanReview, byKey, "", p.Room, p.Agent, p.IdempotencyKey)
 	switch {
 	case err != nil:
 		return nil, err
 	case earlier == nil:
 		return nil, refuseArchived(ctx, q, p.Room)
-	case earlier.Status == api.StatusDeleted:
-		return nil, api.ErrDeleted
+	case earlier.Status == model.StatusDeleted:
+		return nil, model.ErrDeleted
 	}
 	return earlier, nil
 }
@@ -46,7 +46,7 @@ func admit(ctx context.Context, q querier, p api.Publication) (*Review, error) {
 // AddReview adds a turn to a room. If its key has been used for the same content, it returns that review instead.
 func (s *Store) AddReview(ctx context.Context, a Addition) (review Review, created bool, err error) {
 	err = s.write(ctx, func(w *writer) error {
-		earlier, err := admit(ctx, w, api.Publication{Room: a.Room, Agent: a.Agent, IdempotencyKey: a.IdempotencyKey})
+		earlier, err := admit(ctx, w, model.Publication{Room: a.Room, Agent: a.Agent, IdempotencyKey: a.IdempotencyKey})
 		switch {
 		case err != nil:
 			return err
@@ -55,14 +55,14 @@ func (s *Store) AddReview(ctx context.Context, a Addition) (review Review, creat
 			w.touchRoom(a.Room)
 			w.exec(`INSERT INTO workspaces VALUES ($1, $2, $3, 1, $4) ON CONFLICT (room, agent, repository)
 				DO UPDATE SET turns = workspaces.turns + 1, latest = $4`, a.Room, a.Agent, a.Repository, review.Sequence)
-			w.announce(api.EventPublished, a.Room, review.ID)
+			w.announce(model.EventPublished, a.Room, review.ID)
 		case earlier.Fingerprint == a.Fingerprint:
 			review = *earlier
-		case a.ReplacesPreview && earlier.Status == api.StatusReady && earlier.Views[0].PreviewOnly:
+		case a.ReplacesPreview && earlier.Status == model.StatusReady && earlier.Views[0].PreviewOnly:
 			review = w.replaceArchive(*earlier, a.Review)
-			w.announce(api.EventPublished, a.Room, review.ID)
+			w.announce(model.EventPublished, a.Room, review.ID)
 		default:
-			return api.ErrIdempotencyConflict
+			return model.ErrIdempotencyConflict
 		}
 		w.release(a.Hold)
 		w.completeUpload(a.Upload, review.ID, a.KeepParts)
@@ -104,7 +104,7 @@ func (w *writer) insertReview(a Addition) Review {
 
 // replaceArchive gives review the content of another.
 func (w *writer) replaceArchive(review, content Review) Review {
-	review.Summary, review.Outline, review.Status = content.Summary, content.Outline, api.StatusReady
+	review.Summary, review.Outline, review.Status = content.Summary, content.Outline, model.StatusReady
 	review.Blob, review.Size, review.Fingerprint = content.Blob, content.Size, content.Fingerprint
 	totals := review.Views[0].Totals
 	w.exec(`UPDATE reviews SET summary = $2, status = $3, outline = $4, files = $5, additions = $6, deletions = $7, blob = $8, size = $9,

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Purge drops a review's archive and keeps its card and its comments.
@@ -14,22 +14,22 @@ func (s *Store) Purge(ctx context.Context, id string) error {
 
 func (w *writer) purge(id string) error {
 	review, err := w.liveReview(id)
-	if err != nil || review.Status == api.StatusPurged {
+	if err != nil || review.Status == model.StatusPurged {
 		return err
 	}
 	w.exec(`UPDATE reviews SET status = 'purged', blob = NULL WHERE id = $1`, id)
 	w.exec(`DELETE FROM upload_parts WHERE upload IN (SELECT id FROM uploads WHERE review = $1)`, id)
 	w.dropComparisons(review)
-	w.announce(api.EventPurged, review.Room, id)
+	w.announce(model.EventPurged, review.Room, id)
 	return nil
 }
 
 func (w *writer) liveReview(id string) (Review, error) {
 	found, err := first(w.ctx, w, scanReview, selectReviews+`WHERE r.id = $2`, "", id)
-	if found != nil && found.Status == api.StatusDeleted {
-		return Review{}, api.ErrDeleted
+	if found != nil && found.Status == model.StatusDeleted {
+		return Review{}, model.ErrDeleted
 	}
-	return orMissing(found, err, api.NotFound("review"))
+	return orMissing(found, err, model.NotFound("review"))
 }
 
 // Delete drops all of a review but the fact that it was deleted.
@@ -52,7 +52,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 			` AND status <> 'deleted')`+workspace, r.Room, r.Agent, r.Repository)
 		w.exec(`DELETE FROM workspaces`+workspace+` AND turns = 0`, r.Room, r.Agent, r.Repository)
 		w.dropComparisons(r)
-		w.announce(api.EventDeleted, r.Room, id)
+		w.announce(model.EventDeleted, r.Room, id)
 		return nil
 	})
 }

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Review is a card with what only the server needs.
 type Review struct {
-	api.Review
+	model.Review
 	Sequence int64
 	// Blob is the key of the archive, and empty once that is purged or deleted.
 	Blob string
@@ -36,12 +36,12 @@ func scanReview(rows *sql.Rows, r *Review) error {
 }
 
 // Review returns a review that the caller may know of, also a purged or deleted one.
-func (s *Store) Review(ctx context.Context, caller api.Caller, id string) (Review, error) {
-	review, err := first(ctx, s.lookups, scanReview, selectReviews+`WHERE r.id = $2`, caller.ID, api.FitName(id))
+func (s *Store) Review(ctx context.Context, caller model.Caller, id string) (Review, error) {
+	review, err := first(ctx, s.lookups, scanReview, selectReviews+`WHERE r.id = $2`, caller.ID, model.FitName(id))
 	if review != nil && !caller.In(review.Room) {
 		review = nil
 	}
-	return orMissing(review, err, api.NotFound("review"))
+	return orMissing(review, err, model.NotFound("review"))
 }
 
 // Filter picks reviews that are in a room and not deleted.
@@ -72,9 +72,9 @@ func (c *condition) and(term string, value any) {
 func (c *condition) String() string { return ` WHERE ` + strings.Join(c.terms, ` AND `) }
 
 // listed selects the reviews of room, or of all open rooms, that the caller may list. Earlier arguments come first.
-func listed(caller api.Caller, room string, earlier ...any) *condition {
+func listed(caller model.Caller, room string, earlier ...any) *condition {
 	c := &condition{terms: []string{`r.status <> 'deleted'`, `r.agent <> ''`}, args: earlier}
-	if caller.Role != api.RoleOwner {
+	if caller.Role != model.RoleOwner {
 		c.and(`r.room = ?`, caller.Room)
 	}
 	if room != "" {
@@ -85,7 +85,7 @@ func listed(caller api.Caller, room string, earlier ...any) *condition {
 	return c
 }
 
-func (f *Filter) condition(caller api.Caller) (*condition, error) {
+func (f *Filter) condition(caller model.Caller) (*condition, error) {
 	c := listed(caller, f.Room, caller.ID)
 	if f.Agent != nil {
 		c.and(`r.agent = ?`, *f.Agent)
@@ -100,7 +100,7 @@ func (f *Filter) condition(caller api.Caller) (*condition, error) {
 	if f.Cursor != "" {
 		before, err := strconv.ParseInt(f.Cursor, 10, 64)
 		if err != nil {
-			return nil, api.BadRequest("the cursor is not one that this server gave")
+			return nil, model.BadRequest("the cursor is not one that this server gave")
 		}
 		c.and(`r.sequence < ?`, before)
 	}
@@ -111,8 +111,8 @@ func (f *Filter) condition(caller api.Caller) (*condition, error) {
 }
 
 // Reviews returns one page of cards, newest first.
-func (s *Store) Reviews(ctx context.Context, caller api.Caller, filter Filter) (api.Reviews, error) {
-	page := api.Reviews{Reviews: []api.Review{}}
+func (s *Store) Reviews(ctx context.Context, caller model.Caller, filter Filter) (model.Reviews, error) {
+	page := model.Reviews{Reviews: []model.Review{}}
 	c, err := filter.condition(caller)
 	if err != nil {
 		return page, err
@@ -129,7 +129,7 @@ func (s *Store) Reviews(ctx context.Context, caller api.Caller, filter Filter) (
 }
 
 // SetSeen marks one review as seen by the caller, or as not seen.
-func (s *Store) SetSeen(ctx context.Context, caller api.Caller, id string, seen bool) error {
+func (s *Store) SetSeen(ctx context.Context, caller model.Caller, id string, seen bool) error {
 	return s.write(ctx, func(w *writer) error {
 		if seen {
 			w.exec(`INSERT INTO seen SELECT id, $2 FROM reviews WHERE id = $1 ON CONFLICT DO NOTHING`, id, caller.ID)
@@ -142,7 +142,7 @@ func (s *Store) SetSeen(ctx context.Context, caller api.Caller, id string, seen 
 
 // SeeAll marks the reviews of a filter as seen, up to and including the one with the id newest, so that a
 // turn which arrived since the person looked stays unseen.
-func (s *Store) SeeAll(ctx context.Context, caller api.Caller, filter Filter, newest string) error {
+func (s *Store) SeeAll(ctx context.Context, caller model.Caller, filter Filter, newest string) error {
 	c, err := filter.condition(caller)
 	if err != nil {
 		return err

@@ -4,27 +4,27 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 const selectRooms = `SELECT name, active_at, archived_at IS NOT NULL FROM rooms `
 
-func scanRoom(rows *sql.Rows, r *api.Room) error {
+func scanRoom(rows *sql.Rows, r *model.Room) error {
 	return rows.Scan(&r.Name, millis{&r.ActiveAt}, &r.Archived)
 }
 
 // Rooms returns the caller's rooms, the last active first.
-func (s *Store) Rooms(ctx context.Context, caller api.Caller) ([]api.Room, error) {
-	return all(ctx, s.db, scanRoom, selectRooms+`WHERE $1 OR name = $2 ORDER BY active_at DESC, name`, caller.Role == api.RoleOwner, caller.Room)
+func (s *Store) Rooms(ctx context.Context, caller model.Caller) ([]model.Room, error) {
+	return all(ctx, s.db, scanRoom, selectRooms+`WHERE $1 OR name = $2 ORDER BY active_at DESC, name`, caller.Role == model.RoleOwner, caller.Room)
 }
 
 // Room returns a room that the caller may know of.
-func (s *Store) Room(ctx context.Context, caller api.Caller, name string) (api.Room, error) {
-	if !caller.In(name) || api.CheckRoom(name) != nil {
-		return api.Room{}, api.NotFound("room")
+func (s *Store) Room(ctx context.Context, caller model.Caller, name string) (model.Room, error) {
+	if !caller.In(name) || model.CheckRoom(name) != nil {
+		return model.Room{}, model.NotFound("room")
 	}
 	room, err := first(ctx, s.db, scanRoom, selectRooms+`WHERE name = $1`, name)
-	return orMissing(room, err, api.NotFound("room"))
+	return orMissing(room, err, model.NotFound("room"))
 }
 
 // SetArchived closes a room to changes and takes it out of the inbox, or opens it again.
@@ -32,9 +32,9 @@ func (s *Store) SetArchived(ctx context.Context, name string, archived bool) err
 	return s.write(ctx, func(w *writer) error {
 		switch {
 		case archived && w.exec(`UPDATE rooms SET archived_at = $2 WHERE name = $1 AND archived_at IS NULL`, name, w.now) > 0:
-			w.announce(api.EventArchived, name, "")
+			w.announce(model.EventArchived, name, "")
 		case !archived && w.exec(`UPDATE rooms SET archived_at = NULL WHERE name = $1 AND archived_at IS NOT NULL`, name) > 0:
-			w.announce(api.EventUnarchived, name, "")
+			w.announce(model.EventUnarchived, name, "")
 		}
 		return nil
 	})
@@ -47,7 +47,7 @@ func (w *writer) touchRoom(name string) {
 func refuseArchived(ctx context.Context, q querier, name string) error {
 	room, err := first(ctx, q, scanRoom, selectRooms+`WHERE name = $1`, name)
 	if room != nil && room.Archived {
-		return api.Conflict("room_archived", "the room %q is archived; its owner can unarchive it", name)
+		return model.Conflict("room_archived", "the room %q is archived; its owner can unarchive it", name)
 	}
 	return err
 }

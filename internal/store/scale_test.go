@@ -11,8 +11,8 @@ import (
 
 	"modernc.org/sqlite"
 
-	"github.com/quire-review/quire/internal/api"
-	"github.com/quire-review/quire/internal/servicetest"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 // meter adds up the database pages that queries read.
@@ -90,9 +90,9 @@ func grow(t *testing.T, s *Store, from, to int) {
 		w.exec(numbers + `INSERT INTO reviews (id, sequence, room, agent, repository, summary, created_at, status, outline, files, additions,
 			deletions, size, fingerprint) SELECT 'r' || i, i, 'r', 'a', '', '', 0, 'ready', '{}', 0, 0, 0, 0, '' FROM n`)
 		w.exec(numbers + `INSERT INTO threads SELECT 't' || i, i, 'r' || i, i, 'r', 'b' || i % 7, '', false, '{}', '{}' FROM n`)
-		w.exec(numbers + `INSERT INTO comments SELECT 't' || i, i, 't' || i, '` + api.Owner.ID + `', 'owner', '',
+		w.exec(numbers + `INSERT INTO comments SELECT 't' || i, i, 't' || i, '` + model.Owner.ID + `', 'owner', '',
 			CASE i % 3 WHEN 0 THEN 'draft' WHEN 1 THEN 'sent' ELSE 'queued' END, 1, false, 0, NULL, 'text' FROM n`)
-		w.exec(numbers + `INSERT INTO events SELECT i, '` + api.EventFeedback + `', 'r', 'r' || i, '', 0 FROM n`)
+		w.exec(numbers + `INSERT INTO events SELECT i, '` + model.EventFeedback + `', 'r', 'r' || i, '', 0 FROM n`)
 		w.exec(`UPDATE counters SET value = $1 WHERE name <> 'schema'`, to)
 		if _, keepsStatistics := s.backend.(*postgresBackend); keepsStatistics {
 			w.exec(`ANALYZE`)
@@ -102,7 +102,7 @@ func grow(t *testing.T, s *Store, from, to int) {
 }
 
 func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sql.Conn, string, []any) (int, error)) {
-	ctx, owner, person := t.Context(), api.Owner, PersonOf(api.Owner)
+	ctx, owner, person := t.Context(), model.Owner, PersonOf(model.Owner)
 	s, err := Open(ctx, backend)
 	must(t, err)
 	defer func() { must(t, s.Close()) }()
@@ -116,7 +116,7 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		must(t, err)
 		must(t, s.SetSeen(ctx, owner, turn.ID, true))
 		for range 2 {
-			_, err = s.Send(ctx, owner, turn, api.CommentSent)
+			_, err = s.Send(ctx, owner, turn, model.CommentSent)
 			must(t, err)
 			_, _, err = s.AddComment(ctx, Writing{By: person, Scope: ScopeOf(turn), Turn: turn.ID, Body: "text"})
 			must(t, err)

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Scope is where comments belong: one agent's work in a room, or one review that has no room.
@@ -53,33 +53,33 @@ func (s *Store) Turn(ctx context.Context, review Review) (Review, error) {
 		return review, nil
 	}
 	found, err := first(ctx, s.db, scanOne[string], `SELECT idempotency_key FROM reviews WHERE id = $1`, review.ID)
-	key, err := orMissing(found, err, api.NotFound("review"))
+	key, err := orMissing(found, err, model.NotFound("review"))
 	if err != nil {
 		return review, err
 	}
 	_, to, _ := strings.Cut(key, " ")
-	return s.Review(ctx, api.Owner, to)
+	return s.Review(ctx, model.Owner, to)
 }
 
 // Person reads or writes comments.
 type Person struct {
 	ID string
-	api.Author
+	model.Author
 	// Machine keeps from the person what a guest wrote and the owner has not forwarded.
 	Machine bool
 }
 
 // PersonOf returns a caller as a person. A token that may publish is taken to be in an agent's hands.
-func PersonOf(caller api.Caller) Person {
-	if caller.Role == api.RoleOwner {
-		return Person{ID: caller.ID, Author: api.Author{Kind: api.AuthorOwner, Name: "Owner"}}
+func PersonOf(caller model.Caller) Person {
+	if caller.Role == model.RoleOwner {
+		return Person{ID: caller.ID, Author: model.Author{Kind: model.AuthorOwner, Name: "Owner"}}
 	}
-	return Person{caller.ID, api.Author{Kind: api.AuthorGuest, Name: cmp.Or(caller.Name, "Guest")}, caller.Role == api.RolePublish}
+	return Person{caller.ID, model.Author{Kind: model.AuthorGuest, Name: cmp.Or(caller.Name, "Guest")}, caller.Role == model.RolePublish}
 }
 
 // AgentNamed returns an agent as a person.
 func AgentNamed(name string) Person {
-	return Person{"agent:" + name, api.Author{Kind: api.AuthorAgent, Name: name}, true}
+	return Person{"agent:" + name, model.Author{Kind: model.AuthorAgent, Name: name}, true}
 }
 
 // sees is the term that keeps the comments c which the person may read. Its "?" stands for the person's id.

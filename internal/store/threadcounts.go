@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Tally counts what needs attention among the threads begun in a turn.
@@ -14,7 +14,7 @@ type Tally struct {
 }
 
 // Tallies returns the tally of each of some turns, by id, in one query. Only the owner's count held comments.
-func (s *Store) Tallies(ctx context.Context, caller api.Caller, turns []string) (map[string]Tally, error) {
+func (s *Store) Tallies(ctx context.Context, caller model.Caller, turns []string) (map[string]Tally, error) {
 	tallies := map[string]Tally{}
 	if len(turns) == 0 {
 		return tallies, nil
@@ -25,7 +25,7 @@ func (s *Store) Tallies(ctx context.Context, caller api.Caller, turns []string) 
 	_, err := all(ctx, s.db, func(rows *sql.Rows, turn *string) error {
 		var tally Tally
 		err := rows.Scan(turn, &tally.Open, &tally.Held)
-		if caller.Role != api.RoleOwner {
+		if caller.Role != model.RoleOwner {
 			tally.Held = 0
 		}
 		tallies[*turn] = tally

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // idsAtOnce keeps a query's arguments few, since the driver binds them in quadratic time.
@@ -21,14 +21,14 @@ type Thread struct {
 	Review     string
 	Repository string
 	Resolved   bool
-	Origin     api.Location
+	Origin     model.Location
 	// Anchor is the JSON by which it finds its lines again.
 	Anchor []byte
 }
 
 // Comment is a comment with what only the server needs. It lacks Mine, HTML and the addresses of its attachments.
 type Comment struct {
-	api.Comment
+	model.Comment
 	AuthorID string
 }
 
@@ -48,7 +48,7 @@ func scanThread(rows *sql.Rows, t *Thread) error {
 }
 
 func scanComment(rows *sql.Rows, c *Comment) error {
-	c.Attachments = []api.Attachment{}
+	c.Attachments = []model.Attachment{}
 	return rows.Scan(&c.ID, &c.Thread, &c.AuthorID, &c.Author.Kind, &c.Author.Name, &c.State, &c.Version, &c.Deleted,
 		millis{&c.CreatedAt}, optionalMillis{&c.EditedAt}, &c.Body)
 }
@@ -87,9 +87,9 @@ func (s *Store) ThreadOf(ctx context.Context, p Person, turn Review, comment str
 }
 
 func threadOf(ctx context.Context, q querier, c *condition, comment string) (Thread, error) {
-	c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, api.FitName(comment))
+	c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, model.FitName(comment))
 	thread, err := first(ctx, q, scanThread, selectThreads+c.String(), c.args...)
-	return orMissing(thread, err, api.NotFound("comment"))
+	return orMissing(thread, err, model.NotFound("comment"))
 }
 
 // CommentsOf returns, by thread, the comments that the person may read, oldest first.
@@ -121,7 +121,7 @@ func commentsWhere(ctx context.Context, q querier, c *condition) ([]Comment, err
 		return nil, err
 	}
 	files, err := all(ctx, q, scanAttachment, selectAttachments+` JOIN comments c ON c.id = a.comment`+c.String()+` ORDER BY a.position`, c.args...)
-	byComment := map[string][]api.Attachment{}
+	byComment := map[string][]model.Attachment{}
 	for _, file := range files {
 		byComment[file.comment] = append(byComment[file.comment], file.Attachment)
 	}
@@ -140,14 +140,14 @@ type Entry struct {
 // entry returns a comment that the person may read.
 func entry(ctx context.Context, q querier, p Person, id string) (e Entry, err error) {
 	c := new(condition)
-	c.and(`c.id = ?`, api.FitName(id))
+	c.and(`c.id = ?`, model.FitName(id))
 	c.and(p.sees(), p.ID)
 	comments, err := commentsWhere(ctx, q, c)
 	if err != nil {
 		return e, err
 	}
 	if len(comments) == 0 {
-		return e, api.NotFound("comment")
+		return e, model.NotFound("comment")
 	}
 	e.Comment = comments[0]
 	e.In, err = threadOf(ctx, q, new(condition), e.ID)

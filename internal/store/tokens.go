@@ -8,7 +8,7 @@ import (
 	"encoding/hex"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Credential is the hash of a key or token. Secrets are random, so a fast hash is enough.
@@ -22,16 +22,16 @@ func CredentialOf(secret string) Credential {
 
 const selectTokens = `SELECT id, room, role, agent, name, created_at, expires_at, revoked_at FROM tokens `
 
-func scanToken(rows *sql.Rows, t *api.Token) error {
+func scanToken(rows *sql.Rows, t *model.Token) error {
 	return rows.Scan(&t.ID, &t.Room, &t.Role, &t.Agent, &t.Name, millis{&t.CreatedAt}, optionalMillis{&t.ExpiresAt}, optionalMillis{&t.RevokedAt})
 }
 
 // CreateToken makes a token, and its room if that is new. Only the result holds the secret.
-func (s *Store) CreateToken(ctx context.Context, request api.TokenRequest) (api.Token, error) {
+func (s *Store) CreateToken(ctx context.Context, request model.TokenRequest) (model.Token, error) {
 	if err := s.checkToken(request); err != nil {
-		return api.Token{}, err
+		return model.Token{}, err
 	}
-	token := api.Token{ID: newID(), TokenRequest: request, Secret: "quire_" + rand.Text()}
+	token := model.Token{ID: newID(), TokenRequest: request, Secret: "quire_" + rand.Text()}
 	err := s.write(ctx, func(w *writer) error {
 		token.CreatedAt = time.UnixMilli(w.now).UTC()
 		w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, token.Room, w.now)
@@ -42,41 +42,41 @@ func (s *Store) CreateToken(ctx context.Context, request api.TokenRequest) (api.
 	return token, err
 }
 
-func (s *Store) checkToken(request api.TokenRequest) error {
+func (s *Store) checkToken(request model.TokenRequest) error {
 	switch {
-	case !api.RolePublish.Includes(request.Role):
-		return api.BadRequest("the role must be read, comment or publish")
+	case !model.RolePublish.Includes(request.Role):
+		return model.BadRequest("the role must be read, comment or publish")
 	case request.ExpiresAt != nil && !request.ExpiresAt.After(s.Now()):
-		return api.BadRequest("the token would have expired already")
+		return model.BadRequest("the token would have expired already")
 	}
 	for what, name := range map[string]string{"the agent": request.Agent, "the name": request.Name} {
-		if err := api.CheckName(what, name); name != "" && err != nil {
+		if err := model.CheckName(what, name); name != "" && err != nil {
 			return err
 		}
 	}
-	return api.CheckRoom(request.Room)
+	return model.CheckRoom(request.Room)
 }
 
 // Tokens lists the tokens of one room or, for an empty name, of all, the newest first.
-func (s *Store) Tokens(ctx context.Context, room string) ([]api.Token, error) {
-	return all(ctx, s.db, scanToken, selectTokens+`WHERE $1 IN ('', room) ORDER BY created_at DESC, id`, api.FitName(room))
+func (s *Store) Tokens(ctx context.Context, room string) ([]model.Token, error) {
+	return all(ctx, s.db, scanToken, selectTokens+`WHERE $1 IN ('', room) ORDER BY created_at DESC, id`, model.FitName(room))
 }
 
 // RevokeToken ends a token, and with it its sessions and event streams.
 func (s *Store) RevokeToken(ctx context.Context, id string) error {
 	return s.write(ctx, func(w *writer) error {
-		found, err := first(ctx, w, scanToken, selectTokens+`WHERE id = $1`, api.FitName(id))
-		token, err := orMissing(found, err, api.NotFound("token"))
+		found, err := first(ctx, w, scanToken, selectTokens+`WHERE id = $1`, model.FitName(id))
+		token, err := orMissing(found, err, model.NotFound("token"))
 		if err == nil && token.RevokedAt == nil {
 			w.exec(`UPDATE tokens SET revoked_at = $2 WHERE id = $1`, token.ID, w.now)
-			w.announce(api.EventTokenRevoked, token.Room, "")
+			w.announce(model.EventTokenRevoked, token.Room, "")
 		}
 		return err
 	})
 }
 
 // Token returns the token of a credential, or nil if there is none that is still valid.
-func (s *Store) Token(ctx context.Context, credential Credential) (*api.Token, error) {
+func (s *Store) Token(ctx context.Context, credential Credential) (*model.Token, error) {
 	return first(ctx, s.lookups, scanToken, selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
 		string(credential), s.Now().UnixMilli())
 }

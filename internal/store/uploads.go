@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // Upload is an upload with its stored parts, in order.
 type Upload struct {
-	api.Upload
+	model.Upload
 	Stored []Part
 }
 
@@ -25,7 +25,7 @@ type Part struct {
 }
 
 // UploadID returns the id of the upload of a publication, so that a client needs no state to resume it.
-func UploadID(p api.Publication) string {
+func UploadID(p model.Publication) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(p.Room+"\x00"+p.Agent+"\x00"+p.IdempotencyKey)))
 }
 
@@ -38,7 +38,7 @@ func scanUpload(rows *sql.Rows, u *Upload) error {
 		return err
 	}
 	if review.Valid {
-		u.Review = &api.Published{ID: review.String}
+		u.Review = &model.Published{ID: review.String}
 	}
 	return json.Unmarshal(request, &u.UploadRequest)
 }
@@ -54,19 +54,19 @@ func (u *Upload) loadParts(ctx context.Context, q querier) (err error) {
 }
 
 // Upload returns an upload that the caller may know of.
-func (s *Store) Upload(ctx context.Context, caller api.Caller, id string) (Upload, error) {
-	upload, err := first(ctx, s.db, scanUpload, selectUploads+`WHERE id = $1`, api.FitName(id))
+func (s *Store) Upload(ctx context.Context, caller model.Caller, id string) (Upload, error) {
+	upload, err := first(ctx, s.db, scanUpload, selectUploads+`WHERE id = $1`, model.FitName(id))
 	if upload == nil || !caller.In(upload.Room) || caller.Agent != "" && caller.Agent != upload.Agent {
-		return orMissing[Upload](nil, err, api.NotFound("upload"))
+		return orMissing[Upload](nil, err, model.NotFound("upload"))
 	}
 	err = upload.loadParts(ctx, s.db)
 	return *upload, err
 }
 
 // Uploads returns the unfinished uploads of a room, the latest first.
-func (s *Store) Uploads(ctx context.Context, room string) ([]api.Upload, error) {
+func (s *Store) Uploads(ctx context.Context, room string) ([]model.Upload, error) {
 	found, err := all(ctx, s.db, scanUpload, selectUploads+`WHERE review IS NULL AND room = $1 ORDER BY updated_at DESC LIMIT 50`, room)
-	uploads := make([]api.Upload, len(found))
+	uploads := make([]model.Upload, len(found))
 	for i := 0; i < len(found) && err == nil; i++ {
 		err = found[i].loadParts(ctx, s.db)
 		uploads[i] = found[i].Upload
@@ -75,7 +75,7 @@ func (s *Store) Uploads(ctx context.Context, room string) ([]api.Upload, error) 
 }
 
 // BeginUpload returns the upload of a request, which it makes if there is none.
-func (s *Store) BeginUpload(ctx context.Context, request api.UploadRequest) (upload Upload, created bool, err error) {
+func (s *Store) BeginUpload(ctx context.Context, request model.UploadRequest) (upload Upload, created bool, err error) {
 	id := UploadID(request.Publication)
 	err = s.write(ctx, func(w *writer) error {
 		if _, err := admit(ctx, w, request.Publication); err != nil {
@@ -84,15 +84,15 @@ func (s *Store) BeginUpload(ctx context.Context, request api.UploadRequest) (upl
 		created = w.exec(`INSERT INTO uploads VALUES ($1, $2, $3, NULL, $4) ON CONFLICT DO NOTHING`, id, request.Room, w.json(request), w.now) > 0
 		if created {
 			w.touchRoom(request.Room)
-			w.announce(api.EventUpload, request.Room, "")
+			w.announce(model.EventUpload, request.Room, "")
 		}
 		return nil
 	})
 	if err == nil {
-		upload, err = s.Upload(ctx, api.Owner, id)
+		upload, err = s.Upload(ctx, model.Owner, id)
 	}
 	if err == nil && upload.UploadRequest != request {
-		err = api.ErrIdempotencyConflict
+		err = model.ErrIdempotencyConflict
 	}
 	return upload, created, err
 }
@@ -103,15 +103,15 @@ func (s *Store) AddPart(ctx context.Context, id string, part Part, hold Hold, ma
 		w.release(hold)
 		switch {
 		case !w.exists(`SELECT 1 FROM uploads WHERE id = $1`, id):
-			return api.NotFound("upload")
+			return model.NotFound("upload")
 		case w.exists(`SELECT 1 FROM upload_parts WHERE upload = $1 AND number = $2 AND blob <> $3`, id, part.Number, part.Blob):
-			return api.Conflict("part_conflict", "part %d of this upload was already sent with other content", part.Number)
+			return model.Conflict("part_conflict", "part %d of this upload was already sent with other content", part.Number)
 		case w.exec(`UPDATE uploads SET updated_at = $2 WHERE id = $1 AND review IS NULL`, id, w.now) == 0:
 			return nil
 		}
 		added = w.exec(`INSERT INTO upload_parts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, id, part.Number, part.Blob, part.Size) > 0
 		if w.number(`SELECT coalesce(sum(size), 0) FROM upload_parts WHERE upload = $1`, id) > maxBytes {
-			return api.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the upload passes the limit of %d bytes", maxBytes)
+			return model.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the upload passes the limit of %d bytes", maxBytes)
 		}
 		return nil
 	})
@@ -119,10 +119,10 @@ func (s *Store) AddPart(ctx context.Context, id string, part Part, hold Hold, ma
 }
 
 // DropUpload forgets an unfinished upload and its parts.
-func (s *Store) DropUpload(ctx context.Context, upload api.Upload) error {
+func (s *Store) DropUpload(ctx context.Context, upload model.Upload) error {
 	return s.write(ctx, func(w *writer) error {
 		if w.exec(`DELETE FROM uploads WHERE id = $1 AND review IS NULL`, upload.ID) > 0 {
-			w.announce(api.EventUpload, upload.Room, "")
+			w.announce(model.EventUpload, upload.Room, "")
 		}
 		return nil
 	})

@@ -5,19 +5,19 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/quire-review/quire/internal/api"
+	"github.com/quire-review/quire/internal/model"
 )
 
 // WorkspaceKeys returns the workspaces of a room, the last active first.
-func (s *Store) WorkspaceKeys(ctx context.Context, room string) ([]api.WorkspaceKey, error) {
-	return all(ctx, s.db, func(rows *sql.Rows, k *api.WorkspaceKey) error { return rows.Scan(&k.Room, &k.Agent, &k.Repository) },
+func (s *Store) WorkspaceKeys(ctx context.Context, room string) ([]model.WorkspaceKey, error) {
+	return all(ctx, s.db, func(rows *sql.Rows, k *model.WorkspaceKey) error { return rows.Scan(&k.Room, &k.Agent, &k.Repository) },
 		`SELECT room, agent, repository FROM workspaces WHERE room = $1 ORDER BY latest DESC`, room)
 }
 
 // Workspaces returns the workspaces of a room with their latest turns, the last active first.
-func (s *Store) Workspaces(ctx context.Context, caller api.Caller, room string) ([]api.Workspace, error) {
+func (s *Store) Workspaces(ctx context.Context, caller model.Caller, room string) ([]model.Workspace, error) {
 	keys, err := s.WorkspaceKeys(ctx, room)
-	workspaces := make([]api.Workspace, len(keys))
+	workspaces := make([]model.Workspace, len(keys))
 	for i := 0; i < len(keys) && err == nil; i++ {
 		workspaces[i], err = s.Workspace(ctx, caller, keys[i])
 	}
@@ -25,15 +25,15 @@ func (s *Store) Workspaces(ctx context.Context, caller api.Caller, room string) 
 }
 
 // Workspace returns a workspace as the caller has seen it. One without turns has no latest review.
-func (s *Store) Workspace(ctx context.Context, caller api.Caller, key api.WorkspaceKey) (api.Workspace, error) {
+func (s *Store) Workspace(ctx context.Context, caller model.Caller, key model.WorkspaceKey) (model.Workspace, error) {
 	const this = ` WHERE room = $1 AND agent = $2 AND repository = $3`
-	workspace := api.Workspace{WorkspaceKey: key}
+	workspace := model.Workspace{WorkspaceKey: key}
 	sequence, err := first(ctx, s.db, func(rows *sql.Rows, latest *int64) error {
 		return rows.Scan(latest, &workspace.Turns, &workspace.Unseen)
 	},
 		`SELECT latest, turns, (SELECT count(*) FROM (SELECT id FROM reviews`+this+` AND status <> 'deleted' ORDER BY sequence DESC LIMIT $5) AS r
 		WHERE NOT EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $4)) FROM workspaces`+this,
-		key.Room, key.Agent, key.Repository, caller.ID, api.MaxUnseen)
+		key.Room, key.Agent, key.Repository, caller.ID, model.MaxUnseen)
 	if sequence == nil {
 		return workspace, err
 	}
@@ -48,20 +48,20 @@ func (s *Store) Workspace(ctx context.Context, caller api.Caller, key api.Worksp
 const digestTurns = 10
 
 // Digest sums up the last "day" or "week" of a room, or of all the caller's open rooms.
-func (s *Store) Digest(ctx context.Context, caller api.Caller, room, period string) (digest api.Digest, err error) {
+func (s *Store) Digest(ctx context.Context, caller model.Caller, room, period string) (digest model.Digest, err error) {
 	days, known := map[string]int{"day": 1, "week": 7}[period]
 	if !known {
-		return digest, api.BadRequest("the period must be day or week")
+		return digest, model.BadRequest("the period must be day or week")
 	}
-	digest = api.Digest{Room: room, Period: period, Since: s.Now().UTC().Truncate(time.Millisecond).AddDate(0, 0, -days)}
+	digest = model.Digest{Room: room, Period: period, Since: s.Now().UTC().Truncate(time.Millisecond).AddDate(0, 0, -days)}
 	c := listed(caller, room)
 	c.and(`r.created_at >= ?`, digest.Since.UnixMilli())
-	digest.Agents, err = all(ctx, s.db, func(rows *sql.Rows, a *api.AgentDigest) error {
+	digest.Agents, err = all(ctx, s.db, func(rows *sql.Rows, a *model.AgentDigest) error {
 		return rows.Scan(&a.Agent, &a.Turns, &a.Files, &a.Additions, &a.Deletions)
 	}, `SELECT agent, count(*), sum(files), sum(additions), sum(deletions) FROM reviews r`+c.String()+` GROUP BY agent ORDER BY 2 DESC, 1`, c.args...)
 	for i := 0; i < len(digest.Agents) && err == nil; i++ {
 		agent := &digest.Agents[i]
-		var latest api.Reviews
+		var latest model.Reviews
 		latest, err = s.Reviews(ctx, caller, Filter{Room: room, Agent: &agent.Agent, Limit: min(agent.Turns, digestTurns)})
 		agent.Latest = latest.Reviews
 	}

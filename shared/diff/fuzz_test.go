@@ -5,7 +5,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/diff"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/engine"
 	"github.com/quire-review/quire/shared/letagents"

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/letagents"

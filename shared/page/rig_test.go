@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/page"
 )

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/gittest"
-	"github.com/quire-review/quire/internal/pack"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // toRead stands at the start of each new line that must be left to read.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 var native = driver.New(driver.Native())

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // BenchmarkAnalyse analyses the archive that QUIRE_ARCHIVE names, for profiling.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/patchtest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/internal/edits"
 	"github.com/quire-review/quire/shared/internal/hints"
 )

@@ -8,7 +8,7 @@ import { loadFile, saveFile } from "./commentfile.js";
 import { readCarried } from "./commentscarried.js";
 import { Shelf, storedName } from "./commentshelf.js";
 
-const MAX_BODY_BYTES = 64 << 10; // as in internal/api
+const MAX_BODY_BYTES = 64 << 10; // as in internal/model
 const QUOTED_LINES = 200;
 const QUOTED_CHARACTERS = 1000;
 

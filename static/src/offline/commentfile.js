@@ -1,4 +1,4 @@
-// The file that offline comments are saved to. docs/format.md specifies it, and internal/carry reads it.
+// The file that offline comments are saved to. docs/format.md specifies it, and internal/comments/carry reads it.
 
 /** @import { QuotedLine, ThreadPlace } from "../comments/types.js" */
 /**

@@ -8,7 +8,7 @@ import { moment, objects, placeFrom, quoteFrom, text, whole } from "./commentfil
 
 const VERSION = 1;
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
-/** What internal/markdown writes. */
+/** What internal/comments/markdown writes. */
 const TAGS = new Set("p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span table thead tbody tr th td figure figcaption".split(" "));
 const ATTRIBUTES = Object.entries({
   href: /^(https?:\/\/|mailto:)/i, class: /^(mark|suggestion)$/, align: /^(left|center|right)$/, start: /^\d+$/,

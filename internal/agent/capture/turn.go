@@ -1,0 +1,141 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/git"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+// A turn is a capture at its end.
+type turn struct {
+	record
+	finish Finish
+	beside []string
+	base   *base // of the workspace; nil before its first turn
+	// withheld has the files that earlier turns stopped ignoring.
+	withheld []string
+
+	repo *git.Repo // nil if there is none now
+	now  git.Snapshot
+	// movedForward says that HEAD is at or after where it was at the start.
+	movedForward bool
+	empty        bool
+}
+
+// observe takes the second snapshot and settles the base revision.
+func (r *Recorder) observe(ctx context.Context, t *turn) (err error) {
+	if t.Baseline != nil && !r.hasBaselineFolder(&t.record) {
+		t.Unavailable = reasonLost
+	}
+	if _, err = os.Stat(t.Dir); err == nil {
+		t.repo, err = r.open(ctx, &t.record)
+	}
+	switch {
+	case errors.Is(err, git.ErrNotRepository), errors.Is(err, fs.ErrNotExist), err == nil && t.repo.Root() != t.Dir:
+		if t.repo = nil; !t.NotGit {
+			t.Unavailable = "the checkout was removed during the turn"
+		}
+		return nil
+	case err != nil:
+		return err
+	case t.NotGit:
+		t.NotGit, t.Unavailable = false, "the folder became a git repository during the turn"
+	}
+	if t.now, err = t.repo.Snapshot(ctx); err != nil {
+		return err
+	}
+	if t.Baseline != nil {
+		if t.movedForward, err = t.repo.IsAncestor(ctx, t.Baseline.Head, t.now.Head); err != nil {
+			return err
+		}
+	}
+	return t.settleBase(ctx)
+}
+
+// settleBase keeps the base while the branch is the same and it is still an ancestor. A new base is HEAD from
+// before the turn where it can be, so that the turn's own commits do not empty the workspace.
+func (t *turn) settleBase(ctx context.Context) error {
+	if t.base != nil && t.base.Branch == t.now.Branch {
+		if holds, err := t.repo.IsAncestor(ctx, t.base.Revision, t.now.Head); holds || err != nil {
+			return err
+		}
+	}
+	t.base = &base{Branch: t.now.Branch, Revision: t.now.Head}
+	if t.movedForward {
+		t.base.Revision = t.Baseline.Head
+	}
+	return nil
+}
+
+// review returns both views. The caller calls done, also after an error.
+func (t *turn) review(ctx context.Context) (review pack.Review, done func(), err error) {
+	var patches []*git.Patch
+	done = func() {
+		for _, patch := range patches {
+			patch.Close()
+		}
+	}
+	review.Manifest = archive.Manifest{Title: t.Repository, Summary: t.finish.Summary, Agent: t.Agent, Repository: t.Repository, Notes: t.notes()}
+	review.Views = []pack.View{t.missingView(archive.Contribution), t.missingView(archive.Workspace)}
+	if t.repo == nil {
+		return review, done, nil
+	}
+	changes, err := t.changes(ctx)
+	for i, change := range changes {
+		if change == nil || err != nil {
+			continue
+		}
+		view := &review.Views[i]
+		view.Info.State, view.Info.Reason, view.Info.BaseRevision = archive.StateReady, "", change.Base
+		if view.SameAsFirst = i > 0 && changes[0] != nil && change.Same(changes[0]); view.SameAsFirst {
+			continue
+		}
+		patch := change.Patch(ctx)
+		patches = append(patches, patch)
+		if view.Patch, view.Omitted, view.Attributes = patch, input.Omitted(change.Skipped), patch.Attributes; !t.finish.NoContents {
+			view.Contents = patch
+		}
+		review.Manifest.Notes = append(review.Manifest.Notes, change.Notes...)
+	}
+	return review, done, err
+}
+
+// changes returns the contribution, which is nil without a baseline, and the workspace.
+func (t *turn) changes(ctx context.Context) (changes [2]*git.Change, err error) {
+	var before git.Snapshot
+	if t.Baseline != nil {
+		before = *t.Baseline
+	}
+	before.Ignored = slices.Concat(before.Ignored, t.withheld)
+	if t.empty = false; t.Unavailable == "" {
+		if changes[0], err = t.repo.Between(ctx, before, t.now); err != nil {
+			return changes, err
+		}
+		// A file that was skipped all along, and has not been touched, is no part of this turn.
+		changes[0].Skipped = slices.DeleteFunc(changes[0].Skipped, func(s git.Skipped) bool { return slices.Contains(before.Skipped, s) })
+		t.empty = !changes[0].HasPatch() && len(changes[0].Skipped) == 0
+	}
+	if changes[1], err = t.repo.Since(ctx, t.base.Revision, before, t.now); err == nil {
+		t.withheld = changes[1].Withheld()
+	}
+	return changes, err
+}
+
+func (t *turn) missingView(name string) pack.View {
+	info := archive.View{
+		Name: name, State: archive.StateUnavailable, Reason: t.Unavailable, Branch: t.now.Branch,
+		CapturedAt: time.Now().UTC().Format(time.RFC3339),
+	}
+	if t.NotGit {
+		info.State = archive.StateNotGit
+	}
+	return pack.View{Info: info}
+}

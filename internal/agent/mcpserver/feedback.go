@@ -1,0 +1,130 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/comments/feedback"
+	"github.com/quire-review/quire/internal/model"
+)
+
+// lookAgain is how often a wait asks for new comments while others are set aside, which would end the server's wait at once.
+const lookAgain = time.Second
+
+type agentInput struct {
+	Room   string `json:"room_id" jsonschema:"the room that your turns are published to; unless the user named one, the repository's name"`
+	Worker string `json:"worker_id" jsonschema:"your name as an agent, such as claude"`
+}
+
+type feedbackInput struct {
+	agentInput
+	Wait       float64 `json:"wait_seconds,omitempty" jsonschema:"how long to wait if there are no comments; at most 55"`
+	Receipt    string  `json:"receipt,omitempty" jsonschema:"receipt of the previous result, to confirm that you got it"`
+	Queued     bool    `json:"queued,omitempty" jsonschema:"true at the start of a turn: also the comments that were queued for it"`
+	Repository string  `json:"repository,omitempty" jsonschema:"only this repository's, if you work in several"`
+}
+
+type feedbackOutput struct {
+	About string `json:"about,omitempty"`
+	feedback.Page
+	// Repeated says that an earlier result held the same page.
+	Repeated bool `json:"repeated,omitempty"`
+	// Unconfirmed counts the comments that are set aside.
+	Unconfirmed int    `json:"unconfirmed,omitempty"`
+	Next        string `json:"next"`
+}
+
+func (t *tools) addFeedbackTool() {
+	addAPITool(t, spec{"get_review_feedback", "Get review comments", adds,
+		"Gets the comments that people sent you about your published turns, each with path, side, lines, quoted code and author. " +
+			"Confirm a result by passing its receipt to the next call, which also gives the next page; replying to a comment or " +
+			"resolving it confirms that one. Unconfirmed comments come again, in case a result was lost; after the third time " +
+			"they are set aside until you pass a new receipt. A long comment comes in parts, marked cut and continued."}, t.getFeedback)
+}
+
+func (t *tools) getFeedback(ctx context.Context, c *client.Client, in feedbackInput) (feedbackOutput, error) {
+	if err := cmp.Or(model.CheckRoom(in.Room), model.CheckName("worker_id", in.Worker)); err != nil {
+		return feedbackOutput{}, err
+	}
+	if in.Wait < 0 {
+		return feedbackOutput{}, model.BadRequest("wait_seconds is negative")
+	}
+	last := t.offers.get(in.agentInput)
+	now, confirmed := last.next(feedback.Receipt(in.Receipt))
+	q := model.FeedbackQuery{Room: in.Room, Agent: in.Worker, Repository: in.Repository, Queued: in.Queued || last.queued}
+	if err := confirm(ctx, c, q, confirmed); err != nil {
+		return feedbackOutput{}, err
+	}
+	waiting, err := c.Feedback(ctx, q)
+	waiting, unconfirmed := now.withoutAside(waiting)
+	// The first call after a page was set aside does not wait: waits may be what the client timed out on.
+	if err == nil && len(waiting.Comments) == 0 && in.Wait > 0 && (unconfirmed == 0 || now.aside == last.aside) {
+		q.Queued, q.Wait = false, time.Duration(min(in.Wait, model.MaxFeedbackWait.Seconds())*float64(time.Second))
+		waiting, err = awaitOthers(ctx, c, q, now)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return feedbackOutput{}, err
+	}
+	out := feedbackOutput{Unconfirmed: unconfirmed, Page: feedback.Next(waiting, now.after, func(p feedback.Page) bool {
+		text, _ := encode(p) // addTool reports what cannot be encoded
+		return len(text) <= listBytes
+	})}
+	switch {
+	case len(out.Comments) > 0:
+		now = now.of(out.Page)
+		now.queued = last.queued && q.Queued
+		out.About, out.Repeated, out.Next = feedback.Framing, now.times > 1, withComments(out.Page)
+	case unconfirmed > 0:
+		now.page, now.times = "", 0
+		out.Receipt, out.Next = recallReceipt(), "earlier results held comments that you have neither confirmed nor answered. "+
+			"If you did not get them all, call get_review_feedback with this receipt and they come again"
+	default:
+		now, out.Next = offer{}, withoutComments(waiting)
+	}
+	t.offers.set(in.agentInput, now)
+	return out, nil
+}
+
+// awaitOthers waits for comments that an offer has not set aside.
+func awaitOthers(ctx context.Context, c *client.Client, q model.FeedbackQuery, o offer) (model.Feedback, error) {
+	for deadline := time.Now().Add(q.Wait); ; q.Wait = max(time.Until(deadline), 0) {
+		waiting, err := c.Feedback(ctx, q)
+		waiting, unconfirmed := o.withoutAside(waiting)
+		if err != nil || unconfirmed == 0 || len(waiting.Comments) > 0 || q.Wait == 0 {
+			return waiting, err
+		}
+		select {
+		case <-ctx.Done():
+			return waiting, ctx.Err()
+		case <-time.After(min(lookAgain, time.Until(deadline))):
+		}
+	}
+}
+
+func confirm(ctx context.Context, c *client.Client, q model.FeedbackQuery, receipt feedback.Receipt) error {
+	if receipt == "" {
+		return nil
+	}
+	q.Queued = true
+	waiting, err := c.Feedback(ctx, q)
+	if covered := receipt.Covered(waiting.Comments); len(covered) > 0 {
+		return c.ConfirmFeedback(ctx, model.Confirmation{Room: q.Room, Agent: q.Agent, Receipts: covered})
+	}
+	return err
+}
+
+func withoutComments(waiting model.Feedback) string {
+	if waiting.Sent {
+		return "the reviewer finished, and has no comments for now"
+	}
+	return "no comments wait for you"
+}
+
+func withComments(page feedback.Page) string {
+	if page.More() {
+		return "more follows: call get_review_feedback again with this receipt"
+	}
+	return "call get_review_feedback with this receipt to confirm; act on each comment, and answer it with reply_to_comment or resolve_comment"
+}

@@ -1,0 +1,85 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/quire-review/quire/internal/git"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+// ErrNotFound is returned for a name that is neither a file nor a revision.
+var ErrNotFound = errors.New("no such file")
+
+func (in *Input) openGit(ctx context.Context, request Request) error {
+	private, err := os.MkdirTemp("", "quire-git-*")
+	if err != nil {
+		return fmt.Errorf("create a temporary folder: %w", err)
+	}
+	in.onClose(func() { _ = os.RemoveAll(private) })
+	repo, err := git.Open(ctx, ".", git.Options{Private: private, MaxUntracked: request.MaxUntracked})
+	if err != nil {
+		return explainGit(request.Name, err)
+	}
+	change, err := compare(ctx, repo, request)
+	if err != nil {
+		return explainGit(request.Name, err)
+	}
+	patch := change.Patch(ctx)
+	in.onClose(patch.Close)
+	in.review = pack.Review{
+		Manifest: archive.Manifest{Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes},
+		Views: []pack.View{{
+			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
+			Patch:      patch,
+			Omitted:    Omitted(change.Skipped),
+			Contents:   patch,
+			Attributes: patch.Attributes,
+		}},
+	}
+	return nil
+}
+
+func compare(ctx context.Context, repo *git.Repo, request Request) (*git.Change, error) {
+	switch {
+	case request.Staged:
+		return repo.Staged(ctx)
+	case request.Name == "":
+		return repo.WorkingTree(ctx)
+	}
+	return repo.Revisions(ctx, request.Name)
+}
+
+// Omitted lists the paths that git could not show as files without a change.
+func Omitted(skipped []git.Skipped) []diff.File {
+	files := make([]diff.File, len(skipped))
+	for i, s := range skipped {
+		files[i] = diff.File{Path: s.Path, Status: diff.Unknown, Omitted: s.Reason}
+		if s.Untracked {
+			files[i].Status = diff.Untracked
+		}
+	}
+	return files
+}
+
+// explainGit covers both readings of a name, since the user may have meant either a file or a revision.
+func explainGit(name string, err error) error {
+	noRepository := errors.Is(err, git.ErrNotRepository) || errors.Is(err, git.ErrNoGit)
+	unknown := errors.Is(err, git.ErrUnknownRevision)
+	switch {
+	case name == "" && noRepository:
+		return fmt.Errorf("%w; name a patch or an archive, or try quire --demo", err)
+	case noRepository:
+		return fmt.Errorf("%s: %w, and %w", name, ErrNotFound, err)
+	case unknown && (!strings.Contains(name, "..") || strings.Contains(name, "../")):
+		return fmt.Errorf("%s: %w or revision", name, ErrNotFound)
+	case unknown:
+		return fmt.Errorf("%s: %w, and %w", name, ErrNotFound, err)
+	}
+	return err
+}

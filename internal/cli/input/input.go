@@ -1,0 +1,153 @@
+// Package input turns what a user names on the command line into an archive.
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/quire-review/quire/internal/ingest"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+// Request names an input.
+type Request struct {
+	// Name is a file, "-" for standard input, or revisions. Empty means standard input if it has data,
+	// and otherwise the working tree.
+	Name   string
+	Staged bool
+
+	MaxUntracked int64 // in bytes; 0 means the default
+	Stdin        *os.File
+	Warn         func(message string) // may be nil when Name is set
+}
+
+// Input is an archive, or a change that is ready to be packed once. The caller closes it.
+type Input struct {
+	// Size is the length in bytes of the patch or archive, or 0 if that is not known in advance.
+	Size int64
+
+	archive  *io.SectionReader // nil unless the input is an archive
+	review   pack.Review
+	cleanups []func()
+}
+
+// Open finds out by its content what the input is. A working tree is captured at once, so files that the
+// caller creates later are not part of it.
+func Open(ctx context.Context, request Request) (*Input, error) {
+	in := &Input{}
+	if err := in.open(ctx, request); err != nil {
+		in.Close()
+		return nil, err
+	}
+	return in, nil
+}
+
+// FromReview returns a review that the program holds as an input.
+func FromReview(review pack.Review) *Input { return &Input{review: review} }
+
+// IsArchive reports whether the input was an archive already.
+func (in *Input) IsArchive() bool { return in.archive != nil }
+
+// Close stops the input's processes and removes its temporary files.
+func (in *Input) Close() {
+	for _, cleanup := range slices.Backward(in.cleanups) {
+		cleanup()
+	}
+	in.cleanups = nil
+}
+
+func (in *Input) onClose(cleanup func()) { in.cleanups = append(in.cleanups, cleanup) }
+
+func (in *Input) open(ctx context.Context, request Request) error {
+	switch {
+	case request.Staged:
+		return in.openGit(ctx, request)
+	case request.Name == "":
+		return in.openDefault(ctx, request)
+	case request.Name == "-":
+		return in.openFile(ctx, request.Stdin, stdinTitle)
+	}
+	info, err := os.Stat(request.Name)
+	switch {
+	case err == nil && !info.IsDir():
+		if info.Mode().IsRegular() && info.Size() == 0 && request.Warn != nil {
+			request.Warn(request.Name + " is empty")
+		}
+		return in.openPath(ctx, request.Name, info)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ELOOP):
+		return readError(request.Name, err)
+	}
+	// A branch often shares its name with a folder, and only the branch can be meant.
+	isFolder := err == nil
+	err = in.openGit(ctx, request)
+	if isFolder && errors.Is(err, ErrNotFound) {
+		return fmt.Errorf("%s is a folder; to see a repository's changes, run quire inside it with no input", request.Name)
+	}
+	return err
+}
+
+func (in *Input) openPath(ctx context.Context, path string, info fs.FileInfo) error {
+	if !info.Mode().IsRegular() { // opening a FIFO waits for its writer
+		return in.openStream(ctx, in.interruptible(ctx, func() (io.ReadCloser, error) { return os.Open(path) }), filepath.Base(path))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return readError(path, err)
+	}
+	in.onClose(func() { _ = file.Close() })
+	return in.openFile(ctx, file, filepath.Base(path))
+}
+
+// openFile reads file from its present position, and leaves closing it to the caller.
+func (in *Input) openFile(ctx context.Context, file *os.File, title string) error {
+	info, err := file.Stat()
+	if err != nil {
+		return readError(title, err)
+	}
+	if !info.Mode().IsRegular() {
+		return in.openStream(ctx, in.interruptibleFile(ctx, file), title)
+	}
+	start, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return readError(title, err)
+	}
+	in.Size = info.Size() - start
+	head := make([]byte, archive.HeadSize)
+	n, err := file.ReadAt(head, start)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return readError(title, err)
+	}
+	if !archive.Is(head[:n]) {
+		return in.takeIn(ctx, file, title)
+	}
+	in.archive = io.NewSectionReader(file, start, in.Size)
+	return nil
+}
+
+// takeIn opens what is not a Quire archive.
+func (in *Input) takeIn(ctx context.Context, stream io.Reader, title string) error {
+	review, done, err := ingest.Open(ctx, stream, ingest.Options{Size: in.Size, Title: title})
+	if err != nil {
+		return err
+	}
+	in.onClose(done)
+	if in.review = review; len(review.Views) > 1 {
+		in.Size = 0 // the file's size is not that of its patches
+	}
+	return nil
+}
+
+func readError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", name, err)
+}

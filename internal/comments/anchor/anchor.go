@@ -1,0 +1,39 @@
+// Package anchor ties a comment to its lines, and finds those lines again in another view or a later turn by their
+// content and surroundings. docs/anchors.md has the rules.
+package anchor
+
+import "github.com/quire-review/quire/internal/model"
+
+// Anchor is all that is needed to find a location again, also once its review is gone. It is stored as JSON.
+type Anchor struct {
+	// Place is where it was taken, with every field filled in, and Source the key of that archive.
+	Place  model.Place        `json:"place"`
+	Source string             `json:"source"`
+	Quote  []model.QuotedLine `json:"quote,omitempty"`
+
+	// PreviousPath is what a renamed file was called.
+	PreviousPath string `json:"previous_path,omitempty"`
+	// Deleted says that the file was deleted already.
+	Deleted bool `json:"deleted,omitempty"`
+	// Base is set to the workspace's base revision if that lacks the lines or the file, so that going back to it removes them.
+	Base    string  `json:"base,omitempty"`
+	Pattern pattern `json:"pattern,omitzero"`
+}
+
+// Result is where an anchor stands in one view. With neither field set, the view does not show its lines.
+type Result struct {
+	Place *model.Place `json:"place,omitempty"`
+	// Outdated says that the lines no longer stand in the code. A Place is then where they were replaced.
+	Outdated bool `json:"outdated,omitempty"`
+}
+
+// Known returns the result in a view of an archive if that needs no reading: in the anchor's own, or for a whole review.
+func (a *Anchor) Known(source, view string) (Result, bool) {
+	switch {
+	case a.Place.Path == "":
+		return Result{}, true
+	case a.Source == source && a.Place.View == view:
+		return Result{Place: new(a.Place)}, true
+	}
+	return Result{}, false
+}

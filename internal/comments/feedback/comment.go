@@ -1,0 +1,84 @@
+// Package feedback puts review comments into the forms that a model reads, and cuts them into pages that fit
+// its output limits.
+package feedback
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/quire-review/quire/internal/model"
+)
+
+// Comment is a remark, or one part of a long one. The parts of Body, Quote and Earlier join up to the whole.
+type Comment struct {
+	ID         string       `json:"id"`
+	Review     string       `json:"review_id"`
+	URL        string       `json:"url"`
+	Repository string       `json:"repository,omitempty"`
+	Path       string       `json:"path,omitempty"`
+	Side       string       `json:"side,omitempty"`
+	Line       int64        `json:"line,omitempty"`
+	EndLine    int64        `json:"end_line,omitempty"`
+	Quote      string       `json:"quote,omitempty"`
+	Author     model.Author `json:"author"`
+	Body       string       `json:"body"`
+	// Earlier is the thread before this comment.
+	Earlier     string       `json:"earlier,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+	// Continued marks a part that is not the first, and Cut one that is not the last.
+	Continued bool `json:"continued,omitempty"`
+	Cut       bool `json:"cut,omitempty"`
+}
+
+// Attachment names a file that an agent can ask for.
+type Attachment struct {
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	MIMEType string `json:"mime_type"`
+	Size     int64  `json:"size"`
+}
+
+func commentOf(r model.Remark) Comment {
+	c := Comment{
+		ID: r.ID, Review: r.Review, URL: r.URL, Repository: r.Repository, Author: r.Author, Body: r.Body,
+		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine,
+	}
+	var quote, earlier []string
+	for _, line := range r.Quote {
+		quote = append(quote, line.Text)
+	}
+	for _, before := range r.Earlier {
+		earlier = append(earlier, fmt.Sprintf("%s wrote:\n%s", byline(before.Author), prefixed("> ", before.Body)))
+	}
+	c.Quote, c.Earlier = strings.Join(quote, "\n"), strings.Join(earlier, "\n")
+	for _, a := range r.Attachments {
+		c.Attachments = append(c.Attachments, Attachment{a.ID, a.Name, a.MIMEType, a.Size})
+	}
+	return c
+}
+
+// length counts the bytes that part divides.
+func (c Comment) length() int { return len(c.Body) + len(c.Quote) + len(c.Earlier) }
+
+// part keeps the characters that begin in [from, end) of the body, the quote and the earlier comments, in that order.
+func (c Comment) part(from, end int) Comment {
+	c.Continued, c.Cut = from > 0, end < c.length()
+	if c.Continued {
+		c.Attachments = nil
+	}
+	for _, text := range []*string{&c.Body, &c.Quote, &c.Earlier} {
+		whole := *text
+		*text = whole[nextCharacter(whole, from):nextCharacter(whole, end)]
+		from, end = from-len(whole), end-len(whole)
+	}
+	return c
+}
+
+func nextCharacter(text string, at int) int {
+	at = min(max(at, 0), len(text))
+	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
+		at++
+	}
+	return at
+}

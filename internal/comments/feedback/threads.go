@@ -1,0 +1,25 @@
+package feedback
+
+import "github.com/quire-review/quire/internal/model"
+
+// Open returns what a person would hand to an agent from threads as that person sees them: their own drafts, and
+// the unanswered comments of unresolved threads. What is held for the owner stays out, also as context.
+func Open(threads []model.Thread) (comments []Comment) {
+	for _, thread := range threads {
+		remark := model.Remark{Review: thread.Review, Location: thread.Origin, Quote: thread.Quote}
+		if thread.Place != nil && !thread.Outdated {
+			remark.Location = thread.Place.Location
+		}
+		for _, c := range thread.Comments {
+			switch {
+			case c.Deleted, c.State == model.CommentHeld:
+			case c.State == model.CommentDraft, !thread.Resolved && c.State != model.CommentAnswered && c.State != model.CommentPosted:
+				remark.ID, remark.Author, remark.Body, remark.Attachments = c.ID, c.Author, c.Body, c.Attachments
+				comments, remark.Earlier = append(comments, commentOf(remark)), nil
+			default:
+				remark.Earlier = append(remark.Earlier, model.EarlierComment{Author: c.Author, Body: c.Body})
+			}
+		}
+	}
+	return comments
+}

@@ -1,0 +1,188 @@
+package model
+
+import (
+	"net/http"
+	"time"
+)
+
+// The sides of a change.
+const (
+	SideBefore = "before"
+	SideAfter  = "after"
+)
+
+// Limits of one comment.
+const (
+	MaxCommentBytes    = 64 << 10
+	MaxAttachments     = 10
+	MaxAttachmentBytes = 50 << 20 // all of a comment's together
+)
+
+// Refusals of a comment.
+var (
+	ErrEmptyComment        = BadRequest("a comment needs a body or an attachment")
+	ErrAttachmentsTooLarge = Errorf(http.StatusRequestEntityTooLarge, "too_large", "the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
+)
+
+// AttachmentPath returns the path of an attachment's bytes.
+func AttachmentPath(id string) string { return "/api/v1/attachments/" + id }
+
+// CommentState says how far a comment has come.
+type CommentState string
+
+// The states of a comment.
+const (
+	// CommentDraft is private to its author.
+	CommentDraft CommentState = "draft"
+	// CommentHeld is a guest's, which people see and no agent does until the owner forwards it.
+	CommentHeld CommentState = "held"
+	// CommentQueued waits for the start of the agent's next turn.
+	CommentQueued CommentState = "queued"
+	// CommentSent is handed to the agent at the first chance, and again until delivery is confirmed.
+	CommentSent      CommentState = "sent"
+	CommentDelivered CommentState = "delivered"
+	// CommentAnswered has an agent's reply after it, or was resolved by the agent.
+	CommentAnswered CommentState = "answered"
+	// CommentPosted is an agent's own reply or note.
+	CommentPosted CommentState = "posted"
+)
+
+// When a batch reaches the agent.
+const (
+	SendNow   = "now"
+	SendQueue = "queue"
+)
+
+// Location is what a thread is about: the whole review without Path, a whole file without Line.
+type Location struct {
+	View string `json:"view"`
+	Path string `json:"path"`
+	// File picks by position where a path occurs several times.
+	File    *int   `json:"file"`
+	Side    string `json:"side"`
+	Line    int64  `json:"line"`
+	EndLine int64  `json:"end_line"` // included; Line for one line
+}
+
+// Place is a location found in one view of one review.
+type Place struct {
+	Location
+	// Offset and EndOffset are the unified rows of the first and the last line. For a line that lies outside every hunk
+	// they are the nearest row, and Outside is set.
+	Offset    int64 `json:"offset"`
+	EndOffset int64 `json:"end_offset"`
+	Outside   bool  `json:"outside"`
+}
+
+// QuotedLine is a line as it stood when it was commented on.
+type QuotedLine struct {
+	Line int64  `json:"line"`
+	Kind string `json:"kind"` // added, deleted or context
+	Text string `json:"text"`
+}
+
+// The kinds of author.
+const (
+	AuthorOwner = "owner"
+	AuthorGuest = "guest"
+	AuthorAgent = "agent"
+)
+
+// Author wrote a comment.
+type Author struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// Attachment is a stored file.
+type Attachment struct {
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	MIMEType string `json:"mime_type"`
+	Size     int64  `json:"size"`
+	URL      string `json:"url"`
+	// Image is set where the bytes are a raster image, which a page may show.
+	Image bool `json:"image"`
+}
+
+// InlineAttachment is a file within a message.
+type InlineAttachment struct {
+	Name       string `json:"name"`
+	MIMEType   string `json:"mime_type"`
+	DataBase64 string `json:"data_base64"`
+}
+
+// Comment is one message. A thread has the id of its first.
+type Comment struct {
+	ID     string `json:"id"`
+	Thread string `json:"thread"`
+	Author Author `json:"author"`
+	// Version rises with each edit.
+	Version int64  `json:"version"`
+	Mine    bool   `json:"mine"` // the caller wrote it
+	Body    string `json:"body"` // Markdown
+	// HTML is Body, rendered safely.
+	HTML        string       `json:"html"`
+	State       CommentState `json:"state"`
+	Attachments []Attachment `json:"attachments"`
+	CreatedAt   time.Time    `json:"created_at"`
+	EditedAt    *time.Time   `json:"edited_at"`
+	// Deleted marks a first comment that was deleted and stays, empty, for its replies.
+	Deleted bool `json:"deleted"`
+}
+
+// Thread is a comment and its replies, as seen from one view of one review.
+type Thread struct {
+	ID string `json:"id"`
+	// Review and Origin say where it was begun.
+	Review string       `json:"review"`
+	Origin Location     `json:"origin"`
+	Quote  []QuotedLine `json:"quote"`
+	// Place is nil for a thread on the whole review, and for one that is not in this view.
+	Place *Place `json:"place"`
+	// Outdated says that the quoted lines no longer stand in the code. It may still have a Place: where they were replaced.
+	Outdated bool      `json:"outdated"`
+	Resolved bool      `json:"resolved"`
+	Comments []Comment `json:"comments"`
+}
+
+// Threads is one page of threads, oldest first.
+type Threads struct {
+	Threads    []Thread `json:"threads"`
+	Total      int      `json:"total"`
+	NextCursor *string  `json:"next_cursor"`
+}
+
+// NewComment begins a thread at a location, or replies.
+type NewComment struct {
+	Location
+	ReplyTo string `json:"reply_to"` // a thread, or any comment in it
+	Body    string `json:"body"`
+	// Attachments are the ids of files that the caller has uploaded to this review.
+	Attachments []string `json:"attachments"`
+}
+
+// CreatedComment is a comment with the location of its thread.
+type CreatedComment struct {
+	Comment
+	Location
+}
+
+// CommentChange holds the fields to change.
+type CommentChange struct {
+	Body        *string   `json:"body"`
+	Attachments *[]string `json:"attachments"`
+}
+
+// Sending says when a batch reaches the agent. Empty means now.
+type Sending struct {
+	When string `json:"when"`
+	// Version, if set, forwards a comment only as the owner has read it.
+	Version int64 `json:"version,omitempty"`
+}
+
+// Sent is the reply to a send.
+type Sent struct {
+	Count int          `json:"count"`
+	State CommentState `json:"state"`
+}

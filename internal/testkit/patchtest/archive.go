@@ -1,0 +1,69 @@
+package patchtest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"testing"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+// Pack returns the archive of a patch.
+func Pack(t testing.TB, patch []byte) []byte {
+	t.Helper()
+	var packed bytes.Buffer
+	if err := pack.Patch(t.Context(), driver.New(driver.Native()), &packed, bytes.NewReader(patch), "test"); err != nil {
+		t.Fatalf("pack: %v", err)
+	}
+	return packed.Bytes()
+}
+
+// Source returns an archive as a driver reads it.
+func Source(packed []byte) driver.Source {
+	return driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(packed)), Size: int64(len(packed)), Bytes: bytes.NewReader(packed)}
+}
+
+// A ReadCounter counts the bytes that are read through it, by one goroutine at a time.
+type ReadCounter struct {
+	reader io.ReaderAt
+	Bytes  int
+}
+
+// CountReads makes a source count what is read of it.
+func CountReads(source *driver.Source) *ReadCounter {
+	counter := &ReadCounter{reader: source.Bytes}
+	source.Bytes = counter
+	return counter
+}
+
+// ReadAt implements io.ReaderAt.
+func (c *ReadCounter) ReadAt(data []byte, offset int64) (int, error) {
+	c.Bytes += len(data)
+	return c.reader.ReadAt(data, offset)
+}
+
+// Open packs a patch and returns it with its files.
+func Open(t testing.TB, text []byte) (*diff.Patch, []diff.File) {
+	t.Helper()
+	packed := Pack(t, text)
+	a, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	patch, err := a.Patch("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := make([]diff.File, patch.Summary.Files)
+	for i := range files {
+		if files[i], err = patch.File(i); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return patch, files
+}
