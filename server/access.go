@@ -115,7 +115,7 @@ func (g *guard) admit(c echo.Context, v visitor) error {
 
 func unauthorized(c echo.Context, message string) error {
 	c.Response().Header().Set("WWW-Authenticate", "Bearer")
-	return model.Errorf(http.StatusUnauthorized, "unauthorized", "%s", message)
+	return model.Errorf(model.CodeUnauthorized, "%s", message)
 }
 
 // signIn swaps the key or token in a link for a session, and redirects so that it leaves the address bar.

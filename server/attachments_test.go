@@ -12,6 +12,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
@@ -51,7 +52,7 @@ func TestAttachmentLimits(t *testing.T) {
 	}
 	refused := func(what string, err error, status int) {
 		t.Helper()
-		if model.StatusOf(err) != status {
+		if client.StatusOf(err) != status {
 			t.Errorf("%s: got %v, want the status %d", what, err, status)
 		}
 	}

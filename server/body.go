@@ -35,16 +35,16 @@ func (b limitedBody) Read(data []byte) (int, error) {
 		return n, b.tooLarge
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return n, model.Errorf(http.StatusRequestTimeout, "stalled", "the request's body stopped coming, and nothing was stored")
+		return n, model.Errorf(model.CodeStalled, "the request's body stopped coming, and nothing was stored")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return n, model.Errorf(http.StatusBadRequest, "incomplete_body", "the request's body ended early, and nothing was stored")
+		return n, model.Errorf(model.CodeIncompleteBody, "the request's body ended early, and nothing was stored")
 	}
 	return n, err
 }
 
 func bodyTooLarge(what string, limit int64) error {
-	return model.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the limit for %s is %s", what, pack.SizeText(limit))
+	return model.Errorf(model.CodeTooLarge, "the limit for %s is %s", what, pack.SizeText(limit))
 }
 
 func (s *server) limitSmallBody(next echo.HandlerFunc) echo.HandlerFunc {

@@ -151,8 +151,9 @@ func (p *commentsPage) leadTo(target string, err error) error {
 
 // refuse shows the page with a cause and what was typed: in the form that find returns, or above the page without one.
 func (p *commentsPage) refuse(err error, form *composition, find func() *views.Composer) error {
-	refusal, typed := p.explain(err), form.fields.Get("body")
-	adviseRetry(p.c, refusal)
+	status, refusal := p.explain(err)
+	typed := form.fields.Get("body")
+	adviseRetry(p.c, status, refusal)
 	var composer *views.Composer
 	if err := p.fill(); err == nil {
 		composer = find()
@@ -164,7 +165,7 @@ func (p *commentsPage) refuse(err error, form *composition, find func() *views.C
 	} else {
 		composer.Refusal, composer.Body, composer.Open, composer.Attached = sentence(refusal.Message), typed, true, p.uploaded(form)
 	}
-	return render(p.c, refusal.Status, views.CommentsPage(&p.Comments, p.assets))
+	return render(p.c, status, views.CommentsPage(&p.Comments, p.assets))
 }
 
 // uploaded returns the files of a refused form that are stored, so that they need not be picked again.

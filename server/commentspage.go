@@ -101,7 +101,7 @@ func (p *commentsPage) offerWriting() error {
 		p.ReadOnly = "Your link lets you read comments, but not write them."
 		return nil
 	}
-	if err := p.store.AdmitComments(ctx, p.review.Room); model.StatusOf(err) == http.StatusConflict {
+	if err := p.store.AdmitComments(ctx, p.review.Room); model.HasCode(err, model.CodeRoomArchived) {
 		p.ReadOnly = "This room is archived, so its comments cannot change."
 		return nil
 	} else if err != nil {
@@ -128,7 +128,7 @@ func (p *commentsPage) threads() ([]model.Thread, int, error) {
 		if err == nil {
 			p.All, p.Total = p.at.list("").with(), 1
 			return []model.Thread{thread}, math.MaxInt, nil
-		} else if model.StatusOf(err) != http.StatusNotFound {
+		} else if !model.HasCode(err, model.CodeNotFound) {
 			return nil, 0, err
 		}
 		p.Notice = cmp.Or(p.Notice, "That thread is gone, or is not part of this review.")

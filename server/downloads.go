@@ -10,9 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
@@ -67,13 +67,13 @@ func (s *server) downloadPatch(c echo.Context, stored *storedReview) error {
 		return err
 	}
 	return s.download(c, stored.ID+"-"+v.view.Name+".patch", "application/octet-stream", func(w io.Writer) error {
-		return driver.Classify(input.WritePatch(w, stored.source, v.view.Name))
+		return driver.Classify(pack.WritePatch(w, stored.source, v.view.Name))
 	})
 }
 
 func (v *openView) needPatch() error {
 	if v.view.State != archive.StateReady {
-		return model.Errorf(http.StatusNotFound, "not_found", "the %s view has no patch: %s", v.view.Name, cmp.Or(v.view.Reason, v.view.State))
+		return model.Errorf(model.CodeNotFound, "the %s view has no patch: %s", v.view.Name, cmp.Or(v.view.Reason, v.view.State))
 	}
 	return nil
 }

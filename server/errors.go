@@ -21,7 +21,7 @@ import (
 // statusClientGone is nginx's status for a request whose client has left, so that it does not count as a success.
 const statusClientGone = 499
 
-var errStopping = model.Errorf(http.StatusServiceUnavailable, model.ErrUnavailable.Code, "this server is stopping; try again shortly")
+var errStopping = model.Errorf(model.CodeUnavailable, "this server is stopping; try again shortly")
 
 func (s *server) handleError(err error, c echo.Context) {
 	if c.Response().Committed {
@@ -34,15 +34,15 @@ func (s *server) handleError(err error, c echo.Context) {
 		}
 		err = errStopping
 	}
-	f := s.explain(err)
-	if f.Status == http.StatusServiceUnavailable {
-		failOuterReply(c.Request().Context(), f)
+	status, refusal := s.explain(err)
+	if status == http.StatusServiceUnavailable {
+		failOuterReply(c.Request().Context(), refusal)
 	}
-	adviseRetry(c, f)
+	adviseRetry(c, status, refusal)
 	if !wantsPage(c.Request().URL.Path) {
-		err = c.JSON(f.Status, map[string]*model.Error{"error": f})
+		err = c.JSON(status, map[string]*model.Error{"error": refusal})
 	} else {
-		err = render(c, f.Status, views.ErrorPage(errorTitle(f.Status), sentence(f.Message), s.assets))
+		err = render(c, status, views.ErrorPage(errorTitle(status), sentence(refusal.Message), s.assets))
 	}
 	if err != nil {
 		s.log.Debug("send an error reply", "error", err)
@@ -50,11 +50,11 @@ func (s *server) handleError(err error, c echo.Context) {
 }
 
 // adviseRetry says when to come back after a refusal that will pass.
-func adviseRetry(c echo.Context, refusal *model.Error) {
+func adviseRetry(c echo.Context, status int, refusal *model.Error) {
 	switch {
-	case refusal.Status == http.StatusServiceUnavailable:
+	case status == http.StatusServiceUnavailable:
 		c.Response().Header().Set("Retry-After", outageRetryAfter)
-	case refusal.Status == http.StatusTooManyRequests, refusal == model.ErrAnalysing:
+	case status == http.StatusTooManyRequests, refusal == model.ErrAnalysing:
 		c.Response().Header().Set("Retry-After", "1")
 	}
 }
@@ -65,32 +65,62 @@ func wantsPage(path string) bool {
 }
 
 // explain picks what the client learns of err. The text of an unexpected error goes only to the log.
-func (s *server) explain(err error) *model.Error {
+func (s *server) explain(err error) (status int, refusal *model.Error) {
 	if errors.Is(err, model.ErrUnavailable) {
 		s.log.Warn("storage cannot be reached", "error", err)
-		return model.ErrUnavailable
+		return http.StatusServiceUnavailable, model.ErrUnavailable
 	}
 	if refusal, ok := errors.AsType[*model.Error](err); ok {
-		return refusal
+		return statusOf(refusal.Code), refusal
 	}
 	if e, ok := errors.AsType[*driver.Error](err); ok {
-		return &model.Error{Status: engineStatus(e.Code), Code: e.Code, Message: e.Message}
+		return engineStatus(e.Code), &model.Error{Code: model.Code(e.Code), Message: e.Message}
 	}
 	if e, ok := errors.AsType[*echo.HTTPError](err); ok {
 		code := strings.ReplaceAll(strings.ToLower(http.StatusText(e.Code)), " ", "_")
-		return model.Errorf(e.Code, code, "this server has no route for that method and address")
+		return e.Code, model.Errorf(model.Code(code), "this server has no route for that method and address")
 	}
 	s.log.Error("request failed", "error", err)
 	if isDiskFull(err) {
-		return model.Errorf(http.StatusInsufficientStorage, "storage_full", "the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
+		return http.StatusInsufficientStorage, model.Errorf(model.CodeStorageFull, "the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
 	}
-	return model.Errorf(http.StatusInternalServerError, "internal", "the server failed; its log has the cause")
+	return http.StatusInternalServerError, model.Errorf(model.CodeInternal, "the server failed; its log has the cause")
 }
 
 func isDiskFull(err error) bool {
 	const windowsDiskFull = syscall.Errno(112)
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) ||
 		runtime.GOOS == "windows" && errors.Is(err, windowsDiskFull)
+}
+
+// statusOf returns the HTTP status of a refusal. A code that is not listed blames the request.
+func statusOf(code model.Code) int {
+	switch code {
+	case model.CodeUnauthorized:
+		return http.StatusUnauthorized
+	case model.CodeForbidden, model.CodeWrongHost, model.CodeWrongOrigin:
+		return http.StatusForbidden
+	case model.CodeNotFound:
+		return http.StatusNotFound
+	case model.CodeStalled:
+		return http.StatusRequestTimeout
+	case model.CodeAnalysing, model.CodeIdempotencyConflict, model.CodeUploadIncomplete, model.CodePartConflict,
+		model.CodePageConflict, model.CodeSummaryConflict, model.CodeRoomArchived, model.CodeAlreadyMember,
+		model.CodeNameTaken, model.CodeNotHeld, model.CodeCommentChanged, model.CodeWrongReview,
+		model.CodeAmbiguousReview:
+		return http.StatusConflict
+	case model.CodeDeleted, model.CodePurged:
+		return http.StatusGone
+	case model.CodeTooLarge:
+		return http.StatusRequestEntityTooLarge
+	case model.CodeAnalysisFailed:
+		return http.StatusUnprocessableEntity
+	case model.CodeRateLimited, model.CodeTooManyIngests:
+		return http.StatusTooManyRequests
+	case model.CodeUnavailable:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusBadRequest
 }
 
 func engineStatus(code string) int {

@@ -175,7 +175,7 @@ func TestWhatEndsAWait(t *testing.T) {
 			ended := make(chan string, 1)
 			go func() {
 				got, err := client.InProcess(owner.Handler, owner.Origin, token.Secret).Feedback(t.Context(), model.FeedbackQuery{Wait: time.Hour})
-				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, model.StatusOf(err))
+				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, client.StatusOf(err))
 			}()
 			<-checks
 			guest, bob := owner.as("comment", ""), owner.at(turn(owner.Site, homeRoom, "bob", ""))

@@ -50,7 +50,7 @@ func (s *server) overviewPage(c echo.Context, stored *storedReview) error {
 	analysed, err := s.hub.Analysed(ctx, stored.Review, overviewPatience)
 	if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeAnalysisFailed {
 		page.Pending, page.Failed = strings.ToUpper(refusal.Message[:1])+refusal.Message[1:], true
-		return render(c, refusal.Status, views.OverviewPage(page, s.assets))
+		return render(c, statusOf(refusal.Code), views.OverviewPage(page, s.assets))
 	} else if errors.Is(err, model.ErrAnalysing) {
 		page.Pending = "The analysis is still running. The changes can be read meanwhile."
 		return render(c, http.StatusAccepted, views.OverviewPage(page, s.assets))

@@ -10,6 +10,7 @@ import (
 	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/views"
 )
@@ -25,7 +26,7 @@ func lineOf(review *model.Review) views.Card {
 	return views.Card{
 		ID: review.ID, Link: turnAddress(review).String(), Title: review.Title, Headline: markdown.Headline(review.Summary),
 		At: review.CreatedAt, Seen: review.Seen, Purged: review.Status == model.StatusPurged,
-		View: review.Views[0].View, Totals: summaryOf(review.Views[0].Totals),
+		View: archive.View(review.Views[0].ViewInfo), Totals: summaryOf(review.Views[0].Totals),
 	}
 }
 
@@ -43,7 +44,7 @@ func cardOf(caller model.Caller, review *model.Review, at address) views.Card {
 		}
 	}
 	for i, listed := range review.FirstFiles {
-		entry := views.Entry{File: diff.File{Index: i, Path: listed.Path, Status: listed.Status, Additions: listed.Additions, Deletions: listed.Deletions}}
+		entry := views.Entry{File: diff.File{Index: i, Path: listed.Path, Status: diff.Status(listed.Status), Additions: listed.Additions, Deletions: listed.Deletions}}
 		if !card.Purged {
 			entry.Link = turnAddress(review).with("file", strconv.Itoa(i))
 		}
@@ -74,13 +75,13 @@ func warningsOf(review *model.Review) (all []string) {
 }
 
 func viewWarnings(view model.View) (all []string) {
-	if words := views.StateWords(view.View); words != "" {
+	if words := views.StateWords(archive.View(view.ViewInfo)); words != "" {
 		all = append(all, words)
 	}
 	if view.Warnings > 0 {
 		all = append(all, "Parts of the patch were not as expected. The review says which.")
 	}
-	return append(all, views.Caveats(view.View, view.Omitted)...)
+	return append(all, views.Caveats(archive.View(view.ViewInfo), view.Omitted)...)
 }
 
 // refreshing reports whether a script asks for the regions of a page that is already shown. Its field since is

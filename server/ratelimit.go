@@ -2,7 +2,6 @@ package server
 
 import (
 	"maps"
-	"net/http"
 	"sync"
 	"time"
 
@@ -34,7 +33,7 @@ func (l *rateLimit) spend(caller model.Caller, now time.Time) error {
 	if l.perSecond == 0 || caller.Role == model.RoleOwner || l.bucket(caller.ID, now).AllowN(now, 1) {
 		return nil
 	}
-	return model.Errorf(http.StatusTooManyRequests, "rate_limited", "this token is past its limit of requests, %d a second; try again shortly", l.perSecond)
+	return model.Errorf(model.CodeRateLimited, "this token is past its limit of requests, %d a second; try again shortly", l.perSecond)
 }
 
 func (l *rateLimit) bucket(token string, now time.Time) *rate.Limiter {

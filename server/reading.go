@@ -14,12 +14,12 @@ import (
 const filesPerReply = 1000
 
 type filesReply struct {
-	Files      []driver.ListedFile `json:"files"`
-	Total      int                 `json:"total"`
-	Additions  int64               `json:"additions"`
-	Deletions  int64               `json:"deletions"`
-	Warnings   []string            `json:"warnings"`
-	NextCursor *string             `json:"next_cursor"`
+	Files      []model.ListedFile `json:"files"`
+	Total      int                `json:"total"`
+	Additions  int64              `json:"additions"`
+	Deletions  int64              `json:"deletions"`
+	Warnings   []string           `json:"warnings"`
+	NextCursor *string            `json:"next_cursor"`
 }
 
 func (s *server) files(c echo.Context, stored *storedReview) error {
@@ -37,7 +37,7 @@ func (s *server) files(c echo.Context, stored *storedReview) error {
 	}
 	totals := v.view.Totals
 	reply := filesReply{
-		Files: make([]driver.ListedFile, len(files)), Total: totals.Files,
+		Files: make([]model.ListedFile, len(files)), Total: totals.Files,
 		Additions: totals.Additions, Deletions: totals.Deletions, Warnings: append([]string{}, totals.Warnings...),
 	}
 	for i := range files {

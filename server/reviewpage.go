@@ -110,7 +110,10 @@ func (s *server) viewer(c echo.Context, review store.Review, at address) (*views
 	}
 	v.at = at
 	v.link = v.linkToView(v.view.Name)
-	v.explain = func(err error) string { return s.explain(err).Message }
+	v.explain = func(err error) string {
+		_, refusal := s.explain(err)
+		return refusal.Message
+	}
 	viewer := v.outline(v.linkToView)
 	v.offerDownloads(viewer)
 	viewer.Search, viewer.Overview = v.searchForm(), v.overviewLink()

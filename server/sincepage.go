@@ -43,7 +43,7 @@ func (t *turnTab) tab(view string) views.Tab {
 }
 
 func (t *turnTab) stageComparison(seen, review store.Review) error {
-	obstacle := since.Obstacle(seen.Workspace().View, review.Workspace().View)
+	obstacle := since.Obstacle(archive.View(seen.Workspace().ViewInfo), archive.View(review.Workspace().ViewInfo))
 	if seen.Status != model.StatusReady {
 		obstacle = "the contents of that turn were purged"
 	}

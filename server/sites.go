@@ -74,11 +74,11 @@ func (g *guard) checkSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		own, known := g.sites.origins[strings.ToLower(c.Request().Host)]
 		if !known && !isMonitoring(c.Path()) {
-			return model.Errorf(http.StatusForbidden, "wrong_host",
+			return model.Errorf(model.CodeWrongHost,
 				"this server does not answer to that host name; use the link that quire printed, or start it with --public-url")
 		}
 		if origin := c.Request().Header.Get("Origin"); origin != "" && origin != own && origin != g.sites.public {
-			return model.Errorf(http.StatusForbidden, "wrong_origin", "this server does not answer requests from other sites")
+			return model.Errorf(model.CodeWrongOrigin, "this server does not answer requests from other sites")
 		}
 		return next(c)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
 )
 
@@ -166,7 +167,7 @@ func (s *server) compositeOf(c echo.Context, at address) (*views.Composite, erro
 		target := workspaceAddress(m.WorkspaceKey)
 		if m.Latest != nil {
 			whole, line := m.Latest.Workspace(), lineOf(m.Latest)
-			line.View, line.Totals, line.Warnings = whole.View, summaryOf(whole.Totals), viewWarnings(whole)
+			line.View, line.Totals, line.Warnings = archive.View(whole.ViewInfo), summaryOf(whole.Totals), viewWarnings(whole)
 			member.Latest, target = &line, turnAddress(m.Latest)
 			target.view = whole.Name
 		}

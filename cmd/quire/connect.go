@@ -14,7 +14,6 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/datadir"
-	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server"
 )
 
@@ -92,7 +91,7 @@ func (c *connection) needRoom(room string) error {
 
 // explain says in the terms of the command line why a server does not know the caller.
 func explain(err error) error {
-	if model.StatusOf(err) == http.StatusUnauthorized {
+	if client.StatusOf(err) == http.StatusUnauthorized {
 		return errors.New("the server does not accept QUIRE_TOKEN: it is wrong, expired or revoked")
 	}
 	return err

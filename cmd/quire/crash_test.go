@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
@@ -129,6 +128,6 @@ func (c *crashingServer) checkWhole(id string, turn int) {
 	source := patchtest.Source(stored)
 	c.Must(pack.Verify(c.t.Context(), driver.New(driver.Native()), source))
 	var patch strings.Builder
-	c.Must(input.WritePatch(&patch, source, "contribution"))
+	c.Must(pack.WritePatch(&patch, source, "contribution"))
 	equal(c.t, fmt.Sprint("patch of turn ", turn), patch.String(), crashPatch(turn))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/letagents"
@@ -105,7 +106,7 @@ func (c *exportCommand) exportPatch(ctx context.Context, args []string) error {
 func (c *exportCommand) writePatch(w io.Writer, r review) error {
 	if isTerminal(c.output) {
 		text := &terminal.TextWriter{To: w}
-		if err := input.WritePatch(text, r.source, r.view.Name); err != nil {
+		if err := pack.WritePatch(text, r.source, r.view.Name); err != nil {
 			return err
 		}
 		return text.Flush()
@@ -115,5 +116,5 @@ func (c *exportCommand) writePatch(w io.Writer, r review) error {
 		defer progress.Stop()
 		w = io.MultiWriter(w, progress)
 	}
-	return input.WritePatch(w, r.source, r.view.Name)
+	return pack.WritePatch(w, r.source, r.view.Name)
 }

@@ -147,7 +147,7 @@ func advise(err error, keyIsKept bool) error {
 	switch {
 	case unreachable && keyIsKept:
 		return fmt.Errorf("%w; run the same command again to go on", err)
-	case model.StatusOf(err) == http.StatusGone:
+	case client.StatusOf(err) == http.StatusGone:
 		return fmt.Errorf("%w; to publish the change anew, give a new --key", err)
 	}
 	return err

@@ -60,13 +60,30 @@ type UnreachableError struct {
 }
 
 func (e *UnreachableError) Error() string {
-	if model.StatusOf(e.Cause) != 0 {
+	if StatusOf(e.Cause) != 0 {
 		return fmt.Sprintf("%s answered: %v", e.Origin, e.Cause)
 	}
 	return fmt.Sprintf("cannot reach the server at %s: %v", e.Origin, e.Cause)
 }
 
 func (e *UnreachableError) Unwrap() error { return e.Cause }
+
+// statusError is a refusal with the HTTP status that it came with. A proxy's refusal has nothing else to go by.
+type statusError struct {
+	refusal *model.Error
+	status  int
+}
+
+func (e *statusError) Error() string { return e.refusal.Error() }
+func (e *statusError) Unwrap() error { return e.refusal }
+
+// StatusOf returns the HTTP status of a server's refusal, or 0 for any other error.
+func StatusOf(err error) int {
+	if refused, ok := errors.AsType[*statusError](err); ok {
+		return refused.status
+	}
+	return 0
+}
 
 // busyError is a refusal that says when to come back.
 type busyError struct {
@@ -161,20 +178,20 @@ func (c *Client) refusal(ctx context.Context, response *http.Response) error {
 		if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
 			return c.unreachable(ctx, fmt.Errorf("its proxy answered %s", response.Status))
 		}
-		reply.Error = model.Errorf(status, "unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
+		reply.Error = model.Errorf("unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
 	}
-	reply.Error.Status = status
+	refused := &statusError{reply.Error, status}
 	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
 	wait := time.Duration(seconds) * time.Second
 	switch status {
 	case http.StatusTooManyRequests:
-		return busyError{reply.Error, wait}
+		return busyError{refused, wait}
 	case http.StatusServiceUnavailable:
-		return busyError{c.unreachable(ctx, reply.Error), wait}
+		return busyError{c.unreachable(ctx, refused), wait}
 	case http.StatusRequestTimeout:
-		return c.unreachable(ctx, reply.Error)
+		return c.unreachable(ctx, refused)
 	}
-	return reply.Error
+	return refused
 }
 
 // send makes a request whose reply says nothing.

@@ -10,8 +10,6 @@ import (
 	"net"
 	"net/http"
 	"time"
-
-	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -31,7 +29,7 @@ func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	for pace := newRetry(0); ; {
 		body, err := c.try(ctx, r)
 		busy, ok := errors.AsType[busyError](err)
-		if !ok || model.StatusOf(err) == http.StatusServiceUnavailable && (!repeatable || !c.sitsOutOutages) {
+		if !ok || StatusOf(err) == http.StatusServiceUnavailable && (!repeatable || !c.sitsOutOutages) {
 			return body, err
 		}
 		if pace.pause(ctx, err) != nil {
@@ -73,7 +71,7 @@ func (r *retry) pause(ctx context.Context, failure error) error {
 	}
 	patience := r.patience
 	if busy, ok := errors.AsType[busyError](failure); ok {
-		if wait += busy.wait; model.StatusOf(failure) == http.StatusTooManyRequests {
+		if wait += busy.wait; StatusOf(failure) == http.StatusTooManyRequests {
 			patience = busyPatience
 		}
 		if deadline, limited := ctx.Deadline(); limited && time.Until(deadline) < wait {

@@ -22,12 +22,12 @@ type Filter struct {
 
 // Files is one page of a review's file list.
 type Files struct {
-	Files      []driver.ListedFile `json:"files"`
-	Total      int                 `json:"total"`
-	Additions  int64               `json:"additions"`
-	Deletions  int64               `json:"deletions"`
-	Warnings   []string            `json:"warnings"`
-	NextCursor *string             `json:"next_cursor"`
+	Files      []model.ListedFile `json:"files"`
+	Total      int                `json:"total"`
+	Additions  int64              `json:"additions"`
+	Deletions  int64              `json:"deletions"`
+	Warnings   []string           `json:"warnings"`
+	NextCursor *string            `json:"next_cursor"`
 }
 
 func reviewPath(id string) string { return "/reviews/" + url.PathEscape(id) }

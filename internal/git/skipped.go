@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/quire-review/quire/shared/diff"
 )
 
 // Skipped is a path whose change is left out of a patch.
@@ -90,4 +92,16 @@ func uniquePaths(skipped []Skipped) []Skipped {
 		seen[s.Path] = true
 		return repeated
 	})
+}
+
+// Omitted lists the paths that git could not show as files without a change.
+func Omitted(skipped []Skipped) []diff.File {
+	files := make([]diff.File, len(skipped))
+	for i, s := range skipped {
+		files[i] = diff.File{Path: s.Path, Status: diff.Unknown, Omitted: s.Reason}
+		if s.Untracked {
+			files[i].Status = diff.Untracked
+		}
+	}
+	return files
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"time"
 
 	"github.com/quire-review/quire/internal/blob"
@@ -112,7 +111,7 @@ func (h *Hub) usableAnalysis(ctx context.Context, review store.Review, kept *sto
 }
 
 func analysisFailed(reason string) error {
-	return model.Errorf(http.StatusUnprocessableEntity, model.CodeAnalysisFailed, "this review could not be analysed: %s", reason)
+	return model.Errorf(model.CodeAnalysisFailed, "this review could not be analysed: %s", reason)
 }
 
 // analyse keeps the analysis of a review, or why there is none. It returns an error if it could keep neither.

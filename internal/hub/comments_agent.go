@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-	"net/http"
 	"strings"
 
 	"github.com/quire-review/quire/internal/model"
@@ -54,7 +53,7 @@ func (h *Hub) reviewOfAgent(ctx context.Context, scope store.Scope, id string) (
 			return store.Review{}, err
 		}
 		if len(latest.Reviews) == 0 {
-			return store.Review{}, model.Errorf(http.StatusNotFound, "not_found", "%q has published no review in the room %q", scope.Agent, scope.Room)
+			return store.Review{}, model.Errorf(model.CodeNotFound, "%q has published no review in the room %q", scope.Agent, scope.Room)
 		}
 		id = latest.Reviews[0].ID
 	}

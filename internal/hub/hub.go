@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -66,7 +65,7 @@ func (h *Hub) MaxUploadBytes() int64 { return h.MaxPatchBytes + h.MaxPatchBytes/
 
 // TooLarge is the refusal of a review past the limit.
 func (h *Hub) TooLarge() error {
-	return model.Errorf(http.StatusRequestEntityTooLarge, "too_large", "patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
+	return model.Errorf(model.CodeTooLarge, "patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
 }
 
 // IngestsBegun counts the reviews whose indexing has begun in this process.
@@ -82,7 +81,7 @@ func (h *Hub) startIngest() (end func(), err error) {
 		h.begun.Add(1)
 		return func() { <-h.ingests }, nil
 	default:
-		return nil, model.Errorf(http.StatusTooManyRequests, "too_many_ingests",
+		return nil, model.Errorf(model.CodeTooManyIngests,
 			"the server is at its limit of %d simultaneous ingests; try again shortly", h.MaxIngests)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/quire-review/quire/internal/comments/anchor"
@@ -67,7 +66,7 @@ func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Revie
 		writing.By.Name, writing.ReplyTo, writing.Body = carry.Marked(comment.Author, "imported"), comment.ReplyTo, comment.Body
 		taken, err := anchorImported(ctx, reader, comment, names)
 		if refusal, ok := errors.AsType[*model.Error](err); ok && !errors.Is(err, model.ErrUnavailable) {
-			return nil, model.Errorf(refusal.Status, refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
+			return nil, model.Errorf(refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
 		}
 		if err = errors.Join(err, checkBody(&writing.Body)); err != nil {
 			return nil, err
@@ -84,7 +83,7 @@ func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Revie
 }
 
 func wrongReview(format string, args ...any) error {
-	return model.Conflict("wrong_review", format+"; nothing was imported", args...)
+	return model.Errorf(model.CodeWrongReview, format+"; nothing was imported", args...)
 }
 
 // anchorImported also checks the quote, since a digest leaves out the middle of a large patch.
@@ -115,7 +114,7 @@ func lineStart(line string) string { return model.Fit(strings.TrimRight(line, "\
 // ReviewOf finds the review that a file is about: by its id, or else as the only one with its patches.
 func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.Subject) (none store.Review, err error) {
 	named, err := h.Store.Review(ctx, caller, subject.ID)
-	if model.StatusOf(err) != http.StatusNotFound {
+	if !model.HasCode(err, model.CodeNotFound) {
 		return named, err
 	}
 	var candidates, found []store.Review
@@ -132,11 +131,11 @@ func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.S
 	}
 	switch len(found) {
 	case 0:
-		return none, model.Errorf(http.StatusNotFound, "not_found", "no review here has the change that these comments were written on; push or view it first")
+		return none, model.Errorf(model.CodeNotFound, "no review here has the change that these comments were written on; push or view it first")
 	case 1:
 		return found[0], nil
 	}
-	return none, model.Conflict("ambiguous_review", "%d reviews have this change, so name one: %s", len(found), model.Fit(strings.Join(listed, ", "), maxNoteBytes))
+	return none, model.Errorf(model.CodeAmbiguousReview, "%d reviews have this change, so name one: %s", len(found), model.Fit(strings.Join(listed, ", "), maxNoteBytes))
 }
 
 func describeCandidate(review store.Review) string {

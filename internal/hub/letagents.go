@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest"
@@ -37,7 +36,7 @@ func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMes
 	}
 	settled := work.ReviewStatus != "" || upload != nil && !work.Mismatched
 	if settled && work.Revision > 0 && summaryHash != work.SummaryHash {
-		return "", model.Conflict("summary_conflict", "this work was already sent with another summary")
+		return "", model.Errorf(model.CodeSummaryConflict, "this work was already sent with another summary")
 	}
 	var added bool
 	if page != nil {
@@ -46,7 +45,7 @@ func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMes
 		added, err = h.publishPreviews(ctx, *work, previews)
 	}
 	if unreadable, ok := errors.AsType[*driver.Error](err); ok && unreadable.Code != "too_large" {
-		err = model.Errorf(http.StatusBadRequest, unreadable.Code, "%s", unreadable.Message)
+		err = model.Errorf(model.Code(unreadable.Code), "%s", unreadable.Message)
 	}
 	switch {
 	case err != nil:
@@ -90,7 +89,7 @@ func (h *Hub) publishPreviews(ctx context.Context, work store.Work, previews []b
 // uploadOf returns nil for work that has none.
 func (h *Hub) uploadOf(ctx context.Context, work store.Work) (*store.Upload, error) {
 	upload, err := h.Store.Upload(ctx, model.Owner, store.UploadID(work.Publication))
-	if model.StatusOf(err) == http.StatusNotFound {
+	if model.HasCode(err, model.CodeNotFound) {
 		return nil, nil
 	}
 	return &upload, err

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -52,7 +51,7 @@ func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload
 	}
 	added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
 	// After a mismatch any stored page may be the wrong one, so it gives way.
-	if work.Mismatched && model.StatusOf(err) == http.StatusConflict {
+	if work.Mismatched && model.HasCode(err, model.CodePartConflict) {
 		if err = h.Store.DropPart(ctx, upload.ID, page.Index); err == nil {
 			added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
 		}
@@ -73,7 +72,7 @@ func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload
 func (h *Hub) uploadFor(ctx context.Context, work store.Work, upload *store.Upload, page ReviewPage) (*store.Upload, error) {
 	if upload != nil && (upload.SHA256 != page.Digest || upload.Parts != page.Total) {
 		if !work.Mismatched || upload.Review != nil {
-			return nil, model.Conflict("page_conflict", "earlier pages of this work had another digest or total")
+			return nil, model.Errorf(model.CodePageConflict, "earlier pages of this work had another digest or total")
 		}
 		if err := h.Store.RestartWork(ctx, work); err != nil {
 			return nil, err
@@ -91,7 +90,7 @@ func (h *Hub) uploadFor(ctx context.Context, work store.Work, upload *store.Uplo
 		if upload != nil {
 			h.report("note a mismatch", h.Store.MarkMismatched(ctx, work))
 		}
-		return nil, model.Errorf(http.StatusBadRequest, "digest_mismatch", "the pages do not have the digest that they name; send the right ones")
+		return nil, model.Errorf(model.CodeDigestMismatch, "the pages do not have the digest that they name; send the right ones")
 	case upload != nil:
 		return upload, nil
 	}

@@ -169,7 +169,7 @@ func (h *Hub) card(ctx context.Context, source driver.Source, p model.Publicatio
 	card := model.Review{
 		Room: p.Room, Agent: p.Agent, Repository: cmp.Or(p.Repository, model.FitName(description.Repository)),
 		Summary: cmp.Or(p.Summary, model.Fit(description.Summary, model.MaxSummaryBytes)),
-		Outline: model.Outline{Title: model.FitName(description.Title), Notes: []string{}, FirstFiles: []driver.ListedFile{}},
+		Outline: model.Outline{Title: model.FitName(description.Title), Notes: []string{}, FirstFiles: []model.ListedFile{}},
 	}
 	for _, note := range description.Notes[:min(len(description.Notes), cardNotes)] {
 		card.Notes = append(card.Notes, model.Fit(note, maxNoteBytes))
@@ -192,7 +192,7 @@ func cardView(view driver.View) model.View {
 	}
 	info.Reason = model.Fit(info.Reason, maxNoteBytes)
 	return model.View{
-		View: info, Omitted: totals.Omitted, Warnings: len(totals.Warnings),
+		ViewInfo: model.ViewInfo(info), Omitted: totals.Omitted, Warnings: len(totals.Warnings),
 		Totals: model.Totals{Files: totals.Files, Additions: totals.Additions, Deletions: totals.Deletions},
 	}
 }

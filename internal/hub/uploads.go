@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"net/http"
 	"strings"
 
 	"github.com/quire-review/quire/internal/blob"
@@ -54,7 +53,7 @@ func (h *Hub) PutPart(ctx context.Context, upload store.Upload, number int, body
 		added, err = h.Store.AddPart(ctx, upload.ID, part, hold, h.MaxUploadBytes())
 		return err
 	})
-	if model.StatusOf(err) == http.StatusRequestEntityTooLarge {
+	if model.HasCode(err, model.CodeTooLarge) {
 		h.report("drop an upload", h.Store.DropUpload(ctx, upload.Upload))
 		return false, h.TooLarge()
 	}
@@ -77,12 +76,13 @@ func (h *Hub) CompleteUpload(ctx context.Context, upload store.Upload, completio
 		return Outcome{Review: review}, err
 	}
 	if missing := upload.Parts - len(upload.Stored); missing > 0 {
-		return Outcome{}, model.Conflict("upload_incomplete", "%d of the upload's %d parts have not arrived", missing, upload.Parts)
+		return Outcome{}, model.Errorf(model.CodeUploadIncomplete, "%d of the upload's %d parts have not arrived", missing, upload.Parts)
 	}
 	outcome, err := h.publishParts(ctx, upload, completion)
 	_, unreadable := errors.AsType[*driver.Error](err)
-	switch status := model.StatusOf(err); {
-	case unreadable, status == http.StatusBadRequest, status == http.StatusGone, errors.Is(err, model.ErrIdempotencyConflict):
+	hopeless := model.HasCode(err, model.CodeBadRequest, model.CodeDigestMismatch, model.CodeDeleted, model.CodePurged)
+	switch {
+	case unreadable, hopeless, errors.Is(err, model.ErrIdempotencyConflict):
 		h.report("drop an upload", h.Store.DropUpload(ctx, upload.Upload))
 	case err != nil:
 		// Another request may have completed it meanwhile, and let its parts go.
@@ -99,7 +99,7 @@ func (h *Hub) publishParts(ctx context.Context, upload store.Upload, completion 
 		return Outcome{}, err
 	}
 	if hex.EncodeToString(digest.Sum(nil)) != upload.SHA256 {
-		return Outcome{}, model.Errorf(http.StatusBadRequest, "digest_mismatch", "the parts do not have the SHA-256 that the upload named; send them again")
+		return Outcome{}, model.Errorf(model.CodeDigestMismatch, "the parts do not have the SHA-256 that the upload named; send them again")
 	}
 	reader, writer := io.Pipe()
 	defer reader.Close()

@@ -1,9 +1,6 @@
 package model
 
-import (
-	"net/http"
-	"time"
-)
+import "time"
 
 // The sides of a change.
 const (
@@ -21,7 +18,7 @@ const (
 // Refusals of a comment.
 var (
 	ErrEmptyComment        = BadRequest("a comment needs a body or an attachment")
-	ErrAttachmentsTooLarge = Errorf(http.StatusRequestEntityTooLarge, "too_large", "the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
+	ErrAttachmentsTooLarge = Errorf(CodeTooLarge, "the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
 )
 
 // AttachmentPath returns the path of an attachment's bytes.

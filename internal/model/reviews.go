@@ -4,9 +4,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/shared/archive"
 )
 
 // The statuses of a review. A deleted one is never sent.
@@ -37,12 +34,48 @@ type Outline struct {
 	// Views has the default view first.
 	Views []View `json:"views"`
 	// FirstFiles begins the file list of the default view.
-	FirstFiles []driver.ListedFile `json:"first_files"`
+	FirstFiles []ListedFile `json:"first_files"`
+}
+
+// ListedFile is a file as the files command and route give it.
+type ListedFile struct {
+	Path         string  `json:"path"`
+	PreviousPath *string `json:"previous_path"`
+	Status       string  `json:"status"`
+	Additions    int64   `json:"additions"`
+	Deletions    int64   `json:"deletions"`
+	Binary       bool    `json:"binary"`
+	OldMode      string  `json:"old_mode,omitempty"` // the modes are given when they differ
+	NewMode      string  `json:"new_mode,omitempty"`
+	Omitted      string  `json:"omitted,omitempty"`
+	Commit       *Commit `json:"commit,omitempty"`
+}
+
+// Commit has the fields of diff.Commit, so that either converts to the other.
+type Commit struct {
+	ID      string `json:"id"`
+	Subject string `json:"subject"`
+	Author  string `json:"author"`
+	Date    string `json:"date"`
+}
+
+// ViewInfo has the fields of archive.View, so that either converts to the other.
+type ViewInfo struct {
+	Name         string `json:"name"`
+	State        string `json:"state"`
+	Reason       string `json:"reason"`
+	Branch       string `json:"branch"`
+	BaseRevision string `json:"base_revision"`
+	CapturedAt   string `json:"captured_at"`
+	Truncated    bool   `json:"truncated"`
+	PreviewOnly  bool   `json:"preview_only"`
+	HiddenFiles  int    `json:"hidden_files"`
+	Patch        int    `json:"-"`
 }
 
 // View totals one view of a review.
 type View struct {
-	archive.View
+	ViewInfo
 	Totals
 	Omitted  int `json:"omitted"`
 	Warnings int `json:"warnings"`

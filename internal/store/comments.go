@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"net/http"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -45,8 +44,8 @@ func repeated(ctx context.Context, q querier, writing Writing) (*Entry, error) {
 		return nil, model.ErrIdempotencyConflict
 	}
 	found, err := writing.result(ctx, q, *id)
-	if model.StatusOf(err) == http.StatusNotFound || found.Deleted {
-		err = model.Errorf(http.StatusGone, "deleted", "the comment that was written under this idempotency key has been deleted")
+	if model.HasCode(err, model.CodeNotFound) || found.Deleted {
+		err = model.Errorf(model.CodeDeleted, "the comment that was written under this idempotency key has been deleted")
 	}
 	return &found, err
 }

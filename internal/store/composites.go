@@ -93,7 +93,7 @@ func (w *writer) saveComposite(c composite, change model.CompositeChange) error 
 		return err
 	}
 	if w.exists(`SELECT 1 FROM composites WHERE room = $1 AND name = $2 AND id <> $3`, c.Room, c.Name, c.id) {
-		return model.Conflict("name_taken", "this room already has a composite named %q", c.Name)
+		return model.Errorf(model.CodeNameTaken, "this room already has a composite named %q", c.Name)
 	}
 	w.exec(`INSERT INTO composites VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET name = $3, purpose = $4`, c.id, c.Room, c.Name, c.Purpose)
 	return nil

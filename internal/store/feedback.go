@@ -39,9 +39,9 @@ func (s *Store) Forward(ctx context.Context, caller model.Caller, id string, ver
 	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
 		switch sent.State = e.State; {
 		case e.State == model.CommentDraft || e.State == model.CommentPosted:
-			return model.Conflict("not_held", "only a comment that a person has sent can be forwarded")
+			return model.Errorf(model.CodeNotHeld, "only a comment that a person has sent can be forwarded")
 		case version != 0 && version != e.Version:
-			return model.Conflict("comment_changed", "this comment was edited meanwhile; read it again before you forward it")
+			return model.Errorf(model.CodeCommentChanged, "this comment was edited meanwhile; read it again before you forward it")
 		case e.State == state || e.State != model.CommentHeld && e.State != model.CommentQueued:
 			return nil
 		}

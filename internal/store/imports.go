@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"net/http"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -105,7 +104,7 @@ func (m merge) threadFor(in Import, source string) (string, error) {
 		id = record.comment
 	}
 	thread, err := threadOf(m.ctx, m.writer, threadsFor(in.By, in.Scope), cmp.Or(m.standIns[source], id))
-	if model.StatusOf(err) == http.StatusNotFound {
+	if model.HasCode(err, model.CodeNotFound) {
 		return "", nil
 	}
 	return thread.ID, err
@@ -124,7 +123,7 @@ func (m merge) resolveImported(in Import) bool {
 func (m merge) revise(in Import, earlier importRecord) (id string, taken bool, err error) {
 	e, err := entry(m.ctx, m.writer, in.By, earlier.comment)
 	switch {
-	case model.StatusOf(err) == http.StatusNotFound || e.Deleted:
+	case model.HasCode(err, model.CodeNotFound) || e.Deleted:
 		return "", false, nil
 	case err != nil:
 		return "", false, err

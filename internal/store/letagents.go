@@ -45,7 +45,7 @@ func (s *Store) AddMessage(ctx context.Context, p model.Publication) (number int
 	err = s.write(ctx, func(w *writer) error {
 		w.exec(dropPublishedTexts) // any that a crash left
 		if w.exists(`SELECT 1`+same+` AND text_hash <> $4`, p.Room, p.Agent, p.IdempotencyKey, textHash) {
-			return model.Conflict("idempotency_conflict", "this client_message_id was already used for another text")
+			return model.Errorf(model.CodeIdempotencyConflict, "this client_message_id was already used for another text")
 		}
 		if number = w.number(`SELECT coalesce(max(number), 0)`+same, p.Room, p.Agent, p.IdempotencyKey); number > 0 {
 			return nil

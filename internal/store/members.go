@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"net/http"
 	"slices"
 
 	"github.com/quire-review/quire/internal/model"
@@ -72,10 +71,10 @@ func (w *writer) insertMember(caller model.Caller, c composite, m model.Member, 
 		}
 	}
 	if w.exists(`SELECT 1 FROM members WHERE composite = $1 AND room = $2 AND agent = $3 AND repository = $4`, c.id, m.Room, m.Agent, m.Repository) {
-		return model.Conflict("already_member", "that workspace is already a member of %q", c.Name)
+		return model.Errorf(model.CodeAlreadyMember, "that workspace is already a member of %q", c.Name)
 	}
 	if w.exec(`INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`, c.id, m.Name, m.Purpose, m.Room, m.Agent, m.Repository) == 0 {
-		return model.Conflict("name_taken", "%q already has a member named %q", c.Name, m.Name)
+		return model.Errorf(model.CodeNameTaken, "%q already has a member named %q", c.Name, m.Name)
 	}
 	return nil
 }
@@ -94,6 +93,6 @@ func (w *writer) findRepository(caller model.Caller, room, agent string, named *
 	case len(repositories) > 0:
 		return "", model.BadRequest("name one of the repositories of %q: %q", agent, repositories)
 	}
-	return "", model.Errorf(http.StatusNotFound, "not_found",
+	return "", model.Errorf(model.CodeNotFound,
 		"%q has published nothing in the room %q; a member is an agent's workspace, and composites do not nest", agent, room)
 }

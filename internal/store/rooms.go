@@ -47,7 +47,7 @@ func (w *writer) touchRoom(name string) {
 func refuseArchived(ctx context.Context, q querier, name string) error {
 	room, err := first(ctx, q, scanRoom, selectRooms+`WHERE name = $1`, name)
 	if room != nil && room.Archived {
-		return model.Conflict("room_archived", "the room %q is archived; its owner can unarchive it", name)
+		return model.Errorf(model.CodeRoomArchived, "the room %q is archived; its owner can unarchive it", name)
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"net/http"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -105,13 +104,13 @@ func (s *Store) AddPart(ctx context.Context, id string, part Part, hold Hold, ma
 		case !w.exists(`SELECT 1 FROM uploads WHERE id = $1`, id):
 			return model.NotFound("upload")
 		case w.exists(`SELECT 1 FROM upload_parts WHERE upload = $1 AND number = $2 AND blob <> $3`, id, part.Number, part.Blob):
-			return model.Conflict("part_conflict", "part %d of this upload was already sent with other content", part.Number)
+			return model.Errorf(model.CodePartConflict, "part %d of this upload was already sent with other content", part.Number)
 		case w.exec(`UPDATE uploads SET updated_at = $2 WHERE id = $1 AND review IS NULL`, id, w.now) == 0:
 			return nil
 		}
 		added = w.exec(`INSERT INTO upload_parts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, id, part.Number, part.Blob, part.Size) > 0
 		if w.number(`SELECT coalesce(sum(size), 0) FROM upload_parts WHERE upload = $1`, id) > maxBytes {
-			return model.Errorf(http.StatusRequestEntityTooLarge, "too_large", "the upload passes the limit of %d bytes", maxBytes)
+			return model.Errorf(model.CodeTooLarge, "the upload passes the limit of %d bytes", maxBytes)
 		}
 		return nil
 	})

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 )
 
@@ -32,7 +33,7 @@ func (r *Recorder) Send(ctx context.Context, id string) (Result, error) {
 func (r *Recorder) send(ctx context.Context, rec *record) error {
 	published, err := r.publishFile(ctx, rec)
 	switch {
-	case model.StatusOf(err) == http.StatusGone:
+	case client.StatusOf(err) == http.StatusGone:
 		rec.Status, err = Blocked, ErrBlocked
 	case err != nil:
 		return err
@@ -52,7 +53,7 @@ func (r *Recorder) send(ctx context.Context, rec *record) error {
 func (r *Recorder) publishFile(ctx context.Context, rec *record) (model.Published, error) {
 	p := model.Publication{Room: rec.Room, Agent: rec.Agent, Repository: rec.Repository, Summary: rec.Summary, IdempotencyKey: "capture-" + rec.ID}
 	published, refusal := r.Publisher.PublishFile(ctx, p, r.spoolPath(rec.ID))
-	if model.StatusOf(refusal) != http.StatusForbidden || !rec.AnyRoom && !rec.AnyAgent {
+	if client.StatusOf(refusal) != http.StatusForbidden || !rec.AnyRoom && !rec.AnyAgent {
 		return published, refusal
 	}
 	caller, err := r.Publisher.Caller(ctx)
@@ -108,7 +109,7 @@ func (r *Recorder) sendPending(ctx context.Context, until string) (results []Res
 			continue
 		}
 		failures = errors.Join(failures, fmt.Errorf("capture %s: %w", waiting.ID, err))
-		if model.StatusOf(err) == 0 { // the server cannot be reached
+		if _, refused := errors.AsType[*model.Error](err); !refused { // the server cannot be reached
 			break
 		}
 	}

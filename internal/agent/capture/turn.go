@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/shared/archive"
@@ -100,7 +99,7 @@ func (t *turn) review(ctx context.Context) (review pack.Review, done func(), err
 		}
 		patch := change.Patch(ctx)
 		patches = append(patches, patch)
-		if view.Patch, view.Omitted, view.Attributes = patch, input.Omitted(change.Skipped), patch.Attributes; !t.finish.NoContents {
+		if view.Patch, view.Omitted, view.Attributes = patch, git.Omitted(change.Skipped), patch.Attributes; !t.finish.NoContents {
 			view.Contents = patch
 		}
 		review.Manifest.Notes = append(review.Manifest.Notes, change.Notes...)

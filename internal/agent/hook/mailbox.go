@@ -29,7 +29,7 @@ func (m *mailbox) add(ctx context.Context, q model.FeedbackQuery, wanted func(id
 	if found.Remaining > 0 { // those of other repositories may fill the whole answer
 		found, err = m.server.Feedback(ctx, q)
 	}
-	if model.StatusOf(err) == http.StatusNotFound { // nothing was published there yet
+	if client.StatusOf(err) == http.StatusNotFound { // nothing was published there yet
 		return nil
 	}
 	for _, remark := range found.Comments {

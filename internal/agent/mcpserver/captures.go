@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/quire-review/quire/internal/agent/capture"
+	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 )
 
@@ -117,7 +118,7 @@ func (c *captures) isDeleted(ctx context.Context, review string) bool {
 	}
 	defer release()
 	_, err = server.Review(ctx, review)
-	return model.StatusOf(err) == http.StatusGone
+	return client.StatusOf(err) == http.StatusGone
 }
 
 func (c *captures) outcome(r capture.Result, err error) (publishOutput, error) {

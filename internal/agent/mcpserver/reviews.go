@@ -104,7 +104,7 @@ type filesOutput struct {
 
 type numberedFile struct {
 	File int `json:"file"`
-	driver.ListedFile
+	model.ListedFile
 }
 
 func listFiles(ctx context.Context, c *client.Client, in filesInput) (filesOutput, error) {

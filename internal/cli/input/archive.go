@@ -131,15 +131,6 @@ func (in *Input) unpack() (pack.Review, error) {
 func (in *Input) patchOf(view string) io.Reader {
 	reader, writer := io.Pipe()
 	in.onClose(func() { _ = reader.Close() })
-	go func() { writer.CloseWithError(WritePatch(writer, sourceOf(in.archive, in.Size), view)) }()
+	go func() { writer.CloseWithError(pack.WritePatch(writer, sourceOf(in.archive, in.Size), view)) }()
 	return reader
-}
-
-// WritePatch writes the patch of one view of an archive.
-func WritePatch(w io.Writer, source driver.Source, view string) error {
-	opened, err := archive.Open(source.Bytes, source.Size)
-	if err != nil {
-		return err
-	}
-	return opened.WritePatch(w, view)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/shared/archive"
-	"github.com/quire-review/quire/shared/diff"
 )
 
 // ErrNotFound is returned for a name that is neither a file nor a revision.
@@ -37,7 +36,7 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 		Views: []pack.View{{
 			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
 			Patch:      patch,
-			Omitted:    Omitted(change.Skipped),
+			Omitted:    git.Omitted(change.Skipped),
 			Contents:   patch,
 			Attributes: patch.Attributes,
 		}},
@@ -53,18 +52,6 @@ func compare(ctx context.Context, repo *git.Repo, request Request) (*git.Change,
 		return repo.WorkingTree(ctx)
 	}
 	return repo.Revisions(ctx, request.Name)
-}
-
-// Omitted lists the paths that git could not show as files without a change.
-func Omitted(skipped []git.Skipped) []diff.File {
-	files := make([]diff.File, len(skipped))
-	for i, s := range skipped {
-		files[i] = diff.File{Path: s.Path, Status: diff.Unknown, Omitted: s.Reason}
-		if s.Untracked {
-			files[i].Status = diff.Untracked
-		}
-	}
-	return files
 }
 
 // explainGit covers both readings of a name, since the user may have meant either a file or a revision.

@@ -3,7 +3,6 @@ package anchor_test
 import (
 	"bytes"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +32,7 @@ func TestTakeRefuses(t *testing.T) {
 		"line 5 of":         {Path: "a", Line: 1, EndLine: 5},
 		"before side":       {Path: "a", Line: 10, Side: model.SideBefore},
 	} {
-		if _, _, err := anchor.Take(t.Context(), review, at); model.StatusOf(err) != http.StatusBadRequest || !strings.Contains(err.Error(), want) {
+		if _, _, err := anchor.Take(t.Context(), review, at); !model.HasCode(err, model.CodeBadRequest) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want a refusal with %q", at, err, want)
 		}
 	}

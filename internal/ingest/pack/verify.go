@@ -115,3 +115,12 @@ func OmittedFiles(a *archive.Archive, view string) (omitted []diff.File, err err
 	}
 	return omitted, nil
 }
+
+// WritePatch writes the patch of one view of an archive.
+func WritePatch(w io.Writer, source driver.Source, view string) error {
+	opened, err := archive.Open(source.Bytes, source.Size)
+	if err != nil {
+		return err
+	}
+	return opened.WritePatch(w, view)
+}
