@@ -1,5 +1,5 @@
 // Bench measures a quire binary beside its peers and prints Markdown tables.
-// docs/benchmarks.md says what each clock covers.
+// docs/internals/benchmarks.md says what each clock covers.
 package main
 
 import (

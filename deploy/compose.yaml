@@ -1,4 +1,4 @@
-# Two servers behind a load balancer, on PostgreSQL and S3. docs/install.md says how to start it.
+# Two servers behind a load balancer, on PostgreSQL and S3. See docs/guide/team.md.
 name: quire
 
 x-server: &server

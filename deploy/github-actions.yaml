@@ -1,4 +1,5 @@
-# Attaches a review to the build of each pull request. Copy it to .github/workflows/; docs/install.md lists its settings.
+# Attaches a review to the build of each pull request. Copy it to .github/workflows/.
+# docs/guide/install.md lists its settings.
 name: Review
 on: pull_request
 

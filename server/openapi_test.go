@@ -25,7 +25,7 @@ const apiRoot = "/api/v1"
 
 func loadOpenAPI(t *testing.T) *openapi3.T {
 	t.Helper()
-	description, err := openapi3.NewLoader().LoadFromFile("../docs/openapi.yaml")
+	description, err := openapi3.NewLoader().LoadFromFile("../docs/reference/openapi.yaml")
 	if err == nil {
 		err = description.Validate(t.Context())
 	}

@@ -1,5 +1,5 @@
 // Package wasm runs the engine under wazero, in a pool of instances with capped memory. It only moves
-// bytes; docs/engine.md describes them.
+// bytes; docs/internals/engine.md describes them.
 package wasm
 
 //go:generate go run ./build ./guest ../static/dist/engine.wasm.gz

@@ -19,7 +19,7 @@ const (
 	defaultCache    = "128MiB"
 )
 
-// OpenURL opens the store at an address: s3://bucket/prefix, as docs/team.md describes it, or the path of a
+// OpenURL opens the store at an address: s3://bucket/prefix, as docs/reference/server.md describes it, or the path of a
 // folder, which it makes. No error shows a secret of the address.
 func OpenURL(ctx context.Context, address string) (Store, error) {
 	scheme, _, isURL := strings.Cut(address, "://")

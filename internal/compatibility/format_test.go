@@ -103,13 +103,13 @@ func TestEverySectionHasAnExample(t *testing.T) {
 // specifiedSections returns the tags in the tables of the specification. It also has those that few archives hold.
 func specifiedSections(t *testing.T) (kinds []string) {
 	t.Helper()
-	spec := string(read(t, "../../docs/format.md"))
+	spec := string(read(t, "../../docs/reference/format.md"))
 	for heading, prefix := range map[string]string{"Sections": "", "The analysis": "anly/", "Extensions": "+"} {
 		_, text, _ := strings.Cut(spec, "\n## "+heading+"\n")
 		text, _, _ = strings.Cut(text, "\n#")
 		rows := regexp.MustCompile("(?m)^\\| `([^|]+)` \\|").FindAllStringSubmatch(text, -1)
 		if len(rows) == 0 {
-			t.Fatalf("docs/format.md lists no tags under %q", heading)
+			t.Fatalf("docs/reference/format.md lists no tags under %q", heading)
 		}
 		for _, row := range rows {
 			for tag := range strings.SplitSeq(row[1], "`, `") {

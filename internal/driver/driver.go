@@ -74,7 +74,7 @@ type Driver struct{ runner Runner }
 // New returns a driver on the engines of runner.
 func New(runner Runner) *Driver { return &Driver{runner} }
 
-// Error is a refusal by the engine. docs/engine.md lists the codes.
+// Error is a refusal by the engine. docs/internals/engine.md lists the codes.
 type Error struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`

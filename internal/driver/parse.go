@@ -11,7 +11,7 @@ import (
 	"github.com/quire-review/quire/internal/syntax"
 )
 
-// parseAll answers the engine's request for syntax trees, on all cores. docs/engine.md has the form of both.
+// parseAll answers the engine's request for syntax trees, on all cores. docs/internals/engine.md has the form of both.
 func parseAll(ctx context.Context, sources []byte) ([]byte, error) {
 	var fields [][]byte // the path and the two sides of each file
 	for len(sources) > 0 {

@@ -6,7 +6,7 @@ import (
 )
 
 // List is a run of the items of an analysis. The methods that give one take a position and a limit, of 1,000 at most.
-// They fail with the code not_found on an archive that has no analysis. docs/engine.md describes the fields.
+// They fail with the code not_found on an archive that has no analysis. docs/internals/engine.md describes the fields.
 type List[T any] struct {
 	Items []T `json:"items"`
 	Total int `json:"total"`

@@ -1,6 +1,6 @@
 // Package syntax parses source with tree-sitter under wazero and writes it as a canonical stream of events. Two texts
-// that differ only in formatting give the same events, and two that differ in meaning never do. docs/syntax.md
-// describes the stream.
+// that differ only in formatting give the same events, and two that differ in meaning never do.
+// docs/internals/engine.md describes the stream.
 package syntax
 
 //go:generate go run ./build shim modules

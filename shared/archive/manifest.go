@@ -1,5 +1,5 @@
 // Package archive reads and writes .quire files: a patch in independent zstd frames, with its index in
-// skippable ones. docs/format.md is the specification.
+// skippable ones. docs/reference/format.md is the specification.
 package archive
 
 import "github.com/quire-review/quire/shared/internal/wire"

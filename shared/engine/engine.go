@@ -1,5 +1,5 @@
 // Package engine answers requests about reviews without doing any I/O, so that the same code runs
-// natively, under wazero and in a browser. Its protocol, in docs/engine.md, is private to one build of
+// natively, under wazero and in a browser. Its protocol, in docs/internals/engine.md, is private to one build of
 // Quire; programs use the other packages of shared.
 package engine
 

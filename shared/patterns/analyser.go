@@ -1,5 +1,5 @@
 // Package patterns analyses a patch for formatting, repeated edits, moved code and places to read first. It stores the
-// result as tables, and reads those a few blocks at a time. docs/engine.md describes the JSON that it gives.
+// result as tables, and reads those a few blocks at a time. docs/internals/engine.md describes the JSON that it gives.
 package patterns
 
 import (

@@ -37,8 +37,8 @@ type loader struct {
 // UseParser says, before the first step, that the caller will answer ToParse.
 func (a *Analyser) UseParser() { a.loader.canParse = true }
 
-// ToParse returns the files that should be parsed before the next step, or nothing. docs/engine.md has their form, and
-// that of the reply.
+// ToParse returns the files that should be parsed before the next step, or nothing. docs/internals/engine.md has
+// their form, and that of the reply.
 func (a *Analyser) ToParse() []byte {
 	if !a.loader.ready {
 		return nil

@@ -28,7 +28,7 @@ export class Engine {
   }
 
   /**
-   * Runs one of the reading operations in docs/engine.md, or one of the worker's own.
+   * Runs one of the reading operations in docs/internals/engine.md, or one of the worker's own.
    * @template Result
    * @param {string} operation
    * @param {Fields} fields

@@ -1,5 +1,5 @@
 /**
- * The shapes that modules share. docs/engine.md describes those that come from the engine.
+ * The shapes that modules share. docs/internals/engine.md describes those that come from the engine.
  *
  * @typedef {object} Extent Where a file's rows lie in the review.
  * @property {number} index

@@ -1,6 +1,6 @@
 //go:build wasip1
 
-// Command guest is the engine as a WASI reactor. docs/engine.md describes its exports.
+// Command guest is the engine as a WASI reactor. docs/internals/engine.md describes its exports.
 package main
 
 import (

@@ -1,5 +1,5 @@
 // Package anchor ties a comment to its lines, and finds those lines again in another view or a later turn by their
-// content and surroundings. docs/anchors.md has the rules.
+// content and surroundings. docs/reference/comments.md has the rules.
 package anchor
 
 import "github.com/quire-review/quire/internal/model"

@@ -1,5 +1,5 @@
 // Package carry takes comments to where there is no server and back: as a section of an archive, and as the file that
-// an offline page saves. docs/format.md specifies both.
+// an offline page saves. docs/reference/format.md specifies both.
 package carry
 
 import (

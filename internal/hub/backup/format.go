@@ -1,5 +1,5 @@
 // Package backup writes a whole installation to one file, and fills an empty one from such a file. The file is a
-// tar, whose entries docs/backup.md describes.
+// tar, whose entries docs/reference/format.md describes.
 package backup
 
 import (

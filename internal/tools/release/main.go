@@ -138,7 +138,13 @@ func build(t target, version string) (entry, error) {
 }
 
 func readManual() (entries []entry, err error) {
-	pages, err := filepath.Glob("docs/[^.]*.*")
+	var pages []string
+	err = filepath.WalkDir("docs", func(path string, file fs.DirEntry, err error) error {
+		if err == nil && !file.IsDir() && !strings.HasPrefix(file.Name(), ".") {
+			pages = append(pages, path)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ type openNode struct {
 	hasStatement bool
 }
 
-// A streamReader reads what a parser made of a text. docs/syntax.md describes the events.
+// A streamReader reads what a parser made of a text. docs/internals/engine.md describes the events.
 type streamReader struct {
 	lexer
 	stream   []byte

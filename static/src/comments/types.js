@@ -1,5 +1,5 @@
 /**
- * The values are those of docs/api.md.
+ * The values are those of docs/reference/api.md.
  *
  * @typedef {{view: string, path: string, file: number | null, side: string, line: number, end_line: number}} Location
  * @typedef {Location & {file: number, offset: number, end_offset: number, outside: boolean}} ThreadPlace

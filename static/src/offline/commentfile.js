@@ -1,4 +1,5 @@
-// The file that offline comments are saved to. docs/format.md specifies it, and internal/comments/carry reads it.
+// The file that offline comments are saved to. docs/reference/format.md specifies it, and
+// internal/comments/carry reads it.
 
 /** @import { QuotedLine, ThreadPlace } from "../comments/types.js" */
 /**

@@ -1,7 +1,7 @@
 /** @import { Review } from "../review.js" */
 
 /**
- * docs/engine.md describes these. Offsets are unified rows.
+ * docs/internals/engine.md describes these. Offsets are unified rows.
  *
  * @typedef {Record<"generated" | "patterns" | "moved" | "unique", number>} Lines
  * @typedef {Record<"patterns" | "moves" | "hints" | "findings" | "files" | "files_left" | "left" | "folded", number> &

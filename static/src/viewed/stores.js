@@ -1,5 +1,5 @@
 /**
- * @typedef {{path: string, fingerprint: string, place?: string}} Mark As in docs/api.md.
+ * @typedef {{path: string, fingerprint: string, place?: string}} Mark As in docs/reference/api.md.
  *
  * @typedef {object} Store Keeps one person's marks.
  * @property {(path: string) => string} hint What it keeps of a path, so that only likely files need a fingerprint.

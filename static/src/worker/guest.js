@@ -17,7 +17,7 @@ const GIVES_BYTES = new Set(["content", "extension", "analyse.take"]);
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** One instance of the engine, spoken to by the protocol in docs/engine.md. It reads one review in its life. */
+/** One instance of the engine, spoken to as docs/internals/engine.md says. It reads one review in its life. */
 export class Guest {
   #module;
   /** @type {Promise<Exports> | undefined} */

@@ -3,7 +3,7 @@ info:
   title: Quire
   version: "1"
   description: |
-    The HTTP API of a Quire server. docs/api.md has the rules in prose.
+    The HTTP API of a Quire server. docs/reference/api.md has the rules in prose.
 
     `x-role` is the least role that may call an operation: read, comment, publish or owner. Every GET also answers HEAD.
     Room names may hold slashes, so they go in the query. Replies may gain fields: ignore those that you do not know.
