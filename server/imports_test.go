@@ -44,7 +44,7 @@ func (d *depot) download(query string) driver.Source {
 
 func (d *depot) write(id, replyTo, body string) {
 	place := &model.Place{Location: model.Location{View: "contribution", Path: "a.txt", Side: "after", Line: 2, EndLine: 2}}
-	d.file.Comments = append(d.file.Comments, carry.Comment{
+	d.file.Comments = append(d.file.Comments, carry.SavedComment{
 		ID: id, Author: "Reader", ReplyTo: replyTo, Body: body, Place: place, Quote: []model.QuotedLine{{Line: 2, Text: "two"}},
 	})
 }

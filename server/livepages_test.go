@@ -59,8 +59,8 @@ func TestBrowserFollowsATurnFromAnotherProcess(t *testing.T) {
 	turn, turnLines := numbered(shape{lines: 5})
 	whole, lines := numbered(shape{lines: 5}, shape{lines: 30_000})
 	push("Add the **tide** table", packViews(s,
-		pack.View{Patch: bytes.NewReader(turn)},
-		pack.View{Info: archive.View{Name: archive.Workspace, Branch: "tides", BaseRevision: "abc1234"}, Patch: bytes.NewReader(whole)}))
+		pack.ViewSpec{Patch: bytes.NewReader(turn)},
+		pack.ViewSpec{Info: archive.View{Name: archive.Workspace, Branch: "tides", BaseRevision: "abc1234"}, Patch: bytes.NewReader(whole)}))
 	tab.Wait(`document.querySelector(".card .prose strong")?.textContent === "tide"`)
 
 	tab.Follow(`.sections a[href$="tab=workspace"]`)

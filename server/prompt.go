@@ -17,7 +17,7 @@ func (s *server) promptRoutes() []route {
 
 // getPrompt gives the open comments as text to paste into an agent, or nothing if there are none. It changes no state.
 func (s *server) getPrompt(c echo.Context, review store.Review) error {
-	var comments []feedback.Comment
+	var comments []feedback.Entry
 	for cursor := new(""); cursor != nil; {
 		filter := hub.ThreadFilter{View: c.QueryParam("view"), Cursor: *cursor, Limit: hub.MaxThreadsAtOnce}
 		page, err := s.hub.Threads(c.Request().Context(), callerOf(c), review, filter)

@@ -19,10 +19,10 @@ func publishTurn(s *servertest.Site, room, agent, summary string) string {
 	return s.Publish(model.Publication{Room: room, Agent: agent, Summary: summary}, []byte(servertest.Patch))
 }
 
-func packViews(s *servertest.Site, views ...pack.View) []byte {
+func packViews(s *servertest.Site, views ...pack.ViewSpec) []byte {
 	s.T.Helper()
 	var packed bytes.Buffer
-	_, err := pack.Write(s.T.Context(), s.Hub.Driver, &packed, pack.Review{Views: views})
+	_, err := pack.Write(s.T.Context(), s.Hub.Driver, &packed, pack.Spec{Views: views})
 	s.Must(err)
 	return packed.Bytes()
 }
@@ -123,7 +123,7 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 		"cut this patch short":     {Truncated: true},
 		"sent only the start of t": {PreviewOnly: true},
 	} {
-		id := s.Publish(model.Publication{Room: "r", Agent: "ada"}, packViews(s, pack.View{Info: info}))
+		id := s.Publish(model.Publication{Room: "r", Agent: "ada"}, packViews(s, pack.ViewSpec{Info: info}))
 		for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace", model.ReviewPath(id)} {
 			shown(s, 200, path, words, info.Reason)
 		}

@@ -22,7 +22,7 @@ func TestRepliesCarryEveryField(t *testing.T) {
 		}
 		manifest := archive.Manifest{Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}}
 		var packed bytes.Buffer
-		if _, err := pack.Write(t.Context(), d, &packed, pack.Review{Manifest: manifest, Views: []pack.View{{Info: info, Patch: bytes.NewReader(text)}}}); err != nil {
+		if _, err := pack.Write(t.Context(), d, &packed, pack.Spec{Manifest: manifest, Views: []pack.ViewSpec{{Info: info, Patch: bytes.NewReader(text)}}}); err != nil {
 			t.Fatal(err)
 		}
 		review := d.Open(patchtest.Source(packed.Bytes()))

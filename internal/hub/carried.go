@@ -58,7 +58,7 @@ func (h *Hub) everyThread(ctx context.Context, caller model.Caller, review store
 }
 
 // imagesOf takes, oldest first, each attached image that still fits.
-func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry.Thread) (images []archive.Extension, err error) {
+func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry.ArchivedThread) (images []archive.Extension, err error) {
 	left := int64(carry.MaxImageBytes)
 	for _, thread := range threads {
 		for _, comment := range thread.Comments {

@@ -87,7 +87,7 @@ func wrongReview(format string, args ...any) error {
 }
 
 // anchorImported also checks the quote, since a digest leaves out the middle of a large patch.
-func anchorImported(ctx context.Context, reader *driver.Review, comment carry.Comment, views map[string]string) (anchor.Anchor, error) {
+func anchorImported(ctx context.Context, reader *driver.Review, comment carry.SavedComment, views map[string]string) (anchor.Anchor, error) {
 	var at model.Location
 	if comment.Place != nil {
 		at = comment.Place.Location
@@ -147,7 +147,7 @@ func describeCandidate(review store.Review) string {
 
 // hasPatches passes over a review that cannot be read, which must not keep others from being found.
 func (h *Hub) hasPatches(ctx context.Context, review store.Review, subject carry.Subject) bool {
-	var views []carry.View
+	var views []carry.ViewDigest
 	source, closer, err := h.Source(ctx, review)
 	if err == nil {
 		defer closer.Close()

@@ -63,7 +63,7 @@ func (h *Hub) Publish(ctx context.Context, p model.Publication, body io.Reader) 
 }
 
 // PublishReview is Publish for a review that the caller has taken apart.
-func (h *Hub) PublishReview(ctx context.Context, p model.Publication, review pack.Review) (Outcome, error) {
+func (h *Hub) PublishReview(ctx context.Context, p model.Publication, review pack.Spec) (Outcome, error) {
 	return h.ingest(ctx, p, store.Addition{}, func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
 		return h.pack(ctx, draft, p, review)
 	})
@@ -147,7 +147,7 @@ func (h *Hub) reading(p model.Publication, body io.Reader) filler {
 	}
 }
 
-func (h *Hub) pack(ctx context.Context, draft *blob.Draft, p model.Publication, review pack.Review) (pack.Result, error) {
+func (h *Hub) pack(ctx context.Context, draft *blob.Draft, p model.Publication, review pack.Spec) (pack.Result, error) {
 	m := &review.Manifest
 	m.Agent, m.Repository, m.Summary = p.Agent, cmp.Or(p.Repository, m.Repository), cmp.Or(p.Summary, m.Summary)
 	review.MaxBytes = h.MaxPatchBytes

@@ -16,7 +16,7 @@ import (
 )
 
 // OpenPreview is Open for the JSON of a letagents archive whose views are only previews.
-func OpenPreview(ctx context.Context, json io.Reader, options Options) (review pack.Review, done func(), err error) {
+func OpenPreview(ctx context.Context, json io.Reader, options Options) (review pack.Spec, done func(), err error) {
 	review, done, err = openLetagents(ctx, letagents.ReadJSON, json, options)
 	for i := range review.Views {
 		review.Views[i].Info.PreviewOnly = true
@@ -27,16 +27,16 @@ func OpenPreview(ctx context.Context, json io.Reader, options Options) (review p
 type readFunc func(io.Reader, letagents.PatchFunc) (letagents.Review, error)
 
 // openLetagents saves the patches first: the default view comes last, and may be the same as the other.
-func openLetagents(ctx context.Context, read readFunc, stream io.Reader, options Options) (pack.Review, func(), error) {
+func openLetagents(ctx context.Context, read readFunc, stream io.Reader, options Options) (pack.Spec, func(), error) {
 	file, remove, err := TemporaryFile(options.Scratch)
 	if err != nil {
-		return pack.Review{}, nil, err
+		return pack.Spec{}, nil, err
 	}
 	s := &spool{ctx: ctx, file: file, patches: map[string]savedPatch{}}
 	views, err := s.views(read, stream)
 	if err != nil {
 		remove()
-		return pack.Review{}, nil, driver.Classify(err)
+		return pack.Spec{}, nil, driver.Classify(err)
 	}
 	return options.review(views...), remove, nil
 }
@@ -55,7 +55,7 @@ type savedPatch struct {
 	index  *diff.Index
 }
 
-func (s *spool) views(read readFunc, stream io.Reader) (views []pack.View, err error) {
+func (s *spool) views(read readFunc, stream io.Reader) (views []pack.ViewSpec, err error) {
 	review, err := read(stream, s.save)
 	if err != nil {
 		return nil, err
@@ -71,10 +71,10 @@ func (s *spool) views(read readFunc, stream io.Reader) (views []pack.View, err e
 		if err != nil {
 			return nil, err
 		}
-		view := pack.View{Info: snapshot.View, Patch: saved.text, Omitted: omitted}
+		view := pack.ViewSpec{Info: snapshot.View, Patch: saved.text, Omitted: omitted}
 		if len(views) > 0 && slices.Equal(omitted, views[0].Omitted) &&
 			slices.Equal(saved.digest.Sum(nil), s.patches[views[0].Info.Name].digest.Sum(nil)) {
-			view = pack.View{Info: snapshot.View, SameAsFirst: true}
+			view = pack.ViewSpec{Info: snapshot.View, SameAsFirst: true}
 		}
 		views = append(views, view)
 	}

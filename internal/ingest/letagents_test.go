@@ -27,7 +27,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func packed(t *testing.T, review pack.Review) []byte {
+func packed(t *testing.T, review pack.Spec) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	_, err := pack.Write(t.Context(), driver.New(driver.Native()), &out, review)
@@ -45,7 +45,7 @@ func exported(t *testing.T, packed []byte) []byte {
 	return out.Bytes()
 }
 
-func takeIn(t *testing.T, text []byte) (pack.Review, *driver.Review) {
+func takeIn(t *testing.T, text []byte) (pack.Spec, *driver.Review) {
 	t.Helper()
 	review, done, err := ingest.Open(t.Context(), bytes.NewReader(text), ingest.Options{Scratch: t.TempDir()})
 	must(t, err)
@@ -62,7 +62,7 @@ func TestViewsSurviveARoundTrip(t *testing.T) {
 		CapturedAt: at, Truncated: true, HiddenFiles: 7,
 	}
 	whole := archive.View{Name: archive.Workspace, State: archive.StateNotGit, CapturedAt: at}
-	review, reader := takeIn(t, exported(t, packed(t, pack.Review{Views: []pack.View{
+	review, reader := takeIn(t, exported(t, packed(t, pack.Spec{Views: []pack.ViewSpec{
 		{Info: turn, Patch: strings.NewReader(patch), Omitted: []diff.File{{Path: "big", Status: diff.Untracked, Additions: 9}}}, {Info: whole},
 	}})))
 	if review.Views[0].Info != turn || review.Views[1].Info != whole || review.Views[1].SameAsFirst {
@@ -85,7 +85,7 @@ func TestEqualViewsShareAPatchThatHidesNothing(t *testing.T) {
 func TestACutHeaderIsDropped(t *testing.T) {
 	const next = "diff --git a/dir/b b/dir/b\n--- a/dir/b\n"
 	for _, cut := range []int{3, 16, 24, len(next) - 4} {
-		_, reader := takeIn(t, exported(t, packed(t, pack.Review{Views: []pack.View{
+		_, reader := takeIn(t, exported(t, packed(t, pack.Spec{Views: []pack.ViewSpec{
 			{Info: archive.View{Truncated: true}, Patch: strings.NewReader(patch + next[:cut])},
 		}})))
 		list, err := reader.Files(t.Context(), "", 0, 10)

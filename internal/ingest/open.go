@@ -25,13 +25,13 @@ type Options struct {
 	Size int64
 }
 
-func (o Options) review(views ...pack.View) pack.Review {
-	return pack.Review{Manifest: archive.Manifest{Title: o.Title}, Views: views, MaxBytes: o.MaxBytes}
+func (o Options) review(views ...pack.ViewSpec) pack.Spec {
+	return pack.Spec{Manifest: archive.Manifest{Title: o.Title}, Views: views, MaxBytes: o.MaxBytes}
 }
 
 // Open decodes a stream, and tells by its content whether it is a patch or a letagents archive. Unless it fails, the caller
 // calls done once the review has been packed.
-func Open(ctx context.Context, stream io.Reader, options Options) (review pack.Review, done func(), err error) {
+func Open(ctx context.Context, stream io.Reader, options Options) (review pack.Spec, done func(), err error) {
 	buffered, decoded, err := decode.Open(stream)
 	if err != nil {
 		return review, nil, err
@@ -48,5 +48,5 @@ func Open(ctx context.Context, stream io.Reader, options Options) (review pack.R
 			return review, nil, err
 		}
 	}
-	return options.review(pack.View{Patch: buffered}), func() {}, nil
+	return options.review(pack.ViewSpec{Patch: buffered}), func() {}, nil
 }

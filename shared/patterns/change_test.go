@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
@@ -66,7 +66,7 @@ func (tr tree) patch(t *testing.T) []byte {
 func (tr tree) analyse(t *testing.T) (whole, plain *driver.Review) {
 	patch := tr.patch(t)
 	var packed bytes.Buffer
-	must(pack.Write(t.Context(), native, &packed, pack.Review{Views: []pack.View{{Patch: bytes.NewReader(patch), Contents: tr}}}))
+	must(pack.Write(t.Context(), native, &packed, pack.Spec{Views: []pack.ViewSpec{{Patch: bytes.NewReader(patch), Contents: tr}}}))
 	return native.Open(must(pack.Analyse(t.Context(), native, patchtest.Source(packed.Bytes()), nil))), open(t, patch)
 }
 

@@ -75,7 +75,7 @@ func (t *turn) settleBase(ctx context.Context) error {
 }
 
 // review returns both views. The caller calls done, also after an error.
-func (t *turn) review(ctx context.Context) (review pack.Review, done func(), err error) {
+func (t *turn) review(ctx context.Context) (review pack.Spec, done func(), err error) {
 	var patches []*git.Patch
 	done = func() {
 		for _, patch := range patches {
@@ -83,7 +83,7 @@ func (t *turn) review(ctx context.Context) (review pack.Review, done func(), err
 		}
 	}
 	review.Manifest = archive.Manifest{Title: t.Repository, Summary: t.finish.Summary, Agent: t.Agent, Repository: t.Repository, Notes: t.notes()}
-	review.Views = []pack.View{t.missingView(archive.Contribution), t.missingView(archive.Workspace)}
+	review.Views = []pack.ViewSpec{t.missingView(archive.Contribution), t.missingView(archive.Workspace)}
 	if t.repo == nil {
 		return review, done, nil
 	}
@@ -128,7 +128,7 @@ func (t *turn) changes(ctx context.Context) (changes [2]*git.Change, err error) 
 	return changes, err
 }
 
-func (t *turn) missingView(name string) pack.View {
+func (t *turn) missingView(name string) pack.ViewSpec {
 	info := archive.View{
 		Name: name, State: archive.StateUnavailable, Reason: t.Unavailable, Branch: t.now.Branch,
 		CapturedAt: time.Now().UTC().Format(time.RFC3339),
@@ -136,5 +136,5 @@ func (t *turn) missingView(name string) pack.View {
 	if t.NotGit {
 		info.State = archive.StateNotGit
 	}
-	return pack.View{Info: info}
+	return pack.ViewSpec{Info: info}
 }

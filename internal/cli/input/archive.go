@@ -106,21 +106,21 @@ func (in *Input) CopyArchive(w io.Writer) error {
 }
 
 // unpack returns the archive's review without its stored contents.
-func (in *Input) unpack() (pack.Review, error) {
+func (in *Input) unpack() (pack.Spec, error) {
 	opened, err := archive.Open(in.archive, in.Size)
 	if err != nil {
-		return pack.Review{}, err
+		return pack.Spec{}, err
 	}
-	review := pack.Review{Manifest: opened.Manifest}
+	review := pack.Spec{Manifest: opened.Manifest}
 	if review.Extensions, err = pack.Extensions(opened); err != nil {
-		return pack.Review{}, err
+		return pack.Spec{}, err
 	}
 	for i, info := range opened.Manifest.Views {
-		view := pack.View{Info: info, SameAsFirst: info.Patch < i}
+		view := pack.ViewSpec{Info: info, SameAsFirst: info.Patch < i}
 		if !view.SameAsFirst {
 			view.Patch = in.patchOf(info.Name)
 			if view.Omitted, err = pack.OmittedFiles(opened, info.Name); err != nil {
-				return pack.Review{}, err
+				return pack.Spec{}, err
 			}
 		}
 		review.Views = append(review.Views, view)

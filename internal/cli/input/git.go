@@ -31,9 +31,9 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	}
 	patch := change.Patch(ctx)
 	in.onClose(patch.Close)
-	in.review = pack.Review{
+	in.review = pack.Spec{
 		Manifest: archive.Manifest{Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes},
-		Views: []pack.View{{
+		Views: []pack.ViewSpec{{
 			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
 			Patch:      patch,
 			Omitted:    git.Omitted(change.Skipped),

@@ -35,7 +35,7 @@ type Input struct {
 	Size int64
 
 	archive  *io.SectionReader // nil unless the input is an archive
-	review   pack.Review
+	review   pack.Spec
 	cleanups []func()
 }
 
@@ -51,7 +51,7 @@ func Open(ctx context.Context, request Request) (*Input, error) {
 }
 
 // FromReview returns a review that the program holds as an input.
-func FromReview(review pack.Review) *Input { return &Input{review: review} }
+func FromReview(review pack.Spec) *Input { return &Input{review: review} }
 
 // IsArchive reports whether the input was an archive already.
 func (in *Input) IsArchive() bool { return in.archive != nil }

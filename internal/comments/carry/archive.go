@@ -12,7 +12,7 @@ import (
 )
 
 // ViewsOf names the patches of a review.
-func ViewsOf(ctx context.Context, reader *driver.Review) (views []View, err error) {
+func ViewsOf(ctx context.Context, reader *driver.Review) (views []ViewDigest, err error) {
 	description, err := reader.Describe(ctx)
 	if err != nil {
 		return nil, err
@@ -22,14 +22,14 @@ func ViewsOf(ctx context.Context, reader *driver.Review) (views []View, err erro
 		if err != nil {
 			return nil, err
 		}
-		views = append(views, View{view.Name, digest, model.Totals{Files: view.Totals.Files, Additions: view.Totals.Additions, Deletions: view.Totals.Deletions}})
+		views = append(views, ViewDigest{view.Name, digest, model.Totals{Files: view.Totals.Files, Additions: view.Totals.Additions, Deletions: view.Totals.Deletions}})
 	}
 	return views, nil
 }
 
 // Among maps the names of the subject's views to those of a review's with the same patch, or returns nil if one is
 // missing. A patch that was opened by itself does not know which view it was.
-func (s Subject) Among(views []View) map[string]string {
+func (s Subject) Among(views []ViewDigest) map[string]string {
 	names := map[string]string{}
 	for _, wanted := range s.Views {
 		for _, view := range views {
@@ -82,7 +82,7 @@ func FileOf(ctx context.Context, reader *driver.Review) (File, error) {
 	return f, nil
 }
 
-func (f *File) addThread(thread Thread) {
+func (f *File) addThread(thread ArchivedThread) {
 	place := thread.placeAmong(f.Review.Views)
 	var preface string
 	if place == nil && thread.Origin.Path != "" {
@@ -96,7 +96,7 @@ func (f *File) addThread(thread Thread) {
 		for _, file := range c.Attachments {
 			body += "\n\nAttached, and not imported: " + file.Name
 		}
-		comment := Comment{ID: c.ID, Author: c.Author.Name, Place: place, Body: model.Fit(strings.TrimSpace(body+preface), model.MaxCommentBytes), CreatedAt: c.CreatedAt}
+		comment := SavedComment{ID: c.ID, Author: c.Author.Name, Place: place, Body: model.Fit(strings.TrimSpace(body+preface), model.MaxCommentBytes), CreatedAt: c.CreatedAt}
 		if c.ID != thread.ID {
 			comment.ReplyTo = thread.ID
 		}
@@ -107,7 +107,7 @@ func (f *File) addThread(thread Thread) {
 	}
 }
 
-func (t Thread) placeAmong(views []View) *model.Place {
+func (t ArchivedThread) placeAmong(views []ViewDigest) *model.Place {
 	for _, view := range views {
 		if standing := t.Views[view.Name]; standing.Place != nil && !standing.Outdated {
 			return standing.Place
@@ -117,7 +117,7 @@ func (t Thread) placeAmong(views []View) *model.Place {
 }
 
 // quoted says what a thread was about, for one that has no lines to stand at.
-func (t Thread) quoted() string {
+func (t ArchivedThread) quoted() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\n\nWritten on an earlier state of:\n\n    %s\n", model.FitName(t.Origin.Path))
 	for _, line := range t.Quote {

@@ -23,28 +23,28 @@ const (
 
 // File holds comments that were written offline. static/src/offline/commentfile.js writes it.
 type File struct {
-	Version     int          `json:"quire_comments"`
-	Review      Subject      `json:"review"`
-	Comments    []Comment    `json:"comments"`
-	Resolutions []Resolution `json:"resolutions"`
+	Version     int            `json:"quire_comments"`
+	Review      Subject        `json:"review"`
+	Comments    []SavedComment `json:"comments"`
+	Resolutions []Resolution   `json:"resolutions"`
 }
 
 // Subject says which review a file is about.
 type Subject struct {
-	ID    string `json:"id"` // empty where the page did not know it
-	Title string `json:"title"`
-	Views []View `json:"views"`
+	ID    string       `json:"id"` // empty where the page did not know it
+	Title string       `json:"title"`
+	Views []ViewDigest `json:"views"`
 }
 
-// View names a patch.
-type View struct {
+// ViewDigest names a patch.
+type ViewDigest struct {
 	Name   string `json:"name"`
 	Digest string `json:"digest"`
 	model.Totals
 }
 
-// Comment keeps its id in every save.
-type Comment struct {
+// SavedComment keeps its id in every save.
+type SavedComment struct {
 	ID     string `json:"id"`
 	Author string `json:"author"`
 	// ReplyTo is a thread in the file or on the server. A reply has a place too, in case that thread is gone.
@@ -116,7 +116,7 @@ func (f *File) check() error {
 		if err == nil && strings.TrimSpace(c.Body) == "" {
 			err = model.ErrEmptyComment
 		}
-		if err == nil && c.Place != nil && !slices.ContainsFunc(f.Review.Views, func(v View) bool { return v.Name == c.Place.View }) {
+		if err == nil && c.Place != nil && !slices.ContainsFunc(f.Review.Views, func(v ViewDigest) bool { return v.Name == c.Place.View }) {
 			err = fmt.Errorf("it is in the view %q, which the file does not list", model.FitName(c.Place.View))
 		}
 		if err != nil {

@@ -29,13 +29,13 @@ const (
 
 // Section is the comments in an archive. Nothing in it is vouched for, neither its HTML nor its authors.
 type Section struct {
-	Version int      `json:"version"`
-	Review  string   `json:"review"`
-	Threads []Thread `json:"threads"`
+	Version int              `json:"version"`
+	Review  string           `json:"review"`
+	Threads []ArchivedThread `json:"threads"`
 }
 
-// Thread is a thread with where it stands in each view, which takes the place of its own Place and Outdated.
-type Thread struct {
+// ArchivedThread is a thread with where it stands in each view, which takes the place of its own Place and Outdated.
+type ArchivedThread struct {
 	model.Thread
 	Views map[string]Standing `json:"views"`
 }
@@ -81,7 +81,7 @@ func (s *Section) Add(view string, threads []model.Thread) {
 		for i := range thread.Comments {
 			thread.Comments[i].Mine = false
 		}
-		s.Threads = append(s.Threads, Thread{thread, map[string]Standing{view: standing}})
+		s.Threads = append(s.Threads, ArchivedThread{thread, map[string]Standing{view: standing}})
 	}
 }
 
@@ -91,7 +91,7 @@ func (s *Section) Inherit(earlier Section) {
 	for i := range s.Threads {
 		own[s.Threads[i].ID] = true
 	}
-	inherited := slices.DeleteFunc(earlier.Threads, func(t Thread) bool { return own[t.ID] })
+	inherited := slices.DeleteFunc(earlier.Threads, func(t ArchivedThread) bool { return own[t.ID] })
 	for _, thread := range inherited {
 		for i := range thread.Comments {
 			author := &thread.Comments[i].Author

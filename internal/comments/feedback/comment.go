@@ -10,8 +10,8 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// Comment is a remark, or one part of a long one. The parts of Body, Quote and Earlier join up to the whole.
-type Comment struct {
+// Entry is a remark, or one part of a long one. The parts of Body, Quote and Earlier join up to the whole.
+type Entry struct {
 	ID         string       `json:"id"`
 	Review     string       `json:"review_id"`
 	URL        string       `json:"url"`
@@ -39,8 +39,8 @@ type Attachment struct {
 	Size     int64  `json:"size"`
 }
 
-func commentOf(r model.Remark) Comment {
-	c := Comment{
+func entryOf(r model.Remark) Entry {
+	c := Entry{
 		ID: r.ID, Review: r.Review, URL: r.URL, Repository: r.Repository, Author: r.Author, Body: r.Body,
 		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine,
 	}
@@ -59,10 +59,10 @@ func commentOf(r model.Remark) Comment {
 }
 
 // length counts the bytes that part divides.
-func (c Comment) length() int { return len(c.Body) + len(c.Quote) + len(c.Earlier) }
+func (c Entry) length() int { return len(c.Body) + len(c.Quote) + len(c.Earlier) }
 
 // part keeps the characters that begin in [from, end) of the body, the quote and the earlier comments, in that order.
-func (c Comment) part(from, end int) Comment {
+func (c Entry) part(from, end int) Entry {
 	c.Continued, c.Cut = from > 0, end < c.length()
 	if c.Continued {
 		c.Attachments = nil

@@ -22,7 +22,7 @@ const (
 
 // Page is what an agent gets at once.
 type Page struct {
-	Comments []Comment `json:"comments"`
+	Comments []Entry `json:"comments"`
 	// Remaining counts the comments after these.
 	Remaining int `json:"remaining"`
 	// Receipt stands for this page. Whoever shows it has got the page.
@@ -73,9 +73,9 @@ func (r Receipt) offsetIn(remark model.Remark) int {
 
 // All returns one page with no limit.
 func All(waiting model.Feedback) Page {
-	page := Page{Comments: []Comment{}, Remaining: waiting.Remaining}
+	page := Page{Comments: []Entry{}, Remaining: waiting.Remaining}
 	for _, remark := range waiting.Comments {
-		page.Comments, page.Whole = append(page.Comments, commentOf(remark)), append(page.Whole, remark.Receipt)
+		page.Comments, page.Whole = append(page.Comments, entryOf(remark)), append(page.Whole, remark.Receipt)
 	}
 	return page
 }
@@ -86,9 +86,9 @@ func Next(waiting model.Feedback, after Receipt, fits func(Page) bool) Page {
 	if i := slices.IndexFunc(remarks, func(r model.Remark) bool { return after.offsetIn(r) > 0 }); i > 0 {
 		remarks[0], remarks[i] = remarks[i], remarks[0]
 	}
-	page := Page{Comments: []Comment{}, Remaining: len(remarks) + waiting.Remaining}
+	page := Page{Comments: []Entry{}, Remaining: len(remarks) + waiting.Remaining}
 	for _, remark := range remarks[:min(len(remarks), pageComments)] {
-		whole, from := commentOf(remark), after.offsetIn(remark)
+		whole, from := entryOf(remark), after.offsetIn(remark)
 		upTo := func(end int) Page { return page.with(remark, whole.part(from, end), end) }
 		if longer := upTo(whole.length()); fits(longer) {
 			page = longer
@@ -103,7 +103,7 @@ func Next(waiting model.Feedback, after Receipt, fits func(Page) bool) Page {
 	return page
 }
 
-func (p Page) with(remark model.Remark, part Comment, end int) Page {
+func (p Page) with(remark model.Remark, part Entry, end int) Page {
 	p.Comments, p.Remaining = append(slices.Clip(p.Comments), part), p.Remaining-1
 	if part.Cut {
 		p.Receipt = Receipt(fmt.Sprint(markOf(remark), "-", end))

@@ -22,13 +22,13 @@ const (
 
 // Text returns comments as Markdown. Every line that a person wrote or quoted is indented or marked, so none
 // can pass for Quire's own.
-func Text(comments []Comment) string {
+func Text(comments []Entry) string {
 	if len(comments) == 0 {
 		return ""
 	}
 	var out strings.Builder
 	out.WriteString(Framing + "\n")
-	several := slices.ContainsFunc(comments, func(c Comment) bool { return c.Repository != comments[0].Repository })
+	several := slices.ContainsFunc(comments, func(c Entry) bool { return c.Repository != comments[0].Repository })
 	for _, c := range comments {
 		fmt.Fprintf(&out, "\n## %s", subject(c))
 		if several {
@@ -40,7 +40,7 @@ func Text(comments []Comment) string {
 	return out.String()
 }
 
-func (c Comment) writeTo(out *strings.Builder) {
+func (c Entry) writeTo(out *strings.Builder) {
 	if c.Continued {
 		out.WriteString("\n(This goes on from the part before.)\n")
 	}
@@ -64,7 +64,7 @@ func (c Comment) writeTo(out *strings.Builder) {
 	}
 }
 
-func subject(c Comment) string {
+func subject(c Entry) string {
 	path := model.Fit(terminal.Line(c.Path), pathBytes)
 	switch {
 	case c.Path == "":

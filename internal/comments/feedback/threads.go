@@ -4,7 +4,7 @@ import "github.com/quire-review/quire/internal/model"
 
 // Open returns what a person would hand to an agent from threads as that person sees them: their own drafts, and
 // the unanswered comments of unresolved threads. What is held for the owner stays out, also as context.
-func Open(threads []model.Thread) (comments []Comment) {
+func Open(threads []model.Thread) (comments []Entry) {
 	for _, thread := range threads {
 		remark := model.Remark{Review: thread.Review, Location: thread.Origin, Quote: thread.Quote}
 		if thread.Place != nil && !thread.Outdated {
@@ -15,7 +15,7 @@ func Open(threads []model.Thread) (comments []Comment) {
 			case c.Deleted, c.State == model.CommentHeld:
 			case c.State == model.CommentDraft, !thread.Resolved && c.State != model.CommentAnswered && c.State != model.CommentPosted:
 				remark.ID, remark.Author, remark.Body, remark.Attachments = c.ID, c.Author, c.Body, c.Attachments
-				comments, remark.Earlier = append(comments, commentOf(remark)), nil
+				comments, remark.Earlier = append(comments, entryOf(remark)), nil
 			default:
 				remark.Earlier = append(remark.Earlier, model.EarlierComment{Author: c.Author, Body: c.Body})
 			}

@@ -19,8 +19,8 @@ var patch string
 var after embed.FS
 
 // Review returns the example, ready to be packed once.
-func Review() pack.Review {
-	return pack.Review{
+func Review() pack.Spec {
+	return pack.Spec{
 		Manifest: archive.Manifest{
 			Title:      "Give each API key its own rate limit, and tidy up",
 			Repository: "tides",
@@ -28,7 +28,7 @@ func Review() pack.Review {
 				"a request over the limit gets 429 with Retry-After, and the web client retries.\n\n" +
 				"Also runs the formatters, sorts imports, renames Gauge and Level, and moves interpolate. None of that should change behaviour.",
 		},
-		Views: []pack.View{{
+		Views: []pack.ViewSpec{{
 			Info:     archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: "rate-limits"},
 			Patch:    strings.NewReader(patch),
 			Contents: contents{},

@@ -22,19 +22,19 @@ import (
 // DefaultMaxBytes is the most patch that one review holds, over all its views.
 const DefaultMaxBytes = 2 << 30
 
-// Review is what goes into an archive.
-type Review struct {
+// Spec says what goes into an archive.
+type Spec struct {
 	// Manifest describes the review. Its Views are taken from those below.
 	Manifest archive.Manifest
-	Views    []View
+	Views    []ViewSpec
 	// Extensions are kept as they are.
 	Extensions []archive.Extension
 	// MaxBytes limits the patches together; 0 means DefaultMaxBytes.
 	MaxBytes int64
 }
 
-// View is one patch of a review.
-type View struct {
+// ViewSpec is one patch of a review.
+type ViewSpec struct {
 	// Info describes the view. Its name defaults to the contribution, and its state to ready.
 	Info archive.View
 	// Patch is nil for a view without changes.
@@ -57,12 +57,12 @@ type Result struct {
 
 // Patch writes an archive of one patch.
 func Patch(ctx context.Context, d *driver.Driver, w io.Writer, patch io.Reader, title string) error {
-	_, err := Write(ctx, d, w, Review{Manifest: archive.Manifest{Title: title}, Views: []View{{Patch: patch}}})
+	_, err := Write(ctx, d, w, Spec{Manifest: archive.Manifest{Title: title}, Views: []ViewSpec{{Patch: patch}}})
 	return err
 }
 
 // Write writes an archive in one pass. The same review always gives the same bytes.
-func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Review) (Result, error) {
+func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Result, error) {
 	if len(review.Views) == 0 {
 		return Result{}, errors.New("a review needs a view")
 	}
@@ -103,7 +103,7 @@ type packer struct {
 	limit   *limit
 }
 
-func (p *packer) writePatch(ctx context.Context, view *View) (diff.Parts, error) {
+func (p *packer) writePatch(ctx context.Context, view *ViewSpec) (diff.Parts, error) {
 	patch := view.Patch
 	if patch == nil {
 		patch = strings.NewReader("")

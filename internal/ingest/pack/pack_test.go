@@ -41,15 +41,15 @@ func (s sides) Size(path string, before bool) (int64, bool, error) {
 	return int64(len(data)), ok, err
 }
 
-func twoViews(text string) pack.Review {
+func twoViews(text string) pack.Spec {
 	contents := sides{"a.txt": text, "i.png": "\x00new", "old i.png": "\x00old"}
-	return pack.Review{Manifest: archive.Manifest{Title: "two views", Notes: []string{"a note"}}, Views: []pack.View{
+	return pack.Spec{Manifest: archive.Manifest{Title: "two views", Notes: []string{"a note"}}, Views: []pack.ViewSpec{
 		{Patch: strings.NewReader(turnPatch), Contents: contents, Omitted: []diff.File{{Path: "big.iso", Status: diff.Untracked, Omitted: "too big"}}},
 		{Info: archive.View{Name: archive.Workspace}, Patch: strings.NewReader(workspacePatch), Contents: contents},
 	}}
 }
 
-func write(t *testing.T, review pack.Review) ([]byte, pack.Result) {
+func write(t *testing.T, review pack.Spec) ([]byte, pack.Result) {
 	t.Helper()
 	var packed bytes.Buffer
 	result, err := pack.Write(t.Context(), native, &packed, review)
@@ -89,7 +89,7 @@ func TestArchiveReturnsItsPatch(t *testing.T) {
 		if plain, err := decoder.DecodeAll(packed, nil); err != nil || !bytes.Equal(plain, patch) {
 			t.Errorf("seed %d: a zstd decoder does not give the patch (error %v)", seed, err)
 		}
-		again, _ := write(t, pack.Review{Manifest: archive.Manifest{Title: "test"}, Views: []pack.View{{Patch: iotest.HalfReader(bytes.NewReader(patch))}}})
+		again, _ := write(t, pack.Spec{Manifest: archive.Manifest{Title: "test"}, Views: []pack.ViewSpec{{Patch: iotest.HalfReader(bytes.NewReader(patch))}}})
 		if !bytes.Equal(again, packed) {
 			t.Errorf("seed %d: packing again gives other bytes", seed)
 		}
@@ -137,7 +137,7 @@ func TestViewsContentsAndOmittedFiles(t *testing.T) {
 
 func TestEqualViewsAreStoredOnce(t *testing.T) {
 	patch := patchtest.Random(3)
-	packed, _ := write(t, pack.Review{Views: []pack.View{
+	packed, _ := write(t, pack.Spec{Views: []pack.ViewSpec{
 		{Patch: bytes.NewReader(patch)}, {Info: archive.View{Name: archive.Workspace}, SameAsFirst: true},
 	}})
 	if single := patchtest.Pack(t, patch); len(packed) > len(single)+100 || exported(t, packed, archive.Workspace) != string(patch) {
@@ -150,6 +150,6 @@ func TestFailuresOfTheSourceAndTheLimit(t *testing.T) {
 	if err := pack.Patch(t.Context(), native, io.Discard, cut, ""); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a cut source: got %v", err)
 	}
-	_, err := pack.Write(t.Context(), native, io.Discard, pack.Review{MaxBytes: 64, Views: []pack.View{{Patch: strings.NewReader(turnPatch)}}})
+	_, err := pack.Write(t.Context(), native, io.Discard, pack.Spec{MaxBytes: 64, Views: []pack.ViewSpec{{Patch: strings.NewReader(turnPatch)}}})
 	wantRefusal(t, err, "too_large", "64 bytes")
 }

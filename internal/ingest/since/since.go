@@ -45,7 +45,7 @@ type comparison struct {
 type pair struct{ seen, latest *diff.File }
 
 // Compare writes the patch to scratch and returns the review to pack, which reads the archives until then.
-func Compare(ctx context.Context, seen, latest *archive.Archive, scratch io.Writer) (review pack.Review, err error) {
+func Compare(ctx context.Context, seen, latest *archive.Archive, scratch io.Writer) (review pack.Spec, err error) {
 	c := &comparison{out: bufio.NewWriter(scratch), pairs: map[string]pair{}}
 	if c.seen, err = openWorkspace(seen); err != nil {
 		return review, err
@@ -62,10 +62,10 @@ func Compare(ctx context.Context, seen, latest *archive.Archive, scratch io.Writ
 	if err != nil {
 		return review, err
 	}
-	view := pack.View{Info: *info, Omitted: c.omitted, Contents: c, Attributes: c.attributes}
+	view := pack.ViewSpec{Info: *info, Omitted: c.omitted, Contents: c, Attributes: c.attributes}
 	view.Info.Name = archive.Since
 	manifest := archive.Manifest{Title: latest.Manifest.Title, Repository: latest.Manifest.Repository, Notes: c.notes()}
-	return pack.Review{Manifest: manifest, Views: []pack.View{view}}, c.out.Flush()
+	return pack.Spec{Manifest: manifest, Views: []pack.ViewSpec{view}}, c.out.Flush()
 }
 
 // match pairs files by where they came from, in the order of the latest turn and then of the seen one.
