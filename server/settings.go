@@ -9,7 +9,7 @@ import (
 	"github.com/quire-review/quire/views"
 )
 
-// setting reads a cookie of static/src/settings.js.
+// setting reads a cookie of static/src/dom/settings.js.
 func setting(c echo.Context, name string) string {
 	cookie, err := c.Cookie("quire_" + name)
 	if err != nil {

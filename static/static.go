@@ -3,7 +3,7 @@ package static
 
 import "embed"
 
-//go:generate go tool esbuild page=src/page.js offline=src/offline.js worker=src/worker.js colour=src/colourworker.js page=src/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
+//go:generate go tool esbuild page=src/entry/page.js offline=src/entry/offline.js worker=src/entry/engine-worker.js colour=src/entry/colour-worker.js page=src/entry/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
 
 //go:embed dist/*.js dist/*.css dist/engine.wasm.gz
 var dist embed.FS
@@ -11,7 +11,7 @@ var dist embed.FS
 //go:embed dist/colour.wasm.gz
 var colour []byte // apart from dist, whose files are copied when they are read
 
-//go:embed src/icon.svg
+//go:embed src/style/icon.svg
 var icon string
 
 // Icon returns the SVG icon of the site.

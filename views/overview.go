@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Overview is the page that sums up a view without scripts. static/src/patterns draws the same with them.
+// Overview is the page that sums up a view without scripts. static/src/overview draws the same with them.
 type Overview struct {
 	Title, Back, Here string
 	// Pending says why there is nothing to show, and Failed that waiting will not help.

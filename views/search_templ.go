@@ -15,7 +15,7 @@ import (
 	"slices"
 )
 
-// searchBox leads to SearchPage. With scripts, static/src/search.js takes its place.
+// searchBox leads to SearchPage. With scripts, static/src/search/search.js takes its place.
 func searchBox(form *SearchForm) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

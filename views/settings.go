@@ -6,7 +6,7 @@ import (
 	"github.com/a-h/templ"
 )
 
-// Settings are a reader's choices, which static/src/settings.js keeps. The zero value holds the defaults.
+// Settings are a reader's choices, which static/src/dom/settings.js keeps. The zero value holds the defaults.
 type Settings struct {
 	Theme       string // "light" or "dark"; anything else follows the system
 	NoWrap, Dim bool

@@ -1,5 +1,5 @@
 /** @import { Item } from "./comments/types.js" */
-/** @import { Surface } from "./types.js" */
+/** @import { Surface } from "./viewer/types.js" */
 import { Desk, placeOfItem } from "./comments/desk.js";
 import { offerLines } from "./comments/gutter.js";
 import { Inline } from "./comments/inline.js";
@@ -7,8 +7,8 @@ import { Panel } from "./comments/panel.js";
 import { button } from "./comments/parts.js";
 import { SendBar } from "./comments/sendbar.js";
 import { storeFor } from "./comments/stores.js";
-import { findAll, messageOf, onLink } from "./dom.js";
-import { keepInSight } from "./patterns/left.js";
+import { findAll, messageOf, onLink } from "./dom/elements.js";
+import { keepInSight } from "./overview/filter/switch.js";
 
 /** @param {string} hash */
 const commentIn = (hash) => /^#comment-([\w-]+)$/.exec(hash)?.[1];

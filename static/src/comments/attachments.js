@@ -1,5 +1,5 @@
 /** @import { Attachment, Writing } from "./types.js" */
-import { element, messageOf, visible } from "../dom.js";
+import { element, messageOf, visible } from "../dom/elements.js";
 import { button } from "./parts.js";
 
 const MAX_FILES = 10;

@@ -1,6 +1,6 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Writing } from "./types.js" */
-import { element, messageOf, visible } from "../dom.js";
+import { element, messageOf, visible } from "../dom/elements.js";
 import { Tray } from "./attachments.js";
 import { badges, button, carefulButton, randomID, setChildren, whereOf } from "./parts.js";
 import { Unreachable } from "./stores.js";

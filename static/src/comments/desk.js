@@ -1,6 +1,6 @@
-/** @import { Surface } from "../types.js" */
+/** @import { Surface } from "../viewer/types.js" */
 /** @import { CommentStore, Item, Thread, Writing } from "./types.js" */
-import { find, messageOf } from "../dom.js";
+import { find, messageOf } from "../dom/elements.js";
 import { Book } from "./book.js";
 import { Composer } from "./composer.js";
 import { randomID } from "./parts.js";

@@ -1,7 +1,7 @@
-/** @import { Chosen, Surface } from "../types.js" */
+/** @import { Chosen, Surface } from "../viewer/types.js" */
 /** @import { Desk } from "./desk.js" */
-import { find, findAll, messageOf } from "../dom.js";
-import { lineOf } from "../sheet.js";
+import { find, findAll, messageOf } from "../dom/elements.js";
+import { lineOf } from "../viewer/rows/row-window.js";
 import { subjectOfExpanded, subjectOfRows } from "./lines.js";
 import { button } from "./parts.js";
 

@@ -1,6 +1,6 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Item } from "./types.js" */
-import { element, numberAt, visible } from "../dom.js";
+import { element, numberAt, visible } from "../dom/elements.js";
 import { badges, gistOf, setChildren, whereOf } from "./parts.js";
 import { statesOf } from "./thread.js";
 

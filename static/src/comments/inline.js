@@ -1,8 +1,8 @@
-/** @import { Surface } from "../types.js" */
+/** @import { Surface } from "../viewer/types.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Item, ThreadPlace } from "./types.js" */
-import { count, element, find, findAll, numberAt, several } from "../dom.js";
-import { isFolded } from "../sheet.js";
+import { count, element, find, findAll, numberAt, several } from "../dom/elements.js";
+import { isFolded } from "../viewer/rows/row-window.js";
 import { placeOfItem } from "./desk.js";
 import { button, setChildren } from "./parts.js";
 

@@ -1,10 +1,10 @@
 // Turns rows into the subject of a comment.
 
-/** @import { Chosen, Surface } from "../types.js" */
+/** @import { Chosen, Surface } from "../viewer/types.js" */
 /** @import { Writing } from "./types.js" */
-import { restoreCharacters } from "../copy.js";
-import { count, element, find, findAll, numberAt } from "../dom.js";
-import { extentOf } from "../sheet.js";
+import { restoreCharacters } from "../viewer/rows/copy.js";
+import { count, element, find, findAll, numberAt } from "../dom/elements.js";
+import { extentOf } from "../viewer/rows/row-window.js";
 
 const MAX_ROWS = 5000;
 const READ_ROWS = 200;

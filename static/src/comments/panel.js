@@ -1,7 +1,7 @@
-/** @import { Surface } from "../types.js" */
+/** @import { Surface } from "../viewer/types.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Item, Thread } from "./types.js" */
-import { count, element, find } from "../dom.js";
+import { count, element, find } from "../dom/elements.js";
 import { Index } from "./index.js";
 import { button, setChildren } from "./parts.js";
 

@@ -1,7 +1,7 @@
 // Small pieces that threads, composers and the panel share.
 
 /** @import { Location, QuotedLine } from "./types.js" */
-import { element, visible } from "../dom.js";
+import { element, visible } from "../dom/elements.js";
 
 const GIST_CHARACTERS = 200;
 

@@ -1,5 +1,5 @@
 /** @import { Desk } from "./desk.js" */
-import { element, messageOf, several } from "../dom.js";
+import { element, messageOf, several } from "../dom/elements.js";
 import { isDraft } from "./book.js";
 import { button } from "./parts.js";
 

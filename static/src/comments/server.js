@@ -1,5 +1,5 @@
 /** @import { Attachment, StoreMaker } from "./types.js" */
-import { onNews, Stream } from "../stream.js";
+import { onNews, Stream } from "../viewer/live/event-stream.js";
 import { Unreachable } from "./stores.js";
 
 const API = "/api/v1";

@@ -1,4 +1,4 @@
-/** @import { Surface } from "../types.js" */
+/** @import { Surface } from "../viewer/types.js" */
 /** @import { StoreMaker } from "./types.js" */
 
 /** A failure that may pass by itself. */

@@ -1,7 +1,7 @@
 /** @import { Desk } from "./desk.js" */
 /** @import { Comment, Thread } from "./types.js" */
-import { element, several, visible } from "../dom.js";
-import { localizeTimes } from "../times.js";
+import { element, several, visible } from "../dom/elements.js";
+import { localizeTimes } from "../dom/times.js";
 import { drawAttachments } from "./attachments.js";
 import { badges, button, carefulButton, drawQuote, gistOf, setChildren, whereOf } from "./parts.js";
 

@@ -65,7 +65,7 @@
  *   thread, all are read again. What costs a connection should wait until the first read is over.
  * @property {HTMLElement[]} [controls] More for the send bar, such as a button that saves the comments to a file.
  *
- * @typedef {(surface: import("../types.js").Surface) => CommentStore | undefined} StoreMaker Given to keepCommentsIn in stores.js.
+ * @typedef {(surface: import("../viewer/types.js").Surface) => CommentStore | undefined} StoreMaker Given to keepCommentsIn in stores.js.
  */
 
 export {};

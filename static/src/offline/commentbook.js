@@ -1,9 +1,9 @@
 /** @import { NewComment, QuotedLine, ThreadPlace } from "../comments/types.js" */
-/** @import { Engine } from "../engine.js" */
-/** @import { Manifest } from "../types.js" */
+/** @import { Engine } from "../engine/engine.js" */
+/** @import { Manifest } from "../viewer/types.js" */
 /** @import { Resolution, Subject, Written } from "./commentfile.js" */
 /** @import { CarriedThread } from "./commentscarried.js" */
-import { messageOf } from "../dom.js";
+import { messageOf } from "../dom/elements.js";
 import { loadFile, saveFile } from "./commentfile.js";
 import { readCarried } from "./commentscarried.js";
 import { Shelf, storedName } from "./commentshelf.js";

@@ -1,5 +1,5 @@
 /** @import { Book } from "./commentbook.js" */
-import { count, element, messageOf, visible } from "../dom.js";
+import { count, element, messageOf, visible } from "../dom/elements.js";
 import { storeName } from "./commentshelf.js";
 
 /**

@@ -9,7 +9,7 @@
  *   revision: number, created_at: string}} Written
  * @typedef {{id: string, thread: string, resolved: boolean, revision: number}} Resolution
  */
-import { element } from "../dom.js";
+import { element } from "../dom/elements.js";
 
 const VERSION = 1;
 const MAX_BYTES = 32 << 20;

@@ -1,6 +1,6 @@
 /** @import { CommentStore } from "../comments/types.js" */
-/** @import { Engine } from "../engine.js" */
-/** @import { Manifest, Surface } from "../types.js" */
+/** @import { Engine } from "../engine/engine.js" */
+/** @import { Manifest, Surface } from "../viewer/types.js" */
 import { Book } from "./commentbook.js";
 import { drawControls } from "./commentcontrols.js";
 import { promptOf, threadsIn } from "./commentthreads.js";

@@ -1,9 +1,9 @@
 // Reads the comments that an archive carries. They may be a stranger's, so nothing of them is used as it comes.
 
 /** @import { Attachment, Comment, Thread, ThreadPlace } from "../comments/types.js" */
-/** @import { Engine } from "../engine.js" */
+/** @import { Engine } from "../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
-import { fromBase64 } from "../base64.js";
+import { fromBase64 } from "../engine/base64.js";
 import { moment, objects, placeFrom, quoteFrom, text, whole } from "./commentfile.js";
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 // Draws what surrounds the rows of a view that was not prerendered, from the blanks in views/offline.templ.
 
-/** @import { Manifest, View } from "../types.js" */
-import { count, element, find, findAll, visible } from "../dom.js";
+/** @import { Manifest, View } from "../viewer/types.js" */
+import { count, element, find, findAll, visible } from "../dom/elements.js";
 
 /** @param {string} id */
 const blank = (id) => document.importNode(/** @type {HTMLTemplateElement} */ (find(document, `template#${id}`)).content, true);

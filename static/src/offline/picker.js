@@ -1,7 +1,7 @@
-/** @import { Engine } from "../engine.js" */
-/** @import { Manifest, Progress } from "../types.js" */
-import { find, messageOf, visible } from "../dom.js";
-import { Stage } from "./stage.js";
+/** @import { Engine } from "../engine/engine.js" */
+/** @import { Manifest, Progress } from "../viewer/types.js" */
+import { find, messageOf, visible } from "../dom/elements.js";
+import { Stage } from "./view-switcher.js";
 
 /** The offline viewer's way in: opens each file that is picked or dropped, instead of the one before. */
 export class Picker {

@@ -1,5 +1,5 @@
 /** @import { Query } from "./hits.js" */
-import { element } from "../dom.js";
+import { element } from "../dom/elements.js";
 
 /**
  * @param {string} label

@@ -1,5 +1,5 @@
-/** @import { Review } from "../review.js" */
-/** @import { Fields } from "../types.js" */
+/** @import { Review } from "../viewer/review.js" */
+/** @import { Fields } from "../viewer/types.js" */
 
 /**
  * @typedef {{text: string, regexp: boolean, ignore_case: boolean, added: boolean, deleted: boolean}} Query

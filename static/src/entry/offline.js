@@ -1,0 +1,54 @@
+// The script of a self-contained HTML file. It runs before the parser has reached the engine and the archive.
+
+import { handleAppearance } from "../viewer/controls/appearance.js";
+import { keepCommentsIn } from "../comments/stores.js";
+import { dismissMenus } from "../viewer/live/turn-controls.js";
+import { find, messageOf } from "../dom/elements.js";
+import { Engine } from "../engine/engine.js";
+import { offlineComments } from "../offline/comments.js";
+import { embeddedArchive, embeddedText } from "../offline/embedded.js";
+import { Picker } from "../offline/picker.js";
+import { Stage } from "../offline/view-switcher.js";
+
+const { dataset: state } = document.documentElement;
+state.parsed = "false";
+document.addEventListener("DOMContentLoaded", () => (state.parsed = "true"));
+handleAppearance();
+dismissMenus();
+keepCommentsIn(offlineComments);
+
+/** A page from file:// may start only a classic worker, and only from a blob. */
+async function startEngine() {
+  const script = new Blob([await embeddedText("worker")], { type: "text/javascript" });
+  const engine = new Engine(URL.createObjectURL(script), { module: { packed: await embeddedText("engine") } });
+  await engine.call("start");
+  return engine;
+}
+
+/** @param {HTMLElement} root */
+async function showExport(root) {
+  const engine = await startEngine().catch((error) => {
+    const alert = root.querySelector("[data-alert]");
+    alert?.replaceChildren(`Only the first page can be shown: ${messageOf(error)}`);
+    alert?.removeAttribute("hidden");
+    throw error;
+  });
+  await engine.open(embeddedArchive(Number(root.dataset.size)));
+  await new Stage(engine, root).adopt();
+}
+
+/** @param {HTMLElement} root */
+async function showPicker(root) {
+  const engine = startEngine();
+  const picker = new Picker(root, engine);
+  await engine.catch((error) => {
+    picker.refuse(`This viewer cannot start: ${messageOf(error)}`);
+    throw error;
+  });
+}
+
+const root = find(document, "[data-viewer], [data-picker]");
+(root.matches("[data-viewer]") ? showExport(root) : showPicker(root)).then(
+  () => (state.engine = "ready"),
+  () => (state.engine = "failed"),
+);

@@ -1,0 +1,41 @@
+// The script of a served page, whose archive is read by Range requests.
+
+import { handleAppearance } from "../viewer/controls/appearance.js";
+import { serverStore } from "../comments/server.js";
+import { keepCommentsIn } from "../comments/stores.js";
+import { dismissMenus, handleSeenForms, seeOpenTurn } from "../viewer/live/turn-controls.js";
+import { Engine } from "../engine/engine.js";
+import { Live } from "../viewer/live/live-page.js";
+import { localizeTimes } from "../dom/times.js";
+import { mountViewer } from "../viewer/viewer.js";
+
+const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
+const root = document.querySelector("[data-viewer]");
+
+handleAppearance();
+dismissMenus();
+// Loading date formats and starting the worker would delay the prerendered rows. A hidden tab has no paint to wait for.
+if (root && !document.hidden) requestAnimationFrame(() => setTimeout(start));
+else start();
+
+function start() {
+  if (root instanceof HTMLElement) startViewer(root);
+  localizeTimes(document);
+  const shell = document.querySelector("[data-events]");
+  const live = shell instanceof HTMLElement ? new Live(shell) : undefined;
+  const refresh = () => void live?.refresh();
+  handleSeenForms(refresh);
+  seeOpenTurn(refresh);
+}
+
+/** @param {HTMLElement} viewer */
+function startViewer(viewer) {
+  const { archive = "", size } = viewer.dataset;
+  const engine = new Engine(worker, { module: { url: module } });
+  engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {}); // the viewer's first call fails alike
+  keepCommentsIn(serverStore);
+  mountViewer(viewer, engine).then(
+    () => (document.documentElement.dataset.engine = "ready"),
+    () => (document.documentElement.dataset.engine = "failed"),
+  );
+}

@@ -1,0 +1,87 @@
+/** @import { Engine } from "../engine/engine.js" */
+/** @import { Manifest } from "../viewer/types.js" */
+import { fragmentQuery } from "../viewer/permalinks.js";
+import { mountViewer } from "../viewer/viewer.js";
+import { drawFrame, enableLinks, updateFrame } from "./frame.js";
+
+/** Shows the view that the fragment names, of the review that the engine has open. */
+export class Stage {
+  #engine;
+  #firstView;
+  /** @type {Manifest | undefined} */
+  #manifest;
+  /** @type {HTMLElement | undefined} */
+  #root;
+  /** @type {Awaited<ReturnType<typeof mountViewer>>} */
+  #viewer;
+  #mounted = new AbortController();
+
+  /**
+   * @param {Engine} engine
+   * @param {HTMLElement} [prerendered]
+   */
+  constructor(engine, prerendered) {
+    this.#engine = engine;
+    this.#root = prerendered;
+    this.#firstView = prerendered?.dataset.view;
+    // This listener comes before any viewer's, so one that is taken down here never hears of the new address.
+    window.addEventListener("popstate", () => {
+      const manifest = this.#manifest;
+      if (manifest && this.#viewIn(manifest).name !== this.#root?.dataset.view) this.show(manifest).catch(() => {}); // the viewer says why
+    });
+  }
+
+  /** Brings the prerendered page to life, unless the address names another place. */
+  async adopt() {
+    const root = this.#root;
+    if (!root) return;
+    /** @type {Manifest | undefined} */
+    const manifest = await this.#engine.call("review").catch(() => undefined); // mountViewer then says why
+    const query = fragmentQuery();
+    const elsewhere = ["path", "file", "offset"].some((name) => query.has(name));
+    if (manifest && (elsewhere || this.#viewIn(manifest).name !== root.dataset.view)) return this.show(manifest);
+    this.#manifest = manifest;
+    if (manifest) enableLinks(root);
+    this.#viewer = await mountViewer(root, this.#engine, this.#mounted.signal);
+  }
+
+  /** @param {Manifest} manifest */
+  async show(manifest) {
+    const prose = document.querySelector("[data-viewer] .remarks .prose"); // an export holds its summary as Markdown
+    this.clear();
+    const { signal } = this.#mounted;
+    const root = drawFrame(manifest, this.#viewIn(manifest), prose);
+    [this.#manifest, this.#root] = [manifest, root];
+    root.toggleAttribute("data-indexing", Boolean(manifest.growing));
+    document.body.insertBefore(root, document.getElementById("blank-viewer"));
+    this.#viewer = await mountViewer(root, this.#engine, signal);
+    /** @type {HTMLElement | null} */ (root.querySelector("[data-scroller]"))?.focus();
+  }
+
+  /**
+   * @param {Manifest} manifest
+   * @param {string} [failure] why indexing stopped early
+   */
+  async grow(manifest, failure) {
+    const root = this.#root;
+    if (!root) return;
+    this.#manifest = manifest;
+    updateFrame(root, manifest, this.#viewIn(manifest), failure);
+    await this.#viewer?.grow(manifest);
+    root.toggleAttribute("data-indexing", Boolean(manifest.growing));
+  }
+
+  clear() {
+    this.#mounted.abort();
+    this.#mounted = new AbortController();
+    this.#root?.remove();
+    this.#manifest = this.#root = this.#viewer = undefined;
+  }
+
+  /** @param {Manifest} manifest */
+  #viewIn({ views }) {
+    if (!views?.length) throw new Error("the review has no views");
+    const wanted = fragmentQuery().get("view") ?? this.#firstView;
+    return views.find(({ name }) => name === wanted) ?? views[0];
+  }
+}

@@ -1,0 +1,183 @@
+/** @import { Surface } from "../viewer/types.js" */
+/** @import { Analysis, Overview as Totals, Pattern } from "./analysis.js" */
+/** @import { Ticks } from "./viewed-rules.js" */
+import { count, element, find, findAll, messageOf, numberAt, onLink, several, visible } from "../dom/elements.js";
+import { addressQuery } from "../viewer/permalinks.js";
+import { drawFinding, drawHint, drawMove, folderPages } from "./cards.js";
+import { actionButton, drawBar, failureNote, Pages, SHARES, statusWords, sumOf } from "./parts.js";
+import { RuleCards } from "./rule-cards.js";
+
+const PAGE_CARDS = 10;
+const PAGE_LINES = 20;
+const DOUBLE_CLICK_MS = 500;
+
+/** Lies over the rows while the address has `overview`: 1, or pattern-N. */
+export class Overview {
+  #surface;
+  #analysis;
+  #ticks;
+  #status = element("p", { class: "note", role: "status" });
+  #body = element("div", { class: "overview-body", tabindex: 0, role: "region", "aria-label": "Overview" });
+  #root = element("div", { class: "overview", "data-overview": "", hidden: "" });
+  /** @type {Promise<Pages<Pattern> | undefined> | undefined} */
+  #filled;
+  #scrolled = 0;
+
+  /**
+   * @param {Surface} surface
+   * @param {Analysis} analysis
+   * @param {Ticks} ticks
+   */
+  constructor(surface, analysis, ticks) {
+    this.#surface = surface;
+    this.#analysis = analysis;
+    this.#ticks = ticks;
+    const { root, tools, signal } = surface;
+    const readLeft = actionButton("Read what is left", () => {
+      this.#close();
+      tools.querySelector("[data-only-left]:not(:checked)")?.dispatchEvent(new MouseEvent("click"));
+    });
+    this.#root.append(element("header", { class: "overview-bar" }, element("h2", {}, "Overview"), readLeft, actionButton("Back to the changes", () => this.#close())), this.#body);
+    find(root, ".reader").append(this.#root);
+    analysis.watch((status) => (this.#status.textContent = statusWords(status)));
+    find(tools, "[data-open-overview]").setAttribute("href", `${surface.review.link}&overview=1`);
+    onLink(tools, "[data-open-overview]", () => this.open());
+    onLink(root, "[data-to-file]", (link) => this.#go(numberAt(link, "to-file"), link.dataset.toRow));
+    onLink(this.#body, "[data-kind] > a", (link) => this.#go(numberAt(link, "file"), String(numberAt(link, "row"))));
+    this.#root.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.#close();
+      if (event.key !== "o" && event.key !== "?") event.stopPropagation(); // the other keys are for rows, which are out of sight
+    });
+    surface.key("o", "Overview", () => (this.#root.hidden ? this.open() : this.#close()));
+    surface.on("went", () => this.#setShown(false));
+    window.addEventListener("popstate", () => this.#follow(false), { signal });
+    this.#follow(true);
+  }
+
+  /** @param {number} [pattern] */
+  open(pattern) {
+    this.#surface.visit(`&overview=${pattern === undefined ? 1 : `pattern-${pattern}`}`);
+    this.#follow(true);
+  }
+
+  #close() {
+    // The second half of a double click would land on the tool that lies under the button.
+    const { tools, signal } = this.#surface;
+    const options = { capture: true, signal: AbortSignal.any([signal, AbortSignal.timeout(DOUBLE_CLICK_MS)]) };
+    tools.addEventListener("click", (event) => {
+      if (event.detail < 2) return;
+      event.preventDefault();
+      event.stopPropagation();
+    }, options);
+    this.#surface.visit("");
+    this.#setShown(false);
+  }
+
+  /**
+   * @param {number} file
+   * @param {string} [row] empty for the file as a whole
+   */
+  #go(file, row) {
+    void this.#surface.goTo({ file, offset: Number(row) }, { mark: Boolean(row), visit: true });
+  }
+
+  /** @param {boolean} seek whether to go to the pattern that is named, and not to where the reader was */
+  #follow(seek) {
+    const wanted = addressQuery(this.#surface.review).get("overview");
+    this.#setShown(Boolean(wanted));
+    if (wanted) void this.#load(seek || !this.#filled ? /^pattern-(\d+)$/.exec(wanted)?.[1] : undefined);
+  }
+
+  /** @param {boolean} shown */
+  #setShown(shown) {
+    if (this.#root.hidden !== shown) return;
+    if (!shown) this.#scrolled = this.#body.scrollTop;
+    this.#root.hidden = !shown;
+    if (shown) this.#body.scrollTop = this.#scrolled;
+    (shown ? this.#body : find(this.#surface.root, "[data-scroller]")).focus({ preventScroll: true });
+  }
+
+  /** @param {string} [pattern] */
+  async #load(pattern) {
+    const patterns = await (this.#filled ??= this.#fill());
+    if (!patterns) this.#filled = undefined;
+    if (!patterns || !pattern) return;
+    const card = () => findAll(this.#body, `[data-pattern="${pattern}"]`).at(0);
+    if (!card() && Number(pattern) < (await this.#analysis.overview()).patterns) await patterns.show(Number(pattern));
+    card()?.querySelector("details")?.setAttribute("open", "");
+    card()?.scrollIntoView();
+    card()?.focus({ preventScroll: true });
+  }
+
+  async #fill() {
+    const analysis = this.#analysis;
+    const retry = () => void this.#load();
+    this.#body.replaceChildren(this.#status);
+    this.#root.dataset.overview = "working";
+    try {
+      const totals = await analysis.overview();
+      const unread = await this.#ticks.load().catch((error) => `Your ticks could not be read: ${messageOf(error)}.`);
+      const { review } = this.#surface;
+      const rules = new RuleCards(review, analysis, this.#ticks);
+      const findings = new Pages("edits", PAGE_CARDS, (from, limit) => analysis.findings(from, limit), (each) => drawFinding(review, each));
+      const hints = new Pages("hints", PAGE_CARDS, (from, limit) => analysis.hints(from, limit), (each) => drawHint(review, each));
+      const patterns = new Pages("rules", PAGE_LINES, (from, limit) => analysis.patterns(from, limit), (each) => rules.draw(each));
+      const moves = new Pages("moves", PAGE_CARDS, (from, limit) => analysis.moves(from, limit), (each) => drawMove(review, each));
+      const folders = await analysis.folders(0, 0, 1);
+      const sections = await Promise.all([
+        section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
+        section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
+        section("patterns", "Rules", totals.patterns, "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
+        section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.", moves),
+        section("folders", "Where the change lies", folders.total, "Each folder leads to its first file.", folderPages(review, analysis, 0, sumOf(totals.lines))),
+      ]);
+      const warnings = unread ? [...totals.limits, unread] : totals.limits;
+      this.#body.replaceChildren(drawTotals(totals, warnings), ...sections.flat());
+      this.#root.dataset.overview = "ready";
+      return patterns;
+    } catch (error) {
+      const failed = analysis.status.state === "failed";
+      this.#body.replaceChildren(failed ? element("p", { class: "note failure", role: "alert" }, statusWords(analysis.status), actionButton("Try again", retry)) : failureNote(error, retry));
+      this.#root.dataset.overview = "failed";
+      return undefined;
+    }
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} title
+ * @param {number} total
+ * @param {string} about
+ * @param {{root: Element, show: () => Promise<void>}} pages
+ */
+async function section(name, title, total, about, pages) {
+  if (total === 0) return [];
+  await pages.show();
+  const heading = element("h2", {}, title, " ", element("span", {}, count(total)));
+  return [element("section", { "data-part": name }, element("header", {}, heading, element("p", { class: "about" }, about)), pages.root)];
+}
+
+/**
+ * @param {Totals} totals
+ * @param {string[]} warnings
+ */
+function drawTotals({ summary, lines, left, files, files_left, unparsed }, warnings) {
+  const whole = sumOf(lines);
+  const shares = SHARES.filter(([name]) => lines[name] > 0);
+  const legend = shares.map(([name, label]) => element("li", { "data-share": name }, `${label} `, element("b", {}, count(lines[name]))));
+  const rest = ` left to read, in ${count(files_left)} of ${several(files, "file")}. The change has ${several(whole, "line")}.`;
+  const totals = element(
+    "section", { "data-part": "totals" },
+    element("h2", {}, ...visible(summary)),
+    element("p", { "data-left": "" }, element("b", {}, several(left, "line")), rest),
+    drawBar(lines, whole),
+    element("ul", { class: "legend" }, ...legend),
+  );
+  if (unparsed.length > 0) {
+    const reasons = unparsed.map((each) => `${several(each.files, "file")} (${each.reason})`);
+    totals.append(element("p", { class: "about", "data-unparsed": "" }, `Judged without a syntax tree, so less may fold: ${reasons.join(", ")}.`));
+  }
+  totals.append(...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))));
+  return totals;
+}

@@ -1,0 +1,331 @@
+/** @import { Review } from "../review.js" */
+/** @import { Block, Extent, Place } from "../types.js" */
+import { find } from "../../dom/elements.js";
+import { Scale } from "./geometry.js";
+import { extentOf, headingHeight, isFolded, lineOf, placeOf, Sheet } from "../rows/row-window.js";
+import { Track } from "./track.js";
+
+const LOAD_PIXELS = 1200; // rows are read this far beyond the viewport
+const KEEP_PIXELS = 3000; // and dropped beyond this
+const JUMP_PIXELS = 3000; // a longer step off the sheet is a jump
+const CHASE_PIXELS = 15_000; // as is leaving it this far behind in short steps
+const IDLE_MS = 200;
+
+/**
+ * @typedef {Place | "end" | {fraction: number}} Target
+ *
+ * @typedef {object} Listener
+ * @property {(file: Extent, offset: number) => void} moved The reader has scrolled to this unified row.
+ * @property {() => void} drawn Rows have entered the DOM.
+ * @property {(error: unknown) => void} failed Reading has stopped until the next jump or retry.
+ */
+
+/** Scrolls all files of a review as one document, with only the rows near the viewport in the DOM. */
+export class Scroller {
+  #viewport;
+  #review;
+  #listener;
+  #scale;
+  #track;
+  /** @type {Target | undefined} where to go next */
+  #target;
+  /** @type {{element: Element, offset: number} | undefined} holds the reader's row still when heights change */
+  #anchor;
+  /** @type {Set<number>} files that may have been folded or unfolded */
+  #refolds = new Set();
+  #reading = false;
+  #lastRead = Promise.resolve();
+  #stopped = false;
+  #moved = false;
+  #idleTimer = 0;
+  /** Whether the reader asked for the end before indexing had reached it. */
+  #awaitsEnd = false;
+  /** Whether the reader went to the end and has done nothing since, so that it stays in sight while blocks fill. */
+  #atEnd = false;
+
+  /**
+   * @param {HTMLElement} viewport holds the rows to start from
+   * @param {Review} review
+   * @param {Listener} listener
+   * @param {AbortSignal} signal
+   */
+  constructor(viewport, review, listener, signal) {
+    this.#viewport = viewport;
+    this.#review = review;
+    this.#listener = listener;
+    this.#scale = new Scale(review);
+    this.sheet = new Sheet(find(viewport, ".window"));
+    this.#track = new Track(viewport, this.sheet, this.#scale);
+    const { before, after } = this.#track.room();
+    this.sheet.adopt(before + after > 0 ? viewport.getBoundingClientRect().bottom + LOAD_PIXELS : Infinity);
+    this.#track.align();
+    viewport.addEventListener("scroll", () => this.#update(), { passive: true });
+    for (const input of ["pointerdown", "keydown"]) viewport.addEventListener(input, () => (this.#atEnd = false));
+    const resizes = new ResizeObserver(() => this.#resized());
+    resizes.observe(viewport);
+    resizes.observe(this.sheet.root);
+    signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      clearTimeout(this.#idleTimer);
+      this.#stopped = true;
+    });
+  }
+
+  /** Takes in the rows that indexing has added, while those on screen hold still. */
+  grow() {
+    this.#noticeScroll();
+    if (this.#awaitsEnd && !this.#review.growing) this.goTo("end");
+    else if (!this.#idleTimer) this.#rest();
+  }
+
+  /**
+   * The listener hears where "start" and "end" led. It is not told of a place that the caller already knows.
+   * @param {Place | "start" | "end"} target
+   */
+  goTo(target) {
+    this.#track.takeScroll();
+    this.#moved = typeof target === "string";
+    this.#jump(target === "start" ? { file: 0, offset: 0 } : target);
+    this.#update();
+    return this.#lastRead;
+  }
+
+  /**
+   * Draws files again if they are no longer folded as they should be.
+   * @param {number[]} files
+   */
+  refold(files) {
+    for (const file of files) this.#refolds.add(file);
+    this.#update();
+    return this.#lastRead;
+  }
+
+  /**
+   * Runs a change to the height of blocks, while the row on screen holds still. Changes that come without this call
+   * are made up for before the next paint.
+   * @param {() => void} change
+   */
+  hold(change) {
+    this.#catchUp();
+    this.#remember();
+    change();
+    this.#restore();
+  }
+
+  /** Reads the rows on screen again, or those that a failed jump was meant to show. */
+  retry() {
+    const { above, below } = this.#track.margins();
+    const offSheet = Math.min(above, below) < -this.#viewport.clientHeight;
+    this.#jump(this.#target ?? (offSheet ? this.#scrollbarTarget() : placeOf(this.#topRow())));
+    this.#update();
+  }
+
+  /** @param {Target} target */
+  #jump(target) {
+    this.#target = target;
+    this.#atEnd = false;
+    this.#awaitsEnd = target === "end" && this.#review.growing;
+    this.#stopped = false;
+  }
+
+  #topRow() {
+    return this.sheet.anchorAt(this.#viewport.getBoundingClientRect().top);
+  }
+
+  /** Runs before every change, as events come late: the reader may have scrolled, or an image above may have loaded. */
+  #catchUp() {
+    this.#noticeScroll();
+    if (Math.abs(this.#shift()) >= 1) this.#restore();
+  }
+
+  /** Decides whether the reader's scrolling was a jump. */
+  #noticeScroll() {
+    const step = this.#track.takeScroll();
+    if (step === 0) return;
+    if (step < 0) this.#awaitsEnd = this.#atEnd = false;
+    this.#moved = true;
+    this.#restLater();
+
+    const target = this.#scrollbarTarget();
+    const { above, below } = this.#track.margins();
+    const gap = -Math.min(above, below);
+    const { before, after } = this.#track.room();
+    const leapt = gap > CHASE_PIXELS || (gap > 0 && Math.abs(step) > JUMP_PIXELS);
+    const hitEnd = target === "end" ? after > 0 : "file" in target && before > 0;
+    if (leapt || hitEnd) this.#jump(target);
+    else if (gap <= 0 && this.#stopped) this.#target = undefined;
+  }
+
+  /** @returns {Target} */
+  #scrollbarTarget() {
+    const { scrollTop, scrollHeight, clientHeight } = this.#viewport;
+    if (scrollTop <= 0) return { file: 0, offset: 0 };
+    return scrollTop >= scrollHeight - clientHeight - 1 ? "end" : { fraction: scrollTop / scrollHeight };
+  }
+
+  #restLater() {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = window.setTimeout(() => this.#rest(), IDLE_MS);
+  }
+
+  #rest() {
+    this.#idleTimer = 0;
+    this.#noticeScroll();
+    if (this.#reading) this.#restLater();
+    else if (!this.#stopped && !this.#target) this.#track.align();
+    this.#update();
+  }
+
+  #resized() {
+    this.#noticeScroll();
+    this.#restore();
+    this.#remember();
+    this.#update();
+  }
+
+  /** How far the reader's row has moved down the sheet since it was remembered. */
+  #shift() {
+    const anchor = this.#anchor;
+    return anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
+  }
+
+  #restore() {
+    const [anchor, shift] = [this.#anchor, this.#shift()];
+    const { above, below } = this.#track.margins();
+    if (!this.#target) this.#track.show(above + (this.#atEnd ? below : shift));
+    if (anchor) anchor.offset += shift;
+  }
+
+  /** While the start of a file is in sight, that holds still, and what grows below its heading pushes its rows down. */
+  #remember() {
+    const row = this.#topRow();
+    const section = row.closest(".file") ?? row;
+    const element = section.getBoundingClientRect().top >= this.#viewport.getBoundingClientRect().top - 1 ? section : row;
+    this.#anchor = { element, offset: this.#track.offsetInSheet(element) };
+    return row;
+  }
+
+  #update() {
+    this.#noticeScroll();
+    if (this.#reading || this.#stopped) return;
+    this.#reading = true;
+    this.#lastRead = this.#read();
+  }
+
+  /** Reads until the sheet covers the viewport. One read runs at a time, so blocks always join up. */
+  async #read() {
+    try {
+      for (let work = this.#nextWork(); work; work = this.#nextWork()) {
+        this.#viewport.ariaBusy = "true";
+        await work;
+        if (this.#stopped) return; // taken down meanwhile
+        this.hold(() => this.#listener.drawn());
+        this.#report();
+      }
+      this.#report();
+    } catch (error) {
+      this.#stopped = true;
+      this.#listener.failed(error);
+    }
+    this.#viewport.ariaBusy = "false";
+    this.#reading = false;
+  }
+
+  #report() {
+    const row = this.#remember();
+    if (!this.#moved || this.#target) return;
+    this.#moved = false;
+    this.#listener.moved(extentOf(row), lineOf(row).offset);
+  }
+
+  #nextWork() {
+    this.#catchUp();
+    if (this.#target) return this.#land(this.#target);
+    const [refolded] = this.#refolds;
+    if (this.#refolds.delete(refolded)) return this.#refold(refolded);
+    const { above, below } = this.#track.margins();
+    const { before, after } = this.#track.room();
+    const wantsAbove = before > 0 && above < LOAD_PIXELS;
+    if (after > 0 && below < LOAD_PIXELS && !(wantsAbove && above < 0)) return this.#extendDown();
+    return wantsAbove ? this.#extendUp() : undefined;
+  }
+
+  /** @param {number} file */
+  async #refold(file) {
+    const review = this.#review;
+    const section = this.sheet.section(file);
+    if (!section || section.matches(".passed") || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))) return;
+    const block = await review.blockAt({ file, offset: 0 });
+    this.#catchUp();
+    if (this.#target) return;
+    const top = this.#topRow();
+    const within = section.contains(top);
+    const anchor = within ? section : top;
+    const distance = this.#track.margins().above - this.#track.offsetInSheet(anchor);
+    this.#moved ||= within && distance > 0;
+    this.sheet.restart(block, placeOf(top).file);
+    this.#track.align(this.#track.offsetInSheet(anchor) + (within ? Math.min(distance, 0) : distance));
+    this.#remember();
+  }
+
+  async #extendDown() {
+    const { file, offset } = this.sheet.end();
+    const blocks = await this.#review.blocksAfter(file, offset);
+    this.#holdStill(() => this.sheet.append(blocks));
+  }
+
+  async #extendUp() {
+    const { file, offset } = this.sheet.start();
+    const blocks = await this.#review.blocksBefore({ file: file.index, offset });
+    this.#holdStill(() => this.sheet.prepend(blocks));
+  }
+
+  /**
+   * Adds blocks and drops far ones, while the rows on screen stay where they are.
+   * @param {() => void} add
+   */
+  #holdStill(add) {
+    this.#catchUp();
+    if (this.#target) return;
+    const { top, bottom } = this.#viewport.getBoundingClientRect();
+    const anchor = this.#topRow();
+    const distance = this.#track.margins().above - this.#track.offsetInSheet(anchor);
+    const keep = KEEP_PIXELS + Math.abs(distance);
+    this.sheet.trim(top - keep, bottom + keep, anchor);
+    add();
+    this.#track.show(this.#track.offsetInSheet(anchor) + distance);
+    this.#remember();
+  }
+
+  /** @param {Target} target */
+  async #land(target) {
+    const { growing } = this.#review;
+    const blocks = await this.#blocksAt(target);
+    this.#noticeScroll();
+    if (target === "end" && growing !== this.#review.growing) return; // the true end is known only now
+    const dragged = target !== "end" && "fraction" in target;
+    // While the thumb is dragged, rows that come a moment late are better than none.
+    if (this.#target !== target && !dragged) return;
+    if (this.#target === target) this.#target = undefined;
+    this.sheet.replace(blocks);
+    if (target === "end") {
+      this.#atEnd = !growing;
+      this.#track.align(this.sheet.root.offsetHeight - this.#viewport.clientHeight);
+      return;
+    }
+    const [first] = this.sheet.blocks();
+    const above = blocks[0].offset > 0 ? this.#track.offsetInSheet(first) - headingHeight(this.sheet.root) : 0;
+    if (dragged) this.#track.show(above);
+    else this.#track.align(above);
+  }
+
+  /**
+   * @param {Target} target
+   * @returns {Promise<Block[]>}
+   */
+  async #blocksAt(target) {
+    const review = this.#review;
+    if (target === "end") return review.blocksBefore({ file: review.totals.files - 1, offset: Infinity });
+    return review.blocksFrom("file" in target ? target : await review.locate(this.#scale.positionAt(target.fraction)));
+  }
+}
