@@ -5,19 +5,20 @@ package server
 import (
 	"cmp"
 	"errors"
-	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
-	"golang.org/x/sync/singleflight"
 
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
-	"github.com/quire-review/quire/views"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/assets"
+	"github.com/quire-review/quire/server/internal/monitor"
+	"github.com/quire-review/quire/server/internal/pages"
+	"github.com/quire-review/quire/server/internal/rest"
+	"github.com/quire-review/quire/server/internal/web"
 )
 
 // DefaultMaxBodyBytes limits every request body that is not a review.
@@ -41,90 +42,58 @@ type Config struct {
 	Stopping <-chan struct{}
 }
 
-type server struct {
-	hub      *hub.Hub
-	store    *store.Store
-	log      *slog.Logger
-	guard    *guard
-	assets   views.Assets
-	colours  colourist
-	origin   string // of links
-	maxBody  int64
-	stopping <-chan struct{}
-
-	metrics       *metrics
-	publicMetrics bool
-	pings         singleflight.Group
-}
-
-// anyone is the role of a route that needs no sign-in.
-const anyone model.Role = ""
-
-// A route names the least role that may use it. Its handler still checks the room.
-type route struct {
-	method, path string
-	role         model.Role
-	handle       echo.HandlerFunc
-	traits       traits
-}
-
-type traits uint8
-
-const (
-	plain traits = 0
-	// document marks a page: it takes the key of a link, and is compressed.
-	document traits = 1 << iota
-	// compressed marks a reply that is worth compressing. Ranges and streams must not be.
-	compressed
-	// bulky marks a handler that limits its request body itself.
-	bulky
-)
-
-func (s *server) routes() []route {
-	return slices.Concat(s.reviewRoutes(), s.searchRoutes(), s.patternRoutes(), s.markRoutes(), s.importRoutes(), s.commentRoutes(), s.feedbackRoutes(), s.promptRoutes(), s.attachmentRoutes(),
-		s.publishRoutes(), s.roomRoutes(), s.compositeRoutes(), s.tokenRoutes(), s.letagentsRoutes(), s.mcpRoutes(), s.pageRoutes(), s.commentPageRoutes(), s.monitoringRoutes())
-}
-
 // New returns the handler of all routes.
 func New(config Config) (http.Handler, error) {
 	if config.Hub == nil {
 		return nil, errors.New("a server needs a hub")
 	}
-	guard, err := newGuard(config)
+	guard, err := access.NewGuard(access.Config{
+		Hub: config.Hub, Key: config.Key, Origin: config.Origin, PublicURL: config.PublicURL, RateLimit: config.RateLimit,
+	})
 	if err != nil {
 		return nil, err
 	}
-	s := &server{
-		hub: config.Hub, store: config.Hub.Store, log: config.Hub.Log, guard: guard, stopping: config.Stopping,
-		origin: strings.TrimSuffix(cmp.Or(config.PublicURL, config.Origin), "/"), maxBody: cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes),
-		metrics: newMetrics(), publicMetrics: config.PublicMetrics,
-	}
+	origin := strings.TrimSuffix(cmp.Or(config.PublicURL, config.Origin), "/")
+	maxBody := cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes)
+	watcher := monitor.New(config.Hub)
+	assetRoutes, assetURLs := assets.Routes()
+	routes := slices.Concat(
+		rest.Routes(rest.Config{
+			Hub: config.Hub, Guard: guard, Origin: origin, MaxBody: maxBody,
+			Stopping: config.Stopping, Streams: watcher.Streams(),
+		}),
+		pages.Routes(pages.Config{Hub: config.Hub, Guard: guard, Assets: assetURLs, MaxBody: maxBody}),
+		watcher.Routes(config.PublicMetrics),
+		assetRoutes,
+	)
+
 	e := echo.New()
-	e.JSONSerializer = sonicSerializer{}
-	e.HTTPErrorHandler = s.handleError
-	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: describePanic}), secureHeaders, guard.checkSite)
-	for _, r := range append(s.routes(), s.assetRoutes()...) {
-		methods := []string{r.method}
-		if r.method == http.MethodGet {
+	e.JSONSerializer = rest.JSONSerializer{}
+	e.HTTPErrorHandler = errorHandler{log: config.Hub.Log, assets: assetURLs}.handle
+	recoverPanics := middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: describePanic})
+	e.Use(watcher.Observe, recoverPanics, access.SecureHeaders, guard.CheckSite)
+	for _, route := range routes {
+		methods := []string{route.Method}
+		if route.Method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
-		e.Match(methods, r.path, r.handle, s.middlewareOf(r)...)
+		e.Match(methods, route.Path, route.Handle, middlewareOf(route, guard, maxBody)...)
 	}
 	return e, nil
 }
 
-func (s *server) middlewareOf(r route) (chain []echo.MiddlewareFunc) {
-	if r.traits&document != 0 {
-		chain = append(chain, s.guard.signIn)
+func middlewareOf(route web.Route, guard *access.Guard, maxBody int64) (chain []echo.MiddlewareFunc) {
+	if route.Trait == web.Document {
+		chain = append(chain, guard.SignIn)
 	}
-	if r.role != anyone {
-		chain = append(chain, s.guard.require(r.role))
+	if route.Role != web.Anyone {
+		chain = append(chain, guard.Require(route.Role))
 	}
-	if r.traits&bulky == 0 && r.method != http.MethodGet {
-		chain = append(chain, s.limitSmallBody)
+	if route.Trait != web.Bulky && route.Method != http.MethodGet {
+		chain = append(chain, web.LimitSmallBody(maxBody))
 	}
-	if r.traits&(document|compressed) != 0 {
-		chain = append(chain, compress)
+	if route.Trait == web.Document || route.Trait == web.Compressed {
+		chain = append(chain, web.Compress)
 	}
 	return chain
 }

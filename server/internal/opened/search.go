@@ -1,0 +1,68 @@
+package opened
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/search"
+)
+
+const (
+	matchesPerReply    = 100
+	maxMatchesPerReply = 1000
+	// searchTime ends a reply early, with a cursor, so that no query holds a request for long.
+	searchTime = 5 * time.Second
+)
+
+type SearchReply struct {
+	Matches    []driver.Match `json:"matches"`
+	NextCursor *string        `json:"next_cursor"`
+}
+
+// A SearchRequest is a query, and the part of its matches that is wanted.
+type SearchRequest struct {
+	search.Query
+	from  search.Cursor
+	limit int64
+}
+
+func SearchRequestOf(query url.Values) (r SearchRequest, err error) {
+	r.Text = query.Get("q")
+	for name, on := range map[string]*bool{"regexp": &r.Regexp, "ignore_case": &r.IgnoreCase, "added": &r.Added, "deleted": &r.Deleted} {
+		if *on, err = web.Flag(query, name); err != nil {
+			return r, err
+		}
+	}
+	if cursor := query.Get("cursor"); cursor != "" {
+		_, err := fmt.Sscanf(cursor, "%d.%d", &r.from.Row, &r.from.Units)
+		if err != nil || cursor != cursorText(r.from) || min(r.from.Row, r.from.Units) < 0 || max(r.from.Row, r.from.Units) > web.MaxOffset {
+			return r, model.BadRequest("cursor must be the next_cursor of an earlier reply")
+		}
+	}
+	r.limit, err = web.Number(query, "limit", maxMatchesPerReply)
+	r.limit = cmp.Or(r.limit, matchesPerReply)
+	return r, err
+}
+
+func cursorText(at search.Cursor) string { return fmt.Sprintf("%d.%d", at.Row, at.Units) }
+
+// Search gives its engine back after each step, so that pages are served in between.
+func (v *ViewReader) Search(ctx context.Context, r SearchRequest) (SearchReply, error) {
+	reply := SearchReply{Matches: []driver.Match{}}
+	for start := time.Now(); ; {
+		found, err := v.Reader.Search(ctx, v.View.Name, r.Query, search.Range{From: r.from, To: v.View.Totals.Rows, Limit: r.limit})
+		if reply.Matches = append(reply.Matches, found.Matches...); err != nil || found.Next == nil {
+			return reply, err
+		}
+		if r.from, r.limit = *found.Next, r.limit-found.Count; r.limit <= 0 || time.Since(start) > searchTime {
+			reply.NextCursor = new(cursorText(r.from))
+			return reply, nil
+		}
+	}
+}

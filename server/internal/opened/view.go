@@ -1,0 +1,69 @@
+package opened
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+)
+
+// A ViewReader reads one view of an archive.
+type ViewReader struct {
+	Reader      *driver.Review
+	Description driver.Description
+	View        driver.View
+	Split       bool // rows stand side by side, and files and offsets count such rows
+}
+
+// ReadView opens the named view, or the first for an empty name.
+func ReadView(ctx context.Context, reader *driver.Review, name string) (*ViewReader, error) {
+	description, err := reader.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	view, err := description.View(name)
+	if err != nil {
+		return nil, err
+	}
+	return &ViewReader{Reader: reader, Description: description, View: view}, nil
+}
+
+// QueriedView opens the view that the request's query names.
+func (a *Archive) QueriedView(c echo.Context) (*ViewReader, error) {
+	return ReadView(c.Request().Context(), a.Reader, c.QueryParam("view"))
+}
+
+func (v *ViewReader) Files(ctx context.Context, from, limit int) ([]diff.File, error) {
+	if from >= v.View.Totals.Files || limit == 0 {
+		return nil, nil
+	}
+	list, err := v.Reader.Files(ctx, v.View.Name, from, limit)
+	for i := range list.Files {
+		v.measure(&list.Files[i])
+	}
+	return list.Files, err
+}
+
+func (v *ViewReader) File(ctx context.Context, place driver.Place) (*diff.File, error) {
+	file, err := v.Reader.File(ctx, place)
+	v.measure(&file)
+	return &file, err
+}
+
+func (v *ViewReader) measure(file *diff.File) {
+	if v.Split {
+		file.Rows, file.FirstRow = file.SplitRows, file.FirstSplitRow
+	}
+}
+
+func (v *ViewReader) NeedPatch() error {
+	if v.View.State != archive.StateReady {
+		return model.Errorf(model.CodeNotFound, "the %s view has no patch: %s", v.View.Name, cmp.Or(v.View.Reason, v.View.State))
+	}
+	return nil
+}

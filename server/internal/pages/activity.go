@@ -1,0 +1,68 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/views"
+)
+
+func (s *handlers) cards(c echo.Context, shell *views.Shell, at address, filter store.Filter) (views.Feed, error) {
+	return s.feed(c, shell, at, filter, func(review *model.Review) views.Card { return cardOf(access.CallerOf(c), review, at) })
+}
+
+func (s *handlers) homePage(c echo.Context) error {
+	at := address{cursor: c.QueryParam("cursor")}
+	shell, err := s.shell(c, at)
+	if err != nil {
+		return err
+	}
+	var home views.Home
+	if home.Feed, err = s.cards(c, shell, at, store.Filter{Unseen: true}); err != nil {
+		return err
+	}
+	rooms, err := s.store.Rooms(c.Request().Context(), access.CallerOf(c))
+	if err != nil {
+		return err
+	}
+	for _, room := range rooms {
+		if room.Archived {
+			home.Archived = append(home.Archived, roomOf(room))
+		} else {
+			home.Rooms = append(home.Rooms, roomOf(room))
+		}
+	}
+	return render(c, http.StatusOK, views.HomePage(shell, &home))
+}
+
+func (s *handlers) activityPage(c echo.Context, shell *views.Shell, at address) (err error) {
+	activity := views.Activity{
+		Period: at.digest, DayLink: address{room: at.room, digest: "day"}.String(), WeekLink: address{room: at.room, digest: "week"}.String(),
+	}
+	if at.digest != "" {
+		shell.Refresh = at.String()
+		activity.Digest, err = s.digestOf(c, at)
+	} else if activity.Feed, err = s.cards(c, shell, at, store.Filter{}); err == nil && at.cursor == "" {
+		activity.Uploads, err = s.pendingUploads(c, at.room)
+	}
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ActivityPage(shell, &activity))
+}
+
+func (s *handlers) digestOf(c echo.Context, at address) (agents []views.AgentDigest, err error) {
+	digest, err := s.store.Digest(c.Request().Context(), access.CallerOf(c), at.room, at.digest)
+	for _, agent := range digest.Agents {
+		share := views.AgentDigest{Agent: agent.Agent, Turns: agent.Turns, Totals: summaryOf(agent.Totals)}
+		for i := range agent.Latest {
+			share.Latest = append(share.Latest, lineOf(&agent.Latest[i]))
+		}
+		agents = append(agents, share)
+	}
+	return agents, err
+}

@@ -1,0 +1,153 @@
+package pages
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/comments/markdown"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/views"
+)
+
+const (
+	cardsPerPage = 20
+	// maxLiveCards is how far a page grows with new turns before its oldest drop off.
+	maxLiveCards = 200
+)
+
+// lineOf returns as much of a card as a list of turns shows.
+func lineOf(review *model.Review) views.Card {
+	return views.Card{
+		ID: review.ID, Link: turnAddress(review).String(), Title: review.Title, Headline: markdown.Headline(review.Summary),
+		At: review.CreatedAt, Seen: review.Seen, Purged: review.Status == model.StatusPurged,
+		View: archive.View(review.Views[0].ViewInfo), Totals: summaryOf(review.Views[0].Totals),
+	}
+}
+
+// cardOf returns a card whose controls lead back to the page at.
+func cardOf(caller model.Caller, review *model.Review, at address) views.Card {
+	card, path := lineOf(review), model.ReviewPath(review.ID)
+	card.Room, card.RoomLink = review.Room, model.RoomPath(review.Room)
+	card.Agent, card.Repository = cmp.Or(review.Agent, "Review"), review.Repository
+	card.Summary, card.Warnings = markdown.HTML(review.Summary), warningsOf(review)
+	card.Permalink, card.SeenRoute, card.SeenAction = path, "/api/v1"+path+"/seen", at.action(path+"/seen")
+	if caller.Role == model.RoleOwner {
+		card.DeleteLink = at.action(path + deleting)
+		if !card.Purged {
+			card.PurgeLink = at.action(path + purging)
+		}
+	}
+	for i, listed := range review.FirstFiles {
+		entry := views.Entry{File: diff.File{Index: i, Path: listed.Path, Status: diff.Status(listed.Status), Additions: listed.Additions, Deletions: listed.Deletions}}
+		if !card.Purged {
+			entry.Link = turnAddress(review).with("file", strconv.Itoa(i))
+		}
+		card.Files = append(card.Files, entry)
+	}
+	return card
+}
+
+func summaryOf(totals model.Totals) diff.Summary {
+	return diff.Summary{Files: totals.Files, Additions: totals.Additions, Deletions: totals.Deletions}
+}
+
+// warningsOf words the state of every view. What holds for only one of them bears its name.
+func warningsOf(review *model.Review) (all []string) {
+	first, last := viewWarnings(review.Views[0]), viewWarnings(review.Workspace())
+	for _, warning := range first {
+		if !slices.Contains(last, warning) {
+			warning = views.ViewLabel(review.Views[0].Name) + " · " + warning
+		}
+		all = append(all, warning)
+	}
+	for _, warning := range last {
+		if !slices.Contains(first, warning) {
+			all = append(all, views.ViewLabel(review.Workspace().Name)+" · "+warning)
+		}
+	}
+	return append(all, review.Notes...)
+}
+
+func viewWarnings(view model.View) (all []string) {
+	if words := views.StateWords(archive.View(view.ViewInfo)); words != "" {
+		all = append(all, words)
+	}
+	if view.Warnings > 0 {
+		all = append(all, "Parts of the patch were not as expected. The review says which.")
+	}
+	return append(all, views.Caveats(archive.View(view.ViewInfo), view.Omitted)...)
+}
+
+// refreshing reports whether a script asks for the regions of a page that is already shown. Its field since is
+// where that page's list ended.
+func refreshing(c echo.Context) bool { return c.QueryParams().Has("since") }
+
+// feed lists one page of turns, each drawn by draw, and sets the shell's Refresh.
+func (s *handlers) feed(c echo.Context, shell *views.Shell, at address, filter store.Filter, draw func(*model.Review) views.Card) (feed views.Feed, err error) {
+	filter.Room, filter.Cursor = at.room, at.cursor
+	if filter.Limit, err = s.feedLength(c, filter); err != nil {
+		return feed, err
+	}
+	page, err := s.store.Reviews(c.Request().Context(), access.CallerOf(c), filter)
+	if err != nil {
+		return feed, err
+	}
+	for i := range page.Reviews {
+		feed.Cards = append(feed.Cards, draw(&page.Reviews[i]))
+	}
+	if at.cursor != "" {
+		feed.Newest = at.page("").String()
+	}
+	if page.NextCursor != nil {
+		feed.Older = at.page(*page.NextCursor).String()
+	}
+	if slices.ContainsFunc(feed.Cards, func(card views.Card) bool { return !card.Seen }) {
+		feed.SeeAll = at.page("").action("/seen", "newest", feed.Cards[0].ID)
+	}
+	shell.Refresh = at.with("since", *cmp.Or(page.NextCursor, new("0")))
+	return feed, s.countComments(c, feed.Cards)
+}
+
+func (s *handlers) countComments(c echo.Context, cards []views.Card) error {
+	ids := make([]string, len(cards))
+	for i := range cards {
+		ids[i] = cards[i].ID
+	}
+	tallies, err := s.store.Tallies(c.Request().Context(), access.CallerOf(c), ids)
+	for i := range cards {
+		cards[i].Comments = views.CommentCounts(tallies[cards[i].ID])
+	}
+	return err
+}
+
+// feedLength lets a page that is being read grow, so that new turns push no card off its end.
+func (s *handlers) feedLength(c echo.Context, filter store.Filter) (int, error) {
+	if !refreshing(c) {
+		return cardsPerPage, nil
+	}
+	oldest, err := web.Number(c.QueryParams(), "since", web.MaxOffset)
+	if err != nil {
+		return 0, err
+	}
+	filter.Limit = maxLiveCards
+	n, err := s.store.CountSince(c.Request().Context(), access.CallerOf(c), filter, oldest)
+	return max(n, cardsPerPage), err
+}
+
+func (s *handlers) pendingUploads(c echo.Context, room string) (all []views.Upload, err error) {
+	uploads, err := s.store.Uploads(c.Request().Context(), room)
+	for _, u := range uploads {
+		all = append(all, views.Upload{
+			ID: u.ID, Agent: u.Agent, Headline: markdown.Headline(u.Summary), Received: len(u.Received), Parts: u.Parts, At: u.UpdatedAt,
+		})
+	}
+	return all, err
+}

@@ -1,0 +1,175 @@
+package pages
+
+import (
+	"cmp"
+	"crypto/rand"
+	"math"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/comments/markdown"
+	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/views"
+)
+
+const (
+	threadsPerPage = 50
+	// listedThreadBytes is how much of a thread a list shows. Its own page has all of it.
+	listedThreadBytes = 32 << 10
+)
+
+// commentsPage builds the page of a review's comments for one request.
+type commentsPage struct {
+	*handlers
+	views.Comments
+	c      echo.Context
+	review store.Review
+	at     commentsAddress
+	// editing and deleting name the comment that shows that form.
+	editing, deleting string
+}
+
+// onCommentsPage serves the page, or one of its forms.
+func (s *handlers) onCommentsPage(handle func(*commentsPage) error) echo.HandlerFunc {
+	return s.WithReview(func(c echo.Context, review store.Review) error {
+		query := c.QueryParams()
+		at := commentsAddressOf(review.ID, returnAddress(query), cmp.Or(query.Get("view"), review.Views[0].Name))
+		at.after, at.thread = model.FitName(query.Get("after")), model.FitName(query.Get("thread"))
+		return handle(&commentsPage{handlers: s, c: c, review: review, at: at, editing: query.Get("edit"), deleting: query.Get("delete")})
+	})
+}
+
+func (p *commentsPage) show() error {
+	query := p.c.QueryParams()
+	p.Subject, p.Notice = subjectOf(query), outcomeOf(query)
+	if err := p.fill(); err != nil {
+		return err
+	}
+	if p.New != nil {
+		p.New.Open = p.Total == 0 || p.Subject.Path != ""
+	}
+	return render(p.c, http.StatusOK, views.CommentsPage(&p.Comments, p.assets))
+}
+
+func subjectOf(fields url.Values) views.Subject {
+	return views.Subject{
+		Path: fields.Get("path"), Side: fields.Get("side"), Line: fields.Get("line"), EndLine: fields.Get("end_line"),
+		File: fields.Get("file"), LinkedPath: cmp.Or(fields.Get("linked_path"), fields.Get("path")),
+	}
+}
+
+// outcomeOf words what a send did, from the fields of its redirect.
+func outcomeOf(query url.Values) string {
+	count, err := strconv.ParseUint(query.Get("sent"), 10, 31)
+	if err != nil {
+		return ""
+	}
+	return views.SendingWords(int(count), query.Get("state"))
+}
+
+func (p *commentsPage) fill() error {
+	p.Title, p.Back, p.View = cmp.Or(markdown.Headline(p.review.Summary), p.review.Title), p.at.from.String(), p.at.from.view
+	if len(p.review.Views) > 1 {
+		for _, view := range p.review.Views {
+			at := p.at
+			at.from.view = view.Name
+			p.Tabs = append(p.Tabs, views.Tab{View: view.Name, Link: at.with()})
+		}
+	}
+	if err := p.offerWriting(); err != nil {
+		return err
+	}
+	threads, bytes, err := p.threads()
+	for i := range threads {
+		thread := p.at.threadOf(&threads[i], bytes)
+		if p.Send != "" {
+			p.addForms(&thread, &threads[i])
+		}
+		p.Threads = append(p.Threads, thread)
+	}
+	return err
+}
+
+func (p *commentsPage) offerWriting() error {
+	ctx, caller := p.c.Request().Context(), access.CallerOf(p.c)
+	if !caller.Role.Includes(model.RoleComment) {
+		p.ReadOnly = "Your link lets you read comments, but not write them."
+		return nil
+	}
+	if err := p.store.AdmitComments(ctx, p.review.Room); model.HasCode(err, model.CodeRoomArchived) {
+		p.ReadOnly = "This room is archived, so its comments cannot change."
+		return nil
+	} else if err != nil {
+		return err
+	}
+	turn, err := p.store.Turn(ctx, p.review)
+	if err != nil {
+		return err
+	}
+	p.Send, p.Guest = p.at.action("/send"), caller.Role != model.RoleOwner
+	p.Prompt = "/api/v1" + model.ReviewPath(p.review.ID) + "/prompt?view=" + url.QueryEscape(p.View)
+	if p.review.Status == model.StatusReady {
+		p.New = &views.Composer{Action: p.at.with(), Key: rand.Text()}
+	}
+	p.Drafts, err = p.store.CountDrafts(ctx, store.PersonOf(caller), store.ScopeOf(turn))
+	return err
+}
+
+// threads returns those that the address names, and how many bytes of each to show.
+func (p *commentsPage) threads() ([]model.Thread, int, error) {
+	ctx, caller := p.c.Request().Context(), access.CallerOf(p.c)
+	if p.at.thread != "" {
+		thread, err := p.hub.Thread(ctx, caller, p.review, p.View, p.at.thread)
+		if err == nil {
+			p.All, p.Total = p.at.list("").with(), 1
+			return []model.Thread{thread}, math.MaxInt, nil
+		} else if !model.HasCode(err, model.CodeNotFound) {
+			return nil, 0, err
+		}
+		p.Notice = cmp.Or(p.Notice, "That thread is gone, or is not part of this review.")
+	}
+	page, err := p.hub.Threads(ctx, caller, p.review, hub.ThreadFilter{View: p.View, Cursor: p.at.after, Limit: threadsPerPage})
+	p.Total = page.Total
+	if p.at.after != "" {
+		p.First = p.at.list("").with()
+	}
+	if page.NextCursor != nil {
+		p.Next = p.at.list(*page.NextCursor).with()
+	}
+	return page.Threads, listedThreadBytes, err
+}
+
+func (p *commentsPage) addForms(thread *views.Thread, t *model.Thread) {
+	thread.Reply = &views.Composer{Action: p.at.with(), Key: rand.Text()}
+	thread.Toggle = p.at.action("/" + t.ID + map[bool]string{false: "/resolve", true: "/reopen"}[t.Resolved])
+	for i := range thread.Comments {
+		comment, source := &thread.Comments[i], &t.Comments[i]
+		if source.Deleted {
+			continue
+		}
+		here := "#comment-" + source.ID
+		comment.Cancel = p.at.with() + here
+		if !p.Guest && source.State == model.CommentHeld {
+			comment.Forward, comment.Version = p.at.action("/"+source.ID+"/forward"), source.Version
+		}
+		switch {
+		case source.Mine && source.ID == p.editing:
+			comment.Editor = &views.Composer{Action: p.at.action("/" + source.ID + "/edit"), Body: source.Body, Attached: comment.Attachments, Open: true}
+		case source.Mine:
+			comment.EditLink = p.at.with("edit", source.ID) + here
+		}
+		switch {
+		case p.Guest && !source.Mine:
+		case source.ID == p.deleting:
+			comment.Delete = p.at.action("/" + source.ID + "/delete")
+		default:
+			comment.DeleteLink = p.at.with("delete", source.ID) + here
+		}
+	}
+}

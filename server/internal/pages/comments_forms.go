@@ -1,0 +1,181 @@
+package pages
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/views"
+)
+
+func (s *handlers) commentPageRoutes() []web.Route {
+	const page, one = "/reviews/:id/comments", "/reviews/:id/comments/:comment"
+	return []web.Route{
+		web.Get(page, model.RoleRead, s.onCommentsPage((*commentsPage).show)).With(web.Document),
+		web.Post(page, model.RoleComment, s.onCommentsPage((*commentsPage).submitComment)).With(web.Bulky),
+		web.Post(page+"/send", model.RoleComment, s.onCommentsPage((*commentsPage).submitSend)),
+		web.Post(one+"/edit", model.RoleComment, s.onCommentsPage((*commentsPage).submitEdit)).With(web.Bulky),
+		web.Post(one+"/delete", model.RoleComment, s.onCommentsPage((*commentsPage).submitRemoval)),
+		web.Post(one+"/resolve", model.RoleComment, s.onCommentsPage(submitResolved(true))),
+		web.Post(one+"/reopen", model.RoleComment, s.onCommentsPage(submitResolved(false))),
+		web.Post(one+"/forward", model.RoleOwner, s.onCommentsPage((*commentsPage).submitForward)),
+	}
+}
+
+func (p *commentsPage) submitComment() error {
+	form, err := p.readComposer()
+	if err == nil {
+		err = p.add(form)
+	}
+	if err == nil {
+		return nil
+	}
+	if replyTo := form.fields.Get("reply_to"); replyTo != "" {
+		p.at = p.at.only(replyTo)
+		return p.refuse(err, form, func() *views.Composer {
+			if p.All == "" {
+				return nil
+			}
+			return p.Threads[0].Reply
+		})
+	}
+	p.at, p.Subject = p.at.list(""), subjectOf(form.fields)
+	return p.refuse(err, form, func() *views.Composer { return p.New })
+}
+
+func (p *commentsPage) add(form *composition) (err error) {
+	comment := model.NewComment{ReplyTo: form.fields.Get("reply_to"), Body: form.fields.Get("body"), Attachments: form.files}
+	if comment.ReplyTo == "" {
+		if comment.Location, err = p.locationOf(form.fields); err != nil {
+			return err
+		}
+	}
+	added, _, err := p.hub.AddComment(p.c.Request().Context(), access.CallerOf(p.c), p.review, comment, form.key())
+	switch {
+	case errors.Is(err, model.ErrIdempotencyConflict): // sent twice, with its files under other ids
+		return p.leadTo(p.at.with(), nil)
+	case comment.ReplyTo == "":
+		p.at = p.at.only(added.Thread)
+	}
+	if err != nil {
+		return err
+	}
+	return p.leadTo(p.at.with()+"#comment-"+added.ID, nil)
+}
+
+// locationOf reads the fields of a new thread. The position of the linked file holds only while its path does.
+func (p *commentsPage) locationOf(fields url.Values) (at model.Location, err error) {
+	at = model.Location{View: p.at.from.view, Path: fields.Get("path")}
+	if at.Line, err = web.Number(fields, "line", web.MaxOffset); err != nil {
+		return at, err
+	}
+	if at.EndLine, err = web.Number(fields, "end_line", web.MaxOffset); err != nil {
+		return at, err
+	}
+	if at.Line > 0 {
+		at.Side = fields.Get("side")
+	}
+	if fields.Get("file") != "" && fields.Get("linked_path") == at.Path {
+		at.File = new(int)
+		*at.File, err = web.Position(fields, "file")
+	}
+	return at, err
+}
+
+func (p *commentsPage) submitEdit() error {
+	id := p.c.Param("comment")
+	form, err := p.readComposer()
+	if err == nil {
+		change := model.CommentChange{Body: new(form.fields.Get("body")), Attachments: &form.files}
+		_, err = p.hub.EditComment(p.c.Request().Context(), access.CallerOf(p.c), id, change)
+	}
+	if err == nil {
+		return p.leadTo(p.at.with()+"#comment-"+url.PathEscape(id), nil)
+	}
+	p.at, p.editing = p.at.only(id), id
+	return p.refuse(err, form, func() *views.Composer {
+		for _, thread := range p.Threads {
+			for _, comment := range thread.Comments {
+				if comment.Editor != nil {
+					return comment.Editor
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (p *commentsPage) submitRemoval() error {
+	ctx, caller := p.c.Request().Context(), access.CallerOf(p.c)
+	err := p.hub.DeleteComment(ctx, caller, p.c.Param("comment"))
+	if p.at.thread != "" {
+		if _, gone := p.hub.Thread(ctx, caller, p.review, p.at.from.view, p.at.thread); gone != nil {
+			p.at = p.at.list("")
+		}
+	}
+	return p.leadTo(p.at.with(), err)
+}
+
+func submitResolved(resolved bool) func(*commentsPage) error {
+	return func(p *commentsPage) error {
+		id := p.c.Param("comment")
+		return p.leadTo(p.at.with()+"#thread-"+url.PathEscape(id), p.store.Resolve(p.c.Request().Context(), access.CallerOf(p.c), id, resolved))
+	}
+}
+
+func (p *commentsPage) submitSend() error {
+	sent, err := p.hub.SendFeedback(p.c.Request().Context(), access.CallerOf(p.c), p.review, p.c.FormValue("when"))
+	return p.leadTo(p.afterSending(sent), err)
+}
+
+func (p *commentsPage) submitForward() error {
+	id := p.c.Param("comment")
+	version, _ := strconv.ParseInt(p.c.FormValue("version"), 10, 64) // without one, any version is forwarded
+	sent, err := p.hub.Forward(p.c.Request().Context(), access.CallerOf(p.c), id, model.Sending{When: p.c.FormValue("when"), Version: version})
+	return p.leadTo(p.afterSending(sent)+"#comment-"+url.PathEscape(id), err)
+}
+
+func (p *commentsPage) afterSending(sent model.Sent) string {
+	return p.at.with("sent", strconv.Itoa(sent.Count), "state", string(sent.State))
+}
+
+// leadTo ends a form, or shows the page with why its step failed.
+func (p *commentsPage) leadTo(target string, err error) error {
+	if err != nil {
+		return p.refuse(err, &composition{}, func() *views.Composer { return nil })
+	}
+	return p.c.Redirect(http.StatusSeeOther, target)
+}
+
+// refuse shows the page with a cause and what was typed: in the form that find returns, or above the page without one.
+func (p *commentsPage) refuse(err error, form *composition, find func() *views.Composer) error {
+	status, refusal := web.Explain(p.log, err)
+	typed := form.fields.Get("body")
+	web.AdviseRetry(p.c, status, refusal)
+	var composer *views.Composer
+	if err := p.fill(); err == nil {
+		composer = find()
+	} else if typed == "" {
+		return err
+	}
+	if composer == nil {
+		p.Refusal, p.Typed = sentence(refusal.Message), typed
+	} else {
+		composer.Refusal, composer.Body, composer.Open, composer.Attached = sentence(refusal.Message), typed, true, p.uploaded(form)
+	}
+	return render(p.c, status, views.CommentsPage(&p.Comments, p.assets))
+}
+
+// uploaded returns the files of a refused form that are stored, so that they need not be picked again.
+func (p *commentsPage) uploaded(form *composition) (all []views.Attachment) {
+	for _, id := range form.files {
+		if file, err := p.store.Attachment(p.c.Request().Context(), access.CallerOf(p.c), id); err == nil {
+			all = append(all, views.Attachment{ID: id, Name: file.Name})
+		}
+	}
+	return all
+}

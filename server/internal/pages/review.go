@@ -1,0 +1,121 @@
+package pages
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/internal/comments/carry"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/opened"
+	"github.com/quire-review/quire/server/internal/prerender"
+	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/views"
+)
+
+func (v *linkedView) linkToView(name string) string {
+	if v.at.review != "" {
+		return viewLink(v.id, name)
+	}
+	at := v.at
+	at.view = name
+	return at.String()
+}
+
+func (s *handlers) reviewPage(c echo.Context) error {
+	review, err := s.FindReview(c, c.Param("id"))
+	if errors.Is(err, model.ErrDeleted) {
+		return render(c, http.StatusGone, views.MessagePage("This review was deleted", "Its changes and its card are gone.", true, s.assets))
+	} else if err != nil {
+		return err
+	}
+	at := address{review: review.ID, view: c.QueryParam("view")}
+	if review.Status == model.StatusPurged {
+		return render(c, http.StatusGone, views.PurgedPage(new(cardOf(access.CallerOf(c), &review.Review, at)), s.assets))
+	}
+	viewer, err := s.viewer(c, review, at)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ReviewPage(viewer, s.assets))
+}
+
+// viewer draws the place that the query names, with links that stay on the page at.
+func (s *handlers) viewer(c echo.Context, review store.Review, at address) (*views.Review, error) {
+	stored, err := s.OpenArchive(c, review)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	v, err := openViewOf(c, stored)
+	if err != nil {
+		return nil, err
+	}
+	v.at = at
+	v.link = v.linkToView(v.View.Name)
+	renderer := &prerender.Renderer{ViewReader: v.ViewReader, ArchiveSize: stored.Size, Link: v.link}
+	renderer.Explain = func(err error) string {
+		_, refusal := web.Explain(s.log, err)
+		return refusal.Message
+	}
+	viewer := renderer.Outline(v.linkToView)
+	v.offerDownloads(viewer)
+	renderer.Images = viewer.Images
+	viewer.Search, viewer.Overview = v.searchForm(), v.overviewLink()
+	if viewer.Commenter, err = s.commenter(c, review); err != nil {
+		return nil, err
+	}
+	if v.Split, err = wantsSplit(c); err != nil {
+		return nil, err
+	}
+	if viewer.Split = v.Split; v.Split {
+		renderer.Link += "&layout=split"
+	}
+	if review.Room != "" {
+		viewer.Turn, viewer.InTab = new(cardOf(access.CallerOf(c), &review.Review, at)), at.review == ""
+		if strings.TrimSpace(viewer.Summary) == strings.TrimSpace(review.Summary) {
+			viewer.Summary = ""
+		}
+	}
+	if v.View.Totals.Files > 0 {
+		if err := renderer.Fill(c.Request().Context(), viewer, c.QueryParams()); err != nil {
+			return nil, err
+		}
+		s.colours.Colour(c.Request().Context(), viewer.Blocks, prerender.ColourBudgetFor(c.Request()))
+	}
+	err = s.addComments(c, review, v, viewer)
+	return viewer, cmp.Or(err, renderer.Outage)
+}
+
+func (v *linkedView) offerDownloads(review *views.Review) {
+	base, query := "/api/v1"+model.ReviewPath(v.id), "?view="+url.QueryEscape(v.View.Name)
+	review.ArchiveURL, review.Images = base+"/archive", base+"/content"+query
+	review.Downloads = &views.Downloads{HTML: base + "/html" + query}
+	if v.View.State == archive.StateReady {
+		review.Downloads.Patch = base + "/patch" + query
+	}
+	if carry.Carries(v.Description) {
+		review.Notes = append(slices.Clip(review.Notes), carry.Notice)
+	}
+}
+
+// A linkedView is a view with the page that shows it.
+type linkedView struct {
+	*opened.ViewReader
+	id   string
+	at   address
+	link string
+}
+
+func openViewOf(c echo.Context, stored *opened.Archive) (*linkedView, error) {
+	reader, err := stored.QueriedView(c)
+	return &linkedView{ViewReader: reader, id: stored.ID}, err
+}

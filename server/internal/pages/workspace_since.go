@@ -1,0 +1,80 @@
+package pages
+
+import (
+	"strconv"
+
+	"github.com/quire-review/quire/internal/ingest/since"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/views"
+)
+
+const maxUnseenCards = 50
+
+// stageTurn shows a turn that has its contents. After a turn that the reader has seen, it offers what changed since.
+func (t *turnTab) stageTurn(review store.Review) error {
+	seen, err := t.store.LastSeenBefore(t.c.Request().Context(), access.CallerOf(t.c), review)
+	switch {
+	case err != nil:
+		return err
+	case t.at.view == archive.Since && seen == nil:
+		t.Unseen = &views.Unseen{Note: "You have marked no earlier turn of this workspace as seen, so there is nothing to compare with."}
+		return t.listUnseen(review, 0)
+	case t.at.view == archive.Since:
+		err = t.stageComparison(*seen, review)
+	default:
+		t.Review, err = t.viewer(t.c, review, t.at)
+	}
+	if err == nil && seen != nil && t.Review != nil {
+		t.Review.Tabs = nil
+		for _, view := range review.Views {
+			t.Review.Tabs = append(t.Review.Tabs, t.tab(view.Name))
+		}
+		t.Review.Tabs = append(t.Review.Tabs, t.tab(archive.Since))
+	}
+	return err
+}
+
+func (t *turnTab) tab(view string) views.Tab {
+	at := t.at
+	at.view = view
+	return views.Tab{View: view, Link: at.String()}
+}
+
+func (t *turnTab) stageComparison(seen, review store.Review) error {
+	obstacle := since.Obstacle(archive.View(seen.Workspace().ViewInfo), archive.View(review.Workspace().ViewInfo))
+	if seen.Status != model.StatusReady {
+		obstacle = "the contents of that turn were purged"
+	}
+	if obstacle != "" {
+		t.Unseen = &views.Unseen{Note: "There is no single diff from the last turn that you saw, because " + obstacle + ". These are the turns after it."}
+		return t.listUnseen(review, seen.Sequence)
+	}
+	comparison, err := t.hub.Compare(t.c.Request().Context(), seen, review)
+	if err != nil {
+		return err
+	}
+	if t.Review, err = t.viewer(t.c, comparison, t.at); err != nil {
+		return err
+	}
+	t.Review.Turn = new(cardOf(access.CallerOf(t.c), &review.Review, t.at))
+	t.Review.Turn.Headline, t.Review.Turn.Summary = "Changes since the turn of "+seen.CreatedAt.Format("2 January, 15:04 MST"), ""
+	return nil
+}
+
+// listUnseen lists the turns of a review's workspace after a sequence number, up to that review.
+func (t *turnTab) listUnseen(review store.Review, after int64) error {
+	turns, err := t.store.Reviews(t.c.Request().Context(), access.CallerOf(t.c), store.Filter{
+		Room: review.Room, Agent: &review.Agent, Repository: &review.Repository,
+		Cursor: strconv.FormatInt(review.Sequence+1, 10), After: after, Limit: maxUnseenCards,
+	})
+	for i := range turns.Reviews {
+		t.Unseen.Cards = append(t.Unseen.Cards, cardOf(access.CallerOf(t.c), &turns.Reviews[i], t.at))
+	}
+	if turns.NextCursor != nil {
+		t.Unseen.Note += " Only the latest " + strconv.Itoa(maxUnseenCards) + " are listed; the history has the rest."
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package prerender
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/quire-review/quire/internal/comments/markdown"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/server/internal/opened"
+	"github.com/quire-review/quire/shared/page"
+	"github.com/quire-review/quire/static"
+	"github.com/quire-review/quire/views"
+)
+
+// These bound what an HTML file holds besides the engine and the archive.
+const (
+	maxExportedFiles = 1000
+	maxExportedPaths = 48 << 10 // bytes; an entry holds its path three times
+)
+
+// WriteViewer writes the offline viewer: one HTML file that opens archives and patches.
+func WriteViewer(ctx context.Context, w io.Writer) error {
+	return views.OfflinePage(offline()).Render(ctx, w)
+}
+
+// WriteHTML streams an archive as one HTML file that opens at the named view. Its bytes depend on nothing else.
+func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *driver.Review, view string) (err error) {
+	v := &Renderer{ArchiveSize: source.Size, Explain: explainOffline}
+	if v.ViewReader, err = opened.ReadView(ctx, reader, view); err != nil {
+		return err
+	}
+	v.Link = views.FragmentLink(v.View.Name)
+	file := offline()
+	file.Review, file.Archive = v.Outline(views.FragmentLink), source.Bytes
+	if v.Description.Agent != "" { // an agent's summary is Markdown, and a commit's message is not
+		file.Review.Prose, file.Review.Summary = markdown.HTML(file.Review.Summary), ""
+	}
+	if err := v.fillFirstPage(ctx, file.Review); err != nil {
+		return err
+	}
+	colourBlocks(ctx, file.Review.Blocks, WholePage.rows, exportLexLimit)
+	return views.OfflinePage(file).Render(ctx, w)
+}
+
+func offline() *views.Offline {
+	return &views.Offline{
+		Style: static.Style(), Script: static.OfflineScript(), Worker: static.Worker(), Icon: static.Icon(), Engine: static.Engine(),
+		Colour: static.Colour(), ColourWorker: static.ColourWorker(),
+	}
+}
+
+func explainOffline(err error) string {
+	if e, ok := errors.AsType[*driver.Error](err); ok {
+		return e.Message
+	}
+	return "the archive could not be read when this file was written"
+}
+
+func (v *Renderer) fillFirstPage(ctx context.Context, review *views.Review) error {
+	files, err := v.Files(ctx, 0, maxExportedFiles)
+	if len(files) == 0 {
+		return err
+	}
+	for i, paths := 0, 0; i < len(files) && paths < maxExportedPaths; i++ {
+		review.List.Entries = append(review.List.Entries, views.Entry{File: files[i], Link: Permalink(v.Link, &files[i], 0)})
+		paths += len(files[i].Path)
+	}
+	for rows := int64(page.MaxRows); rows > 0; rows /= 2 {
+		if review.Blocks, err = v.blocks(ctx, row{&files[0], 0}, 0, rows, false); err != nil || sizeOf(review.Blocks) <= maxPageBytes {
+			break
+		}
+	}
+	return cmp.Or(err, v.Outage)
+}
+
+func sizeOf(blocks []views.Block) (size int) {
+	for i := range blocks {
+		size += len(blocks[i].Heading) + len(blocks[i].Rows)
+	}
+	return size
+}
