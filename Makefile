@@ -9,7 +9,7 @@ override QUIRE_REFERENCE := $(abspath $(QUIRE_REFERENCE))
 export QUIRE_REFERENCE
 endif
 
-.PHONY: run build test generate lint bench dist
+.PHONY: run build test generate format lint bench dist
 
 run: build
 	$(QUIRE) view $(if $(INPUT),"$$INPUT",--demo) $(ARGS)
@@ -22,6 +22,10 @@ test:
 
 generate:
 	GOTOOLCHAIN=go$(GO_VERSION) go generate ./internal/highlight ./internal/syntax ./wasm ./views ./static
+
+format:
+	@bash .ci/npm
+	node_modules/.bin/dprint fmt
 
 lint:
 	@bash .ci/lint
