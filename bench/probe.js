@@ -6,24 +6,26 @@
 /** How to find the files that each viewer has in its DOM. @type {Record<string, () => ShownFile[]>} */
 const filesOf = {
   quire: () =>
-    Array.from(document.querySelectorAll('[data-scroller] [data-path]'), file => ({
-      path: file.getAttribute('data-path'),
-      rows: () => file.querySelectorAll('[data-kind]'),
-      folded: () => file.querySelector('[data-folded]') !== null,
-    })),
+    Array.from(document.querySelectorAll("[data-scroller] [data-path]"),
+      file => ({
+        path: file.getAttribute("data-path"),
+        rows: () => file.querySelectorAll("[data-kind]"),
+        folded: () => file.querySelector("[data-folded]") !== null,
+      })),
   pierre: () => {
     /** @type {{ id: string, element: Element }[]} */
-    const items = Reflect.get(globalThis, 'renderedItems')?.() ?? [];
+    const items = Reflect.get(globalThis, "renderedItems")?.() ?? [];
     return items.map(({ id, element }) => ({
       path: id,
-      rows: () => element.shadowRoot?.querySelectorAll('[data-line]') ?? [],
+      rows: () => element.shadowRoot?.querySelectorAll("[data-line]") ?? [],
     }));
   },
   diff2html: () =>
-    Array.from(document.querySelectorAll('.d2h-file-wrapper'), file => ({
-      path: file.querySelector('.d2h-file-name')?.textContent,
-      rows: () => file.querySelectorAll('.d2h-code-line-ctn'),
-    })),
+    Array.from(document.querySelectorAll(".d2h-file-wrapper"),
+      file => ({
+        path: file.querySelector(".d2h-file-name")?.textContent,
+        rows: () => file.querySelectorAll(".d2h-code-line-ctn"),
+      })),
 };
 
 /** @param {ShownFile} file */
@@ -41,8 +43,7 @@ function hasRowOnScreen(file) {
  * @returns {Promise<number>}
  */
 async function painted(check) {
-  do await new Promise(requestAnimationFrame);
-  while (!check());
+  do await new Promise(requestAnimationFrame); while (!check());
   // A message posted from a frame's callback arrives after that frame's layout and paint.
   const { port1, port2 } = new MessageChannel();
   await new Promise(resolve => {
@@ -56,12 +57,12 @@ async function painted(check) {
 function engineReady() {
   return new Promise(resolve => {
     new MutationObserver(() => {
-      if (document.documentElement.dataset.engine === 'ready') resolve(performance.now());
-    }).observe(document, { subtree: true, attributeFilter: ['data-engine'] });
+      if (document.documentElement.dataset.engine === "ready") resolve(performance.now());
+    }).observe(document, { subtree: true, attributeFilter: ["data-engine"] });
   });
 }
 
-const scroller = () => /** @type {Element} */ (document.querySelector('[data-scroller], #review'));
+const scroller = () => /** @type {Element} */ (document.querySelector("[data-scroller], #review"));
 
 /**
  * Drops the scrollbar's thumb. Resolves to the time until rows were painted, once the viewer has stopped reading.
@@ -73,8 +74,8 @@ async function jump(fraction, shown) {
   const start = performance.now();
   box.scrollTop = fraction * (box.scrollHeight - box.clientHeight);
   // A screen of folded files has no rows to wait for.
-  const end = await painted(() => shown() || box.ariaBusy === 'false');
-  await painted(() => box.ariaBusy !== 'true');
+  const end = await painted(() => shown() || box.ariaBusy === "false");
+  await painted(() => box.ariaBusy !== "true");
   return end - start;
 }
 
@@ -87,7 +88,7 @@ async function jump(fraction, shown) {
 async function scrollSteadily(frames, step, shown) {
   const times = [];
   let blank = 0;
-  for (let last = await new Promise(requestAnimationFrame); times.length < frames; ) {
+  for (let last = await new Promise(requestAnimationFrame); times.length < frames;) {
     scroller().scrollTop += step;
     const now = await new Promise(requestAnimationFrame);
     times.push(Math.round(now - last));
@@ -105,13 +106,13 @@ function coloured(files) {
   let [tokens, since] = [0, performance.now()];
   return painted(() => {
     const rows = files().flatMap(file => [...file.rows()]);
-    const count = rows.filter(row => row.querySelector('.tk, .tc, .ts, span[style]')).length;
+    const count = rows.filter(row => row.querySelector(".tk, .tc, .ts, span[style]")).length;
     if (count !== tokens) [tokens, since] = [count, performance.now()];
     return performance.now() - since > (tokens > 0 ? 1000 : 5000);
   });
 }
 
-Reflect.set(globalThis, 'startProbe', (/** @type {string} */ viewer) => {
+Reflect.set(globalThis, "startProbe", (/** @type {string} */ viewer) => {
   const files = filesOf[viewer];
   const shown = () => files().some(hasRowOnScreen);
   return {
@@ -120,8 +121,9 @@ Reflect.set(globalThis, 'startProbe', (/** @type {string} */ viewer) => {
     scroll: (/** @type {number} */ frames, /** @type {number} */ step) => scrollSteadily(frames, step, shown),
     coloured: () => coloured(files),
     engineReady: engineReady(),
-    picked: new Promise(resolve => addEventListener('change', () => resolve(performance.now()), { capture: true })),
-    indexed: () => painted(() => !document.querySelector('[data-indexing]')),
-    fileShown: (/** @type {string} */ path) => painted(() => files().some(file => file.path === path && (file.folded?.() || hasRowOnScreen(file)))),
+    picked: new Promise(resolve => addEventListener("change", () => resolve(performance.now()), { capture: true })),
+    indexed: () => painted(() => !document.querySelector("[data-indexing]")),
+    fileShown: (/** @type {string} */ path) =>
+      painted(() => files().some(file => file.path === path && (file.folded?.() || hasRowOnScreen(file)))),
   };
 });

@@ -48,7 +48,9 @@ export function attach(surface) {
   function unread(error) {
     if (unreadable) return;
     unreadable = true;
-    bar.say(`The comments ${book.complete ? "may be out of date" : "could not be read"}: ${messageOf(error)}.`, true, [button("reload", "Try again", () => void load(), { class: "quiet" })]);
+    bar.say(`The comments ${book.complete ? "may be out of date" : "could not be read"}: ${messageOf(error)}.`, true, [
+      button("reload", "Try again", () => void load(), { class: "quiet" }),
+    ]);
   }
 
   async function load() {

@@ -15,8 +15,13 @@ function sizeOf(bytes) {
 /** @param {Attachment[]} attachments */
 export function drawAttachments(attachments) {
   const items = attachments.map(({ name, size, url, image }) => {
-    if (image) return element("li", {}, element("a", { href: url, target: "_blank", title: name }, element("img", { src: url, alt: name, loading: "lazy" })));
-    return element("li", {}, element(url ? "a" : "span", url ? { href: url, download: name } : {}, ...visible(name)), element("small", {}, sizeOf(size)));
+    if (image) {
+      return element("li", {},
+        element("a", { href: url, target: "_blank", title: name },
+          element("img", { src: url, alt: name, loading: "lazy" })));
+    }
+    return element("li", {}, element(url ? "a" : "span", url ? { href: url, download: name } : {}, ...visible(name)),
+      element("small", {}, sizeOf(size)));
   });
   return element("ul", { class: "attachments" }, ...items);
 }
@@ -55,7 +60,8 @@ export class Tray {
       this.#add([...data.files]);
     };
     // Office programs put a picture of copied text beside the text itself.
-    form.addEventListener("paste", (event) => event.clipboardData?.types.includes("text/rtf") || take(event, event.clipboardData));
+    form.addEventListener("paste",
+      (event) => event.clipboardData?.types.includes("text/rtf") || take(event, event.clipboardData));
     form.addEventListener("drop", (event) => take(event, event.dataTransfer));
     form.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     const input = /** @type {HTMLInputElement} */ (element("input", { type: "file", multiple: "", hidden: "" }));
@@ -63,7 +69,10 @@ export class Tray {
       this.#add([...(input.files ?? [])]);
       input.value = "";
     });
-    return [button("attach", "Attach", () => input.click(), { class: "quiet", title: `Pick, paste or drop up to ${LIMITS}` }), input];
+    return [
+      button("attach", "Attach", () => input.click(), { class: "quiet", title: `Pick, paste or drop up to ${LIMITS}` }),
+      input,
+    ];
   }
 
   /** Resolves to whether all uploads under way have succeeded. */
@@ -81,16 +90,16 @@ export class Tray {
       return false;
     });
     this.#draw();
-    if (refused.length > 0) this.#changed(`Not attached: ${refused.map(({ name }) => name).join(", ")}. A comment holds at most ${LIMITS}.`);
+    if (refused.length > 0) {
+      this.#changed(`Not attached: ${refused.map(({ name }) => name).join(", ")}. A comment holds at most ${LIMITS}.`);
+    }
   }
 
   /** @param {File} file */
   async #upload(file) {
     let trouble = "";
-    await this.#attach(file).then(
-      (attachment) => this.#writing.attachments.push(attachment),
-      (error) => (trouble = `${file.name} could not be attached: ${messageOf(error)}.`),
-    );
+    await this.#attach(file).then((attachment) => this.#writing.attachments.push(attachment),
+      (error) => (trouble = `${file.name} could not be attached: ${messageOf(error)}.`));
     this.#uploads.delete(file);
     this.#draw();
     this.#changed(trouble);
@@ -107,9 +116,13 @@ export class Tray {
 
   #draw() {
     /** @type {(name: string, note: string, ...more: Node[]) => HTMLElement} */
-    const item = (name, note, ...more) => element("li", {}, element("span", {}, ...visible(name)), element("small", {}, note), ...more);
+    const item = (name, note, ...more) =>
+      element("li", {}, element("span", {}, ...visible(name)), element("small", {}, note), ...more);
     this.list.replaceChildren(
-      ...this.#writing.attachments.map((each) => item(each.name, sizeOf(each.size), button("detach", "×", () => this.#remove(each), { class: "quiet", "aria-label": `Remove ${each.name}` }))),
+      ...this.#writing.attachments.map((each) =>
+        item(each.name, sizeOf(each.size),
+          button("detach", "×", () => this.#remove(each), { class: "quiet", "aria-label": `Remove ${each.name}` }))
+      ),
       ...[...this.#uploads.keys()].map(({ name }) => item(name, "Uploading…")),
     );
   }

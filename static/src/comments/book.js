@@ -73,7 +73,10 @@ export class Book {
   markSent(state) {
     for (const thread of this.threads.values()) {
       if (!thread.comments.some(isDraft)) continue;
-      this.threads.set(thread.id, { ...thread, comments: thread.comments.map((comment) => (isDraft(comment) ? { ...comment, state } : comment)) });
+      this.threads.set(thread.id, {
+        ...thread,
+        comments: thread.comments.map((comment) => (isDraft(comment) ? { ...comment, state } : comment)),
+      });
     }
     this.#tell();
   }
@@ -94,7 +97,7 @@ export class Book {
 
   async #readAll() {
     const gone = new Set(this.threads.keys());
-    for (let cursor = ""; ; this.#tell()) {
+    for (let cursor = "";; this.#tell()) {
       const { threads, next_cursor } = await this.#store.list(cursor);
       for (const thread of threads ?? []) {
         this.threads.set(thread.id, thread);

@@ -17,7 +17,11 @@ export class Composer {
   #card = element("article", { class: "thread" });
   #header;
   #desk;
-  #text = /** @type {HTMLTextAreaElement} */ (element("textarea", { "aria-label": "Comment", placeholder: "Write in Markdown" }));
+  #text =
+    /** @type {HTMLTextAreaElement} */ (element("textarea", {
+      "aria-label": "Comment",
+      placeholder: "Write in Markdown",
+    }));
   #trouble = element("p", { class: "trouble", role: "alert" });
   #save = element("button", { class: "button primary", "data-action": "save", title: "Ctrl or Cmd, and Enter" });
   #cancel = button("cancel", "Cancel", () => this.#close());
@@ -36,9 +40,14 @@ export class Composer {
     this.#desk = desk;
     const { attach } = desk.store;
     this.#tray = attach && new Tray(writing, attach.bind(desk.store), (trouble) => this.#keep(trouble || undefined));
-    this.#header = element("header", {}, element("span", { class: "where" }, ...visible(writing.thread ? "Its thread was deleted" : whereOf(writing.place, false))));
-    const suggest = writing.lines === undefined ? [] : [button("suggest", "Suggest a change", () => this.#suggest(), { class: "quiet" })];
-    const footer = element("footer", {}, ...suggest, ...(this.#tray?.serve(this.form) ?? []), element("span", { class: "actions" }, this.#cancel, this.#discard, this.#save));
+    this.#header = element("header", {},
+      element("span", { class: "where" },
+        ...visible(writing.thread ? "Its thread was deleted" : whereOf(writing.place, false))));
+    const suggest = writing.lines === undefined
+      ? []
+      : [button("suggest", "Suggest a change", () => this.#suggest(), { class: "quiet" })];
+    const footer = element("footer", {}, ...suggest, ...(this.#tray?.serve(this.form) ?? []),
+      element("span", { class: "actions" }, this.#cancel, this.#discard, this.#save));
     this.form.append(this.#text, this.#tray?.list ?? "", this.#trouble, footer);
     this.#text.value = writing.body;
     this.#listen();
@@ -92,7 +101,9 @@ export class Composer {
     const { writing } = this;
     const { store, book } = this.#desk;
     if (this.blank) return this.#keep("Write something first.");
-    if (new Blob([writing.body]).size > MAX_KIB * 1024) return this.#keep(`A comment holds at most ${MAX_KIB} KiB of text. Attach the rest as a file.`);
+    if (new Blob([writing.body]).size > MAX_KIB * 1024) {
+      return this.#keep(`A comment holds at most ${MAX_KIB} KiB of text. Attach the rest as a file.`);
+    }
     writing.key ||= randomID(); // the text is fixed from here on, since the store may have it though no answer came
     this.#keep();
     try {

@@ -19,7 +19,8 @@ import { Unsent } from "./unsent.js";
 export const placeOfItem = (item) => (item instanceof Composer ? item.writing.place : item.place);
 
 /** @param {Writing} writing */
-const subjectOf = ({ thread, edits, place }) => [thread, edits, place?.file, place?.side, place?.line, place?.end_line].join();
+const subjectOf = ({ thread, edits, place }) =>
+  [thread, edits, place?.file, place?.side, place?.line, place?.end_line].join();
 
 /** What the reader has before them: the threads, and the comments that they are writing. */
 export class Desk {
@@ -64,7 +65,9 @@ export class Desk {
 
   /** The composers that no thread holds. */
   loose() {
-    return [...this.composers].filter(({ writing: { thread } }) => !thread || (this.book.complete && !this.book.threads.has(thread)));
+    return [...this.composers].filter(({ writing: { thread } }) =>
+      !thread || (this.book.complete && !this.book.threads.has(thread))
+    );
   }
 
   /** @param {Thread} thread */
@@ -93,8 +96,20 @@ export class Desk {
    * @param {Partial<Writing>} subject
    */
   async write(subject) {
-    const writing = { id: randomID(), key: "", thread: "", edits: "", place: null, quote: [], body: "", attachments: [], ...subject };
-    const composer = [...this.composers].find((each) => !each.writing.key && subjectOf(each.writing) === subjectOf(writing)) ?? new Composer(writing, this);
+    const writing = {
+      id: randomID(),
+      key: "",
+      thread: "",
+      edits: "",
+      place: null,
+      quote: [],
+      body: "",
+      attachments: [],
+      ...subject,
+    };
+    const composer =
+      [...this.composers].find((each) => !each.writing.key && subjectOf(each.writing) === subjectOf(writing))
+        ?? new Composer(writing, this);
     this.composers.add(composer);
     this.changed();
     const besideRows = writing.thread || writing.place?.line;

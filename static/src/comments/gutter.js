@@ -32,16 +32,20 @@ function holdTyping() {
  */
 export function offerLines(surface, desk) {
   const scroller = find(surface.root, "[data-scroller]");
-  const plus = button("comment-line", "", () => onLine(), { class: "plus", "aria-label": "Comment on this line", title: "Comment (c). Drag for several lines", "data-chooses": "" });
+  const plus = button("comment-line", "", () => onLine(), {
+    class: "plus",
+    "aria-label": "Comment on this line",
+    title: "Comment (c). Drag for several lines",
+    "data-chooses": "",
+  });
   /** Whether the button is held down, and whether lines have been chosen by dragging it. */
   let [pressed, dragged] = [false, false];
 
   /** @param {Chosen} rows */
   function onRows(rows) {
     const typedMeanwhile = holdTyping();
-    subjectOfRows(surface, rows)
-      .then((subject) => desk.write(subject), (error) => desk.say(`These lines take no comment: ${messageOf(error)}.`, true))
-      .finally(typedMeanwhile);
+    subjectOfRows(surface, rows).then((subject) => desk.write(subject),
+      (error) => desk.say(`These lines take no comment: ${messageOf(error)}.`, true)).finally(typedMeanwhile);
   }
 
   function onLine() {
@@ -57,8 +61,10 @@ export function offerLines(surface, desk) {
     if (line && line !== plus.parentElement && !pressed) line.append(plus);
   }
 
-  scroller.addEventListener("pointerover", ({ target, buttons, pointerType }) => (buttons === 0 || pointerType !== "mouse") && moveTo(target));
-  scroller.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && !pressed && plus !== document.activeElement && plus.remove());
+  scroller.addEventListener("pointerover",
+    ({ target, buttons, pointerType }) => (buttons === 0 || pointerType !== "mouse") && moveTo(target));
+  scroller.addEventListener("pointerleave",
+    ({ pointerType }) => pointerType === "mouse" && !pressed && plus !== document.activeElement && plus.remove());
   plus.addEventListener("pointerdown", () => ([pressed, dragged] = [true, false]));
   surface.on("chosen", (chosen) => {
     dragged = pressed;

@@ -28,7 +28,9 @@ export class Index {
     });
     this.root.addEventListener("keydown", (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      const from = event.target === this.root ? Math.ceil(this.root.scrollTop / ENTRY_PIXELS) - 1 : numberAt(/** @type {Element} */ (event.target), "listed");
+      const from = event.target === this.root
+        ? Math.ceil(this.root.scrollTop / ENTRY_PIXELS) - 1
+        : numberAt(/** @type {Element} */ (event.target), "listed");
       if (!step) return;
       event.preventDefault();
       this.#entries.get(from + step)?.focus();
@@ -61,18 +63,29 @@ export class Index {
 
   /** @param {Item} item */
   #describe(item) {
-    const unsaved = ("id" in item ? this.#desk.composersIn(item) : [item]).slice(0, 1).map(({ writing }) => (writing.key ? "unsaved" : "unfinished"));
+    const unsaved = ("id" in item ? this.#desk.composersIn(item) : [item]).slice(0, 1).map((
+      { writing },
+    ) => (writing.key ? "unsaved" : "unfinished"));
     if (!("id" in item)) return lines(whereOf(item.writing.place, true), item.writing.body, "You", unsaved);
     const { comments, place, origin } = item;
     const first = comments.find(({ deleted }) => !deleted) ?? comments[0];
     const latest = comments.filter(({ state }) => state !== "posted").at(-1);
     const author = first.author.name + (comments.length > 1 ? ` +${comments.length - 1}` : "");
-    return lines(whereOf(place ?? origin, true), first.body || (first.attachments?.[0]?.name ?? ""), author, [...unsaved, ...statesOf(item), latest?.state ?? ""]);
+    return lines(whereOf(place ?? origin, true), first.body || (first.attachments?.[0]?.name ?? ""), author, [
+      ...unsaved,
+      ...statesOf(item),
+      latest?.state ?? "",
+    ]);
   }
 }
 
 /** @type {(where: string, body: string, author: string, states: string[]) => HTMLElement[]} */
-const lines = (where, body, author, states) => [
+const lines = (
+  where,
+  body,
+  author,
+  states,
+) => [
   element("span", { class: "where" }, element("bdi", {}, ...visible(where))),
   element("span", { class: "gist" }, gistOf(body)),
   element("span", { class: "by" }, element("b", {}, ...visible(author)), ...badges(...states)),

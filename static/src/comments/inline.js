@@ -29,9 +29,21 @@ export class Inline {
     this.#surface = surface;
     this.#desk = desk;
     surface.on("file", (section, { index, path }) => {
-      const place = { view: surface.root.dataset.view ?? "", path, file: index, side: "", line: 0, end_line: 0, offset: 0, end_offset: 0, outside: false };
+      const place = {
+        view: surface.root.dataset.view ?? "",
+        path,
+        file: index,
+        side: "",
+        line: 0,
+        end_line: 0,
+        offset: 0,
+        end_offset: 0,
+        outside: false,
+      };
       const attributes = { class: "quiet bubble", title: "Comment on this file", "aria-label": `Comment on ${path}` };
-      const control = desk.store.writable ? button("comment-file", "", () => void desk.write({ place }), attributes) : element("span", { class: "bubble" });
+      const control = desk.store.writable
+        ? button("comment-file", "", () => void desk.write({ place }), attributes)
+        : element("span", { class: "bubble" });
       find(section, ".heading").insertBefore(control, section.querySelector(".heading > .viewed"));
       this.#fill(section);
     });
@@ -39,7 +51,9 @@ export class Inline {
   }
 
   draw() {
-    const sections = findAll(this.#surface.root, "[data-scroller] .file").filter((section) => this.#touched.has(section) || this.#itemsIn(section).length > 0);
+    const sections = findAll(this.#surface.root, "[data-scroller] .file").filter((section) =>
+      this.#touched.has(section) || this.#itemsIn(section).length > 0
+    );
     if (sections.length > 0) this.#surface.hold(() => sections.forEach((section) => this.#fill(section)));
   }
 
@@ -59,7 +73,10 @@ export class Inline {
    */
   #itemsIn(section) {
     const file = numberAt(section, "file");
-    return [...this.#desk.book.inFile(file), ...this.#desk.loose().filter(({ writing }) => writing.place?.file === file)];
+    return [
+      ...this.#desk.book.inFile(file),
+      ...this.#desk.loose().filter(({ writing }) => writing.place?.file === file),
+    ];
   }
 
   /** @param {HTMLElement} section */
@@ -68,19 +85,28 @@ export class Inline {
     if (items.length === 0 && !this.#touched.has(section)) return;
     this.#touched.add(section);
     this.#count(section);
-    const holders = [...(isFolded(section) ? [] : spotsOf(section, items))].map(([spot, here]) => this.#hold(spot, here));
+    const holders = [...(isFolded(section) ? [] : spotsOf(section, items))].map(([spot, here]) =>
+      this.#hold(spot, here)
+    );
     for (const old of findAll(section, ".threads[data-near]")) if (!holders.includes(old)) old.remove();
     this.#desk.sweep();
   }
 
   /** @param {HTMLElement} section */
   #count(section) {
-    const total = this.#desk.book.inFile(numberAt(section, "file")).reduce((sum, { comments }) => sum + comments.length, 0);
+    const total = this.#desk.book.inFile(numberAt(section, "file")).reduce((sum, { comments }) => sum + comments.length,
+      0);
     const bubble = section.querySelector(".heading > .bubble");
     bubble?.replaceChildren(...(total > 0 ? [count(total)] : []));
-    if (bubble?.matches("button")) bubble.ariaLabel = `Comment on ${section.dataset.path}, which has ${several(total, "comment")}`;
+    if (bubble?.matches("button")) {
+      bubble.ariaLabel = `Comment on ${section.dataset.path}, which has ${several(total, "comment")}`;
+    }
     section.querySelector("[data-folded-comments]")?.remove();
-    if (total > 0) section.querySelector("[data-unfold]")?.before(element("b", { "data-folded-comments": "" }, `It has ${several(total, "comment")}.`));
+    if (total > 0) {
+      section.querySelector("[data-unfold]")?.before(
+        element("b", { "data-folded-comments": "" }, `It has ${several(total, "comment")}.`),
+      );
+    }
   }
 
   /**
@@ -88,9 +114,12 @@ export class Inline {
    * @param {Item[]} items
    */
   #hold(spot, items) {
-    const holder = this.#holders.get(spot) ?? element("div", { class: "threads", "data-near": placeOfItem(items[0])?.end_offset ?? 0 });
+    const holder = this.#holders.get(spot)
+      ?? element("div", { class: "threads", "data-near": placeOfItem(items[0])?.end_offset ?? 0 });
     this.#holders.set(spot, holder);
-    const waiting = items.slice(STEP_THREADS, -1).flatMap((item) => ("id" in item && !this.#wanted.has(item.id) ? item : []));
+    const waiting = items.slice(STEP_THREADS, -1).flatMap((
+      item,
+    ) => ("id" in item && !this.#wanted.has(item.id) ? item : []));
     const showMore = () => {
       for (const { id } of waiting.slice(0, STEP_THREADS)) this.#wanted.add(id);
       this.draw();
@@ -99,7 +128,10 @@ export class Inline {
     /** @type {Set<Item>} */
     const left = new Set(waiting);
     const drawn = items.filter((item) => !left.has(item)).map((item) => this.#desk.draw(item));
-    setChildren(holder, waiting.length > 0 ? [...drawn, button("more", `Show more: ${several(waiting.length, "thread")} left`, showMore)] : drawn);
+    setChildren(holder,
+      waiting.length > 0
+        ? [...drawn, button("more", `Show more: ${several(waiting.length, "thread")} left`, showMore)]
+        : drawn);
     if (!holder.isConnected) spot.after(holder);
     return holder;
   }
@@ -111,7 +143,11 @@ export class Inline {
  * @param {Item[]} items
  */
 function spotsOf(section, items) {
-  const rows = new Map(findAll(section, "[data-kind][data-row], [data-line]").map((row) => [Number(row.dataset.line ?? row.dataset.row), row]));
+  const rows = new Map(
+    findAll(section, "[data-kind][data-row], [data-line]").map((
+      row,
+    ) => [Number(row.dataset.line ?? row.dataset.row), row]),
+  );
   const [first, last] = [Math.min(...rows.keys()), Math.max(...rows.keys())];
   const top = find(section, ".block");
   const start = numberAt(top, "offset") === 0 ? find(section, ".heading") : undefined;

@@ -2,8 +2,8 @@
 
 /** @import { Chosen, Surface } from "../viewer/types.js" */
 /** @import { Writing } from "./types.js" */
-import { restoreCharacters } from "../viewer/rows/copy.js";
 import { count, element, find, findAll, numberAt } from "../dom/elements.js";
+import { restoreCharacters } from "../viewer/rows/copy.js";
 import { extentOf } from "../viewer/rows/row-window.js";
 
 const MAX_ROWS = 5000;
@@ -18,9 +18,15 @@ export async function subjectOfRows({ root, review }, { file, from, to }) {
   if (to - from >= MAX_ROWS) throw new Error(`choose at most ${count(MAX_ROWS)} lines, or comment on the file`);
   const rows = element("div", {});
   const { path, rows: total } = /** @type {{path: string, rows: number}} */ (await review.call("file", { file }));
-  for (let offset = from; offset <= Math.min(to, total - 1); ) {
+  for (let offset = from; offset <= Math.min(to, total - 1);) {
     /** @type {{end: number, html: string}} */
-    const { end, html } = await review.call("rows", { file, offset, limit: Math.min(to + 1 - offset, READ_ROWS), link: review.link, layout: "unified" });
+    const { end, html } = await review.call("rows", {
+      file,
+      offset,
+      limit: Math.min(to + 1 - offset, READ_ROWS),
+      link: review.link,
+      layout: "unified",
+    });
     rows.insertAdjacentHTML("beforeend", html);
     offset = Math.max(end, offset + 1);
   }
@@ -65,8 +71,16 @@ function subjectOf(root, file, path, side, lines) {
   // A suggestion made of less than the whole lines would drop code.
   const whole = lines.length === end_line - line + 1 && !lines.some((each) => each.querySelector(".part"));
   for (const each of lines) restoreCharacters(each);
-  const quote = lines.map((each) => ({ line: numberAt(each, side), kind: each.dataset.kind ?? "", text: find(each, "code").textContent ?? "" }));
-  const [offset, end_offset, outside] = [numberAt(first, "row"), numberAt(last, "row"), first.hasAttribute("data-expanded")];
+  const quote = lines.map((each) => ({
+    line: numberAt(each, side),
+    kind: each.dataset.kind ?? "",
+    text: find(each, "code").textContent ?? "",
+  }));
+  const [offset, end_offset, outside] = [
+    numberAt(first, "row"),
+    numberAt(last, "row"),
+    first.hasAttribute("data-expanded"),
+  ];
   return {
     place: { view: root.dataset.view ?? "", path, file, side, line, end_line, offset, end_offset, outside },
     quote,

@@ -18,7 +18,11 @@ export class Panel {
   #surface;
   #desk;
   #root = element("aside", { class: "comment-panel", "aria-label": "Comments", "data-comment-panel": "", hidden: "" });
-  #toggle = button("comments", "Comments", () => this.toggle(), { class: "button comments-toggle", "aria-expanded": "false", title: "All comments (l)" });
+  #toggle = button("comments", "Comments", () => this.toggle(), {
+    class: "button comments-toggle",
+    "aria-expanded": "false",
+    title: "All comments (l)",
+  });
   #detail = element("div", { class: "threads" });
   #filters = FILTERS.map(([name], i) => button(`filter-${name}`, "", () => this.#setFilter(i), { class: "" }));
   #filter = 0;
@@ -34,11 +38,18 @@ export class Panel {
     this.#surface = surface;
     this.#desk = desk;
     this.#index = new Index(desk);
-    const write = desk.store.writable ? [button("comment-review", "Comment on the review", () => void desk.write({}))] : [];
-    const close = button("close-comments", "×", () => this.toggle(), { class: "quiet", "aria-label": "Close the comments" });
+    const write = desk.store.writable
+      ? [button("comment-review", "Comment on the review", () => void desk.write({}))]
+      : [];
+    const close = button("close-comments", "×", () => this.toggle(), {
+      class: "quiet",
+      "aria-label": "Close the comments",
+    });
     const filters = element("div", { class: "switch", role: "group", "aria-label": "Filter" }, ...this.#filters);
-    this.#root.append(element("header", {}, element("h2", {}, "Comments"), ...write, close), this.#detail, filters, this.#index.root);
-    this.#root.addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && this.toggle());
+    this.#root.append(element("header", {}, element("h2", {}, "Comments"), ...write, close), this.#detail, filters,
+      this.#index.root);
+    this.#root.addEventListener("keydown",
+      (event) => event.key === "Escape" && !event.defaultPrevented && this.toggle());
     find(surface.root, ".reader").after(this.#root);
     surface.tools.append(this.#toggle);
   }
@@ -67,13 +78,23 @@ export class Panel {
   draw() {
     const desk = this.#desk;
     const { threads } = desk.book;
-    this.#toggle.replaceChildren(element("span", {}, "Comments"), ...(threads.size > 0 ? [element("b", {}, count(threads.size))] : []));
+    this.#toggle.replaceChildren(element("span", {}, "Comments"),
+      ...(threads.size > 0 ? [element("b", {}, count(threads.size))] : []));
     if (!this.open) return;
     const kept = FILTERS.map(([, , keeps]) => [...threads.values()].filter(keeps));
-    this.#filters.forEach((filter, i) => Object.assign(filter, { textContent: `${FILTERS[i][1]} ${count(kept[i].length)}`, ariaPressed: String(i === this.#filter) }));
+    this.#filters.forEach((filter, i) =>
+      Object.assign(filter, {
+        textContent: `${FILTERS[i][1]} ${count(kept[i].length)}`,
+        ariaPressed: String(i === this.#filter),
+      })
+    );
     const loose = desk.loose();
-    this.#index.list([...(FILTERS[this.#filter][0].match(/all|open/) ? loose : []), ...kept[this.#filter].sort(inReadingOrder)]);
-    const shown = this.#shown && ("id" in this.#shown ? threads.get(this.#shown.id) : loose.find((each) => each === this.#shown));
+    this.#index.list([
+      ...(FILTERS[this.#filter][0].match(/all|open/) ? loose : []),
+      ...kept[this.#filter].sort(inReadingOrder),
+    ]);
+    const shown = this.#shown
+      && ("id" in this.#shown ? threads.get(this.#shown.id) : loose.find((each) => each === this.#shown));
     setChildren(this.#detail, shown && !("id" in shown && shown.place) ? [desk.draw(shown)] : []);
   }
 
@@ -94,4 +115,5 @@ export class Panel {
 }
 
 /** @type {(a: Thread, b: Thread) => number} */
-const inReadingOrder = ({ place: a }, { place: b }) => (a?.file ?? -1) - (b?.file ?? -1) || (a?.end_offset ?? 0) - (b?.end_offset ?? 0);
+const inReadingOrder = ({ place: a }, { place: b }) =>
+  (a?.file ?? -1) - (b?.file ?? -1) || (a?.end_offset ?? 0) - (b?.end_offset ?? 0);

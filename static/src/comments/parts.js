@@ -22,7 +22,9 @@ const STATES = {
 
 /** @param {string[]} states those without a label are left out */
 export const badges = (...states) =>
-  states.filter((state) => state in STATES).map((state) => element("span", { class: "badge", "data-state": state, title: STATES[state][1] }, STATES[state][0]));
+  states.filter((state) => state in STATES).map((state) =>
+    element("span", { class: "badge", "data-state": state, title: STATES[state][1] }, STATES[state][0])
+  );
 
 /** @param {Location} location */
 function linesOf({ side, line, end_line }) {
@@ -45,8 +47,10 @@ export const gistOf = (body) => body.slice(0, GIST_CHARACTERS).replace(/^`{3,}su
 
 /** @param {QuotedLine[]} lines */
 export function drawQuote(lines) {
-  const shown = (/** @type {string} */ text) => text.replace(/\r$/, "").split(/(\t)/).flatMap((part) => (part === "\t" ? part : visible(part)));
-  return element("pre", { class: "quote" }, ...lines.map(({ kind, text }) => element("span", { "data-quoted": kind }, ...shown(text))));
+  const shown = (/** @type {string} */ text) =>
+    text.replace(/\r$/, "").split(/(\t)/).flatMap((part) => (part === "\t" ? part : visible(part)));
+  return element("pre", { class: "quote" },
+    ...lines.map(({ kind, text }) => element("span", { "data-quoted": kind }, ...shown(text))));
 }
 
 /**
@@ -83,7 +87,9 @@ export function carefulButton(action, label, act, attributes) {
 export function setChildren(parent, children) {
   const wanted = new Set(children);
   for (const old of Array.from(parent.children)) if (!wanted.has(old)) old.remove();
-  children.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
+  children.forEach((child, i) =>
+    parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null)
+  );
 }
 
 /** crypto.randomUUID is missing on plain HTTP. */

@@ -6,7 +6,11 @@ import { button } from "./parts.js";
 const MESSAGE_MS = 6000;
 
 /** @type {Record<string, string>} */
-const OUTCOMES = { sent: "sent to the agent", queued: "queued for the agent's next turn", held: "sent to the owner, who can forward to the agent" };
+const OUTCOMES = {
+  sent: "sent to the agent",
+  queued: "queued for the agent's next turn",
+  held: "sent to the owner, who can forward to the agent",
+};
 
 /** Counts the reader's drafts and sends them, and says how things went. */
 export class SendBar {
@@ -24,11 +28,22 @@ export class SendBar {
   constructor(desk) {
     this.#desk = desk;
     const { writable, prompt, send, controls = [] } = desk.store;
-    if (prompt) this.#controls.append(button("prompt", "Copy as prompt", () => void this.#copy(), { title: "Copy the open comments, to paste to any agent" }));
+    if (prompt) {
+      this.#controls.append(
+        button("prompt", "Copy as prompt", () => void this.#copy(), {
+          title: "Copy the open comments, to paste to any agent",
+        }),
+      );
+    }
     if (send) {
       this.#controls.append(
-        button("queue", "Queue", () => this.#sendUnlessUnfinished("queue"), { title: "The agent gets them at the start of its next turn" }),
-        button("send", "Send now", () => this.#sendUnlessUnfinished("now"), { class: "button primary", title: "The agent gets them while it waits, or when it next stops" }),
+        button("queue", "Queue", () => this.#sendUnlessUnfinished("queue"), {
+          title: "The agent gets them at the start of its next turn",
+        }),
+        button("send", "Send now", () => this.#sendUnlessUnfinished("now"), {
+          class: "button primary",
+          title: "The agent gets them while it waits, or when it next stops",
+        }),
       );
     }
     this.#controls.append(...controls);
@@ -56,7 +71,8 @@ export class SendBar {
     clearTimeout(this.#timer);
     this.#message.classList.toggle("trouble", failed);
     this.root.hidden = false; // or a screen reader would miss the message
-    this.#message.replaceChildren(...(message ? [message, ...more] : []), ...(failed ? [button("dismiss", "Dismiss", () => this.say(""), { class: "quiet" })] : []));
+    this.#message.replaceChildren(...(message ? [message, ...more] : []),
+      ...(failed ? [button("dismiss", "Dismiss", () => this.say(""), { class: "quiet" })] : []));
     if (message && !failed) this.#timer = window.setTimeout(() => this.say(""), MESSAGE_MS);
     this.draw();
   }
@@ -69,7 +85,11 @@ export class SendBar {
   #sendUnlessUnfinished(when) {
     const { length } = this.#unfinished();
     if (length === 0) void this.#send(when);
-    else this.say(`${several(length, "unsaved comment")} would be left out.`, true, [button("send-anyway", "Send anyway", () => void this.#send(when), { class: "quiet" })]);
+    else {
+      this.say(`${several(length, "unsaved comment")} would be left out.`, true, [
+        button("send-anyway", "Send anyway", () => void this.#send(when), { class: "quiet" }),
+      ]);
+    }
   }
 
   /** @param {"now" | "queue"} when */
@@ -97,7 +117,8 @@ export class SendBar {
     } catch (error) {
       if (!text) return this.say(`The prompt could not be made: ${messageOf(error)}.`, true);
       // Plain HTTP has no clipboard, and Safari allows none after a request.
-      const box = /** @type {HTMLTextAreaElement} */ (element("textarea", { readonly: "", "aria-label": "Prompt" }, text));
+      const box =
+        /** @type {HTMLTextAreaElement} */ (element("textarea", { readonly: "", "aria-label": "Prompt" }, text));
       this.say("The browser keeps the clipboard closed. Copy the prompt from here:", true, [box]);
       box.focus();
       box.select();

@@ -10,7 +10,9 @@ const PASSING_STATUSES = [408, 429, 502, 503, 504];
  * @param {RequestInit} request
  */
 async function call(url, request = {}) {
-  const response = await fetch(url, { cache: "no-store", ...request }).catch(() => Promise.reject(new Unreachable("the server cannot be reached")));
+  const response = await fetch(url, { cache: "no-store", ...request }).catch(() =>
+    Promise.reject(new Unreachable("the server cannot be reached"))
+  );
   const text = await response.text().catch(() => Promise.reject(new Unreachable("the connection was lost")));
   const body = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : text;
   if (response.ok) return body;
@@ -19,7 +21,8 @@ async function call(url, request = {}) {
 }
 
 /** @type {(method: string, url: string, value?: object, headers?: Record<string, string>) => Promise<any>} */
-const write = (method, url, value, headers) => call(url, { method, body: JSON.stringify(value), headers: { "Content-Type": "application/json", ...headers } });
+const write = (method, url, value, headers) =>
+  call(url, { method, body: JSON.stringify(value), headers: { "Content-Type": "application/json", ...headers } });
 
 /** @param {Attachment[]} attachments */
 const idsOf = (attachments) => attachments.map(({ id }) => id);
@@ -34,23 +37,38 @@ export const serverStore = ({ root, signal }) => {
     name: `${caller} ${review} ${view}`,
     writable,
     moderates: role === "owner",
-    list: (cursor) => call(`${review}/comments?${new URLSearchParams({ view, ...(cursor && { cursor }) })}`, { priority: "low" }),
-    thread: (id) => call(`${review}/comments/${id}?${new URLSearchParams({ view })}`).catch((error) => (error.cause === 404 ? undefined : Promise.reject(error))),
+    list: (cursor) =>
+      call(`${review}/comments?${new URLSearchParams({ view, ...(cursor && { cursor }) })}`, { priority: "low" }),
+    thread: (id) =>
+      call(`${review}/comments/${id}?${new URLSearchParams({ view })}`).catch((
+        error,
+      ) => (error.cause === 404 ? undefined : Promise.reject(error))),
     add({ place, replyTo, body, attachments }, key) {
       const { path, file, side, line, end_line } = place ?? {};
       const subject = replyTo ? { reply_to: replyTo } : { view, path, file, side, line, end_line };
-      return write("POST", `${review}/comments`, { ...subject, body, attachments: idsOf(attachments) }, { "Idempotency-Key": key });
+      return write("POST", `${review}/comments`, { ...subject, body, attachments: idsOf(attachments) }, {
+        "Idempotency-Key": key,
+      });
     },
     edit: (id, body, attachments) => write("PATCH", commentAt(id), { body, attachments: idsOf(attachments) }),
     remove: (id) => write("DELETE", commentAt(id)),
     resolve: (id, resolved) => write(resolved ? "PUT" : "DELETE", `${commentAt(id)}/resolved`),
-    attach: (file) => call(`${review}/attachments?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file, headers: { "Content-Type": file.type || "application/octet-stream" } }),
-    forward: role === "owner" ? (id, version) => write("POST", `${commentAt(id)}/forward`, { when: "now", version }) : undefined,
+    attach: (file) =>
+      call(`${review}/attachments?${new URLSearchParams({ name: file.name })}`, {
+        method: "POST",
+        body: file,
+        headers: { "Content-Type": file.type || "application/octet-stream" },
+      }),
+    forward: role === "owner"
+      ? (id, version) => write("POST", `${commentAt(id)}/forward`, { when: "now", version })
+      : undefined,
     send: (when) => write("POST", `${review}/feedback`, { when }),
     prompt: () => call(`${review}/prompt`),
     follow(changed, loaded) {
       onNews(({ type, thread }) => {
-        if (["comment.changed", "feedback.sent", "review.deleted", "resumed"].includes(type)) changed(thread || undefined);
+        if (["comment.changed", "feedback.sent", "review.deleted", "resumed"].includes(type)) {
+          changed(thread || undefined);
+        }
       }, signal);
       if (stream && !document.querySelector("[data-events]")) void loaded.then(() => new Stream(stream));
     },

@@ -49,7 +49,9 @@ export const numberAt = (start, name) => Number(start.closest(`[data-${name}]`)?
 export function onLink(root, selector, handle) {
   root.addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest(selector);
-    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) {
+      return;
+    }
     event.preventDefault();
     handle(link);
   });

@@ -9,7 +9,9 @@ const offline = () => document.body.classList.contains("offline");
 /** @param {Setting} name */
 export function setting(name) {
   try {
-    return (offline() ? localStorage.getItem(`quire_${name}`) : new RegExp(`(?:^|; )quire_${name}=(\\w+)`).exec(document.cookie)?.[1]) ?? "";
+    return (offline()
+      ? localStorage.getItem(`quire_${name}`)
+      : new RegExp(`(?:^|; )quire_${name}=(\\w+)`).exec(document.cookie)?.[1]) ?? "";
   } catch {
     return ""; // storage is turned off
   }

@@ -7,7 +7,12 @@ import { findAll } from "./elements.js";
 export function localizeTimes(root) {
   const times = findAll(root, "time");
   if (times.length === 0) return;
-  const recent = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  const recent = new Intl.DateTimeFormat(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
   const earlier = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
   for (const time of times) {
     const at = new Date(time.getAttribute("datetime") ?? "");

@@ -2,8 +2,8 @@
 
 /** @import { ModuleSpec } from "../viewer/types.js" */
 /** @import { ColourCall, ColourReply } from "../viewer/colour/highlighter.js" */
-import { Guest } from "../engine/worker/guest.js";
 import { compile } from "../engine/worker/compile.js";
+import { Guest } from "../engine/worker/guest.js";
 
 /** @type {Guest} */
 let guest;

@@ -1,14 +1,14 @@
 // The script of a self-contained HTML file. It runs before the parser has reached the engine and the archive.
 
-import { handleAppearance } from "../viewer/controls/appearance.js";
 import { keepCommentsIn } from "../comments/stores.js";
-import { dismissMenus } from "../viewer/live/turn-controls.js";
 import { find, messageOf } from "../dom/elements.js";
 import { Engine } from "../engine/engine.js";
 import { offlineComments } from "../offline/comments.js";
 import { embeddedArchive, embeddedText } from "../offline/embedded.js";
 import { Picker } from "../offline/picker.js";
 import { Stage } from "../offline/view-switcher.js";
+import { handleAppearance } from "../viewer/controls/appearance.js";
+import { dismissMenus } from "../viewer/live/turn-controls.js";
 
 const { dataset: state } = document.documentElement;
 state.parsed = "false";
@@ -48,7 +48,5 @@ async function showPicker(root) {
 }
 
 const root = find(document, "[data-viewer], [data-picker]");
-(root.matches("[data-viewer]") ? showExport(root) : showPicker(root)).then(
-  () => (state.engine = "ready"),
-  () => (state.engine = "failed"),
-);
+(root.matches("[data-viewer]") ? showExport(root) : showPicker(root)).then(() => (state.engine = "ready"),
+  () => (state.engine = "failed"));

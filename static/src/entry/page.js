@@ -1,12 +1,12 @@
 // The script of a served page, whose archive is read by Range requests.
 
-import { handleAppearance } from "../viewer/controls/appearance.js";
 import { serverStore } from "../comments/server.js";
 import { keepCommentsIn } from "../comments/stores.js";
-import { dismissMenus, handleSeenForms, seeOpenTurn } from "../viewer/live/turn-controls.js";
-import { Engine } from "../engine/engine.js";
-import { Live } from "../viewer/live/live-page.js";
 import { localizeTimes } from "../dom/times.js";
+import { Engine } from "../engine/engine.js";
+import { handleAppearance } from "../viewer/controls/appearance.js";
+import { Live } from "../viewer/live/live-page.js";
+import { dismissMenus, handleSeenForms, seeOpenTurn } from "../viewer/live/turn-controls.js";
 import { mountViewer } from "../viewer/viewer.js";
 
 const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
@@ -34,8 +34,6 @@ function startViewer(viewer) {
   const engine = new Engine(worker, { module: { url: module } });
   engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {}); // the viewer's first call fails alike
   keepCommentsIn(serverStore);
-  mountViewer(viewer, engine).then(
-    () => (document.documentElement.dataset.engine = "ready"),
-    () => (document.documentElement.dataset.engine = "failed"),
-  );
+  mountViewer(viewer, engine).then(() => (document.documentElement.dataset.engine = "ready"),
+    () => (document.documentElement.dataset.engine = "failed"));
 }

@@ -12,7 +12,8 @@ const MAX_BODY_BYTES = 64 << 10; // as in internal/model
 const QUOTED_LINES = 200;
 const QUOTED_CHARACTERS = 1000;
 
-const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+const newId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /** The comments on one review, in all its views: those that it carries, and the reader's. It tells of each "change". */
 export class Book extends EventTarget {
@@ -60,7 +61,8 @@ export class Book extends EventTarget {
     const { comments, resolutions, unsaved } = this.shelf.load();
     for (const { comment, fill } of comments) {
       const known = this.comments.get(comment.id);
-      Object.assign(comment, known ? { place: known.place, quote: known.quote } : await this.#read(comment.place).catch(() => ({})));
+      Object.assign(comment,
+        known ? { place: known.place, quote: known.quote } : await this.#read(comment.place).catch(() => ({})));
       comment.body = fill(comment.quote);
     }
     if (!this.shelf.works) { // what is in memory is then all there is of some
@@ -76,7 +78,15 @@ export class Book extends EventTarget {
   /** @param {Pick<NewComment, "place" | "replyTo" | "body">} comment */
   async add({ place, replyTo, body }) {
     checkBody(body);
-    const comment = { id: newId(), author: this.author, reply_to: replyTo, ...(await this.#read(place)), body, revision: 0, created_at: new Date().toISOString() };
+    const comment = {
+      id: newId(),
+      author: this.author,
+      reply_to: replyTo,
+      ...(await this.#read(place)),
+      body,
+      revision: 0,
+      created_at: new Date().toISOString(),
+    };
     this.#keep(comment, false);
     return comment;
   }
@@ -173,8 +183,17 @@ export class Book extends EventTarget {
     const { path } = await this.#engine.call("file", file);
     const to = Math.min(Math.max(place.line, place.end_line) + 1, place.line + QUOTED_LINES);
     /** @type {{lines: QuotedLine[]}} */
-    const { lines } = place.line ? await this.#engine.call("lines", { ...file, side: place.side, from: place.line, to }) : { lines: [] };
-    return { place: { ...place, path }, quote: lines.map(({ line, kind, text }) => ({ line, kind, text: text.slice(0, QUOTED_CHARACTERS).replace(/\r$/, "") })) };
+    const { lines } = place.line
+      ? await this.#engine.call("lines", { ...file, side: place.side, from: place.line, to })
+      : { lines: [] };
+    return {
+      place: { ...place, path },
+      quote: lines.map(({ line, kind, text }) => ({
+        line,
+        kind,
+        text: text.slice(0, QUOTED_CHARACTERS).replace(/\r$/, ""),
+      })),
+    };
   }
 }
 

@@ -21,13 +21,24 @@ export function drawControls(opened, reread, signal) {
  * @param {AbortSignal} signal
  */
 function fill(panel, book, reread, signal) {
-  const name = Object.assign(document.createElement("input"), { value: book.author, placeholder: "Your name", ariaLabel: "Your name", maxLength: 60 });
+  const name = Object.assign(document.createElement("input"), {
+    value: book.author,
+    placeholder: "Your name",
+    ariaLabel: "Your name",
+    maxLength: 60,
+  });
   const chooser = Object.assign(document.createElement("input"), { type: "file", accept: ".json", hidden: true });
-  const save = element("button", { class: "button primary", type: "button", "data-save-comments": "" }, "Save comments");
+  const save = element("button", { class: "button primary", type: "button", "data-save-comments": "" },
+    "Save comments");
   const load = element("button", { class: "button", type: "button" }, "Load…");
   const [kept, outcome] = [element("p", { "data-kept": "" }), element("p", { role: "status" })];
   panel.append(element("div", {}, name, load, save, chooser), kept, outcome);
-  if (book.failure) panel.append(element("p", { class: "failure", role: "alert" }, ...visible(`The comments in this file cannot be read: ${book.failure}`)));
+  if (book.failure) {
+    panel.append(
+      element("p", { class: "failure", role: "alert" },
+        ...visible(`The comments in this file cannot be read: ${book.failure}`)),
+    );
+  }
 
   const update = () => {
     save.toggleAttribute("disabled", book.comments.size + book.resolutions.size === 0);
@@ -37,17 +48,16 @@ function fill(panel, book, reread, signal) {
   };
   update();
   book.addEventListener("change", update, { signal });
-  name.addEventListener("input", () => storeName((book.author = name.value.trim())));
+  name.addEventListener("input", () => storeName(book.author = name.value.trim()));
   name.addEventListener("change", reread);
-  save.addEventListener("click", () => outcome.replaceChildren("To merge them: ", element("code", {}, `quire feedback import ${book.save()}`)));
+  save.addEventListener("click",
+    () => outcome.replaceChildren("To merge them: ", element("code", {}, `quire feedback import ${book.save()}`)));
   load.addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", async () => {
     const file = chooser.files?.[0];
     if (!file) return;
-    const words = await book.load(file).then(
-      (n) => `Loaded ${count(n)} ${n === 1 ? "comment" : "comments"}.`,
-      (error) => `${file.name} cannot be loaded: ${messageOf(error)}.`,
-    );
+    const words = await book.load(file).then((n) => `Loaded ${count(n)} ${n === 1 ? "comment" : "comments"}.`,
+      (error) => `${file.name} cannot be loaded: ${messageOf(error)}.`);
     outcome.replaceChildren(...visible(words));
     chooser.value = "";
     reread();

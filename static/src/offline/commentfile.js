@@ -20,28 +20,49 @@ export const text = (value) => (typeof value === "string" ? value : "");
 /** @param {unknown} value */
 export const whole = (value) => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0);
 /** @type {(value: unknown) => any[]} */
-export const objects = (value) => (Array.isArray(value) ? value.filter((item) => item && typeof item === "object") : []);
+export const objects = (
+  value,
+) => (Array.isArray(value) ? value.filter((item) => item && typeof item === "object") : []);
 /** @param {unknown} value */
-export const moment = (value) => new Date(Math.min(Math.max(Date.parse(text(value)) || 0, 0), Date.now())).toISOString();
+export const moment = (value) =>
+  new Date(Math.min(Math.max(Date.parse(text(value)) || 0, 0), Date.now())).toISOString();
 
 /** @type {(given: any) => ThreadPlace} */
 export const placeFrom = (given) => ({
-  view: text(given?.view), path: text(given?.path), file: whole(given?.file),
-  side: text(given?.side), line: whole(given?.line), end_line: whole(given?.end_line),
-  offset: whole(given?.offset), end_offset: whole(given?.end_offset), outside: given?.outside === true,
+  view: text(given?.view),
+  path: text(given?.path),
+  file: whole(given?.file),
+  side: text(given?.side),
+  line: whole(given?.line),
+  end_line: whole(given?.end_line),
+  offset: whole(given?.offset),
+  end_offset: whole(given?.end_offset),
+  outside: given?.outside === true,
 });
 
 /** @type {(given: unknown) => QuotedLine[]} */
-export const quoteFrom = (given) => objects(given).map((line) => ({ line: whole(line.line), kind: text(line.kind), text: text(line.text) }));
+export const quoteFrom = (given) =>
+  objects(given).map((line) => ({ line: whole(line.line), kind: text(line.kind), text: text(line.text) }));
 
 /** @type {(given: any) => Written} */
 export const writtenFrom = (given) => ({
-  id: text(given.id), author: text(given.author), reply_to: text(given.reply_to), place: given.place ? placeFrom(given.place) : null,
-  quote: quoteFrom(given.quote), body: text(given.body), revision: whole(given.revision), created_at: moment(given.created_at),
+  id: text(given.id),
+  author: text(given.author),
+  reply_to: text(given.reply_to),
+  place: given.place ? placeFrom(given.place) : null,
+  quote: quoteFrom(given.quote),
+  body: text(given.body),
+  revision: whole(given.revision),
+  created_at: moment(given.created_at),
 });
 
 /** @type {(given: any) => Resolution} */
-export const resolutionFrom = (given) => ({ id: text(given.id), thread: text(given.thread), resolved: given.resolved === true, revision: whole(given.revision) });
+export const resolutionFrom = (given) => ({
+  id: text(given.id),
+  thread: text(given.thread),
+  resolved: given.resolved === true,
+  revision: whole(given.revision),
+});
 
 /**
  * @param {Subject} review
@@ -73,7 +94,9 @@ export async function loadFile(file, review) {
   if (![...names.values()].some(Boolean)) throw new Error("its comments are on another review");
   const comments = objects(saved.comments).map(writtenFrom);
   const resolutions = objects(saved.resolutions).map(resolutionFrom);
-  if (comments.some(({ id, body }) => !id || !body) || resolutions.some(({ id, thread }) => !id || !thread)) throw new Error("it is damaged");
+  if (comments.some(({ id, body }) => !id || !body) || resolutions.some(({ id, thread }) => !id || !thread)) {
+    throw new Error("it is damaged");
+  }
   for (const { place } of comments) {
     if (!place) continue;
     place.view = names.get(place.view) ?? "";
@@ -84,7 +107,11 @@ export async function loadFile(file, review) {
 
 /** @param {Uint8Array} bytes */
 function parse(bytes) {
-  const encoding = bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : "utf-8";
+  const encoding = bytes[0] === 0xff || bytes[1] === 0
+    ? "utf-16le"
+    : bytes[0] === 0xfe || bytes[0] === 0
+    ? "utf-16be"
+    : "utf-8";
   try {
     return JSON.parse(new TextDecoder(encoding).decode(bytes));
   } catch {

@@ -19,14 +19,17 @@ export function offlineComments({ engine, root, review, signal }) {
   const view = root.dataset.view ?? "";
   const opened = untilIndexed(review, signal).then(() => bookOf(engine));
   const threads = async () => threadsIn(await opened, view);
-  const thread = async (/** @type {string} */ id) => (await threads()).find((found) => found.id === id || found.comments.some((comment) => comment.id === id));
+  const thread = async (/** @type {string} */ id) =>
+    (await threads()).find((found) => found.id === id || found.comments.some((comment) => comment.id === id));
   let reread = () => {};
   window.addEventListener("storage", async (event) => {
     const book = await opened;
     if (book.shelf.concerns(event)) await book.restore().then(() => reread());
   }, { signal });
   window.addEventListener("beforeunload", (event) => {
-    if ([...root.querySelectorAll("textarea")].some(({ value, readOnly }) => !readOnly && value.trim())) event.preventDefault();
+    if ([...root.querySelectorAll("textarea")].some(({ value, readOnly }) => !readOnly && value.trim())) {
+      event.preventDefault();
+    }
   }, { signal });
   root.addEventListener("click", ({ target }) => { // browsers save a data: address, and do not go to one
     const link = target instanceof Element && target.closest('.attachments a[href^="data:"]');
@@ -60,7 +63,7 @@ export function offlineComments({ engine, root, review, signal }) {
  */
 async function untilIndexed(review, signal) {
   do await new Promise((resolve) => setTimeout(resolve, POLL_MS)); // the first wait lets rows go first
-  while (review.growing && !signal.aborted);
+   while (review.growing && !signal.aborted);
   signal.throwIfAborted();
 }
 
@@ -68,12 +71,21 @@ async function untilIndexed(review, signal) {
 async function bookOf(engine) {
   /** @type {Manifest} */
   const manifest = await engine.call("review");
-  const views = await Promise.all((manifest.views ?? []).map(async ({ name, totals: { files, additions, deletions } }) => (
-    { name, digest: String(await engine.call("digest", { view: name })), files, additions, deletions }
-  )));
+  const views = await Promise.all(
+    (manifest.views ?? []).map(async ({ name, totals: { files, additions, deletions } }) => ({
+      name,
+      digest: String(await engine.call("digest", { view: name })),
+      files,
+      additions,
+      deletions,
+    })),
+  );
   const key = JSON.stringify(views);
   const book = books.get(key) ?? new Book(engine, { id: "", title: "", views });
-  if (!books.has(key)) window.addEventListener("beforeunload", (event) => !book.shelf.works && book.unsaved.size > 0 && event.preventDefault());
+  if (!books.has(key)) {
+    window.addEventListener("beforeunload",
+      (event) => !book.shelf.works && book.unsaved.size > 0 && event.preventDefault());
+  }
   books.set(key, book);
   await book.open(manifest);
   return book;

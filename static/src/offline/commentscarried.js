@@ -9,9 +9,15 @@ import { moment, objects, placeFrom, quoteFrom, text, whole } from "./commentfil
 const VERSION = 1;
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 /** What internal/comments/markdown writes. */
-const TAGS = new Set("p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span table thead tbody tr th td figure figcaption".split(" "));
+const TAGS = new Set(
+  "p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span table thead tbody tr th td figure figcaption"
+    .split(" "),
+);
 const ATTRIBUTES = Object.entries({
-  href: /^(https?:\/\/|mailto:)/i, class: /^(mark|suggestion)$/, align: /^(left|center|right)$/, start: /^\d+$/,
+  href: /^(https?:\/\/|mailto:)/i,
+  class: /^(mark|suggestion)$/,
+  align: /^(left|center|right)$/,
+  start: /^\d+$/,
 });
 const MAX_DEPTH = 64;
 
@@ -22,7 +28,9 @@ const MAX_DEPTH = 64;
  */
 export async function readCarried(engine, extensions) {
   if (!extensions.includes("comments")) return { review: "", threads: [] };
-  const section = JSON.parse(new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "comments" }))));
+  const section = JSON.parse(
+    new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "comments" }))),
+  );
   if (section?.version !== VERSION) throw new Error("they are damaged, or need a newer Quire");
   const threads = objects(section.threads).map(threadFrom).filter(({ id, comments }) => id && comments.length > 0);
   const unread = new Set(extensions);
@@ -37,24 +45,45 @@ export async function readCarried(engine, extensions) {
 
 /** @type {(given: any) => CarriedThread} */
 const threadFrom = (given) => ({
-  id: text(given.id), review: text(given.review), origin: placeFrom(given.origin), quote: quoteFrom(given.quote),
-  place: null, outdated: false, resolved: given.resolved === true,
+  id: text(given.id),
+  review: text(given.review),
+  origin: placeFrom(given.origin),
+  quote: quoteFrom(given.quote),
+  place: null,
+  outdated: false,
+  resolved: given.resolved === true,
   comments: objects(given.comments).map((comment) => commentFrom(comment, text(given.id))),
-  views: new Map(Object.entries(given.views ?? {}).map(([view, standing]) => [
-    view, { place: standing?.place ? placeFrom(standing.place) : null, outdated: standing?.outdated === true },
-  ])),
+  views: new Map(
+    Object.entries(given.views ?? {}).map((
+      [view, standing],
+    ) => [view, { place: standing?.place ? placeFrom(standing.place) : null, outdated: standing?.outdated === true }]),
+  ),
 });
 
 /** @type {(given: any, thread: string) => Comment} */
 const commentFrom = (given, thread) => ({
-  id: text(given.id), thread, author: { kind: text(given.author?.kind), name: text(given.author?.name) }, mine: false,
-  body: text(given.body), html: sanitise(text(given.html)), state: text(given.state),
-  attachments: objects(given.attachments).map(attachmentFrom), deleted: given.deleted === true,
-  created_at: moment(given.created_at), edited_at: given.edited_at ? moment(given.edited_at) : null,
+  id: text(given.id),
+  thread,
+  author: { kind: text(given.author?.kind), name: text(given.author?.name) },
+  mine: false,
+  body: text(given.body),
+  html: sanitise(text(given.html)),
+  state: text(given.state),
+  attachments: objects(given.attachments).map(attachmentFrom),
+  deleted: given.deleted === true,
+  created_at: moment(given.created_at),
+  edited_at: given.edited_at ? moment(given.edited_at) : null,
 });
 
 /** @type {(given: any) => Attachment} */
-const attachmentFrom = (given) => ({ id: text(given.id), name: text(given.name), mime_type: text(given.mime_type), size: whole(given.size), url: "", image: false });
+const attachmentFrom = (given) => ({
+  id: text(given.id),
+  name: text(given.name),
+  mime_type: text(given.mime_type),
+  size: whole(given.size),
+  url: "",
+  image: false,
+});
 
 /**
  * Builds the markup anew from what is allowed. Of any other element only the text stays.

@@ -30,7 +30,10 @@ export class Shelf {
       resolutions: items.filter((item) => item.thread).map((item) => resolutionFrom(item)),
       comments: items.filter((item) => Array.isArray(item.lines)).map((item) => ({
         comment: writtenFrom(item),
-        fill: (/** @type {Written["quote"]} */ quote) => item.lines.map((/** @type {unknown} */ line) => (typeof line === "number" ? quote[line]?.text : line)).join("\n"),
+        fill: (/** @type {Written["quote"]} */ quote) =>
+          item.lines.map((/** @type {unknown} */ line) => (typeof line === "number" ? quote[line]?.text : line)).join(
+            "\n",
+          ),
       })),
       unsaved: items.filter((item) => !item.saved).map((item) => String(item.id)),
     };
@@ -51,10 +54,9 @@ export class Shelf {
 
   /** @returns {any[]} */
   #items() {
-    return attempt(() => Object.entries(localStorage), [])
-      .filter(([key]) => key.startsWith(this.#prefix))
-      .map(([, value]) => attempt(() => JSON.parse(value), null))
-      .filter((item) => item?.id);
+    return attempt(() => Object.entries(localStorage), []).filter(([key]) => key.startsWith(this.#prefix)).map((
+      [, value],
+    ) => attempt(() => JSON.parse(value), null)).filter((item) => item?.id);
   }
 
   /**
@@ -82,7 +84,11 @@ export const storeName = (name) => attempt(() => localStorage.setItem(NAME, name
  */
 function ownWords({ quote, body, place, ...rest }) {
   const positions = new Map(quote.map(({ text }, i) => [text, i]));
-  return { ...rest, place: place && { ...place, path: "" }, lines: body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line)) };
+  return {
+    ...rest,
+    place: place && { ...place, path: "" },
+    lines: body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line)),
+  };
 }
 
 /**

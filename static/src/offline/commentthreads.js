@@ -11,14 +11,25 @@ import { placeFrom } from "./commentfile.js";
 export function threadsIn(book, view) {
   const digestOf = (/** @type {string} */ name) => book.subject.views.find((patch) => patch.name === name)?.digest;
   /** @type {Map<string, Thread>} */
-  const threads = new Map(book.carried.map(({ views, ...thread }) => [thread.id, { ...thread, ...views.get(view), comments: [...thread.comments] }]));
+  const threads = new Map(
+    book.carried.map((
+      { views, ...thread },
+    ) => [thread.id, { ...thread, ...views.get(view), comments: [...thread.comments] }]),
+  );
   for (const written of book.written) {
     const { place, quote } = written;
     const id = written.reply_to || written.id;
-    const thread = threads.get(id) ?? {
-      id, review: book.subject.id, origin: place ?? placeFrom({ view }), quote, outdated: false, resolved: false, comments: [],
-      place: place && digestOf(place.view) === digestOf(view) ? { ...place, view } : null,
-    };
+    const thread = threads.get(id)
+      ?? {
+        id,
+        review: book.subject.id,
+        origin: place ?? placeFrom({ view }),
+        quote,
+        outdated: false,
+        resolved: false,
+        comments: [],
+        place: place && digestOf(place.view) === digestOf(view) ? { ...place, view } : null,
+      };
     thread.comments.push(draftOf(written, id, book.author));
     threads.set(id, thread);
   }
@@ -28,8 +39,17 @@ export function threadsIn(book, view) {
 
 /** @type {(written: Written, thread: string, reader: string) => Comment} */
 const draftOf = ({ id, author, body, created_at }, thread, reader) => ({
-  id, thread, author: { kind: "", name: author || reader || "You" }, mine: true, body, html: "", state: "draft",
-  attachments: [], created_at, edited_at: null, deleted: false,
+  id,
+  thread,
+  author: { kind: "", name: author || reader || "You" },
+  mine: true,
+  body,
+  html: "",
+  state: "draft",
+  attachments: [],
+  created_at,
+  edited_at: null,
+  deleted: false,
 });
 
 /**

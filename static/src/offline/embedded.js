@@ -28,10 +28,8 @@ export async function embeddedText(id) {
 export function embeddedArchive(size) {
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = (/** @type {MessageEvent<RangeRequest>} */ { data: { offset, length, reply } }) =>
-    readRange(offset, length).then(
-      (bytes) => reply.postMessage(bytes, [bytes.buffer]),
-      (error) => reply.postMessage(messageOf(error)),
-    );
+    readRange(offset, length).then((bytes) => reply.postMessage(bytes, [bytes.buffer]),
+      (error) => reply.postMessage(messageOf(error)));
   return { kind: "page", port: port2, size };
 }
 
@@ -41,7 +39,7 @@ export function embeddedArchive(size) {
  */
 async function readRange(offset, length) {
   const bytes = new Uint8Array(length);
-  for (let done = 0; done < length; ) {
+  for (let done = 0; done < length;) {
     const from = (offset + done) % CHUNK_BYTES;
     const end = Math.min(from + length - done, CHUNK_BYTES);
     const text = await embeddedText(`chunk-${Math.floor((offset + done) / CHUNK_BYTES)}`);
@@ -64,7 +62,9 @@ function decode(text, from, end) {
   const words = new DataView(new ArrayBuffer(groups * 4));
   for (let group = 0, at = 0; group < groups; group++) {
     let word = 0;
-    for (const stop = at + 5; at < stop; at++) word = Math.imul(word, 85) + (digits[at] === TILDE ? LESS_THAN : digits[at]) - ZERO;
+    for (const stop = at + 5; at < stop; at++) {
+      word = Math.imul(word, 85) + (digits[at] === TILDE ? LESS_THAN : digits[at]) - ZERO;
+    }
     words.setInt32(group * 4, word);
   }
   return new Uint8Array(words.buffer, from & 3, end - from);

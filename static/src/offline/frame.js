@@ -4,7 +4,8 @@
 import { count, element, find, findAll, visible } from "../dom/elements.js";
 
 /** @param {string} id */
-const blank = (id) => document.importNode(/** @type {HTMLTemplateElement} */ (find(document, `template#${id}`)).content, true);
+const blank = (id) =>
+  document.importNode(/** @type {HTMLTemplateElement} */ (find(document, `template#${id}`)).content, true);
 
 /** @param {View} view */
 const linkTo = ({ name }) => `#?view=${encodeURIComponent(name)}`;
@@ -36,8 +37,11 @@ export function drawFrame(manifest, view, prose) {
   }
   const summary = find(root, ".summary");
   if (prose) summary.replaceWith(prose);
-  else if (manifest.summary) summary.replaceChildren(...manifest.summary.replace(/\n$/, "").split(/\r*\n/).map((line) => element("p", {}, ...visible(line))));
-  else summary.remove();
+  else if (manifest.summary) {
+    summary.replaceChildren(
+      ...manifest.summary.replace(/\n$/, "").split(/\r*\n/).map((line) => element("p", {}, ...visible(line))),
+    );
+  } else summary.remove();
   updateFrame(root, manifest, view);
   return root;
 }
@@ -55,7 +59,12 @@ export function updateFrame(root, manifest, view, failure) {
   const warnings = [...caveats(view), ...(manifest.notes ?? []), ...(view.totals.warnings ?? [])];
   for (const note of findAll(remarks, ".note")) note.remove();
   remarks.prepend(...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))));
-  if (failure) remarks.prepend(element("p", { class: "note failure", role: "alert" }, ...visible(`Only the start of this file could be read: ${failure}`)));
+  if (failure) {
+    remarks.prepend(
+      element("p", { class: "note failure", role: "alert" },
+        ...visible(`Only the start of this file could be read: ${failure}`)),
+    );
+  }
   remarks.hidden = remarks.childElementCount === 0;
 }
 
@@ -74,7 +83,9 @@ function drawMasthead(masthead, { title, views }, view) {
   if (view.branch) branch.replaceChildren(...visible(view.branch));
   else branch.remove();
   const tabs = find(masthead, ".tabs");
-  for (const tab of findAll(tabs, "a")) if (tab.getAttribute("href") === linkTo(view)) tab.setAttribute("aria-current", "page");
+  for (const tab of findAll(tabs, "a")) {
+    if (tab.getAttribute("href") === linkTo(view)) tab.setAttribute("aria-current", "page");
+  }
   if (views?.length === 1) tabs.remove();
 }
 

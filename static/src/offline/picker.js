@@ -28,7 +28,8 @@ export class Picker {
     };
     input.addEventListener("change", takeInput);
     takeInput();
-    document.addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-pick]") && input.click());
+    document.addEventListener("click",
+      ({ target }) => target instanceof Element && target.closest("[data-pick]") && input.click());
     onDrop((file) => void this.#open(file));
   }
 
@@ -71,7 +72,7 @@ export class Picker {
     await engine.open({ kind: "file", file });
     /** @type {Progress} */
     let progress = { fraction: 0, done: false };
-    for (let shown = false; ; progress = await engine.call("progress")) {
+    for (let shown = false;; progress = await engine.call("progress")) {
       signal.throwIfAborted();
       /** @type {Manifest} */
       const manifest = await engine.call("review").catch((error) => Promise.reject(progress.failure ?? error));

@@ -101,7 +101,7 @@ export class Analysis {
    */
   async uses(pattern) {
     const uses = [];
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       /** @type {List<Use>} */
       const { items, total } = await this.#list("uses", { pattern, from: uses.length, limit: LONGEST_PAGE });
       uses.push(...items);
@@ -175,7 +175,11 @@ export class Analysis {
     /** @type {Result & {short: boolean}} */
     const list = await this.#read(operation, fields);
     for (let last = list; last.short; list.items.push(...last.items)) {
-      last = await this.#read(operation, { ...fields, from: fields.from + list.items.length, limit: fields.limit - list.items.length });
+      last = await this.#read(operation, {
+        ...fields,
+        from: fields.from + list.items.length,
+        limit: fields.limit - list.items.length,
+      });
     }
     return list;
   }
@@ -197,6 +201,6 @@ export class Analysis {
   /** @param {Status} status */
   #tell(status) {
     this.status = status;
-    if (!this.#signal.aborted) for (const watcher of this.#watchers) watcher(status);
+    if (!this.#signal.aborted) { for (const watcher of this.#watchers) watcher(status); }
   }
 }

@@ -1,8 +1,8 @@
 /** @import { Surface } from "../viewer/types.js" */
 import { analysisOf } from "./analysis.js";
 import { offerOnlyLeft } from "./filter/switch.js";
-import { Overview } from "./overview.js";
 import { markRows } from "./marks/row-marks.js";
+import { Overview } from "./overview.js";
 import { Ticks } from "./viewed-rules.js";
 
 /** @param {Surface} surface */

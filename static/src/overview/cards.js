@@ -33,7 +33,10 @@ export async function drawFinding(review, finding) {
  * @param {Hint} hint
  */
 export function drawHint(review, hint) {
-  return [element("p", { class: "pairing", "data-hint": hint.rule }, element("span", {}, ...visible(hint.reason)), placeLink(review, hint))];
+  return [
+    element("p", { class: "pairing", "data-hint": hint.rule }, element("span", {}, ...visible(hint.reason)),
+      placeLink(review, hint)),
+  ];
 }
 
 /**
@@ -43,7 +46,10 @@ export function drawHint(review, hint) {
 export function drawMove(review, { from, to, edited }) {
   const size = element("span", { class: "times" }, several(to.rows, "line"));
   if (edited > 0) size.append(", ", element("b", { class: "differs" }, `${count(edited)} edited`));
-  return [element("p", { class: "pairing", "data-move": "" }, element("span", {}, placeLink(review, from), " → ", placeLink(review, to)), size)];
+  return [
+    element("p", { class: "pairing", "data-move": "" },
+      element("span", {}, placeLink(review, from), " → ", placeLink(review, to)), size),
+  ];
 }
 
 /**
@@ -57,7 +63,8 @@ export function folderPages(review, analysis, parent, whole) {
   /** @param {Folder} folder */
   function draw({ index, path, files, first_file, folders, lines, left }) {
     const link = placeLink(review, { file: first_file, path: "", offset: null }, `${path}/`);
-    const numbers = element("span", {}, `${several(files, "file")}, ${several(sumOf(lines), "line")}, ${count(left)} left`);
+    const numbers = element("span", {},
+      `${several(files, "file")}, ${several(sumOf(lines), "line")}, ${count(left)} left`);
     const row = element("div", { class: "folder-row", "data-folder-row": path }, link, drawBar(lines, whole), numbers);
     if (folders === 0) return [row];
     return [row, disclosure(several(folders, "folder"), () => folderPages(review, analysis, index, whole))];

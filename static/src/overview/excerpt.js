@@ -27,7 +27,11 @@ export function readExcerpt(review, { before, after }) {
  */
 function fieldsOf(name, run) {
   if (!run) return {};
-  return { [`${name}_file`]: run.file, [`${name}_offset`]: run.offset, [`${name}_rows`]: Math.min(run.rows, MOST_ROWS) };
+  return {
+    [`${name}_file`]: run.file,
+    [`${name}_offset`]: run.offset,
+    [`${name}_rows`]: Math.min(run.rows, MOST_ROWS),
+  };
 }
 
 /**
@@ -65,7 +69,8 @@ export async function drawExcerpt(review, sides, ...title) {
     unread += run.rows - drawn;
   }
   if (hidden + unread === 0) return figure;
-  const more = element("details", { class: "more" }, element("summary", {}, `Show more (${several(hidden + unread, "line")})`));
+  const more = element("details", { class: "more" },
+    element("summary", {}, `Show more (${several(hidden + unread, "line")})`));
   if (unread > 0) more.append(placeLink(review, place, `Read ${several(unread, "more line")} in the changes`));
   figure.append(more);
   return figure;

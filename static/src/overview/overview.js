@@ -37,7 +37,11 @@ export class Overview {
       this.#close();
       tools.querySelector("[data-only-left]:not(:checked)")?.dispatchEvent(new MouseEvent("click"));
     });
-    this.#root.append(element("header", { class: "overview-bar" }, element("h2", {}, "Overview"), readLeft, actionButton("Back to the changes", () => this.#close())), this.#body);
+    this.#root.append(
+      element("header", { class: "overview-bar" }, element("h2", {}, "Overview"), readLeft,
+        actionButton("Back to the changes", () => this.#close())),
+      this.#body,
+    );
     find(root, ".reader").append(this.#root);
     analysis.watch((status) => (this.#status.textContent = statusWords(status)));
     find(tools, "[data-open-overview]").setAttribute("href", `${surface.review.link}&overview=1`);
@@ -119,17 +123,24 @@ export class Overview {
       const unread = await this.#ticks.load().catch((error) => `Your ticks could not be read: ${messageOf(error)}.`);
       const { review } = this.#surface;
       const rules = new RuleCards(review, analysis, this.#ticks);
-      const findings = new Pages("edits", PAGE_CARDS, (from, limit) => analysis.findings(from, limit), (each) => drawFinding(review, each));
-      const hints = new Pages("hints", PAGE_CARDS, (from, limit) => analysis.hints(from, limit), (each) => drawHint(review, each));
-      const patterns = new Pages("rules", PAGE_LINES, (from, limit) => analysis.patterns(from, limit), (each) => rules.draw(each));
-      const moves = new Pages("moves", PAGE_CARDS, (from, limit) => analysis.moves(from, limit), (each) => drawMove(review, each));
+      const findings = new Pages("edits", PAGE_CARDS, (from, limit) => analysis.findings(from, limit),
+        (each) => drawFinding(review, each));
+      const hints = new Pages("hints", PAGE_CARDS, (from, limit) => analysis.hints(from, limit),
+        (each) => drawHint(review, each));
+      const patterns = new Pages("rules", PAGE_LINES, (from, limit) => analysis.patterns(from, limit),
+        (each) => rules.draw(each));
+      const moves = new Pages("moves", PAGE_CARDS, (from, limit) => analysis.moves(from, limit),
+        (each) => drawMove(review, each));
       const folders = await analysis.folders(0, 0, 1);
       const sections = await Promise.all([
         section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
         section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
-        section("patterns", "Rules", totals.patterns, "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
-        section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.", moves),
-        section("folders", "Where the change lies", folders.total, "Each folder leads to its first file.", folderPages(review, analysis, 0, sumOf(totals.lines))),
+        section("patterns", "Rules", totals.patterns,
+          "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
+        section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.",
+          moves),
+        section("folders", "Where the change lies", folders.total, "Each folder leads to its first file.",
+          folderPages(review, analysis, 0, sumOf(totals.lines))),
       ]);
       const warnings = unread ? [...totals.limits, unread] : totals.limits;
       this.#body.replaceChildren(drawTotals(totals, warnings), ...sections.flat());
@@ -137,7 +148,12 @@ export class Overview {
       return patterns;
     } catch (error) {
       const failed = analysis.status.state === "failed";
-      this.#body.replaceChildren(failed ? element("p", { class: "note failure", role: "alert" }, statusWords(analysis.status), actionButton("Try again", retry)) : failureNote(error, retry));
+      this.#body.replaceChildren(
+        failed
+          ? element("p", { class: "note failure", role: "alert" }, statusWords(analysis.status),
+            actionButton("Try again", retry))
+          : failureNote(error, retry),
+      );
       this.#root.dataset.overview = "failed";
       return undefined;
     }
@@ -155,7 +171,10 @@ async function section(name, title, total, about, pages) {
   if (total === 0) return [];
   await pages.show();
   const heading = element("h2", {}, title, " ", element("span", {}, count(total)));
-  return [element("section", { "data-part": name }, element("header", {}, heading, element("p", { class: "about" }, about)), pages.root)];
+  return [
+    element("section", { "data-part": name }, element("header", {}, heading, element("p", { class: "about" }, about)),
+      pages.root),
+  ];
 }
 
 /**
@@ -165,18 +184,21 @@ async function section(name, title, total, about, pages) {
 function drawTotals({ summary, lines, left, files, files_left, unparsed }, warnings) {
   const whole = sumOf(lines);
   const shares = SHARES.filter(([name]) => lines[name] > 0);
-  const legend = shares.map(([name, label]) => element("li", { "data-share": name }, `${label} `, element("b", {}, count(lines[name]))));
-  const rest = ` left to read, in ${count(files_left)} of ${several(files, "file")}. The change has ${several(whole, "line")}.`;
-  const totals = element(
-    "section", { "data-part": "totals" },
-    element("h2", {}, ...visible(summary)),
-    element("p", { "data-left": "" }, element("b", {}, several(left, "line")), rest),
-    drawBar(lines, whole),
-    element("ul", { class: "legend" }, ...legend),
+  const legend = shares.map(([name, label]) =>
+    element("li", { "data-share": name }, `${label} `, element("b", {}, count(lines[name])))
   );
+  const rest = ` left to read, in ${count(files_left)} of ${several(files, "file")}. The change has ${
+    several(whole, "line")
+  }.`;
+  const totals = element("section", { "data-part": "totals" }, element("h2", {}, ...visible(summary)),
+    element("p", { "data-left": "" }, element("b", {}, several(left, "line")), rest), drawBar(lines, whole),
+    element("ul", { class: "legend" }, ...legend));
   if (unparsed.length > 0) {
     const reasons = unparsed.map((each) => `${several(each.files, "file")} (${each.reason})`);
-    totals.append(element("p", { class: "about", "data-unparsed": "" }, `Judged without a syntax tree, so less may fold: ${reasons.join(", ")}.`));
+    totals.append(
+      element("p", { class: "about", "data-unparsed": "" },
+        `Judged without a syntax tree, so less may fold: ${reasons.join(", ")}.`),
+    );
   }
   totals.append(...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))));
   return totals;

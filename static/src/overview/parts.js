@@ -6,7 +6,12 @@ import { count, element, messageOf, several, visible } from "../dom/elements.js"
 import { permalink } from "../viewer/permalinks.js";
 
 /** @type {[keyof Lines, string][]} */
-export const SHARES = [["unique", "Code changes"], ["patterns", "Formatting and rules"], ["moved", "Moved"], ["generated", "Generated"]];
+export const SHARES = [
+  ["unique", "Code changes"],
+  ["patterns", "Formatting and rules"],
+  ["moved", "Moved"],
+  ["generated", "Generated"],
+];
 
 /** @param {Lines} lines */
 export const sumOf = (lines) => SHARES.reduce((sum, [name]) => sum + lines[name], 0);
@@ -28,7 +33,9 @@ export const placesOf = ({ uses, files }) => `${several(uses, "place")} in ${sev
 /** @param {Status} status */
 export function statusWords({ state, fraction, failure }) {
   if (state === "failed") return `The analysis failed: ${failure}.`;
-  return state === "ready" ? "Reading the analysis…" : `The analysis is still running${fraction ? `: ${Math.floor(fraction * 100)}%` : "…"}`;
+  return state === "ready"
+    ? "Reading the analysis…"
+    : `The analysis is still running${fraction ? `: ${Math.floor(fraction * 100)}%` : "…"}`;
 }
 
 /**
@@ -67,7 +74,9 @@ export function actionButton(label, act) {
  * @param {unknown} error
  * @param {() => void} retry
  */
-export const failureNote = (error, retry) => element("p", { class: "note failure", role: "alert" }, `This could not be read: ${messageOf(error)}.`, actionButton("Try again", retry));
+export const failureNote = (error, retry) =>
+  element("p", { class: "note failure", role: "alert" }, `This could not be read: ${messageOf(error)}.`,
+    actionButton("Try again", retry));
 
 /**
  * A list of any length, of which one page is in the DOM.
@@ -96,9 +105,17 @@ export class Pages {
     this.#size = size;
     this.#read = read;
     this.#draw = draw;
-    const targets = { First: () => 0, Previous: () => this.#from - size, Next: () => this.#from + size, Last: () => this.#total - 1 };
-    this.#buttons = Object.entries(targets).map(([label, target]) => actionButton(label, () => void this.#turnTo(target())));
-    this.#pager = element("div", { class: "pages", role: "group", "aria-label": `Pages of ${name}`, hidden: "" }, this.#label, ...this.#buttons);
+    const targets = {
+      First: () => 0,
+      Previous: () => this.#from - size,
+      Next: () => this.#from + size,
+      Last: () => this.#total - 1,
+    };
+    this.#buttons = Object.entries(targets).map(([label, target]) =>
+      actionButton(label, () => void this.#turnTo(target()))
+    );
+    this.#pager = element("div", { class: "pages", role: "group", "aria-label": `Pages of ${name}`, hidden: "" },
+      this.#label, ...this.#buttons);
     this.root = element("div", {}, this.#items, this.#pager);
   }
 
@@ -113,9 +130,14 @@ export class Pages {
       this.#items.replaceChildren(...drawn);
       this.#pager.hidden = total <= this.#size;
       this.#label.textContent = `${count(from + 1)}–${count(from + items.length)} of ${count(total)}`;
-      this.#buttons.forEach((button, i) => (button.ariaDisabled = (i < 2 ? from === 0 : from + items.length >= total) ? "true" : null));
+      this.#buttons.forEach((
+        button,
+        i,
+      ) => (button.ariaDisabled = (i < 2 ? from === 0 : from + items.length >= total) ? "true" : null));
     } catch (error) {
-      if (turn === this.#turn) this.#items.replaceChildren(element("li", {}, failureNote(error, () => void this.show(position))));
+      if (turn === this.#turn) {
+        this.#items.replaceChildren(element("li", {}, failureNote(error, () => void this.show(position))));
+      }
     }
   }
 
@@ -132,7 +154,10 @@ export class Pages {
  * @param {Item[]} items
  * @returns {(from: number, limit: number) => Promise<List<Item>>}
  */
-export const slicesOf = (items) => async (from, limit) => ({ items: items.slice(from, from + limit), total: items.length });
+export const slicesOf = (items) => async (from, limit) => ({
+  items: items.slice(from, from + limit),
+  total: items.length,
+});
 
 /**
  * Content that is read only once it is opened.

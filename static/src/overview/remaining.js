@@ -9,7 +9,7 @@ const known = new WeakMap();
  */
 export async function remainingOf(analysis) {
   const files = known.get(analysis) ?? [];
-  for (let more = !known.has(analysis); more; ) {
+  for (let more = !known.has(analysis); more;) {
     const { items, total } = await analysis.remaining(files.length);
     files.push(...items);
     more = items.length > 0 && files.length < total;

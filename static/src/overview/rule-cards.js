@@ -29,7 +29,8 @@ export class RuleCards {
   draw(pattern) {
     const times = element("span", { class: "times" }, placesOf(pattern));
     if (pattern.near > 0) times.append(", ", element("b", { class: "differs" }, several(pattern.near, "exception")));
-    const summary = element("summary", {}, element("b", {}, RULE_KINDS[pattern.rule]), element("code", {}, ...visible(labelOf(pattern))), times);
+    const summary = element("summary", {}, element("b", {}, RULE_KINDS[pattern.rule]),
+      element("code", {}, ...visible(labelOf(pattern))), times);
     const body = element("div", { class: "rule-body" });
     const details = element("details", {}, summary, body);
     details.addEventListener("toggle", () => void this.#fill(body, pattern), { once: true });
@@ -56,9 +57,11 @@ export class RuleCards {
   /** @param {Pattern} pattern */
   async #near({ index, near }) {
     if (near === 0) return [];
-    const pages = new Pages("exceptions", PAGE_NEAR, (from, limit) => this.#analysis.near(index, from, limit), (edit) => this.#departure(edit, index));
+    const pages = new Pages("exceptions", PAGE_NEAR, (from, limit) => this.#analysis.near(index, from, limit),
+      (edit) => this.#departure(edit, index));
     await pages.show();
-    const title = element("h3", { class: "differs" }, near === 1 ? "This edit nearly matches" : `These ${count(near)} edits nearly match`);
+    const title = element("h3", { class: "differs" },
+      near === 1 ? "This edit nearly matches" : `These ${count(near)} edits nearly match`);
     return [element("div", { class: "near-edits" }, title, pages.root)];
   }
 
@@ -77,10 +80,16 @@ export class RuleCards {
   async #places(pattern) {
     const uses = await this.#analysis.uses(pattern.index);
     const groups = [...Map.groupBy(uses, ({ beside }) => beside).values()];
-    const pages = groups.length === 1 ? this.#usePages(uses) : new Pages("groups of places", PAGE_PLACES, slicesOf(groups), (group) => this.#group(group));
+    const pages = groups.length === 1
+      ? this.#usePages(uses)
+      : new Pages("groups of places", PAGE_PLACES, slicesOf(groups), (group) => this.#group(group));
     await pages.show();
-    const listed = uses.length < pattern.uses ? `The first ${count(uses.length)} of ${count(pattern.uses)} places` : several(uses.length, "place");
-    const title = groups.length > 1 ? `${listed}, in ${count(groups.length)} groups by what stands beside the change` : listed;
+    const listed = uses.length < pattern.uses
+      ? `The first ${count(uses.length)} of ${count(pattern.uses)} places`
+      : several(uses.length, "place");
+    const title = groups.length > 1
+      ? `${listed}, in ${count(groups.length)} groups by what stands beside the change`
+      : listed;
     return element("div", { class: "places" }, element("h3", {}, title), pages.root);
   }
 
@@ -107,7 +116,12 @@ export class RuleCards {
    * @param {HTMLElement} card
    */
   #tick(pattern, card) {
-    const box = /** @type {HTMLInputElement} */ (element("input", { type: "checkbox", "aria-label": `Viewed: ${nameOf(pattern)}`, "data-tick": "" }));
+    const box =
+      /** @type {HTMLInputElement} */ (element("input", {
+        type: "checkbox",
+        "aria-label": `Viewed: ${nameOf(pattern)}`,
+        "data-tick": "",
+      }));
     const failure = element("p", { class: "note failure", role: "alert" });
     box.checked = this.#ticks.has(pattern.index);
     box.addEventListener("change", () => {

@@ -60,7 +60,9 @@ export class Ticks extends EventTarget {
   }
 
   async #read() {
-    const ids = new Set((await this.#store.load()).flatMap(([, key]) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])));
+    const ids = new Set(
+      (await this.#store.load()).flatMap(([, key]) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])),
+    );
     for (let from = 0, total = 1; ids.size > 0 && from < total; from += PAGE) {
       const list = await this.#analysis.patterns(from, PAGE);
       for (const { id, index } of list.items) if (ids.delete(id)) this.#ticked.add(index);
@@ -73,7 +75,10 @@ export class Ticks extends EventTarget {
   /** @param {number} [open] a file that the reader is in the middle of */
   async #show(open) {
     const remaining = await remainingOf(this.#analysis);
-    const covered = remaining.flatMap(([, , , patterns], file) => (patterns?.length && patterns.every((each) => this.has(each)) ? file : []));
+    const covered = remaining.flatMap((
+      [, , , patterns],
+      file,
+    ) => (patterns?.length && patterns.every((each) => this.has(each)) ? file : []));
     void marksOf(this.#surface).cover(covered, open);
     this.dispatchEvent(new Event("change"));
   }

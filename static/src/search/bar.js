@@ -7,17 +7,24 @@ import { element } from "../dom/elements.js";
  * @param {string} action
  * @param {Record<string, string>} more
  */
-const button = (label, title, action, more = {}) => element("button", { class: "button", title, "aria-label": title, "data-action": action, ...more }, label);
+const button = (label, title, action, more = {}) =>
+  element("button", { class: "button", title, "aria-label": title, "data-action": action, ...more }, label);
 
 /** @type {(label: string, title: string, action: string) => HTMLElement} */
 const toggle = (label, title, action) => button(label, title, action, { "aria-pressed": "false" });
 
 /** The controls of a search. Each button names what it does in data-action. */
 export class Bar {
-  input = /** @type {HTMLInputElement} */ (element("input", {
-    class: "search-text", placeholder: "Search this review", "aria-label": "Search this review",
-    autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "search",
-  }));
+  input =
+    /** @type {HTMLInputElement} */ (element("input", {
+      class: "search-text",
+      placeholder: "Search this review",
+      "aria-label": "Search this review",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      enterkeyhint: "search",
+    }));
   options = {
     case: toggle("Aa", "Match case", "case"),
     regexp: toggle(".*", "Regular expression", "regexp"),
@@ -28,20 +35,22 @@ export class Bar {
   #stop = button("Stop", "Stop searching", "stop", { hidden: "" });
   #refusal = element("p", { class: "note failure", role: "alert", hidden: "" });
   root = element("div", { class: "search", role: "search", "data-search": "idle", hidden: "" },
-    element("div", { class: "search-bar" },
-      this.input,
-      element("div", { class: "search-buttons" }, ...Object.values(this.options)),
-      this.#status,
-      this.#stop,
-      element("div", { class: "search-buttons" },
-        button("↑", "Previous hit (Shift+Enter)", "previous"), button("↓", "Next hit (Enter)", "next"), toggle("List", "List the hits", "list")),
-      button("✕", "Close search (Esc)", "close")),
-    this.#refusal);
+    element("div", { class: "search-bar" }, this.input,
+      element("div", { class: "search-buttons" }, ...Object.values(this.options)), this.#status, this.#stop,
+      element("div", { class: "search-buttons" }, button("↑", "Previous hit (Shift+Enter)", "previous"),
+        button("↓", "Next hit (Enter)", "next"), toggle("List", "List the hits", "list")),
+      button("✕", "Close search (Esc)", "close")), this.#refusal);
 
   /** @returns {Query} */
   get query() {
     const on = (/** @type {keyof Bar["options"]} */ name) => this.options[name].ariaPressed === "true";
-    return { text: this.input.value, regexp: on("regexp"), ignore_case: !on("case"), added: on("added"), deleted: on("deleted") };
+    return {
+      text: this.input.value,
+      regexp: on("regexp"),
+      ignore_case: !on("case"),
+      added: on("added"),
+      deleted: on("deleted"),
+    };
   }
 
   get state() {

@@ -57,12 +57,15 @@ export class Marks {
   async #find(block) {
     const hits = this.#hits;
     if (!hits) return;
-    const codes = findAll(block, "[data-kind]:not([data-expanded]) > code").filter((code) => hits.covers(code.parentElement?.dataset.kind));
+    const codes = findAll(block, "[data-kind]:not([data-expanded]) > code").filter((code) =>
+      hits.covers(code.parentElement?.dataset.kind)
+    );
     const texts = codes.map((code) => piecesOf(code).map(({ text }) => text).join(""));
     const spans = await hits.spans(texts).catch(() => []); // the search itself says why
     if (hits !== this.#hits) return;
     for (const other of this.#lines.keys()) if (other === block || !other.isConnected) this.#forget(other);
-    this.#lines.set(block, codes.flatMap((code, i) => (spans[i]?.length ? [{ code, spans: spans[i], ranges: [] }] : [])));
+    this.#lines.set(block,
+      codes.flatMap((code, i) => (spans[i]?.length ? [{ code, spans: spans[i], ranges: [] }] : [])));
     this.#paint(block);
   }
 
@@ -111,14 +114,19 @@ function rangesOf(pieces, spans) {
   let [index, passed] = [0, 0];
   /** @type {(position: number, isEnd: boolean) => [Node, number]} */
   const pointAt = (position, isEnd) => {
-    while (index < pieces.length - 1 && passed + pieces[index].text.length + Number(isEnd) <= position) passed += pieces[index++].text.length;
+    while (index < pieces.length - 1 && passed + pieces[index].text.length + Number(isEnd) <= position) {
+      passed += pieces[index++].text.length;
+    }
     const { node, marked } = pieces[index];
     const length = node.nodeValue?.length ?? 0;
     return [node, marked ? Number(isEnd) * length : Math.min(position - passed, length)];
   };
   for (let i = 0; i < spans.length && pieces.length > 0; i += 2) {
     if (spans[i] === spans[i + 1]) continue;
-    const [[startContainer, startOffset], [endContainer, endOffset]] = [pointAt(spans[i], false), pointAt(spans[i + 1], true)];
+    const [[startContainer, startOffset], [endContainer, endOffset]] = [
+      pointAt(spans[i], false),
+      pointAt(spans[i + 1], true),
+    ];
     ranges.push(new StaticRange({ startContainer, startOffset, endContainer, endOffset }));
   }
   return ranges;

@@ -79,11 +79,16 @@ export class HitList {
   #draw(found, spans, start) {
     /** @type {(label: string, position: number) => HTMLElement} */
     const turn = (label, position) => element("button", { class: "hits-turn", "data-position": position }, label);
-    const rows = found.flatMap((hit, i) => [
+    const rows = found.flatMap((
+      hit,
+      i,
+    ) => [
       ...(hit.file === found[i - 1]?.file ? [] : [element("h2", {}, ...visible(hit.path))]),
-      element("button", { class: "hit", "data-hit-kind": hit.kind, "data-position": start + i }, element("span", {}, String(hit.after ?? hit.before)), excerpt(hit, spans[i])),
+      element("button", { class: "hit", "data-hit-kind": hit.kind, "data-position": start + i },
+        element("span", {}, String(hit.after ?? hit.before)), excerpt(hit, spans[i])),
     ]);
-    this.root.replaceChildren(...(start > 0 ? [turn("Earlier hits", start - 1)] : []), ...rows, ...(found.length === PAGE ? [turn("Later hits", start + PAGE)] : []));
+    this.root.replaceChildren(...(start > 0 ? [turn("Earlier hits", start - 1)] : []), ...rows,
+      ...(found.length === PAGE ? [turn("Later hits", start + PAGE)] : []));
     this.markCurrent();
   }
 }

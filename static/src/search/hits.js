@@ -60,7 +60,7 @@ export class Hits {
       const step = await this.#review.call("search", { ...this.#fields, ...from, to: beforeHere ? here : "" });
       const { count, next } = step;
       if (this.#stopped) return;
-      if (count > 0) this.#steps.push({ from, first: this.count, end: (this.count += count) });
+      if (count > 0) this.#steps.push({ from, first: this.count, end: this.count += count });
       const caughtUp = next?.row === from.row && next.units === from.units; // with a patch that is still being indexed
       if (caughtUp) await new Promise((resolve) => setTimeout(resolve, GROWTH_POLL_MS));
       from = next ?? (beforeHere ? { row: here, units: 0 } : null);
@@ -80,10 +80,15 @@ export class Hits {
     for (const step of this.#steps.filter(({ first, end }) => first < stop && end > start)) {
       /** @type {Cursor | null} */
       let from = step.from;
-      for (let at = step.first, end = Math.min(step.end, stop); from && at < end; ) {
+      for (let at = step.first, end = Math.min(step.end, stop); from && at < end;) {
         const skip = Math.max(0, start - at);
         /** @type {Step} */
-        const { count, matches, next } = await this.#review.call("search", { ...this.#fields, ...from, skip, limit: end - at - skip });
+        const { count, matches, next } = await this.#review.call("search", {
+          ...this.#fields,
+          ...from,
+          skip,
+          limit: end - at - skip,
+        });
         hits.push(...matches);
         [at, from] = [at + count, next];
       }
@@ -103,6 +108,8 @@ export class Hits {
   /** @param {string | undefined} kind */
   covers(kind) {
     const { added, deleted } = this.query;
-    return added || deleted ? (added && kind === "added") || (deleted && kind === "deleted") : ["added", "deleted", "context"].includes(kind ?? "");
+    return added || deleted
+      ? (added && kind === "added") || (deleted && kind === "deleted")
+      : ["added", "deleted", "context"].includes(kind ?? "");
   }
 }

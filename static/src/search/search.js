@@ -4,9 +4,9 @@
 /** @import { DiffFile, Surface } from "../viewer/types.js" */
 import { count, element, find, messageOf } from "../dom/elements.js";
 import { Bar } from "./bar.js";
-import { Hits } from "./hits.js";
-import { HitList } from "./hit-list.js";
 import { Marks } from "./highlights.js";
+import { HitList } from "./hit-list.js";
+import { Hits } from "./hits.js";
 
 const TYPING_MS = 150;
 const REPORT_MS = 150;
@@ -19,7 +19,8 @@ const SHOWN_UNITS = 3900;
 /** @param {Surface} viewer */
 export function attach(viewer) {
   const search = new Search(viewer);
-  const opener = element("button", { class: "button", title: "Search this review (/)", "data-open-search": "" }, "Search");
+  const opener = element("button", { class: "button", title: "Search this review (/)", "data-open-search": "" },
+    "Search");
   opener.addEventListener("click", () => search.open());
   const box = viewer.root.querySelector("[data-search-box]");
   if (box) box.replaceWith(opener);
@@ -61,8 +62,11 @@ class Search {
       event.preventDefault();
       this.step(direction);
     });
-    root.addEventListener("click", ({ target }) => target instanceof HTMLElement && target.dataset.action && this.#act(target));
-    for (const part of [root, this.#scroller]) part.addEventListener("keydown", ({ key }) => key === "Escape" && !root.hidden && this.#close());
+    root.addEventListener("click",
+      ({ target }) => target instanceof HTMLElement && target.dataset.action && this.#act(target));
+    for (const part of [root, this.#scroller]) {
+      part.addEventListener("keydown", ({ key }) => key === "Escape" && !root.hidden && this.#close());
+    }
     viewer.signal.addEventListener("abort", () => this.#reset());
   }
 
@@ -179,7 +183,8 @@ class Search {
     const position = (this.#current = (wanted + hits.count) % hits.count);
     this.#report();
     const wantedStill = () => hits === this.#hits && position === this.#current;
-    this.#list.show(hits, position).then((hit) => (hit && wantedStill() ? this.#goTo(hit, wantedStill) : undefined)).catch((error) => this.#fail(hits, error));
+    this.#list.show(hits, position).then((hit) => (hit && wantedStill() ? this.#goTo(hit, wantedStill) : undefined))
+      .catch((error) => this.#fail(hits, error));
   }
 
   /**
@@ -195,7 +200,8 @@ class Search {
     if (cramped > 0) this.#scroller.scrollTop -= cramped;
     if (text_offset > SHOWN_UNITS) {
       const holder = element("div", {});
-      holder.innerHTML = (await viewer.review.call("rows", { file, offset, text_offset, limit: 1, link: viewer.review.link })).html;
+      holder.innerHTML =
+        (await viewer.review.call("rows", { file, offset, text_offset, limit: 1, link: viewer.review.link })).html;
       find(row, "code").replaceChildren(...find(holder, "code").childNodes);
       viewer.changed(row.closest(".block"));
     }

@@ -22,12 +22,13 @@ export function drawFile(tree, index, link, match) {
     const commit = tree.ancestors(index).find((folder) => !folder.path)?.name;
     name.append(element("small", {}, ...visible([parent.path.slice(0, -1), commit].filter(Boolean).join(" · "))));
   }
-  const entry = element(
-    "a",
-    { class: "entry", href: permalink(link, { index, path }, 0), title: path, tabindex: -1, "data-entry": index },
-    sign(`letter ${file.status}`, file.status),
-    name,
-  );
+  const entry = element("a", {
+    class: "entry",
+    href: permalink(link, { index, path }, 0),
+    title: path,
+    tabindex: -1,
+    "data-entry": index,
+  }, sign(`letter ${file.status}`, file.status), name);
   if (file.fold) entry.append(sign("starts-folded", `starts folded: ${file.fold}`));
   if (tree.viewed.has(index)) entry.append(sign("tick", "viewed"));
   entry.append(drawCounts(file));
@@ -37,12 +38,12 @@ export function drawFile(tree, index, link, match) {
 
 /** @param {Folder} folder */
 export function drawFolder(folder) {
-  const entry = element(
-    "div",
-    { class: `entry ${folder.path ? "folder" : "subject"}`, title: folder.path || folder.name, "aria-expanded": String(!folder.collapsed), "data-folder": folder.id },
-    element("span", { class: "twisty" }),
-    element("span", { class: "name" }, ...visible(folder.shown.label)),
-  );
+  const entry = element("div", {
+    class: `entry ${folder.path ? "folder" : "subject"}`,
+    title: folder.path || folder.name,
+    "aria-expanded": String(!folder.collapsed),
+    "data-folder": folder.id,
+  }, element("span", { class: "twisty" }), element("span", { class: "name" }, ...visible(folder.shown.label)));
   if (folder.viewed === folder.files) entry.append(sign("tick", "all viewed"));
   entry.append(drawCounts(folder));
   return asItem(entry, ~folder.id, folder.shown);
@@ -68,7 +69,13 @@ function drawCounts({ additions, deletions }) {
  * @param {{level: number, position: number, siblings: number}} place
  */
 function asItem(entry, row, { level, position, siblings }) {
-  Object.assign(entry, { id: entryId(row), role: "treeitem", ariaLevel: level, ariaPosInSet: position, ariaSetSize: siblings });
+  Object.assign(entry, {
+    id: entryId(row),
+    role: "treeitem",
+    ariaLevel: level,
+    ariaPosInSet: position,
+    ariaSetSize: siblings,
+  });
   entry.style.setProperty("--level", String(level));
   return entry;
 }

@@ -2,8 +2,8 @@
 /** @import { Listed } from "./tree.js" */
 /** @import { Surface } from "../viewer/types.js" */
 import { count, element, find, numberAt } from "../dom/elements.js";
-import { Tree } from "./tree.js";
 import { TreeView } from "./tree-view.js";
+import { Tree } from "./tree.js";
 
 /** How long the server's list stands in for the tree, so that building it does not slow the reader's first move. */
 const PRERENDERED_MS = 250;
@@ -28,12 +28,20 @@ export class FileList extends EventTarget {
   #failed;
   #signal;
   #view;
-  #input = /** @type {HTMLInputElement} */ (
-    element("input", {
-      type: "search", placeholder: "Filter files", autocomplete: "off", autocapitalize: "off", spellcheck: "false", role: "combobox",
-      "aria-label": "Filter files", "aria-controls": "file-tree", "aria-haspopup": "tree", "aria-expanded": "true", "aria-keyshortcuts": "t",
-    })
-  );
+  #input =
+    /** @type {HTMLInputElement} */ (element("input", {
+      type: "search",
+      placeholder: "Filter files",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      role: "combobox",
+      "aria-label": "Filter files",
+      "aria-controls": "file-tree",
+      "aria-haspopup": "tree",
+      "aria-expanded": "true",
+      "aria-keyshortcuts": "t",
+    }));
   #status = element("span", { role: "status" });
   #current = -1;
   #reading = false;
@@ -120,7 +128,9 @@ export class FileList extends EventTarget {
     const view = this.#view;
     this.#viewport.addEventListener("scroll", () => view.draw(), { passive: true });
     this.#viewport.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.closest("[data-folder]")) view.toggle(this.tree.folders[numberAt(target, "folder")]);
+      if (target instanceof Element && target.closest("[data-folder]")) {
+        view.toggle(this.tree.folders[numberAt(target, "folder")]);
+      }
     });
     this.#input.addEventListener("input", () => view.setFilter(this.#input.value));
     this.panel.addEventListener("keydown", (event) => {

@@ -72,7 +72,14 @@ function rank(path, words) {
   for (const word of words) {
     if (!holdsInOrder(path, word)) return RANKS;
     const name = path.slice(path.lastIndexOf("/") + 1);
-    const tests = [name === word || path === word, name.startsWith(word), name.includes(word), path.includes(word), holdsInOrder(name, word), true];
+    const tests = [
+      name === word || path === word,
+      name.startsWith(word),
+      name.includes(word),
+      path.includes(word),
+      holdsInOrder(name, word),
+      true,
+    ];
     worst = Math.max(worst, tests.indexOf(true));
   }
   return worst;

@@ -1,8 +1,8 @@
 /** @import { Folder, Row, Tree } from "./tree.js" */
 import { find } from "../dom/elements.js";
 import { drawFile, drawFolder, entryId } from "./entries.js";
-import { Filter } from "./filter.js";
 import { EntryWindow } from "./entry-window.js";
+import { Filter } from "./filter.js";
 
 /** Shows a tree's rows, or a filter's matches, with the current file and the row that the keyboard is on. */
 export class TreeView {

@@ -135,7 +135,9 @@ export class Tree {
    */
   ancestors(row) {
     const found = [];
-    for (let folder = row < 0 ? this.folders[~row].parent : this.#parents[row]; folder; folder = folder.parent) found.push(folder);
+    for (let folder = row < 0 ? this.folders[~row].parent : this.#parents[row]; folder; folder = folder.parent) {
+      found.push(folder);
+    }
     return found;
   }
 

@@ -11,7 +11,9 @@ const CHOSEN = "#line";
  */
 export function permalink(link, file, offset) {
   const path = encodeURIComponent(file.path).replaceAll("%2F", "/");
-  return `${link}${link.includes("?") ? "&" : "?"}path=${path}&file=${file.index}${offset > 0 ? `&offset=${offset}` : ""}`;
+  return `${link}${link.includes("?") ? "&" : "?"}path=${path}&file=${file.index}${
+    offset > 0 ? `&offset=${offset}` : ""
+  }`;
 }
 
 /** Keeps the address bar at the reader's place. Scrolling rewrites the current entry; following a link adds one. */

@@ -81,7 +81,10 @@ export class Review {
    */
   async #convert({ file, offset }, layout, edge) {
     if (layout === "unified" || offset === 0) return { file, offset };
-    return { file, ...(await this.call("convert", { file, offset, to: layout, edge: Number(edge) }).catch(() => ({ offset }))) }; // its block says what failed
+    return {
+      file,
+      ...(await this.call("convert", { file, offset, to: layout, edge: Number(edge) }).catch(() => ({ offset }))),
+    }; // its block says what failed
   }
 
   /** @param {DiffFile} file */
@@ -130,7 +133,14 @@ export class Review {
    */
   async rows({ file, offset }, limit) {
     /** @type {Block & {file: DiffFile}} */
-    const block = await this.call("rows", { file, offset, limit, link: this.link, layout: this.layout, images: this.#images });
+    const block = await this.call("rows", {
+      file,
+      offset,
+      limit,
+      link: this.link,
+      layout: this.layout,
+      images: this.#images,
+    });
     return { ...block, file: this.#measured(block.file) };
   }
 
@@ -159,7 +169,11 @@ export class Review {
     const { start = 0, end = Infinity, passed } = (!folded && (await sieve?.rowsAround(file, offset))) || {};
     if (!folded && !passed) return { start, end };
     const { heading } = await this.#block(file, 0, 1);
-    return { start, end, standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, passed } };
+    return {
+      start,
+      end,
+      standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, passed },
+    };
   }
 
   /**

@@ -1,20 +1,20 @@
 /** @import { Engine } from "../engine/engine.js" */
 /** @import { Listener } from "./scroll/scroller.js" */
 /** @import { Layout, Manifest, Move, Place, Surface } from "./types.js" */
-import { Choice } from "./rows/line-selection.js";
-import { handleCopying } from "./rows/copy.js";
 import { find, messageOf, numberAt, onLink, retryLink } from "../dom/elements.js";
-import { Drawn } from "./rows/draw-listeners.js";
-import { features } from "./features.js";
+import { setting } from "../dom/settings.js";
 import { FileList } from "../tree/file-list.js";
-import { unfold } from "./rows/long-lines.js";
-import { Pan } from "./scroll/horizontal.js";
+import { Shortcuts } from "./controls/shortcuts.js";
+import { features } from "./features.js";
 import { Address, addressedPlace, addressQuery, permalink } from "./permalinks.js";
 import { Review } from "./review.js";
-import { Scroller } from "./scroll/scroller.js";
-import { setting } from "../dom/settings.js";
+import { handleCopying } from "./rows/copy.js";
+import { Drawn } from "./rows/draw-listeners.js";
+import { Choice } from "./rows/line-selection.js";
+import { unfold } from "./rows/long-lines.js";
 import { isFolded, Sheet } from "./rows/row-window.js";
-import { Shortcuts } from "./controls/shortcuts.js";
+import { Pan } from "./scroll/horizontal.js";
+import { Scroller } from "./scroll/scroller.js";
 
 /**
  * Brings the markup of views.Viewer to life. Where that has no rows, it starts at the place that the address names.
@@ -32,7 +32,9 @@ export async function mountViewer(root, engine, signal = new AbortController().s
     if (review.totals.files === 0) return undefined;
     const sheet = new Sheet(find(root, "[data-scroller] .window"));
     const prerendered = sheet.blocks().length > 0;
-    review.layout = (addressQuery(review).get("layout") || setting("layout") || layout) === "split" ? "split" : "unified";
+    review.layout = (addressQuery(review).get("layout") || setting("layout") || layout) === "split"
+      ? "split"
+      : "unified";
     let failure;
     const start = (await addressedPlace(review).catch((error) => void (failure = error))) ?? { file: 0, offset: 0 };
     if (!prerendered || review.layout !== layout) sheet.replace(await review.blocksFrom(await review.rowOf(start)));
@@ -40,7 +42,9 @@ export async function mountViewer(root, engine, signal = new AbortController().s
     if (failure) alertIn(root, `This link leads nowhere: ${messageOf(failure)}`);
     return new Viewer(root, engine, review, start, signal);
   } catch (error) {
-    const outcome = root.querySelector(".pager") ? "Continuous scrolling is off, so this review is shown in pages" : "The rest of this review cannot be read";
+    const outcome = root.querySelector(".pager")
+      ? "Continuous scrolling is off, so this review is shown in pages"
+      : "The rest of this review cannot be read";
     alertIn(root, `${outcome}: ${messageOf(error)}`);
     throw error;
   }
@@ -111,8 +115,10 @@ class Viewer {
     const surface = this.#surface(engine, signal);
     surface.key(["Home", "Mod+ArrowUp"], "First row", () => this.#goToEdge("start"));
     surface.key(["End", "Mod+ArrowDown"], "Last row", () => this.#goToEdge("end"));
-    surface.key([".", ","], "Choose the next or previous line", ({ key }) => this.#choice.step(key === "." ? 1 : -1, false, this.#place));
-    surface.key([">", "<"], "Extend the chosen lines down or up", ({ key }) => this.#choice.step(key === ">" ? 1 : -1, true, this.#place));
+    surface.key([".", ","], "Choose the next or previous line",
+      ({ key }) => this.#choice.step(key === "." ? 1 : -1, false, this.#place));
+    surface.key([">", "<"], "Extend the chosen lines down or up",
+      ({ key }) => this.#choice.step(key === ">" ? 1 : -1, true, this.#place));
     for (const attach of features) attach(surface);
   }
 
@@ -128,7 +134,9 @@ class Viewer {
     this.#list.grow();
     this.#scroller.grow();
     const unsettled = sheet.files().filter((file) => file >= firstUnsettled);
-    await Promise.all(unsettled.map((file) => review.rows({ file, offset: 0 }, 1).then((block) => sheet.revise(block), this.#fail)));
+    await Promise.all(
+      unsettled.map((file) => review.rows({ file, offset: 0 }, 1).then((block) => sheet.revise(block), this.#fail)),
+    );
     this.#drawn.announce();
   }
 
@@ -143,7 +151,10 @@ class Viewer {
     const pan = new Pan(this.#viewport, signal);
     this.#drawn.listen("block", () => pan.measureSoon());
     return {
-      root, review, engine, signal,
+      root,
+      review,
+      engine,
+      signal,
       tools: find(root, "[data-tools]"),
       current: () => this.#place.file,
       place: () => this.#place,
@@ -151,7 +162,10 @@ class Viewer {
       visit: (query) => {
         const section = scroller.sheet.section(this.#place.file);
         const file = { index: this.#place.file, path: section?.dataset.path ?? "" };
-        this.#address.visit(permalink(review.link, file, this.#place.offset) + (isFolded(section) ? "&folded=1" : "") + query, false);
+        this.#address.visit(
+          permalink(review.link, file, this.#place.offset) + (isFolded(section) ? "&folded=1" : "") + query,
+          false,
+        );
       },
       redraw: () => this.#redraw(review.layout).catch(this.#fail),
       row: (place) => scroller.sheet.row(place),
@@ -167,7 +181,10 @@ class Viewer {
         void scroller.refold(scroller.sheet.files());
       },
       setLayout: (layout) => this.#redraw(layout),
-      on: (/** @type {"block" | "file" | "moved" | "went" | "chosen"} */ event, /** @type {(...values: any[]) => void} */ handler) => {
+      on: (
+        /** @type {"block" | "file" | "moved" | "went" | "chosen"} */ event,
+        /** @type {(...values: any[]) => void} */ handler,
+      ) => {
         if (event === "moved") this.#followers.push(handler);
         else if (event === "went") this.#leavers.push(handler);
         else if (event === "chosen") this.#choice.followers.push(handler);
@@ -196,7 +213,8 @@ class Viewer {
     handleCopying(this.#viewport);
   }
 
-  #fail = (/** @type {unknown} */ error) => alertIn(this.#root, `Part of this review could not be read: ${messageOf(error)}`);
+  #fail = (/** @type {unknown} */ error) =>
+    alertIn(this.#root, `Part of this review could not be read: ${messageOf(error)}`);
 
   #clearAlert() {
     find(this.#root, "[data-alert]").hidden = true;

@@ -9,7 +9,21 @@ const REPORT_MS = 100;
 const MAX_POLL_MS = 1000;
 
 /** The engine's operations that read an analysis. */
-export const READS_ANALYSIS = new Set(["overview", "patterns", "places", "uses", "near", "unique", "findings", "to_read", "moves", "hints", "folders", "remaining", "marks"]);
+export const READS_ANALYSIS = new Set([
+  "overview",
+  "patterns",
+  "places",
+  "uses",
+  "near",
+  "unique",
+  "findings",
+  "to_read",
+  "moves",
+  "hints",
+  "folders",
+  "remaining",
+  "marks",
+]);
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -101,7 +115,7 @@ export class LocalAnalysis {
    * @param {Fields} fields
    */
   async #view({ view }) {
-    for (; ; await pause(REPORT_MS)) {
+    for (;; await pause(REPORT_MS)) {
       /** @type {Manifest} */
       const { growing, views } = JSON.parse(await this.#read("review", {}));
       if (growing) continue;

@@ -42,7 +42,9 @@ export class Guest {
     const { size, name = "review" } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
       const reply = await this.call(operation, { ...fields, source: name, size });
-      if (statusOf(reply) === "R") return GIVES_BYTES.has(operation) ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
+      if (statusOf(reply) === "R") {
+        return GIVES_BYTES.has(operation) ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
+      }
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));
@@ -58,7 +60,8 @@ export class Guest {
    * @param {Uint8Array} payload
    */
   async call(operation, fields, payload = new Uint8Array()) {
-    const request = [operation, ...Object.entries({ source: "review", ...fields }).map((field) => field.join("="))].join("\0");
+    const request = [operation, ...Object.entries({ source: "review", ...fields }).map((field) => field.join("="))]
+      .join("\0");
     const guest = await this.start();
     let reply;
     try {

@@ -40,10 +40,8 @@ export class Import {
   async start(title) {
     await this.#guest.call("import.start", { title });
     await new Promise((stepped) => {
-      this.#outcome = this.#run(() => stepped(undefined)).then(
-        () => ({ fraction: 1, done: true }),
-        (error) => ({ fraction: 1, done: true, failure: error instanceof Error ? error.message : String(error) }),
-      );
+      this.#outcome = this.#run(() => stepped(undefined)).then(() => ({ fraction: 1, done: true }),
+        (error) => ({ fraction: 1, done: true, failure: error instanceof Error ? error.message : String(error) }));
       void this.#outcome.then(stepped);
     });
   }

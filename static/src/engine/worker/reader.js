@@ -1,9 +1,9 @@
 /** @import { Fields, Progress, SourceSpec } from "../../viewer/types.js" */
 /** @import { Source } from "./source.js" */
-import { readingAhead } from "./read-ahead.js";
 import { LocalAnalysis, READS_ANALYSIS, ServedAnalysis } from "./analysis.js";
 import { Guest } from "./guest.js";
 import { Import } from "./import.js";
+import { readingAhead } from "./read-ahead.js";
 import { isArchive, openSource } from "./source.js";
 
 /** Reads one review, whether it is an archive or has to be imported. */

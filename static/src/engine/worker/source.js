@@ -39,7 +39,10 @@ export function joined(archive, tail) {
     size: archive.size + tail.size,
     async read(offset, length) {
       const first = Math.max(0, Math.min(length, archive.size - offset));
-      const parts = await Promise.all([archive.read(offset, first), tail.read(offset + first - archive.size, length - first)]);
+      const parts = await Promise.all([
+        archive.read(offset, first),
+        tail.read(offset + first - archive.size, length - first),
+      ]);
       const bytes = new Uint8Array(length);
       bytes.set(parts[0]);
       bytes.set(parts[1], first);
@@ -71,7 +74,9 @@ export async function isArchive(source) {
  */
 export async function readBlob(blob, offset, length) {
   const bytes = await blob.slice(offset, offset + length).arrayBuffer().catch(() => undefined);
-  if (bytes?.byteLength !== length) throw new Error("the file has changed or moved since it was opened, or is a folder");
+  if (bytes?.byteLength !== length) {
+    throw new Error("the file has changed or moved since it was opened, or is a folder");
+  }
   return new Uint8Array(bytes);
 }
 

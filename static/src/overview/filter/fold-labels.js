@@ -4,8 +4,20 @@
 import { several } from "../../dom/elements.js";
 
 /** Each follows a count of lines. */
-const PHRASES = { formatting: "of formatting", imports: "of reordered imports", rules: "explained by rules", moved: "moved", generated: "generated" };
-const NAMES = { formatting: "formatting", imports: "import order", rules: "rules", moved: "moved code", generated: "generated code" };
+const PHRASES = {
+  formatting: "of formatting",
+  imports: "of reordered imports",
+  rules: "explained by rules",
+  moved: "moved",
+  generated: "generated",
+};
+const NAMES = {
+  formatting: "formatting",
+  imports: "import order",
+  rules: "rules",
+  moved: "moved code",
+  generated: "generated code",
+};
 
 /**
  * @typedef {keyof typeof PHRASES} Cause
@@ -58,5 +70,7 @@ export function wordsForFiles(files, patterns, paths) {
   const names = namesOf([...indexes].map((index) => causeOfPattern(patterns[index])));
   // A file that folds whole lists no patterns if something else explains part of it.
   if (files.some(([, , , own]) => !own)) names.push("moved or generated code");
-  return `Folded: ${several(lines, "line")} in ${several(files.length, "file")} with nothing left to read (${names.join(", ")}), ${paths}.`;
+  return `Folded: ${several(lines, "line")} in ${several(files.length, "file")} with nothing left to read (${
+    names.join(", ")
+  }), ${paths}.`;
 }

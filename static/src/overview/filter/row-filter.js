@@ -83,7 +83,14 @@ export class Sieve {
     const [first, last] = await Promise.all([from, to - 1].map((index) => this.#review.file({ file: index })));
     const paths = to - from > 1 ? `${first.path} to ${last.path}` : first.path;
     const words = wordsForFiles(this.#remaining.slice(from, to), this.#patterns, paths);
-    return { file: first, offset: 0, end: first.rows, heading: "", html: "", passed: { ...WHOLE, to: first.rows, words, last } };
+    return {
+      file: first,
+      offset: 0,
+      end: first.rows,
+      heading: "",
+      html: "",
+      passed: { ...WHOLE, to: first.rows, words, last },
+    };
   }
 
   /**
@@ -114,8 +121,14 @@ export class Sieve {
     const stretch = stretches.at(next);
     const folded = stretch && stretch.from <= offset;
     const edges = folded ? [stretch.from, stretch.to] : [stretches[next - 1]?.to, stretch?.from];
-    const [start, end] = await Promise.all(edges.map(async (edge) => edge && (await review.inLayout({ file, offset: edge })).offset));
-    return { start, end, passed: folded ? { from: stretch.from, to: stretch.to, words: wordsForStretch(stretch.lines) } : undefined };
+    const [start, end] = await Promise.all(
+      edges.map(async (edge) => edge && (await review.inLayout({ file, offset: edge })).offset),
+    );
+    return {
+      start,
+      end,
+      passed: folded ? { from: stretch.from, to: stretch.to, words: wordsForStretch(stretch.lines) } : undefined,
+    };
   }
 
   /**
@@ -125,8 +138,14 @@ export class Sieve {
    * @returns {Promise<Place | undefined>}
    */
   async stop(from, direction) {
-    for (let file = this.shownFile(from.file, direction); file in this.#remaining; file = this.shownFile(file + direction, direction)) {
-      const stops = (await this.#stopsIn(file)).filter((offset) => file !== from.file || direction * (offset - from.offset) > 0);
+    for (
+      let file = this.shownFile(from.file, direction);
+      file in this.#remaining;
+      file = this.shownFile(file + direction, direction)
+    ) {
+      const stops = (await this.#stopsIn(file)).filter((offset) =>
+        file !== from.file || direction * (offset - from.offset) > 0
+      );
       const offset = stops.at(direction > 0 ? 0 : -1);
       if (offset !== undefined) return { file, offset };
     }
@@ -137,7 +156,9 @@ export class Sieve {
   async #stopsIn(file) {
     if (await this.#review.folds.reason(await this.#review.file({ file }))) return [0];
     const { stretches, left, inner } = await this.#sift(file);
-    const stops = left.map(({ from }) => Math.max(from - LEAD_ROWS, stretches[firstPast(stretches, from) - 1]?.to ?? 0));
+    const stops = left.map(({ from }) =>
+      Math.max(from - LEAD_ROWS, stretches[firstPast(stretches, from) - 1]?.to ?? 0)
+    );
     stops.push(...inner.flatMap(({ stop }) => stop ?? []));
     return stops.length > 0 ? stops.sort((a, b) => a - b) : [0];
   }

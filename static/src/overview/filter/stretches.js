@@ -24,15 +24,21 @@ export async function outlineOf(analysis, file, rows) {
   const { edits, unchanged } = { edits: [], unchanged: [] };
   let foldedTo = 0;
   // What crosses the end of one answer comes again in the next.
-  for (let at = 0; at < rows; ) {
+  for (let at = 0; at < rows;) {
     const marks = await analysis.marks(file, at, rows);
     for (const edit of marks.edits) {
-      if (edit.offset >= (edits.at(-1)?.to ?? 0)) edits.push({ ...spanOf(edit), deleted: edit.deleted, added: edit.added, folds: [] });
+      if (edit.offset >= (edits.at(-1)?.to ?? 0)) {
+        edits.push({ ...spanOf(edit), deleted: edit.deleted, added: edit.added, folds: [] });
+      }
     }
     for (const fold of marks.folds) {
       if (fold.offset < foldedTo) continue;
       foldedTo = fold.offset + fold.rows;
-      edits[firstPast(edits, fold.offset)]?.folds.push({ ...spanOf(fold), lines: fold.lines, cause: causeOf(fold, marks.patterns) });
+      edits[firstPast(edits, fold.offset)]?.folds.push({
+        ...spanOf(fold),
+        lines: fold.lines,
+        cause: causeOf(fold, marks.patterns),
+      });
     }
     unchanged.push(...marks.open.filter((run) => run.unchanged).map(spanOf));
     at = Math.max(marks.end, at + 1);

@@ -54,12 +54,16 @@ export function offerOnlyLeft(surface, analysis) {
     const mine = ++turn;
     total.hidden = !box.checked;
     total.textContent = statusWords(analysis.status);
-    const read = box.checked ? await Promise.all([analysis.overview(), remainingOf(analysis), analysis.patterns()]) : undefined;
+    const read = box.checked
+      ? await Promise.all([analysis.overview(), remainingOf(analysis), analysis.patterns()])
+      : undefined;
     if (mine !== turn) return;
     review.folds.sieve = read && new Sieve(review, analysis, read[1], read[2].items);
     if (read) {
       const [{ folded, left, files, files_left }] = read;
-      total.textContent = `${several(folded, "line")} folded. Left to read: ${several(left, "line")} in ${count(files_left)} of ${several(files, "file")}.`;
+      total.textContent = `${several(folded, "line")} folded. Left to read: ${several(left, "line")} in ${
+        count(files_left)
+      } of ${several(files, "file")}.`;
       const chosen = surface.chosen();
       if (chosen) review.folds.sieve?.keep(chosen.file, { from: chosen.from, to: chosen.to + 1 });
       keepInSight(surface, needed.get(surface) ?? []);
@@ -78,7 +82,7 @@ export function offerOnlyLeft(surface, analysis) {
   function show(block) {
     const [file, passed, { sieve }] = [numberAt(block, "file"), passedOf(block), review.folds];
     if (!passed || !sieve) return;
-    if (passed.last) for (let each = file; each <= passed.last.index; each++) sieve.keep(each);
+    if (passed.last) { for (let each = file; each <= passed.last.index; each++) sieve.keep(each); }
     else sieve.keep(file, passed);
     scroller.focus(); // the button is about to go
     void surface.redraw();

@@ -12,7 +12,10 @@ const MARKS = [
 /** Explains the marks that have been drawn so far. It stands below the rows, so that they hold still when it grows. */
 export class Legend {
   root = element("ul", { class: "mark-legend", "aria-label": "What the marks mean", "data-legend": "", hidden: "" });
-  #items = MARKS.map(([name, selector, words]) => ({ selector, item: element("li", { "data-mark": name, hidden: "" }, words) }));
+  #items = MARKS.map(([name, selector, words]) => ({
+    selector,
+    item: element("li", { "data-mark": name, hidden: "" }, words),
+  }));
 
   constructor() {
     this.root.append(...this.#items.map(({ item }) => item));

@@ -9,8 +9,8 @@
 import { element, find, findAll, numberAt, onLink } from "../../dom/elements.js";
 import { permalink } from "../../viewer/permalinks.js";
 import { readExcerpt } from "../excerpt.js";
-import { Legend } from "./legend.js";
 import { nameOf, placesOf } from "../parts.js";
+import { Legend } from "./legend.js";
 import { compareWithOtherEnd, noteHint, noteMove, noteReason } from "./row-notes.js";
 
 /** These reasons need no note: a hint has its own, and the others say nothing about the line. */
@@ -68,7 +68,9 @@ export function markRows(surface, analysis, ticks, openPattern) {
  */
 function adjacentRowsOf(block) {
   /** @type {Rows} */
-  const rows = findAll(block, "[data-kind][data-row], [data-line]").map((row) => [Number(row.dataset.line ?? row.dataset.row), row]);
+  const rows = findAll(block, "[data-kind][data-row], [data-line]").map((
+    row,
+  ) => [Number(row.dataset.line ?? row.dataset.row), row]);
   rows.sort(([a], [b]) => a - b);
   const starts = rows.flatMap(([offset], i) => (i === 0 || offset > rows[i - 1][0] + 1 ? i : []));
   return starts.map((start, i) => rows.slice(start, starts[i + 1]));
@@ -84,7 +86,9 @@ function adjacentRowsOf(block) {
 async function readMarks(review, analysis, file, rows) {
   const marks = await analysis.marks(file, rows[0][0], rows[rows.length - 1][0] + 1);
   const editedInMoves = new Set(marks.moves.flatMap(({ changed }) => changed));
-  const compared = marks.open.filter((run) => run.before && run.after && (run.code === "in_move" || editedInMoves.has(run.offset)));
+  const compared = marks.open.filter((run) =>
+    run.before && run.after && (run.code === "in_move" || editedInMoves.has(run.offset))
+  );
   const excerpts = await Promise.all(compared.map((run) => readExcerpt(review, run)));
   return { ...marks, excerpts: new Map(compared.map((run, i) => [run, excerpts[i]])) };
 }

@@ -69,7 +69,10 @@ export function noteReason(rows, { offset, before, after, reason }) {
 export function compareWithOtherEnd(review, rows, run, excerpt) {
   if (rows.length === 0) return;
   const [offset, first] = rows[0];
-  const [here, there] = /** @type {("before" | "after")[]} */ (first.dataset.kind === "deleted" ? ["before", "after"] : ["after", "before"]);
+  const [here, there] =
+    /** @type {("before" | "after")[]} */ (first.dataset.kind === "deleted"
+      ? ["before", "after"]
+      : ["after", "before"]);
   const marked = drawRows(run[here].file, excerpt[here].html);
   for (const [at, row] of rows) {
     const code = marked.querySelector(`[data-row="${at}"] > code`);
@@ -77,7 +80,8 @@ export function compareWithOtherEnd(review, rows, run, excerpt) {
   }
   if (offset !== run.offset) return;
 
-  const note = noteAbove(first, "reason", ...visible(run.reason), there === "before" ? ". Before, at " : ". After, at ", placeLink(review, run[there]), ":");
+  const note = noteAbove(first, "reason", ...visible(run.reason), there === "before" ? ". Before, at " : ". After, at ",
+    placeLink(review, run[there]), ":");
   const quoted = findAll(drawRows(run[there].file, excerpt[there].html), "[data-kind] > code").slice(0, QUOTED_ROWS);
   for (const code of quoted) {
     for (const link of findAll(code, ".part")) link.replaceWith("…");

@@ -1,8 +1,8 @@
 // Colours rows after they are drawn, nearest to the screen first, and only while the reader is not scrolling.
 
 /** @import { Surface } from "../types.js" */
-import { Colourist } from "./highlighter.js";
 import { find, findAll } from "../../dom/elements.js";
+import { Colourist } from "./highlighter.js";
 
 const START_DELAY_MS = 400;
 const QUIET_MS = 100;
@@ -20,7 +20,10 @@ let indexing = () => false;
 export function attach(viewer) {
   indexing = () => viewer.review.growing && !viewer.signal.aborted;
   holdOff(START_DELAY_MS);
-  find(viewer.root, "[data-scroller]").addEventListener("scroll", () => holdOff(QUIET_MS), { passive: true, signal: viewer.signal });
+  find(viewer.root, "[data-scroller]").addEventListener("scroll", () => holdOff(QUIET_MS), {
+    passive: true,
+    signal: viewer.signal,
+  });
   viewer.on("block", (block, file) => {
     waiting.set(block, file.path);
     queueMicrotask(forgetRemoved);
@@ -71,12 +74,17 @@ function distance(block) {
 async function colour(block, path) {
   const codes = findAll(block, "[data-kind] > code");
   const plain = codes.map((code) => code.innerHTML);
-  const html = codes.length > 0 && (await colourist.colour(path, codes.map((code, i) => bareRow(code, plain[i])).join("")));
+  const html = codes.length > 0
+    && (await colourist.colour(path, codes.map((code, i) => bareRow(code, plain[i])).join("")));
   if (!html) return;
   const coloured = Array.from(html.matchAll(/<code>(.*?)<\/code>/gs), (match) => match[1]);
   for (let from = 0; from < codes.length && block.isConnected; from += ROWS_PER_TASK) {
     await quiet();
-    const rows = codes.slice(from, from + ROWS_PER_TASK).map((code, i) => ({ code, before: plain[from + i], after: coloured[from + i] }));
+    const rows = codes.slice(from, from + ROWS_PER_TASK).map((code, i) => ({
+      code,
+      before: plain[from + i],
+      after: coloured[from + i],
+    }));
     paint(block, rows.filter(({ code, before, after }) => after !== before && code.innerHTML === before), path);
   }
 }
@@ -89,7 +97,9 @@ async function colour(block, path) {
  */
 function paint(block, rows, path) {
   const selection = getSelection();
-  const range = selection?.rangeCount && (!selection.isCollapsed || document.querySelector("code:active")) ? selection.getRangeAt(0) : undefined;
+  const range = selection?.rangeCount && (!selection.isCollapsed || document.querySelector("code:active"))
+    ? selection.getRangeAt(0)
+    : undefined;
   const free = rows.filter(({ code }) => !range?.intersectsNode(code));
   for (const { code, after } of free) code.innerHTML = after;
   if (free.length > 0) block.dispatchEvent(new Event("coloured", { bubbles: true }));

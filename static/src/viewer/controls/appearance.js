@@ -20,7 +20,9 @@ export function setAppearance(name, value) {
 
 /** Makes the controls say what is in force. */
 export function showAppearance() {
-  for (const button of findAll(document, "[data-set-theme]")) button.ariaPressed = String(button.dataset.setTheme === (state.theme || "auto"));
+  for (const button of findAll(document, "[data-set-theme]")) {
+    button.ariaPressed = String(button.dataset.setTheme === (state.theme || "auto"));
+  }
   for (const box of findAll(document, "[data-setting]")) {
     if (box instanceof HTMLInputElement) box.checked = box.dataset.setting === "wrap" ? wraps() : state.dim === "on";
   }
@@ -33,6 +35,8 @@ export function handleAppearance() {
     if (!(target instanceof HTMLElement)) return;
     const { setTheme, setting: name } = target.dataset;
     if (setTheme) setAppearance("theme", setTheme);
-    if (target instanceof HTMLInputElement && (name === "wrap" || name === "dim")) setAppearance(name, target.checked ? "on" : "off");
+    if (target instanceof HTMLInputElement && (name === "wrap" || name === "dim")) {
+      setAppearance(name, target.checked ? "on" : "off");
+    }
   });
 }

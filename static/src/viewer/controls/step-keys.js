@@ -22,9 +22,11 @@ export function attach(viewer) {
     steps = steps.then(take).catch(viewer.fail);
   };
   viewer.key(["]", "n"], "Next file", step(({ file }) => startOf(viewer, file + 1, 1)));
-  viewer.key(["[", "p"], "Previous file", step(({ file, offset }) => startOf(viewer, offset > 0 ? file : Math.max(file - 1, 0), -1)));
+  viewer.key(["[", "p"], "Previous file",
+    step(({ file, offset }) => startOf(viewer, offset > 0 ? file : Math.max(file - 1, 0), -1)));
   viewer.key("j", "Next hunk", step((from) => viewer.review.folds.sieve?.stop(from, 1) ?? nextHunk(viewer, from)));
-  viewer.key("k", "Previous hunk", step((from) => viewer.review.folds.sieve?.stop(from, -1) ?? previousHunk(viewer, from)));
+  viewer.key("k", "Previous hunk",
+    step((from) => viewer.review.folds.sieve?.stop(from, -1) ?? previousHunk(viewer, from)));
 }
 
 /**
@@ -47,7 +49,7 @@ async function nextHunk(viewer, from) {
   if (scrollsPastContext(viewer, from)) return undefined;
   const { file } = from;
   const rows = await rowsToScan(viewer, file);
-  for (let offset = from.offset + 1; offset < rows && viewer.place() === from; ) {
+  for (let offset = from.offset + 1; offset < rows && viewer.place() === from;) {
     const { hunks, end } = await scan(viewer, file, offset);
     if (hunks.length > 0) return { file, offset: hunks[0] };
     offset = end;
@@ -66,7 +68,7 @@ async function previousHunk(viewer, from) {
   while (before > 0 && viewer.place() === from) {
     const start = Math.max(before - PAGE_ROWS, 0);
     let last;
-    for (let offset = start; offset < before; ) {
+    for (let offset = start; offset < before;) {
       const { hunks, end } = await scan(viewer, file, offset);
       last = hunks.findLast((hunk) => hunk < before) ?? last;
       offset = end;

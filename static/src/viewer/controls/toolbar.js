@@ -1,13 +1,15 @@
 /** @import { Layout, Surface } from "../types.js" */
-import { setAppearance, showAppearance, wraps } from "./appearance.js";
 import { find, findAll, onLink } from "../../dom/elements.js";
 import { remember } from "../../dom/settings.js";
+import { setAppearance, showAppearance, wraps } from "./appearance.js";
 
 /** @param {Surface} viewer */
 export function attach(viewer) {
   const { tools, review } = viewer;
   const showLayout = () => {
-    for (const link of findAll(tools, "[data-set-layout]")) link.ariaCurrent = link.dataset.setLayout === review.layout ? "true" : null;
+    for (const link of findAll(tools, "[data-set-layout]")) {
+      link.ariaCurrent = link.dataset.setLayout === review.layout ? "true" : null;
+    }
   };
   /** @param {Layout} layout */
   const choose = (layout) => {

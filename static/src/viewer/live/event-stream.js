@@ -1,6 +1,13 @@
 const EVENTS = [
-  "review.published", "review.purged", "review.deleted", "upload.changed", "room.archived", "room.unarchived", "composite.changed",
-  "comment.changed", "feedback.sent",
+  "review.published",
+  "review.purged",
+  "review.deleted",
+  "upload.changed",
+  "room.archived",
+  "room.unarchived",
+  "composite.changed",
+  "comment.changed",
+  "feedback.sent",
 ];
 const RETRY_MS = 3000;
 

@@ -1,7 +1,7 @@
 import { find } from "../../dom/elements.js";
-import { updateRegions } from "./regions.js";
-import { ACCESS_ENDED, onNews, Stream } from "./event-stream.js";
 import { localizeTimes } from "../../dom/times.js";
+import { ACCESS_ENDED, onNews, Stream } from "./event-stream.js";
+import { updateRegions } from "./regions.js";
 
 const PAUSE_MS = 300; // between fetches, so that a burst of events costs few
 
@@ -16,7 +16,8 @@ export class Live {
   constructor(shell) {
     const status = find(shell, "[data-connection]");
     this.#refreshURL = shell.dataset.refresh ?? "";
-    this.#stream = new Stream(shell.dataset.events ?? "", (trouble) => Object.assign(status, { textContent: trouble, hidden: !trouble }));
+    this.#stream = new Stream(shell.dataset.events ?? "",
+      (trouble) => Object.assign(status, { textContent: trouble, hidden: !trouble }));
     onNews(() => void this.refresh());
   }
 

@@ -41,12 +41,13 @@ function pointUp(region, card) {
  */
 function anchorsIn(region) {
   const selection = getSelection();
-  const busy = region.querySelector(".card:hover, .menu[open]") || (selection?.type === "Range" && region.contains(selection.anchorNode));
+  const busy = region.querySelector(".card:hover, .menu[open]")
+    || (selection?.type === "Range" && region.contains(selection.anchorNode));
   if (!region.matches("[data-scrolls]") || (region.scrollTop === 0 && !busy)) return [];
   const edge = region.getBoundingClientRect().top;
-  return findAll(region, "[data-key]:not(.toolbar)")
-    .filter((item) => item.getBoundingClientRect().bottom > edge)
-    .map((item) => ({ item, top: item.getBoundingClientRect().top }));
+  return findAll(region, "[data-key]:not(.toolbar)").filter((item) => item.getBoundingClientRect().bottom > edge).map((
+    item,
+  ) => ({ item, top: item.getBoundingClientRect().top }));
 }
 
 /**
@@ -60,7 +61,9 @@ function morph(node, next) {
     node.nodeValue = next.nodeValue;
     return;
   }
-  for (const name of node.getAttributeNames()) if (name !== "open" && !next.hasAttribute(name)) node.removeAttribute(name);
+  for (const name of node.getAttributeNames()) {
+    if (name !== "open" && !next.hasAttribute(name)) node.removeAttribute(name);
+  }
   for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   morphChildren(node, next);
 }

@@ -45,7 +45,9 @@ export function handleSeenForms(changed) {
 export function dismissMenus() {
   /** @param {EventTarget | null} kept */
   const close = (kept) => {
-    for (const menu of findAll(document, ".menu[open]")) if (!(kept instanceof Node && menu.contains(kept))) menu.removeAttribute("open");
+    for (const menu of findAll(document, ".menu[open]")) {
+      if (!(kept instanceof Node && menu.contains(kept))) menu.removeAttribute("open");
+    }
   };
   document.addEventListener("click", (event) => close(event.target));
   document.addEventListener("keydown", (event) => event.key === "Escape" && close(null));

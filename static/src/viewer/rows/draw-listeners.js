@@ -27,7 +27,10 @@ export class Drawn {
 
   /** @param {Element | null} [changed] a block to announce again */
   announce(changed) {
-    const parts = { file: findAll(this.#sheet.root, ":scope > .file:not(.passed) > .heading"), block: this.#sheet.blocks() };
+    const parts = {
+      file: findAll(this.#sheet.root, ":scope > .file:not(.passed) > .heading"),
+      block: this.#sheet.blocks(),
+    };
     for (const { kind, handler, seen } of this.#listeners) {
       if (changed) seen.delete(changed);
       for (const part of parts[kind].filter((each) => !seen.has(each))) {

@@ -14,7 +14,9 @@ export function attach(viewer) {
   const toggle = (file) => void viewer.setFolded(file, !isFolded(scroller.querySelector(`[data-file="${file}"]`)));
 
   viewer.on("file", (section) => {
-    find(section, ".heading").prepend(element("button", { class: "fold", "aria-label": "Show this file", title: "Fold or open this file" }));
+    find(section, ".heading").prepend(
+      element("button", { class: "fold", "aria-label": "Show this file", title: "Fold or open this file" }),
+    );
     show(section);
   });
   viewer.on("block", (block) => show(block.parentElement));

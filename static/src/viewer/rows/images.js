@@ -29,10 +29,16 @@ async function show({ review, hold }, figure, file) {
     // Unlike a blob's URL, this one has no origin: an SVG that is opened by itself cannot reach the page's storage.
     image.src = `data:${type};base64,${await review.call("content", { file, side })}`;
   }
-  if (!image.complete) await new Promise((resolve) => ["load", "error"].forEach((event) => image.addEventListener(event, resolve)));
-  await image.decode().catch(() => Promise.reject(new Error("it is damaged, or of a kind that this browser does not know.")));
+  if (!image.complete) {
+    await new Promise((resolve) => ["load", "error"].forEach((event) => image.addEventListener(event, resolve)));
+  }
+  await image.decode().catch(() =>
+    Promise.reject(new Error("it is damaged, or of a kind that this browser does not know."))
+  );
   hold(() => {
     if (!image.parentNode) figure.append(image);
-    if (type !== "image/svg+xml") find(figure, "figcaption").append(` · ${count(image.naturalWidth)} × ${count(image.naturalHeight)}`);
+    if (type !== "image/svg+xml") {
+      find(figure, "figcaption").append(` · ${count(image.naturalWidth)} × ${count(image.naturalHeight)}`);
+    }
   });
 }

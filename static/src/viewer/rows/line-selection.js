@@ -74,7 +74,9 @@ export class Choice {
    * @param {Place} top
    */
   step(direction, extend, top) {
-    const start = this.#start && this.#sheet.row({ file: this.#start.file, offset: this.#to }) ? this.#start : undefined;
+    const start = this.#start && this.#sheet.row({ file: this.#start.file, offset: this.#to })
+      ? this.#start
+      : undefined;
     const from = start ? { file: start.file, offset: this.#to + direction } : top;
     const sign = start ? direction : 1;
     const lines = findAll(this.#sheet.root, ":is([data-before], [data-after]):not([data-expanded])").map(lineOf);
@@ -105,7 +107,8 @@ export class Choice {
    * @param {PointerEvent} event
    */
   #drag(viewport, { target, button, pointerType, shiftKey }) {
-    const handle = target instanceof Element && target.closest("[data-kind]:not([data-expanded]) > :is(a, [data-chooses])");
+    const handle = target instanceof Element
+      && target.closest("[data-kind]:not([data-expanded]) > :is(a, [data-chooses])");
     if (!handle || button !== 0 || pointerType !== "mouse" || shiftKey) return;
     const [start, file, drag] = [lineOf(handle), extentOf(handle), new AbortController()];
     const { signal } = drag;

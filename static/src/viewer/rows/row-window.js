@@ -52,7 +52,8 @@ export class Sheet {
   /** @param {Block[]} blocks */
   prepend(blocks) {
     for (const block of [...blocks].reverse()) {
-      const section = this.section(block.file.index) ?? this.root.insertBefore(drawSection(block), this.root.firstChild);
+      const section = this.section(block.file.index)
+        ?? this.root.insertBefore(drawSection(block), this.root.firstChild);
       if (block.folded) fill(section, block);
       else section.insertBefore(drawBlock(block), section.querySelector(".block"));
     }
@@ -105,7 +106,10 @@ export class Sheet {
       return (box.bottom >= top && box.top <= bottom) || block.contains(anchor);
     });
     // Only the ends may go, or the sheet would have a hole.
-    const dropped = [...blocks.slice(0, blocks.indexOf(kept[0])), ...blocks.slice(blocks.indexOf(kept[kept.length - 1]) + 1)];
+    const dropped = [
+      ...blocks.slice(0, blocks.indexOf(kept[0])),
+      ...blocks.slice(blocks.indexOf(kept[kept.length - 1]) + 1),
+    ];
     for (const block of dropped) {
       const section = block.parentElement;
       block.remove();
@@ -251,12 +255,18 @@ function drawBlock({ file, offset, end, html, failure, folded, passed }) {
   block.innerHTML = html;
   if (folded) {
     block.dataset.folded = folded;
-    block.append(element("p", { class: "note" }, `Folded: ${folded}. `, element("button", { class: "button", "data-unfold": "" }, "Show this file")));
+    block.append(
+      element("p", { class: "note" }, `Folded: ${folded}. `,
+        element("button", { class: "button", "data-unfold": "" }, "Show this file")),
+    );
   }
   if (passed) {
     passedBy.set(block, passed);
     Object.assign(block.dataset, { passed: "", near: passed.from });
-    block.append(element("p", { class: "note" }, ...visible(passed.words), " ", element("button", { class: "button", "data-show-passed": "" }, "Show")));
+    block.append(
+      element("p", { class: "note" }, ...visible(passed.words), " ",
+        element("button", { class: "button", "data-show-passed": "" }, "Show")),
+    );
   }
   if (failure) {
     const rows = `Rows ${count(Math.min(offset + 1, end))}–${count(end)} of ${count(file.rows)}`;

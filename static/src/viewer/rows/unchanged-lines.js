@@ -38,9 +38,13 @@ class Context {
 
   /** @param {HTMLElement} section */
   offerWhole(section) {
-    if (!section.hasAttribute("data-expandable") || section.dataset.rows === "0" || section.querySelector(".heading > .added")) return;
+    if (
+      !section.hasAttribute("data-expandable") || section.dataset.rows === "0"
+      || section.querySelector(".heading > .added")
+    ) return;
     const file = numberAt(section, "file");
-    const button = element("button", { class: "button whole", "aria-pressed": String(this.#whole.has(file)) }, "Whole file");
+    const button = element("button", { class: "button whole", "aria-pressed": String(this.#whole.has(file)) },
+      "Whole file");
     button.addEventListener("click", () => {
       button.ariaPressed = String(!this.#whole.has(file));
       if (this.#whole.delete(file)) return this.#collapse(file);
@@ -92,15 +96,20 @@ class Context {
       });
     };
     if (to - from > STEP_LINES) {
-      if (from > 1) offer("down", `↓ ${STEP_LINES}`, "Show more lines after the change above", { from: from + STEP_LINES, to });
-      if (gap.dataset.kind) offer("up", `↑ ${STEP_LINES}`, "Show more lines before the change below", { from, to: to - STEP_LINES });
+      if (from > 1) {
+        offer("down", `↓ ${STEP_LINES}`, "Show more lines after the change above", { from: from + STEP_LINES, to });
+      }
+      if (gap.dataset.kind) {
+        offer("up", `↑ ${STEP_LINES}`, "Show more lines before the change below", { from, to: to - STEP_LINES });
+      }
     }
     if (from < to) offer("all", `↕ ${plural(to - from)}`, "Show all these unchanged lines", { from: to, to });
     old?.remove();
     gap.append(controls);
     gap.classList.toggle("closed", from >= to);
     if (!focused) return;
-    const next = controls.querySelector(`[data-expand="${focused}"]`) ?? controls.lastChild ?? gap.closest("[data-scroller]");
+    const next = controls.querySelector(`[data-expand="${focused}"]`) ?? controls.lastChild
+      ?? gap.closest("[data-scroller]");
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
 
@@ -114,7 +123,9 @@ class Context {
     const left = this.#left.get(gap);
     if (!left || !gap.isConnected) return;
     const file = numberAt(gap, "file");
-    const wanted = this.#whole.has(file) ? { from: left.to, to: left.to } : this.#wanted.get(file)?.get(numberAt(gap, "to"));
+    const wanted = this.#whole.has(file)
+      ? { from: left.to, to: left.to }
+      : this.#wanted.get(file)?.get(numberAt(gap, "to"));
     if (!wanted) return;
     const from = Math.min(Math.max(wanted.from, left.from), left.to);
     const to = Math.max(Math.min(wanted.to, left.to), from);
@@ -142,7 +153,13 @@ class Context {
     while (from < to && gap.isConnected) {
       const { file, offset } = lineOf(gap.dataset.kind ? gap : (gap.previousElementSibling ?? gap));
       /** @type {{end: number, html: string}} */
-      const { end, html } = await review.call("context", { file, from, count: to - from, shift: numberAt(gap, "shift"), layout: review.layout });
+      const { end, html } = await review.call("context", {
+        file,
+        from,
+        count: to - from,
+        shift: numberAt(gap, "shift"),
+        layout: review.layout,
+      });
       if (end <= from) throw new Error("the stored file is shorter than its patch says");
       const run = element("div", { class: "expanded", "data-near": offset });
       run.style.containIntrinsicHeight = `auto ${(end - from) * ROW_PIXELS}px`;

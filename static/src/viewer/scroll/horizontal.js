@@ -1,5 +1,5 @@
-import { wraps } from "../controls/appearance.js";
 import { element, findAll } from "../../dom/elements.js";
+import { wraps } from "../controls/appearance.js";
 
 const KEY_PIXELS = 60;
 const MARGIN_PIXELS = 40;
@@ -8,7 +8,8 @@ const MARGIN_PIXELS = 40;
 export class Pan {
   #viewport;
   #length = element("div", {});
-  #bar = element("div", { class: "pan", tabindex: 0, role: "group", "aria-label": "Scroll lines sideways" }, this.#length);
+  #bar = element("div", { class: "pan", tabindex: 0, role: "group", "aria-label": "Scroll lines sideways" },
+    this.#length);
   #at = 0;
   #frame = 0;
 

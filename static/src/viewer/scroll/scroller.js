@@ -1,8 +1,8 @@
 /** @import { Review } from "../review.js" */
 /** @import { Block, Extent, Place } from "../types.js" */
 import { find } from "../../dom/elements.js";
-import { Scale } from "./geometry.js";
 import { extentOf, headingHeight, isFolded, lineOf, placeOf, Sheet } from "../rows/row-window.js";
+import { Scale } from "./geometry.js";
 import { Track } from "./track.js";
 
 const LOAD_PIXELS = 1200; // rows are read this far beyond the viewport
@@ -200,7 +200,9 @@ export class Scroller {
   #remember() {
     const row = this.#topRow();
     const section = row.closest(".file") ?? row;
-    const element = section.getBoundingClientRect().top >= this.#viewport.getBoundingClientRect().top - 1 ? section : row;
+    const element = section.getBoundingClientRect().top >= this.#viewport.getBoundingClientRect().top - 1
+      ? section
+      : row;
     this.#anchor = { element, offset: this.#track.offsetInSheet(element) };
     return row;
   }
@@ -254,7 +256,10 @@ export class Scroller {
   async #refold(file) {
     const review = this.#review;
     const section = this.sheet.section(file);
-    if (!section || section.matches(".passed") || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))) return;
+    if (
+      !section || section.matches(".passed")
+      || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))
+    ) return;
     const block = await review.blockAt({ file, offset: 0 });
     this.#catchUp();
     if (this.#target) return;

@@ -1,8 +1,8 @@
 /** @import { Extent, Surface } from "../types.js" */
 import { count, element, find, findAll, messageOf, numberAt } from "../../dom/elements.js";
 import { fileListIn } from "../../tree/file-list.js";
-import { Marks } from "./viewed-files.js";
 import { storeOf } from "./stores.js";
+import { Marks } from "./viewed-files.js";
 
 const FOLD_REASON = "you marked it as viewed";
 const GATHER_MS = 200;
@@ -74,7 +74,10 @@ class Viewed {
     }
     const { file: start, offset } = surface.place();
     const linked = offset > 0 || location.hash === "#line" ? start : -1; // a link to a line must show it
-    const applyRule = () => surface.foldWhen(async ({ index, path }) => ((await this.marks.check(index, path)) && index !== linked ? FOLD_REASON : ""));
+    const applyRule = () =>
+      surface.foldWhen(async (
+        { index, path },
+      ) => ((await this.marks.check(index, path)) && index !== linked ? FOLD_REASON : ""));
     applyRule();
     // The rule cannot answer for a file that is still being indexed, so it is asked again at the end.
     let growing = surface.review.growing;
@@ -92,13 +95,21 @@ class Viewed {
    * @param {Extent} file
    */
   #addCheckbox(section, { index, path }) {
-    const box = /** @type {HTMLInputElement} */ (element("input", { type: "checkbox", autocomplete: "off", "aria-label": `Viewed: ${path}`, "data-viewed": "" }));
+    const box =
+      /** @type {HTMLInputElement} */ (element("input", {
+        type: "checkbox",
+        autocomplete: "off",
+        "aria-label": `Viewed: ${path}`,
+        "data-viewed": "",
+      }));
     box.checked = this.marks.has(index);
     box.addEventListener("change", () => {
       void this.marks.set([index], box.checked);
       box.checked = this.marks.has(index);
     });
-    find(section, ".heading").append(element("label", { class: "viewed", title: "Viewed (v)" }, box, element("span", {}, "Viewed")));
+    find(section, ".heading").append(
+      element("label", { class: "viewed", title: "Viewed (v)" }, box, element("span", {}, "Viewed")),
+    );
   }
 
   /**
@@ -126,7 +137,9 @@ class Viewed {
 
   #draw() {
     this.#list.refresh();
-    for (const box of /** @type {HTMLInputElement[]} */ (findAll(this.#surface.root, "[data-viewed]"))) box.checked = this.marks.has(numberAt(box, "file"));
+    for (const box of /** @type {HTMLInputElement[]} */ (findAll(this.#surface.root, "[data-viewed]"))) {
+      box.checked = this.marks.has(numberAt(box, "file"));
+    }
     this.#count();
   }
 

@@ -15,7 +15,9 @@ const KEEPALIVE_CHARACTERS = 20_000; // browsers let a request of up to 64 KiB o
 export const keyOf = ({ path, fingerprint, place }) => fingerprint || `${place} ${path}`;
 
 /** @param {HTMLElement} root of a viewer */
-export const storeOf = ({ dataset: { archive } }) => (archive ? serverStore(archive.replace(/archive$/, "viewed")) : browserStore);
+export const storeOf = (
+  { dataset: { archive } },
+) => (archive ? serverStore(archive.replace(/archive$/, "viewed")) : browserStore);
 
 /**
  * @param {string} url
@@ -38,7 +40,12 @@ function serverStore(url) {
     },
     async save(marks, viewed) {
       const body = JSON.stringify({ marks });
-      await send({ method: viewed ? "PUT" : "DELETE", body, headers: { "Content-Type": "application/json" }, keepalive: body.length < KEEPALIVE_CHARACTERS });
+      await send({
+        method: viewed ? "PUT" : "DELETE",
+        body,
+        headers: { "Content-Type": "application/json" },
+        keepalive: body.length < KEEPALIVE_CHARACTERS,
+      });
       return "";
     },
   };
@@ -52,7 +59,9 @@ const browserStore = {
   hint: shortHash,
   async load() {
     try {
-      return Object.entries(localStorage).flatMap(([name, hint]) => (name.startsWith(PREFIX) ? [[hint, name.slice(PREFIX.length)]] : []));
+      return Object.entries(localStorage).flatMap((
+        [name, hint],
+      ) => (name.startsWith(PREFIX) ? [[hint, name.slice(PREFIX.length)]] : []));
     } catch {
       return []; // storage is turned off, which a save will say
     }
@@ -67,7 +76,9 @@ const browserStore = {
     } catch {
       throw new Error("the browser's storage is full or turned off");
     }
-    return viewed && lasting.length < marks.length ? "Where the review does not say what changed in a file, its mark lasts only while this page is open." : "";
+    return viewed && lasting.length < marks.length
+      ? "Where the review does not say what changed in a file, its mark lasts only while this page is open."
+      : "";
   },
 };
 

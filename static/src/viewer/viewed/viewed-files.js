@@ -86,7 +86,9 @@ export class Marks {
    */
   scan(signal) {
     return (this.#scanning = this.#scanning.then(async () => {
-      while (this.#hints.size > 0 && this.#scanned < this.#tree.length && this.#settled(this.#scanned) && !signal.aborted) {
+      while (
+        this.#hints.size > 0 && this.#scanned < this.#tree.length && this.#settled(this.#scanned) && !signal.aborted
+      ) {
         const file = this.#scanned++;
         const path = this.#tree.path(file);
         // A file that cannot be read stays unmarked, and its rows say why.
@@ -111,13 +113,17 @@ export class Marks {
     const before = new Set(files.filter((file) => this.has(file)));
     for (const file of files) this.#requests.set(file, request);
     if (files.filter((file) => this.#covered.delete(file)).length > 0 && !viewed) {
-      this.#listener.notice("Every edit in this file is in a ticked pattern, so it will show as viewed again until you untick that in the Overview.");
+      this.#listener.notice(
+        "Every edit in this file is in a ticked pattern, so it will show as viewed again until you untick that in the Overview.",
+      );
     }
     this.#listener.changed(files, viewed);
     return this.#inTurn(async () => {
       let done = 0;
       try {
-        for (; done < files.length; done += BATCH_FILES) await this.#save(files.slice(done, done + BATCH_FILES), viewed);
+        for (; done < files.length; done += BATCH_FILES) {
+          await this.#save(files.slice(done, done + BATCH_FILES), viewed);
+        }
         return true;
       } catch (error) {
         const unsaved = files.slice(done);
@@ -144,7 +150,12 @@ export class Marks {
     this.#listener.changed(gained.filter((file) => file !== open), true);
     if (open !== undefined && gained.includes(open)) this.#listener.found(open);
     // The scan passed over these while they were covered.
-    for (const file of lost) if (file < this.#tree.length) await this.check(file, this.#tree.path(file)).then((own) => own && this.#listener.changed([file], true), () => {});
+    for (const file of lost) {
+      if (file < this.#tree.length) {
+        await this.check(file, this.#tree.path(file)).then((own) => own && this.#listener.changed([file], true),
+          () => {});
+      }
+    }
   }
 
   /**
@@ -172,7 +183,8 @@ export class Marks {
     const marks = await Promise.all(files.map((file) => this.#marks.get(file)?.catch(() => undefined)));
     const stored = marks.map((mark, i) => (mark ? this.#saved.has(keyOf(mark)) : before.has(files[i])));
     for (const viewed of [true, false]) {
-      this.#listener.changed(files.filter((file, i) => stored[i] === viewed && this.#requests.get(file) === request), viewed);
+      this.#listener.changed(files.filter((file, i) => stored[i] === viewed && this.#requests.get(file) === request),
+        viewed);
     }
   }
 
