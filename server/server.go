@@ -53,6 +53,10 @@ func New(config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	compress, err := web.NewCompression()
+	if err != nil {
+		return nil, err
+	}
 	origin := strings.TrimSuffix(cmp.Or(config.PublicURL, config.Origin), "/")
 	maxBody := cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes)
 	watcher := monitor.New(config.Hub)
@@ -77,12 +81,13 @@ func New(config Config) (http.Handler, error) {
 		if route.Method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
-		e.Match(methods, route.Path, route.Handle, middlewareOf(route, guard, maxBody)...)
+		e.Match(methods, route.Path, route.Handle, middlewareOf(route, guard, maxBody, compress)...)
 	}
 	return e, nil
 }
 
-func middlewareOf(route web.Route, guard *access.Guard, maxBody int64) (chain []echo.MiddlewareFunc) {
+func middlewareOf(route web.Route, guard *access.Guard, maxBody int64, compress echo.MiddlewareFunc) []echo.MiddlewareFunc {
+	var chain []echo.MiddlewareFunc
 	if route.Trait == web.Document {
 		chain = append(chain, guard.SignIn)
 	}
@@ -93,7 +98,7 @@ func middlewareOf(route web.Route, guard *access.Guard, maxBody int64) (chain []
 		chain = append(chain, web.LimitSmallBody(maxBody))
 	}
 	if route.Trait == web.Document || route.Trait == web.Compressed {
-		chain = append(chain, web.Compress)
+		chain = append(chain, compress)
 	}
 	return chain
 }

@@ -26,7 +26,7 @@ type Guard struct {
 	store *store.Store
 	sites sites
 	owner store.Credential
-	limit *rateLimit
+	limit rateLimit
 	// cookie is named for the installation, since cookies ignore ports.
 	cookie string
 }
@@ -119,7 +119,7 @@ func (g *Guard) Require(role model.Role) echo.MiddlewareFunc {
 // admit notes who makes a request, and counts it against their token.
 func (g *Guard) admit(c echo.Context, v Visitor) error {
 	c.Set(visitorKey, v)
-	return g.limit.spend(v.Caller, time.Now())
+	return g.limit.spend(v.Caller)
 }
 
 func Unauthorized(c echo.Context, message string) error {

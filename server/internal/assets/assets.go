@@ -8,7 +8,6 @@ import (
 	"hash/crc32"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/labstack/echo/v4"
@@ -45,7 +44,7 @@ func serveAsset(contentType string, content func() []byte) echo.HandlerFunc {
 		gzipped, header := content(), c.Response().Header()
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 		header.Set("Vary", "Accept-Encoding")
-		if strings.Contains(c.Request().Header.Get("Accept-Encoding"), "gzip") {
+		if web.AcceptsGzip(c.Request().Header) {
 			header.Set("Content-Encoding", "gzip")
 			header.Set("Content-Length", strconv.Itoa(len(gzipped)))
 			return c.Blob(http.StatusOK, contentType, gzipped)

@@ -35,7 +35,7 @@ type handlers struct {
 	log     *slog.Logger
 	guard   *access.Guard
 	assets  views.Assets
-	colours prerender.Colourist
+	colours *prerender.ColourCache
 	maxBody int64
 }
 
@@ -43,7 +43,7 @@ type handlers struct {
 func Routes(config Config) []web.Route {
 	s := &handlers{
 		Reviews: opened.Reviews{Hub: config.Hub}, hub: config.Hub, store: config.Hub.Store, log: config.Hub.Log,
-		guard: config.Guard, assets: config.Assets, maxBody: config.MaxBody,
+		guard: config.Guard, assets: config.Assets, maxBody: config.MaxBody, colours: prerender.NewColourCache(),
 	}
 	return append(s.pageRoutes(), s.commentPageRoutes()...)
 }

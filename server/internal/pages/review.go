@@ -89,7 +89,7 @@ func (s *handlers) viewer(c echo.Context, review store.Review, at address) (*vie
 		if err := renderer.Fill(c.Request().Context(), viewer, c.QueryParams()); err != nil {
 			return nil, err
 		}
-		s.colours.Colour(c.Request().Context(), viewer.Blocks, prerender.ColourBudgetFor(c.Request()))
+		s.colours.Colour(c.Request().Context(), viewer.Blocks, colourBudgetFor(c.Request()))
 	}
 	err = s.addComments(c, review, v, viewer)
 	return viewer, cmp.Or(err, renderer.Outage)
@@ -118,4 +118,12 @@ type linkedView struct {
 func openViewOf(c echo.Context, stored *opened.Archive) (*linkedView, error) {
 	reader, err := stored.QueriedView(c)
 	return &linkedView{ViewReader: reader, id: stored.ID}, err
+}
+
+// colourBudgetFor knows a browser without scripts by its following a link to a row of the page that it is on.
+func colourBudgetFor(r *http.Request) prerender.ColourBudget {
+	if from, err := url.Parse(r.Referer()); err == nil && from.Path == r.URL.Path && r.URL.Query().Has("path") {
+		return prerender.WholePage
+	}
+	return prerender.FirstScreens
 }

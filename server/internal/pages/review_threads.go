@@ -33,7 +33,7 @@ var (
 )
 
 func effortFor(r *http.Request) hub.Effort {
-	if from, err := url.Parse(r.Referer()); err == nil && strings.HasSuffix(from.Path, "/comments") || prerender.ColourBudgetFor(r) == prerender.WholePage {
+	if from, err := url.Parse(r.Referer()); err == nil && strings.HasSuffix(from.Path, "/comments") || colourBudgetFor(r) == prerender.WholePage {
 		return thorough
 	}
 	return glance

@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/quire-review/quire/internal/highlight"
 	"github.com/quire-review/quire/views"
@@ -20,90 +21,85 @@ const (
 	// lexLimit is when a lexer is given up on. A page waits for less, and finds the result in the cache next time.
 	lexLimit = 2 * time.Second
 	// An export has no reader waiting, and its bytes should not depend on how busy the machine is.
-	exportLexLimit   = time.Minute
-	maxColouredBytes = 4 << 20
-	maxSpanBytes     = 256 << 10 // what colour may add to a page
-	maxColouring     = 4         // pages at once
+	exportLexLimit = time.Minute
+	maxSpanBytes   = 256 << 10 // what colour may add to a page
+	maxColouring   = 4         // pages at once
+	maxCachedPages = 1000
+	maxCachedBytes = 4 << 20
 )
 
-// A colourBudget is how many rows of a page get colour, and how long the page waits for it.
-type colourBudget struct {
+// A ColourBudget is how many rows of a page get colour, and how long the page waits for it.
+type ColourBudget struct {
 	rows int
 	wait time.Duration
 }
 
 var (
-	firstScreens = colourBudget{100, 30 * time.Millisecond} // a script colours the rest
-	WholePage    = colourBudget{math.MaxInt, 500 * time.Millisecond}
+	// FirstScreens leaves the rest of a page to its script.
+	FirstScreens = ColourBudget{rows: 100, wait: 30 * time.Millisecond}
+	// WholePage is for a browser without scripts.
+	WholePage = ColourBudget{rows: math.MaxInt, wait: 500 * time.Millisecond}
 )
 
-// ColourBudgetFor knows a browser without scripts by its following a link to a row of the page that it is on.
-func ColourBudgetFor(r *http.Request) colourBudget {
-	if from, err := url.Parse(r.Referer()); err == nil && from.Path == r.URL.Path && r.URL.Query().Has("path") {
-		return WholePage
-	}
-	return firstScreens
+// A ColourCache colours prerendered pages, and remembers recent ones.
+type ColourCache struct {
+	pages   *lru.Cache[string, []views.Block]
+	bytes   atomic.Int64 // of pages
+	running singleflight.Group
+	slots   chan struct{}
 }
 
-// Colourist colours prerendered pages, and remembers recent ones. Its zero value is ready.
-type Colourist struct {
-	mu      sync.Mutex
-	pages   map[[sha256.Size]byte]*colouredPage
-	bytes   int
-	running int
-}
-
-type colouredPage struct {
-	done   chan struct{}
-	blocks []views.Block // to be read once done is closed
+func NewColourCache() *ColourCache {
+	c := &ColourCache{slots: make(chan struct{}, maxColouring)}
+	evicted := func(_ string, blocks []views.Block) { c.bytes.Add(-int64(sizeOf(blocks))) }
+	c.pages, _ = lru.NewWithEvict(maxCachedPages, evicted) // the size is valid
+	return c
 }
 
 // Colour leaves the blocks plain if their colour is not there in time.
-func (c *Colourist) Colour(ctx context.Context, blocks []views.Block, budget colourBudget) {
-	page := c.start(ctx, blocks, budget.rows)
-	if page == nil {
-		return
-	}
-	select {
-	case <-page.done:
-		for i := range blocks {
-			blocks[i].Rows = page.blocks[i].Rows
+func (c *ColourCache) Colour(ctx context.Context, blocks []views.Block, budget ColourBudget) {
+	key := colourKey(blocks, budget.rows)
+	coloured, cached := c.pages.Get(key)
+	if !cached {
+		page := slices.Clone(blocks)
+		done := c.running.DoChan(key, func() (any, error) {
+			return c.add(context.WithoutCancel(ctx), key, page, budget.rows), nil
+		})
+		select {
+		case result := <-done:
+			coloured = result.Val.([]views.Block)
+		case <-time.After(budget.wait):
 		}
-	case <-time.After(budget.wait):
+	}
+	for i := range coloured {
+		blocks[i].Rows = coloured[i].Rows
 	}
 }
 
-// start returns nil if too many pages are being coloured.
-func (c *Colourist) start(ctx context.Context, blocks []views.Block, rows int) *colouredPage {
-	key := colourKey(blocks, rows)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if page := c.pages[key]; page != nil || c.running == maxColouring {
-		return page
+// add colours a page and keeps it. It returns nil if too many pages are being coloured.
+func (c *ColourCache) add(ctx context.Context, key string, page []views.Block, rows int) []views.Block {
+	select {
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
+	default:
+		return nil
 	}
-	if c.pages == nil || c.bytes > maxColouredBytes {
-		c.pages, c.bytes = map[[sha256.Size]byte]*colouredPage{}, 0
+	colourBlocks(ctx, page, rows, lexLimit)
+	if known, _ := c.pages.ContainsOrAdd(key, page); !known {
+		c.bytes.Add(int64(sizeOf(page)))
 	}
-	page := &colouredPage{make(chan struct{}), slices.Clone(blocks)}
-	c.pages[key] = page
-	c.running++
-	go func() {
-		defer close(page.done)
-		colourBlocks(context.WithoutCancel(ctx), page.blocks, rows, lexLimit)
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.bytes += sizeOf(page.blocks)
-		c.running--
-	}()
+	for c.bytes.Load() > maxCachedBytes && c.pages.Len() > 1 {
+		c.pages.RemoveOldest()
+	}
 	return page
 }
 
-func colourKey(blocks []views.Block, rows int) [sha256.Size]byte {
+func colourKey(blocks []views.Block, rows int) string {
 	hash := sha256.New()
 	for i := range blocks {
 		_, _ = fmt.Fprintf(hash, "%d %q %s\x00", rows, blocks[i].File.Path, blocks[i].Rows) // a hash takes every write
 	}
-	return [sha256.Size]byte(hash.Sum(nil))
+	return string(hash.Sum(nil))
 }
 
 // colourBlocks colours the first rows of a page.
@@ -114,7 +110,8 @@ func colourBlocks(ctx context.Context, blocks []views.Block, rows int, limit tim
 	for i := 0; i < len(blocks) && rows > 0 && ctx.Err() == nil; i++ {
 		block := &blocks[i]
 		coloured := highlight.Rows(ctx, block.File.Path, block.Rows, rows)
-		if bytesLeft -= len(coloured) - len(block.Rows); bytesLeft < 0 {
+		bytesLeft -= len(coloured) - len(block.Rows)
+		if bytesLeft < 0 {
 			return
 		}
 		block.Rows = coloured

@@ -1,77 +1,45 @@
 package web
 
 import (
-	"bytes"
+	"cmp"
+	"mime"
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/klauspost/compress/gzhttp"
 	"github.com/klauspost/compress/gzip"
 	"github.com/labstack/echo/v4"
 )
 
-const minCompressedBytes = 1024
-
-// A compressor is large, so a request has one only while it compresses: not while it waits for an engine or a slow client.
-var compressors = sync.Pool{New: func() any {
-	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
-	return compressor
-}}
-
-// Compress sends a reply with gzip if the client takes that. The handler's first write decides whether it is worth it.
-func Compress(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		response := c.Response()
-		response.Header().Add(echo.HeaderVary, echo.HeaderAcceptEncoding)
-		if !strings.Contains(c.Request().Header.Get(echo.HeaderAcceptEncoding), "gzip") {
-			return next(c)
+// NewCompression returns middleware that sends a reply of 1 KiB or more with gzip, if the client takes that.
+func NewCompression() (echo.MiddlewareFunc, error) {
+	wrap, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
+	if err != nil {
+		return nil, err
+	}
+	// echo.WrapMiddleware would leave the closed compressor in place for the error handler to write to.
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) (err error) {
+			response := c.Response()
+			connection := response.Writer
+			defer func() { response.Writer = connection }()
+			wrap(http.HandlerFunc(func(compressor http.ResponseWriter, _ *http.Request) {
+				response.Writer = compressor
+				err = next(c)
+			})).ServeHTTP(connection, c.Request())
+			return err
 		}
-		held := &heldReply{ResponseWriter: response.Writer}
-		response.Writer = held
-		defer func() {
-			response.Writer = held.ResponseWriter
-			held.send()
-		}()
-		return next(c)
-	}
+	}, nil
 }
 
-// A heldReply keeps what a handler writes until it has returned.
-type heldReply struct {
-	http.ResponseWriter
-	status     int // 0 until the handler replies
-	body       bytes.Buffer
-	compressor *gzip.Writer
-}
-
-func (r *heldReply) WriteHeader(status int) { r.status = status }
-
-func (r *heldReply) Write(data []byte) (int, error) {
-	if r.compressor == nil && r.body.Len() == 0 && len(data) >= minCompressedBytes {
-		r.body.Grow(len(data) / 6)
-		r.compressor = compressors.Get().(*gzip.Writer)
-		r.compressor.Reset(&r.body)
+// AcceptsGzip is for bytes that are compressed ahead of time, which gzhttp cannot serve.
+func AcceptsGzip(header http.Header) bool {
+	for offer := range strings.SplitSeq(strings.Join(header.Values("Accept-Encoding"), ","), ",") {
+		if coding, params, _ := mime.ParseMediaType(offer); coding == "gzip" {
+			weight, _ := strconv.ParseFloat(cmp.Or(params["q"], "1"), 64) // 0 if it is no number
+			return weight > 0
+		}
 	}
-	if r.compressor == nil {
-		return r.body.Write(data)
-	}
-	return r.compressor.Write(data)
-}
-
-func (r *heldReply) Unwrap() http.ResponseWriter { return r.ResponseWriter }
-
-func (r *heldReply) send() {
-	if r.status == 0 {
-		return
-	}
-	if r.compressor != nil {
-		_ = r.compressor.Close() // writing to a buffer cannot fail
-		r.compressor.Reset(nil)
-		compressors.Put(r.compressor)
-		r.Header().Set(echo.HeaderContentEncoding, "gzip")
-		r.Header().Set(echo.HeaderContentLength, strconv.Itoa(r.body.Len()))
-	}
-	r.ResponseWriter.WriteHeader(r.status)
-	_, _ = r.body.WriteTo(r.ResponseWriter) // a client that has left needs no reply
+	return false
 }
