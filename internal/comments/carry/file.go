@@ -21,7 +21,7 @@ const (
 	maxViews     = 2
 )
 
-// File holds comments that were written offline. static/src/offline/commentfile.js writes it.
+// File holds comments that were written offline. static/src/offline/comments/file.js writes it.
 type File struct {
 	Version     int            `json:"quire_comments"`
 	Review      Subject        `json:"review"`

@@ -1,6 +1,6 @@
 /** @import { Attachment, Writing } from "./types.js" */
 import { element, messageOf, visible } from "../dom/elements.js";
-import { button } from "./parts.js";
+import { button } from "./templates.js";
 
 const MAX_FILES = 10;
 const MAX_MIB = 50;

@@ -1,9 +1,9 @@
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 /** @import { Writing } from "./types.js" */
 import { element, messageOf, visible } from "../dom/elements.js";
 import { Tray } from "./attachments.js";
-import { badges, button, carefulButton, randomID, setChildren, whereOf } from "./parts.js";
 import { Unreachable } from "./stores.js";
+import { badges, button, carefulButton, randomID, setChildren, whereOf } from "./templates.js";
 
 const MAX_KIB = 64;
 const RETRY_MS = 3000;

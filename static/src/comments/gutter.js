@@ -1,9 +1,9 @@
 /** @import { Chosen, Surface } from "../viewer/types.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 import { find, findAll, messageOf } from "../dom/elements.js";
 import { lineOf } from "../viewer/rows/row-window.js";
-import { subjectOfExpanded, subjectOfRows } from "./lines.js";
-import { button } from "./parts.js";
+import { subjectOfExpanded, subjectOfRows } from "./subject.js";
+import { button } from "./templates.js";
 
 const LINE = "[data-kind]:is([data-before], [data-after])";
 

@@ -1,9 +1,9 @@
 /** @import { Surface } from "../viewer/types.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 /** @import { Item, Thread } from "./types.js" */
 import { count, element, find } from "../dom/elements.js";
-import { Index } from "./index.js";
-import { button, setChildren } from "./parts.js";
+import { Index } from "./panel-list.js";
+import { button, setChildren } from "./templates.js";
 
 /** @type {[name: string, label: string, keeps: (thread: Thread) => boolean][]} */
 const FILTERS = [

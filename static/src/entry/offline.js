@@ -3,7 +3,7 @@
 import { keepCommentsIn } from "../comments/stores.js";
 import { find, messageOf } from "../dom/elements.js";
 import { Engine } from "../engine/engine.js";
-import { offlineComments } from "../offline/comments.js";
+import { offlineComments } from "../offline/comments/offline-store.js";
 import { embeddedArchive, embeddedText } from "../offline/embedded.js";
 import { Picker } from "../offline/picker.js";
 import { Stage } from "../offline/view-switcher.js";

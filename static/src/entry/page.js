@@ -1,6 +1,6 @@
 // The script of a served page, whose archive is read by Range requests.
 
-import { serverStore } from "../comments/server.js";
+import { serverStore } from "../comments/server-store.js";
 import { keepCommentsIn } from "../comments/stores.js";
 import { localizeTimes } from "../dom/times.js";
 import { Engine } from "../engine/engine.js";

@@ -1,5 +1,5 @@
 /** @import { Surface } from "./types.js" */
-import { attach as comments } from "../comments.js";
+import { attach as comments } from "../comments/attach.js";
 import { attach as patterns } from "../overview/attach.js";
 import { attach as search } from "../search/search.js";
 import { attachFileFinder as fileFinder } from "../tree/file-list.js";

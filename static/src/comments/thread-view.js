@@ -1,9 +1,9 @@
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 /** @import { Comment, Thread } from "./types.js" */
 import { element, several, visible } from "../dom/elements.js";
 import { localizeTimes } from "../dom/times.js";
 import { drawAttachments } from "./attachments.js";
-import { badges, button, carefulButton, drawQuote, gistOf, setChildren, whereOf } from "./parts.js";
+import { badges, button, carefulButton, drawQuote, gistOf, setChildren, whereOf } from "./templates.js";
 
 const QUIET = { class: "quiet" };
 

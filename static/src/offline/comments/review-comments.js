@@ -1,12 +1,12 @@
-/** @import { NewComment, QuotedLine, ThreadPlace } from "../comments/types.js" */
-/** @import { Engine } from "../engine/engine.js" */
-/** @import { Manifest } from "../viewer/types.js" */
-/** @import { Resolution, Subject, Written } from "./commentfile.js" */
-/** @import { CarriedThread } from "./commentscarried.js" */
-import { messageOf } from "../dom/elements.js";
-import { loadFile, saveFile } from "./commentfile.js";
-import { readCarried } from "./commentscarried.js";
-import { Shelf, storedName } from "./commentshelf.js";
+/** @import { NewComment, QuotedLine, ThreadPlace } from "../../comments/types.js" */
+/** @import { Engine } from "../../engine/engine.js" */
+/** @import { Manifest } from "../../viewer/types.js" */
+/** @import { Resolution, Subject, Written } from "./file.js" */
+/** @import { CarriedThread } from "./carried.js" */
+import { messageOf } from "../../dom/elements.js";
+import { readCarried } from "./carried.js";
+import { loadFile, saveFile } from "./file.js";
+import { Shelf, storedName } from "./storage.js";
 
 const MAX_BODY_BYTES = 64 << 10; // as in internal/model
 const QUOTED_LINES = 200;

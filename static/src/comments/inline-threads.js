@@ -1,10 +1,10 @@
 /** @import { Surface } from "../viewer/types.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 /** @import { Item, ThreadPlace } from "./types.js" */
 import { count, element, find, findAll, numberAt, several } from "../dom/elements.js";
 import { isFolded } from "../viewer/rows/row-window.js";
-import { placeOfItem } from "./desk.js";
-import { button, setChildren } from "./parts.js";
+import { placeOfItem } from "./controller.js";
+import { button, setChildren } from "./templates.js";
 
 const STEP_THREADS = 20; // in one spot; more wait behind a button
 const LEAD_ROWS = 4; // shown above a thread's first line

@@ -1,7 +1,7 @@
-/** @import { Comment, Thread } from "../comments/types.js" */
-/** @import { Book } from "./commentbook.js" */
-/** @import { Written } from "./commentfile.js" */
-import { placeFrom } from "./commentfile.js";
+/** @import { Comment, Thread } from "../../comments/types.js" */
+/** @import { Book } from "./review-comments.js" */
+/** @import { Written } from "./file.js" */
+import { placeFrom } from "./file.js";
 
 /**
  * Joins carried and written comments into the threads of one view. A reply whose thread is gone stands at its own place.

@@ -1,11 +1,11 @@
 /** @import { Surface } from "../viewer/types.js" */
 /** @import { CommentStore, Item, Thread, Writing } from "./types.js" */
 import { find, messageOf } from "../dom/elements.js";
-import { Book } from "./book.js";
 import { Composer } from "./composer.js";
-import { randomID } from "./parts.js";
-import { ThreadView } from "./thread.js";
-import { Unsent } from "./unsent.js";
+import { randomID } from "./templates.js";
+import { Book } from "./thread-cache.js";
+import { ThreadView } from "./thread-view.js";
+import { Unsent } from "./unsent-storage.js";
 
 /**
  * @typedef {object} Display

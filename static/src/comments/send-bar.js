@@ -1,7 +1,7 @@
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 import { element, messageOf, several } from "../dom/elements.js";
-import { isDraft } from "./book.js";
-import { button } from "./parts.js";
+import { button } from "./templates.js";
+import { isDraft } from "./thread-cache.js";
 
 const MESSAGE_MS = 6000;
 

@@ -1,7 +1,7 @@
 // The file that offline comments are saved to. docs/reference/format.md specifies it, and
 // internal/comments/carry reads it.
 
-/** @import { QuotedLine, ThreadPlace } from "../comments/types.js" */
+/** @import { QuotedLine, ThreadPlace } from "../../comments/types.js" */
 /**
  * @typedef {{name: string, digest: string, files: number, additions: number, deletions: number}} NamedPatch
  * @typedef {{id: string, title: string, views: NamedPatch[]}} Subject
@@ -9,7 +9,7 @@
  *   revision: number, created_at: string}} Written
  * @typedef {{id: string, thread: string, resolved: boolean, revision: number}} Resolution
  */
-import { element } from "../dom/elements.js";
+import { element } from "../../dom/elements.js";
 
 const VERSION = 1;
 const MAX_BYTES = 32 << 20;

@@ -1,10 +1,10 @@
 // Reads the comments that an archive carries. They may be a stranger's, so nothing of them is used as it comes.
 
-/** @import { Attachment, Comment, Thread, ThreadPlace } from "../comments/types.js" */
-/** @import { Engine } from "../engine/engine.js" */
+/** @import { Attachment, Comment, Thread, ThreadPlace } from "../../comments/types.js" */
+/** @import { Engine } from "../../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
-import { fromBase64 } from "../engine/base64.js";
-import { moment, objects, placeFrom, quoteFrom, text, whole } from "./commentfile.js";
+import { fromBase64 } from "../../engine/base64.js";
+import { moment, objects, placeFrom, quoteFrom, text, whole } from "./file.js";
 
 const VERSION = 1;
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;

@@ -1,6 +1,6 @@
-/** @import { Book } from "./commentbook.js" */
-import { count, element, messageOf, visible } from "../dom/elements.js";
-import { storeName } from "./commentshelf.js";
+/** @import { Book } from "./review-comments.js" */
+import { count, element, messageOf, visible } from "../../dom/elements.js";
+import { storeName } from "./storage.js";
 
 /**
  * Draws the reader's name, the buttons that save and load a file, and where comments are kept.

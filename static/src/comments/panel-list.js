@@ -1,8 +1,8 @@
-/** @import { Desk } from "./desk.js" */
+/** @import { Desk } from "./controller.js" */
 /** @import { Item } from "./types.js" */
 import { element, numberAt, visible } from "../dom/elements.js";
-import { badges, gistOf, setChildren, whereOf } from "./parts.js";
-import { statesOf } from "./thread.js";
+import { badges, gistOf, setChildren, whereOf } from "./templates.js";
+import { statesOf } from "./thread-view.js";
 
 const ENTRY_PIXELS = 76; // as in commenting.css
 const SPARE_ENTRIES = 6;

@@ -1,9 +1,9 @@
-/** @import { CommentStore } from "../comments/types.js" */
-/** @import { Engine } from "../engine/engine.js" */
-/** @import { Manifest, Surface } from "../viewer/types.js" */
-import { Book } from "./commentbook.js";
-import { drawControls } from "./commentcontrols.js";
-import { promptOf, threadsIn } from "./commentthreads.js";
+/** @import { CommentStore } from "../../comments/types.js" */
+/** @import { Engine } from "../../engine/engine.js" */
+/** @import { Manifest, Surface } from "../../viewer/types.js" */
+import { drawControls } from "./controls.js";
+import { Book } from "./review-comments.js";
+import { promptOf, threadsIn } from "./threads.js";
 
 const POLL_MS = 100;
 

@@ -1,5 +1,5 @@
-/** @import { Resolution, Written } from "./commentfile.js" */
-import { resolutionFrom, writtenFrom } from "./commentfile.js";
+/** @import { Resolution, Written } from "./file.js" */
+import { resolutionFrom, writtenFrom } from "./file.js";
 
 const PREFIX = "quire_comment_";
 const NAME = "quire_name";

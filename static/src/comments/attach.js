@@ -1,14 +1,14 @@
-/** @import { Item } from "./comments/types.js" */
-/** @import { Surface } from "./viewer/types.js" */
-import { Desk, placeOfItem } from "./comments/desk.js";
-import { offerLines } from "./comments/gutter.js";
-import { Inline } from "./comments/inline.js";
-import { Panel } from "./comments/panel.js";
-import { button } from "./comments/parts.js";
-import { SendBar } from "./comments/sendbar.js";
-import { storeFor } from "./comments/stores.js";
-import { findAll, messageOf, onLink } from "./dom/elements.js";
-import { keepInSight } from "./overview/filter/switch.js";
+/** @import { Item } from "./types.js" */
+/** @import { Surface } from "../viewer/types.js" */
+import { findAll, messageOf, onLink } from "../dom/elements.js";
+import { keepInSight } from "../overview/filter/switch.js";
+import { Desk, placeOfItem } from "./controller.js";
+import { offerLines } from "./gutter.js";
+import { Inline } from "./inline-threads.js";
+import { Panel } from "./panel.js";
+import { SendBar } from "./send-bar.js";
+import { storeFor } from "./stores.js";
+import { button } from "./templates.js";
 
 /** @param {string} hash */
 const commentIn = (hash) => /^#comment-([\w-]+)$/.exec(hash)?.[1];
