@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
-	patch, _ := numbered(shape{lines: 2})
-	s := serve(t, patchtest.Pack(t, patch))
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	port := s.Origin[strings.LastIndex(s.Origin, ":"):]
 	for name, test := range map[string]struct {
 		headers []string
@@ -21,14 +22,14 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 		"IPv6 loopback":     {[]string{"Host", "[::1]" + port}, 200},
 		"no key":            {[]string{"Authorization", ""}, 401},
 		"wrong key":         {[]string{"Authorization", "Bearer " + s.Key + "x"}, 401},
-		"key as cookie":     {[]string{"Authorization", "", "Cookie", strings.Split(s.get(s.reviewURL+"?key="+s.Key).Header.Get("Set-Cookie"), "=")[0] + "=" + s.Key}, 401},
+		"key as cookie":     {[]string{"Authorization", "", "Cookie", strings.Split(s.Get(s.PagePath+"?key="+s.Key).Header.Get("Set-Cookie"), "=")[0] + "=" + s.Key}, 401},
 		"other host":        {[]string{"Host", "quire.example" + port}, 403},
 		"host without port": {[]string{"Host", "localhost"}, 403},
 		"other port":        {[]string{"Origin", "http://127.0.0.1:1"}, 403},
 		"opaque origin":     {[]string{"Origin", "null"}, 403},
 	} {
-		for _, path := range []string{s.reviewURL, s.apiURL + "/files", s.apiURL + "/page?file=0", s.apiURL + "/archive"} {
-			got := s.get(path, test.headers...)
+		for _, path := range []string{s.PagePath, s.APIPath + "/files", s.APIPath + "/page?file=0", s.APIPath + "/archive"} {
+			got := s.Get(path, test.headers...)
 			if got.Status != test.want {
 				t.Errorf("%s, %s: status %d, want %d", name, path, got.Status, test.want)
 			}
@@ -40,14 +41,14 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 }
 
 func TestLinkSwapsItsKeyForASession(t *testing.T) {
-	patch, _ := numbered(shape{lines: 2})
-	s := serve(t, patchtest.Pack(t, patch))
-	if got := s.get(s.reviewURL+"?key=wrong", "Authorization", ""); got.Status != 401 || got.Header.Get("Set-Cookie") != "" {
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
+	if got := s.Get(s.PagePath+"?key=wrong", "Authorization", ""); got.Status != 401 || got.Header.Get("Set-Cookie") != "" {
 		t.Errorf("a wrong key got status %d and headers %v", got.Status, got.Header)
 	}
 
-	got := s.get(s.reviewURL+"?key="+s.Key+"&offset=1", "Authorization", "")
-	if location := got.Header.Get("Location"); got.Status != http.StatusSeeOther || location != s.reviewURL+"?offset=1" {
+	got := s.Get(s.PagePath+"?key="+s.Key+"&offset=1", "Authorization", "")
+	if location := got.Header.Get("Location"); got.Status != http.StatusSeeOther || location != s.PagePath+"?offset=1" {
 		t.Fatalf("status %d, location %q", got.Status, location)
 	}
 	cookie, err := http.ParseSetCookie(got.Header.Get("Set-Cookie"))
@@ -57,7 +58,7 @@ func TestLinkSwapsItsKeyForASession(t *testing.T) {
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || strings.Contains(cookie.Value, s.Key) {
 		t.Errorf("cookie %v", cookie)
 	}
-	if got := s.get(s.apiURL+"/files", "Authorization", "", "Cookie", cookie.Name+"="+cookie.Value); got.Status != 200 {
+	if got := s.Get(s.APIPath+"/files", "Authorization", "", "Cookie", cookie.Name+"="+cookie.Value); got.Status != 200 {
 		t.Errorf("the session got status %d", got.Status)
 	}
 }

@@ -88,9 +88,9 @@ func auditor(t *testing.T) (tab *browsertest.Tab, audit func(state string)) {
 
 func TestBrowserReviewPageIsAccessible(t *testing.T) {
 	tab, audit := auditor(t)
-	s := serve(t, patchtest.Pack(t, []byte(variedPatch)))
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(variedPatch)))
 	for _, layout := range []string{"split", "unified"} {
-		s.open(tab, "&layout="+layout)
+		openReview(tab, s, "&layout="+layout)
 		tab.Wait(`document.querySelector(".word .ts")`)
 		audit(layout)
 	}
@@ -117,7 +117,7 @@ func TestBrowserReviewPageIsAccessible(t *testing.T) {
 func TestBrowserRoomPagesAreAccessible(t *testing.T) {
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
-	publishTurn(s, "team/app", "bo", "Earlier")
+	s.PublishTurn("team/app", "bo", "Earlier")
 	s.Publish(model.Publication{Room: "team/app", Agent: "ada", Summary: "Use the **high** tide, as [the table](/) and `level` do"}, []byte(variedPatch))
 
 	tab.Navigate(s.Origin + "/?key=" + s.Key)

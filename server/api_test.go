@@ -8,15 +8,16 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestFilesPagesByCursor(t *testing.T) {
 	const total = 2100
-	patch, _ := numbered(slices.Repeat([]shape{{lines: 1}}, total)...)
-	s := serve(t, patchtest.Pack(t, patch))
+	patch, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, total)...)
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	seen := 0
 	for cursor := new(""); cursor != nil; {
-		body := s.get(s.apiURL + "/files?cursor=" + *cursor).Body
+		body := s.Get(s.APIPath + "/files?cursor=" + *cursor).Body
 		got := decode[struct {
 			Files      []struct{ Path string }
 			Additions  int
@@ -39,10 +40,10 @@ func TestFilesPagesByCursor(t *testing.T) {
 }
 
 func TestPageTakesAPathOrAPosition(t *testing.T) {
-	patch, _ := numbered(shape{lines: 2}, shape{lines: 3})
-	s := serve(t, patchtest.Pack(t, patch))
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2}, patchtest.Shape{Lines: 3})
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	for _, which := range []string{"path=src/f1.txt", "file=1", "path=src/f0.txt&file=1"} {
-		body := s.get(s.apiURL + "/page?offset=2&text_offset=1&single_line=true&" + which).Body
+		body := s.Get(s.APIPath + "/page?offset=2&text_offset=1&single_line=true&" + which).Body
 		if got := decode[struct{ Lines []struct{ Text string } }](t, body); len(got.Lines) != 1 || got.Lines[0].Text != "3" {
 			t.Errorf("%s: got %s", which, body)
 		}
@@ -50,21 +51,21 @@ func TestPageTakesAPathOrAPosition(t *testing.T) {
 }
 
 func TestErrorsNameTheirCause(t *testing.T) {
-	patch, _ := numbered(shape{lines: 2})
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
 	archive := patchtest.Pack(t, patch)
-	s := serve(t, archive)
+	s := servertest.Serve(t, archive)
 	for path, want := range map[string]string{
-		"/api/v1/reviews/other/files":             "404 not_found",
-		"/api/v1/nothing":                         "404 not_found",
-		s.apiURL + "/files?view=other":            "404 not_found",
-		s.apiURL + "/files?cursor=x":              "400 bad_request",
-		s.apiURL + "/page":                        "400 bad_request",
-		s.apiURL + "/page?path=missing":           "404 not_found",
-		s.apiURL + "/page?file=1":                 "404 not_found",
-		s.apiURL + "/page?file=0&offset=-1":       "400 bad_request",
-		s.apiURL + "/page?file=0&single_line=huh": "400 bad_request",
+		"/api/v1/reviews/other/files":              "404 not_found",
+		"/api/v1/nothing":                          "404 not_found",
+		s.APIPath + "/files?view=other":            "404 not_found",
+		s.APIPath + "/files?cursor=x":              "400 bad_request",
+		s.APIPath + "/page":                        "400 bad_request",
+		s.APIPath + "/page?path=missing":           "404 not_found",
+		s.APIPath + "/page?file=1":                 "404 not_found",
+		s.APIPath + "/page?file=0&offset=-1":       "400 bad_request",
+		s.APIPath + "/page?file=0&single_line=huh": "400 bad_request",
 	} {
-		got := s.get(path)
+		got := s.Get(path)
 		failure := decode[struct {
 			Error struct{ Code, Message string }
 		}](t, got.Body).Error
@@ -72,39 +73,39 @@ func TestErrorsNameTheirCause(t *testing.T) {
 			t.Errorf("%s: got %d %s, want %s", path, got.Status, got.Body, want)
 		}
 	}
-	if got := s.get(s.reviewURL + "?path=%3Cimg%3E"); got.Status != 404 || !strings.Contains(got.Body, "<h1>") || strings.Contains(got.Body, "<img") {
+	if got := s.Get(s.PagePath + "?path=%3Cimg%3E"); got.Status != 404 || !strings.Contains(got.Body, "<h1>") || strings.Contains(got.Body, "<img") {
 		t.Errorf("a missing path: got %d %s", got.Status, got.Body)
 	}
 	expect(t, s.Do("POST", "/api/v1/reviews?room=r", string(archive[:len(archive)-9])), "422 corrupt")
 }
 
 func TestArchiveServesRangesUncompressed(t *testing.T) {
-	patch, _ := mixed()
+	patch, _ := patchtest.Mixed()
 	archive := patchtest.Pack(t, patch)
-	s := serve(t, archive)
-	got := s.get(s.apiURL+"/archive", "Range", "bytes=10-1999", "Accept-Encoding", "gzip")
+	s := servertest.Serve(t, archive)
+	got := s.Get(s.APIPath+"/archive", "Range", "bytes=10-1999", "Accept-Encoding", "gzip")
 	if got.Status != 206 || got.Body != string(archive[10:2000]) {
 		t.Errorf("status %d with %d bytes and headers %v", got.Status, len(got.Body), got.Header)
 	}
-	if again := s.get(s.apiURL+"/archive", "If-None-Match", got.Header.Get("ETag")); again.Status != 304 {
+	if again := s.Get(s.APIPath+"/archive", "If-None-Match", got.Header.Get("ETag")); again.Status != 304 {
 		t.Errorf("with its ETag: status %d", again.Status)
 	}
 }
 
 func TestAssetsAreImmutableAndSmall(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, nil))
-	page := s.get(s.reviewURL).Body
+	s := servertest.Serve(t, patchtest.Pack(t, nil))
+	page := s.Get(s.PagePath).Body
 	if !strings.Contains(page, "No changes") {
 		t.Errorf("an empty review shows %s", page)
 	}
 	paths := regexp.MustCompile(`/static/[^"]+`).FindAllString(page, -1)
 	transferred := 0
 	for _, path := range paths {
-		got := s.get(path, "Accept-Encoding", "gzip")
+		got := s.Get(path, "Accept-Encoding", "gzip")
 		if got.Header.Get("Content-Encoding") != "gzip" || !strings.Contains(got.Header.Get("Cache-Control"), "immutable") {
 			t.Errorf("%s: headers %v", path, got.Header)
 		}
-		if plain := s.get(path, "Accept-Encoding", "identity"); plain.Status != 200 || len(plain.Body) <= len(got.Body) {
+		if plain := s.Get(path, "Accept-Encoding", "identity"); plain.Status != 200 || len(plain.Body) <= len(got.Body) {
 			t.Errorf("%s without gzip: status %d with %d bytes", path, plain.Status, len(plain.Body))
 		}
 		if !strings.Contains(path, "/colour.") { // fetched only after the engine is ready

@@ -13,31 +13,20 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
-	"github.com/quire-review/quire/server"
 	"github.com/quire-review/quire/static"
 )
 
 const keyword = `<span class="tk">var</span>`
 
-// goSource adds a file with one keyword on each line.
-func goSource(lines int) []byte {
-	patch := fmt.Appendf(nil, "diff --git a/a.go b/a.go\nnew file mode 100644\n--- /dev/null\n+++ b/a.go\n@@ -0,0 +1,%d @@\n", lines)
-	for i := range lines {
-		patch = fmt.Appendf(patch, "+var v%d = f(%[1]d, \"<&>\") // note\n", i)
-	}
-	return patch
-}
-
 func TestPrerenderedPagesGetColour(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, goSource(300)))
-	for referer, want := range map[string]int{"": 99, s.Origin + s.reviewURL: 300} {
+	s := servertest.Serve(t, patchtest.Pack(t, patchtest.GoSource(300)))
+	for referer, want := range map[string]int{"": 99, s.Origin + s.PagePath: 300} {
 		got := 0
 		for deadline := time.Now().Add(time.Minute); got == 0 && time.Now().Before(deadline); {
-			got = strings.Count(s.get(s.reviewURL+"?path=a.go", "Referer", referer).Body, keyword)
+			got = strings.Count(s.Get(s.PagePath+"?path=a.go", "Referer", referer).Body, keyword)
 		}
 		if got != want {
 			t.Errorf("coming from %q, %d rows have colour, want %d", referer, got, want)
@@ -45,33 +34,23 @@ func TestPrerenderedPagesGetColour(t *testing.T) {
 	}
 }
 
-func exportOf(t *testing.T, packed []byte) []byte {
-	t.Helper()
-	var out bytes.Buffer
-	source := patchtest.Source(packed)
-	if err := server.WriteHTML(t.Context(), &out, source, driver.New(driver.Native()).Open(source), ""); err != nil {
-		t.Fatal(err)
-	}
-	return out.Bytes()
-}
-
 func TestExportsGetTheSameColourEachTime(t *testing.T) {
-	packed := patchtest.Pack(t, goSource(300))
-	first := exportOf(t, packed)
+	packed := patchtest.Pack(t, patchtest.GoSource(300))
+	first := servertest.Export(t, packed)
 	if got := bytes.Count(first, []byte(keyword)); got != 300 {
 		t.Errorf("%d rows have colour, want 300", got)
 	}
-	if !bytes.Equal(first, exportOf(t, packed)) {
+	if !bytes.Equal(first, servertest.Export(t, packed)) {
 		t.Error("a second export differs")
 	}
 }
 
 func TestAnExportStaysNearItsArchive(t *testing.T) {
-	manyFiles, _ := numbered(slices.Repeat([]shape{{1, 0}}, 2000)...)
-	dense := strings.ReplaceAll(string(goSource(600)), "// note", strings.Repeat(`+1+"<"`, 35))
-	for name, patch := range map[string][]byte{"tiny": goSource(1), "a full first page": append([]byte(dense), manyFiles...)} {
+	manyFiles, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, 2000)...)
+	dense := strings.ReplaceAll(string(patchtest.GoSource(600)), "// note", strings.Repeat(`+1+"<"`, 35))
+	for name, patch := range map[string][]byte{"tiny": patchtest.GoSource(1), "a full first page": append([]byte(dense), manyFiles...)} {
 		packed := patchtest.Pack(t, patch)
-		if got, limit := len(exportOf(t, packed)), len(packed)*14/10+6<<20; got > limit {
+		if got, limit := len(servertest.Export(t, packed)), len(packed)*14/10+6<<20; got > limit {
 			t.Errorf("%s: the export has %d bytes, over %d", name, got, limit)
 		} else {
 			t.Logf("%s: %d of %d bytes", name, got, limit)
@@ -93,8 +72,8 @@ func wantColourAtTheEnd(t *testing.T, tab *browsertest.Tab) {
 
 func TestBrowserColoursRowsAndKeepsTheSelection(t *testing.T) {
 	tab := browsertest.New(t)
-	s := serve(t, patchtest.Pack(t, goSource(3000)))
-	s.open(tab, "")
+	s := servertest.Serve(t, patchtest.Pack(t, patchtest.GoSource(3000)))
+	openReview(tab, s, "")
 	wantColourAtTheEnd(t, tab)
 
 	// A row is selected in the task that draws it, so before it can have colour.
@@ -116,7 +95,7 @@ func TestBrowserColoursRowsAndKeepsTheSelection(t *testing.T) {
 func TestBrowserColoursAnExportOffline(t *testing.T) {
 	tab := browsertest.New(t)
 	path := filepath.Join(t.TempDir(), "review.html")
-	if err := os.WriteFile(path, exportOf(t, patchtest.Pack(t, goSource(3000))), 0o600); err != nil {
+	if err := os.WriteFile(path, servertest.Export(t, patchtest.Pack(t, patchtest.GoSource(3000))), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	tab.GoOffline()
@@ -127,7 +106,7 @@ func TestBrowserColoursAnExportOffline(t *testing.T) {
 // everyToken changes a word of each class, within a file whose start is too long for the server to colour the change.
 func everyToken() []byte {
 	const line = `var a%d int%d = f%d(%d, "s %d") + g(true, "same", int8(x)) + h(y, z, 1) // c %d` + "\n"
-	return fmt.Appendf(goSource(110), "diff --git a/b.go b/b.go\n--- a/b.go\n+++ b/b.go\n@@ -1,2 +1,2 @@\n "+line+"-"+line+"+"+line,
+	return fmt.Appendf(patchtest.GoSource(110), "diff --git a/b.go b/b.go\n--- a/b.go\n+++ b/b.go\n@@ -1,2 +1,2 @@\n "+line+"-"+line+"+"+line,
 		0, 8, 0, 0, 0, 0, 1, 16, 1, 1, 1, 1, 2, 32, 2, 2, 2, 2)
 }
 
@@ -156,9 +135,9 @@ const faintTokens = `(() => {
 
 func TestBrowserColoursBothLayoutsLegibly(t *testing.T) {
 	tab := browsertest.New(t)
-	s := serve(t, patchtest.Pack(t, everyToken()))
+	s := servertest.Serve(t, patchtest.Pack(t, everyToken()))
 	for _, layout := range []string{"unified", "split"} {
-		s.open(tab, "&layout="+layout)
+		openReview(tab, s, "&layout="+layout)
 		tab.Press(browsertest.End)
 		tab.Wait(`["added", "deleted"].every((kind) => document.querySelector('[data-path="b.go"] [data-kind=' + kind + '] .word .tt'))`)
 		for _, theme := range []string{"light", "dark"} {
@@ -173,7 +152,7 @@ func TestBrowserColoursBothLayoutsLegibly(t *testing.T) {
 func TestBrowserGivesUpOnALexerThatHangs(t *testing.T) {
 	const hang = `addEventListener("message", ({data}) => { while (data.operation === "rows" && data.path === "slow.py"); });`
 	tab := browsertest.New(t)
-	s := &site{Site: servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+	site := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasSuffix(r.URL.Path, "/colour.js") {
 				next.ServeHTTP(w, r)
@@ -182,10 +161,10 @@ func TestBrowserGivesUpOnALexerThatHangs(t *testing.T) {
 			w.Header().Set("Content-Type", "text/javascript")
 			_, _ = w.Write(append([]byte(hang), static.ColourWorker()...))
 		})
-	}})}
-	slow := bytes.ReplaceAll(goSource(150), []byte("a.go"), []byte("slow.py"))
-	s.reviewURL = "/reviews/" + s.keep(patchtest.Pack(t, append(slow, goSource(150)...)))
-	s.open(tab, "&path=slow.py&offset=30")
+	}})
+	slow := bytes.ReplaceAll(patchtest.GoSource(150), []byte("a.go"), []byte("slow.py"))
+	s := site.Serve(patchtest.Pack(t, append(slow, patchtest.GoSource(150)...)))
+	openReview(tab, s, "&path=slow.py&offset=30")
 	tab.Wait(`document.querySelector('[data-path="a.go"] .tk')`)
 	if browsertest.Eval[bool](tab, `!!document.querySelector('[data-path="slow.py"] [data-after="150"] code span')`) {
 		t.Error("the lexer did not hang")

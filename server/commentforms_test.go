@@ -14,7 +14,7 @@ import (
 
 func TestBrowserCommentsWithoutScripts(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "app", "ada", "Turn")
+	id := s.PublishTurn("app", "ada", "Turn")
 	log := filepath.Join(t.TempDir(), "log.txt")
 	s.Must(os.WriteFile(log, []byte("bytes"), 0o600))
 	tab := browsertest.New(t)
@@ -44,7 +44,7 @@ func TestBrowserCommentsWithoutScripts(t *testing.T) {
 	tab.Follow(".reply .primary")
 	tab.Follow(`[value="now"]`)
 	tab.Follow(`[action*="/resolve"] button`)
-	thread := threadsOnPage(s, id)[0]
+	thread := s.Threads(id)[0]
 	if first, reply := thread.Comments[0], thread.Comments[1]; !thread.Resolved || len(first.Body) != len("One\nline!") ||
 		len(first.Attachments) != 0 || first.State != model.CommentQueued || reply.State != model.CommentSent {
 		t.Errorf("got %+v", thread)
@@ -64,13 +64,13 @@ func TestBrowserCommentsWithoutScripts(t *testing.T) {
 func TestBrowserCommentsPageIsAccessible(t *testing.T) {
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "app", "ada", "Turn")
+	id := s.PublishTurn("app", "ada", "Turn")
 	page := model.ReviewPath(id) + "/comments"
 	guest := s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleComment, Name: "Tester"}))
-	accepted(guest, page, "path", "a.txt", "side", "after", "line", "2", "body", "Rather:\n```suggestion\nzwei\n```\n- [ ] and a task", "@log.txt", "bytes")
-	accepted(guest, page+"/send")
-	accepted(s, page, "body", "Mine", "@notes.txt", "bytes")
-	mine := threadsOnPage(s, id)[1].ID
+	guest.Submit(page, "path", "a.txt", "side", "after", "line", "2", "body", "Rather:\n```suggestion\nzwei\n```\n- [ ] and a task", "@log.txt", "bytes")
+	guest.Submit(page + "/send")
+	s.Submit(page, "body", "Mine", "@notes.txt", "bytes")
+	mine := s.Threads(id)[1].ID
 
 	tab.Navigate(s.Origin + page + "?path=a.txt&edit=" + mine + "&delete=" + mine + "&sent=1&key=" + s.Key)
 	tab.Wait(says("Suggested change"))

@@ -173,9 +173,9 @@ func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
 }
 
 func TestAReviewWithoutARoomHasItsOwnComments(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
-	patch, _ := numbered(shape{lines: 1})
-	viewed, other := deskAt(s.Site, strings.TrimPrefix(s.reviewURL, "/reviews/")), deskAt(s.Site, s.keep(patchtest.Pack(t, patch)))
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 1})
+	viewed, other := deskAt(s.Site, s.ID), deskAt(s.Site, s.Keep(patchtest.Pack(t, patch)))
 	events := s.Open("GET", "/api/v1/events?review="+viewed.review, "")
 	defer events.Body.Close()
 	other.send("")
@@ -194,14 +194,14 @@ func TestAReviewWithoutARoomHasItsOwnComments(t *testing.T) {
 	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
 	_, err := viewed.client.Collect(t.Context())
 	s.Must(err)
-	expect(t, s.get(other.url("")), "404 not_found")
+	expect(t, s.Get(other.url("")), "404 not_found")
 	viewed.lists("kept:delivered")
 }
 
 func TestThreadsAndFeedbackComeInPages(t *testing.T) {
 	const count = 230
 	owner := newDesk(t)
-	patch, _ := numbered(shape{lines: count}, shape{lines: count})
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: count}, patchtest.Shape{Lines: count})
 	owner = owner.at(owner.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, patch))
 	var all, odd []string
 	for i := range count {

@@ -130,7 +130,7 @@ func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
 	}
 
 	t.Log("a review without a room has its own stream, and gives it up out of sight")
-	p.review = (&site{Site: p.site}).keep(patchtest.Pack(t, []byte(numberedFile("b", 3))))
+	p.review = p.site.Keep(patchtest.Pack(t, []byte(numberedFile("b", 3))))
 	p.open("")
 	setHidden := func(hidden bool, live string) {
 		p.run(fmt.Sprintf(`Object.defineProperty(document, "hidden", {value: %t, configurable: true}); document.dispatchEvent(new Event("visibilitychange"))`, hidden))
@@ -182,7 +182,7 @@ func TestBrowserCommentsAreAccessible(t *testing.T) {
 }
 
 func TestBrowserKeepsThePlaceWhenTheListOfCommentsOpens(t *testing.T) {
-	patch, _ := numbered(shape{3000, 90})
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 3000, Padding: 90})
 	p := newCommentsTab(t, servertest.Options{}, string(patch))
 	p.draft(p.site, "src/f0.txt", 2005, "here")
 	p.open("&path=src/f0.txt&offset=2001")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
@@ -296,7 +297,7 @@ func TestBrowserOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 }
 
 func TestBrowserCommentsOnALineOutsideEveryHunk(t *testing.T) {
-	p := newCommentsTab(t, servertest.Options{}, string(sample(t)))
+	p := newCommentsTab(t, servertest.Options{}, string(patchtest.Sample(t)))
 	p.open("")
 	p.Click(`[data-expand="all"]`)
 	const line = `[data-expanded][data-after="2"]`

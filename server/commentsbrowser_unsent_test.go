@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
@@ -74,7 +75,7 @@ func TestBrowserAttachesPickedPastedAndDroppedFiles(t *testing.T) {
 			document.querySelector("textarea").dispatchEvent(new ` + event + `, {clipboardData: data, dataTransfer: data, bubbles: true, cancelable: true}))`)
 	}
 	const tray, trouble = ".composer li:has(button) > span", ".composer .trouble"
-	p.Pick(`.composer input[type="file"]`, savedFile(t, "picked.png", pngOf(8)))
+	p.Pick(`.composer input[type="file"]`, savedFile(t, "picked.png", patchtest.PNG(8, 5)))
 	p.wantEach(tray, "e.textContent", "picked.png")
 	hand(`ClipboardEvent("paste"`, `[new File(["p"], "pasted.txt")]`)
 	p.wantEach(tray, "e.textContent", "picked.png", "pasted.txt")

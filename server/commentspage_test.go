@@ -1,10 +1,7 @@
 package server_test
 
 import (
-	"bytes"
 	"fmt"
-	"mime/multipart"
-	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,50 +10,18 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-// postForm sends fields as a browser does, as names and values in turn. A name that starts with "@" is that of a file.
-func postForm(s *servertest.Site, path string, fields ...string) servertest.Reply {
-	s.T.Helper()
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	for i := 0; i < len(fields); i += 2 {
-		if name, isFile := strings.CutPrefix(fields[i], "@"); isFile {
-			file, err := form.CreateFormFile("files", name)
-			s.Must(err)
-			_, err = file.Write([]byte(fields[i+1]))
-			s.Must(err)
-		} else {
-			s.Must(form.WriteField(fields[i], fields[i+1]))
-		}
-	}
-	s.Must(form.Close())
-	return s.Do(http.MethodPost, path, body.String(), "Content-Type", form.FormDataContentType())
-}
-
-// accepted requires that a form redirects.
-func accepted(s *servertest.Site, path string, fields ...string) {
-	s.T.Helper()
-	if reply := postForm(s, path, fields...); reply.Status != http.StatusSeeOther {
-		s.T.Fatalf("%s: status %d: %s", path, reply.Status, reply.Body)
-	}
-}
-
-func threadsOnPage(s *servertest.Site, review string) []model.Thread {
-	s.T.Helper()
-	return servertest.JSON[model.Threads](s, 200, "GET", "/api/v1/reviews/"+review+"/comments", "").Threads
-}
-
 func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "app", "ada", "Turn")
+	id := s.PublishTurn("app", "ada", "Turn")
 	page := model.ReviewPath(id) + "/comments"
 	for i, fields := range [][]string{
 		{"key", "k", "body", "plain"},
 		{"key", "k", "body", "changed after going back"},
 		{"key", "k", "body", "plain", "@log.txt", "bytes"},
 	} {
-		accepted(s, page, fields...)
-		accepted(s, page, fields...)
-		if got := len(threadsOnPage(s, id)); got != i+1 {
+		s.Submit(page, fields...)
+		s.Submit(page, fields...)
+		if got := len(s.Threads(id)); got != i+1 {
 			t.Fatalf("after %q: %d threads, want %d", fields, got, i+1)
 		}
 	}
@@ -64,13 +29,13 @@ func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
 
 func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "app", "ada", "Turn")
+	id := s.PublishTurn("app", "ada", "Turn")
 	page, half := model.ReviewPath(id)+"/comments", strings.Repeat("x", model.MaxAttachmentBytes/2+1)
-	accepted(s, page, "body", "first")
-	first := threadsOnPage(s, id)[0].ID
+	s.Submit(page, "body", "first")
+	first := s.Threads(id)[0].ID
 	refused := func(status int, cause, path string, fields ...string) string {
 		t.Helper()
-		reply := postForm(s, path, append([]string{"body", "typed </textarea>"}, fields...)...)
+		reply := s.PostForm(path, append([]string{"body", "typed </textarea>"}, fields...)...)
 		if reply.Status != status || !regexp.MustCompile(`role="alert">[^<]*`+cause).MatchString(reply.Body) || !strings.Contains(reply.Body, "typed &lt;/textarea&gt;</textarea>") {
 			t.Errorf("want %d with %q and the text, got %d %s", status, cause, reply.Status, reply.Body)
 		}
@@ -88,8 +53,8 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 	if kept == nil || !strings.Contains(again, `value="99"`) {
 		t.Fatalf("the form lost its file or its line: %s", again)
 	}
-	accepted(s, page, "path", "a.txt", "side", "after", "line", "2", "keep", kept[1])
-	if threads := threadsOnPage(s, id); len(threads) != 2 || threads[1].Comments[0].Attachments[0].Name != "log.txt" {
+	s.Submit(page, "path", "a.txt", "side", "after", "line", "2", "keep", kept[1])
+	if threads := s.Threads(id); len(threads) != 2 || threads[1].Comments[0].Attachments[0].Name != "log.txt" {
 		t.Errorf("got %+v", threads)
 	}
 
@@ -101,18 +66,18 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 	const markup = `"><img src=x onerror=alert(1)>`
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "app", "ada", "Turn")
+	id := s.PublishTurn("app", "ada", "Turn")
 	review, page := model.ReviewPath(id), model.ReviewPath(id)+"/comments"
 	guest := s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleComment, Name: markup}))
-	accepted(guest, page, "path", "a.txt", "side", "after", "line", "2", "body", "private "+markup, "@"+markup, "<script>")
-	thread := threadsOnPage(guest, id)[0].ID
+	guest.Submit(page, "path", "a.txt", "side", "after", "line", "2", "body", "private "+markup, "@"+markup, "<script>")
+	thread := guest.Threads(id)[0].ID
 	shown(guest, 200, page+"?edit="+thread, "private", "!<img", "Send to the owner", "!Send now")
 	shown(guest, 200, "/r/app", "1 open thread")
 	for _, path := range []string{review, page, page + "?thread=" + thread, "/r/app"} {
 		shown(s, 200, path, "!private", "!open thread")
 	}
 
-	accepted(guest, page+"/send")
+	guest.Submit(page + "/send")
 	for _, path := range []string{review, page, "/r/app?tab=workspace"} {
 		shown(s, 200, path, "private", "!<img", "&lt;img src=x", "Waiting for the owner")
 	}
@@ -124,8 +89,8 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 	shown(s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleRead})), 200, page, "private", "!<form")
 
 	listed := shown(s, 200, page, "!>Edit<")
-	submit(s, listed, "Forward now", "when=now", page+"?sent=1&state=sent&view="+threadsOnPage(s, id)[0].Origin.View+"#comment-"+thread)
-	accepted(s, page+"/"+thread+"/resolve")
+	submit(s, listed, "Forward now", "when=now", page+"?sent=1&state=sent&view="+s.Threads(id)[0].Origin.View+"#comment-"+thread)
+	s.Submit(page + "/" + thread + "/resolve")
 	shown(s, 200, "/r/app", "!open thread", "!to forward")
 }
 
@@ -133,10 +98,10 @@ func TestThreadsStandBelowTheirRows(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "app"}, []byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"))
 	page := model.ReviewPath(id) + "/comments"
-	accepted(s, page, "path", "a", "side", "after", "line", "2", "end_line", "3", "body", "ON-RANGE")
-	accepted(s, page, "path", "a", "side", "before", "line", "1", "body", "ON-OLD")
-	accepted(s, page, "path", "a", "body", "ON-FILE")
-	accepted(s, page, "body", "ON-REVIEW")
+	s.Submit(page, "path", "a", "side", "after", "line", "2", "end_line", "3", "body", "ON-RANGE")
+	s.Submit(page, "path", "a", "side", "before", "line", "1", "body", "ON-OLD")
+	s.Submit(page, "path", "a", "body", "ON-FILE")
+	s.Submit(page, "body", "ON-REVIEW")
 	for layout, want := range map[string]string{
 		"unified": "ON-FILE row0 row1 ON-OLD row2 row3 row4 ON-RANGE",
 		"split":   "ON-FILE row0 row1 ON-OLD row2 row3 ON-RANGE",
@@ -154,10 +119,10 @@ func TestThreadsStandBelowTheirRows(t *testing.T) {
 func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
 	const threads = 120
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "app", "ada", "Turn")
+	id := s.PublishTurn("app", "ada", "Turn")
 	review, page := model.ReviewPath(id), model.ReviewPath(id)+"/comments"
 	for i := range threads {
-		accepted(s, page, "path", "a.txt", "side", "after", "line", "2", "body", fmt.Sprint("number-", i, strings.Repeat(" word", 500)))
+		s.Submit(page, "path", "a.txt", "side", "after", "line", "2", "body", fmt.Sprint("number-", i, strings.Repeat(" word", 500)))
 	}
 	shown(s, 200, review, "Comments (120)", "leaves out", "!number-")
 	followed := s.Do("GET", review, "", "Referer", s.Origin+page).Body
@@ -180,8 +145,8 @@ func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
 
 func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	first := publishTurn(s, "app", "ada", "Turn")
-	accepted(s, model.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
+	first := s.PublishTurn("app", "ada", "Turn")
+	s.Submit(model.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
 	second := s.Publish(model.Publication{Room: "app", Agent: "ada"}, []byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"))
 	shown(s, 200, model.ReviewPath(second)+"/comments", "Spell it", "Outdated", `data-quoted="added">two<`)
 	s.Must(s.Hub.Purge(t.Context(), first))
@@ -192,8 +157,8 @@ func TestListCountsWhatOnlyAThreadsPageShows(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "app"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"))
 	page := model.ReviewPath(id) + "/comments"
-	accepted(s, page, "path", "a", "side", "after", "line", "1", "end_line", "40", "body", "first")
-	accepted(s, page, "reply_to", threadsOnPage(s, id)[0].ID, "body", strings.Repeat("long reply ", 4000))
+	s.Submit(page, "path", "a", "side", "after", "line", "1", "end_line", "40", "body", "first")
+	s.Submit(page, "reply_to", s.Threads(id)[0].ID, "body", strings.Repeat("long reply ", 4000))
 	list := shown(s, 200, page, "more quoted lines", "!last line", "!long reply")
 	shown(s, 200, targetOf(s, list, "Show 1 more reply"), "last line", "long reply", "!more quoted lines")
 }

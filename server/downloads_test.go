@@ -11,26 +11,27 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/static"
 )
 
 func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
-	patch, _ := mixed()
+	patch, _ := patchtest.Mixed()
 	archive := patchtest.Pack(t, patch)
-	s := serve(t, archive)
-	links := regexp.MustCompile(`href="([^"]+)">[^<]+<small>`).FindAllStringSubmatch(s.get(s.reviewURL).Body, -1)
+	s := servertest.Serve(t, archive)
+	links := regexp.MustCompile(`href="([^"]+)">[^<]+<small>`).FindAllStringSubmatch(s.Get(s.PagePath).Body, -1)
 	wants := []string{`data-path="src/f0.txt"`, string(archive), string(patch), `data-path="src/f0.txt"`, string(archive), `<input type="file"`}
 	if len(links) != len(wants) {
 		t.Fatalf("the menu has the links %q", links)
 	}
 	for i, link := range links {
-		reply := s.get(html.UnescapeString(link[1]))
+		reply := s.Get(html.UnescapeString(link[1]))
 		if !strings.Contains(reply.Body, wants[i]) || !strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") {
-			t.Errorf("%s: got %s, %v", link[1], outcome(reply), reply.Header)
+			t.Errorf("%s: got %s, %v", link[1], reply.Outcome(), reply.Header)
 		}
 	}
 	for _, format := range []string{"/html", "/patch"} {
-		reply := s.get(s.apiURL + format + "?view=workspace")
+		reply := s.Get(s.APIPath + format + "?view=workspace")
 		expect(t, reply, "404 not_found")
 		if got := reply.Header.Get("Content-Disposition"); got != "" {
 			t.Errorf("%s: an error would be saved as %s", format, got)
@@ -49,8 +50,8 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 		patch = append(patch, strings.Repeat("\n+"+strings.Repeat("\x01", 150), 40)+"\n"...)
 	}
 	archive := patchtest.Pack(t, patch)
-	s := serve(t, archive)
-	file := s.get(s.apiURL + "/html").Body
+	s := servertest.Serve(t, archive)
+	file := s.Get(s.APIPath + "/html").Body
 	if limit := len(archive)*14/10 + 6<<20; len(file) > limit {
 		t.Errorf("the file has %d bytes, over %d", len(file), limit)
 	}
@@ -62,7 +63,7 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 		s.Must(err)
 		embedded = append(embedded, chunk...)
 	}
-	if analysed := string(archive) + s.get(s.apiURL+"/analysis").Body; string(embedded) != analysed+"\x00\x00\x00"[:-len(analysed)&3] {
+	if analysed := string(archive) + s.Get(s.APIPath+"/analysis").Body; string(embedded) != analysed+"\x00\x00\x00"[:-len(analysed)&3] {
 		t.Errorf("the chunks make %d bytes that are not the analysed archive's %d", len(embedded), len(analysed))
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // filesPage is a review in a browser, as one who uses its list of files sees it.
@@ -41,15 +42,15 @@ func savedFile(t *testing.T, name, content string) string {
 
 // servedAndExported runs a test on served pages and on HTML files. addressOf stores a patch as a review.
 func servedAndExported(t *testing.T, test func(p filesPage, addressOf func(patch string) string)) {
-	s := serve(t, patchtest.Pack(t, []byte(newFiles("x", 1, "x"))))
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(newFiles("x", 1, "x"))))
 	t.Run("online", func(t *testing.T) {
 		test(filesPage{browsertest.New(t), t}, func(patch string) string {
-			return s.Origin + "/reviews/" + s.keep(patchtest.Pack(t, []byte(patch))) + "?key=" + s.Key
+			return s.Origin + "/reviews/" + s.Keep(patchtest.Pack(t, []byte(patch))) + "?key=" + s.Key
 		})
 	})
 	t.Run("offline", func(t *testing.T) {
 		test(filesPage{browsertest.New(t), t}, func(patch string) string {
-			export := s.get("/api/v1/reviews/" + s.keep(patchtest.Pack(t, []byte(patch))) + "/html")
+			export := s.Get("/api/v1/reviews/" + s.Keep(patchtest.Pack(t, []byte(patch))) + "/html")
 			return browsertest.FileURL(savedFile(t, "review.html", export.Body))
 		})
 	})
@@ -159,9 +160,9 @@ func TestBrowserFileTreeGroupsASeriesByCommit(t *testing.T) {
 
 func TestBrowserFileTreeGrowsWithADroppedPatch(t *testing.T) {
 	p := filesPage{browsertest.New(t), t}
-	s := serve(t, patchtest.Pack(t, []byte(shopFiles)))
-	patch, _ := numbered(slices.Repeat([]shape{{lines: 20}}, 100_000)...)
-	p.drop(savedFile(t, "viewer.html", s.get("/offline-viewer").Body), string(patch))
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(shopFiles)))
+	patch, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 20}}, 100_000)...)
+	p.drop(savedFile(t, "viewer.html", s.Get("/offline-viewer").Body), string(patch))
 	p.Wait(`document.querySelector('[role="tree"]')`)
 	p.findFile("f99999.")
 	p.wantEach(".entry", "e.title", "src/f99999.txt")

@@ -3,16 +3,20 @@ package server_test
 import (
 	"testing"
 
+	"encoding/json"
+	"net/http"
+
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 	fox := browsertest.NewFirefox(t)
 	s := servertest.Start(t, servertest.Options{})
-	d := deskAt(s, s.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, []byte(codemod(3))))
-	fox.Navigate(s.Origin + "/reviews/" + d.review + "?key=" + s.Key)
+	review := s.Publish(model.Publication{Room: "shop", Agent: "ada"}, []byte(codemod(3)))
+	fox.Navigate(s.Origin + "/reviews/" + review + "?key=" + s.Key)
 	fox.Wait(`document.querySelector('[data-comments="ready"]')`)
 
 	fox.Click("[data-open-overview]")
@@ -24,15 +28,21 @@ func TestBrowserFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 	fox.Click(".plus")
 	fox.Wait(`document.activeElement.matches(".composer textarea")`)
 	fox.Type("Not this")
-	fox.Pick(`.composer [type="file"]`, savedFile(t, "shot.png", pngOf(7)))
+	fox.Pick(`.composer [type="file"]`, savedFile(t, "shot.png", patchtest.PNG(7, 5)))
 	fox.Click(`[data-action="save"]`)
 	fox.Wait(`document.querySelector(".thread .attachments img")?.naturalWidth === 7`)
 	fox.Click(`[data-action="send"]`)
 	fox.Wait(`document.querySelector(".comment .badge").textContent === "Sent"`)
 
-	d.confirm(d.gets(forAda, "Not this"))
+	feedback := servertest.JSON[model.Feedback](s, http.StatusOK, http.MethodGet, "/api/v1/feedback?room=shop&agent=ada", "")
+	if len(feedback.Comments) != 1 || feedback.Comments[0].Body != "Not this" {
+		t.Fatalf("the agent got %+v", feedback.Comments)
+	}
+	confirmation, err := json.Marshal(model.Confirmation{Review: review, Receipts: []model.Receipt{feedback.Comments[0].Receipt}})
+	s.Must(err)
+	expect(t, s.Do(http.MethodPost, "/api/v1/feedback/confirm", string(confirmation)), "204")
 	fox.Wait(`document.querySelector(".comment .badge").textContent === "Delivered"`)
-	if at := d.threads()[0].Origin; at.Path != "c/long.go" || at.Side != model.SideAfter || at.Line != 3001 {
+	if at := s.Threads(review)[0].Origin; at.Path != "c/long.go" || at.Side != model.SideAfter || at.Line != 3001 {
 		t.Errorf("the comment is at %+v", at)
 	}
 }

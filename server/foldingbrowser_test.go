@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/browsertest"
-	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // numberedLines repeats a line, with the numbers from 1 in the place of each #.
@@ -19,23 +19,10 @@ func numberedLines(line string, count int) string {
 	return text.String()
 }
 
-// commitOf returns the archive of a commit that takes each file from one text to another.
-func commitOf(t *testing.T, files map[string][2]string) []byte {
-	repo := gittest.New(t)
-	for name, sides := range files {
-		repo.Write(name, sides[0])
-	}
-	repo.Commit("before")
-	for name, sides := range files {
-		repo.Write(name, sides[1])
-	}
-	return packCommit(t, repo)
-}
-
 func openArchive(t *testing.T, packed []byte) filesPage {
-	s := serve(t, packed)
+	s := servertest.Serve(t, packed)
 	p := filesPage{browsertest.New(t), t}
-	p.visit(s.Origin + s.reviewURL + "?key=" + s.Key)
+	p.visit(s.Origin + s.PagePath + "?key=" + s.Key)
 	return p
 }
 
@@ -47,7 +34,7 @@ func (p filesPage) setLayout(layout string) {
 
 func TestBrowserFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
 	after := strings.Replace(numberedLines("const limit# = weigh(cargo, #);", 500), "cargo, 250", "cargo, 999", 1)
-	p := openArchive(t, commitOf(t, map[string][2]string{"a.js": {numberedLines("const limit#=weigh(cargo,#);", 500), after}}))
+	p := openArchive(t, patchtest.PackChange(t, map[string][2]string{"a.js": {numberedLines("const limit#=weigh(cargo,#);", 500), after}}))
 	p.press("r")
 	p.wantEach("[data-passed] .note", "e.firstChild.data",
 		"Folded: 249 lines of formatting.", "Folded: 499 lines of formatting.", "Folded: 250 lines of formatting.")
@@ -67,7 +54,7 @@ func TestBrowserKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
 	// The call keeps its indentation while all around it doubles, and so leaves its block.
 	before := numberedLines("def fee#():\n  return #", 9) + "def close(order):\n  if order.paid:\n" + numberedLines("    log(#)", 60) + "    ship(order)\n"
 	after := numberedLines("def fee#():\n    return #", 9) + "def close(order):\n    if order.paid:\n" + numberedLines("        log(#)", 60) + "    ship(order)\n"
-	p := openArchive(t, commitOf(t, map[string][2]string{"a.py": {before, after}, "b.txt": {"old\n", numberedLines("new #", 80)}}))
+	p := openArchive(t, patchtest.PackChange(t, map[string][2]string{"a.py": {before, after}, "b.txt": {"old\n", numberedLines("new #", 80)}}))
 	p.press("o")
 	p.wantEach(".unchanged :is(b, .block:last-of-type code)", "e.textContent.trim()", "Unchanged, but now in another block", "ship(order)")
 	p.wantEach("[data-unparsed]", "e.textContent", "Judged without a syntax tree, so less may fold: 1 file (no grammar for the language).")
@@ -110,20 +97,20 @@ func TestBrowserTicksARowOnlyWithAllItsRules(t *testing.T) {
 }
 
 func TestBrowserGroupsThePlacesOfARule(t *testing.T) {
-	s := serve(t, twoRenames(t))
-	expect(t, s.get(s.apiURL+"/patterns"), "200") // waits for the analysis
+	s := servertest.Serve(t, twoRenames(t))
+	expect(t, s.Get(s.APIPath+"/patterns"), "200") // waits for the analysis
 	const added = `[data-kind="added"] code`
 	firsts := []string{"load(freight, 1)", "weigh(freight, 1)", "sail(freight, port)"}
 
 	p := filesPage{browsertest.New(t), t}
-	p.visit(s.Origin + s.reviewURL + "?overview=pattern-0&key=" + s.Key)
+	p.visit(s.Origin + s.PagePath + "?overview=pattern-0&key=" + s.Key)
 	p.wantEach(".places h3", "e.textContent", "13 places, in 3 groups by what stands beside the change")
 	p.wantEach(".places "+added, "e.textContent", firsts...)
 	p.Click(".places li > details summary")
 	p.wantEach(".places li > details "+added, "e.textContent.at(-2)", "2", "3", "4", "5", "6", "7")
 
 	p.DisableScripts()
-	p.Navigate(s.Origin + s.reviewURL + "/overview")
+	p.Navigate(s.Origin + s.PagePath + "/overview")
 	p.Click(`[data-pattern="0"] summary`)
 	p.Follow(".rule-body > a")
 	p.wantEach(".places "+added, "e.textContent", firsts...)
@@ -132,12 +119,12 @@ func TestBrowserGroupsThePlacesOfARule(t *testing.T) {
 }
 
 func TestBrowserShowsMoreOfALongFinding(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, []byte(newFiles("line", 70, "a.txt"))))
-	expect(t, s.get(s.apiURL+"/patterns"), "200") // waits for the analysis
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(newFiles("line", 70, "a.txt"))))
+	expect(t, s.Get(s.APIPath+"/patterns"), "200") // waits for the analysis
 	p := filesPage{browsertest.New(t), t}
 	const shown = `[...e.querySelectorAll("[data-kind]")].filter((row) => row.checkVisibility()).length`
 	for _, page := range []string{"?overview=1&key=" + s.Key, "/overview"} {
-		p.Navigate(s.Origin + s.reviewURL + page)
+		p.Navigate(s.Origin + s.PagePath + page)
 		p.wantEach("[data-finding]", shown, "4")
 		p.Click(".more summary")
 		p.wantEach("[data-finding]", shown, "60")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // rewritten returns a patch of a file whose every line changes, to lines that start with #0, #1 and so on.
@@ -22,12 +23,12 @@ func rewritten(path string, deleted, added int) []byte {
 }
 
 func TestSideBySidePagesReachEveryLine(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, rewritten("a.txt", 700, 1300)))
-	first := s.reviewURL + "?layout=split"
-	for rel, link := range map[string]string{"next": first, "prev": pagerLink(s.get(first).Body, "rows", "last")} {
+	s := servertest.Serve(t, patchtest.Pack(t, rewritten("a.txt", 700, 1300)))
+	first := s.PagePath + "?layout=split"
+	for rel, link := range map[string]string{"next": first, "prev": pagerLink(s.Get(first).Body, "rows", "last")} {
 		var added, deleted []int
 		for link != "" {
-			page := s.get(link).Body
+			page := s.Get(link).Body
 			if !strings.Contains(page, `class="pair"`) {
 				t.Fatalf("%s is not side by side", link)
 			}
@@ -37,21 +38,21 @@ func TestSideBySidePagesReachEveryLine(t *testing.T) {
 		if rel == "prev" { // the first page overlaps the second
 			added, deleted = slices.Compact(slices.Sorted(slices.Values(added))), slices.Compact(slices.Sorted(slices.Values(deleted)))
 		}
-		wantEachOnce(t, rel+": new lines", append([]int{0}, added...), 1301)
-		wantEachOnce(t, rel+": old lines", append([]int{0}, deleted...), 701)
+		patchtest.WantEachOnce(t, rel+": new lines", append([]int{0}, added...), 1301)
+		patchtest.WantEachOnce(t, rel+": old lines", append([]int{0}, deleted...), 701)
 	}
-	expect(t, s.get(s.reviewURL+"?layout=sideways"), "400")
+	expect(t, s.Get(s.PagePath+"?layout=sideways"), "400")
 }
 
 func TestPagesFollowTheReadersSettings(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, rewritten("a.txt", 1, 1)))
+	s := servertest.Serve(t, patchtest.Pack(t, rewritten("a.txt", 1, 1)))
 	const cookies = "quire_layout=split; quire_theme=dark; quire_wrap=off"
 	for path, want := range map[string][]string{
-		"/":                             {`data-theme="dark"`, `data-set-theme="dark" aria-pressed="true"`},
-		s.reviewURL:                     {`data-theme="dark"`, `data-wrap="off"`, `class="pair"`},
-		s.reviewURL + "?layout=unified": {`data-layout="unified"`},
+		"/":                            {`data-theme="dark"`, `data-set-theme="dark" aria-pressed="true"`},
+		s.PagePath:                     {`data-theme="dark"`, `data-wrap="off"`, `class="pair"`},
+		s.PagePath + "?layout=unified": {`data-layout="unified"`},
 	} {
-		page := s.get(path, "Cookie", cookies).Body
+		page := s.Get(path, "Cookie", cookies).Body
 		for _, text := range want {
 			if !strings.Contains(page, text) {
 				t.Errorf("%s lacks %s", path, text)
@@ -61,9 +62,9 @@ func TestPagesFollowTheReadersSettings(t *testing.T) {
 }
 
 func TestPagingLeavesLockfilesFolded(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, slices.Concat(rewritten("a.txt", 1, 498), rewritten("b.lock", 1, 2000), rewritten("c.txt", 1, 600))))
-	second := s.get(pagerLink(s.get(s.reviewURL).Body, "rows", "next")).Body
-	before := s.get(pagerLink(s.get(s.reviewURL+"?path=c.txt").Body, "rows", "prev")).Body
+	s := servertest.Serve(t, patchtest.Pack(t, slices.Concat(rewritten("a.txt", 1, 498), rewritten("b.lock", 1, 2000), rewritten("c.txt", 1, 600))))
+	second := s.Get(pagerLink(s.Get(s.PagePath).Body, "rows", "next")).Body
+	before := s.Get(pagerLink(s.Get(s.PagePath+"?path=c.txt").Body, "rows", "prev")).Body
 	for _, page := range []string{second, before} {
 		if !strings.Contains(page, "Folded: lockfile.") || !strings.Contains(page, `data-path="c.txt"`) {
 			t.Errorf("the lockfile is open, or takes the whole page: %s", pagerLink(page, "rows", "next"))
@@ -72,13 +73,13 @@ func TestPagingLeavesLockfilesFolded(t *testing.T) {
 }
 
 func TestContentIsNeverAPage(t *testing.T) {
-	s := serve(t, sample(t))
+	s := servertest.Serve(t, patchtest.Sample(t))
 	for query, want := range map[string][2]string{
-		"path=e.png&side=before": {"image/png", pngOf(7)},
-		"path=f.svg&side=after":  {"image/svg+xml", scriptedSVG},
+		"path=e.png&side=before": {"image/png", patchtest.PNG(7, 5)},
+		"path=f.svg&side=after":  {"image/svg+xml", patchtest.ScriptedSVG},
 		"path=i.html&side=after": {"application/octet-stream", "a\u202e\n"},
 	} {
-		reply := s.get(s.apiURL + "/content?" + query)
+		reply := s.Get(s.APIPath + "/content?" + query)
 		if got := [2]string{reply.Header.Get("Content-Type"), reply.Body}; got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
@@ -86,15 +87,15 @@ func TestContentIsNeverAPage(t *testing.T) {
 			t.Errorf("%s could be opened as a page: %v", query, reply.Header)
 		}
 	}
-	expect(t, s.get(s.apiURL+"/content?path=e.png"), "400 bad_request")
-	expect(t, s.get(s.apiURL+"/content?path=none&side=after"), "404 not_found")
+	expect(t, s.Get(s.APIPath+"/content?path=e.png"), "400 bad_request")
+	expect(t, s.Get(s.APIPath+"/content?path=none&side=after"), "404 not_found")
 }
 
 func TestBrowserSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
 	tab := browsertest.New(t)
-	s := serve(t, sample(t))
+	s := servertest.Serve(t, patchtest.Sample(t))
 	tab.DisableScripts()
-	tab.Do(chromedp.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key))
+	tab.Do(chromedp.Navigate(s.Origin + s.PagePath + "?key=" + s.Key))
 	tab.Follow(`[data-set-layout="split"]`)
 	tab.Wait(says("Folded: lockfile") + " && !" + says("locked 2"))
 	tab.Follow("[data-unfold]")
@@ -103,12 +104,13 @@ func TestBrowserSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
 
 func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
 	tab := browsertest.New(t)
-	serve(t, patchtest.Pack(t, []byte("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -10 +10 @@\n-a\n+b\n"+
+	s := servertest.Serve(t, patchtest.Pack(t, []byte("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -10 +10 @@\n-a\n+b\n"+
 		"diff --git a/run b/run\nold mode 100644\nnew mode 100755\n"+
 		"diff --git a/old b/new\nsimilarity index 100%\nrename from old\nrename to new\n"+
 		"diff --git a/link b/link\nindex 1111111..2222222 120000\n--- a/link\n+++ b/link\n@@ -1 +1 @@\n-a\n+b\n"+
 		"diff --git a/sub b/sub\nindex 1111111..2222222 160000\n--- a/sub\n+++ b/sub\n@@ -1 +1 @@\n-Subproject commit 1\n+Subproject commit 2\n",
-	))).open(tab, "")
+	)))
+	openReview(tab, s, "")
 	tab.Wait(`getComputedStyle(document.querySelector("[data-from] > code"), "::after").content.includes("9 lines above not stored")`)
 	for _, text := range []string{"to 100755 (executable)", "old → new", "Symbolic link", "Submodule"} {
 		tab.Wait(says(text))
@@ -120,7 +122,7 @@ func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
 
 func TestBrowserKeepsTheOptionsOnANarrowScreen(t *testing.T) {
 	tab := browsertest.New(t)
-	serve(t, patchtest.Pack(t, []byte(variedPatch))).open(tab, "")
+	openReview(tab, servertest.Serve(t, patchtest.Pack(t, []byte(variedPatch))), "")
 	tab.Click(".options summary")
 	for width := int64(320); width <= 760; width += 40 {
 		tab.Resize(width, 800)

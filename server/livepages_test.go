@@ -15,7 +15,9 @@ import (
 
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/binarytest"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -24,22 +26,17 @@ const listening = `document.documentElement.dataset.live === "open"`
 
 func says(text string) string { return fmt.Sprintf("document.body.innerText.includes(%q)", text) }
 
-// pushCommand builds quire, and returns a function that publishes with it to the site's data folder.
+// pushCommand returns a function that publishes with the built program to the site's data folder.
 func pushCommand(s *servertest.Site) func(summary string, input []byte) {
-	folder := s.T.TempDir()
-	run := func(name string, args ...string) {
-		s.T.Helper()
-		command := exec.CommandContext(s.T.Context(), name, args...)
-		command.Env = append(os.Environ(), "QUIRE_DATA="+string(s.Dir), "QUIRE_URL=", "QUIRE_TOKEN=")
-		if output, err := command.CombinedOutput(); err != nil {
-			s.T.Fatalf("%s: %v\n%s", name, err, output)
-		}
-	}
-	run("go", "build", "-buildvcs=false", "-o", folder, "../cmd/quire")
+	program, path := binarytest.Path(s.T), filepath.Join(s.T.TempDir(), "input")
 	return func(summary string, input []byte) {
-		path := filepath.Join(folder, "input")
+		s.T.Helper()
 		s.Must(os.WriteFile(path, input, 0o600))
-		run(filepath.Join(folder, "quire"), "push", "--room", "team/app", "--agent", "ada", "--summary", summary, path)
+		push := exec.CommandContext(s.T.Context(), program, "push", "--room", "team/app", "--agent", "ada", "--summary", summary, path)
+		push.Env = append(os.Environ(), "QUIRE_DATA="+string(s.Dir), "QUIRE_URL=", "QUIRE_TOKEN=")
+		if output, err := push.CombinedOutput(); err != nil {
+			s.T.Fatalf("quire push: %v\n%s", err, output)
+		}
 	}
 }
 
@@ -52,13 +49,13 @@ func TestBrowserFollowsATurnFromAnotherProcess(t *testing.T) {
 	tab := browsertest.New(t)
 	s := servertest.Start(t, servertest.Options{})
 	push := pushCommand(s)
-	publishTurn(s, "team/app", "bo", "Earlier")
+	s.PublishTurn("team/app", "bo", "Earlier")
 	tab.Do(chromedp.Navigate(s.Origin + "/r/team/app?key=" + s.Key))
 	tab.Wait(listening)
 
-	turn, turnLines := numbered(shape{lines: 5})
-	whole, lines := numbered(shape{lines: 5}, shape{lines: 30_000})
-	push("Add the **tide** table", packViews(s,
+	turn, turnLines := patchtest.Numbered(patchtest.Shape{Lines: 5})
+	whole, lines := patchtest.Numbered(patchtest.Shape{Lines: 5}, patchtest.Shape{Lines: 30_000})
+	push("Add the **tide** table", patchtest.PackViews(t,
 		pack.ViewSpec{Patch: bytes.NewReader(turn)},
 		pack.ViewSpec{Info: archive.View{Name: archive.Workspace, Branch: "tides", BaseRevision: "abc1234"}, Patch: bytes.NewReader(whole)}))
 	tab.Wait(`document.querySelector(".card .prose strong")?.textContent === "tide"`)
@@ -95,7 +92,7 @@ func TestBrowserHoldsItsCardAndCatchesUp(t *testing.T) {
 		})
 	}})
 	for range 21 {
-		publishTurn(s, "r", "ada", "Old")
+		s.PublishTurn("r", "ada", "Old")
 	}
 	token, err := s.Hub.Store.CreateToken(t.Context(), model.TokenRequest{Room: "r", Role: model.RoleRead})
 	s.Must(err)
@@ -103,7 +100,7 @@ func TestBrowserHoldsItsCardAndCatchesUp(t *testing.T) {
 	tab.Wait(listening)
 	const top = "Math.round(last.getBoundingClientRect().top)"
 	before := browsertest.Eval[int](tab, `window.last = [...document.querySelectorAll(".card")].pop(); last.scrollIntoView(); `+top)
-	publishTurn(s, "r", "ada", "While reading")
+	s.PublishTurn("r", "ada", "While reading")
 	tab.Wait(says("While reading") + " && " + says("New turns"))
 	if after := browsertest.Eval[int](tab, top); after != before {
 		t.Errorf("the card being read moved from %d to %d", before, after)
@@ -115,11 +112,11 @@ func TestBrowserHoldsItsCardAndCatchesUp(t *testing.T) {
 	}
 	setHidden(true)
 	tab.Wait(`document.documentElement.dataset.live === "closed"`)
-	publishTurn(s, "r", "ada", "While hidden")
+	s.PublishTurn("r", "ada", "While hidden")
 	refusals.Store(1)
 	setHidden(false)
 	tab.Wait(says("While hidden") + " && " + listening)
-	publishTurn(s, "r", "ada", "After a reconnect")
+	s.PublishTurn("r", "ada", "After a reconnect")
 	tab.Wait(says("After a reconnect"))
 
 	expect(t, s.Do(http.MethodDelete, "/api/v1/tokens/"+token.ID, ""), "204")
@@ -130,7 +127,7 @@ func TestBrowserSendsFormsWithoutScripts(t *testing.T) {
 	tab := browsertest.New(t)
 	tab.DisableScripts()
 	s := servertest.Start(t, servertest.Options{})
-	publishTurn(s, "r", "ada", "A turn")
+	s.PublishTurn("r", "ada", "A turn")
 	tab.Do(chromedp.Navigate(s.Origin + "/?key=" + s.Key))
 	tab.Follow(".card .seen")
 	tab.Wait(says("You are up to date"))

@@ -70,28 +70,28 @@ func TestMarksBelongToAPersonInARepository(t *testing.T) {
 }
 
 func TestMarkingKeepsAViewFromExpiring(t *testing.T) {
-	patch, _ := numbered(shape{lines: 1})
-	s := serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
-	marked := s.keep(patchtest.Pack(t, patch))
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 1})
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
+	marked := s.Keep(patchtest.Pack(t, patch))
 	sendMarks(s.Site, "PUT", marked, textMark)
-	wantMarks(s.Site, "in another view", strings.TrimPrefix(s.reviewURL, "/reviews/"), "a.txt")
+	wantMarks(s.Site, "in another view", s.ID, "a.txt")
 
 	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
 	s.Must(s.Hub.Store.Expire(t.Context(), store.Lifetimes{}))
-	expect(t, s.get(s.apiURL), "404 not_found")
+	expect(t, s.Get(s.APIPath), "404 not_found")
 	wantMarks(s.Site, "a year later", marked, "a.txt")
 }
 
 func TestBadMarksAreRefused(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
 	for _, bad := range []string{
 		``, `{"path":"a"}`, `{"fingerprint":"f"}`, `{"path":"a","fingerprint":"f","place":"p"}`, `{"path":"a\u0000","fingerprint":"f"}`,
 		`{"path":"a","fingerprint":"` + strings.Repeat("f", 129) + `"}`, strings.Repeat(textMark+",", 4999) + textMark,
 	} {
-		expect(t, s.Do("PUT", s.apiURL+"/viewed", batch(otherMark, bad)), "400 bad_request")
+		expect(t, s.Do("PUT", s.APIPath+"/viewed", batch(otherMark, bad)), "400 bad_request")
 	}
-	expect(t, s.Do("PUT", s.apiURL+"/viewed", batch()), "400 bad_request")
-	wantMarks(s.Site, "after refused batches", strings.TrimPrefix(s.reviewURL, "/reviews/"))
+	expect(t, s.Do("PUT", s.APIPath+"/viewed", batch()), "400 bad_request")
+	wantMarks(s.Site, "after refused batches", s.ID)
 }
 
 func TestMarksOutliveTheComparisonTheyWereMadeIn(t *testing.T) {

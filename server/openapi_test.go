@@ -18,6 +18,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
@@ -70,7 +71,7 @@ func TestOpenAPIHasTheRealRoutesAndRoles(t *testing.T) {
 
 func TestOpenAPIDescribesRealRequestsAndReplies(t *testing.T) {
 	described := describedRoutes(loadOpenAPI(t))
-	fromGit := sample(t)
+	fromGit := patchtest.Sample(t)
 	for _, name := range slices.Sorted(maps.Keys(described)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -232,14 +232,14 @@ func TestBrowserSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
 func TestBrowserOverviewWithoutScripts(t *testing.T) {
 	p := filesPage{browsertest.New(t), t}
 	p.DisableScripts()
-	s := serve(t, patchtest.Pack(t, []byte(codemod(60))))
-	expect(t, s.get(s.apiURL+"/patterns"), "200") // waits for the analysis
-	expect(t, s.get(s.reviewURL+"/overview?pattern=2"), "400")
-	expect(t, s.get(s.reviewURL+"/overview?pattern=0&group=900"), "400")
-	expect(t, s.get(s.reviewURL+"/overview?unique=-1"), "400")
-	expect(t, s.get(s.reviewURL+"/overview?unique=10&findings=900"), "200")
-	expect(t, s.get(s.reviewURL+"/overview?unique=900&hints=900&pattern=0&near=900&places=900"), "200")
-	p.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key)
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(codemod(60))))
+	expect(t, s.Get(s.APIPath+"/patterns"), "200") // waits for the analysis
+	expect(t, s.Get(s.PagePath+"/overview?pattern=2"), "400")
+	expect(t, s.Get(s.PagePath+"/overview?pattern=0&group=900"), "400")
+	expect(t, s.Get(s.PagePath+"/overview?unique=-1"), "400")
+	expect(t, s.Get(s.PagePath+"/overview?unique=10&findings=900"), "200")
+	expect(t, s.Get(s.PagePath+"/overview?unique=900&hints=900&pattern=0&near=900&places=900"), "200")
+	p.Navigate(s.Origin + s.PagePath + "?key=" + s.Key)
 	p.Follow("[data-open-overview]")
 	p.wantCodemodOverview()
 	p.Follow(".near-edits a.place")
@@ -249,8 +249,8 @@ func TestBrowserOverviewWithoutScripts(t *testing.T) {
 func TestBrowserOverviewIsAccessible(t *testing.T) {
 	tab, audit := auditor(t)
 	p := filesPage{tab, t}
-	s := serve(t, patchtest.Pack(t, []byte(codemod(1))))
-	p.visit(s.Origin + s.reviewURL + "?overview=1&key=" + s.Key)
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(codemod(1))))
+	p.visit(s.Origin + s.PagePath + "?overview=1&key=" + s.Key)
 	p.Wait(overviewReady)
 	p.Click(`[data-pattern="0"] summary`)
 	p.Wait(`document.querySelector(".places")`)
@@ -259,6 +259,6 @@ func TestBrowserOverviewIsAccessible(t *testing.T) {
 	p.Wait(`document.querySelector("[data-passed]") && document.querySelector("[data-moved]")`)
 	audit("what is left")
 	p.Resize(390, 800)
-	p.Navigate(s.Origin + s.reviewURL + "/overview")
+	p.Navigate(s.Origin + s.PagePath + "/overview")
 	audit("prerendered, on a phone")
 }

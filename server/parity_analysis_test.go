@@ -11,10 +11,10 @@ import (
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/patterns"
-	"github.com/quire-review/quire/static"
-	"github.com/quire-review/quire/wasm"
 )
 
 // analyseInWorker gives the overview as the worker gets it from the server, from a bare archive and from a
@@ -43,11 +43,9 @@ const analyseInWorker = `(async (url, size, patch) => {
 func TestBrowserWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 	tab := browsertest.New(t)
 	patches := [][]byte{[]byte(patchtest.Codemod(9000, 3, 800)), patchtest.Random(1), patchtest.Random(2), patchtest.Random(3)}
-	s := serve(t, patchtest.Pack(t, []byte(patchtest.Codemod(1))))
-	s.open(tab, "")
-	pool := wasm.NewPool(wasm.Config{Module: static.Engine()})
-	t.Cleanup(func() { _ = pool.Close() })
-	native, wazero := driver.New(driver.Native()), driver.New(pool)
+	s := servertest.Serve(t, patchtest.Pack(t, []byte(patchtest.Codemod(1))))
+	openReview(tab, s, "")
+	native, wazero := driver.New(driver.Native()), enginetest.Wazero()
 
 	for i, patch := range patches {
 		archive := patchtest.Pack(t, patch)
@@ -71,7 +69,7 @@ func TestBrowserWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 		results := browsertest.Eval[[]struct {
 			Overview driver.Overview
 			Section  []byte
-		}](tab, fmt.Sprintf(analyseInWorker, s.keep(archive), len(archive), encoded))
+		}](tab, fmt.Sprintf(analyseInWorker, s.Keep(archive), len(archive), encoded))
 		for way, name := range []string{"the server", "an archive", "a patch"} {
 			if got := results[way]; !reflect.DeepEqual(got.Overview, overview) || way > 0 && !bytes.Equal(got.Section, want) {
 				t.Errorf("patch %d, from %s: Chromium gave %+v in %d bytes, want %+v in %d", i, name, got.Overview, len(got.Section), overview, len(want))
@@ -86,14 +84,12 @@ func TestWazeroAndNativeGiveTheSameAnalysisWithTrees(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pool := wasm.NewPool(wasm.Config{Module: static.Engine()})
-	t.Cleanup(func() { _ = pool.Close() })
 	native, source := driver.New(driver.Native()), patchtest.Source(packed)
 	want, err := native.Open(source).AnalysisTail(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := driver.New(pool).Open(source).AnalysisTail(t.Context(), nil)
+	got, err := enginetest.Wazero().Open(source).AnalysisTail(t.Context(), nil)
 	if err != nil || !bytes.Equal(got, want) {
 		t.Fatalf("wazero gave another analysis (error %v)", err)
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
-	"github.com/quire-review/quire/static"
-	"github.com/quire-review/quire/wasm"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 // askWorker runs calls in a new copy of the page's worker, and returns each result as the engine wrote it.
@@ -41,19 +41,17 @@ func TestBrowserWazeroAndNativeGiveTheSameBytes(t *testing.T) {
 	for seed := range uint64(8) {
 		patches[fmt.Sprint("random-", seed)] = patchtest.Random(seed)
 	}
-	first, _ := numbered(shape{lines: 1})
-	s := serve(t, patchtest.Pack(t, first))
+	first, _ := patchtest.Numbered(patchtest.Shape{Lines: 1})
+	s := servertest.Serve(t, patchtest.Pack(t, first))
 	reviews, names := map[string]driver.Source{}, map[string]string{}
 	for name, patch := range patches {
 		archive := patchtest.Pack(t, patch)
-		id := s.keep(archive)
+		id := s.Keep(archive)
 		reviews[id], names[id] = patchtest.Source(archive), name
 	}
-	s.open(tab, "")
+	openReview(tab, s, "")
 
-	pool := wasm.NewPool(wasm.Config{Module: static.Engine()})
-	t.Cleanup(func() { _ = pool.Close() })
-	native, wazero := driver.New(driver.Native()), driver.New(pool)
+	native, wazero := driver.New(driver.Native()), enginetest.Wazero()
 	for id, name := range names {
 		source := reviews[id]
 		places := everyPage(t, native.Open(source))

@@ -100,9 +100,9 @@ func TestUploadInParts(t *testing.T) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{Hub: hub.Config{MaxPatchBytes: 64 << 10, MaxIngests: 1}, Server: server.Config{MaxBodyBytes: 1 << 10}})
-	large, _ := numbered(shape{lines: 100, padding: 2000})
+	large, _ := patchtest.Numbered(patchtest.Shape{Lines: 100, Padding: 2000})
 	for _, body := range [][]byte{large, large[:70<<10], patchtest.Pack(t, large)} {
-		if got := s.Do("POST", publishURL, string(body)); outcome(got) != "413 too_large" || !strings.Contains(got.Body, "64 KiB") {
+		if got := s.Do("POST", publishURL, string(body)); got.Outcome() != "413 too_large" || !strings.Contains(got.Body, "64 KiB") {
 			t.Errorf("%d bytes: got %d %s", len(body), got.Status, got.Body)
 		}
 	}
@@ -117,7 +117,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		slow <- err
 	}()
 	_, _ = io.WriteString(writer, servertest.Patch) // returns once the ingest has begun
-	if got := s.Do("POST", publishURL, servertest.Patch); outcome(got) != "429 too_many_ingests" || got.Header.Get("Retry-After") == "" {
+	if got := s.Do("POST", publishURL, servertest.Patch); got.Outcome() != "429 too_many_ingests" || got.Header.Get("Retry-After") == "" {
 		t.Errorf("got %d %s", got.Status, got.Body)
 	}
 	s.Must(writer.Close())
@@ -147,7 +147,7 @@ func TestPurgeArchiveAndCollection(t *testing.T) {
 
 	upload := "/api/v1/uploads/" + servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("k", "", 2)).ID
 	expect(t, s.Do("PUT", upload+"/parts/0", "part"), "204")
-	view := "/api/v1/reviews/" + (&site{Site: s}).keep(patchtest.Pack(t, []byte(otherPatch)))
+	view := "/api/v1/reviews/" + s.Keep(patchtest.Pack(t, []byte(otherPatch)))
 	for _, step := range []struct {
 		days, blobs int
 		gone, want  string

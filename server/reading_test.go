@@ -10,17 +10,21 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"net/http"
+	"sync/atomic"
+
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 func TestBrowserShowsMarkupAsText(t *testing.T) {
 	tab := browsertest.New(t)
 	const path, code = `<img src=x>'&amp;.html`, `</code><img src=x onerror="alert(1)"><!--`
 	hostile := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\n--- a/%[1]s\t\n+++ b/%[1]s\t\n@@ -1 +1 @@ <img>\n-a\n+%s\n", path, code)
-	filler, _ := numbered(slices.Repeat([]shape{{lines: 5}}, 200)...)
-	s := serve(t, patchtest.Pack(t, slices.Concat(hostile, filler, hostile)))
-	s.open(tab, "")
+	filler, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 5}}, 200)...)
+	s := servertest.Serve(t, patchtest.Pack(t, slices.Concat(hostile, filler, hostile)))
+	openReview(tab, s, "")
 	for _, file := range []int{0, 201} { // the server draws the first, and the browser the last
 		section := fmt.Sprintf(`document.querySelector('[data-file="%d"]')`, file)
 		entry := fmt.Sprintf(`document.querySelector('[data-entry="%d"] .name')`, file)
@@ -39,7 +43,7 @@ func TestBrowserUnfoldsAndCopiesCleanCode(t *testing.T) {
 	tab := browsertest.New(t)
 	lines := []string{"\tif a\u202e {", "", strings.Repeat("😀x", 3000), "}"}
 	patch := "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -0,0 +1,4 @@\n+" + strings.Join(lines, "\n+") + "\n"
-	serve(t, patchtest.Pack(t, []byte(patch))).open(tab, "")
+	openReview(tab, servertest.Serve(t, patchtest.Pack(t, []byte(patch))), "")
 	for _, offset := range []string{"4095", "8190"} { // parts stop short of half an emoji
 		tab.Do(chromedp.Click(chromedp.CSS(`[data-text-offset="` + offset + `"]`)))
 	}
@@ -57,23 +61,32 @@ func TestBrowserUnfoldsAndCopiesCleanCode(t *testing.T) {
 
 func TestBrowserRetriesAFailedRead(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, lines := numbered(shape{lines: 1_000_000})
-	s := serve(t, patchtest.Pack(t, patch))
-	s.open(tab, "")
-	s.archiveDown.Store(true)
+	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 1_000_000})
+	var archiveDown atomic.Bool
+	s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if archiveDown.Load() && strings.HasSuffix(r.URL.Path, "/archive") {
+				w.WriteHeader(http.StatusBadGateway)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}).Serve(patchtest.Pack(t, patch))
+	openReview(tab, s, "")
+	archiveDown.Store(true)
 	browsertest.Eval[int](tab, "reader.jump(0.5)")
 	tab.Wait(`document.querySelector(".failure:not([hidden])")?.textContent.includes("502")`)
-	s.archiveDown.Store(false)
+	archiveDown.Store(false)
 	browsertest.Eval[chromedp.Void](tab, `document.querySelector("[data-retry]").click()`)
 	tab.Wait(fmt.Sprintf(`Math.abs(reader.visible()[0]?.number - %d) < 20000 && !document.querySelector(".block .failure")`, lines/2))
 }
 
 func TestBrowserOpensOtherFilesBesideADamagedFrame(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, lines := numbered(shape{lines: 100_000}, shape{lines: 5})
+	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 100_000}, patchtest.Shape{Lines: 5})
 	archive := patchtest.Pack(t, patch)
 	archive[bytes.Index(archive, []byte("\x28\xb5\x2f\xfd"))+200] ^= 0xFF // inside the first zstd frame
-	serve(t, archive).open(tab, "")
+	openReview(tab, servertest.Serve(t, archive), "")
 	const failure = `document.querySelector(".block .failure")?.textContent.includes("could not be read")`
 	tab.Wait(failure)
 	tab.Do(chromedp.KeyEvent(kb.End))

@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"bytes"
 	"html"
 	"net/http"
 	"regexp"
@@ -10,22 +9,10 @@ import (
 
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 )
-
-func publishTurn(s *servertest.Site, room, agent, summary string) string {
-	s.T.Helper()
-	return s.Publish(model.Publication{Room: room, Agent: agent, Summary: summary}, []byte(servertest.Patch))
-}
-
-func packViews(s *servertest.Site, views ...pack.ViewSpec) []byte {
-	s.T.Helper()
-	var packed bytes.Buffer
-	_, err := pack.Write(s.T.Context(), s.Hub.Driver, &packed, pack.Spec{Views: views})
-	s.Must(err)
-	return packed.Bytes()
-}
 
 // shown requires a page with a status. It must hold each text, or lack it if that starts with "!".
 func shown(s *servertest.Site, status int, path string, texts ...string) string {
@@ -99,7 +86,7 @@ func TestPagesNameARepositoryUnlessItsRoomDoes(t *testing.T) {
 
 func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	own, secret := publishTurn(s, "open", "ada", "Visible"), publishTurn(s, "secret", "eve", "Secret")
+	own, secret := s.PublishTurn("open", "ada", "Visible"), s.PublishTurn("secret", "eve", "Secret")
 	addComposite(s, "open", "both", model.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")})
 	shown(s, 200, model.CompositePath("open", "both"), "secret part", "/r/secret?")
 	guest := s.As(s.Token(model.TokenRequest{Room: "open", Role: model.RoleRead}))
@@ -123,7 +110,7 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 		"cut this patch short":     {Truncated: true},
 		"sent only the start of t": {PreviewOnly: true},
 	} {
-		id := s.Publish(model.Publication{Room: "r", Agent: "ada"}, packViews(s, pack.ViewSpec{Info: info}))
+		id := s.Publish(model.Publication{Room: "r", Agent: "ada"}, patchtest.PackViews(t, pack.ViewSpec{Info: info}))
 		for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace", model.ReviewPath(id)} {
 			shown(s, 200, path, words, info.Reason)
 		}
@@ -140,13 +127,13 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 
 func TestFormsMarkArchivePurgeAndDelete(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	id := publishTurn(s, "r", "ada", "First")
+	id := s.PublishTurn("r", "ada", "First")
 	tab := "/r/r?tab=workspace&turn=" + id
 	submit(s, shown(s, 200, model.ReviewPath(id)), "Mark seen", "seen=true", model.ReviewPath(id))
 	shown(s, 200, "/", "You are up to date")
 	submit(s, shown(s, 200, tab), "Mark unseen", "seen=false", tab)
 	inbox := shown(s, 200, "/", "First")
-	publishTurn(s, "r", "ada", "Second")
+	s.PublishTurn("r", "ada", "Second")
 	submit(s, inbox, "Mark all seen", "", "/")
 	shown(s, 200, "/", "!First", "Second")
 
@@ -168,7 +155,7 @@ func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	var ids []string
 	for range 22 {
-		ids = append(ids, publishTurn(s, "r", "ada", "A turn"))
+		ids = append(ids, s.PublishTurn("r", "ada", "A turn"))
 	}
 	var refreshes []string
 	for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace"} {
@@ -176,7 +163,7 @@ func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
 		shown(s, 200, targetOf(s, page, "Older"), ids[1], ids[0], "!"+ids[2], ">Newest<", "!>Older<")
 		refreshes = append(refreshes, html.UnescapeString(regexp.MustCompile(`data-refresh="([^"]*)"`).FindStringSubmatch(page)[1]))
 	}
-	added := publishTurn(s, "r", "ada", "One more")
+	added := s.PublishTurn("r", "ada", "One more")
 	for _, path := range refreshes {
 		shown(s, 200, path, added, ids[2], "!"+ids[1], "!data-scroller")
 	}
@@ -184,10 +171,10 @@ func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
 
 func TestWorkspacePagerStaysOnItsTurn(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	patch, _ := numbered(shape{lines: 900})
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 900})
 	s.Publish(model.Publication{Room: "r", Agent: "ada"}, patch)
-	publishTurn(s, "r", "bo", "Another agent")
+	s.PublishTurn("r", "bo", "Another agent")
 	next := targetOf(s, shown(s, 200, "/r/r?tab=workspace&agent=ada", "!Another agent"), "Next")
-	publishTurn(s, "r", "ada", "Later")
+	s.PublishTurn("r", "ada", "Later")
 	shown(s, 200, next, "#899", "Later", `aria-current="page">Workspace`)
 }

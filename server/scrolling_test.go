@@ -11,15 +11,16 @@ import (
 
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
 //go:embed testdata/reader.js
 var readerScript string
 
-// open shows the review and waits for the engine. Query starts with "&".
-func (s *site) open(tab *browsertest.Tab, query string) {
+// openReview shows the review and waits for the engine. Query starts with "&".
+func openReview(tab *browsertest.Tab, s *servertest.KeptReview, query string) {
 	s.T.Helper()
-	tab.Do(chromedp.Navigate(s.Origin + s.reviewURL + "?key=" + s.Key + query))
+	tab.Do(chromedp.Navigate(s.Origin + s.PagePath + "?key=" + s.Key + query))
 	tab.Wait(`document.documentElement.dataset.engine`)
 	if alert := browsertest.Eval[string](tab, `document.querySelector("[data-alert]").textContent`); alert != "" {
 		s.T.Fatal(alert)
@@ -31,19 +32,19 @@ func sees(number int) string { return fmt.Sprintf("reader.sees(%d)", number) }
 
 func TestBrowserScrollsThroughEveryRowBothWays(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, lines := mixed()
-	s := serve(t, patchtest.Pack(t, patch))
+	patch, lines := patchtest.Mixed()
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	tab.Resize(1280, 1100)
-	s.open(tab, "")
-	wantEachOnce(t, "down", browsertest.Eval[[]int](tab, "reader.sweep(950)"), lines)
-	wantEachOnce(t, "up", browsertest.Eval[[]int](tab, "reader.sweep(-950)"), lines)
+	openReview(tab, s, "")
+	patchtest.WantEachOnce(t, "down", browsertest.Eval[[]int](tab, "reader.sweep(950)"), lines)
+	patchtest.WantEachOnce(t, "up", browsertest.Eval[[]int](tab, "reader.sweep(-950)"), lines)
 }
 
 func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, lines := numbered(shape{lines: 10}, shape{lines: 3_000_000}, shape{lines: 10})
-	s := serve(t, patchtest.Pack(t, patch))
-	s.open(tab, "")
+	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 10}, patchtest.Shape{Lines: 3_000_000}, patchtest.Shape{Lines: 10})
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
+	openReview(tab, s, "")
 
 	tab.Do(chromedp.KeyEvent(kb.End))
 	tab.Wait(sees(lines - 1))
@@ -72,9 +73,9 @@ func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
 
 func TestBrowserKeepsThePlace(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, _ := numbered(shape{3000, 90})
-	s := serve(t, patchtest.Pack(t, patch))
-	s.open(tab, "&path=src/f0.txt&offset=2001")
+	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 3000, Padding: 90})
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
+	openReview(tab, s, "&path=src/f0.txt&offset=2001")
 	wantTop := func(when string, want int) {
 		t.Helper()
 		if got := browsertest.Eval[int](tab, "reader.settle().then(() => reader.visible()[0].number)"); got != want {
@@ -91,9 +92,9 @@ func TestBrowserKeepsThePlace(t *testing.T) {
 
 func TestBrowserFileListJumpsAndFollows(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, lines := numbered(slices.Repeat([]shape{{lines: 1}}, 200_000)...)
-	s := serve(t, patchtest.Pack(t, patch))
-	s.open(tab, "")
+	patch, lines := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, 200_000)...)
+	s := servertest.Serve(t, patchtest.Pack(t, patch))
+	openReview(tab, s, "")
 
 	tab.Wait(`document.querySelector("[data-file-list]").scrollHeight > 200000 * 28`)
 	browsertest.Eval[int](tab, `document.querySelector("[data-file-list]").scrollTop = 150000 * 28`)

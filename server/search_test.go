@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,27 +9,12 @@ import (
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/mcptest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func addedLines(path string, lines ...string) string {
-	return fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n+%s\n", path, len(lines), strings.Join(lines, "\n+"))
-}
-
-// haystack has "pin" in every third line, and returns those lines.
-func haystack(count int) (patch string, pins []string) {
-	lines := make([]string, count)
-	for i := range lines {
-		if lines[i] = fmt.Sprint("hay ", i); i%3 == 0 {
-			lines[i] = fmt.Sprint("<pin> ", i, strings.Repeat(" é", 100))
-			pins = append(pins, lines[i])
-		}
-	}
-	return addedLines("stack.txt", lines...), pins
-}
-
 func TestSearchPagesLoseNothing(t *testing.T) {
-	patch, want := haystack(900)
+	patch, want := patchtest.Haystack(900)
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "shop"}, []byte(patch))
 	tools := mcpAs(t, s, "shop", model.RoleRead)

@@ -20,9 +20,9 @@ import (
 // pinsPatch has "pin" in five lines: two near the top, one far down, one in a folded file and one deep in a long line.
 func pinsPatch() []byte {
 	return []byte("diff --git a/a.go b/a.go\n--- a/a.go\n+++ b/a.go\n@@ -1,2 +1,2 @@\n package a\n-var pin = 1\n+var x\u202E = \"🙂 Pin\"\n" +
-		addedLines("far.txt", append(slices.Repeat([]string{"hay"}, 20_000), strings.Repeat("hay ", 100)+"far pin")...) +
-		addedLines("package-lock.json", "folded pin") +
-		addedLines("wide.txt", strings.Repeat("hay ", 100_000)+"deep pin"))
+		patchtest.AddedLines("far.txt", append(slices.Repeat([]string{"hay"}, 20_000), strings.Repeat("hay ", 100)+"far pin")...) +
+		patchtest.AddedLines("package-lock.json", "folded pin") +
+		patchtest.AddedLines("wide.txt", strings.Repeat("hay ", 100_000)+"deep pin"))
 }
 
 // typeSearch replaces the text to find. Selecting comes first because chromedp types a key that the page has taken.
@@ -49,9 +49,9 @@ func showsMatch(text, line string) string {
 
 func TestBrowserSearchVisitsEveryHit(t *testing.T) {
 	tab := browsertest.New(t)
-	s := serve(t, patchtest.Pack(t, pinsPatch()))
+	s := servertest.Serve(t, patchtest.Pack(t, pinsPatch()))
 	for _, layout := range []string{"unified", "split"} {
-		s.open(tab, "&layout="+layout)
+		openReview(tab, s, "&layout="+layout)
 		if layout == "split" { // a match must then be slid into sight
 			tab.Click(".options summary")
 			tab.Click(`[data-setting="wrap"]`)
@@ -76,7 +76,7 @@ func TestBrowserSearchVisitsEveryHit(t *testing.T) {
 
 func TestBrowserSearchOptions(t *testing.T) {
 	tab := browsertest.New(t)
-	serve(t, patchtest.Pack(t, pinsPatch())).open(tab, "&path=far.txt&offset=100")
+	openReview(tab, servertest.Serve(t, patchtest.Pack(t, pinsPatch())), "&path=far.txt&offset=100")
 	tab.Do(chromedp.KeyEvent("f", chromedp.KeyModifiers(kb.ModifierCtrl)))
 	typeSearch(tab, "pin")
 	tab.Wait(searchSays("3 of 5 lines")) // the first from the reader's place
@@ -98,8 +98,8 @@ func TestBrowserSearchOptions(t *testing.T) {
 
 func TestBrowserScrollsDuringASearchAndStopsIt(t *testing.T) {
 	tab := browsertest.New(t)
-	patch, lines := numbered(shape{lines: 1_000_000})
-	serve(t, patchtest.Pack(t, patch)).open(tab, "")
+	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 1_000_000})
+	openReview(tab, servertest.Serve(t, patchtest.Pack(t, patch)), "")
 	tab.Do(chromedp.KeyEvent("/"))
 	tab.Click(`[data-action="regexp"]`)
 	tab.Click("[data-search] input")
@@ -114,13 +114,13 @@ func TestBrowserScrollsDuringASearchAndStopsIt(t *testing.T) {
 }
 
 func TestBrowserSearchesOffline(t *testing.T) {
-	s := serve(t, patchtest.Pack(t, pinsPatch()))
+	s := servertest.Serve(t, patchtest.Pack(t, pinsPatch()))
 	save := func(name, content string) string {
 		path := filepath.Join(t.TempDir(), name)
 		s.Must(os.WriteFile(path, []byte(content), 0o600))
 		return path
 	}
-	export, viewer := save("review.html", s.Do("GET", s.apiURL+"/html", "").Body), save("viewer.html", s.Do("GET", "/offline-viewer", "").Body)
+	export, viewer := save("review.html", s.Do("GET", s.APIPath+"/html", "").Body), save("viewer.html", s.Do("GET", "/offline-viewer", "").Body)
 	patch := save("pins.patch", string(pinsPatch()))
 	browsertest.Each(t, func(_ *testing.T, browser browsertest.Browser) {
 		for _, page := range []string{export, viewer} {
@@ -139,7 +139,7 @@ func TestBrowserSearchesOffline(t *testing.T) {
 func TestBrowserSearchesWithoutScripts(t *testing.T) {
 	tab := browsertest.New(t)
 	tab.DisableScripts()
-	patch, pins := haystack(450)
+	patch, pins := patchtest.Haystack(450)
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "shop"}, []byte(patch))
 	tab.Navigate(s.Origin + "/r/shop?tab=workspace&turn=" + id + "&key=" + s.Key)

@@ -10,6 +10,7 @@ import (
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
@@ -17,9 +18,9 @@ func TestBrowserHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Write("a.txt", "a\n")
 	repo.Commit("before")
-	repo.Write("b.png", pngOfSize(40, 300))
-	repo.Write("c.txt", counted(300, ""))
-	archive := packCommit(t, repo)
+	repo.Write("b.png", patchtest.PNG(40, 300))
+	repo.Write("c.txt", patchtest.Counted(300, ""))
+	archive := patchtest.PackCommit(t, repo)
 
 	for name, engine := range map[string]bool{"while scrolling": true, "before the engine starts": false} {
 		t.Run(name, func(t *testing.T) {

@@ -4,11 +4,13 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 // The steps share one browser for each form, and each leaves the page unified and wrapped.
 func TestBrowserReadingSurface(t *testing.T) {
-	inEachForm(t, sample(t), func(v *visit) {
+	inEachForm(t, patchtest.Sample(t), func(v *visit) {
 		for _, step := range []func(*visit){
 			folds, marksWordsAndCopiesOneSide, linksToRanges, stepsByKeys, expandsContext, dimsWhitespace, slidesLongLines,
 			showsWhatRowsCannot, keepsThePlaceAcrossLayouts, endsAtTheLastExpandedLine, fitsAPhone, remembersSettings,

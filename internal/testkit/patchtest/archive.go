@@ -23,6 +23,21 @@ func Pack(t testing.TB, patch []byte) []byte {
 	return packed.Bytes()
 }
 
+// PackViews returns an archive of several views, or of one with particular facts.
+func PackViews(t testing.TB, views ...pack.ViewSpec) []byte {
+	t.Helper()
+	return packSpec(t, pack.Spec{Views: views})
+}
+
+func packSpec(t testing.TB, spec pack.Spec) []byte {
+	t.Helper()
+	var packed bytes.Buffer
+	if _, err := pack.Write(t.Context(), driver.New(driver.Native()), &packed, spec); err != nil {
+		t.Fatalf("pack: %v", err)
+	}
+	return packed.Bytes()
+}
+
 // Source returns an archive as a driver reads it.
 func Source(packed []byte) driver.Source {
 	return driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(packed)), Size: int64(len(packed)), Bytes: bytes.NewReader(packed)}
