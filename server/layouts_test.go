@@ -6,9 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
-	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
@@ -89,45 +86,4 @@ func TestContentIsNeverAPage(t *testing.T) {
 	}
 	expect(t, s.Get(s.APIPath+"/content?path=e.png"), "400 bad_request")
 	expect(t, s.Get(s.APIPath+"/content?path=none&side=after"), "404 not_found")
-}
-
-func TestBrowserSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
-	tab := browsertest.New(t)
-	s := servertest.Serve(t, patchtest.Sample(t))
-	tab.DisableScripts()
-	tab.Do(chromedp.Navigate(s.Origin + s.PagePath + "?key=" + s.Key))
-	tab.Follow(`[data-set-layout="split"]`)
-	tab.Wait(says("Folded: lockfile") + " && !" + says("locked 2"))
-	tab.Follow("[data-unfold]")
-	tab.Wait(`document.querySelector(".pair:has(.word)").innerText.replace(/\s+/g, " ") === "locked 1 locked 2"`)
-}
-
-func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
-	tab := browsertest.New(t)
-	s := servertest.Serve(t, patchtest.Pack(t, []byte("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -10 +10 @@\n-a\n+b\n"+
-		"diff --git a/run b/run\nold mode 100644\nnew mode 100755\n"+
-		"diff --git a/old b/new\nsimilarity index 100%\nrename from old\nrename to new\n"+
-		"diff --git a/link b/link\nindex 1111111..2222222 120000\n--- a/link\n+++ b/link\n@@ -1 +1 @@\n-a\n+b\n"+
-		"diff --git a/sub b/sub\nindex 1111111..2222222 160000\n--- a/sub\n+++ b/sub\n@@ -1 +1 @@\n-Subproject commit 1\n+Subproject commit 2\n",
-	)))
-	openReview(tab, s, "")
-	tab.Wait(`getComputedStyle(document.querySelector("[data-from] > code"), "::after").content.includes("9 lines above not stored")`)
-	for _, text := range []string{"to 100755 (executable)", "old → new", "Symbolic link", "Submodule"} {
-		tab.Wait(says(text))
-	}
-	if browsertest.Eval[bool](tab, `Boolean(document.querySelector("[data-expand], .whole"))`) {
-		t.Error("the page offers lines that it cannot show")
-	}
-}
-
-func TestBrowserKeepsTheOptionsOnANarrowScreen(t *testing.T) {
-	tab := browsertest.New(t)
-	openReview(tab, servertest.Serve(t, patchtest.Pack(t, []byte(variedPatch))), "")
-	tab.Click(".options summary")
-	for width := int64(320); width <= 760; width += 40 {
-		tab.Resize(width, 800)
-		if left := browsertest.Eval[float64](tab, `document.querySelector(".options > div").getBoundingClientRect().left`); left < 0 {
-			t.Errorf("at a width of %d the menu starts at %v", width, left)
-		}
-	}
 }

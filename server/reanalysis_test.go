@@ -9,12 +9,16 @@ import (
 	"sync"
 	"testing"
 
+	"fmt"
+	"os"
+
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
@@ -85,4 +89,26 @@ func TestAnAnalysisByLaterRulesStands(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	at, etag := publishByRules(t, s, patterns.Rules+1)
 	expect(t, s.Do("GET", at+"/analysis", "", "If-None-Match", etag), "304")
+}
+
+// The fixture of this release's rules was packed from git, so it has the contents that syntax trees need.
+func TestWazeroAndNativeGiveTheSameAnalysisWithTrees(t *testing.T) {
+	packed, err := os.ReadFile(fmt.Sprintf("../internal/compatibility/testdata/format-1/rules-%d.quire", patterns.Rules))
+	if err != nil {
+		t.Fatal(err)
+	}
+	native, source := driver.New(driver.Native()), patchtest.Source(packed)
+	want, err := native.Open(source).AnalysisTail(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := enginetest.Wazero().Open(source).AnalysisTail(t.Context(), nil)
+	if err != nil || !bytes.Equal(got, want) {
+		t.Fatalf("wazero gave another analysis (error %v)", err)
+	}
+	findings, err := native.Open(patchtest.Source(slices.Concat(packed, got))).Findings(t.Context(), "", 0, 100)
+	byTree := func(f driver.Finding) bool { return f.Code == "regrouped" }
+	if !slices.ContainsFunc(findings.Items, byTree) {
+		t.Errorf("got %+v and %v, want a finding that only a tree gives", findings.Items, err)
+	}
 }

@@ -1,4 +1,4 @@
-package server_test
+package browser_test
 
 import (
 	"fmt"
@@ -65,7 +65,7 @@ func setTheme(tab *browsertest.Tab, theme string) {
 // auditor returns a tab, and a function that runs axe-core on what it shows, in both themes.
 func auditor(t *testing.T) (tab *browsertest.Tab, audit func(state string)) {
 	t.Helper()
-	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
+	axe, err := os.ReadFile("../../../node_modules/axe-core/axe.min.js")
 	if err != nil && os.Getenv("QUIRE_REQUIRE_BROWSER") == "1" {
 		t.Fatalf("%v: run npm ci", err)
 	} else if err != nil {

@@ -1,10 +1,9 @@
-package server_test
+package browser_test
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 	"testing"
@@ -14,7 +13,6 @@ import (
 	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
-	"github.com/quire-review/quire/shared/patterns"
 )
 
 // analyseInWorker gives the overview as the worker gets it from the server, from a bare archive and from a
@@ -75,27 +73,5 @@ func TestBrowserWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 				t.Errorf("patch %d, from %s: Chromium gave %+v in %d bytes, want %+v in %d", i, name, got.Overview, len(got.Section), overview, len(want))
 			}
 		}
-	}
-}
-
-// The fixture of this release's rules was packed from git, so it has the contents that syntax trees need.
-func TestWazeroAndNativeGiveTheSameAnalysisWithTrees(t *testing.T) {
-	packed, err := os.ReadFile(fmt.Sprintf("../internal/compatibility/testdata/format-1/rules-%d.quire", patterns.Rules))
-	if err != nil {
-		t.Fatal(err)
-	}
-	native, source := driver.New(driver.Native()), patchtest.Source(packed)
-	want, err := native.Open(source).AnalysisTail(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := enginetest.Wazero().Open(source).AnalysisTail(t.Context(), nil)
-	if err != nil || !bytes.Equal(got, want) {
-		t.Fatalf("wazero gave another analysis (error %v)", err)
-	}
-	findings, err := native.Open(patchtest.Source(slices.Concat(packed, got))).Findings(t.Context(), "", 0, 100)
-	byTree := func(f driver.Finding) bool { return f.Code == "regrouped" }
-	if !slices.ContainsFunc(findings.Items, byTree) {
-		t.Errorf("got %+v and %v, want a finding that only a tree gives", findings.Items, err)
 	}
 }

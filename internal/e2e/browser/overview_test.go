@@ -1,4 +1,4 @@
-package server_test
+package browser_test
 
 import (
 	"fmt"
@@ -190,7 +190,7 @@ func TestBrowserAnalysesADroppedPatch(t *testing.T) {
 }
 
 func TestBrowserAnalysesAnArchiveOfEarlierRulesAgain(t *testing.T) {
-	released, err := filepath.Abs("../internal/compatibility/testdata/format-1/turn.quire")
+	released, err := filepath.Abs("../../compatibility/testdata/format-1/turn.quire")
 	if err != nil {
 		t.Fatal(err)
 	}
