@@ -86,7 +86,8 @@ func auditor(t *testing.T) (tab *browsertest.Tab, audit func(state string)) {
 	}
 }
 
-func TestBrowserReviewPageIsAccessible(t *testing.T) {
+func TestReviewPageIsAccessible(t *testing.T) {
+	t.Parallel()
 	tab, audit := auditor(t)
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(variedPatch)))
 	for _, layout := range []string{"split", "unified"} {
@@ -114,7 +115,8 @@ func TestBrowserReviewPageIsAccessible(t *testing.T) {
 	audit("phone")
 }
 
-func TestBrowserRoomPagesAreAccessible(t *testing.T) {
+func TestRoomPagesAreAccessible(t *testing.T) {
+	t.Parallel()
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
 	s.PublishTurn("team/app", "bo", "Earlier")

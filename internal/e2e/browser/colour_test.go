@@ -29,7 +29,8 @@ func wantColourAtTheEnd(t *testing.T, tab *browsertest.Tab) {
 	}
 }
 
-func TestBrowserColoursRowsAndKeepsTheSelection(t *testing.T) {
+func TestColoursRowsAndKeepsTheSelection(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Pack(t, patchtest.GoSource(3000)))
 	openReview(tab, s, "")
@@ -51,7 +52,8 @@ func TestBrowserColoursRowsAndKeepsTheSelection(t *testing.T) {
 	tab.Wait(`row(2).querySelector(".tk")`)
 }
 
-func TestBrowserColoursAnExportOffline(t *testing.T) {
+func TestColoursAnExportOffline(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	path := filepath.Join(t.TempDir(), "review.html")
 	if err := os.WriteFile(path, servertest.Export(t, patchtest.Pack(t, patchtest.GoSource(3000))), 0o600); err != nil {
@@ -92,7 +94,8 @@ const faintTokens = `(() => {
 	return faint;
 })()`
 
-func TestBrowserColoursBothLayoutsLegibly(t *testing.T) {
+func TestColoursBothLayoutsLegibly(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Pack(t, everyToken()))
 	for _, layout := range []string{"unified", "split"} {
@@ -108,7 +111,8 @@ func TestBrowserColoursBothLayoutsLegibly(t *testing.T) {
 	}
 }
 
-func TestBrowserGivesUpOnALexerThatHangs(t *testing.T) {
+func TestGivesUpOnALexerThatHangs(t *testing.T) {
+	t.Parallel()
 	const hang = `addEventListener("message", ({data}) => { while (data.operation === "rows" && data.path === "slow.py"); });`
 	tab := browsertest.New(t)
 	site := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {

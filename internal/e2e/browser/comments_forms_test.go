@@ -12,7 +12,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserCommentsWithoutScripts(t *testing.T) {
+func TestCommentsWithoutScripts(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("app", "ada", "Turn")
 	log := filepath.Join(t.TempDir(), "log.txt")
@@ -61,7 +62,8 @@ func TestBrowserCommentsWithoutScripts(t *testing.T) {
 	tab.Wait(says("No comments yet"))
 }
 
-func TestBrowserCommentsPageIsAccessible(t *testing.T) {
+func TestCommentsPageIsAccessible(t *testing.T) {
+	t.Parallel()
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("app", "ada", "Turn")

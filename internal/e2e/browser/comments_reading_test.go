@@ -16,7 +16,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserKeepsThreadsAndThePlaceWhileScrolling(t *testing.T) {
+func TestKeepsThreadsAndThePlaceWhileScrolling(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5000)+numberedFile("package-lock.json", 3))
 	far, folded := p.draft(p.site, "a", 3000, "far"), p.draft(p.site, "package-lock.json", 2, "folded")
 	p.open("#comment-" + far)
@@ -46,7 +47,8 @@ func TestBrowserKeepsThreadsAndThePlaceWhileScrolling(t *testing.T) {
 	p.wantEach(".pair + .threads textarea:focus", "e.value", "unfinished")
 }
 
-func TestBrowserListsResolvedAndOutdatedThreads(t *testing.T) {
+func TestListsResolvedAndOutdatedThreads(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 900)+numberedFile("b", 3))
 	kept, done, lost := p.draft(p.site, "a", 800, "kept"), p.draft(p.site, "a", 1, "done"), p.draft(p.site, "b", 2, "lost")
 	p.send(p.site)
@@ -69,7 +71,8 @@ func TestBrowserListsResolvedAndOutdatedThreads(t *testing.T) {
 }
 
 // The server's answer is replaced by one with many threads, since writing them one by one would take long.
-func TestBrowserDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
+func TestDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
+	t.Parallel()
 	const total = 5000
 	release := make(chan struct{})
 	var reads atomic.Int32
@@ -110,7 +113,8 @@ func TestBrowserDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
 	}
 }
 
-func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
+func TestSharesTheRoomsStreamWithComments(t *testing.T) {
+	t.Parallel()
 	var streams atomic.Int32
 	p := newCommentsTab(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -145,7 +149,8 @@ func TestBrowserSharesTheRoomsStreamWithComments(t *testing.T) {
 	p.wantTexts("first", "meanwhile")
 }
 
-func TestBrowserKeepsMarkupInCommentsInert(t *testing.T) {
+func TestKeepsMarkupInCommentsInert(t *testing.T) {
+	t.Parallel()
 	const markup = `<img src=x onerror=alert(1)><b id=own>`
 	p := newCommentsTab(t, servertest.Options{}, newFiles(markup, 1, "a"))
 	guest := p.guest(model.RoleComment, markup)
@@ -159,7 +164,8 @@ func TestBrowserKeepsMarkupInCommentsInert(t *testing.T) {
 	p.wantEach(`img, #own, [onerror], [href^="javascript"]`, "e.outerHTML")
 }
 
-func TestBrowserCommentsAreAccessible(t *testing.T) {
+func TestCommentsAreAccessible(t *testing.T) {
+	t.Parallel()
 	tab, audit := auditor(t)
 	p := &commentsTab{filesPage: filesPage{tab, t}, site: servertest.Start(t, servertest.Options{})}
 	p.publish(variedPatch)
@@ -181,7 +187,8 @@ func TestBrowserCommentsAreAccessible(t *testing.T) {
 	p.Wait(`document.documentElement.scrollWidth <= innerWidth`)
 }
 
-func TestBrowserKeepsThePlaceWhenTheListOfCommentsOpens(t *testing.T) {
+func TestKeepsThePlaceWhenTheListOfCommentsOpens(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 3000, Padding: 90})
 	p := newCommentsTab(t, servertest.Options{}, string(patch))
 	p.draft(p.site, "src/f0.txt", 2005, "here")

@@ -166,7 +166,8 @@ func numberedFile(path string, lines int) string {
 	return patch.String()
 }
 
-func TestBrowserCommentsOnLinesFilesAndTheReview(t *testing.T) {
+func TestCommentsOnLinesFilesAndTheReview(t *testing.T) {
+	t.Parallel()
 	for _, layout := range []string{"unified", "split"} {
 		t.Run(layout, func(t *testing.T) {
 			p := newCommentsTab(t, servertest.Options{}, variedPatch)
@@ -202,7 +203,8 @@ func TestBrowserCommentsOnLinesFilesAndTheReview(t *testing.T) {
 	}
 }
 
-func TestBrowserKeepsWhatIsTypedBeforeTheFormOpens(t *testing.T) {
+func TestKeepsWhatIsTypedBeforeTheFormOpens(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, variedPatch)
 	p.open("&file=0&offset=1#line")
 	p.Wait(`document.querySelector(".chosen")`)
@@ -210,7 +212,8 @@ func TestBrowserKeepsWhatIsTypedBeforeTheFormOpens(t *testing.T) {
 	p.Wait(`document.querySelector(".composer textarea")?.value === "so" && !document.querySelector(".pair")`)
 }
 
-func TestBrowserSuggestsRepliesEditsResolvesAndDeletes(t *testing.T) {
+func TestSuggestsRepliesEditsResolvesAndDeletes(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
 	p.open("")
 	for _, key := range "...,>><c" {
@@ -241,7 +244,8 @@ func TestBrowserSuggestsRepliesEditsResolvesAndDeletes(t *testing.T) {
 	p.wantStored()
 }
 
-func TestBrowserShowsEachStateOfACommentLive(t *testing.T) {
+func TestShowsEachStateOfACommentLive(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
 	id := p.draft(p.site, "a", 1, "mine")
 	p.open("")
@@ -275,7 +279,8 @@ func TestBrowserShowsEachStateOfACommentLive(t *testing.T) {
 	p.wantStates("Answered", "Queued", "Sent")
 }
 
-func TestBrowserOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
+func TestOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
 	guest := p.guest(model.RoleComment, "guest")
 	for _, who := range []*servertest.Site{p.site, guest} {
@@ -296,7 +301,8 @@ func TestBrowserOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 	wantControls(p.site, "")
 }
 
-func TestBrowserCommentsOnALineOutsideEveryHunk(t *testing.T) {
+func TestCommentsOnALineOutsideEveryHunk(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, string(patchtest.Sample(t)))
 	p.open("")
 	p.Click(`[data-expand="all"]`)

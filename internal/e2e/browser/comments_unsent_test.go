@@ -12,7 +12,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserLosesNoCommentToAReloadOrALostConnection(t *testing.T) {
+func TestLosesNoCommentToAReloadOrALostConnection(t *testing.T) {
+	t.Parallel()
 	var losesAnswers, losesReads atomic.Bool
 	p := newCommentsTab(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -50,7 +51,8 @@ func TestBrowserLosesNoCommentToAReloadOrALostConnection(t *testing.T) {
 	p.Wait(`localStorage.length === 0 && !` + says("could not be read"))
 }
 
-func TestBrowserKeepsTheTextOfARefusedComment(t *testing.T) {
+func TestKeepsTheTextOfARefusedComment(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
 	p.open("")
 	p.beginOn(`[data-after="2"]`)
@@ -64,7 +66,8 @@ func TestBrowserKeepsTheTextOfARefusedComment(t *testing.T) {
 	p.Wait(`localStorage.length === 0 && !document.querySelector(".composer")`)
 }
 
-func TestBrowserAttachesPickedPastedAndDroppedFiles(t *testing.T) {
+func TestAttachesPickedPastedAndDroppedFiles(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
 	p.open("")
 	p.beginOn(`[data-after="2"]`)

@@ -100,7 +100,8 @@ func (p filesPage) wantCurrent(path string) {
 
 var shopFiles = newFiles("line", 60, "README.md", "docs/guide/cart.md", "src/cart/total.go", "src/cart.go", "src/main.go")
 
-func TestBrowserFileTree(t *testing.T) {
+func TestFileTree(t *testing.T) {
+	t.Parallel()
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		p.visit(addressOf(shopFiles))
 		whole := []string{"README.md", "docs/guide", " cart.md", "src", " cart", "  total.go", " cart.go", " main.go"}
@@ -146,7 +147,8 @@ func TestBrowserFileTree(t *testing.T) {
 	})
 }
 
-func TestBrowserFileTreeGroupsASeriesByCommit(t *testing.T) {
+func TestFileTreeGroupsASeriesByCommit(t *testing.T) {
+	t.Parallel()
 	commit := func(digit, subject, patch string) string {
 		return "From " + strings.Repeat(digit, 40) + " Mon Sep 17 00:00:00 2001\nFrom: A <a@example.com>\nSubject: [PATCH] " + subject + "\n\n---\n" + patch
 	}
@@ -158,7 +160,8 @@ func TestBrowserFileTreeGroupsASeriesByCommit(t *testing.T) {
 	})
 }
 
-func TestBrowserFileTreeGrowsWithADroppedPatch(t *testing.T) {
+func TestFileTreeGrowsWithADroppedPatch(t *testing.T) {
+	t.Parallel()
 	p := filesPage{browsertest.New(t), t}
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(shopFiles)))
 	patch, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 20}}, 100_000)...)

@@ -12,7 +12,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
+func TestFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
+	t.Parallel()
 	fox := browsertest.NewFirefox(t)
 	s := servertest.Start(t, servertest.Options{})
 	review := s.Publish(model.Publication{Room: "shop", Agent: "ada"}, []byte(codemod(3)))

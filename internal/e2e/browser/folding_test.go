@@ -32,7 +32,8 @@ func (p filesPage) setLayout(layout string) {
 	p.Wait(fmt.Sprintf(`!!document.querySelector(".pair") === %t`, layout == "split"))
 }
 
-func TestBrowserFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
+func TestFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
+	t.Parallel()
 	after := strings.Replace(numberedLines("const limit# = weigh(cargo, #);", 500), "cargo, 250", "cargo, 999", 1)
 	p := openArchive(t, patchtest.PackChange(t, map[string][2]string{"a.js": {numberedLines("const limit#=weigh(cargo,#);", 500), after}}))
 	p.press("r")
@@ -50,7 +51,8 @@ func TestBrowserFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
 	p.wantOnScreen("code", "const limit2 = weigh(cargo, 2);")
 }
 
-func TestBrowserKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
+func TestKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
+	t.Parallel()
 	// The call keeps its indentation while all around it doubles, and so leaves its block.
 	before := numberedLines("def fee#():\n  return #", 9) + "def close(order):\n  if order.paid:\n" + numberedLines("    log(#)", 60) + "    ship(order)\n"
 	after := numberedLines("def fee#():\n    return #", 9) + "def close(order):\n    if order.paid:\n" + numberedLines("        log(#)", 60) + "    ship(order)\n"
@@ -83,7 +85,8 @@ func twoRenames(t *testing.T) []byte {
 	return patchtest.Pack(t, []byte(patch.String()))
 }
 
-func TestBrowserTicksARowOnlyWithAllItsRules(t *testing.T) {
+func TestTicksARowOnlyWithAllItsRules(t *testing.T) {
+	t.Parallel()
 	p := openArchive(t, twoRenames(t))
 	const both = `[data-kind="added"][data-patterns="0 1"]`
 	p.wantEach(both, `"ticked" in e.dataset`, "false")
@@ -96,7 +99,8 @@ func TestBrowserTicksARowOnlyWithAllItsRules(t *testing.T) {
 	p.wantEach(both, `"ticked" in e.dataset`, "true")
 }
 
-func TestBrowserGroupsThePlacesOfARule(t *testing.T) {
+func TestGroupsThePlacesOfARule(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, twoRenames(t))
 	expect(t, s.Get(s.APIPath+"/patterns"), "200") // waits for the analysis
 	const added = `[data-kind="added"] code`
@@ -118,7 +122,8 @@ func TestBrowserGroupsThePlacesOfARule(t *testing.T) {
 	p.wantEach(".places "+added, "e.textContent.at(-2)", "1", "2", "3", "4", "5", "6", "7")
 }
 
-func TestBrowserShowsMoreOfALongFinding(t *testing.T) {
+func TestShowsMoreOfALongFinding(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(newFiles("line", 70, "a.txt"))))
 	expect(t, s.Get(s.APIPath+"/patterns"), "200") // waits for the analysis
 	p := filesPage{browsertest.New(t), t}

@@ -10,7 +10,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
+func TestSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Sample(t))
 	tab.DisableScripts()
@@ -21,7 +22,8 @@ func TestBrowserSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
 	tab.Wait(`document.querySelector(".pair:has(.word)").innerText.replace(/\s+/g, " ") === "locked 1 locked 2"`)
 }
 
-func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
+func TestSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Pack(t, []byte("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -10 +10 @@\n-a\n+b\n"+
 		"diff --git a/run b/run\nold mode 100644\nnew mode 100755\n"+
@@ -39,7 +41,8 @@ func TestBrowserSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
 	}
 }
 
-func TestBrowserKeepsTheOptionsOnANarrowScreen(t *testing.T) {
+func TestKeepsTheOptionsOnANarrowScreen(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	openReview(tab, servertest.Serve(t, patchtest.Pack(t, []byte(variedPatch))), "")
 	tab.Click(".options summary")

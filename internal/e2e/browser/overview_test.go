@@ -86,7 +86,8 @@ func (p filesPage) wantCodemodOverview() {
 	p.wantEach(".near-edits :is(h3, code)", "e.textContent", "This edit nearly matches", "log.Printf(value300)", "slog.Info(password)")
 }
 
-func TestBrowserOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
+func TestOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
+	t.Parallel()
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		p.visit(addressOf(codemod(60)))
 		p.Click("[data-open-overview]")
@@ -117,7 +118,8 @@ func TestBrowserOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
 	})
 }
 
-func TestBrowserTicksAPattern(t *testing.T) {
+func TestTicksAPattern(t *testing.T) {
+	t.Parallel()
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		address := addressOf(codemod(3))
 		for _, step := range [][2]string{{"0 of 10 viewed", "4 of 10 viewed"}, {"4 of 10 viewed", "0 of 10 viewed"}} {
@@ -132,7 +134,8 @@ func TestBrowserTicksAPattern(t *testing.T) {
 	})
 }
 
-func TestBrowserShowsOnlyWhatIsLeftToRead(t *testing.T) {
+func TestShowsOnlyWhatIsLeftToRead(t *testing.T) {
+	t.Parallel()
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		p.visit(addressOf(codemod(3000)))
 		p.Click("[data-only-left]")
@@ -169,7 +172,8 @@ func TestBrowserShowsOnlyWhatIsLeftToRead(t *testing.T) {
 	})
 }
 
-func TestBrowserFoldsNoComment(t *testing.T) {
+func TestFoldsNoComment(t *testing.T) {
+	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, codemod(9))
 	p.draft(p.site, "b/quiet0004.go", 11, "Why this one?")
 	p.open("")
@@ -181,7 +185,8 @@ func TestBrowserFoldsNoComment(t *testing.T) {
 	p.wantOnScreen("[data-thread]", "And this?")
 }
 
-func TestBrowserAnalysesADroppedPatch(t *testing.T) {
+func TestAnalysesADroppedPatch(t *testing.T) {
+	t.Parallel()
 	p := filesPage{browsertest.New(t), t}
 	p.drop(savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body), codemod(60))
 	p.Wait(`document.querySelector(".live")`)
@@ -189,7 +194,8 @@ func TestBrowserAnalysesADroppedPatch(t *testing.T) {
 	p.wantCodemodOverview()
 }
 
-func TestBrowserAnalysesAnArchiveOfEarlierRulesAgain(t *testing.T) {
+func TestAnalysesAnArchiveOfEarlierRulesAgain(t *testing.T) {
+	t.Parallel()
 	released, err := filepath.Abs("../../compatibility/testdata/format-1/turn.quire")
 	if err != nil {
 		t.Fatal(err)
@@ -205,7 +211,8 @@ func TestBrowserAnalysesAnArchiveOfEarlierRulesAgain(t *testing.T) {
 	p.Wait(`![...document.querySelectorAll(".pattern")].some((e) => e.textContent.includes("slog.Info"))`)
 }
 
-func TestBrowserSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
+func TestSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
+	t.Parallel()
 	var status atomic.Int32
 	s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -229,7 +236,8 @@ func TestBrowserSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
 	p.Wait(overviewReady)
 }
 
-func TestBrowserOverviewWithoutScripts(t *testing.T) {
+func TestOverviewWithoutScripts(t *testing.T) {
+	t.Parallel()
 	p := filesPage{browsertest.New(t), t}
 	p.DisableScripts()
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(codemod(60))))
@@ -246,7 +254,8 @@ func TestBrowserOverviewWithoutScripts(t *testing.T) {
 	p.Wait(`document.querySelector("[data-kind] code").textContent === "slog.Info(password)"`)
 }
 
-func TestBrowserOverviewIsAccessible(t *testing.T) {
+func TestOverviewIsAccessible(t *testing.T) {
+	t.Parallel()
 	tab, audit := auditor(t)
 	p := filesPage{tab, t}
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(codemod(1))))

@@ -13,7 +13,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserPagesWithoutScripts(t *testing.T) {
+func TestPagesWithoutScripts(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 700})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
@@ -26,7 +27,8 @@ func TestBrowserPagesWithoutScripts(t *testing.T) {
 	}
 }
 
-func TestBrowserStartsTheEngineInATabThatNeverPaints(t *testing.T) {
+func TestStartsTheEngineInATabThatNeverPaints(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 700})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))

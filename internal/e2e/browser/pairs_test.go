@@ -9,7 +9,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserScrollsThroughSurplusRows(t *testing.T) {
+func TestScrollsThroughSurplusRows(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Pack(t, patchtest.Staggered(400)))
 	// Each start puts another kind of row where the prerendered ones are cut off.

@@ -38,7 +38,8 @@ const analyseInWorker = `(async (url, size, patch) => {
 	return results;
 })("/api/v1/reviews/%s/archive", %d, %s)`
 
-func TestBrowserWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
+func TestWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patches := [][]byte{[]byte(patchtest.Codemod(9000, 3, 800)), patchtest.Random(1), patchtest.Random(2), patchtest.Random(3)}
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(patchtest.Codemod(1))))

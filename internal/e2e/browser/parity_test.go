@@ -35,7 +35,8 @@ type workerCall struct {
 	Fields    map[string]any `json:"fields"`
 }
 
-func TestBrowserWazeroAndNativeGiveTheSameBytes(t *testing.T) {
+func TestWazeroAndNativeGiveTheSameBytes(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patches := maps.Clone(patchtest.Fixtures(t))
 	for seed := range uint64(8) {

@@ -18,7 +18,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserShowsMarkupAsText(t *testing.T) {
+func TestShowsMarkupAsText(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	const path, code = `<img src=x>'&amp;.html`, `</code><img src=x onerror="alert(1)"><!--`
 	hostile := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\n--- a/%[1]s\t\n+++ b/%[1]s\t\n@@ -1 +1 @@ <img>\n-a\n+%s\n", path, code)
@@ -39,7 +40,8 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	}
 }
 
-func TestBrowserUnfoldsAndCopiesCleanCode(t *testing.T) {
+func TestUnfoldsAndCopiesCleanCode(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	lines := []string{"\tif a\u202e {", "", strings.Repeat("😀x", 3000), "}"}
 	patch := "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -0,0 +1,4 @@\n+" + strings.Join(lines, "\n+") + "\n"
@@ -59,7 +61,8 @@ func TestBrowserUnfoldsAndCopiesCleanCode(t *testing.T) {
 	}
 }
 
-func TestBrowserRetriesAFailedRead(t *testing.T) {
+func TestRetriesAFailedRead(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 1_000_000})
 	var archiveDown atomic.Bool
@@ -81,7 +84,8 @@ func TestBrowserRetriesAFailedRead(t *testing.T) {
 	tab.Wait(fmt.Sprintf(`Math.abs(reader.visible()[0]?.number - %d) < 20000 && !document.querySelector(".block .failure")`, lines/2))
 }
 
-func TestBrowserOpensOtherFilesBesideADamagedFrame(t *testing.T) {
+func TestOpensOtherFilesBesideADamagedFrame(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 100_000}, patchtest.Shape{Lines: 5})
 	archive := patchtest.Pack(t, patch)

@@ -45,7 +45,8 @@ func awaitViewer(tab *browsertest.Tab) {
 	browsertest.Eval[chromedp.Void](tab, readerScript+"reader.settle()")
 }
 
-func TestBrowserFollowsATurnFromAnotherProcess(t *testing.T) {
+func TestFollowsATurnFromAnotherProcess(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Start(t, servertest.Options{})
 	push := pushCommand(s)
@@ -79,7 +80,8 @@ func TestBrowserFollowsATurnFromAnotherProcess(t *testing.T) {
 	tab.Wait(`document.querySelector('[data-path="a.txt"]')`)
 }
 
-func TestBrowserHoldsItsCardAndCatchesUp(t *testing.T) {
+func TestHoldsItsCardAndCatchesUp(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	var refusals atomic.Int32
 	s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
@@ -123,7 +125,8 @@ func TestBrowserHoldsItsCardAndCatchesUp(t *testing.T) {
 	tab.Wait(says("Your access has ended"))
 }
 
-func TestBrowserSendsFormsWithoutScripts(t *testing.T) {
+func TestSendsFormsWithoutScripts(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	tab.DisableScripts()
 	s := servertest.Start(t, servertest.Options{})

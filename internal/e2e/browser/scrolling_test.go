@@ -30,7 +30,8 @@ func openReview(tab *browsertest.Tab, s *servertest.KeptReview, query string) {
 
 func sees(number int) string { return fmt.Sprintf("reader.sees(%d)", number) }
 
-func TestBrowserScrollsThroughEveryRowBothWays(t *testing.T) {
+func TestScrollsThroughEveryRowBothWays(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Mixed()
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
@@ -40,7 +41,8 @@ func TestBrowserScrollsThroughEveryRowBothWays(t *testing.T) {
 	patchtest.WantEachOnce(t, "up", browsertest.Eval[[]int](tab, "reader.sweep(-950)"), lines)
 }
 
-func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
+func TestReachesAnyOfMillionsOfRows(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 10}, patchtest.Shape{Lines: 3_000_000}, patchtest.Shape{Lines: 10})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
@@ -71,7 +73,8 @@ func TestBrowserReachesAnyOfMillionsOfRows(t *testing.T) {
 	}
 }
 
-func TestBrowserKeepsThePlace(t *testing.T) {
+func TestKeepsThePlace(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 3000, Padding: 90})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
@@ -90,7 +93,8 @@ func TestBrowserKeepsThePlace(t *testing.T) {
 	wantTop("after lines wrapped", 1980)
 }
 
-func TestBrowserFileListJumpsAndFollows(t *testing.T) {
+func TestFileListJumpsAndFollows(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, 200_000)...)
 	s := servertest.Serve(t, patchtest.Pack(t, patch))

@@ -47,7 +47,8 @@ func showsMatch(text, line string) string {
 	})`, text, line)
 }
 
-func TestBrowserSearchVisitsEveryHit(t *testing.T) {
+func TestSearchVisitsEveryHit(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Pack(t, pinsPatch()))
 	for _, layout := range []string{"unified", "split"} {
@@ -74,7 +75,8 @@ func TestBrowserSearchVisitsEveryHit(t *testing.T) {
 	}
 }
 
-func TestBrowserSearchOptions(t *testing.T) {
+func TestSearchOptions(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	openReview(tab, servertest.Serve(t, patchtest.Pack(t, pinsPatch())), "&path=far.txt&offset=100")
 	tab.Do(chromedp.KeyEvent("f", chromedp.KeyModifiers(kb.ModifierCtrl)))
@@ -96,7 +98,8 @@ func TestBrowserSearchOptions(t *testing.T) {
 	tab.Wait(searchSays("1 of 1 line") + " && " + showsMatch("far", "far pin"))
 }
 
-func TestBrowserScrollsDuringASearchAndStopsIt(t *testing.T) {
+func TestScrollsDuringASearchAndStopsIt(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 1_000_000})
 	openReview(tab, servertest.Serve(t, patchtest.Pack(t, patch)), "")
@@ -113,7 +116,8 @@ func TestBrowserScrollsDuringASearchAndStopsIt(t *testing.T) {
 	tab.Wait(sees(1))
 }
 
-func TestBrowserSearchesOffline(t *testing.T) {
+func TestSearchesOffline(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, pinsPatch()))
 	save := func(name, content string) string {
 		path := filepath.Join(t.TempDir(), name)
@@ -136,7 +140,8 @@ func TestBrowserSearchesOffline(t *testing.T) {
 	})
 }
 
-func TestBrowserSearchesWithoutScripts(t *testing.T) {
+func TestSearchesWithoutScripts(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	tab.DisableScripts()
 	patch, pins := patchtest.Haystack(450)

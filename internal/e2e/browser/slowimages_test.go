@@ -14,7 +14,8 @@ import (
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
-func TestBrowserHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
+func TestHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
+	t.Parallel()
 	repo := gittest.New(t)
 	repo.Write("a.txt", "a\n")
 	repo.Commit("before")

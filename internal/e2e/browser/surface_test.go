@@ -9,7 +9,8 @@ import (
 )
 
 // The steps share one browser for each form, and each leaves the page unified and wrapped.
-func TestBrowserReadingSurface(t *testing.T) {
+func TestReadingSurface(t *testing.T) {
+	t.Parallel()
 	inEachForm(t, patchtest.Sample(t), func(v *visit) {
 		for _, step := range []func(*visit){
 			folds, marksWordsAndCopiesOneSide, linksToRanges, stepsByKeys, expandsContext, dimsWhitespace, slidesLongLines,

@@ -33,7 +33,8 @@ func (p filesPage) awaitStored(count string) {
 	})()`)
 }
 
-func TestBrowserViewedMarksLastUntilAFileChanges(t *testing.T) {
+func TestViewedMarksLastUntilAFileChanges(t *testing.T) {
+	t.Parallel()
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		first := addressOf(newFiles("marzipan", 2, "almond/a", "almond/b", "almond/c"))
 		p.visit(first)
@@ -61,7 +62,8 @@ func TestBrowserViewedMarksLastUntilAFileChanges(t *testing.T) {
 	})
 }
 
-func TestBrowserCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
+func TestCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	p := filesPage{browsertest.New(t), t}
 	turn := func() string {
@@ -78,7 +80,8 @@ func TestBrowserCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
 	p.Wait(`document.querySelector('[data-path="b"]:has(:checked) [data-row="500"]')`)
 }
 
-func TestBrowserSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
+func TestSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
+	t.Parallel()
 	var down atomic.Bool
 	s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -109,7 +112,8 @@ func TestBrowserSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
 	retry("Your viewed marks could not be read: the server answered 502.")
 }
 
-func TestBrowserViewedMarksInTheOfflineViewer(t *testing.T) {
+func TestViewedMarksInTheOfflineViewer(t *testing.T) {
+	t.Parallel()
 	p := filesPage{browsertest.New(t), t}
 	viewer := savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body)
 	patch := "diff --git a/logo b/logo\nBinary files a/logo and b/logo differ\n" + newFiles("line", 2, "a", "b")
