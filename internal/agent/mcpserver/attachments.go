@@ -20,9 +20,9 @@ const maxImageBytes = 3_750_000
 var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 func (t *tools) addAttachmentTool() {
-	addAPITool(t, spec{"read_attachment", "Read a comment's attachment", reads,
-		"Reads a file attached to a comment: an image whole, and anything else in parts, as text or data_base64. " +
-			"Go on from next_offset until it is null. To save a large file, run: quire feedback attachment ID -o FILE"}, readAttachment)
+	addAPITool(t, readAttachment, reads.tool("read_attachment", "Read a comment's attachment",
+		"Reads a file attached to a comment: an image whole, and anything else in parts, as text or data_base64. "+
+			"Go on from next_offset until it is null. To save a large file, run: quire feedback attachment ID -o FILE"))
 }
 
 type attachmentInput struct {
@@ -47,22 +47,28 @@ func readAttachment(ctx context.Context, c *client.Client, in attachmentInput) (
 	}
 	defer body.Close()
 	content, err := io.ReadAll(io.LimitReader(body, model.MaxAttachmentBytes))
-	out, from := attachmentOutput{Size: len(content)}, int(in.Offset)
-	switch kind := http.DetectContentType(content); {
-	case err != nil:
-		return out, err
+	if err != nil {
+		return attachmentOutput{}, err
+	}
+	return attachmentPart(content, int(in.Offset))
+}
+
+// attachmentPart returns as much of content, from a byte on, as one result holds.
+func attachmentPart(content []byte, from int) (attachmentOutput, error) {
+	out := attachmentOutput{Size: len(content)}
+	kind := http.DetectContentType(content)
+	switch {
 	case from > len(content):
 		return out, model.BadRequest("offset is past the attachment's %d bytes", len(content))
 	case from == 0 && len(content) <= maxImageBytes && slices.Contains(imageTypes, kind):
 		out.image = &mcp.ImageContent{Data: content, MIMEType: kind}
+		return out, nil
 	case utf8.Valid(content[from:]) && !bytes.Contains(content, []byte{0}):
 		out.Text = fittingText(content[from:])
 	default:
 		out.Data = content[from:min(len(content), from+listBytes/2)]
 	}
-	if out.image == nil {
-		out.NextOffset = nextOffset(from+len(out.Text)+len(out.Data), len(content))
-	}
+	out.NextOffset = nextOffset(from+len(out.Text)+len(out.Data), len(content))
 	return out, nil
 }
 
@@ -70,7 +76,7 @@ func readAttachment(ctx context.Context, c *client.Client, in attachmentInput) (
 func fittingText(text []byte) string {
 	for size := listBytes * 3 / 4; ; size /= 2 {
 		part := string(bytes.ToValidUTF8(text[:min(size, len(text))], nil))
-		if encoded, _ := encode(part); len(encoded) <= listBytes {
+		if encodedSize(part) <= listBytes {
 			return part
 		}
 	}

@@ -27,12 +27,13 @@ type captures struct {
 }
 
 func (c *captures) addTools(t *tools) {
-	addTool(t, spec{"begin_workspace_capture", "Begin capturing a turn", addsOnce,
-		"Call before you change any file. Takes a private snapshot of the git checkout and changes nothing in it. " +
-			"Called again before publishing, it returns the same capture."}, c.begin)
-	addTool(t, spec{"publish_workspace_capture", "Publish a captured turn", addsOnce,
-		"Call after your last edit. Publishes all that changed since begin_workspace_capture as a review, and gives its link. " +
-			`While status is "uploading", call it again with the same arguments. A repeat returns the same review.`}, c.publish)
+	addTool(t, c.begin, addsOnce.tool("begin_workspace_capture", "Begin capturing a turn",
+		"Call before you change any file. Takes a private snapshot of the git checkout and changes nothing in "+
+			"it. Called again before publishing, it returns the same capture."))
+	addTool(t, c.publish, addsOnce.tool("publish_workspace_capture", "Publish a captured turn",
+		"Call after your last edit. Publishes all that changed since begin_workspace_capture as a review, and "+
+			`gives its link. While status is "uploading", call it again with the same arguments. A repeat returns `+
+			"the same review."))
 }
 
 type turnInput struct {
@@ -60,8 +61,11 @@ func (c *captures) begin(ctx context.Context, _ *mcp.CallToolRequest, in beginIn
 		return beginOutput{}, err
 	}
 	begun, err := recorder.Begin(ctx, capture.Start{Room: in.Room, Agent: in.Worker, Dir: cmp.Or(in.Dir, ".")})
-	c.offers.setTurn(agentInput{begun.Room, in.Worker}, err == nil)
-	return beginOutput{begun.ID, begun.Unavailable == "", clip(begun.Unavailable), begun.Resumed, begun.Room, begun.Dir}, err
+	c.offers.setTurn(agentInput{Room: begun.Room, Worker: in.Worker}, err == nil)
+	return beginOutput{
+		ID: begun.ID, Available: begun.Unavailable == "", Reason: clip(begun.Unavailable),
+		Resumed: begun.Resumed, Room: begun.Room, Dir: begun.Dir,
+	}, err
 }
 
 type publishInput struct {
@@ -94,16 +98,18 @@ func (c *captures) publish(ctx context.Context, _ *mcp.CallToolRequest, in publi
 	case err != nil:
 		return publishOutput{}, err
 	case known.Room != cmp.Or(in.Room, known.Room) || known.Agent != in.Worker:
-		return publishOutput{}, fmt.Errorf("this capture was not begun by %q in the room %q; pass the room_id and worker_id that began it", in.Worker, in.Room)
+		return publishOutput{}, fmt.Errorf("this capture was not begun by %q in the room %q; "+
+			"pass the room_id and worker_id that began it", in.Worker, in.Room)
 	case known.Status == capture.Published && c.isDeleted(ctx, known.Review.ID):
 		return publishOutput{}, capture.ErrBlocked
 	}
-	c.offers.setTurn(agentInput{known.Room, in.Worker}, false)
+	c.offers.setTurn(agentInput{Room: known.Room, Worker: in.Worker}, false)
 	job := c.jobs.start(in.ID, func(ctx context.Context) (capture.Result, error) {
 		return recorder.Publish(ctx, in.ID, capture.Finish{Summary: in.Summary})
 	})
 	if !c.jobs.await(ctx, in.ID, job, c.PublishWait) {
-		return publishOutput{Status: "uploading", Next: "call publish_workspace_capture again with the same arguments, and edit nothing meanwhile"}, nil
+		const next = "call publish_workspace_capture again with the same arguments, and edit nothing meanwhile"
+		return publishOutput{Status: "uploading", Next: next}, nil
 	}
 	return c.outcome(job.result, job.err)
 }
@@ -124,9 +130,13 @@ func (c *captures) isDeleted(ctx context.Context, review string) bool {
 func (c *captures) outcome(r capture.Result, err error) (publishOutput, error) {
 	switch {
 	case err != nil && r.Status == capture.Spooled:
-		return publishOutput{}, fmt.Errorf("the archive is safe in the spool, and goes out on the next publish or with quire push --pending; it was not sent now: %w", err)
+		return publishOutput{}, fmt.Errorf("the archive is safe in the spool, and goes out on the next publish "+
+			"or with quire push --pending; it was not sent now: %w", err)
 	case err != nil, r.Status != capture.Published:
 		return publishOutput{Status: string(r.Status)}, err
 	}
-	return publishOutput{Status: string(r.Status), published: &published{r.Review, c.OpenCommand(r.Review.ID), r.State, r.Totals, clipAll(r.Notes)}}, nil
+	return publishOutput{Status: string(r.Status), published: &published{
+		Published: r.Review, Open: c.OpenCommand(r.Review.ID), State: r.State,
+		Totals: r.Totals, Notes: clipAll(r.Notes),
+	}}, nil
 }

@@ -14,12 +14,14 @@ const replyTool, noteTool = "reply_to_comment", "add_review_note"
 func TakesAttachments(tool string) bool { return tool == replyTool || tool == noteTool }
 
 func (t *tools) addCommentTools() {
-	addAPITool(t, spec{replyTool, "Reply to a review comment", adds,
-		"Answers a comment from get_review_feedback: say what you changed, or why you did not. The reviewer sees it beside the code."}, reply)
-	addAPITool(t, spec{"resolve_comment", "Resolve a review comment", addsOnce,
-		"Marks a comment's thread as dealt with, or reopens it."}, resolve)
-	addAPITool(t, spec{noteTool, "Leave a note on your lines", adds,
-		"Leaves a note for the reviewer on a turn that you have published: on lines, on a file, or with no path on the whole turn."}, note)
+	addAPITool(t, reply, adds.tool(replyTool, "Reply to a review comment",
+		"Answers a comment from get_review_feedback: say what you changed, or why you did not. The reviewer sees "+
+			"it beside the code."))
+	addAPITool(t, resolve, addsOnce.tool("resolve_comment", "Resolve a review comment",
+		"Marks a comment's thread as dealt with, or reopens it."))
+	addAPITool(t, note, adds.tool(noteTool, "Leave a note on your lines",
+		"Leaves a note for the reviewer on a turn that you have published: on lines, on a file, or with no path "+
+			"on the whole turn."))
 }
 
 type writerInput struct {
@@ -33,8 +35,14 @@ type messageInput struct {
 	Attachments []model.InlineAttachment `json:"attachments,omitempty" jsonschema:"at most 10 files, of 50 MiB together"`
 }
 
+func (in writerInput) comment() model.AgentComment {
+	return model.AgentComment{Room: in.Room, Agent: in.Worker, IdempotencyKey: in.Key}
+}
+
 func (in messageInput) comment() model.AgentComment {
-	return model.AgentComment{Room: in.Room, Agent: in.Worker, IdempotencyKey: in.Key, Body: in.Body, Attachments: in.Attachments}
+	comment := in.writerInput.comment()
+	comment.Body, comment.Attachments = in.Body, in.Attachments
+	return comment
 }
 
 type commentInput struct {
@@ -70,7 +78,8 @@ func reply(ctx context.Context, c *client.Client, in replyInput) (writtenOutput,
 		return writtenOutput{}, errNoComment
 	}
 	comment := in.comment()
-	if comment.ReplyTo = in.ID; in.Resolve {
+	comment.ReplyTo = in.ID
+	if in.Resolve {
 		comment.Resolved = new(true)
 	}
 	return write(ctx, c, comment, "posted")
@@ -90,7 +99,10 @@ func resolve(ctx context.Context, c *client.Client, in resolveInput) (writtenOut
 	if in.Reopen {
 		status = "reopened"
 	}
-	return write(ctx, c, model.AgentComment{Room: in.Room, Agent: in.Worker, IdempotencyKey: in.Key, ReplyTo: in.ID, Resolved: new(!in.Reopen)}, status)
+	comment := in.comment()
+	comment.ReplyTo = in.ID
+	comment.Resolved = new(!in.Reopen)
+	return write(ctx, c, comment, status)
 }
 
 type noteInput struct {
@@ -105,7 +117,8 @@ type noteInput struct {
 
 func note(ctx context.Context, c *client.Client, in noteInput) (writtenOutput, error) {
 	comment := in.comment()
-	comment.Review, comment.Location = in.Review, model.Location{View: in.View, Path: in.Path, Side: in.Side, Line: in.Line, EndLine: in.EndLine}
+	comment.Review = in.Review
+	comment.Location = model.Location{View: in.View, Path: in.Path, Side: in.Side, Line: in.Line, EndLine: in.EndLine}
 	if in.Line != 0 {
 		comment.Side = cmp.Or(in.Side, model.SideAfter)
 	}

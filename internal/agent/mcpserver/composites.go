@@ -10,18 +10,19 @@ import (
 )
 
 func (t *tools) addCompositeTools() {
-	addAPITool(t, spec{"list_composites", "List composites", reads,
-		"Lists a room's composites: named sets of workspaces that make one feature. With name, lists that one's members and their latest reviews."}, listComposites)
-	addAPITool(t, spec{"create_composite", "Create a composite", adds,
-		"Makes a composite with no members. Then call add_composite_member for each workspace."}, createComposite)
-	addAPITool(t, spec{"add_composite_member", "Add a member to a composite", adds,
-		"Adds a workspace, which is one agent's work on one repository, to a composite."}, addMember)
-	addAPITool(t, spec{"update_composite", "Update a composite or a member", destroys,
-		"Changes a composite, or with member one of its members. What is left out stays as it is."}, updateComposite)
-	addAPITool(t, spec{"remove_composite_member", "Remove a member from a composite", destroys,
-		"Takes a member out of a composite. Its workspace and reviews stay."}, removeMember)
-	addAPITool(t, spec{"dissolve_composite", "Dissolve a composite", destroys,
-		"Removes a composite. Its members' workspaces and reviews stay."}, dissolveComposite)
+	addAPITool(t, listComposites, reads.tool("list_composites", "List composites",
+		"Lists a room's composites: named sets of workspaces that make one feature. With name, lists that one's "+
+			"members and their latest reviews."))
+	addAPITool(t, createComposite, adds.tool("create_composite", "Create a composite",
+		"Makes a composite with no members. Then call add_composite_member for each workspace."))
+	addAPITool(t, addMember, adds.tool("add_composite_member", "Add a member to a composite",
+		"Adds a workspace, which is one agent's work on one repository, to a composite."))
+	addAPITool(t, updateComposite, destroys.tool("update_composite", "Update a composite or a member",
+		"Changes a composite, or with member one of its members. What is left out stays as it is."))
+	addAPITool(t, removeMember, destroys.tool("remove_composite_member", "Remove a member from a composite",
+		"Takes a member out of a composite. Its workspace and reviews stay."))
+	addAPITool(t, dissolveComposite, destroys.tool("dissolve_composite", "Dissolve a composite",
+		"Removes a composite. Its members' workspaces and reviews stay."))
 }
 
 type roomInput struct {
@@ -42,6 +43,12 @@ type memberFields struct {
 	Purpose    *string `json:"purpose,omitempty" jsonschema:"what it is for"`
 	Repository *string `json:"repository,omitempty" jsonschema:"the member's repository, if its agent has several"`
 	MemberRoom *string `json:"member_room_id,omitempty" jsonschema:"the member's room, if that is not the composite's"`
+}
+
+func (f memberFields) change(name, worker *string) model.MemberChange {
+	return model.MemberChange{
+		Name: name, Agent: worker, Purpose: f.Purpose, Room: f.MemberRoom, Repository: f.Repository,
+	}
 }
 
 type compositeOutline struct {
@@ -74,16 +81,22 @@ type member struct {
 }
 
 func outlineOf(c model.Composite) compositeOutline {
-	return compositeOutline{c.Room, c.Name, clip(c.Purpose), c.URL, len(c.Members)}
+	return compositeOutline{
+		Room: c.Room, Name: c.Name, Purpose: clip(c.Purpose), URL: c.URL, MemberCount: len(c.Members),
+	}
 }
 
 func withMembersFrom(c model.Composite, offset int) compositeOutput {
 	var members []member
 	for _, m := range c.Members[min(offset, len(c.Members)):] {
-		members = append(members, member{m.Name, clip(m.Purpose), m.Room, m.Agent, m.Repository, m.Turns, cmp.Or(m.Latest, &model.Review{}).ID})
+		members = append(members, member{
+			Name: m.Name, Purpose: clip(m.Purpose), Room: m.Room, Worker: m.Agent, Repository: m.Repository,
+			Turns: m.Turns, Latest: cmp.Or(m.Latest, &model.Review{}).ID,
+		})
 	}
-	members = fit(members, listBytes)
-	return compositeOutput{outlineOf(c), members, nextOffset(offset+len(members), len(c.Members))}
+	members = fit(members)
+	next := nextOffset(offset+len(members), len(c.Members))
+	return compositeOutput{compositeOutline: outlineOf(c), Members: members, NextOffset: next}
 }
 
 // changed gives a composite as it is after a change.
@@ -108,8 +121,8 @@ func listComposites(ctx context.Context, c *client.Client, in listCompositesInpu
 	for _, composite := range all[min(offset, len(all)):] {
 		outlines = append(outlines, outlineOf(composite))
 	}
-	outlines = fit(outlines, listBytes)
-	return compositesOutput{outlines, nextOffset(offset+len(outlines), len(all))}, err
+	outlines = fit(outlines)
+	return compositesOutput{Composites: outlines, NextOffset: nextOffset(offset+len(outlines), len(all))}, err
 }
 
 type createInput struct {
@@ -128,8 +141,7 @@ type addInput struct {
 }
 
 func addMember(ctx context.Context, c *client.Client, in addInput) (compositeOutput, error) {
-	change := model.MemberChange{Name: &in.Member, Purpose: in.Purpose, Room: in.MemberRoom, Agent: &in.Worker, Repository: in.Repository}
-	return changed(c.AddMember(ctx, in.Room, in.Name, change))
+	return changed(c.AddMember(ctx, in.Room, in.Name, in.change(&in.Member, &in.Worker)))
 }
 
 type updateInput struct {
@@ -140,17 +152,20 @@ type updateInput struct {
 	memberFields
 }
 
+var errNoMember = errors.New("worker_id, repository and member_room_id belong to a member; name it with member")
+
 func updateComposite(ctx context.Context, c *client.Client, in updateInput) (compositeOutput, error) {
-	change := model.MemberChange{Name: in.NewName, Purpose: in.Purpose, Room: in.MemberRoom, Agent: in.Worker, Repository: in.Repository}
+	change := in.change(in.NewName, in.Worker)
 	switch {
 	case change == model.MemberChange{}:
 		return compositeOutput{}, errors.New("say what to change, as with new_name or purpose")
 	case in.Member != "":
 		return changed(c.UpdateMember(ctx, in.Room, in.Name, in.Member, change))
-	case cmp.Or(in.Worker, in.Repository, in.MemberRoom) != nil:
-		return compositeOutput{}, errors.New("worker_id, repository and member_room_id belong to a member; name it with member")
+	case in.Worker != nil || in.Repository != nil || in.MemberRoom != nil:
+		return compositeOutput{}, errNoMember
 	}
-	return changed(c.UpdateComposite(ctx, in.Room, in.Name, model.CompositeChange{Name: in.NewName, Purpose: in.Purpose}))
+	whole := model.CompositeChange{Name: in.NewName, Purpose: in.Purpose}
+	return changed(c.UpdateComposite(ctx, in.Room, in.Name, whole))
 }
 
 func removeMember(ctx context.Context, c *client.Client, in memberInput) (compositeOutput, error) {

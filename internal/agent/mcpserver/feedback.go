@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -10,7 +9,8 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// lookAgain is how often a wait asks for new comments while others are set aside, which would end the server's wait at once.
+// lookAgain is how often a wait asks for new comments while others are set aside, which would end the server's
+// wait at once.
 const lookAgain = time.Second
 
 type agentInput struct {
@@ -37,23 +37,35 @@ type feedbackOutput struct {
 }
 
 func (t *tools) addFeedbackTool() {
-	addAPITool(t, spec{"get_review_feedback", "Get review comments", adds,
-		"Gets the comments that people sent you about your published turns, each with path, side, lines, quoted code and author. " +
-			"Confirm a result by passing its receipt to the next call, which also gives the next page; replying to a comment or " +
-			"resolving it confirms that one. Unconfirmed comments come again, in case a result was lost; after the third time " +
-			"they are set aside until you pass a new receipt. A long comment comes in parts, marked cut and continued."}, t.getFeedback)
+	addAPITool(t, t.getFeedback, adds.tool("get_review_feedback", "Get review comments",
+		"Gets the comments that people sent you about your published turns, each with path, side, lines, quoted "+
+			"code and author. Confirm a result by passing its receipt to the next call, which also gives the next "+
+			"page; replying to a comment or resolving it confirms that one. Unconfirmed comments come again, in case "+
+			"a result was lost; after the third time they are set aside until you pass a new receipt. A long comment "+
+			"comes in parts, marked cut and continued."))
+}
+
+func (in feedbackInput) check() error {
+	if err := model.CheckRoom(in.Room); err != nil {
+		return err
+	}
+	if err := model.CheckName("worker_id", in.Worker); err != nil {
+		return err
+	}
+	if in.Wait < 0 {
+		return model.BadRequest("wait_seconds is negative")
+	}
+	return nil
 }
 
 func (t *tools) getFeedback(ctx context.Context, c *client.Client, in feedbackInput) (feedbackOutput, error) {
-	if err := cmp.Or(model.CheckRoom(in.Room), model.CheckName("worker_id", in.Worker)); err != nil {
+	if err := in.check(); err != nil {
 		return feedbackOutput{}, err
-	}
-	if in.Wait < 0 {
-		return feedbackOutput{}, model.BadRequest("wait_seconds is negative")
 	}
 	last := t.offers.get(in.agentInput)
 	now, confirmed := last.next(feedback.Receipt(in.Receipt))
-	q := model.FeedbackQuery{Room: in.Room, Agent: in.Worker, Repository: in.Repository, Queued: in.Queued || last.queued}
+	q := model.FeedbackQuery{Room: in.Room, Agent: in.Worker, Repository: in.Repository}
+	q.Queued = in.Queued || last.queued
 	if err := confirm(ctx, c, q, confirmed); err != nil {
 		return feedbackOutput{}, err
 	}
@@ -61,27 +73,33 @@ func (t *tools) getFeedback(ctx context.Context, c *client.Client, in feedbackIn
 	waiting, unconfirmed := now.withoutAside(waiting)
 	// The first call after a page was set aside does not wait: waits may be what the client timed out on.
 	if err == nil && len(waiting.Comments) == 0 && in.Wait > 0 && (unconfirmed == 0 || now.aside == last.aside) {
-		q.Queued, q.Wait = false, time.Duration(min(in.Wait, model.MaxFeedbackWait.Seconds())*float64(time.Second))
+		q.Queued = false
+		q.Wait = time.Duration(min(in.Wait, model.MaxFeedbackWait.Seconds()) * float64(time.Second))
 		waiting, err = awaitOthers(ctx, c, q, now)
 	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
 		return feedbackOutput{}, err
 	}
-	out := feedbackOutput{Unconfirmed: unconfirmed, Page: feedback.Next(waiting, now.after, func(p feedback.Page) bool {
-		text, _ := encode(p) // addTool reports what cannot be encoded
-		return len(text) <= listBytes
-	})}
+	fits := func(page feedback.Page) bool { return encodedSize(page) <= listBytes }
+	out := feedbackOutput{Unconfirmed: unconfirmed, Page: feedback.Next(waiting, now.after, fits)}
 	switch {
 	case len(out.Comments) > 0:
-		now = now.of(out.Page)
+		now = now.giving(out.Page)
 		now.queued = last.queued && q.Queued
-		out.About, out.Repeated, out.Next = feedback.Framing, now.times > 1, withComments(out.Page)
+		out.About = feedback.Framing
+		out.Repeated = now.times > 1
+		out.Next = nextAfterComments(out.Page)
 	case unconfirmed > 0:
 		now.page, now.times = "", 0
-		out.Receipt, out.Next = recallReceipt(), "earlier results held comments that you have neither confirmed nor answered. "+
+		out.Receipt = recallReceipt()
+		out.Next = "earlier results held comments that you have neither confirmed nor answered. " +
 			"If you did not get them all, call get_review_feedback with this receipt and they come again"
 	default:
-		now, out.Next = offer{}, withoutComments(waiting)
+		now = offer{}
+		out.Next = nextWithoutComments(waiting)
 	}
 	t.offers.set(in.agentInput, now)
 	return out, nil
@@ -89,7 +107,8 @@ func (t *tools) getFeedback(ctx context.Context, c *client.Client, in feedbackIn
 
 // awaitOthers waits for comments that an offer has not set aside.
 func awaitOthers(ctx context.Context, c *client.Client, q model.FeedbackQuery, o offer) (model.Feedback, error) {
-	for deadline := time.Now().Add(q.Wait); ; q.Wait = max(time.Until(deadline), 0) {
+	deadline := time.Now().Add(q.Wait)
+	for {
 		waiting, err := c.Feedback(ctx, q)
 		waiting, unconfirmed := o.withoutAside(waiting)
 		if err != nil || unconfirmed == 0 || len(waiting.Comments) > 0 || q.Wait == 0 {
@@ -100,6 +119,7 @@ func awaitOthers(ctx context.Context, c *client.Client, q model.FeedbackQuery, o
 			return waiting, ctx.Err()
 		case <-time.After(min(lookAgain, time.Until(deadline))):
 		}
+		q.Wait = max(time.Until(deadline), 0)
 	}
 }
 
@@ -115,16 +135,17 @@ func confirm(ctx context.Context, c *client.Client, q model.FeedbackQuery, recei
 	return err
 }
 
-func withoutComments(waiting model.Feedback) string {
+func nextWithoutComments(waiting model.Feedback) string {
 	if waiting.Sent {
 		return "the reviewer finished, and has no comments for now"
 	}
 	return "no comments wait for you"
 }
 
-func withComments(page feedback.Page) string {
+func nextAfterComments(page feedback.Page) string {
 	if page.More() {
 		return "more follows: call get_review_feedback again with this receipt"
 	}
-	return "call get_review_feedback with this receipt to confirm; act on each comment, and answer it with reply_to_comment or resolve_comment"
+	return "call get_review_feedback with this receipt to confirm; " +
+		"act on each comment, and answer it with reply_to_comment or resolve_comment"
 }

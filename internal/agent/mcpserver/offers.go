@@ -10,8 +10,8 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// maxOffers is how often a caller who shows no new receipt gets the same page. No limit would trap a model that calls in
-// a loop. The page is then set aside and not confirmed, since every one of those results may have been lost.
+// maxOffers is how often a caller who shows no new receipt gets the same page. No limit would trap a model that calls
+// in a loop. The page is then set aside and not confirmed, since every one of those results may have been lost.
 const maxOffers = 3
 
 // offers remembers what each agent was given. To forget that only makes comments come again.
@@ -20,6 +20,9 @@ type offers struct {
 	byAgent map[agentInput]offer
 }
 
+func newOffers() *offers { return &offers{byAgent: map[agentInput]offer{}} }
+
+// An offer is how far one agent has got through its comments.
 type offer struct {
 	// shown is the last receipt that the caller passed.
 	shown feedback.Receipt
@@ -43,15 +46,18 @@ func (o offer) next(shown feedback.Receipt) (_ offer, confirmed feedback.Receipt
 		return offer{shown: shown, after: confirmed, queued: o.queued}, confirmed
 	}
 	if o.times >= maxOffers {
-		o.aside, o.after, o.gap = o.aside.With(o.page), o.page, o.gap || o.cut
+		o.aside = o.aside.With(o.page)
+		o.after = o.page
+		o.gap = o.gap || o.cut
 	}
 	return o, ""
 }
 
-// of notes that a page is given.
-func (o offer) of(page feedback.Page) offer {
+// giving notes that a page is given.
+func (o offer) giving(page feedback.Page) offer {
 	if page.Receipt != o.page {
-		o.page, o.cut, o.times = page.Receipt, len(page.Whole) < len(page.Comments), 0
+		o.page, o.times = page.Receipt, 0
+		o.cut = len(page.Whole) < len(page.Comments)
 	}
 	o.times++
 	return o
@@ -60,7 +66,8 @@ func (o offer) of(page feedback.Page) offer {
 // withoutAside also returns how many comments it left out.
 func (o offer) withoutAside(waiting model.Feedback) (model.Feedback, int) {
 	aside := o.aside.Covered(waiting.Comments)
-	waiting.Comments = slices.DeleteFunc(waiting.Comments, func(r model.Remark) bool { return slices.Contains(aside, r.Receipt) })
+	isAside := func(r model.Remark) bool { return slices.Contains(aside, r.Receipt) }
+	waiting.Comments = slices.DeleteFunc(waiting.Comments, isAside)
 	return waiting, len(aside)
 }
 
@@ -78,15 +85,18 @@ func (o *offers) get(agent agentInput) offer {
 func (o *offers) set(agent agentInput, latest offer) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.byAgent[agent] = latest; latest == (offer{}) {
+	o.byAgent[agent] = latest
+	if latest == (offer{}) {
 		delete(o.byAgent, agent)
 	}
 }
 
-// setTurn says whether an agent's turn is under way, so that queued comments are due. A turn begins with nothing set aside.
+// setTurn says whether an agent's turn is under way, so that queued comments are due. A turn begins with nothing
+// set aside.
 func (o *offers) setTurn(agent agentInput, running bool) {
 	latest := o.get(agent)
-	if latest.queued = running; running && latest.aside != "" {
+	latest.queued = running
+	if running && latest.aside != "" {
 		latest = offer{shown: latest.shown, queued: true}
 	}
 	o.set(agent, latest)

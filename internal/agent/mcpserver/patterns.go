@@ -10,11 +10,12 @@ import (
 const reportItems = 80
 
 func (t *tools) addPatternsTool() {
-	addAPITool(t, spec{"list_review_patterns", "List what is left to read of a review", reads,
-		"Start here on a large review. totals.summary sums it up, and to_read has the lines that need reading, most pressing first, " +
-			"each with its reason. The rest is generated, moved, or explained by patterns: formatting, import order, renames and rewrites. " +
-			"Also gives the unique edits that are in no pattern, hints at what to read first, and folders. Each list goes on from next_cursor until it is null. " +
-			"A file and offset lead to the rows in read_review_page."}, listPatterns)
+	addAPITool(t, listPatterns, reads.tool("list_review_patterns", "List what is left to read of a review",
+		"Start here on a large review. totals.summary sums it up, and to_read has the lines that need reading, "+
+			"most pressing first, each with its reason. The rest is generated, moved, or explained by patterns: "+
+			"formatting, import order, renames and rewrites. Also gives the unique edits that are in no pattern, "+
+			"hints at what to read first, and folders. Each list goes on from next_cursor until it is null. A file "+
+			"and offset lead to the rows in read_review_page."))
 }
 
 type patternsInput struct {
@@ -31,10 +32,10 @@ func listPatterns(ctx context.Context, c *client.Client, in patternsInput) (out 
 		} else {
 			out, err = c.Places(ctx, in.Review, in.View, int(*in.Pattern), limit, in.Cursor)
 		}
-		text, _ := encode(out) // addTool reports what cannot be encoded
-		if err != nil || len(text) <= listBytes || limit == 1 {
+		size := encodedSize(out)
+		if err != nil || size <= listBytes || limit == 1 {
 			return out, err
 		}
-		limit = max(min(limit*listBytes/len(text), limit*3/4), 1)
+		limit = max(min(limit*listBytes/size, limit*3/4), 1)
 	}
 }

@@ -16,13 +16,14 @@ import (
 const defaultReviews, maxReviews = 10, 50
 
 func (t *tools) addReviewTools() {
-	addAPITool(t, spec{"list_reviews", "List reviews", reads,
-		"Lists published reviews, newest first, with their summaries, views and totals."}, t.listReviews)
-	addAPITool(t, spec{"list_review_files", "List a review's files", reads,
-		"Lists the changed files of a review, with status and line counts. Go on from next_offset until it is null."}, listFiles)
-	addAPITool(t, spec{"read_review_page", "Read a page of a file's diff", reads,
-		"Reads some rows of one file's diff. Go on from next_offset until it is null. " +
-			"A row that is cut has rest: the offset and text_offset that give its next part."}, readPage)
+	addAPITool(t, t.listReviews, reads.tool("list_reviews", "List reviews",
+		"Lists published reviews, newest first, with their summaries, views and totals."))
+	addAPITool(t, listFiles, reads.tool("list_review_files", "List a review's files",
+		"Lists the changed files of a review, with status and line counts. Go on from next_offset until it is "+
+			"null."))
+	addAPITool(t, readPage, reads.tool("read_review_page", "Read a page of a file's diff",
+		"Reads some rows of one file's diff. Go on from next_offset until it is null. A row that is cut has "+
+			"rest: the offset and text_offset that give its next part."))
 }
 
 type reviewsInput struct {
@@ -64,23 +65,24 @@ func (t *tools) cardOf(r model.Review) card {
 		Summary: clip(r.Summary), CreatedAt: r.CreatedAt, Status: r.Status, Notes: clipAll(r.Notes),
 	}
 	for _, view := range r.Views {
-		c.Views = append(c.Views, viewTotals{view.Name, view.State, view.Totals})
+		c.Views = append(c.Views, viewTotals{Name: view.Name, State: view.State, Totals: view.Totals})
 	}
 	return c
 }
 
 func (t *tools) listReviews(ctx context.Context, c *client.Client, in reviewsInput) (reviewsOutput, error) {
 	limit := min(cmp.Or(int(in.Limit), defaultReviews), maxReviews)
-	list, err := c.Reviews(ctx, client.Filter{Room: in.Room, Agent: in.Worker, Repository: in.Repository, Limit: limit, Cursor: in.Cursor})
+	filter := client.Filter{Room: in.Room, Agent: in.Worker, Repository: in.Repository, Limit: limit, Cursor: in.Cursor}
+	list, err := c.Reviews(ctx, filter)
 	cards := make([]card, len(list.Reviews))
 	for i, review := range list.Reviews {
 		cards[i] = t.cardOf(review)
 	}
-	if fitting := len(fit(cards, listBytes)); fitting < min(len(cards), limit) {
+	if fitting := len(fit(cards)); fitting < min(len(cards), limit) {
 		in.Limit = uint16(fitting) // only the server can make the cursor of a shorter list
 		return t.listReviews(ctx, c, in)
 	}
-	return reviewsOutput{cards, list.NextCursor}, err
+	return reviewsOutput{Reviews: cards, NextCursor: list.NextCursor}, err
 }
 
 type viewInput struct {
@@ -112,10 +114,13 @@ func listFiles(ctx context.Context, c *client.Client, in filesInput) (filesOutpu
 	list, err := c.Files(ctx, in.Review, in.View, strconv.Itoa(from))
 	files := make([]numberedFile, len(list.Files))
 	for i, file := range list.Files {
-		files[i] = numberedFile{from + i, file}
+		files[i] = numberedFile{File: from + i, ListedFile: file}
 	}
-	files = fit(files, listBytes)
-	return filesOutput{files, list.Total, list.Additions, list.Deletions, clipAll(list.Warnings), nextOffset(from+len(files), list.Total)}, err
+	files = fit(files)
+	return filesOutput{
+		Files: files, Total: list.Total, Additions: list.Additions, Deletions: list.Deletions,
+		Warnings: clipAll(list.Warnings), NextOffset: nextOffset(from+len(files), list.Total),
+	}, err
 }
 
 type pageInput struct {
@@ -147,7 +152,8 @@ type rest struct {
 }
 
 func readPage(ctx context.Context, c *client.Client, in pageInput) (pageOutput, error) {
-	at := driver.Place{View: in.View, Path: in.Path, Offset: in.Offset, TextOffset: in.TextOffset, SingleLine: in.TextOffset > 0}
+	at := driver.Place{View: in.View, Path: in.Path, Offset: in.Offset, TextOffset: in.TextOffset}
+	at.SingleLine = in.TextOffset > 0
 	if in.File != nil {
 		at.Path, at.File = "", int(*in.File)
 	} else if in.Path == "" {
@@ -173,12 +179,14 @@ func cutPage(text json.RawMessage, offset int64) (pageOutput, error) {
 	err := json.Unmarshal(text, &page)
 	lines := make([]line, len(page.Lines))
 	for i, row := range page.Lines {
-		if lines[i] = row.line; row.NextTextOffset != nil {
-			lines[i].Rest = &rest{offset + int64(i), *row.NextTextOffset}
+		lines[i] = row.line
+		if row.NextTextOffset != nil {
+			lines[i].Rest = &rest{Offset: offset + int64(i), TextOffset: *row.NextTextOffset}
 		}
 	}
-	if lines = fit(lines, listBytes); len(lines) < len(page.Lines) {
+	lines = fit(lines)
+	if len(lines) < len(page.Lines) {
 		page.NextOffset = new(offset + int64(len(lines)))
 	}
-	return pageOutput{lines, page.NextOffset, page.Included}, err
+	return pageOutput{Lines: lines, NextOffset: page.NextOffset, Included: page.Included}, err
 }

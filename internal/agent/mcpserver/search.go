@@ -11,9 +11,9 @@ import (
 const defaultMatches, maxMatches = 50, 200
 
 func (t *tools) addSearchTool() {
-	addAPITool(t, spec{"search_review", "Search a review", reads,
-		"Finds the added, deleted and context lines of a review that hold a text. Go on from next_cursor until it is null, " +
-			"also after an empty list. A match's file and offset lead to it in read_review_page."}, searchReview)
+	addAPITool(t, searchReview, reads.tool("search_review", "Search a review",
+		"Finds the added, deleted and context lines of a review that hold a text. Go on from next_cursor until "+
+			"it is null, also after an empty list. A match's file and offset lead to it in read_review_page."))
 }
 
 type searchInput struct {
@@ -44,17 +44,19 @@ type match struct {
 
 func searchReview(ctx context.Context, c *client.Client, in searchInput) (searchOutput, error) {
 	q := search.Query{Text: in.Text, Regexp: in.Regexp, IgnoreCase: in.IgnoreCase, Added: in.Added, Deleted: in.Deleted}
-	found, err := c.Search(ctx, in.Review, in.View, q, min(cmp.Or(int(in.Limit), defaultMatches), maxMatches), in.Cursor)
+	limit := min(cmp.Or(int(in.Limit), defaultMatches), maxMatches)
+	found, err := c.Search(ctx, in.Review, in.View, q, limit, in.Cursor)
 	matches := make([]match, len(found.Matches))
 	for i, m := range found.Matches {
-		matches[i] = match{Path: m.Path, File: m.File, Offset: m.Offset, line: line{Kind: m.Kind, Before: m.Before, After: m.After, Text: m.Text}}
+		matches[i] = match{Path: m.Path, File: m.File, Offset: m.Offset}
+		matches[i].line = line{Kind: m.Kind, Before: m.Before, After: m.After, Text: m.Text}
 		if before, after := m.Cut(); before || after {
 			matches[i].TextOffset, matches[i].TextLength = m.TextOffset, m.TextLength
 		}
 	}
-	if fitting := len(fit(matches, listBytes)); fitting < len(matches) {
+	if fitting := len(fit(matches)); fitting < len(matches) {
 		in.Limit = uint16(fitting) // only the server can make the cursor of a shorter list
 		return searchReview(ctx, c, in)
 	}
-	return searchOutput{matches, found.NextCursor}, err
+	return searchOutput{Matches: matches, NextCursor: found.NextCursor}, err
 }

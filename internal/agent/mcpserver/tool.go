@@ -1,9 +1,7 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -13,9 +11,6 @@ import (
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 )
-
-// listBytes bounds the JSON of a result's list. Agents warn of results near 10,000 tokens.
-const listBytes = 20 << 10
 
 // An effect says what a tool does to stored things, so that a client knows when to ask its user.
 type effect int
@@ -29,16 +24,10 @@ const (
 	destroys
 )
 
-type spec struct {
-	name, title string
-	effect      effect
-	description string
-}
-
-func (s spec) tool(input *jsonschema.Schema) *mcp.Tool {
-	return &mcp.Tool{Name: s.name, Title: s.title, Description: s.description, InputSchema: input, Annotations: &mcp.ToolAnnotations{
-		ReadOnlyHint: s.effect == reads, DestructiveHint: new(s.effect == destroys),
-		IdempotentHint: s.effect == reads || s.effect == addsOnce, OpenWorldHint: new(false),
+func (e effect) tool(name, title, description string) *mcp.Tool {
+	return &mcp.Tool{Name: name, Title: title, Description: description, Annotations: &mcp.ToolAnnotations{
+		ReadOnlyHint: e == reads, IdempotentHint: e == reads || e == addsOnce,
+		DestructiveHint: new(e == destroys), OpenWorldHint: new(false),
 	}}
 }
 
@@ -60,8 +49,9 @@ func schemaOf[In any]() *jsonschema.Schema {
 type illustrated interface{ illustration() *mcp.ImageContent }
 
 // addTool gives a tool's result as structured content and as text, and its failure as a tool error.
-func addTool[In, Out any](t *tools, s spec, run func(context.Context, *mcp.CallToolRequest, In) (Out, error)) {
-	mcp.AddTool(t.server, s.tool(schemaOf[In]()), func(ctx context.Context, call *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+func addTool[In, Out any](t *tools, run func(context.Context, *mcp.CallToolRequest, In) (Out, error), tool *mcp.Tool) {
+	tool.InputSchema = schemaOf[In]()
+	handle := func(ctx context.Context, call *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		out, err := run(ctx, call, in)
 		if err != nil {
 			return nil, nil, advise(err)
@@ -72,28 +62,20 @@ func addTool[In, Out any](t *tools, s spec, run func(context.Context, *mcp.CallT
 			content = append(content, with.illustration())
 		}
 		return &mcp.CallToolResult{StructuredContent: text, Content: content}, nil, err
-	})
+	}
+	mcp.AddTool(t.server, tool, handle)
 }
 
 // addAPITool adds a tool that calls the API as its caller.
-func addAPITool[In, Out any](t *tools, s spec, run func(context.Context, *client.Client, In) (Out, error)) {
-	addTool(t, s, func(ctx context.Context, call *mcp.CallToolRequest, in In) (out Out, err error) {
+func addAPITool[In, Out any](t *tools, run func(context.Context, *client.Client, In) (Out, error), tool *mcp.Tool) {
+	addTool(t, func(ctx context.Context, call *mcp.CallToolRequest, in In) (out Out, err error) {
 		c, release, err := t.connect(ctx, call)
 		if err != nil {
 			return out, err
 		}
 		defer release()
 		return run(ctx, c, in)
-	})
-}
-
-// encode leaves <, > and & as they are, since a model reads the text.
-func encode(value any) (json.RawMessage, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes()), err
+	}, tool)
 }
 
 // advise adds the next step to a failure whose own words name none.
@@ -107,54 +89,14 @@ func advise(err error) error {
 	}
 	advice := ""
 	switch refusal.Code {
-	case "unauthorized":
+	case model.CodeUnauthorized:
 		advice = "; ask the user for a valid token (QUIRE_TOKEN)"
-	case "forbidden":
+	case model.CodeForbidden:
 		advice = "; ask the user for a token that allows it"
-	case "not_found":
+	case model.CodeNotFound:
 		advice = "; check the names against list_reviews, list_review_files, list_composites or get_review_feedback"
-	case "deleted", "purged":
+	case model.CodeDeleted, model.CodePurged:
 		advice = "; pick another from list_reviews"
 	}
 	return fmt.Errorf("%s: %w%s", refusal.Code, err, advice)
-}
-
-// fit returns the first items whose JSON takes at most budget bytes, and always one, so that paging advances.
-func fit[T any](items []T, budget int) []T {
-	for i, item := range items {
-		text, _ := encode(item) // addTool reports what cannot be encoded
-		if budget -= len(text) + len(","); budget < 0 && i > 0 {
-			return items[:i]
-		}
-	}
-	return append([]T{}, items...)
-}
-
-// nextOffset returns nil at the end of a list.
-func nextOffset(end, total int) *int {
-	if end >= total {
-		return nil
-	}
-	return &end
-}
-
-// clip shortens prose, and shows that it did.
-func clip(text string) string {
-	const maxLetters = 400
-	if letters := []rune(text); len(letters) > maxLetters {
-		return string(letters[:maxLetters]) + "…"
-	}
-	return text
-}
-
-// clipAll shortens a list of notes, and says how many it left out.
-func clipAll(notes []string) (clipped []string) {
-	const maxNotes = 5
-	for i, note := range notes {
-		if i == maxNotes {
-			return append(clipped, fmt.Sprintf("… and %d more on the review's page", len(notes)-i))
-		}
-		clipped = append(clipped, clip(note))
-	}
-	return clipped
 }
