@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +16,11 @@ const (
 	cacheDir     = ".cache/bench"
 	quickDivisor = 32
 	slowRunLimit = 3
+
+	// usualMiB is the size of review that Quire promises to open as fast as a small one.
+	usualMiB = 128
+	// comparedMiB is about the most that a letagents archive can hold.
+	comparedMiB = 112
 )
 
 // bench holds what the groups of one run share.
@@ -28,52 +31,10 @@ type bench struct {
 	scratch string
 	meter   string
 	// oracle is the path of letagents' oracle.mjs, or empty.
-	oracle   string
-	archives map[string]string
-	// peerSite is the folder of the bundled peers, once they are built.
-	peerSite string
+	oracle string
 	// pierreFigures are those of the 112 MiB review, once they are measured.
 	pierreFigures figures
 }
-
-func newBench(ctx context.Context, opts options) (b *bench, err error) {
-	b = &bench{options: opts, ctx: ctx, archives: map[string]string{}}
-	if _, err := os.Stat(peersDir); err != nil {
-		return nil, fmt.Errorf("run the benchmark from the checkout's root: %w", err)
-	}
-	if b.quire, err = exec.LookPath(b.quire); err != nil {
-		return nil, fmt.Errorf("no quire binary (`make bench` builds one): %w", err)
-	}
-	if b.oracle, err = findOracle(); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(cacheDir, 0o755); err != nil {
-		return nil, err
-	}
-	if b.scratch, err = os.MkdirTemp(cacheDir, "run-"); err != nil {
-		return nil, err
-	}
-	for _, path := range []*string{&b.quire, &b.scratch} { // some commands run in other folders
-		if *path, err = filepath.Abs(*path); err != nil {
-			return nil, err
-		}
-	}
-	// Every quire that the run starts keeps its data here, never in the user's folder or on a server.
-	if err := errors.Join(os.Setenv("QUIRE_DATA", filepath.Join(b.scratch, "data")), os.Unsetenv("QUIRE_URL")); err != nil {
-		return nil, err
-	}
-	b.meter = filepath.Join(b.scratch, "meter")
-	if runtime.GOOS == "windows" {
-		b.meter += ".exe"
-	}
-	if _, err := b.output("go", "build", "-o", b.meter, "./bench/meter"); err != nil {
-		b.close()
-		return nil, err
-	}
-	return b, nil
-}
-
-func (b *bench) close() { _ = os.RemoveAll(b.scratch) }
 
 func (b *bench) slowRuns() int  { return min(b.runs, slowRunLimit) }
 func (b *bench) briefRuns() int { return 4 * b.runs }
@@ -86,11 +47,11 @@ func (b *bench) scaled(n int) int {
 	return n
 }
 
-func (b *bench) input(spec inputs.Spec) (inputs.Patch, error) {
-	return spec.Cached(filepath.Join(cacheDir, "inputs"))
+func (b *bench) input(spec inputs.Spec) inputs.Patch {
+	return must(spec.Cached(filepath.Join(cacheDir, "inputs")))
 }
 
-func (b *bench) review(sizeMiB int) (inputs.Patch, error) {
+func (b *bench) review(sizeMiB int) inputs.Patch {
 	return b.input(inputs.Review(b.scaled(sizeMiB * mib)))
 }
 
@@ -101,21 +62,52 @@ type stored struct {
 }
 
 // store packs a patch, once in a run. That also brings the patch into the page cache.
-func (b *bench) store(spec inputs.Spec) (stored, error) {
-	patch, err := b.input(spec)
-	if err != nil {
-		return stored{}, err
+func (b *bench) store(patch inputs.Patch) stored {
+	archive := b.path(patch.Name + ".quire")
+	if !exists(archive) {
+		b.output(b.quire, "pack", patch.File, "-o", archive)
 	}
-	if b.archives[patch.Name] == "" {
-		archive := filepath.Join(b.scratch, patch.Name+".quire")
-		if _, err := b.output(b.quire, "pack", patch.File, "-o", archive); err != nil {
-			return stored{}, err
-		}
-		b.archives[patch.Name] = archive
-	}
-	return stored{patch, b.archives[patch.Name]}, nil
+	return stored{Patch: patch, archive: archive}
 }
 
-func (b *bench) storedReview(sizeMiB int) (stored, error) {
-	return b.store(inputs.Review(b.scaled(sizeMiB * mib)))
+func (b *bench) storedReview(sizeMiB int) stored { return b.store(b.review(sizeMiB)) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
+
+func fileSize(path string) float64 { return float64(must(os.Stat(path)).Size()) }
+
+// prepare finds the programs, and makes the scratch folder.
+func (b *bench) prepare() {
+	if _, err := os.Stat(peersDir); err != nil {
+		failf("run the benchmark from the checkout's root: %w", err)
+	}
+	quire, err := exec.LookPath(b.quire)
+	if err != nil {
+		failf("no quire binary (`make bench` builds one): %w", err)
+	}
+	b.oracle = findOracle()
+	check(os.MkdirAll(cacheDir, 0o755))
+	// The paths are absolute because some commands run in other folders.
+	b.quire = must(filepath.Abs(quire))
+	b.scratch = must(filepath.Abs(must(os.MkdirTemp(cacheDir, "run-"))))
+	// Every quire that the run starts keeps its data here, never in the user's folder or on a server.
+	check(os.Setenv("QUIRE_DATA", b.path("data")))
+	check(os.Unsetenv("QUIRE_URL"))
+	b.meter = b.build("meter")
+}
+
+// build returns the path of a program whose source is in a folder of bench.
+func (b *bench) build(name string) string {
+	program := b.path(name)
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	b.output("go", "build", "-o", program, "./bench/"+name)
+	return program
+}
+
+// path names a file in the scratch folder.
+func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }

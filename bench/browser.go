@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -38,77 +38,79 @@ type browser struct {
 	limit time.Duration // of one visit
 }
 
-func (b *bench) startBrowser() (*browser, error) {
+func (b *bench) startBrowser() *browser {
 	path := findChromium()
 	if path == "" {
-		return nil, errors.New("no Chromium or Chrome on PATH, and QUIRE_CHROMIUM is not set")
+		failf("no Chromium or Chrome on PATH, and QUIRE_CHROMIUM is not set")
 	}
 	flags := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true))
 	allocator, release := chromedp.NewExecAllocator(b.ctx, flags...)
 	ctx, cancel := chromedp.NewContext(allocator)
-	started := &browser{ctx, func() { cancel(); release() }, visitLimit}
+	started := &browser{ctx: ctx, close: func() { cancel(); release() }, limit: visitLimit}
 	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {
 		started.close()
-		return nil, fmt.Errorf("starting %s: %w", path, err)
+		failf("starting %s: %w", path, err)
 	}
-	return started, nil
+	return started
 }
 
 // A tab is a page in a browser context of its own, so its caches and cookies start empty.
 type tab struct {
 	viewer viewer
 	// ctx ends after the browser's limit.
-	ctx   context.Context
-	close func()
+	ctx context.Context
 }
 
-// newTab opens a blank tab whose next documents carry the probe, set to the viewer's markup.
-func (br *browser) newTab(v viewer) (*tab, error) {
-	ctx, closeTab := chromedp.NewContext(br.ctx, chromedp.WithNewBrowserContext())
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1440, 900), stopInspecting()); err != nil {
-		closeTab()
-		return nil, err
+// inTab is a trial in a new tab each time. Its documents carry the probe, set to the viewer's markup.
+func (br *browser) inTab(v viewer, visit func(*tab) figures) trial {
+	return func() (got figures) {
+		ctx, closeTab := chromedp.NewContext(br.ctx, chromedp.WithNewBrowserContext())
+		defer closeTab()
+		check(chromedp.Do(ctx, chromedp.EmulateViewport(1440, 900), chromedp.Func(stopInspecting)))
+		ctx, cancel := context.WithTimeout(ctx, br.limit)
+		defer cancel()
+		source := fmt.Sprintf("(() => { %s\nglobalThis.probe = startProbe(%q); })()", probeScript, v.name)
+		script := page.AddScriptToEvaluateOnNewDocumentParams{Source: source}
+		must(chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, script))
+		labelled(v.title, func() { got = visit(&tab{viewer: v, ctx: ctx}) })
+		return got
 	}
-	limited, cancel := context.WithTimeout(ctx, br.limit)
-	t := &tab{v, limited, func() { cancel(); closeTab() }}
-	source := fmt.Sprintf("(() => { %s\nglobalThis.probe = startProbe(%q); })()", probeScript, v.name)
-	if _, err := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: source}); err != nil {
-		t.close()
-		return nil, err
-	}
-	return t, nil
 }
 
 // stopInspecting turns off DevTools' records of responses and nodes, which would slow a heavy page most.
-func stopInspecting() chromedp.Action[chromedp.Void] {
-	return chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
-		for _, method := range []string{"Network.disable", "CSS.disable", "DOM.disable"} {
-			if err := target.Call(ctx, method, struct{}{}, nil); err != nil {
-				return fmt.Errorf("%s: %w", method, err)
-			}
+func stopInspecting(ctx context.Context, target *chromedp.Target) error {
+	for _, method := range []string{"Network.disable", "CSS.disable", "DOM.disable"} {
+		if err := target.Call(ctx, method, struct{}{}, nil); err != nil {
+			return fmt.Errorf("%s: %w", method, err)
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // navigate returns as soon as the new document exists, without waiting for it to load.
-func (t *tab) navigate(address string) error {
-	result, err := chromedp.Call(t.ctx, page.Navigate, page.NavigateParams{URL: address})
-	if err == nil && result.ErrorText != "" {
-		err = fmt.Errorf("navigating: %s", result.ErrorText)
+func (t *tab) navigate(address string) {
+	result := must(chromedp.Call(t.ctx, page.Navigate, page.NavigateParams{URL: address}))
+	if result.ErrorText != "" {
+		failf("navigating: %s", result.ErrorText)
 	}
-	return err
 }
 
 // await returns the number that a script's promise resolves to.
-func (t *tab) await(script string) (float64, error) { return awaitValue[float64](t, script) }
+func (t *tab) await(script string) float64 { return awaitValue[float64](t, script) }
 
-func awaitValue[T any](t *tab, script string) (T, error) {
+func awaitValue[T any](t *tab, script string) T {
 	value, err := chromedp.Run(t.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-	if err != nil {
-		return value, fmt.Errorf("waiting for %s: %w", script, cmp.Or(t.ctx.Err(), err))
+	if err != nil && t.ctx.Err() != nil {
+		err = t.ctx.Err()
 	}
-	return value, nil
+	if err != nil {
+		failf("waiting for %s: %w", script, err)
+	}
+	return value
+}
+
+// objectOf returns a handle on the value of an expression.
+func objectOf(ctx context.Context, expression string) runtime.RemoteObjectID {
+	return must(chromedp.Call(ctx, runtime.Evaluate, runtime.EvaluateParams{Expression: expression})).Result.ObjectID
 }

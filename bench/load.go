@@ -2,14 +2,12 @@ package main
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -28,59 +26,45 @@ type caller struct {
 	answers *bufio.Reader
 }
 
-func dial(server *viewServer) (*caller, error) {
-	conn, err := net.Dial("tcp", strings.TrimPrefix(server.Origin, "http://"))
-	if err != nil {
-		return nil, err
-	}
-	return &caller{conn, bufio.NewReaderSize(conn, 128<<10)}, nil
+func dial(server *viewServer) *caller {
+	conn := must(net.Dial("tcp", strings.TrimPrefix(server.Origin, "http://")))
+	return &caller{Conn: conn, answers: bufio.NewReaderSize(conn, 128<<10)}
 }
 
-func (c *caller) send(request call, body io.Writer) error {
+func (c *caller) send(request call, body io.Writer) {
 	_ = c.SetDeadline(time.Now().Add(time.Minute))
-	if _, err := fmt.Fprintf(c, "GET %s HTTP/1.1\r\nHost: %s\r\n%s\r\n", request.path, c.RemoteAddr(), request.headers); err != nil {
-		return err
-	}
+	must(fmt.Fprintf(c, "GET %s HTTP/1.1\r\nHost: %s\r\n%s\r\n", request.path, c.RemoteAddr(), request.headers))
 	response, err := http.ReadResponse(c.answers, nil)
-	if err != nil {
-		return err
-	}
+	check(err)
 	defer response.Body.Close()
-	size, err := io.Copy(body, response.Body)
-	if err == nil && (response.StatusCode != request.status || request.size > 0 && size != request.size) {
-		err = fmt.Errorf("%s: got %s with %d bytes", request.path, response.Status, size)
+	size := must(io.Copy(body, response.Body))
+	if response.StatusCode != request.status || request.size > 0 && size != request.size {
+		failf("%s: got %s with %d bytes", request.path, response.Status, size)
 	}
-	return err
 }
 
-// underLoad is a trial in which every connection sends one call after another for a time. Any wrong answer fails it.
+// underLoad is a trial in which every connection sends one call after another for a time. A wrong answer fails it.
 func underLoad(server *viewServer, calls []call, length time.Duration) trial {
-	return func() (figures, error) {
-		times, failures := make([][]float64, readers), make([]error, readers)
-		var group sync.WaitGroup
+	return func() figures {
+		times := make([][]float64, readers)
+		var callers crew
 		start := time.Now()
 		for i := range readers {
-			group.Go(func() { times[i], failures[i] = keepCalling(server, calls, i*len(calls)/readers, start.Add(length)) })
+			callers.start(func() { times[i] = keepCalling(server, calls, i*len(calls)/readers, start.Add(length)) })
 		}
-		group.Wait()
-		if err := errors.Join(failures...); err != nil {
-			return nil, err
-		}
+		check(callers.Wait())
 		all := slices.Concat(times...)
-		return figures{elapsed: millisecondsSince(start) / float64(len(all)), slowAnswer: quantile(all, 0.95)}, nil
+		return figures{elapsed: millisecondsSince(start) / float64(len(all)), slowAnswer: quantile(all, 0.95)}
 	}
 }
 
-func keepCalling(server *viewServer, calls []call, first int, until time.Time) (times []float64, err error) {
-	c, err := dial(server)
-	if err != nil {
-		return nil, err
-	}
+func keepCalling(server *viewServer, calls []call, first int, until time.Time) (times []float64) {
+	c := dial(server)
 	defer c.Close()
-	for err == nil && (times == nil || time.Now().Before(until)) {
+	for times == nil || time.Now().Before(until) {
 		start := time.Now()
-		err = c.send(calls[(first+len(times))%len(calls)], io.Discard)
+		c.send(calls[(first+len(times))%len(calls)], io.Discard)
 		times = append(times, millisecondsSince(start))
 	}
-	return times, err
+	return times
 }

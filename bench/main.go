@@ -21,7 +21,7 @@ type group struct {
 	name, title string
 	// against heads the column that Quire is compared with.
 	against string
-	run     func(*bench, *table) error
+	run     func(*bench, *table)
 }
 
 var groups = []group{
@@ -54,8 +54,10 @@ func main() {
 	var opts options
 	only := flag.String("only", strings.Join(groupNames(), ","), "the `groups` to run, separated by commas")
 	flag.StringVar(&opts.quire, "quire", "bin/quire", "the `binary` to measure")
-	flag.IntVar(&opts.runs, "runs", 5, "runs behind each median; slow cases take at most 3, brief ones 4 times as many")
-	flag.BoolVar(&opts.quick, "quick", false, "shrink the inputs, to check that the rows work; the figures mean nothing")
+	flag.IntVar(&opts.runs, "runs", 5,
+		"runs behind each median; slow cases take at most 3, brief ones 4 times as many")
+	flag.BoolVar(&opts.quick, "quick", false,
+		"shrink the inputs, to check that the rows work; the figures mean nothing")
 	flag.Parse()
 
 	chosen, err := choose(*only)
@@ -92,11 +94,11 @@ func choose(list string) (chosen []group, err error) {
 func run(opts options, chosen []group) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	b, err := newBench(ctx, opts)
-	if err != nil {
+	b := &bench{options: opts, ctx: ctx}
+	defer func() { _ = os.RemoveAll(b.scratch) }()
+	if err := attempt(b.prepare); err != nil {
 		return err
 	}
-	defer b.close()
 
 	start := time.Now()
 	b.printSetting()
@@ -105,7 +107,7 @@ func run(opts options, chosen []group) error {
 	for _, g := range chosen {
 		log.Printf("measuring %s", g.name)
 		var t table
-		err := g.run(b, &t)
+		err := attempt(func() { g.run(b, &t) })
 		if ctx.Err() != nil {
 			return errors.New("interrupted")
 		}

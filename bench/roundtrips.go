@@ -8,7 +8,6 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -34,7 +33,8 @@ type countedBucket struct {
 }
 
 func countBucket(s3 *servicetest.Seaweed) *countedBucket {
-	bucket, proxy := new(countedBucket), httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s3.Address})
+	bucket := new(countedBucket)
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s3.Address})
 	proxy.ErrorLog = silent
 	bucket.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		bucket.requests.Add(1)
@@ -44,59 +44,40 @@ func countBucket(s3 *servicetest.Seaweed) *countedBucket {
 	return bucket
 }
 
-func (b *bench) roundTripRows(t *table, review stored) error {
-	folder := filepath.Join(b.scratch, "s3")
-	if err := os.Mkdir(folder, 0o700); err != nil {
-		return err
-	}
-	s3, err := servicetest.StartSeaweed(folder)
+func (b *bench) roundTripRows(t *table, review stored) {
+	check(os.Mkdir(b.path("s3"), 0o700))
+	s3, err := servicetest.StartSeaweed(b.path("s3"))
 	if errors.Is(err, servicetest.ErrNoSeaweedFS) {
 		t.note("Round trips to S3 were not counted: %v.", err)
-		return nil
-	} else if err != nil {
-		return err
+		return
 	}
+	check(err)
 	defer s3.Kill()
 	bucket := countBucket(s3)
 	defer bucket.Close()
-	serve := []string{"serve", "--addr", "127.0.0.1:0", "--data", filepath.Join(b.scratch, "on-s3"), "--blobs", bucket.address}
-	id, places, err := b.publishForPlaces(serve, review)
-	if err != nil {
-		return err
+	flags := []string{"--data", b.path("on-s3"), "--blobs", bucket.address}
+	id, places := b.publishForPlaces(flags, review)
+	coldTrips := func(path string) int64 {
+		server := b.serve(flags...)
+		defer server.stop()
+		bucket.requests.Store(0)
+		server.do(http.MethodGet, path, nil)
+		return bucket.requests.Load()
 	}
 	for _, page := range coldPages {
 		var most int64
 		for _, place := range places {
-			server, err := b.listen(serve...)
-			if err != nil {
-				return err
-			}
-			bucket.requests.Store(0)
-			_, err = server.do(http.MethodGet, strings.Replace(page.route, "*", id, 1)+place.Encode(), nil)
-			most = max(most, bucket.requests.Load())
-			if server.stop(); err != nil {
-				return err
-			}
+			most = max(most, coldTrips(strings.Replace(page.route, "*", id, 1)+place.Encode()))
 		}
 		t.add(page.name+" from S3, cold: most round trips", asCount, float64(most), math.NaN(),
 			target{"at most 4", func(float64) float64 { return maxRoundTrips }})
 	}
-	return nil
 }
 
 // publishForPlaces stops its server before the analysis, which no page needs.
-func (b *bench) publishForPlaces(serve []string, review stored) (id string, places []url.Values, err error) {
-	server, err := b.listen(serve...)
-	if err != nil {
-		return "", nil, err
-	}
+func (b *bench) publishForPlaces(flags []string, review stored) (id string, places []url.Values) {
+	server := b.serve(flags...)
 	defer server.stop()
-	if server.Review, err = server.publishFile("cold", review.File); err != nil {
-		return "", nil, err
-	}
-	files, err := server.files()
-	if err != nil {
-		return "", nil, err
-	}
-	return server.Review, randomPlaces(files, coldPlaces), nil
+	server.Review = server.publishFile(inRoom("cold"), review.File)
+	return server.Review, randomPlaces(server.files(), coldPlaces)
 }

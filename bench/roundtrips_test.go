@@ -25,7 +25,7 @@ func TestAColdPageOf128MiBTakesFewRoundTrips(t *testing.T) {
 		site.Hub.Driver = driver.New(driver.Native())
 		bucket.requests.Store(0)
 	}
-	review, err := inputs.Review(ingestedMiB * mib).Cached(t.TempDir())
+	review, err := inputs.Review(usualMiB * mib).Cached(t.TempDir())
 	site.Must(err)
 	patch, err := os.Open(review.File)
 	site.Must(err)
@@ -34,8 +34,9 @@ func TestAColdPageOf128MiBTakesFewRoundTrips(t *testing.T) {
 	published, err := site.Hub.Publish(t.Context(), model.Publication{Room: "cold", Agent: "agent"}, patch)
 	site.Must(err)
 	id := published.Review.ID
-	files, err := (&viewServer{ctx: t.Context(), Origin: site.Origin, Key: site.Key, Review: id}).files()
-	site.Must(err)
+	server := &viewServer{ctx: t.Context(), Origin: site.Origin, Key: site.Key, Review: id}
+	var files []listedFile
+	site.Must(attempt(func() { files = server.files() }))
 	places := append(randomPlaces(files, 20), randomPlaces(files[:1], 1)[0], randomPlaces(files[len(files)-1:], 1)[0])
 	for _, page := range coldPages {
 		for _, place := range places {

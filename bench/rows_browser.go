@@ -5,85 +5,48 @@ import (
 	"errors"
 )
 
-func browserRows(b *bench, t *table) error {
-	review, err := b.storedReview(comparedMiB)
-	if err != nil {
-		return err
-	}
-	browser, err := b.startBrowser()
-	if err != nil {
-		return err
-	}
+func browserRows(b *bench, t *table) {
+	review := b.storedReview(comparedMiB)
+	browser := b.startBrowser()
 	defer browser.close()
 
-	peer, err := b.pierreOnCompared(browser)
-	if err != nil {
-		return err
-	}
-	visits, err := b.timeStored(browser, review)
-	if err != nil {
-		return err
-	}
-	t.add("Stored review: navigation to first rows", asTime, visits[0].get(firstRows), peer.get(firstRows), faster(25))
-	t.add("Stored review: navigation to engine ready", asTime, visits[0].get(engineReady), peer.get(firstRows), noTarget)
+	peer := b.pierreOnCompared(browser)
+	visits := b.timeStored(browser, review)[0]
+	t.compare("Stored review: navigation to first rows", firstRows, visits, peer, faster(25))
+	t.add("Stored review: navigation to engine ready", asTime, visits.get(engineReady), peer.get(firstRows), noTarget)
 
-	weight, err := b.weighStored(browser, review)
-	if err != nil {
-		return err
-	}
-	t.add("Transferred until the engine is ready", asSize, weight.get(transferred), peer.get(transferred), underMiB(2))
-	t.add("Heap plus wasm memory", asSize, weight.get(pageMemory), peer.get(pageMemory), underMiB(64))
+	weight := b.weighStored(browser, review)
+	t.compare("Transferred until the engine is ready", transferred, weight, peer, underMiB(2))
+	t.compare("Heap plus wasm memory", pageMemory, weight, peer, underMiB(64))
 
-	raw, err := repeat(b.runs, b.visitRaw(browser, review.Patch))
-	if err != nil {
-		return err
-	}
-	t.add("From the raw patch to the last file on screen", asTime, raw.get(lastFile), peer.get(lastFile), faster(5))
-	return nil
+	raw := repeat(b.runs, b.visitRaw(browser, review.Patch))
+	t.compare("From the raw patch to the last file on screen", lastFile, raw, peer, faster(5))
 }
 
 // pierreOnCompared measures @pierre/diffs on the 112 MiB review, once in a run.
-func (b *bench) pierreOnCompared(br *browser) (figures, error) {
-	if b.pierreFigures != nil {
-		return b.pierreFigures, nil
+func (b *bench) pierreOnCompared(br *browser) figures {
+	if b.pierreFigures == nil {
+		b.pierreFigures = repeat(b.slowRuns(), b.visitPeer(br, pierre, b.review(comparedMiB)))
 	}
-	patch, err := b.review(comparedMiB)
-	if err != nil {
-		return nil, err
-	}
-	b.pierreFigures, err = repeat(b.slowRuns(), b.visitPeer(br, pierre, patch))
-	return b.pierreFigures, err
+	return b.pierreFigures
 }
 
 // smallRows compares at a size that diff2html, which puts every row in the DOM, can show.
-func smallRows(b *bench, t *table) error {
-	patch, err := b.review(1)
-	if err != nil {
-		return err
-	}
-	browser, err := b.startBrowser()
-	if err != nil {
-		return err
-	}
+func smallRows(b *bench, t *table) {
+	patch := b.review(1)
+	browser := b.startBrowser()
 	defer browser.close()
 
-	raw := b.visitRaw(browser, patch)
-	if _, err := raw(); err != nil { // fills the compile cache
-		return err
-	}
-	quire, err := repeat(b.runs, raw)
-	if err != nil {
-		return err
-	}
+	quire := afterWarming(b.runs, b.visitRaw(browser, patch))[0]
 	for _, v := range []viewer{pierre, diff2html} {
-		peer, err := repeat(b.slowRuns(), b.visitPeer(browser, v, patch))
+		var peer figures
+		err := attempt(func() { peer = repeat(b.slowRuns(), b.visitPeer(browser, v, patch)) })
 		if errors.Is(err, context.DeadlineExceeded) {
 			t.note("%s did not finish within %s.", v.title, visitLimit)
-		} else if err != nil {
-			return err
+		} else {
+			check(err)
 		}
-		t.add("Last file on screen: "+v.title, asTime, quire.get(lastFile), peer.get(lastFile), noTarget)
-		t.add("Heap plus wasm memory: "+v.title, asSize, quire.get(pageMemory), peer.get(pageMemory), noTarget)
+		t.compare("Last file on screen: "+v.title, lastFile, quire, peer, noTarget)
+		t.compare("Heap plus wasm memory: "+v.title, pageMemory, quire, peer, noTarget)
 	}
-	return nil
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -24,129 +22,80 @@ const (
 var asRate = unit{func(ms float64) string { return digits(1000/ms) + "/s" }, "more", "fewer"}
 
 // A workload puts files in the baseline's folder, and returns calls that get the same bytes from both servers.
-type workload func(quire *viewServer, cookie, folder string) (own, plain []call, err error)
+type workload func(quire *viewServer, cookie, folder string) (own, plain []call)
 
-func loadRows(b *bench, t *table) error {
-	review, err := b.storedReview(ingestedMiB)
-	if err != nil {
-		return err
-	}
-	fileServer := filepath.Join(b.scratch, "fileserver"+filepath.Ext(b.meter))
-	if _, err := b.output("go", "build", "-o", fileServer, "./bench/fileserver"); err != nil {
-		return err
-	}
-	analyser, err := b.serveStored(review) // so that the analysis costs the measured servers nothing
-	if err != nil {
-		return err
-	}
-	analyser.stop()
-	if err := b.compareLoad(t, "Range reads", review, fileServer, rangeCalls, within(2)); err != nil {
-		return err
-	}
-	if err := b.compareLoad(t, "Prerendered pages", review, fileServer, b.pageCalls, noTarget); err != nil {
-		return err
-	}
-	return b.roundTripRows(t, review)
+func loadRows(b *bench, t *table) {
+	review := b.storedReview(usualMiB)
+	fileServer := b.build("fileserver")
+	b.serveStored(review).stop() // so that the analysis costs the measured servers nothing
+	b.compareLoad(t, "Range reads", review, fileServer, rangeCalls, within(2))
+	b.compareLoad(t, "Prerendered pages", review, fileServer, b.pageCalls, noTarget)
+	b.roundTripRows(t, review)
 }
 
-func (b *bench) compareLoad(t *table, name string, review stored, fileServer string, work workload, goal target) error {
-	quire, err := b.serveStored(review, "--rate-limit", "65535") // counts each request, but refuses none
-	if err != nil {
-		return err
-	}
+func (b *bench) compareLoad(t *table, name string, review stored, fileServer string, work workload, goal target) {
+	quire := b.serveStored(review, "--rate-limit", "65535") // counts each request, but refuses none
 	defer quire.stop()
-	folder, err := os.MkdirTemp(b.scratch, "plain-")
-	if err != nil {
-		return err
-	}
-	plain, err := b.start(fileServer, folder)
-	if err != nil {
-		return err
-	}
+	folder := must(os.MkdirTemp(b.scratch, "plain-"))
+	plain := b.start(fileServer, folder)
 	defer plain.stop()
-	cookie, err := quire.guestCookie("bench")
-	if err != nil {
-		return err
-	}
-	ownCalls, plainCalls, err := work(quire, cookie, folder)
-	if err != nil {
-		return err
-	}
+	ownCalls, plainCalls := work(quire, quire.guestCookie(), folder)
 	length := time.Duration(b.scaled(int(loadTime.Milliseconds()))) * time.Millisecond
-	got, err := alternate(b.slowRuns(), underLoad(quire, ownCalls, length), underLoad(plain, plainCalls, length))
-	if err != nil {
-		return err
-	}
+	got := alternate(b.slowRuns(), underLoad(quire, ownCalls, length), underLoad(plain, plainCalls, length))
 	t.add(name+", requests", asRate, got[0].get(elapsed), got[1].get(elapsed), goal)
-	t.add(name+", 95th percentile", asTime, got[0].get(slowAnswer), got[1].get(slowAnswer), goal)
-	t.add(name+", peak RSS", asSize, quire.peakRSS(), plain.peakRSS(), noTarget)
-	return nil
+	t.compare(name+", 95th percentile", slowAnswer, got[0], got[1], goal)
+	t.compare(name+", peak RSS", peakRSS, quire.usage(), plain.usage(), noTarget)
 }
 
 // guestCookie returns the header of a browser that has opened a reader's link: the dearest caller to check.
-func (s *viewServer) guestCookie(room string) (string, error) {
-	body, err := s.do(http.MethodPost, "/api/v1/tokens", strings.NewReader(`{"role": "read", "name": "guest", "room": "`+room+`"}`))
-	var token struct{ URL string }
-	if err := cmp.Or(err, json.Unmarshal(body, &token)); err != nil {
-		return "", err
-	}
-	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, token.URL, nil)
-	if err != nil {
-		return "", err
-	}
+func (s *viewServer) guestCookie() string {
+	guest := strings.NewReader(`{"role": "read", "name": "guest", "room": "bench"}`)
+	token := parseJSON[struct{ URL string }](s.do(http.MethodPost, "/api/v1/tokens", guest))
+	request := must(http.NewRequestWithContext(s.ctx, http.MethodGet, token.URL, nil))
 	response, err := keepAlive.Transport.RoundTrip(request)
-	if err != nil {
-		return "", err
-	}
+	check(err)
 	defer response.Body.Close()
 	cookie, _, _ := strings.Cut(response.Header.Get("Set-Cookie"), ";")
-	return "Cookie: " + cookie + "\r\n", nil
+	return "Cookie: " + cookie + "\r\n"
 }
 
-func rangeCalls(quire *viewServer, cookie, folder string) (own, plain []call, err error) {
-	archive, err := quire.get("archive", nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	c, err := dial(quire)
-	if err != nil {
-		return nil, nil, err
-	}
+func rangeCalls(quire *viewServer, cookie, folder string) (own, plain []call) {
+	archive := quire.get("archive", nil)
+	c := dial(quire)
 	defer c.Close()
 	random := rand.New(rand.NewPCG(5, 5))
 	for range randomPages {
 		offset := random.IntN(len(archive) - rangeBytes)
-		headers := cookie + fmt.Sprintf("Range: bytes=%d-%d\r\n", offset, offset+rangeBytes-1)
-		request := call{"/api/v1/reviews/" + quire.Review + "/archive", headers, http.StatusPartialContent, rangeBytes}
+		request := call{path: quire.route("archive"), status: http.StatusPartialContent, size: rangeBytes}
+		request.headers = cookie + fmt.Sprintf("Range: bytes=%d-%d\r\n", offset, offset+rangeBytes-1)
 		var body bytes.Buffer
-		if err := c.send(request, &body); err != nil || !bytes.Equal(body.Bytes(), archive[offset:offset+rangeBytes]) {
-			return nil, nil, cmp.Or(err, fmt.Errorf("the range at %d has other bytes than the archive", offset))
+		c.send(request, &body)
+		if !bytes.Equal(body.Bytes(), archive[offset:offset+rangeBytes]) {
+			failf("the range at %d has other bytes than the archive", offset)
 		}
+		own = append(own, request)
 		// An extension that it knows spares the file server a look at the content.
-		own, plain = append(own, request), append(plain, call{"/archive.wasm", headers, request.status, request.size})
+		request.path = "/archive.wasm"
+		plain = append(plain, request)
 	}
-	return own, plain, os.WriteFile(filepath.Join(folder, "archive.wasm"), archive, 0o600)
+	check(os.WriteFile(filepath.Join(folder, "archive.wasm"), archive, 0o600))
+	return own, plain
 }
 
 // pageCalls gives the baseline each page as it was sent, compressed.
-func (b *bench) pageCalls(quire *viewServer, cookie, folder string) (own, plain []call, err error) {
-	files, err := quire.files()
-	if err != nil {
-		return nil, nil, err
-	}
-	c, err := dial(quire)
-	if err != nil {
-		return nil, nil, err
-	}
+func (b *bench) pageCalls(quire *viewServer, cookie, folder string) (own, plain []call) {
+	c := dial(quire)
 	defer c.Close()
-	for i, place := range randomPlaces(files, b.scaled(loadedPages)) {
-		request := call{path: "/reviews/" + quire.Review + "?" + place.Encode(), headers: cookie + "Accept-Encoding: gzip\r\n", status: http.StatusOK}
+	for i, place := range randomPlaces(quire.files(), b.scaled(loadedPages)) {
+		request := call{path: "/reviews/" + quire.Review + "?" + place.Encode(), status: http.StatusOK}
+		request.headers = cookie + "Accept-Encoding: gzip\r\n"
 		var body bytes.Buffer
-		name := fmt.Sprintf("/%d.html", i)
-		if err := cmp.Or(c.send(request, &body), os.WriteFile(filepath.Join(folder, name), body.Bytes(), 0o600)); err != nil {
-			return nil, nil, err
-		}
-		own, plain = append(own, request), append(plain, call{name, request.headers, request.status, int64(body.Len())})
+		c.send(request, &body)
+		own = append(own, request)
+		request.path = fmt.Sprintf("/%d.html", i)
+		request.size = int64(body.Len())
+		plain = append(plain, request)
+		check(os.WriteFile(filepath.Join(folder, request.path), body.Bytes(), 0o600))
 	}
-	return own, plain, nil
+	return own, plain
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"slices"
+	"time"
 )
 
 // A metric is one thing that a trial measures. Times are in milliseconds and sizes in bytes.
@@ -10,19 +11,32 @@ type metric int
 
 const (
 	elapsed metric = iota
-	peakRSS
-	archiveSize
 	firstRows
 	engineReady
 	lastFile
-	transferred
-	pageMemory
 	turnBegin
 	slowFrame
+	slowAnswer
+
+	peakRSS
+	archiveSize
+	transferred
+	pageMemory
+
 	blankFrames
 	domNodes
-	slowAnswer
 )
+
+func (m metric) unit() unit {
+	switch m {
+	case peakRSS, archiveSize, transferred, pageMemory:
+		return asSize
+	case blankFrames, domNodes:
+		return asCount
+	default:
+		return asTime
+	}
+}
 
 // figures are the results of one trial, or the medians of several.
 type figures map[metric]float64
@@ -36,41 +50,47 @@ func (f figures) get(m metric) float64 {
 }
 
 // A trial measures something once.
-type trial func() (figures, error)
+type trial func() figures
+
+func timed(steps func()) trial {
+	return func() figures {
+		start := time.Now()
+		steps()
+		return figures{elapsed: millisecondsSince(start)}
+	}
+}
+
+func millisecondsSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
 
 // repeat returns the medians of a trial over several runs.
-func repeat(runs int, t trial) (figures, error) {
-	medians, err := alternate(runs, t)
-	if err != nil {
-		return nil, err
-	}
-	return medians[0], nil
+func repeat(runs int, t trial) figures { return alternate(runs, t)[0] }
+
+// afterWarming is alternate after one run of each trial, which fills the caches of servers and of compiled engines.
+func afterWarming(runs int, trials ...trial) []figures {
+	alternate(1, trials...)
+	return alternate(runs, trials...)
 }
 
 // alternate returns each trial's medians. The trials take turns, so that a busy spell hits them alike.
-func alternate(runs int, trials ...trial) ([]figures, error) {
-	samples := make([]map[metric][]float64, len(trials))
-	for i := range samples {
-		samples[i] = map[metric][]float64{}
-	}
-	for turn := range runs * len(trials) {
-		i := turn % len(trials)
-		got, err := trials[i]()
-		if err != nil {
-			return nil, err
-		}
-		for m, value := range got {
-			samples[i][m] = append(samples[i][m], value)
+func alternate(runs int, trials ...trial) []figures {
+	samples := make([][]figures, len(trials))
+	for range runs {
+		for i, t := range trials {
+			samples[i] = append(samples[i], t())
 		}
 	}
 	medians := make([]figures, len(trials))
 	for i, sample := range samples {
 		medians[i] = figures{}
-		for m, values := range sample {
+		for m := range sample[0] {
+			var values []float64
+			for _, got := range sample {
+				values = append(values, got[m])
+			}
 			medians[i][m] = quantile(values, 0.5)
 		}
 	}
-	return medians, nil
+	return medians
 }
 
 // quantile interpolates between the two nearest values.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -16,7 +17,8 @@ func (b *bench) printSetting() {
 	if b.quick {
 		fmt.Printf("QUICK RUN: inputs are 1/%d of their stated size, so these figures mean nothing.\n\n", quickDivisor)
 	}
-	fmt.Printf("- Hardware: %s, %d cores, %s, %s/%s\n", b.processor(), runtime.NumCPU(), b.memory(), runtime.GOOS, runtime.GOARCH)
+	fmt.Printf("- Hardware: %s, %d cores, %s, %s/%s\n",
+		b.processor(), runtime.NumCPU(), b.memory(), runtime.GOOS, runtime.GOARCH)
 	fmt.Printf("- Software: %s, %s, Node %s, %s\n", b.firstLine(b.quire, "--version"), runtime.Version(),
 		b.firstLine("node", "--version"), b.firstLine(findChromium(), "--version"))
 	fmt.Printf("- Peers: @pierre/diffs %s, diff2html %s\n", peerVersion("@pierre/diffs"), peerVersion("diff2html"))
@@ -27,7 +29,7 @@ func (b *bench) printSetting() {
 }
 
 func (b *bench) firstLine(command string, args ...string) string {
-	out, err := b.output(command, args...)
+	out, err := exec.CommandContext(b.ctx, command, args...).Output()
 	if err != nil {
 		return "(unknown)"
 	}

@@ -20,24 +20,20 @@ var silent = log.New(io.Discard, "", 0)
 
 // A site is a loopback server that counts the bytes it sends, headers included, whoever asked for them.
 type site struct {
-	url    string
-	server *httptest.Server
-	bytes  atomic.Int64
+	*httptest.Server
+	sent atomic.Int64
 }
 
 func serveCounted(handler http.Handler) *site {
-	s := &site{server: httptest.NewUnstartedServer(handler)}
-	s.server.Listener = countingListener{s.server.Listener, &s.bytes}
-	s.server.Start()
-	s.url = s.server.URL
+	s := &site{Server: httptest.NewUnstartedServer(handler)}
+	s.Listener = countingListener{Listener: s.Listener, bytes: &s.sent}
+	s.Start()
 	return s
 }
 
-func (s *site) sent() float64 { return float64(s.bytes.Load()) }
-
 func (s *site) close() {
-	s.server.CloseClientConnections()
-	s.server.Close()
+	s.CloseClientConnections()
+	s.Close()
 }
 
 type countingListener struct {
@@ -64,36 +60,29 @@ func (c countingConn) Write(p []byte) (int, error) {
 }
 
 // servePeers serves the peers' pages, and the patch at /review.patch.
-func (b *bench) servePeers(patch inputs.Patch) (*site, error) {
-	if err := b.buildPeers(); err != nil {
-		return nil, err
+func (b *bench) servePeers(patch inputs.Patch) *site {
+	folder := b.path("peers")
+	if !exists(folder) {
+		b.buildPeers(folder)
 	}
 	routes := http.NewServeMux()
-	routes.Handle("/", http.FileServer(http.Dir(b.peerSite)))
-	routes.HandleFunc("/review.patch", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, patch.File) })
-	return serveCounted(routes), nil
+	routes.Handle("/", http.FileServer(http.Dir(folder)))
+	routes.HandleFunc("/review.patch", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, patch.File)
+	})
+	return serveCounted(routes)
 }
 
-// buildPeers installs the pinned peers and bundles a page for each, once in a run.
-func (b *bench) buildPeers() error {
-	if b.peerSite != "" {
-		return nil
-	}
+// buildPeers installs the pinned peers and bundles a page for each.
+func (b *bench) buildPeers(folder string) {
 	if !peersInstalled() {
 		log.Print("installing the peers with npm")
-		if _, err := b.output("npm", "ci", "--prefix", peersDir, "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
-			return err
-		}
+		b.output("npm", "ci", "--prefix", peersDir, "--ignore-scripts", "--no-audit", "--no-fund")
 	}
-	folder := filepath.Join(b.scratch, "peers")
 	// Splitting lets @pierre/diffs load only the grammars and themes that it uses.
-	if _, err := b.output("go", "tool", "esbuild", "--bundle", "--minify", "--splitting", "--format=esm",
+	b.output("go", "tool", "esbuild", "--bundle", "--minify", "--splitting", "--format=esm",
 		"--log-level=error", "--loader:.html=copy", "--outdir="+folder, peersDir+"/*.js", peersDir+"/*.html",
-		"pierre-worker="+peersDir+"/node_modules/@pierre/diffs/dist/worker/worker.js"); err != nil {
-		return err
-	}
-	b.peerSite = folder
-	return nil
+		"pierre-worker="+peersDir+"/node_modules/@pierre/diffs/dist/worker/worker.js")
 }
 
 func peersInstalled() bool {

@@ -115,7 +115,12 @@ type table struct {
 }
 
 func (t *table) add(name string, u unit, quire, other float64, goal target) {
-	t.rows = append(t.rows, row{name, u, quire, other, goal})
+	t.rows = append(t.rows, row{name: name, unit: u, quire: quire, other: other, target: goal})
+}
+
+// compare adds a row with one metric of two trials. other is nil where the target needs none.
+func (t *table) compare(name string, m metric, quire, other figures, goal target) {
+	t.add(name, m.unit(), quire.get(m), other.get(m), goal)
 }
 
 func (t *table) note(format string, args ...any) {

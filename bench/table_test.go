@@ -31,13 +31,13 @@ func TestVerdicts(t *testing.T) {
 
 func TestAlternateTakesTurnsAndMedians(t *testing.T) {
 	values := []float64{9, 10, 1, 30, 2, 20}
-	next := func() (figures, error) {
+	next := func() figures {
 		value := values[0]
 		values = values[1:]
-		return figures{elapsed: value}, nil
+		return figures{elapsed: value}
 	}
-	got, err := alternate(3, next, next)
-	if err != nil || got[0].get(elapsed) != 2 || got[1].get(elapsed) != 20 || !math.IsNaN(got[0].get(peakRSS)) {
-		t.Errorf("got %v, %v; want medians 2 and 20", got, err)
+	got := alternate(3, next, next)
+	if got[0].get(elapsed) != 2 || got[1].get(elapsed) != 20 || !math.IsNaN(got[0].get(peakRSS)) {
+		t.Errorf("got %v, want medians 2 and 20", got)
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,7 +11,10 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
+
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
@@ -30,34 +32,31 @@ type viewServer struct {
 }
 
 // view starts `quire view` and returns once it has printed its address.
-func (b *bench) view(input string) (*viewServer, error) { return b.listen("view", input) }
-
-// serveStored publishes a review, starts `quire serve` and waits for the analysis. URL opens that review.
-func (b *bench) serveStored(review stored, flags ...string) (*viewServer, error) {
-	out, err := b.output(b.quire, "push", review.archive, "--room", "bench", "--key", review.Name, "--json")
-	var published struct{ ID string }
-	if err := cmp.Or(err, json.Unmarshal(out, &published)); err != nil {
-		return nil, err
-	}
-	server, err := b.listen(append([]string{"serve", "--addr", "127.0.0.1:0"}, flags...)...)
-	if err != nil {
-		return nil, err
-	}
-	server.Review, server.URL = published.ID, server.Origin+"/reviews/"+published.ID+"?key="+server.Key
-	if err := server.awaitAnalysis(); err != nil {
-		server.stop()
-		return nil, err
-	}
-	return server, nil
+func (b *bench) view(input string) *viewServer {
+	return b.start(b.quire, "view", input, "--no-open", "--json")
 }
 
-// listen starts a command that serves, and returns once it has printed its address.
-func (b *bench) listen(args ...string) (*viewServer, error) {
-	return b.start(b.quire, append(args, "--no-open", "--json")...)
+// serve does the same for `quire serve`.
+func (b *bench) serve(flags ...string) *viewServer {
+	return b.start(b.quire, append([]string{"serve", "--addr", "127.0.0.1:0", "--no-open", "--json"}, flags...)...)
+}
+
+// serveStored publishes a review, starts `quire serve` and waits for the analysis. URL opens that review.
+func (b *bench) serveStored(review stored, flags ...string) *viewServer {
+	pushed := b.output(b.quire, "push", review.archive, "--room", "bench", "--key", review.Name, "--json")
+	id := parseJSON[struct{ ID string }](pushed).ID
+	server := b.serve(flags...)
+	server.Review = id
+	server.URL = server.address(id)
+	if err := attempt(server.awaitAnalysis); err != nil {
+		server.stop()
+		check(err)
+	}
+	return server
 }
 
 // start runs any program that prints its address as JSON.
-func (b *bench) start(program string, args ...string) (*viewServer, error) {
+func (b *bench) start(program string, args ...string) *viewServer {
 	ctx, cancel := context.WithCancel(b.ctx)
 	command := exec.CommandContext(ctx, program, args...)
 	// An interrupt lets quire remove its temporary archive.
@@ -65,14 +64,8 @@ func (b *bench) start(program string, args ...string) (*viewServer, error) {
 	command.WaitDelay = stopLimit
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
-	stdout, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if err != nil {
-		cancel()
-		return nil, err
-	}
+	stdout := must(command.StdoutPipe())
+	check(command.Start())
 	server := &viewServer{ctx: ctx, pid: command.Process.Pid, stop: func() {
 		cancel()
 		_ = command.Wait()
@@ -81,36 +74,70 @@ func (b *bench) start(program string, args ...string) (*viewServer, error) {
 	line, _ := bufio.NewReader(stdout).ReadBytes('\n')
 	if err := json.Unmarshal(line, server); err != nil {
 		server.stop()
-		return nil, fmt.Errorf("%s %s printed %q instead of its address: %s", program, args[0], line, bytes.TrimSpace(stderr.Bytes()))
+		failf("%s %s printed %q instead of its address: %s", program, args[0], line, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return server, nil
+	return server
 }
 
-// get reads one of the review's API routes to its end.
-func (s *viewServer) get(route string, query url.Values) ([]byte, error) {
-	return s.do(http.MethodGet, fmt.Sprintf("/api/v1/reviews/%s/%s?%s", s.Review, route, query.Encode()), nil)
+// usage has the server's peak memory so far, or nothing where there is no /proc.
+func (s *viewServer) usage() figures {
+	var kib float64
+	if _, err := fmt.Sscan(procField(fmt.Sprint(s.pid, "/status"), "VmHWM"), &kib); err != nil {
+		return nil
+	}
+	return figures{peakRSS: kib * 1024}
+}
+
+// address opens a review in a browser.
+func (s *viewServer) address(id string) string {
+	return s.Origin + model.ReviewPath(id) + "?key=" + s.Key
+}
+
+// route returns the path of one of the review's API routes.
+func (s *viewServer) route(name string) string { return "/api/v1/reviews/" + s.Review + "/" + name }
+
+// get reads a route to its end.
+func (s *viewServer) get(route string, query url.Values) []byte {
+	return s.do(http.MethodGet, s.route(route)+"?"+query.Encode(), nil)
 }
 
 // keepAlive lets every concurrent reader keep its connection.
 var keepAlive = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
-func (s *viewServer) do(method, path string, content io.Reader) ([]byte, error) {
-	address := s.Origin + path
-	request, err := http.NewRequestWithContext(s.ctx, method, address, content)
-	if err != nil {
-		return nil, err
-	}
+func (s *viewServer) do(method, path string, content io.Reader) []byte {
+	request := must(http.NewRequestWithContext(s.ctx, method, s.Origin+path, content))
 	request.Header.Set("Authorization", "Bearer "+s.Key)
 	response, err := keepAlive.Do(request)
-	if err != nil {
-		return nil, err
-	}
+	check(err)
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
-		err = fmt.Errorf("%s: %s: %.200s", address, response.Status, body)
+	body := must(io.ReadAll(response.Body))
+	if response.StatusCode >= http.StatusMultipleChoices {
+		failf("%s: %s: %.200s", request.URL, response.Status, body)
 	}
-	return body, err
+	return body
+}
+
+func inRoom(name string) url.Values { return url.Values{"room": {name}} }
+
+func (s *viewServer) publish(query url.Values, patch io.Reader) (id string) {
+	return parseJSON[struct{ ID string }](s.do(http.MethodPost, "/api/v1/reviews?"+query.Encode(), patch)).ID
+}
+
+func (s *viewServer) publishFile(query url.Values, path string) (id string) {
+	file := must(os.Open(path))
+	defer file.Close()
+	return s.publish(query, file)
+}
+
+// awaitAnalysis returns once the review is analysed, so that no background work skews what is measured next.
+func (s *viewServer) awaitAnalysis() {
+	for {
+		err := attempt(func() { s.get("patterns", url.Values{"limit": {"1"}}) })
+		if err == nil || !strings.Contains(err.Error(), `"analysing"`) {
+			check(err)
+			return
+		}
+	}
 }
 
 type listedFile struct {
@@ -118,24 +145,17 @@ type listedFile struct {
 	Additions, Deletions int
 }
 
-func (s *viewServer) files() (all []listedFile, err error) {
+func (s *viewServer) files() (all []listedFile) {
 	query := url.Values{}
 	for {
-		body, err := s.get("files", query)
-		if err != nil {
-			return nil, err
-		}
-		var list struct {
+		list := parseJSON[struct {
 			Files []listedFile
 			Next  json.RawMessage `json:"next_cursor"`
-		}
-		if err := json.Unmarshal(body, &list); err != nil {
-			return nil, fmt.Errorf("the file list: %w", err)
-		}
+		}](s.get("files", query))
 		all = append(all, list.Files...)
 		cursor := string(bytes.Trim(list.Next, `"`))
 		if cursor == "" || cursor == "null" {
-			return all, nil
+			return all
 		}
 		query.Set("cursor", cursor)
 	}

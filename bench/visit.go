@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"net/http/httputil"
 	"net/url"
@@ -23,45 +22,23 @@ var (
 	diff2html   = viewer{"diff2html", "diff2html"}
 )
 
-// visitStored times the opening of stored reviews in a new browser.
-func (b *bench) visitStored(reviews ...stored) ([]figures, error) {
-	browser, err := b.startBrowser()
-	if err != nil {
-		return nil, err
-	}
-	defer browser.close()
-	return b.timeStored(browser, reviews...)
-}
-
 // timeStored serves each review and times visits to it, after one visit that warms the server.
-func (b *bench) timeStored(br *browser, reviews ...stored) ([]figures, error) {
+func (b *bench) timeStored(br *browser, reviews ...stored) []figures {
 	var trials []trial
 	for _, review := range reviews {
-		server, err := b.serveStored(review)
-		if err != nil {
-			return nil, err
-		}
+		server := b.serveStored(review)
 		defer server.stop()
-		trials = append(trials, br.inTab(quireViewer, func(t *tab) (figures, error) { return t.openQuire(server.URL) }))
+		trials = append(trials, br.opening(server.URL))
 	}
-	if _, err := alternate(1, trials...); err != nil {
-		return nil, err
-	}
-	return alternate(b.runs, trials...)
+	return afterWarming(b.runs, trials...)
 }
 
 // weighStored measures bytes and memory. Its visits pass through a counting proxy, so they are not timed.
-func (b *bench) weighStored(br *browser, review stored) (figures, error) {
-	server, err := b.serveStored(review)
-	if err != nil {
-		return nil, err
-	}
+func (b *bench) weighStored(br *browser, review stored) figures {
+	server := b.serveStored(review)
 	defer server.stop()
-	origin, err := url.Parse(server.Origin)
-	if err != nil {
-		return nil, err
-	}
-	return repeat(b.slowRuns(), br.inTab(quireViewer, func(t *tab) (figures, error) {
+	origin := must(url.Parse(server.Origin))
+	return repeat(b.slowRuns(), br.inTab(quireViewer, func(t *tab) figures {
 		proxy := serveCounted(&httputil.ReverseProxy{ErrorLog: silent, Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(origin)
 			if r.In.Header.Get("Origin") != "" {
@@ -69,101 +46,58 @@ func (b *bench) weighStored(br *browser, review stored) (figures, error) {
 			}
 		}})
 		defer proxy.close()
-		if _, err := t.openQuire(proxy.url + strings.TrimPrefix(server.URL, server.Origin)); err != nil {
-			return nil, err
+		t.openQuire(proxy.URL + strings.TrimPrefix(server.URL, server.Origin))
+		sent := float64(proxy.sent.Load())
+		if awaitValue[string](t, "location.origin") != proxy.URL {
+			failf("the page left the counting proxy")
 		}
-		sent := proxy.sent()
-		if host, err := chromedp.Run(t.ctx, chromedp.Evaluate[string]("location.origin")); err != nil || host != proxy.url {
-			return nil, errors.Join(err, errors.New("the page left the counting proxy"))
-		}
-		if err := t.pressEnd(review.LastPath); err != nil {
-			return nil, err
-		}
-		memory, err := t.memory()
-		return figures{transferred: sent, pageMemory: memory}, err
+		t.pressEnd(review.LastPath)
+		return figures{transferred: sent, pageMemory: t.memory()}
 	}))
 }
 
 // visitRaw is a trial from the start of `quire view PATCH` to the last file on screen.
 func (b *bench) visitRaw(br *browser, patch inputs.Patch) trial {
-	return br.inTab(quireViewer, func(t *tab) (figures, error) {
+	return br.inTab(quireViewer, func(t *tab) figures {
 		start := time.Now()
-		server, err := b.view(patch.File)
-		if err != nil {
-			return nil, err
-		}
+		server := b.view(patch.File)
 		defer server.stop()
-		if _, err := t.openQuire(server.URL); err != nil {
-			return nil, err
-		}
-		if err := t.pressEnd(patch.LastPath); err != nil {
-			return nil, err
-		}
-		got := figures{lastFile: millisecondsSince(start)}
-		got[pageMemory], err = t.memory()
-		return got, err
+		t.openQuire(server.URL)
+		t.pressEnd(patch.LastPath)
+		shown := millisecondsSince(start)
+		return figures{lastFile: shown, pageMemory: t.memory()}
 	})
 }
 
 // visitPeer is a trial from the navigation to a peer's page to its first rows, then to the last file.
 func (b *bench) visitPeer(br *browser, v viewer, patch inputs.Patch) trial {
-	return func() (figures, error) {
-		site, err := b.servePeers(patch)
-		if err != nil {
-			return nil, err
-		}
+	return func() figures {
+		site := b.servePeers(patch)
 		defer site.close()
-		return br.inTab(v, func(t *tab) (got figures, err error) {
-			got, start := figures{}, time.Now()
-			if err := t.navigate(site.url + "/" + v.name + ".html"); err != nil {
-				return nil, err
-			}
-			if got[firstRows], err = t.await("probe.firstRows"); err != nil {
-				return nil, err
-			}
-			got[transferred] = site.sent()
-			if _, err := t.await(fmt.Sprintf("showLastFile(), probe.fileShown(%q)", patch.LastPath)); err != nil {
-				return nil, err
-			}
+		return br.inTab(v, func(t *tab) figures {
+			start := time.Now()
+			t.navigate(site.URL + "/" + v.name + ".html")
+			got := figures{firstRows: t.await("probe.firstRows")}
+			got[transferred] = float64(site.sent.Load())
+			t.await(fmt.Sprintf("showLastFile(), probe.fileShown(%q)", patch.LastPath))
 			got[lastFile] = millisecondsSince(start)
-			got[pageMemory], err = t.memory()
-			return got, err
+			got[pageMemory] = t.memory()
+			return got
 		})()
 	}
 }
 
-// inTab is a trial that runs in a new tab each time.
-func (br *browser) inTab(v viewer, visit func(*tab) (figures, error)) trial {
-	return func() (figures, error) {
-		t, err := br.newTab(v)
-		if err != nil {
-			return nil, err
-		}
-		defer t.close()
-		got, err := visit(t)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", v.title, err)
-		}
-		return got, nil
-	}
+// opening is a trial from the navigation to a review until its engine is ready.
+func (br *browser) opening(address string) trial {
+	return br.inTab(quireViewer, func(t *tab) figures { return t.openQuire(address) })
 }
 
-func (t *tab) openQuire(address string) (got figures, err error) {
-	if err := t.navigate(address); err != nil {
-		return nil, err
-	}
-	got = figures{}
-	if got[firstRows], err = t.await("probe.firstRows"); err != nil {
-		return nil, err
-	}
-	got[engineReady], err = t.await("probe.engineReady")
-	return got, err
+func (t *tab) openQuire(address string) figures {
+	t.navigate(address)
+	return figures{firstRows: t.await("probe.firstRows"), engineReady: t.await("probe.engineReady")}
 }
 
-func (t *tab) pressEnd(lastPath string) error {
-	if err := chromedp.Do(t.ctx, chromedp.KeyEvent(kb.End)); err != nil {
-		return err
-	}
-	_, err := t.await(fmt.Sprintf("probe.fileShown(%q)", lastPath))
-	return err
+func (t *tab) pressEnd(lastPath string) {
+	check(chromedp.Do(t.ctx, chromedp.KeyEvent(kb.End)))
+	t.await(fmt.Sprintf("probe.fileShown(%q)", lastPath))
 }
