@@ -22,6 +22,8 @@ type Overview struct {
 	Within, Top string
 	// Single is set on the page of one pattern, which has nothing else.
 	Single *Pattern
+
+	Unique Paged[Edit] // Deprecated: Use Findings.
 }
 
 // Account totals the analysis. Limits has a sentence for each cap that it reached.
@@ -81,14 +83,20 @@ type Finding struct {
 	Excerpt      Excerpt
 }
 
-// Pattern is a rule. Link leads to its own page, which has Places.
+// Pattern is a rule. Link leads to its own page, which has PlaceList.
 type Pattern struct {
 	Index, Uses, Files int
 	Rule, Label, Link  string
 
-	Example Excerpt
-	Near    Paged[Excerpt]
-	Places  *Places
+	Example    Excerpt
+	Exceptions Paged[Excerpt]
+	PlaceList  *Places
+
+	Count  int         // Deprecated: Use Uses.
+	Kind   string      // Deprecated: Use Rule. Kind is not drawn.
+	Shown  Edit        // Deprecated: Use Example.
+	Near   Paged[Edit] // Deprecated: Use Exceptions.
+	Places Paged[Spot] // Deprecated: Use PlaceList.
 }
 
 // Places is a page of the places of a rule: the first of each group, or all of one group.
@@ -140,11 +148,11 @@ func (p *Pattern) label() string {
 
 func (p *Pattern) placesTitle() string {
 	title := plural(p.Uses, "place")
-	if p.Places.Listed < p.Uses {
-		title = "The first " + count(int64(p.Places.Listed)) + " of " + title
+	if p.PlaceList.Listed < p.Uses {
+		title = "The first " + count(int64(p.PlaceList.Listed)) + " of " + title
 	}
-	if p.Places.Groups > 1 {
-		title += ", in " + plural(p.Places.Groups, "group") + " by what stands beside the change"
+	if p.PlaceList.Groups > 1 {
+		title += ", in " + plural(p.PlaceList.Groups, "group") + " by what stands beside the change"
 	}
 	return title
 }

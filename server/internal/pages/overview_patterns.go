@@ -25,7 +25,7 @@ func (o *overviewReader) singlePattern(ctx context.Context, index int) (*views.P
 	if err != nil {
 		return nil, err
 	}
-	pattern.Places, err = o.places(ctx, &pattern)
+	pattern.PlaceList, err = o.places(ctx, &pattern)
 	return &pattern, err
 }
 
@@ -42,7 +42,7 @@ func (o *overviewReader) pattern(ctx context.Context, p driver.Pattern, nearFrom
 	near := func(ctx context.Context, view string, from, limit int) (driver.List[driver.Edit], error) {
 		return o.Reader.Near(ctx, view, p.Index, from, limit)
 	}
-	card.Near, err = readPaged(ctx, &own, "near", nearPerPage, near, func(e driver.Edit) (views.Excerpt, error) {
+	card.Exceptions, err = readPaged(ctx, &own, "near", nearPerPage, near, func(e driver.Edit) (views.Excerpt, error) {
 		return o.departure(ctx, e, p.Index)
 	})
 	return card, err
