@@ -2,8 +2,8 @@
 // bytes; docs/internals/engine.md describes them.
 package wasm
 
-//go:generate go run ./build ./guest ../static/dist/engine.wasm.gz
-//go:generate go run ./build ./colour ../static/dist/colour.wasm.gz
+//go:generate go run ../internal/tools/guests ./engine ../static/dist/engine.wasm.gz
+//go:generate go run ../internal/tools/guests ./colour ../static/dist/colour.wasm.gz
 
 import (
 	"context"

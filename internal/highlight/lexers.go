@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 )
 
-//go:generate go run ./gather lexers.zip
+//go:generate go run ../tools/lexers lexers.zip
 
 // Importing chroma's own package of lexers would parse all their configs at the start of every command.
 //

@@ -3,7 +3,7 @@
 // docs/internals/engine.md describes the stream.
 package syntax
 
-//go:generate go run ./build shim modules
+//go:generate go run ../tools/grammars shim modules
 
 import (
 	"bytes"

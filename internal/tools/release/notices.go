@@ -19,7 +19,7 @@ const mainPackage = "./cmd/quire"
 
 // The wasm modules that the binary embeds are built from these.
 var (
-	guestPackages = []string{"./wasm/guest", "./wasm/colour"}
+	guestPackages = []string{"./wasm/engine", "./wasm/colour"}
 	guestTarget   = target{"wasip1", "wasm"}
 )
 
