@@ -17,7 +17,6 @@ type ViewReader struct {
 	Reader      *driver.Review
 	Description driver.Description
 	View        driver.View
-	Split       bool // rows stand side by side, and files and offsets count such rows
 }
 
 // ReadView opens the named view, or the first for an empty name.
@@ -38,32 +37,20 @@ func (a *Archive) QueriedView(c echo.Context) (*ViewReader, error) {
 	return ReadView(c.Request().Context(), a.Reader, c.QueryParam("view"))
 }
 
+// Files lists up to limit files from a position on, and none past the end.
 func (v *ViewReader) Files(ctx context.Context, from, limit int) ([]diff.File, error) {
 	if from >= v.View.Totals.Files || limit == 0 {
 		return nil, nil
 	}
 	list, err := v.Reader.Files(ctx, v.View.Name, from, limit)
-	for i := range list.Files {
-		v.measure(&list.Files[i])
-	}
 	return list.Files, err
 }
 
-func (v *ViewReader) File(ctx context.Context, place driver.Place) (*diff.File, error) {
-	file, err := v.Reader.File(ctx, place)
-	v.measure(&file)
-	return &file, err
-}
-
-func (v *ViewReader) measure(file *diff.File) {
-	if v.Split {
-		file.Rows, file.FirstRow = file.SplitRows, file.FirstSplitRow
-	}
-}
-
+// NeedPatch refuses a view that holds no patch.
 func (v *ViewReader) NeedPatch() error {
-	if v.View.State != archive.StateReady {
-		return model.Errorf(model.CodeNotFound, "the %s view has no patch: %s", v.View.Name, cmp.Or(v.View.Reason, v.View.State))
+	if v.View.State == archive.StateReady {
+		return nil
 	}
-	return nil
+	reason := cmp.Or(v.View.Reason, v.View.State)
+	return model.Errorf(model.CodeNotFound, "the %s view has no patch: %s", v.View.Name, reason)
 }

@@ -73,10 +73,10 @@ func (s *handlers) viewer(c echo.Context, review store.Review, at address) (*vie
 	if viewer.Commenter, err = s.commenter(c, review); err != nil {
 		return nil, err
 	}
-	if v.Split, err = wantsSplit(c); err != nil {
+	if renderer.Split, err = wantsSplit(c); err != nil {
 		return nil, err
 	}
-	if viewer.Split = v.Split; v.Split {
+	if viewer.Split = renderer.Split; renderer.Split {
 		renderer.Link += "&layout=split"
 	}
 	if review.Room != "" {

@@ -1,7 +1,6 @@
 package prerender
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -26,18 +25,19 @@ func WriteViewer(ctx context.Context, w io.Writer) error {
 }
 
 // WriteHTML streams an archive as one HTML file that opens at the named view. Its bytes depend on nothing else.
-func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *driver.Review, view string) (err error) {
-	v := &Renderer{ArchiveSize: source.Size, Explain: explainOffline}
-	if v.ViewReader, err = opened.ReadView(ctx, reader, view); err != nil {
+func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *driver.Review, view string) error {
+	shown, err := opened.ReadView(ctx, reader, view)
+	if err != nil {
 		return err
 	}
-	v.Link = views.FragmentLink(v.View.Name)
+	r := &Renderer{ViewReader: shown, ArchiveSize: source.Size, Explain: explainOffline}
+	r.Link = views.FragmentLink(r.View.Name)
 	file := offline()
-	file.Review, file.Archive = v.Outline(views.FragmentLink), source.Bytes
-	if v.Description.Agent != "" { // an agent's summary is Markdown, and a commit's message is not
+	file.Review, file.Archive = r.Outline(views.FragmentLink), source.Bytes
+	if r.Description.Agent != "" { // an agent's summary is Markdown, and a commit's message is not
 		file.Review.Prose, file.Review.Summary = markdown.HTML(file.Review.Summary), ""
 	}
-	if err := v.fillFirstPage(ctx, file.Review); err != nil {
+	if err := r.fillFirstPage(ctx, file.Review); err != nil {
 		return err
 	}
 	colourBlocks(ctx, file.Review.Blocks, WholePage.rows, exportLexLimit)
@@ -46,8 +46,8 @@ func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *d
 
 func offline() *views.Offline {
 	return &views.Offline{
-		Style: static.Style(), Script: static.OfflineScript(), Worker: static.Worker(), Icon: static.Icon(), Engine: static.Engine(),
-		Colour: static.Colour(), ColourWorker: static.ColourWorker(),
+		Style: static.Style(), Script: static.OfflineScript(), Worker: static.Worker(), Icon: static.Icon(),
+		Engine: static.Engine(), Colour: static.Colour(), ColourWorker: static.ColourWorker(),
 	}
 }
 
@@ -58,26 +58,22 @@ func explainOffline(err error) string {
 	return "the archive could not be read when this file was written"
 }
 
-func (v *Renderer) fillFirstPage(ctx context.Context, review *views.Review) error {
-	files, err := v.Files(ctx, 0, maxExportedFiles)
+func (r *Renderer) fillFirstPage(ctx context.Context, review *views.Review) error {
+	files, err := r.files(ctx, 0, maxExportedFiles)
 	if len(files) == 0 {
 		return err
 	}
-	for i, paths := 0, 0; i < len(files) && paths < maxExportedPaths; i++ {
-		review.List.Entries = append(review.List.Entries, views.Entry{File: files[i], Link: Permalink(v.Link, &files[i], 0)})
-		paths += len(files[i].Path)
+	for i, pathBytes := 0, 0; i < len(files) && pathBytes < maxExportedPaths; i++ {
+		review.List.Entries = append(review.List.Entries, r.entryOf(&files[i]))
+		pathBytes += len(files[i].Path)
 	}
 	for rows := int64(page.MaxRows); rows > 0; rows /= 2 {
-		if review.Blocks, err = v.blocks(ctx, row{&files[0], 0}, 0, rows, false); err != nil || sizeOf(review.Blocks) <= maxPageBytes {
+		if review.Blocks, err = r.blocks(ctx, row{file: &files[0]}, rows, false); err != nil {
+			return err
+		}
+		if sizeOf(review.Blocks) <= maxPageBytes {
 			break
 		}
 	}
-	return cmp.Or(err, v.Outage)
-}
-
-func sizeOf(blocks []views.Block) (size int) {
-	for i := range blocks {
-		size += len(blocks[i].Heading) + len(blocks[i].Rows)
-	}
-	return size
+	return r.Outage
 }

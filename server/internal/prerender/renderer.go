@@ -9,6 +9,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/page"
 	"github.com/quire-review/quire/views"
 )
@@ -17,6 +18,7 @@ import (
 type Renderer struct {
 	*opened.ViewReader
 	ArchiveSize int64
+	Split       bool               // rows stand side by side, and files and offsets count such rows
 	Link        string             // of the page that shows the view
 	Images      string             // where a file's bytes are served
 	Explain     func(error) string // words a failure to read rows
@@ -25,15 +27,35 @@ type Renderer struct {
 
 const filesPerList = 100
 
-// Outline returns the page without its files and rows.
-func (v *Renderer) Outline(linkToView func(string) string) *views.Review {
-	review := &views.Review{
-		Title: v.Description.Title, Summary: v.Description.Summary, Notes: v.Description.Notes,
-		View: v.View.View, Totals: v.View.Totals,
-		Link: v.Link, Here: v.Link, ArchiveSize: v.ArchiveSize,
+func (r *Renderer) files(ctx context.Context, from, limit int) ([]diff.File, error) {
+	files, err := r.Files(ctx, from, limit)
+	for i := range files {
+		r.countInLayout(&files[i])
 	}
-	if len(v.Description.Views) > 1 {
-		for _, view := range v.Description.Views {
+	return files, err
+}
+
+func (r *Renderer) file(ctx context.Context, place driver.Place) (*diff.File, error) {
+	file, err := r.Reader.File(ctx, place)
+	r.countInLayout(&file)
+	return &file, err
+}
+
+func (r *Renderer) countInLayout(file *diff.File) {
+	if r.Split {
+		file.Rows, file.FirstRow = file.SplitRows, file.FirstSplitRow
+	}
+}
+
+// Outline returns the page without its files and rows.
+func (r *Renderer) Outline(linkToView func(string) string) *views.Review {
+	review := &views.Review{
+		Title: r.Description.Title, Summary: r.Description.Summary, Notes: r.Description.Notes,
+		View: r.View.View, Totals: r.View.Totals,
+		Link: r.Link, Here: r.Link, ArchiveSize: r.ArchiveSize,
+	}
+	if len(r.Description.Views) > 1 {
+		for _, view := range r.Description.Views {
 			review.Tabs = append(review.Tabs, views.Tab{View: view.Name, Link: linkToView(view.Name)})
 		}
 	}
@@ -41,34 +63,35 @@ func (v *Renderer) Outline(linkToView func(string) string) *views.Review {
 }
 
 // Fill adds the rows, the file list and their pagers.
-func (v *Renderer) Fill(ctx context.Context, review *views.Review, query url.Values) error {
-	shared := v.Reader
-	defer func() { v.Reader = shared }()
+func (r *Renderer) Fill(ctx context.Context, review *views.Review, query url.Values) error {
+	shared := r.Reader
+	defer func() { r.Reader = shared }()
 	return shared.OnOneEngine(ctx, func(reader *driver.Review) error {
-		v.Reader = reader
-		return v.read(ctx, review, query)
+		r.Reader = reader
+		return r.fill(ctx, review, query)
 	})
 }
 
-func (v *Renderer) read(ctx context.Context, review *views.Review, query url.Values) error {
+func (r *Renderer) fill(ctx context.Context, review *views.Review, query url.Values) error {
 	place, err := web.PlaceOf(query)
 	if err != nil {
 		return err
 	}
-	file, err := v.File(ctx, place)
+	file, err := r.file(ctx, place)
 	if err != nil {
 		return err
 	}
-	start := row{file, min(v.convert(ctx, row{file, place.Offset}, false), max(file.Rows-1, 0))}
+	offset := r.convert(ctx, row{file: file, offset: place.Offset}, toLayout)
+	start := row{file: file, offset: min(offset, max(file.Rows-1, 0)), textOffset: place.TextOffset}
 	named := (query.Has("path") || query.Has("file")) && !query.Has("folded") || place.Offset > 0
 	review.Here = Permalink(review.Link, file, place.Offset)
-	if review.Blocks, err = v.blocks(ctx, start, place.TextOffset, page.MaxRows, named); err != nil {
+	if review.Blocks, err = r.blocks(ctx, start, page.MaxRows, named); err != nil {
 		return err
 	}
 	if review.Blocks[0].Folded != "" {
 		review.Here += staysFolded
 	}
-	if review.Pager, err = v.pager(ctx, review.Blocks); err != nil {
+	if review.Pager, err = r.pager(ctx, review.Blocks); err != nil {
 		return err
 	}
 	from := file.Index - file.Index%filesPerList
@@ -77,23 +100,23 @@ func (v *Renderer) read(ctx context.Context, review *views.Review, query url.Val
 			return err
 		}
 	}
-	review.List, err = v.list(ctx, min(from, v.View.Totals.Files-1), start)
+	review.List, err = r.list(ctx, min(from, r.View.Totals.Files-1), start)
 	return err
 }
 
 // list returns a page of the file list. Its pager keeps the rows at start.
-func (v *Renderer) list(ctx context.Context, from int, start row) (views.List, error) {
-	files, err := v.Files(ctx, from, filesPerList)
+func (r *Renderer) list(ctx context.Context, from int, start row) (views.List, error) {
+	files, err := r.files(ctx, from, filesPerList)
 	if err != nil {
 		return views.List{}, err
 	}
 	list := views.List{Current: start.file.Index}
 	for i := range files {
-		list.Entries = append(list.Entries, views.Entry{File: files[i], Link: Permalink(v.Link, &files[i], 0)})
+		list.Entries = append(list.Entries, r.entryOf(&files[i]))
 	}
-	end, total := from+len(files), v.View.Totals.Files
+	end, total := from+len(files), r.View.Totals.Files
 	list.Pager.Label = views.Range(int64(from), int64(end), int64(total))
-	here := v.linkTo(ctx, start) + "&list="
+	here := r.linkTo(ctx, start) + "&list="
 	if from > 0 {
 		list.Pager.Previous = here + strconv.Itoa(max(from-filesPerList, 0))
 	}
@@ -101,4 +124,8 @@ func (v *Renderer) list(ctx context.Context, from int, start row) (views.List, e
 		list.Pager.Next = here + strconv.Itoa(end)
 	}
 	return list, nil
+}
+
+func (r *Renderer) entryOf(file *diff.File) views.Entry {
+	return views.Entry{File: *file, Link: Permalink(r.Link, file, 0)}
 }
