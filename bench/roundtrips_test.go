@@ -31,7 +31,7 @@ func TestAColdPageOf128MiBTakesFewRoundTrips(t *testing.T) {
 	site.Must(err)
 	defer patch.Close()
 	chill()
-	published, err := site.Hub.Publish(t.Context(), model.Publication{Room: "cold", Agent: "agent"}, patch)
+	published, err := site.Hub.Publish(t.Context(), model.Owner, model.Publication{Room: "cold", Agent: "agent"}, patch)
 	site.Must(err)
 	id := published.Review.ID
 	server := &viewServer{ctx: t.Context(), Origin: site.Origin, Key: site.Key, Review: id}

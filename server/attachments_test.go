@@ -14,7 +14,6 @@ import (
 
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 )
 
 func TestAttachmentsAreServedInert(t *testing.T) {
@@ -71,11 +70,13 @@ func TestAttachmentLimits(t *testing.T) {
 
 	_, err := owner.client.Attach(t.Context(), owner.review, "f", "", io.NewSectionReader(bytes.NewReader(nil), 0, model.MaxAttachmentBytes+1))
 	refused("a length past the limit, with no byte to read", err, 413)
-	review, err := owner.Hub.Store.Review(t.Context(), model.Owner, owner.review)
+	review, err := owner.Store.Review(t.Context(), model.Owner, owner.review)
 	owner.Must(err)
 	endless := io.MultiReader(bytes.NewReader(make([]byte, model.MaxAttachmentBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))
 	_, err = owner.Hub.Attach(t.Context(), model.Owner, review, "f", "", endless)
-	refused("a stream past the limit", err, 413)
+	if !model.HasCode(err, model.CodeTooLarge) {
+		t.Errorf("a stream past the limit: got %v, want too_large", err)
+	}
 
 	half := model.InlineAttachment{Name: "f", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, model.MaxAttachmentBytes/2+1))}
 	for what, test := range map[string]struct {
@@ -97,7 +98,7 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 		t.Helper()
 		var got []string
 		for _, content := range []string{"unused", "replaced", "later", "deleted", "inline"} {
-			blob, err := owner.Hub.Blobs.Open(t.Context(), string(store.CredentialOf(content)))
+			blob, err := owner.Hub.Blobs.Open(t.Context(), model.Hash(content))
 			if err == nil { // S3 tells only a reader that a blob is missing
 				_, err = blob.ReadAt(make([]byte, 1), 0)
 				owner.Must(blob.Close())
@@ -126,7 +127,7 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 
 	owner.Must(owner.client.DeleteComment(t.Context(), deleted))
 	stored("unused later inline")
-	owner.Hub.Store.Now = func() time.Time { return time.Now().AddDate(0, 1, 0) }
+	owner.Store.Now = func() time.Time { return time.Now().AddDate(0, 1, 0) }
 	collect()
 	stored("later inline")
 	owner.send("")

@@ -163,7 +163,7 @@ func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
 	comparison.send("")
 	comparison.lists("turn:sent | compared:sent")
 
-	agent.site.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
+	agent.site.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
 	_, err := latest.client.Collect(t.Context())
 	latest.Must(err)
 	expect(t, latest.Do("GET", comparison.url(""), ""), "404 not_found")
@@ -191,7 +191,7 @@ func TestAReviewWithoutARoomHasItsOwnComments(t *testing.T) {
 	other.gets(model.FeedbackQuery{Review: other.review}, "")
 	viewed.confirm(viewed.gets(model.FeedbackQuery{Review: viewed.review}, "kept"))
 
-	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
+	s.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
 	_, err := viewed.client.Collect(t.Context())
 	s.Must(err)
 	expect(t, s.Get(other.url("")), "404 not_found")

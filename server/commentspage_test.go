@@ -58,7 +58,7 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 		t.Errorf("got %+v", threads)
 	}
 
-	s.Must(s.Hub.Store.SetArchived(t.Context(), "app", true))
+	s.Must(s.Store.SetArchived(t.Context(), "app", true))
 	refused(409, "archived", page)
 	shown(s, 200, page, "first", "archived", "!<form")
 }
@@ -149,7 +149,7 @@ func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
 	s.Submit(model.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
 	second := s.Publish(model.Publication{Room: "app", Agent: "ada"}, []byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"))
 	shown(s, 200, model.ReviewPath(second)+"/comments", "Spell it", "Outdated", `data-quoted="added">two<`)
-	s.Must(s.Hub.Purge(t.Context(), first))
+	s.Must(s.Hub.Purge(t.Context(), model.Owner, first))
 	shown(s, 200, model.ReviewPath(first)+"/comments", "Spell it", `data-quoted="added">two<`, "!Write a comment", "Reply")
 }
 

@@ -143,13 +143,13 @@ func TestFeedbackReachesOnlyItsAgent(t *testing.T) {
 func waitingDesk(t *testing.T, stopping <-chan struct{}) (owner desk, checks <-chan struct{}) {
 	owner = newDesk(t)
 	checked := make(chan struct{}, 100)
-	h, err := owner.Dir.OpenHubOn(t.Context(), owner.Stores, hub.Config{Driver: owner.Hub.Driver})
-	owner.Must(err)
-	t.Cleanup(func() { owner.Must(h.Store.Close()) })
-	h.Store.Now = func() time.Time {
+	now := func() time.Time {
 		checked <- struct{}{}
 		return time.Now()
 	}
+	h, err := owner.Dir.OpenHubOn(t.Context(), owner.Stores, hub.Config{Driver: owner.Hub.Driver, Now: now})
+	owner.Must(err)
+	t.Cleanup(func() { owner.Must(h.Close()) })
 	owner.Handler, err = server.New(server.Config{Hub: h, Key: owner.Key, Origin: owner.Origin, Stopping: stopping})
 	owner.Must(err)
 	return owner, checked

@@ -194,10 +194,10 @@ func TestLetagentsWorkStaysGone(t *testing.T) {
 	}
 	c.send(pages[0], 200, "replayed")
 	id := onlyWorkReview(c.Site).ID
-	c.Must(c.Hub.Purge(t.Context(), id))
+	c.Must(c.Hub.Purge(t.Context(), model.Owner, id))
 	c.send(pages[0], 410, "purged")
 	c.fetch(410, "purged")
-	c.Must(c.Hub.Delete(t.Context(), id))
+	c.Must(c.Hub.Delete(t.Context(), model.Owner, id))
 	c.expect("POST", "/messages", workNote, 200, "msg_1")
 	c.send(nil, 410, "deleted")
 	c.fetch(410, "deleted")

@@ -33,7 +33,7 @@ func sendMarks(s *servertest.Site, method, review string, marks ...string) {
 func wantMarks(s *servertest.Site, when, review string, want ...string) {
 	s.T.Helper()
 	var got []string
-	for _, mark := range servertest.JSON[struct{ Marks []store.Mark }](s, 200, "GET", marksURL(review), "").Marks {
+	for _, mark := range servertest.JSON[struct{ Marks []model.Mark }](s, 200, "GET", marksURL(review), "").Marks {
 		got = append(got, mark.Path)
 	}
 	if !slices.Equal(got, want) {
@@ -76,8 +76,8 @@ func TestMarkingKeepsAViewFromExpiring(t *testing.T) {
 	sendMarks(s.Site, "PUT", marked, textMark)
 	wantMarks(s.Site, "in another view", s.ID, "a.txt")
 
-	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
-	s.Must(s.Hub.Store.Expire(t.Context(), store.Lifetimes{}))
+	s.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
+	s.Must(s.Store.Expire(t.Context(), store.Lifetimes{}))
 	expect(t, s.Get(s.APIPath), "404 not_found")
 	wantMarks(s.Site, "a year later", marked, "a.txt")
 }
@@ -102,8 +102,8 @@ func TestMarksOutliveTheComparisonTheyWereMadeIn(t *testing.T) {
 	sendMarks(a.site, "PUT", path.Base(comparison), otherMark, placeMark)
 	wantMarks(a.site, "in the comparison", path.Base(comparison), "b.txt", "c.bin")
 
-	a.site.Hub.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
-	a.Must(a.site.Hub.Store.Expire(t.Context(), store.Lifetimes{}))
+	a.site.Store.Now = func() time.Time { return time.Now().AddDate(1, 0, 0) }
+	a.Must(a.site.Store.Expire(t.Context(), store.Lifetimes{}))
 	expect(t, a.site.Do("GET", comparison, ""), "404 not_found")
 	wantMarks(a.site, "once it has expired", latest, "b.txt")
 }

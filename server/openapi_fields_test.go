@@ -15,7 +15,6 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
-	"github.com/quire-review/quire/internal/store"
 )
 
 // propertiesOf includes those that a schema takes from others.
@@ -52,7 +51,7 @@ func checkFieldsOfValue(t *testing.T, at string, value any, schema *openapi3.Sch
 func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 	schemas := loadOpenAPI(t).Components.Schemas
 	for name, value := range map[string]any{
-		"Error": model.Error{}, "Reviews": model.Reviews{}, "Match": driver.Match{}, "Mark": store.Mark{},
+		"Error": model.Error{}, "Reviews": model.Reviews{}, "Match": driver.Match{}, "Mark": model.Mark{},
 		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": model.Upload{}, "UploadRequest": model.UploadRequest{},
 		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
 		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},

@@ -45,7 +45,7 @@ func gatedSite(t *testing.T, start func(context.Context) error) (s *servertest.S
 }
 
 func analysedEvents(s *servertest.Site) (n int) {
-	events, err := s.Hub.Store.Events(s.T.Context(), "shop", 0)
+	events, err := s.Store.Events(s.T.Context(), "shop", 0)
 	s.Must(err)
 	for _, event := range events {
 		if event.Type == model.EventAnalysed {
@@ -125,7 +125,7 @@ func TestAFailedAnalysisIsKeptForAWhile(t *testing.T) {
 	if tries.Load() != 1 {
 		t.Errorf("got %d tries, want 1", tries.Load())
 	}
-	s.Hub.Store.Now = func() time.Time { return time.Now().Add(2 * time.Hour) }
+	s.Store.Now = func() time.Time { return time.Now().Add(2 * time.Hour) }
 	expect(t, s.Do("GET", at+"/patterns", ""), "200")
 }
 

@@ -113,7 +113,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	reader, writer := io.Pipe()
 	slow := make(chan error)
 	go func() {
-		_, err := s.Hub.Publish(t.Context(), model.Publication{Room: homeRoom, Agent: "slow"}, reader)
+		_, err := s.Hub.Publish(t.Context(), model.Owner, model.Publication{Room: homeRoom, Agent: "slow"}, reader)
 		slow <- err
 	}()
 	_, _ = io.WriteString(writer, servertest.Patch) // returns once the ingest has begun
@@ -152,7 +152,7 @@ func TestPurgeArchiveAndCollection(t *testing.T) {
 		days, blobs int
 		gone, want  string
 	}{{0, 3, upload, "200"}, {2, 2, upload, "404 not_found"}, {8, 1, view, "404 not_found"}, {31, 0, twin + "/files", "410 purged"}} {
-		s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(0, 0, step.days) }
+		s.Store.Now = func() time.Time { return time.Now().AddDate(0, 0, step.days) }
 		expect(t, s.Do(http.MethodPost, "/api/v1/collect", ""), "200")
 		expect(t, s.Do(http.MethodGet, step.gone, ""), step.want)
 		if got := s.CountBlobs(); got != step.blobs {
@@ -181,7 +181,7 @@ func TestCollectionNeverTakesABlobInUse(t *testing.T) {
 	for range 40 { // each review has the blob that the one before it just let go
 		id := s.Publish(model.Publication{Room: homeRoom}, []byte(servertest.Patch))
 		expect(t, s.Do("GET", "/api/v1/reviews/"+id+"/archive", ""), "200")
-		s.Must(s.Hub.Store.Delete(t.Context(), id))
+		s.Must(s.Store.Delete(t.Context(), id))
 	}
 	close(stop)
 	s.Must(<-stopped)

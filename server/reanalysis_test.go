@@ -38,7 +38,7 @@ func sectionByRules(rules byte) []byte {
 // publishByRules leaves a review as another release would have, and returns its address and the ETag of its analysis.
 func publishByRules(t *testing.T, s *servertest.Site, rules byte) (at, etag string) {
 	packed := patchtest.Pack(t, []byte(patchtest.Codemod(9, 4)))
-	review, err := s.Hub.Store.Review(t.Context(), model.Owner, s.Publish(model.Publication{Room: "shop"}, packed))
+	review, err := s.Store.Review(t.Context(), model.Owner, s.Publish(model.Publication{Room: "shop"}, packed))
 	s.Must(err)
 	opened, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
 	s.Must(err)
@@ -49,10 +49,10 @@ func publishByRules(t *testing.T, s *servertest.Site, rules byte) (at, etag stri
 	defer draft.Discard()
 	_, err = draft.Write(tail)
 	s.Must(err)
-	hold, err := s.Hub.Store.Hold(t.Context(), draft.Key())
+	hold, err := s.Store.Lease(t.Context(), draft.Key())
 	s.Must(err)
 	s.Must(s.Hub.Blobs.Put(t.Context(), draft))
-	s.Must(s.Hub.Store.KeepAnalysis(t.Context(), review.Blob, "", store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold))
+	s.Must(s.Store.KeepAnalysis(t.Context(), review.Blob, "", store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold))
 	return "/api/v1/reviews/" + review.ID, `"` + draft.Key() + `"`
 }
 

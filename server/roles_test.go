@@ -146,9 +146,9 @@ func furnish(s *servertest.Site) *strings.Replacer {
 	servertest.JSON[any](s, 201, "POST", "/api/v1/composites?room="+homeRoom, `{"name":"feature"}`)
 	servertest.JSON[any](s, 201, "POST", "/api/v1/composites/feature/members?room="+homeRoom, `{"name":"one","agent":"first"}`)
 	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
-	message, _, err := s.Hub.Store.AddMessage(s.T.Context(), model.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"})
+	message, _, err := s.Store.AddMessage(s.T.Context(), model.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"})
 	s.Must(err)
-	work, err := s.Hub.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
+	work, err := s.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
 	s.Must(err)
 	comment, attachment := furnishComment(s, review, s)
 	return strings.NewReplacer("{comment}", comment, "{attachment}", attachment, "{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review,
@@ -246,12 +246,12 @@ func refusalAt(p probe, refusal string) string {
 
 func refuseStrangers(t *testing.T, s *servertest.Site, method string, p probe, names *strings.Replacer) {
 	t.Helper()
-	revoked, err := s.Hub.Store.CreateToken(t.Context(), model.TokenRequest{Room: homeRoom, Role: "publish"})
+	revoked, err := s.Store.CreateToken(t.Context(), model.TokenRequest{Room: homeRoom, Role: "publish"})
 	s.Must(err)
-	s.Must(s.Hub.Store.RevokeToken(t.Context(), revoked.ID))
-	s.Hub.Store.Now = func() time.Time { return time.Now().Add(-time.Hour) }
+	s.Must(s.Store.RevokeToken(t.Context(), revoked.ID))
+	s.Store.Now = func() time.Time { return time.Now().Add(-time.Hour) }
 	expired := s.Token(model.TokenRequest{Room: homeRoom, Role: "publish", ExpiresAt: new(time.Now().Add(-time.Minute))})
-	s.Hub.Store.Now = time.Now
+	s.Store.Now = time.Now
 	for _, key := range []string{"", "wrong", revoked.Secret, expired} {
 		expect(t, p.send(s.As(key), method, names), refusalAt(p, "401 unauthorized"))
 	}

@@ -50,9 +50,9 @@ func submit(s *servertest.Site, page, label, body, wantLocation string) {
 
 func addComposite(s *servertest.Site, room, name string, members ...model.MemberChange) {
 	s.T.Helper()
-	s.Must(s.Hub.Store.CreateComposite(s.T.Context(), room, model.CompositeChange{Name: &name, Purpose: new("For " + name)}))
+	s.Must(s.Store.CreateComposite(s.T.Context(), room, model.CompositeChange{Name: &name, Purpose: new("For " + name)}))
 	for _, member := range members {
-		s.Must(s.Hub.Store.AddMember(s.T.Context(), model.Owner, room, name, member))
+		s.Must(s.Store.AddMember(s.T.Context(), model.Owner, room, name, member))
 	}
 }
 
@@ -115,7 +115,7 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 			shown(s, 200, path, words, info.Reason)
 		}
 	}
-	upload, _, err := s.Hub.BeginUpload(t.Context(), model.UploadRequest{
+	upload, _, err := s.Hub.BeginUpload(t.Context(), model.Owner, model.UploadRequest{
 		Publication: model.Publication{Room: "r", Agent: "bo", IdempotencyKey: "k"}, SHA256: strings.Repeat("a", 64), Parts: 3,
 	})
 	s.Must(err)

@@ -21,9 +21,9 @@ func turn(s *servertest.Site, room, agent, repository string) string {
 
 func TestListsWorkspacesAndDigest(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
-	s.Hub.Store.Now = func() time.Time { return time.Now().AddDate(0, 0, -3) }
+	s.Store.Now = func() time.Time { return time.Now().AddDate(0, 0, -3) }
 	ids := []string{turn(s, homeRoom, "ada", "web")}
-	s.Hub.Store.Now = time.Now
+	s.Store.Now = time.Now
 	ids = append(ids, turn(s, homeRoom, "bob", "api"), turn(s, homeRoom, "ada", "web"), turn(s, homeRoom, "ada", "web"))
 	turn(s, "elsewhere", "ada", "web")
 

@@ -56,7 +56,7 @@ func (c *backupCommand) run(ctx context.Context) error {
 		return err
 	}
 	defer s.close()
-	if s.hub.Store.CheckEmpty(ctx) == nil {
+	if s.hub.IsEmpty(ctx) {
 		warn("this installation is empty")
 	}
 	if at, running := s.dir.Server(); running && at.HasOtherKey(s.key) {
@@ -66,7 +66,7 @@ func (c *backupCommand) run(ctx context.Context) error {
 	var manifest backup.Manifest
 	progress := terminal.StartProgress("Backing up", 0)
 	fill := func(w io.Writer) (err error) {
-		manifest, err = backup.Write(ctx, s.hub, s.key, io.MultiWriter(contextWriter{ctx, w}, progress))
+		manifest, err = s.hub.Backup(ctx, s.key, io.MultiWriter(contextWriter{ctx, w}, progress))
 		return err
 	}
 	if isStdout(c.output) {

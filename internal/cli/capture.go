@@ -9,7 +9,7 @@ import (
 
 	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/git"
-	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -31,7 +31,7 @@ func (f *captureFlags) register(cmd *cobra.Command) {
 func (f *captureFlags) registerStart(cmd *cobra.Command) {
 	f.start.Dir = "."
 	cmd.Flags().StringVar(&f.start.Room, "room", "", "the `room`; the repository's name by default")
-	cmd.Flags().StringVar(&f.start.Agent, "agent", hub.DefaultAgent, "the `name` of whoever makes the change")
+	cmd.Flags().StringVar(&f.start.Agent, "agent", model.DefaultAgent, "the `name` of whoever makes the change")
 	addMaxUntrackedFlag(cmd, &f.maxUntrackedMiB)
 }
 

@@ -15,8 +15,6 @@ import (
 
 	"github.com/quire-review/quire/internal/atomicfile"
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/hub/backup"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
@@ -60,7 +58,7 @@ func restore(ctx context.Context, place storage, name string) error {
 
 	var otherKey bool
 	progress := terminal.StartProgress("Restoring", size)
-	manifest, err := backup.Restore(ctx, s.hub, io.TeeReader(source, contextWriter{ctx, progress}), func(key string) error {
+	manifest, err := s.hub.Restore(ctx, io.TeeReader(source, contextWriter{ctx, progress}), func(key string) error {
 		if otherKey = key != s.key; !otherKey || keyFile == "" {
 			return nil
 		}
@@ -71,7 +69,7 @@ func restore(ctx context.Context, place storage, name string) error {
 	})
 	progress.Stop()
 	switch {
-	case errors.Is(err, store.ErrNotEmpty):
+	case errors.Is(err, hub.ErrNotEmpty):
 		return fmt.Errorf("%w; restore into another data folder or database", err)
 	case err != nil:
 		return fmt.Errorf("restore %s: %w", source.Name(), err)

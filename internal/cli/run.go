@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
 )
 
@@ -53,7 +52,7 @@ func agentNamed(program string) string {
 	if name := model.FitName(filepath.Base(program)); name != "" {
 		return name
 	}
-	return hub.DefaultAgent
+	return model.DefaultAgent
 }
 
 // around returns the command's status. Once the command has run, a failure to publish is only a warning.

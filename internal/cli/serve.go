@@ -124,7 +124,7 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 		return err
 	}
 	defer s.close()
-	if review := s.newestReviewWithoutBlob(ctx); review != "" {
+	if review := s.hub.NewestReviewWithoutBlob(ctx); review != "" {
 		log.Warn("the blob store lacks the database's newest review; check that --blobs or QUIRE_BLOBS is as it was, and the same on every server", "review", review)
 	}
 	var background sync.WaitGroup
@@ -148,7 +148,7 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	stopped := hub.Commands{Hub: s.hub, List: c.commands, Timeout: time.Duration(c.onTimeout), Origin: at.LinkOrigin()}.Start(ctx)
 	background.Go(func() { <-stopped })
 	background.Go(func() { s.hub.Maintain(ctx) })
-	lastEvent, err := s.hub.Store.LastEvent(ctx, "")
+	lastEvent, err := s.hub.LastEvent(ctx, "")
 	if err != nil {
 		return err
 	}

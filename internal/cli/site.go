@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"log/slog"
 	"net/http"
 	"os"
@@ -12,8 +10,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/datadir"
-	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server"
 )
 
@@ -84,28 +80,6 @@ func openSiteOrTemporary(ctx context.Context, folder string, config hub.Config) 
 func (s *site) handler(config server.Config) (http.Handler, error) {
 	config.Hub, config.Key = s.hub, s.key
 	return server.New(config)
-}
-
-// newestReviewWithoutBlob finds out a blob store that belongs to another database. It returns "" if all is well, or
-// if it cannot tell.
-func (s *site) newestReviewWithoutBlob(ctx context.Context) (id string) {
-	newest, err := s.hub.Store.Reviews(ctx, model.Owner, store.Filter{Limit: 1})
-	if err != nil || len(newest.Reviews) == 0 {
-		return ""
-	}
-	review, err := s.hub.Store.Review(ctx, model.Owner, newest.Reviews[0].ID)
-	if err != nil {
-		return ""
-	}
-	source, closer, err := s.hub.Source(ctx, review)
-	if err == nil {
-		defer closer.Close()
-		_, err = source.Bytes.ReadAt(make([]byte, 1), 0)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return review.ID
-	}
-	return ""
 }
 
 func (s *site) close() {

@@ -17,7 +17,6 @@ import (
 	"github.com/quire-review/quire/internal/ingest/demo"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/server"
 )
@@ -83,7 +82,7 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 }
 
 // keep packs as quire pack does, while the server's engine loads. That engine later derives the index again.
-func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (store.Review, error) {
+func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (model.StoredReview, error) {
 	progress := terminal.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
 	c.packing.Progress = progress
@@ -95,7 +94,7 @@ func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (st
 	})
 }
 
-func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, kept store.Review) error {
+func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, kept model.StoredReview) error {
 	source, blob, err := s.hub.Source(ctx, kept)
 	if err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 )
 
 // lastWords is how long the browser has to learn what became of the comments that it sent.
@@ -19,7 +18,7 @@ const lastWords = 500 * time.Millisecond
 
 // serveUntilSent serves until the reviewer sends, and prints the comments. There is no later turn to queue for.
 func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address) error {
-	start, err := h.Store.LastEvent(ctx, "") // before any request, so that no send is missed
+	start, err := h.LastEvent(ctx, "") // before any request, so that no send is missed
 	if err != nil {
 		return err
 	}
@@ -32,7 +31,7 @@ func (c *viewCommand) serveUntilSent(ctx context.Context, listener net.Listener,
 	}()
 	local, q := client.InProcess(handler, at.Origin, at.Key), model.FeedbackQuery{Review: at.Review, Queued: true}
 	for known := start; err == nil; known, err = h.Await(running, known, model.MaxFeedbackWait) {
-		sent, sentErr := h.Store.SentSince(running, store.Scope{Review: at.Review}, start)
+		sent, sentErr := h.SentSince(running, model.Scope{Review: at.Review}, start)
 		waiting, readErr := local.Feedback(running, q)
 		if err = errors.Join(sentErr, readErr); err != nil {
 			break

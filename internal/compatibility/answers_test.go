@@ -15,6 +15,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server"
 )
 
@@ -49,19 +50,25 @@ func eachFixture(t *testing.T, pattern string, test func(t *testing.T, path stri
 // site is a server whose clock stands still, so that nothing in a fixture expires.
 type site struct {
 	hub     *hub.Hub
+	store   *store.Store // the hub's own
 	key     string
 	handler http.Handler
 }
 
 func openSite(t *testing.T, dir datadir.Dir, stores datadir.Stores, key string) site {
 	t.Helper()
-	h, err := dir.OpenHubOn(t.Context(), stores, hub.Config{Driver: driver.New(driver.Native())})
+	backend, err := dir.OpenDatabase(t.Context(), stores)
 	must(t, err)
+	database, err := store.Open(t.Context(), backend)
+	must(t, err)
+	now := func() time.Time { return time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC) }
+	config, err := dir.AddBlobs(t.Context(), stores, hub.Config{Driver: driver.New(driver.Native()), Now: now})
+	must(t, err)
+	h := hub.New(database, config)
 	t.Cleanup(func() { must(t, h.Close()) })
-	h.Store.Now = func() time.Time { return time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC) }
 	handler, err := server.New(server.Config{Hub: h, Key: key, Origin: origin})
 	must(t, err)
-	return site{h, key, handler}
+	return site{h, database, key, handler}
 }
 
 // An answer is a request, the owner's unless its headers say otherwise, and the reply that it must get.

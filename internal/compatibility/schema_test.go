@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/hub/backup"
 	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/testkit/servicetest"
@@ -38,7 +37,7 @@ func restore(t *testing.T, from io.Reader, stores datadir.Stores, wantKey string
 	t.Helper()
 	s := openSite(t, datadir.Dir(t.TempDir()), stores, wantKey)
 	var key string
-	_, err := backup.Restore(t.Context(), s.hub, from, func(restored string) error { key = restored; return nil })
+	_, err := s.hub.Restore(t.Context(), from, func(restored string) error { key = restored; return nil })
 	if err != nil || key != wantKey {
 		t.Fatalf("restore: got the key %q and %v, want %q", key, err, wantKey)
 	}
@@ -48,7 +47,7 @@ func restore(t *testing.T, from io.Reader, stores datadir.Stores, wantKey string
 func (s site) backUp(t *testing.T) io.Reader {
 	t.Helper()
 	var file bytes.Buffer
-	_, err := backup.Write(t.Context(), s.hub, s.key, &file)
+	_, err := s.hub.Backup(t.Context(), s.key, &file)
 	must(t, err)
 	return &file
 }
@@ -57,8 +56,8 @@ func (s site) backUp(t *testing.T) io.Reader {
 func (s site) tables(t *testing.T) map[string][]string {
 	t.Helper()
 	dumps := map[string]*strings.Builder{}
-	lease := s.hub.Store.NewLease(t.Context())
-	_, err := s.hub.Store.Dump(t.Context(), lease, func(table string) (io.Writer, error) {
+	lease := s.store.NewBackupLease(t.Context())
+	_, err := s.store.Dump(t.Context(), lease, func(table string) (io.Writer, error) {
 		dumps[table] = new(strings.Builder)
 		return dumps[table], nil
 	})
@@ -109,7 +108,7 @@ func TestAnInstallationMovesToTheServicesAndBack(t *testing.T) {
 	answers := filepath.Join(currentSchema, "answers.json")
 	s := openFolder(t, currentSchema)
 	wantReplies := s.check(t, answers, "")
-	_, err := s.hub.Store.CollectBlobs(t.Context(), s.hub.Blobs.Delete) // a backup leaves out the analyses that were replaced
+	_, err := s.store.CollectBlobs(t.Context(), s.hub.Blobs.Delete) // a backup leaves out the analyses that were replaced
 	must(t, err)
 	wantTables := s.tables(t)
 	delete(wantTables, "holds") // they belong to processes

@@ -1,13 +1,13 @@
 package hub
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
-	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
@@ -31,8 +31,8 @@ func (a *Analysed) Close() error { return errors.Join(a.closers[0].Close(), a.cl
 
 // Analysed opens a review with its analysis. One that is missing or outdated is started, and awaited for patience
 // at most. The error is then model.ErrAnalysing, or after a failure has the code model.CodeAnalysisFailed.
-func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.Duration) (*Analysed, error) {
-	if err := contentsError(review.Status); err != nil {
+func (h *Hub) Analysed(ctx context.Context, review model.StoredReview, patience time.Duration) (*Analysed, error) {
+	if err := model.CheckContents(review.Status); err != nil {
 		return nil, err
 	}
 	kept, err := h.awaitAnalysis(ctx, review, patience)
@@ -42,7 +42,7 @@ func (h *Hub) Analysed(ctx context.Context, review store.Review, patience time.D
 	return h.openAnalysed(ctx, review, kept)
 }
 
-func (h *Hub) openAnalysed(ctx context.Context, review store.Review, kept *store.Analysis) (*Analysed, error) {
+func (h *Hub) openAnalysed(ctx context.Context, review model.StoredReview, kept *store.Analysis) (*Analysed, error) {
 	source, archive, err := h.Source(ctx, review)
 	if err != nil {
 		return nil, err
@@ -52,18 +52,18 @@ func (h *Hub) openAnalysed(ctx context.Context, review store.Review, kept *store
 		return nil, errors.Join(fmt.Errorf("open the analysis of review %s: %w", review.ID, err), archive.Close())
 	}
 	tail := driver.Source{Key: kept.Blob, Size: kept.Size, Bytes: reader}
-	return &Analysed{pack.Join(source, tail), tail, [2]io.Closer{archive, reader}}, nil
+	return &Analysed{Source: pack.Join(source, tail), Tail: tail, closers: [2]io.Closer{archive, reader}}, nil
 }
 
 // AwaitAnalysis is the wait of Analysed alone. It leaves a review without contents for Analysed to refuse.
-func (h *Hub) AwaitAnalysis(ctx context.Context, review store.Review, patience time.Duration) (err error) {
-	if contentsError(review.Status) == nil {
+func (h *Hub) AwaitAnalysis(ctx context.Context, review model.StoredReview, patience time.Duration) (err error) {
+	if model.CheckContents(review.Status) == nil {
 		_, err = h.awaitAnalysis(ctx, review, patience)
 	}
 	return err
 }
 
-func (h *Hub) awaitAnalysis(ctx context.Context, review store.Review, patience time.Duration) (*store.Analysis, error) {
+func (h *Hub) awaitAnalysis(ctx context.Context, review model.StoredReview, patience time.Duration) (*store.Analysis, error) {
 	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
 		return kept, err
 	}
@@ -86,8 +86,8 @@ func (h *Hub) awaitAnalysis(ctx context.Context, review store.Review, patience t
 }
 
 // keptAnalysis returns nothing at all for one that is yet to be made, or to be made again.
-func (h *Hub) keptAnalysis(ctx context.Context, review store.Review) (*store.Analysis, error) {
-	kept, err := h.Store.Analysis(ctx, review.Blob)
+func (h *Hub) keptAnalysis(ctx context.Context, review model.StoredReview) (*store.Analysis, error) {
+	kept, err := h.store.Analysis(ctx, review.Blob)
 	if err != nil {
 		return nil, err
 	}
@@ -95,11 +95,11 @@ func (h *Hub) keptAnalysis(ctx context.Context, review store.Review) (*store.Ana
 }
 
 // usableAnalysis is keptAnalysis for what the store has given, which may be nil.
-func (h *Hub) usableAnalysis(ctx context.Context, review store.Review, kept *store.Analysis) (*store.Analysis, error) {
+func (h *Hub) usableAnalysis(ctx context.Context, review model.StoredReview, kept *store.Analysis) (*store.Analysis, error) {
 	switch {
 	case kept == nil:
 		return nil, nil
-	case kept.Failure != "" && h.Store.Now().Sub(kept.CreatedAt) < failureLifetime:
+	case kept.Failure != "" && h.store.Now().Sub(kept.CreatedAt) < failureLifetime:
 		return nil, analysisFailed(kept.Failure)
 	case kept.Failure != "":
 		return nil, nil
@@ -115,15 +115,15 @@ func analysisFailed(reason string) error {
 }
 
 // analyse keeps the analysis of a review, or why there is none. It returns an error if it could keep neither.
-func (h *Hub) analyse(ctx context.Context, review store.Review) error {
+func (h *Hub) analyse(ctx context.Context, review model.StoredReview) error {
 	// A review may wait long for its turn: it may be gone by now, or another process may have analysed it.
-	current, err := h.Store.Review(ctx, model.Owner, review.ID)
+	current, err := h.store.Review(ctx, model.Owner, review.ID)
 	if errors.Is(err, model.ErrUnavailable) {
 		return err
 	} else if err != nil || current.Blob != review.Blob {
 		return nil
 	}
-	previous, err := h.Store.Analysis(ctx, review.Blob)
+	previous, err := h.store.Analysis(ctx, review.Blob)
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,8 @@ func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 	if previous != nil {
 		outdated = previous.Blob
 	}
-	if err = h.deriveAnalysis(ctx, review, outdated); err == nil || ctx.Err() != nil {
+	err = h.deriveAnalysis(ctx, review, outdated)
+	if err == nil || ctx.Err() != nil {
 		return nil
 	}
 	h.Log.Warn("analyse a review", "review", review.ID, "error", err)
@@ -145,13 +146,13 @@ func (h *Hub) analyse(ctx context.Context, review store.Review) error {
 	if refusal, ok := errors.AsType[*driver.Error](err); ok {
 		reason = model.Fit(refusal.Message, maxNoteBytes)
 	}
-	if h.Store.KeepAnalysis(ctx, review.Blob, outdated, store.Analysis{Failure: reason}, "") != nil {
+	if h.store.KeepAnalysis(ctx, review.Blob, outdated, store.Analysis{Failure: reason}, "") != nil {
 		return analysisFailed(reason)
 	}
 	return nil
 }
 
-func (h *Hub) deriveAnalysis(ctx context.Context, review store.Review, outdated string) error {
+func (h *Hub) deriveAnalysis(ctx context.Context, review model.StoredReview, outdated string) error {
 	source, archive, err := h.Source(ctx, review)
 	if err != nil {
 		return err
@@ -161,23 +162,44 @@ func (h *Hub) deriveAnalysis(ctx context.Context, review store.Review, outdated 
 	if err != nil {
 		return err
 	}
-	draft, err := blob.NewDraft(h.Scratch)
+	draft, err := h.draftOf(bytes.NewReader(tail))
 	if err != nil {
 		return err
 	}
 	defer draft.Discard()
-	if _, err := draft.Write(tail); err != nil {
-		return err
-	}
-	h.analysisRules.add(draft.Key(), patterns.Rules)
-	err = h.keep(ctx, draft, func(hold store.Hold) error {
-		return h.Store.KeepAnalysis(ctx, review.Blob, outdated, store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold)
-	})
+	h.analysisRules.Add(draft.Key(), patterns.Rules)
+	lease, err := h.storeBlob(ctx, draft)
 	if err != nil {
 		return err
 	}
-	if kept, err := h.Store.Analysis(ctx, review.Blob); kept == nil { // purged meanwhile
-		return h.letGo(ctx, err)
+	analysis := store.Analysis{Blob: draft.Key(), Size: draft.Size()}
+	if err := h.store.KeepAnalysis(ctx, review.Blob, outdated, analysis, lease); err != nil {
+		return h.releaseAfter(ctx, lease, err)
+	}
+	if kept, err := h.store.Analysis(ctx, review.Blob); kept == nil { // purged meanwhile
+		return h.collectAfter(ctx, err)
 	}
 	return nil
+}
+
+// maxKnownRules keeps the cache of rules to about 2 MiB.
+const maxKnownRules = 8192
+
+// isOutdated reports whether an earlier release's rules made an analysis. One by later rules stands, or the servers
+// of two releases would keep replacing each other's.
+func (h *Hub) isOutdated(ctx context.Context, review model.StoredReview, kept *store.Analysis) (bool, error) {
+	if rules, ok := h.analysisRules.Get(kept.Blob); ok {
+		return rules < patterns.Rules, nil
+	}
+	analysed, err := h.openAnalysed(ctx, review, kept)
+	if err != nil {
+		return false, err
+	}
+	defer analysed.Close()
+	rules, err := pack.AnalysisRules(analysed.Source)
+	if err != nil {
+		return false, fmt.Errorf("read the analysis of review %s: %w", review.ID, driver.Classify(err))
+	}
+	h.analysisRules.Add(kept.Blob, rules)
+	return rules < patterns.Rules, nil
 }

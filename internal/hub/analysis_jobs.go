@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 )
 
 const (
@@ -20,21 +19,21 @@ const (
 	unkeptFailureLifetime = time.Minute
 )
 
-// analyst runs one analysis at a time. Processes do not agree on who runs which: all derive the same bytes,
+// analysisQueue runs one analysis at a time. Processes do not agree on who runs which: all derive the same bytes,
 // and the first to finish is recorded.
-type analyst struct {
+type analysisQueue struct {
 	ctx     context.Context
 	stop    context.CancelFunc
-	turn    chan struct{}
+	slot    chan struct{}
 	running sync.WaitGroup
 
 	mu   sync.Mutex
 	jobs map[string]*analysisJob // by the key of the archive
 }
 
-func newAnalyst() *analyst {
+func newAnalysisQueue() *analysisQueue {
 	ctx, stop := context.WithCancel(context.Background())
-	return &analyst{ctx: ctx, stop: stop, turn: make(chan struct{}, 1), jobs: map[string]*analysisJob{}}
+	return &analysisQueue{ctx: ctx, stop: stop, slot: make(chan struct{}, 1), jobs: map[string]*analysisJob{}}
 }
 
 type analysisJob struct {
@@ -55,55 +54,53 @@ func (j *analysisJob) outcome(otherwise error) error {
 }
 
 // startAnalysis returns the job of a review's archive, which it starts if there is none.
-func (h *Hub) startAnalysis(review store.Review) *analysisJob {
-	a := h.analyst
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if job := a.jobs[review.Blob]; job != nil {
+func (h *Hub) startAnalysis(review model.StoredReview) *analysisJob {
+	q := h.analyses
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if job := q.jobs[review.Blob]; job != nil {
 		return job
 	}
-	headStart, hurry := context.WithTimeout(a.ctx, min(analysisHeadStart, time.Duration(review.Size>>10)*headStartPerKiB))
+	headStart, hurry := context.WithTimeout(q.ctx, min(analysisHeadStart, time.Duration(review.Size>>10)*headStartPerKiB))
 	job := &analysisJob{hurry: hurry, done: make(chan struct{})}
-	if a.ctx.Err() != nil {
+	if q.ctx.Err() != nil {
 		close(job.done)
 		return job
 	}
-	a.jobs[review.Blob] = job
-	a.running.Go(func() {
+	q.jobs[review.Blob] = job
+	q.running.Go(func() {
 		defer close(job.done)
 		<-headStart.Done()
 		select {
-		case a.turn <- struct{}{}:
-			job.err = h.analyse(a.ctx, review)
-			<-a.turn
-		case <-a.ctx.Done():
+		case q.slot <- struct{}{}:
+			job.err = h.analyse(q.ctx, review)
+			<-q.slot
+		case <-q.ctx.Done():
 		}
 		if job.err == nil || errors.Is(job.err, model.ErrUnavailable) {
-			a.forget(review.Blob)
+			q.forget(review.Blob)
 		} else {
-			time.AfterFunc(unkeptFailureLifetime, func() { a.forget(review.Blob) })
+			time.AfterFunc(unkeptFailureLifetime, func() { q.forget(review.Blob) })
 		}
 	})
 	return job
 }
 
-func (a *analyst) forget(archive string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	delete(a.jobs, archive)
+func (q *analysisQueue) forget(archive string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	delete(q.jobs, archive)
 }
 
-// Close abandons the analyses under way, each at its next step, and closes the store.
-func (h *Hub) Close() error {
-	h.analyst.mu.Lock()
-	h.analyst.stop()
-	h.analyst.mu.Unlock()
-	h.analyst.running.Wait()
-	return h.Store.Close()
+func (q *analysisQueue) close() {
+	q.mu.Lock()
+	q.stop()
+	q.mu.Unlock()
+	q.running.Wait()
 }
 
 // Analyse analyses a review unless that has been done, and returns when it has ended or ctx has.
-func (h *Hub) Analyse(ctx context.Context, review store.Review) {
+func (h *Hub) Analyse(ctx context.Context, review model.StoredReview) {
 	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
 		return
 	}
@@ -116,13 +113,15 @@ func (h *Hub) Analyse(ctx context.Context, review store.Review) {
 // AnalysePublished analyses each review that any process publishes after the event with an id, until ctx ends.
 // It queues one at a time, so that an analysis which someone asks for waits for no more than that.
 func (h *Hub) AnalysePublished(ctx context.Context, after int64) {
-	for failing := false; ctx.Err() == nil; {
-		events, err := h.Store.Events(ctx, "", after)
+	failing := false
+	for ctx.Err() == nil {
+		events, err := h.store.Events(ctx, "", after)
 		for _, event := range events {
-			if after = event.ID; event.Type != model.EventPublished {
+			after = event.ID
+			if event.Type != model.EventPublished {
 				continue
 			}
-			if review, err := h.Store.Review(ctx, model.Owner, event.Review); err == nil && review.Blob != "" {
+			if review, err := h.store.Review(ctx, model.Owner, event.Review); err == nil && review.Blob != "" {
 				h.Analyse(ctx, review)
 			}
 		}

@@ -1,8 +1,8 @@
 package hub
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -11,7 +11,6 @@ import (
 
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 )
 
 const unknownType = "application/octet-stream"
@@ -20,43 +19,62 @@ const unknownType = "application/octet-stream"
 var rasterTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 // Attach stores a file for a comment of the caller's to name.
-func (h *Hub) Attach(ctx context.Context, caller model.Caller, review store.Review, name, mimeType string, body io.Reader) (model.Attachment, error) {
-	return h.attach(ctx, store.PersonOf(caller), review, name, mimeType, body)
+func (h *Hub) Attach(ctx context.Context, caller model.Caller, review model.StoredReview, name, mimeType string, body io.Reader) (model.Attachment, error) {
+	if err := caller.Require(model.RoleComment); err != nil {
+		return model.Attachment{}, err
+	}
+	return h.attach(ctx, caller.Person(), review, model.Attachment{Name: name, MIMEType: mimeType}, body)
 }
 
-func (h *Hub) attach(ctx context.Context, by store.Person, review store.Review, name, mimeType string, body io.Reader) (none model.Attachment, err error) {
+// attach stores a file of which only the name and the claimed type are known.
+func (h *Hub) attach(ctx context.Context, by model.Person, review model.StoredReview, file model.Attachment, body io.Reader) (model.Attachment, error) {
 	// Only a file's own name is kept, since agents and browsers save it under that.
-	name = model.FitName(name[strings.LastIndexAny(name, `/\`)+1:])
-	if strings.Trim(name, ".") == "" {
-		return none, model.BadRequest("an attachment needs a file name")
+	file.Name = model.FitName(file.Name[strings.LastIndexAny(file.Name, `/\`)+1:])
+	if strings.Trim(file.Name, ".") == "" {
+		return file, model.BadRequest("an attachment needs a file name")
 	}
-	turn, err := h.Store.Turn(ctx, review)
-	if err = cmp.Or(err, h.Store.AdmitComments(ctx, review.Room)); err != nil {
-		return none, err
-	}
-	draft, err := blob.NewDraft(h.Scratch)
+	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
-		return none, err
+		return file, err
+	}
+	if err := h.store.CheckRoomOpen(ctx, review.Room); err != nil {
+		return file, err
+	}
+	draft, err := h.draftOf(io.LimitReader(body, model.MaxAttachmentBytes+1))
+	if err != nil {
+		return file, err
 	}
 	defer draft.Discard()
-	if _, err := io.Copy(draft, io.LimitReader(body, model.MaxAttachmentBytes+1)); err != nil {
-		return none, err
-	}
 	if draft.Size() > model.MaxAttachmentBytes {
-		return none, model.ErrAttachmentsTooLarge
+		return file, model.ErrAttachmentsTooLarge
 	}
 	head, err := io.ReadAll(io.NewSectionReader(draft, 0, 512))
 	if err != nil {
-		return none, err
+		return file, err
 	}
-	file := model.Attachment{Name: name, Size: draft.Size()}
-	file.MIMEType, file.Image = typeOf(head, mimeType)
-	err = h.keep(ctx, draft, func(hold store.Hold) error {
-		file.ID, err = h.Store.AddAttachment(ctx, by, turn.ID, store.Attachment{Attachment: file, Blob: draft.Key()}, hold)
-		return err
-	})
+	file.Size = draft.Size()
+	file.MIMEType, file.Image = typeOf(head, file.MIMEType)
+	lease, err := h.storeBlob(ctx, draft)
+	if err != nil {
+		return file, err
+	}
+	file.ID, err = h.store.AddAttachment(ctx, by, turn.ID, model.StoredAttachment{Attachment: file, Blob: draft.Key()}, lease)
 	file.URL = model.AttachmentPath(file.ID)
-	return file, err
+	return file, h.releaseAfter(ctx, lease, err)
+}
+
+// Attachment returns a file that the caller has uploaded, or that is part of a comment which the caller may read.
+func (h *Hub) Attachment(ctx context.Context, caller model.Caller, id string) (model.StoredAttachment, error) {
+	return h.store.Attachment(ctx, caller, id)
+}
+
+// OpenAttachment opens the bytes of a file. The caller closes them.
+func (h *Hub) OpenAttachment(ctx context.Context, file model.StoredAttachment) (blob.Reader, error) {
+	content, err := h.Blobs.Open(ctx, file.Blob)
+	if err != nil {
+		return nil, fmt.Errorf("open attachment %s: %w", file.ID, err)
+	}
+	return content, nil
 }
 
 // typeOf lets only the bytes say that a file is a raster image. Any other type is a label, and no reply is sent as it.

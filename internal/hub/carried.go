@@ -9,12 +9,11 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 )
 
 // WithComments extends the archive of a review by the threads that the caller may read, and their images.
-func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review store.Review, source driver.Source) (none driver.Source, err error) {
+func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review model.StoredReview, source driver.Source) (none driver.Source, err error) {
 	reader := h.Driver.Open(source)
 	description, err := reader.Describe(ctx)
 	if err != nil {
@@ -22,7 +21,7 @@ func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review stor
 	}
 	section := carry.Section{Review: review.ID}
 	for _, view := range description.Views {
-		threads, err := h.everyThread(ctx, caller, review, view.Name)
+		threads, err := h.AllThreads(ctx, caller, review, view.Name)
 		if err != nil {
 			return none, err
 		}
@@ -46,17 +45,6 @@ func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review stor
 	return pack.Extend(source, append(extensions, comments)...)
 }
 
-func (h *Hub) everyThread(ctx context.Context, caller model.Caller, review store.Review, view string) (threads []model.Thread, err error) {
-	for cursor := new(""); cursor != nil; {
-		page, err := h.Threads(ctx, caller, review, ThreadFilter{View: view, Cursor: *cursor, Limit: MaxThreadsAtOnce})
-		if err != nil {
-			return nil, err
-		}
-		threads, cursor = append(threads, page.Threads...), page.NextCursor
-	}
-	return threads, nil
-}
-
 // imagesOf takes, oldest first, each attached image that still fits.
 func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry.ArchivedThread) (images []archive.Extension, err error) {
 	left := int64(carry.MaxImageBytes)
@@ -70,7 +58,8 @@ func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry
 				if err != nil {
 					return nil, fmt.Errorf("read attachment %s: %w", file.ID, err)
 				}
-				images, left = append(images, archive.Extension{Name: carry.ImagePrefix + file.ID, Data: data}), left-file.Size
+				images = append(images, archive.Extension{Name: carry.ImagePrefix + file.ID, Data: data})
+				left -= file.Size
 			}
 		}
 	}
@@ -78,7 +67,7 @@ func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry
 }
 
 func (h *Hub) readAttachment(ctx context.Context, caller model.Caller, id string) ([]byte, error) {
-	file, err := h.Store.Attachment(ctx, caller, id)
+	file, err := h.store.Attachment(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func ParseCommand(text string) (Command, error) {
 	if !slices.Contains(model.EventTypes, event) || line == "" {
 		return Command{}, fmt.Errorf("%q is not EVENT=COMMAND with one of the events %s", text, strings.Join(model.EventTypes, ", "))
 	}
-	return Command{event, line}, nil
+	return Command{Event: event, Line: line}, nil
 }
 
 // Commands runs the operator's commands, one at a time and at most once for each event.
@@ -45,7 +45,7 @@ func (c Commands) Start(ctx context.Context) <-chan struct{} {
 		close(stopped)
 		return stopped
 	}
-	c.Hub.report("start event commands", c.Hub.Store.BeginClaims(ctx))
+	c.Hub.report("start event commands", c.Hub.store.BeginClaims(ctx))
 	go func() {
 		defer close(stopped)
 		for known := int64(-1); ctx.Err() == nil; {
@@ -53,7 +53,8 @@ func (c Commands) Start(ctx context.Context) <-chan struct{} {
 			if err == nil {
 				err = c.runPending(ctx)
 			}
-			if known = latest; err != nil && ctx.Err() == nil {
+			known = latest
+			if err != nil && ctx.Err() == nil {
 				c.Hub.report("run event commands", err)
 				known = -1 // so that the next round does not wait for another event
 				time.Sleep(time.Second)
@@ -65,7 +66,7 @@ func (c Commands) Start(ctx context.Context) <-chan struct{} {
 
 func (c Commands) runPending(ctx context.Context) error {
 	for {
-		event, err := c.Hub.Store.ClaimEvent(ctx)
+		event, err := c.Hub.store.ClaimEvent(ctx)
 		if event == nil || err != nil {
 			return err
 		}
@@ -100,7 +101,7 @@ func isQuireVariable(entry string) bool { return strings.HasPrefix(entry, "QUIRE
 // facts are passed as variables, so that no text of a user is ever part of the command line.
 func (c Commands) facts(ctx context.Context, event *model.Event) []string {
 	facts := []string{"QUIRE_EVENT=" + event.Type, "QUIRE_EVENT_ID=" + strconv.FormatInt(event.ID, 10), "QUIRE_ROOM=" + event.Room}
-	review, err := c.Hub.Store.Review(ctx, model.Owner, event.Review)
+	review, err := c.Hub.store.Review(ctx, model.Owner, event.Review)
 	if err != nil {
 		return facts
 	}

@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -12,119 +11,148 @@ import (
 	"github.com/quire-review/quire/internal/store"
 )
 
+// RoleIn returns what the caller may do with the comments of a review.
+func (h *Hub) RoleIn(ctx context.Context, caller model.Caller, review model.StoredReview) (model.Role, error) {
+	if review.Room == "" {
+		return caller.Role, nil
+	}
+	room, err := h.store.Room(ctx, caller, review.Room)
+	return caller.RoleIn(room), err
+}
+
 // AddComment writes a draft in a review. created is false for a repeat under an idempotency key, which may be empty.
-func (h *Hub) AddComment(ctx context.Context, caller model.Caller, review store.Review, c model.NewComment, key string) (added model.CreatedComment, created bool, err error) {
-	if err := cmp.Or(checkBody(&c.Body), checkFiles(c.Attachments), checkKey(key)); err != nil {
+func (h *Hub) AddComment(ctx context.Context, caller model.Caller, review model.StoredReview, c model.NewComment, key string) (added model.CreatedComment, created bool, err error) {
+	if err := caller.Require(model.RoleComment); err != nil {
+		return added, false, err
+	}
+	c.Attachments = append([]string{}, c.Attachments...) // none and an empty list are the same content
+	if err := checkChange(model.CommentChange{Body: &c.Body, Attachments: &c.Attachments}); err != nil {
+		return added, false, err
+	}
+	if err := checkKey(key); err != nil {
 		return added, false, err
 	}
 	if c.Body == "" && len(c.Attachments) == 0 {
 		return added, false, model.ErrEmptyComment
 	}
-	turn, err := h.Store.Turn(ctx, review)
+	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return added, false, err
 	}
-	c.Attachments = append([]string{}, c.Attachments...) // none and an empty list are the same content
-	writing := store.Writing{By: store.PersonOf(caller), Scope: store.ScopeOf(turn), ReplyTo: c.ReplyTo, Body: c.Body, Attachments: c.Attachments, Key: key}
-	if writing.Fingerprint, err = fingerprint(review.ID, c); err != nil {
+	addition := store.CommentAddition{
+		By: caller.Person(), Scope: turn.Scope(), ReplyTo: c.ReplyTo, Body: c.Body, Attachments: c.Attachments, Key: key,
+	}
+	if addition.Fingerprint, err = fingerprint(review.ID, c); err != nil {
 		return added, false, err
 	}
-	return h.write(ctx, writing, func(writing *store.Writing) error {
+	return h.addOnce(ctx, addition, func(addition *store.CommentAddition) error {
 		if c.ReplyTo != "" {
 			return nil
 		}
-		return h.locate(ctx, writing, review, c.Location)
+		return h.locate(ctx, addition, review, c.Location)
 	})
 }
 
-// write adds a comment once prepare has completed it. A repeat skips that, so it holds whatever became of the review.
-func (h *Hub) write(ctx context.Context, writing store.Writing, prepare func(*store.Writing) error) (added model.CreatedComment, created bool, err error) {
-	entry, err := h.Store.Repeated(ctx, writing)
-	if entry == nil && err == nil {
-		if err = prepare(&writing); err == nil {
-			entry = new(store.Entry)
-			*entry, created, err = h.Store.AddComment(ctx, writing)
-		}
-	}
+// addOnce adds a comment once complete has filled in what needs its review. A repeat skips that, so it holds whatever
+// became of the review.
+func (h *Hub) addOnce(ctx context.Context, addition store.CommentAddition, complete func(*store.CommentAddition) error) (added model.CreatedComment, created bool, err error) {
+	earlier, err := h.store.Repeated(ctx, addition)
 	if err != nil {
 		return added, false, err
 	}
-	comment, err := showEntry(writing.By, *entry)
-	return model.CreatedComment{Comment: comment, Location: entry.In.Origin}, created, err
+	if earlier != nil {
+		added, err = showAdded(addition.By, *earlier)
+		return added, false, err
+	}
+	if err := complete(&addition); err != nil {
+		return added, false, err
+	}
+	comment, created, err := h.store.AddComment(ctx, addition)
+	if err != nil {
+		return added, false, err
+	}
+	added, err = showAdded(addition.By, comment)
+	return added, created, err
 }
 
-// locate makes a writing begin a thread at a location in a review.
-func (h *Hub) locate(ctx context.Context, writing *store.Writing, review store.Review, at model.Location) error {
-	turn, err := h.Store.Turn(ctx, review)
+// locate makes an addition begin a thread at a location in a review.
+func (h *Hub) locate(ctx context.Context, addition *store.CommentAddition, review model.StoredReview, at model.Location) error {
+	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return err
 	}
-	writing.Turn = turn.ID
+	addition.Turn = turn.ID
 	source, closer, err := h.Source(ctx, review)
 	if err != nil {
 		return err
 	}
 	defer closer.Close()
 	taken, place, err := anchor.Take(ctx, h.Driver.Open(source), at)
-	writing.Anchor, writing.Origin = taken, place.Location
+	addition.Anchor, addition.Origin = taken, place.Location
 	return err
 }
 
 // EditComment changes one of the caller's comments.
 func (h *Hub) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (model.Comment, error) {
-	var err error
-	if change.Body != nil {
-		err = checkBody(change.Body)
+	if err := checkChange(change); err != nil {
+		return model.Comment{}, err
 	}
-	if change.Attachments != nil {
-		err = cmp.Or(err, checkFiles(*change.Attachments))
-	}
+	comment, err := h.store.EditComment(ctx, caller, id, change)
 	if err != nil {
 		return model.Comment{}, err
 	}
-	entry, err := h.Store.EditComment(ctx, caller, id, change)
-	if err != nil {
-		return model.Comment{}, err
-	}
-	return showEntry(store.PersonOf(caller), entry)
+	edited, err := showAdded(caller.Person(), comment)
+	return edited.Comment, err
+}
+
+// Resolve resolves the thread that holds a comment, or reopens it.
+func (h *Hub) Resolve(ctx context.Context, caller model.Caller, id string, resolved bool) error {
+	return h.store.Resolve(ctx, caller, id, resolved)
 }
 
 // DeleteComment removes a comment and its attachments.
 func (h *Hub) DeleteComment(ctx context.Context, caller model.Caller, id string) error {
-	hadFiles, err := h.Store.DeleteComment(ctx, caller, id)
+	hadFiles, err := h.store.DeleteComment(ctx, caller, id)
 	if !hadFiles {
 		return err
 	}
-	return h.letGo(ctx, err)
+	return h.collectAfter(ctx, err)
 }
 
 // checkBody also undoes the CRLF that forms send, and empties a body of nothing but space.
 func checkBody(body *string) error {
-	if *body = strings.ReplaceAll(*body, "\r\n", "\n"); strings.TrimSpace(*body) == "" {
+	*body = strings.ReplaceAll(*body, "\r\n", "\n")
+	if strings.TrimSpace(*body) == "" {
 		*body = ""
 	}
 	return model.CheckText("the comment", *body, model.MaxCommentBytes)
 }
 
-func checkFiles(ids []string) error {
+// checkChange checks the fields that are given, and tidies the body as checkBody does.
+func checkChange(change model.CommentChange) error {
+	if change.Body != nil {
+		if err := checkBody(change.Body); err != nil {
+			return err
+		}
+	}
+	if change.Attachments == nil {
+		return nil
+	}
+	ids := *change.Attachments
 	if err := checkFileCount(len(ids)); err != nil {
 		return err
 	}
-	if len(slices.Compact(slices.Sorted(slices.Values(ids)))) < len(ids) {
+	distinct := slices.Compact(slices.Sorted(slices.Values(ids)))
+	if len(distinct) < len(ids) {
 		return model.BadRequest("the comment names an attachment twice")
 	}
 	return nil
 }
 
-func checkKey(key string) error {
-	if key == "" {
-		return nil
-	}
-	return model.CheckName("the idempotency key", key)
-}
+func checkKey(key string) error { return model.CheckOptionalName("the idempotency key", key) }
 
 // fingerprint identifies the content of a request.
 func fingerprint(parts ...any) (string, error) {
 	text, err := json.Marshal(parts)
-	return string(store.CredentialOf(string(text))), err
+	return model.Hash(string(text)), err
 }

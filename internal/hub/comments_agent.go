@@ -14,50 +14,60 @@ import (
 
 // AgentComment writes an agent's reply or note. created is false for a repeat.
 func (h *Hub) AgentComment(ctx context.Context, caller model.Caller, c model.AgentComment) (added model.CreatedComment, created bool, err error) {
-	scope, err := h.AgentScope(ctx, caller, model.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
-	if err = cmp.Or(err, checkBody(&c.Body), checkKey(c.IdempotencyKey)); err != nil {
+	scope, err := h.agentScope(ctx, caller, model.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
+	if err != nil {
 		return added, false, err
 	}
-	if c.Body == "" && len(c.Attachments) == 0 && (c.ReplyTo == "" || c.Resolved == nil) {
+	if err := checkBody(&c.Body); err != nil {
+		return added, false, err
+	}
+	if err := checkKey(c.IdempotencyKey); err != nil {
+		return added, false, err
+	}
+	onlyResolves := c.ReplyTo != "" && c.Resolved != nil
+	if c.Body == "" && len(c.Attachments) == 0 && !onlyResolves {
 		return added, false, model.ErrEmptyComment
 	}
 	files, err := decodeFiles(c.Attachments)
 	if err != nil {
 		return added, false, err
 	}
-	by := store.AgentNamed(cmp.Or(scope.Agent, model.FitName(c.Agent), DefaultAgent))
-	writing := store.Writing{By: by, Scope: scope, ReplyTo: c.ReplyTo, Body: c.Body, Resolved: c.Resolved, Key: c.IdempotencyKey}
-	if writing.Fingerprint, err = fingerprint(c.Review, c.Location, c.ReplyTo, c.Body, c.Resolved, files); err != nil {
+	by := model.AgentNamed(cmp.Or(scope.Agent, model.FitName(c.Agent), model.DefaultAgent))
+	addition := store.CommentAddition{By: by, Scope: scope, ReplyTo: c.ReplyTo, Body: c.Body, Resolved: c.Resolved, Key: c.IdempotencyKey}
+	if addition.Fingerprint, err = fingerprint(c.Review, c.Location, c.ReplyTo, c.Body, c.Resolved, files); err != nil {
 		return added, false, err
 	}
-	writing.Attachments = make([]string, len(files))
-	return h.write(ctx, writing, func(writing *store.Writing) error {
+	addition.Attachments = make([]string, len(files))
+	return h.addOnce(ctx, addition, func(addition *store.CommentAddition) error {
 		review, err := h.reviewOfAgent(ctx, scope, c.Review)
 		if err == nil && c.ReplyTo == "" {
-			err = h.locate(ctx, writing, review, c.Location)
+			err = h.locate(ctx, addition, review, c.Location)
 		}
-		for i := 0; i < len(files) && err == nil; i++ {
-			var stored model.Attachment
-			stored, err = h.attach(ctx, by, review, files[i].Name, files[i].MIMEType, bytes.NewReader(files[i].data))
-			writing.Attachments[i] = stored.ID
+		if err != nil {
+			return err
 		}
-		return err
+		for i, file := range files {
+			claimed := model.Attachment{Name: file.Name, MIMEType: file.MIMEType}
+			stored, err := h.attach(ctx, by, review, claimed, bytes.NewReader(file.data))
+			if err != nil {
+				return err
+			}
+			addition.Attachments[i] = stored.ID
+		}
+		return nil
 	})
 }
 
 // reviewOfAgent returns the review with an id or, without one, the latest in a scope.
-func (h *Hub) reviewOfAgent(ctx context.Context, scope store.Scope, id string) (store.Review, error) {
-	if id == "" {
-		latest, err := h.Store.Reviews(ctx, model.Owner, store.Filter{Room: scope.Room, Agent: &scope.Agent, Limit: 1})
-		if err != nil {
-			return store.Review{}, err
-		}
-		if len(latest.Reviews) == 0 {
-			return store.Review{}, model.Errorf(model.CodeNotFound, "%q has published no review in the room %q", scope.Agent, scope.Room)
-		}
-		id = latest.Reviews[0].ID
+func (h *Hub) reviewOfAgent(ctx context.Context, scope model.Scope, id string) (model.StoredReview, error) {
+	if id != "" {
+		return h.store.Review(ctx, model.Owner, id)
 	}
-	return h.Store.Review(ctx, model.Owner, id)
+	latest, err := h.newestReview(ctx, model.ReviewFilter{Room: scope.Room, Agent: &scope.Agent})
+	if err == nil && latest.ID == "" {
+		err = model.Errorf(model.CodeNotFound, "%q has published no review in the room %q", scope.Agent, scope.Room)
+	}
+	return latest, err
 }
 
 // inlineFile has exported fields for what its fingerprint covers.
@@ -71,16 +81,18 @@ func decodeFiles(inline []model.InlineAttachment) ([]inlineFile, error) {
 	if err := checkFileCount(len(inline)); err != nil {
 		return nil, err
 	}
-	files, total := make([]inlineFile, len(inline)), 0
+	files := make([]inlineFile, len(inline))
+	total := 0
 	for i, file := range inline {
 		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(file.DataBase64, "=\r\n"))
 		if err != nil {
 			return nil, model.BadRequest("data_base64 of the attachment %q is not base64", model.FitName(file.Name))
 		}
-		if total += len(data); total > model.MaxAttachmentBytes {
+		total += len(data)
+		if total > model.MaxAttachmentBytes {
 			return nil, model.ErrAttachmentsTooLarge
 		}
-		files[i] = inlineFile{file.Name, file.MIMEType, sha256.Sum256(data), data}
+		files[i] = inlineFile{Name: file.Name, MIMEType: file.MIMEType, Digest: sha256.Sum256(data), data: data}
 	}
 	return files, nil
 }

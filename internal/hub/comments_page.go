@@ -26,17 +26,18 @@ type Selection struct {
 }
 
 // ThreadsAt returns the threads whose place in a view is wanted, as far as the effort allows.
-func (h *Hub) ThreadsAt(ctx context.Context, caller model.Caller, review store.Review, view string, effort Effort, wanted func(*model.Place) bool) (found Selection, err error) {
-	turn, err := h.Store.Turn(ctx, review)
+func (h *Hub) ThreadsAt(ctx context.Context, caller model.Caller, review model.StoredReview, view string, effort Effort, wanted func(*model.Place) bool) (found Selection, err error) {
+	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return found, err
 	}
-	reader := store.PersonOf(caller)
-	found.Total, err = h.Store.CountThreads(ctx, reader, turn)
-	if found.Partial = found.Total > effort.Threads; err != nil || found.Total == 0 || found.Partial {
+	reader := caller.Person()
+	found.Total, err = h.store.CountThreads(ctx, reader, turn)
+	found.Partial = found.Total > effort.Threads
+	if err != nil || found.Total == 0 || found.Partial {
 		return found, err
 	}
-	stored, err := h.Store.Threads(ctx, reader, turn, 0, effort.Threads)
+	stored, err := h.store.Threads(ctx, reader, turn, 0, effort.Threads)
 	if err != nil {
 		return found, err
 	}
@@ -50,7 +51,7 @@ func (h *Hub) ThreadsAt(ctx context.Context, caller model.Caller, review store.R
 		found.Partial = true
 		return found, ctx.Err()
 	}
-	var kept []store.Thread
+	var kept []store.ThreadHead
 	for i := range placed {
 		if placed[i].Place != nil && wanted(placed[i].Place) {
 			kept = append(kept, stored[i])

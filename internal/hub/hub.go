@@ -1,15 +1,18 @@
-// Package hub keeps reviews durably: it joins the database, the blobs and the engine. A publish is
-// acknowledged only after its bytes, and then its row, are on disk.
+// Package hub has every use case of Quire's. It joins the database, the blobs and the engine, and is the only caller
+// of the store. A use case takes its caller, and has the model check what they may do; one that takes a review or an
+// upload relies on the caller having got it from the hub. A publish is acknowledged only after its bytes, and then its
+// row, are on disk.
 package hub
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
@@ -26,12 +29,13 @@ const (
 
 // Config is what a hub needs. The zero of each limit means its default.
 type Config struct {
-	Store  *store.Store
 	Blobs  blob.Store
 	Driver *driver.Driver
 	// Scratch is a folder for drafts of blobs.
 	Scratch string
 	Log     *slog.Logger
+	// Now is the clock, if that is not the system's.
+	Now func() time.Time
 
 	// MaxPatchBytes limits the patches of one review, after decompression.
 	MaxPatchBytes int64
@@ -44,20 +48,34 @@ type Config struct {
 // Hub is safe for concurrent use, also beside other processes on the same data.
 type Hub struct {
 	Config
-	ingests chan struct{}
-	begun   atomic.Int64 // ingests
-	watch   watch
-	analyst *analyst
-
-	analysisRules rulesCache
+	store        *store.Store
+	ingests      chan struct{}
+	ingestsBegun atomic.Int64
+	lastEvent    lastEventCache
+	analyses     *analysisQueue
+	// analysisRules has the number of the rules of each analysis that was read, by its blob, which never changes.
+	analysisRules *lru.Cache[string, int64]
 }
 
-// New returns a hub. It starts nothing; a server also runs Maintain and AnalysePublished.
-func New(config Config) *Hub {
+// New returns a hub, which takes over the database. It starts nothing; a server also runs Maintain and
+// AnalysePublished.
+func New(database *store.Store, config Config) *Hub {
 	config.MaxPatchBytes = cmp.Or(config.MaxPatchBytes, DefaultMaxPatchBytes)
 	config.MaxIngests = cmp.Or(config.MaxIngests, DefaultMaxIngests)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	return &Hub{Config: config, ingests: make(chan struct{}, config.MaxIngests), analyst: newAnalyst()}
+	if config.Now != nil {
+		database.Now = config.Now
+	}
+	h := &Hub{Config: config, store: database, analyses: newAnalysisQueue()}
+	h.ingests = make(chan struct{}, config.MaxIngests)
+	h.analysisRules, _ = lru.New[string, int64](maxKnownRules) // it refuses only a size below 1
+	return h
+}
+
+// Close abandons the analyses under way, each at its next step, and closes the database.
+func (h *Hub) Close() error {
+	h.analyses.close()
+	return h.store.Close()
 }
 
 // MaxUploadBytes limits a review as it is sent. Beside its patches, an archive may hold contents and an index.
@@ -69,7 +87,7 @@ func (h *Hub) TooLarge() error {
 }
 
 // IngestsBegun counts the reviews whose indexing has begun in this process.
-func (h *Hub) IngestsBegun() int64 { return h.begun.Load() }
+func (h *Hub) IngestsBegun() int64 { return h.ingestsBegun.Load() }
 
 // IngestsActive counts the reviews that are being indexed.
 func (h *Hub) IngestsActive() int { return len(h.ingests) }
@@ -78,7 +96,7 @@ func (h *Hub) IngestsActive() int { return len(h.ingests) }
 func (h *Hub) startIngest() (end func(), err error) {
 	select {
 	case h.ingests <- struct{}{}:
-		h.begun.Add(1)
+		h.ingestsBegun.Add(1)
 		return func() { <-h.ingests }, nil
 	default:
 		return nil, model.Errorf(model.CodeTooManyIngests,
@@ -86,42 +104,34 @@ func (h *Hub) startIngest() (end func(), err error) {
 	}
 }
 
-// Source opens the archive of a review. The caller closes it.
-func (h *Hub) Source(ctx context.Context, review store.Review) (driver.Source, io.Closer, error) {
-	if err := contentsError(review.Status); err != nil {
-		return driver.Source{}, nil, err
-	}
-	reader, err := h.Blobs.Open(ctx, review.Blob)
+// draftOf copies a stream into a draft. The caller discards it.
+func (h *Hub) draftOf(content io.Reader) (*blob.Draft, error) {
+	draft, err := blob.NewDraft(h.Scratch)
 	if err != nil {
-		return driver.Source{}, nil, fmt.Errorf("open the archive of review %s: %w", review.ID, err)
+		return nil, err
 	}
-	return driver.Source{Key: review.Blob, Size: review.Size, Bytes: reader}, reader, nil
+	if _, err := io.Copy(draft, content); err != nil {
+		draft.Discard()
+		return nil, err
+	}
+	return draft, nil
 }
 
-// contentsError says why a review with a status has no archive, if it has none.
-func contentsError(status string) error {
-	switch status {
-	case model.StatusDeleted:
-		return model.ErrDeleted
-	case model.StatusPurged:
-		return model.ErrPurged
+// storeBlob makes a draft durable. The write that refers to the blob ends the lease, or else releaseAfter does.
+func (h *Hub) storeBlob(ctx context.Context, draft *blob.Draft) (store.Lease, error) {
+	lease, err := h.store.Lease(ctx, draft.Key())
+	if err != nil {
+		return "", err
 	}
-	return nil
+	return lease, h.releaseAfter(ctx, lease, h.Blobs.Put(ctx, draft))
 }
 
-// keep makes a draft durable, and then lets record refer to it. record releases the hold if it succeeds.
-func (h *Hub) keep(ctx context.Context, draft *blob.Draft, record func(store.Hold) error) error {
-	hold, err := h.Store.Hold(ctx, draft.Key())
-	if err != nil {
-		return err
+// releaseAfter gives up a lease if the step that needed it has failed, and returns that failure.
+func (h *Hub) releaseAfter(ctx context.Context, lease store.Lease, failure error) error {
+	if failure != nil {
+		h.report("release a blob", h.store.Release(context.WithoutCancel(ctx), lease))
 	}
-	if err = h.Blobs.Put(ctx, draft); err == nil {
-		err = record(hold)
-	}
-	if err != nil {
-		h.report("release a blob", h.Store.Release(context.WithoutCancel(ctx), hold))
-	}
-	return err
+	return failure
 }
 
 // report logs the failure of a step that will be tried again or does not matter to the caller.

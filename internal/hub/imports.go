@@ -21,13 +21,16 @@ const (
 )
 
 // ImportComments merges a file into a review as drafts of the caller's, wholly or not at all.
-func (h *Hub) ImportComments(ctx context.Context, caller model.Caller, review store.Review, file carry.File) (carry.Imported, error) {
+func (h *Hub) ImportComments(ctx context.Context, caller model.Caller, review model.StoredReview, file carry.File) (carry.Imported, error) {
 	result := carry.Imported{Review: review.ID}
-	imports, err := h.importsOf(ctx, store.PersonOf(caller), review, file)
+	if err := caller.Require(model.RoleComment); err != nil {
+		return result, err
+	}
+	imports, err := h.importsOf(ctx, caller.Person(), review, file)
 	if err != nil {
 		return result, err
 	}
-	taken, err := h.Store.Import(ctx, review.Room, imports)
+	taken, err := h.store.Import(ctx, review.Room, imports)
 	for i, in := range imports {
 		switch {
 		case in.Resolved == nil && taken[i]:
@@ -41,8 +44,8 @@ func (h *Hub) ImportComments(ctx context.Context, caller model.Caller, review st
 	return result, err
 }
 
-func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Review, file carry.File) (imports []store.Import, err error) {
-	turn, err := h.Store.Turn(ctx, review)
+func (h *Hub) importsOf(ctx context.Context, by model.Person, review model.StoredReview, file carry.File) (imports []store.Import, err error) {
+	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return nil, err
 	}
@@ -60,24 +63,25 @@ func (h *Hub) importsOf(ctx context.Context, by store.Person, review store.Revie
 	if names == nil || len(names) == 0 && file.Review.ID != "" && file.Review.ID != review.ID {
 		return nil, wrongReview("these comments were written on another change than that of review %s", review.ID)
 	}
-	base := store.Writing{By: by, Scope: store.ScopeOf(turn), Turn: turn.ID}
+	base := store.CommentAddition{By: by, Scope: turn.Scope(), Turn: turn.ID}
 	for i, comment := range file.Comments {
-		writing := base
-		writing.By.Name, writing.ReplyTo, writing.Body = carry.Marked(comment.Author, "imported"), comment.ReplyTo, comment.Body
+		addition := base
+		addition.By.Name = carry.Marked(comment.Author, "imported")
+		addition.ReplyTo, addition.Body = comment.ReplyTo, comment.Body
 		taken, err := anchorImported(ctx, reader, comment, names)
 		if refusal, ok := errors.AsType[*model.Error](err); ok && !errors.Is(err, model.ErrUnavailable) {
 			return nil, model.Errorf(refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
 		}
-		if err = errors.Join(err, checkBody(&writing.Body)); err != nil {
+		if err = errors.Join(err, checkBody(&addition.Body)); err != nil {
 			return nil, err
 		}
-		writing.Anchor, writing.Origin = taken, taken.Place.Location
-		imports = append(imports, store.Import{Writing: writing, Source: comment.ID, Revision: comment.Revision})
+		addition.Anchor, addition.Origin = taken, taken.Place.Location
+		imports = append(imports, store.Import{CommentAddition: addition, Source: comment.ID, Revision: comment.Revision})
 	}
 	for _, resolution := range file.Resolutions {
-		writing := base
-		writing.ReplyTo, writing.Resolved = resolution.Thread, &resolution.Resolved
-		imports = append(imports, store.Import{Writing: writing, Source: resolution.ID, Revision: resolution.Revision})
+		addition := base
+		addition.ReplyTo, addition.Resolved = resolution.Thread, &resolution.Resolved
+		imports = append(imports, store.Import{CommentAddition: addition, Source: resolution.ID, Revision: resolution.Revision})
 	}
 	return imports, nil
 }
@@ -112,21 +116,22 @@ func anchorImported(ctx context.Context, reader *driver.Review, comment carry.Sa
 func lineStart(line string) string { return model.Fit(strings.TrimRight(line, "\r"), comparedBytes) }
 
 // ReviewOf finds the review that a file is about: by its id, or else as the only one with its patches.
-func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.Subject) (none store.Review, err error) {
-	named, err := h.Store.Review(ctx, caller, subject.ID)
+func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.Subject) (none model.StoredReview, err error) {
+	named, err := h.store.Review(ctx, caller, subject.ID)
 	if !model.HasCode(err, model.CodeNotFound) {
 		return named, err
 	}
-	var candidates, found []store.Review
+	var candidates, found []model.StoredReview
 	if len(subject.Views) > 0 {
-		if candidates, err = h.Store.ReviewsSized(ctx, caller, subject.Views[0].Totals, maxCandidates); err != nil {
+		if candidates, err = h.store.ReviewsSized(ctx, caller, subject.Views[0].Totals, maxCandidates); err != nil {
 			return none, err
 		}
 	}
 	var listed []string
 	for _, candidate := range candidates {
 		if h.hasPatches(ctx, candidate, subject) {
-			found, listed = append(found, candidate), append(listed, describeCandidate(candidate))
+			found = append(found, candidate)
+			listed = append(listed, describeCandidate(candidate))
 		}
 	}
 	switch len(found) {
@@ -138,7 +143,7 @@ func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.S
 	return none, model.Errorf(model.CodeAmbiguousReview, "%d reviews have this change, so name one: %s", len(found), model.Fit(strings.Join(listed, ", "), maxNoteBytes))
 }
 
-func describeCandidate(review store.Review) string {
+func describeCandidate(review model.StoredReview) string {
 	if review.Room == "" {
 		return review.ID + " (from quire view)"
 	}
@@ -146,7 +151,7 @@ func describeCandidate(review store.Review) string {
 }
 
 // hasPatches passes over a review that cannot be read, which must not keep others from being found.
-func (h *Hub) hasPatches(ctx context.Context, review store.Review, subject carry.Subject) bool {
+func (h *Hub) hasPatches(ctx context.Context, review model.StoredReview, subject carry.Subject) bool {
 	var views []carry.ViewDigest
 	source, closer, err := h.Source(ctx, review)
 	if err == nil {

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 )
@@ -19,11 +21,37 @@ const (
 	WorkReplayed = "replayed"
 )
 
+// AddMessage returns the number, within its room, of the message that has a publication's summary and key.
+func (h *Hub) AddMessage(ctx context.Context, caller model.Caller, p model.Publication) (number int64, created bool, err error) {
+	p, err = caller.Authorize(p)
+	if err != nil {
+		return 0, false, err
+	}
+	return h.store.AddMessage(ctx, p)
+}
+
+// WorkOfMessage returns the work of a message that the caller's agent sent, for AddWork.
+func (h *Hub) WorkOfMessage(ctx context.Context, caller model.Caller, room string, number int64) (model.Work, error) {
+	p, err := caller.Authorize(model.Publication{Room: room})
+	if err != nil {
+		return model.Work{}, err
+	}
+	return h.store.WorkOfMessage(ctx, p.Room, p.Agent, number)
+}
+
+// WorkOfAttempt returns the work that has an attempt id, for WorkPage.
+func (h *Hub) WorkOfAttempt(ctx context.Context, caller model.Caller, room, attempt string) (model.Work, error) {
+	if !caller.In(room) || model.CheckRoom(room) != nil {
+		return model.Work{}, model.NotFound("work")
+	}
+	return h.store.WorkOfAttempt(ctx, room, attempt)
+}
+
 // AddWork takes one request of the letagents protocol: a page of the archive, or else only the previews in the
 // summary. It brings work up to date.
-func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMessage, page *ReviewPage) (status string, err error) {
-	if err := contentsError(work.ReviewStatus); err != nil {
-		h.report("drop an upload", h.Store.RestartWork(ctx, *work))
+func (h *Hub) AddWork(ctx context.Context, work *model.Work, summary json.RawMessage, page *ReviewPage) (status string, err error) {
+	if err := model.CheckContents(work.ReviewStatus); err != nil {
+		h.report("drop an upload", h.store.RestartWork(ctx, *work))
 		return "", err
 	}
 	previews, summaryHash, err := previewsOf(summary)
@@ -57,7 +85,7 @@ func (h *Hub) AddWork(ctx context.Context, work *store.Work, summary json.RawMes
 	default:
 		return WorkReplayed, nil
 	}
-	return status, h.Store.AdvanceWork(context.WithoutCancel(ctx), work, summaryHash)
+	return status, h.store.AdvanceWork(context.WithoutCancel(ctx), work, summaryHash)
 }
 
 // previewsOf returns a summary's previews as the JSON of an archive, and a hash that ignores the order of keys.
@@ -73,22 +101,25 @@ func previewsOf(summary json.RawMessage) (previews []byte, hash string, err erro
 		return nil, "", err
 	}
 	previews, err = json.Marshal(map[string]any{"version": 1, "workspace": whole["workspace"], "contribution": contribution["changes"]})
-	return previews, string(store.CredentialOf(string(canonical))), err
+	return previews, model.Hash(string(canonical)), err
 }
 
-func (h *Hub) publishPreviews(ctx context.Context, work store.Work, previews []byte) (created bool, err error) {
-	review, done, err := ingest.OpenPreview(ctx, bytes.NewReader(previews), ingest.Options{Scratch: h.Scratch})
+func (h *Hub) publishPreviews(ctx context.Context, work model.Work, previews []byte) (created bool, err error) {
+	review, done, err := ingest.OpenPreview(ctx, bytes.NewReader(previews), h.ingestOptions())
 	if err != nil {
 		return false, err
 	}
 	defer done()
-	outcome, err := h.PublishReview(ctx, work.Publication, review)
+	write := func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
+		return h.pack(ctx, draft, work.Publication, review)
+	}
+	outcome, err := h.addTurn(ctx, work.Publication, store.ReviewAddition{}, write)
 	return outcome.Created, err
 }
 
 // uploadOf returns nil for work that has none.
-func (h *Hub) uploadOf(ctx context.Context, work store.Work) (*store.Upload, error) {
-	upload, err := h.Store.Upload(ctx, model.Owner, store.UploadID(work.Publication))
+func (h *Hub) uploadOf(ctx context.Context, work model.Work) (*model.StoredUpload, error) {
+	upload, err := h.store.Upload(ctx, model.Owner, store.UploadID(work.Publication))
 	if model.HasCode(err, model.CodeNotFound) {
 		return nil, nil
 	}

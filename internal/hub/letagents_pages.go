@@ -42,7 +42,7 @@ func (p *ReviewPage) check() error {
 }
 
 // addPage stores a page, and publishes the review once all are there. upload is nil before the first.
-func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload, page ReviewPage) (added bool, err error) {
+func (h *Hub) addPage(ctx context.Context, work model.Work, upload *model.StoredUpload, page ReviewPage) (added bool, err error) {
 	if err := page.check(); err != nil {
 		return false, err
 	}
@@ -52,69 +52,71 @@ func (h *Hub) addPage(ctx context.Context, work store.Work, upload *store.Upload
 	added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
 	// After a mismatch any stored page may be the wrong one, so it gives way.
 	if work.Mismatched && model.HasCode(err, model.CodePartConflict) {
-		if err = h.Store.DropPart(ctx, upload.ID, page.Index); err == nil {
+		if err = h.store.DropPart(ctx, upload.ID, page.Index); err == nil {
 			added, err = h.PutPart(ctx, *upload, page.Index, strings.NewReader(page.Data))
 		}
 	}
 	if err != nil {
 		return false, err
 	}
-	current, err := h.Store.Upload(ctx, model.Owner, upload.ID)
+	current, err := h.store.Upload(ctx, model.Owner, upload.ID)
 	if err != nil || current.Review != nil || len(current.Stored) < current.Parts {
 		return added, err
 	}
-	_, err = h.CompleteUpload(ctx, current, Completion{KeepParts: true, ReplacesPreview: true})
+	_, err = h.completeUpload(ctx, current, store.ReviewAddition{Upload: current.ID, KeepParts: true, ReplacesPreview: true})
 	return true, err
 }
 
 // uploadFor returns the upload that may take a page. A last page that fails the digest is refused here, before
 // it is stored, so that the others stay: the client sends only that one again.
-func (h *Hub) uploadFor(ctx context.Context, work store.Work, upload *store.Upload, page ReviewPage) (*store.Upload, error) {
+func (h *Hub) uploadFor(ctx context.Context, work model.Work, upload *model.StoredUpload, page ReviewPage) (*model.StoredUpload, error) {
 	if upload != nil && (upload.SHA256 != page.Digest || upload.Parts != page.Total) {
 		if !work.Mismatched || upload.Review != nil {
 			return nil, model.Errorf(model.CodePageConflict, "earlier pages of this work had another digest or total")
 		}
-		if err := h.Store.RestartWork(ctx, work); err != nil {
+		if err := h.store.RestartWork(ctx, work); err != nil {
 			return nil, err
 		}
 		upload = nil
 	}
-	var stored []store.Part
+	var stored []model.StoredPart
 	if upload != nil {
 		stored = upload.Stored
 	}
-	switch fails, err := h.failsDigest(ctx, stored, page); {
+	fails, err := h.failsDigest(ctx, stored, page)
+	switch {
 	case err != nil:
 		return nil, err
 	case fails:
 		if upload != nil {
-			h.report("note a mismatch", h.Store.MarkMismatched(ctx, work))
+			h.report("note a mismatch", h.store.MarkMismatched(ctx, work))
 		}
 		return nil, model.Errorf(model.CodeDigestMismatch, "the pages do not have the digest that they name; send the right ones")
 	case upload != nil:
 		return upload, nil
 	}
-	begun, _, err := h.BeginUpload(ctx, model.UploadRequest{Publication: work.Publication, SHA256: page.Digest, Parts: page.Total})
+	request := model.UploadRequest{Publication: work.Publication, SHA256: page.Digest, Parts: page.Total}
+	begun, _, err := h.store.BeginUpload(ctx, request)
 	return &begun, err
 }
 
 // failsDigest reports whether page is the only one missing, and the whole would not have its digest.
-func (h *Hub) failsDigest(ctx context.Context, stored []store.Part, page ReviewPage) (bool, error) {
-	if len(stored) != page.Total-1 || slices.ContainsFunc(stored, func(p store.Part) bool { return p.Number == page.Index }) {
+func (h *Hub) failsDigest(ctx context.Context, stored []model.StoredPart, page ReviewPage) (bool, error) {
+	if len(stored) != page.Total-1 || slices.ContainsFunc(stored, func(p model.StoredPart) bool { return p.Number == page.Index }) {
 		return false, nil
 	}
 	digest := sha256.New()
-	if err := h.CopyParts(ctx, digest, stored[:page.Index]...); err != nil {
+	if err := h.copyParts(ctx, digest, stored[:page.Index]...); err != nil {
 		return false, err
 	}
 	_, _ = io.WriteString(digest, page.Data)
-	err := h.CopyParts(ctx, digest, stored[page.Index:]...)
+	err := h.copyParts(ctx, digest, stored[page.Index:]...)
 	return hex.EncodeToString(digest.Sum(nil)) != page.Digest, err
 }
 
 // WorkPage returns a page of a work's archive with the status ready, or none with pending or unavailable.
-func (h *Hub) WorkPage(ctx context.Context, work store.Work, index int) (status string, page *ReviewPage, err error) {
-	if err := contentsError(work.ReviewStatus); err != nil {
+func (h *Hub) WorkPage(ctx context.Context, work model.Work, index int) (status string, page *ReviewPage, err error) {
+	if err := model.CheckContents(work.ReviewStatus); err != nil {
 		return "", nil, err
 	}
 	upload, err := h.uploadOf(ctx, work)
@@ -127,6 +129,6 @@ func (h *Hub) WorkPage(ctx context.Context, work store.Work, index int) (status 
 		return "", nil, model.BadRequest("this review has pages 0 to %d", upload.Parts-1)
 	}
 	var data strings.Builder
-	err = h.CopyParts(ctx, &data, upload.Stored[index])
+	err = h.copyParts(ctx, &data, upload.Stored[index])
 	return "ready", &ReviewPage{Digest: upload.SHA256, Index: index, Total: upload.Parts, Data: data.String()}, err
 }

@@ -14,21 +14,21 @@ import (
 // placesAtOnce is how many threads are found before their places are kept, so that a request that gives up has still helped the next.
 const placesAtOnce = 200
 
-// A seeker is a thread that has yet to be placed.
-type seeker struct {
+// An unplacedThread has yet to be placed.
+type unplacedThread struct {
 	*model.Thread
 	anchor anchor.Anchor
 }
 
 // place returns threads as one view of a review shows them, without their comments. A purged review places none.
-func (h *Hub) place(ctx context.Context, review store.Review, view string, threads []store.Thread) ([]model.Thread, error) {
+func (h *Hub) place(ctx context.Context, review model.StoredReview, view string, threads []store.ThreadHead) ([]model.Thread, error) {
 	at := slices.IndexFunc(review.Views, func(v model.View) bool { return view == "" || v.Name == view })
 	if at < 0 {
 		return nil, model.NotFound("view")
 	}
 	view = review.Views[at].Name
 	placed := make([]model.Thread, len(threads))
-	var sought []seeker
+	var sought []unplacedThread
 	for i, thread := range threads {
 		a, err := anchorOf(thread)
 		if err != nil {
@@ -43,26 +43,29 @@ func (h *Hub) place(ctx context.Context, review store.Review, view string, threa
 		if known, ok := a.Known(review.Blob, view); ok {
 			placed[i].Place = known.Place
 		} else {
-			sought = append(sought, seeker{&placed[i], a})
+			sought = append(sought, unplacedThread{Thread: &placed[i], anchor: a})
 		}
 	}
 	sought, err := h.recallPlaces(ctx, review, view, sought)
-	slices.SortFunc(sought, func(a, b seeker) int { return cmp.Compare(a.Origin.Path, b.Origin.Path) })
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(sought, func(a, b unplacedThread) int { return cmp.Compare(a.Origin.Path, b.Origin.Path) })
 	for batch := range slices.Chunk(sought, placesAtOnce) {
-		if err == nil {
-			err = h.findPlaces(ctx, review, view, batch)
+		if err := h.findPlaces(ctx, review, view, batch); err != nil {
+			return nil, err
 		}
 	}
-	return placed, err
+	return placed, nil
 }
 
 // recallPlaces places the threads that were found before, and returns the others.
-func (h *Hub) recallPlaces(ctx context.Context, review store.Review, view string, threads []seeker) (others []seeker, err error) {
+func (h *Hub) recallPlaces(ctx context.Context, review model.StoredReview, view string, threads []unplacedThread) (others []unplacedThread, err error) {
 	ids := make([]string, len(threads))
 	for i, thread := range threads {
 		ids[i] = thread.ID
 	}
-	kept, err := h.Store.Places(ctx, review.ID, view, ids)
+	kept, err := h.store.Places(ctx, review.ID, view, ids)
 	for _, thread := range threads {
 		var result anchor.Result
 		if json.Unmarshal([]byte(kept[thread.ID]), &result) != nil {
@@ -73,7 +76,7 @@ func (h *Hub) recallPlaces(ctx context.Context, review store.Review, view string
 	return others, err
 }
 
-func (h *Hub) findPlaces(ctx context.Context, review store.Review, view string, threads []seeker) error {
+func (h *Hub) findPlaces(ctx context.Context, review model.StoredReview, view string, threads []unplacedThread) error {
 	source, closer, err := h.Source(ctx, review)
 	if err != nil {
 		return err
@@ -96,6 +99,6 @@ func (h *Hub) findPlaces(ctx context.Context, review store.Review, view string, 
 		}
 		found[thread.ID] = string(encoded)
 	}
-	h.report("keep the places of comments", h.Store.KeepPlaces(ctx, review.ID, view, found))
+	h.report("keep the places of comments", h.store.KeepPlaces(ctx, review.ID, view, found))
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/ingest/since"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -17,28 +16,30 @@ const comparisonLifetime = 7 * 24 * time.Hour
 
 // Compare returns a review of what changed in a workspace from one turn to a later one, which it makes on first use.
 // since.Obstacle must have found nothing.
-func (h *Hub) Compare(ctx context.Context, from, to store.Review) (kept store.Review, err error) {
-	if found, err := h.Store.Comparison(ctx, from, to); err != nil {
-		return kept, err
-	} else if found != nil {
-		return *found, nil
+func (h *Hub) Compare(ctx context.Context, from, to model.StoredReview) (review model.StoredReview, err error) {
+	kept, err := h.store.Comparison(ctx, from, to)
+	if err != nil {
+		return review, err
+	}
+	if kept != nil {
+		return *kept, nil
 	}
 	end, err := h.startIngest()
 	if err != nil {
-		return kept, err
+		return review, err
 	}
 	defer end()
-	fill := func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
+	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
 		return h.writeComparison(ctx, draft, from, to)
-	}
-	err = h.stage(ctx, model.Publication{}, fill, func(review store.Review, hold store.Hold) error {
-		kept, err = h.Store.KeepComparison(ctx, from, to, review, hold, comparisonLifetime)
-		return err
 	})
-	return kept, err
+	if err != nil {
+		return review, err
+	}
+	review, err = h.store.KeepComparison(ctx, from, to, review, lease, comparisonLifetime)
+	return review, h.releaseAfter(ctx, lease, err)
 }
 
-func (h *Hub) writeComparison(ctx context.Context, draft *blob.Draft, turns ...store.Review) (result pack.Result, err error) {
+func (h *Hub) writeComparison(ctx context.Context, draft *blob.Draft, turns ...model.StoredReview) (result pack.Result, err error) {
 	var archives []*archive.Archive
 	for _, turn := range turns {
 		source, closer, err := h.Source(ctx, turn)

@@ -32,7 +32,7 @@ func openLetagents(ctx context.Context, read readFunc, stream io.Reader, options
 	if err != nil {
 		return pack.Spec{}, nil, err
 	}
-	s := &spool{ctx: ctx, file: file, patches: map[string]savedPatch{}}
+	s := &spool{ctx: ctx, driver: options.Driver, file: file, patches: map[string]savedPatch{}}
 	views, err := s.views(read, stream)
 	if err != nil {
 		remove()
@@ -44,6 +44,7 @@ func openLetagents(ctx context.Context, read readFunc, stream io.Reader, options
 // A spool holds patches one after the other.
 type spool struct {
 	ctx     context.Context // io.Writer has no other way to take one
+	driver  *driver.Driver
 	file    *os.File
 	size    int64
 	patches map[string]savedPatch
@@ -83,17 +84,17 @@ func (s *spool) views(read readFunc, stream io.Reader) (views []pack.ViewSpec, e
 
 // save also indexes the patch, but only to learn which files it holds.
 func (s *spool) save(view string, patch io.Reader) error {
-	start, indexer, digest := s.size, diff.NewIndexer(), sha256.New()
-	size, err := io.CopyBuffer(io.MultiWriter(s, indexer, digest), patch, make([]byte, diff.FrameSize))
-	if err != nil {
-		return err
-	}
-	parts, err := indexer.Finish()
+	start := s.size
+	digest := sha256.New()
+	parts, err := s.driver.Index(s.ctx, func(indexer io.Writer) ([]diff.File, error) {
+		_, err := io.CopyBuffer(io.MultiWriter(s, indexer, digest), patch, make([]byte, diff.FrameSize))
+		return nil, err
+	})
 	if err != nil {
 		return err
 	}
 	index, err := diff.OpenIndex(parts)
-	s.patches[view] = savedPatch{io.NewSectionReader(s.file, start, size), digest, index}
+	s.patches[view] = savedPatch{text: io.NewSectionReader(s.file, start, s.size-start), digest: digest, index: index}
 	return err
 }
 

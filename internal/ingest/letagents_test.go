@@ -47,7 +47,7 @@ func exported(t *testing.T, packed []byte) []byte {
 
 func takeIn(t *testing.T, text []byte) (pack.Spec, *driver.Review) {
 	t.Helper()
-	review, done, err := ingest.Open(t.Context(), bytes.NewReader(text), ingest.Options{Scratch: t.TempDir()})
+	review, done, err := ingest.Open(t.Context(), bytes.NewReader(text), ingest.Options{Driver: driver.New(driver.Native()), Scratch: t.TempDir()})
 	must(t, err)
 	defer done()
 	return review, driver.New(driver.Native()).Open(patchtest.Source(packed(t, review)))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/decode"
@@ -15,6 +16,8 @@ import (
 
 // Options says how to read a stream.
 type Options struct {
+	// Driver indexes the patches of a letagents archive, to learn which files they hold.
+	Driver *driver.Driver
 	// Title names a review that does not name itself.
 	Title string
 	// Scratch is the folder for temporary files; empty means the system's.

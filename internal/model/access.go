@@ -45,6 +45,37 @@ type Token struct {
 	URL    string `json:"url,omitempty"`
 }
 
+// Check refuses a request for a token that cannot be made at a time.
+func (r TokenRequest) Check(now time.Time) error {
+	if !RolePublish.Includes(r.Role) {
+		return BadRequest("the role must be read, comment or publish")
+	}
+	if r.ExpiresAt != nil && !r.ExpiresAt.After(now) {
+		return BadRequest("the token would have expired already")
+	}
+	if err := CheckOptionalName("the agent", r.Agent); err != nil {
+		return err
+	}
+	if err := CheckOptionalName("the name", r.Name); err != nil {
+		return err
+	}
+	return CheckRoom(r.Room)
+}
+
+// Credential is the hash of a key or token. Secrets are random, so a fast hash is enough.
+type Credential string
+
+// CredentialOf returns the form in which a secret is stored.
+func CredentialOf(secret string) Credential { return Credential(Hash(secret)) }
+
+// Session is what a browser's cookie stands for.
+type Session struct {
+	// Credential is "" if there is no such session.
+	Credential Credential
+	// Caller has no id unless the credential is that of a token which is valid now.
+	Caller Caller
+}
+
 // Caller is whoever makes a request.
 type Caller struct {
 	// ID is OwnerID or the id of a token. What a person has seen is kept under it.
@@ -60,6 +91,3 @@ const OwnerID = "owner"
 
 // Owner is the holder of the key.
 var Owner = Caller{ID: OwnerID, Role: RoleOwner}
-
-// In reports whether the caller may know of a room.
-func (c Caller) In(room string) bool { return c.Role == RoleOwner || room != "" && c.Room == room }

@@ -21,35 +21,6 @@ var (
 	ErrAttachmentsTooLarge = Errorf(CodeTooLarge, "the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
 )
 
-// AttachmentPath returns the path of an attachment's bytes.
-func AttachmentPath(id string) string { return "/api/v1/attachments/" + id }
-
-// CommentState says how far a comment has come.
-type CommentState string
-
-// The states of a comment.
-const (
-	// CommentDraft is private to its author.
-	CommentDraft CommentState = "draft"
-	// CommentHeld is a guest's, which people see and no agent does until the owner forwards it.
-	CommentHeld CommentState = "held"
-	// CommentQueued waits for the start of the agent's next turn.
-	CommentQueued CommentState = "queued"
-	// CommentSent is handed to the agent at the first chance, and again until delivery is confirmed.
-	CommentSent      CommentState = "sent"
-	CommentDelivered CommentState = "delivered"
-	// CommentAnswered has an agent's reply after it, or was resolved by the agent.
-	CommentAnswered CommentState = "answered"
-	// CommentPosted is an agent's own reply or note.
-	CommentPosted CommentState = "posted"
-)
-
-// When a batch reaches the agent.
-const (
-	SendNow   = "now"
-	SendQueue = "queue"
-)
-
 // Location is what a thread is about: the whole review without Path, a whole file without Line.
 type Location struct {
 	View string `json:"view"`
@@ -102,6 +73,14 @@ type Attachment struct {
 	Image bool `json:"image"`
 }
 
+// StoredAttachment is an attachment with what is never sent. It lacks its URL.
+type StoredAttachment struct {
+	Attachment
+	Blob string
+	// Comment is the id of the comment that names it, once there is one.
+	Comment string
+}
+
 // InlineAttachment is a file within a message.
 type InlineAttachment struct {
 	Name       string `json:"name"`
@@ -126,6 +105,26 @@ type Comment struct {
 	EditedAt    *time.Time   `json:"edited_at"`
 	// Deleted marks a first comment that was deleted and stays, empty, for its replies.
 	Deleted bool `json:"deleted"`
+}
+
+// StoredComment is a comment with its author's id, which is never sent. It lacks Mine, HTML and its attachments' URLs.
+type StoredComment struct {
+	Comment
+	AuthorID string
+}
+
+// Scope is where comments belong: one agent's work in a room, or one review that has no room.
+type Scope struct {
+	Room, Agent string
+	// Repository is nil for all of the agent's.
+	Repository *string
+	Review     string
+}
+
+// ThreadCounts counts what needs attention among the threads begun in a turn.
+type ThreadCounts struct {
+	// Open counts the unresolved threads, and Held the comments that wait for the owner to forward them.
+	Open, Held int
 }
 
 // Thread is a comment and its replies, as seen from one view of one review.

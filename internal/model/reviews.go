@@ -1,10 +1,6 @@
 package model
 
-import (
-	"net/url"
-	"strings"
-	"time"
-)
+import "time"
 
 // The statuses of a review. A deleted one is never sent.
 const (
@@ -25,6 +21,49 @@ type Review struct {
 	Status     string    `json:"status"`
 	Seen       bool      `json:"seen"` // by the caller
 	Outline
+}
+
+// CheckContents says why a review with a status has no archive, if it has none.
+func CheckContents(status string) error {
+	switch status {
+	case StatusDeleted:
+		return ErrDeleted
+	case StatusPurged:
+		return ErrPurged
+	}
+	return nil
+}
+
+// Scope returns where the comments of a turn belong.
+func (r Review) Scope() Scope {
+	if r.Room == "" {
+		return Scope{Review: r.ID}
+	}
+	return Scope{Room: r.Room, Agent: r.Agent, Repository: &r.Repository}
+}
+
+// StoredReview is a card with what is never sent.
+type StoredReview struct {
+	Review
+	Sequence int64
+	// Blob is the key of the archive, and empty once that is purged or deleted.
+	Blob string
+	Size int64
+	// Fingerprint identifies the content, for comparing under an idempotency key.
+	Fingerprint string
+}
+
+// ReviewFilter picks reviews that are in a room and not deleted.
+type ReviewFilter struct {
+	// Room is empty for all of the caller's rooms that are not archived.
+	Room string
+	// Agent and Repository are nil for any.
+	Agent, Repository *string
+	Unseen            bool
+	// After leaves out reviews up to that sequence number.
+	After  int64
+	Cursor string
+	Limit  int
 }
 
 // Outline is what a card says of the archive. It outlives a purge.
@@ -95,48 +134,4 @@ func (o *Outline) Workspace() View { return o.Views[len(o.Views)-1] }
 type Reviews struct {
 	Reviews    []Review `json:"reviews"`
 	NextCursor *string  `json:"next_cursor"`
-}
-
-// Publication says where a review goes. What it leaves empty is taken from the archive, if that says.
-type Publication struct {
-	Room           string `json:"room"`
-	Agent          string `json:"agent"`
-	Repository     string `json:"repository"`
-	Summary        string `json:"summary"`
-	IdempotencyKey string `json:"idempotency_key"`
-}
-
-// Published is the reply to a publish.
-type Published struct {
-	ID  string `json:"id"`
-	URL string `json:"url"`
-}
-
-// UploadRequest begins or resumes an upload in parts. It needs an idempotency key.
-type UploadRequest struct {
-	Publication
-	SHA256 string `json:"sha256"` // of all parts together, in hex
-	Parts  int    `json:"parts"`
-}
-
-// Upload is the state of an upload in parts.
-type Upload struct {
-	ID string `json:"id"`
-	UploadRequest
-	Received  []int      `json:"received"` // the parts that are stored, from 0
-	UpdatedAt time.Time  `json:"updated_at"`
-	Review    *Published `json:"review"` // set once it is complete
-}
-
-// ReviewPath returns the path of a review's page.
-func ReviewPath(id string) string { return "/reviews/" + url.PathEscape(id) }
-
-// RoomPath returns the path of a room's page.
-func RoomPath(room string) string {
-	return "/r/" + strings.ReplaceAll(url.PathEscape(room), "%2F", "/")
-}
-
-// CompositePath returns the path and query of a composite's page.
-func CompositePath(room, name string) string {
-	return RoomPath(room) + "?tab=workspace&composite=" + url.QueryEscape(name)
 }

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,6 +25,14 @@ func CheckName(what, name string) error {
 		return BadRequest("%s holds a control character or is not UTF-8", what)
 	}
 	return nil
+}
+
+// CheckOptionalName is CheckName for a name that may be left out.
+func CheckOptionalName(what, name string) error {
+	if name == "" {
+		return nil
+	}
+	return CheckName(what, name)
 }
 
 func isUnseen(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
@@ -69,4 +79,10 @@ func FitName(name string) string {
 		}
 		return r
 	}, name)), MaxNameBytes)
+}
+
+// Hash returns the SHA-256 of a text, in hex.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
 }

@@ -26,9 +26,9 @@ func (s *Store) Analysis(ctx context.Context, archive string) (*Analysis, error)
 
 // KeepAnalysis records an analysis for every review of an archive, in place of a failure or of the one in the blob
 // outdated, which may be "". It changes nothing if they have gone meanwhile, or if another process was first.
-func (s *Store) KeepAnalysis(ctx context.Context, archive, outdated string, a Analysis, hold Hold) error {
+func (s *Store) KeepAnalysis(ctx context.Context, archive, outdated string, a Analysis, lease Lease) error {
 	return s.write(ctx, func(w *writer) error {
-		w.release(hold)
+		w.release(lease)
 		reviews, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE blob = $1 ORDER BY sequence`, archive)
 		if len(reviews) == 0 || w.exists(`SELECT 1 FROM analyses WHERE archive = $1 AND blob <> $2`, archive, outdated) {
 			return err

@@ -10,27 +10,27 @@ import (
 )
 
 const (
-	// holdTime is how long a blob may take from its hold to the row that refers to it.
-	holdTime        = 6 * time.Hour
+	// leaseTime is how long a blob may take from its lease to the row that refers to it.
+	leaseTime       = 6 * time.Hour
 	deletePollEvery = 20 * time.Millisecond
 )
 
-// A Hold keeps the collector from a blob that no row refers to yet.
-type Hold string
+// A Lease keeps the collector from a blob that no row refers to yet. It is a row of the table holds.
+type Lease string
 
-// Hold must be called before a blob is stored. The write that refers to the blob releases the hold.
-// If the blob is being deleted, Hold waits for that, and returns an model.ErrUnavailable if it takes too long.
-func (s *Store) Hold(ctx context.Context, key string) (Hold, error) {
-	hold := Hold(newID())
-	return hold, s.hold(ctx, hold, key, holdTime)
+// Lease must be called before a blob is stored. The write that refers to the blob releases the lease.
+// If the blob is being deleted, Lease waits for that, and returns model.ErrUnavailable if it takes too long.
+func (s *Store) Lease(ctx context.Context, key string) (Lease, error) {
+	lease := Lease(newID())
+	return lease, s.lease(ctx, lease, key, leaseTime)
 }
 
-// hold takes the hold before it waits, so that no further delete begins.
-func (s *Store) hold(ctx context.Context, hold Hold, key string, lifetime time.Duration) error {
+// lease takes the lease before it waits, so that no further delete begins.
+func (s *Store) lease(ctx context.Context, lease Lease, key string, lifetime time.Duration) error {
 	var deleting bool
 	err := s.write(ctx, func(w *writer) error {
 		w.exec(`INSERT INTO blobs VALUES ($1) ON CONFLICT DO NOTHING`, key)
-		w.exec(`INSERT INTO holds VALUES ($1, $2, $3, false) ON CONFLICT DO NOTHING`, string(hold), key, w.now+lifetime.Milliseconds())
+		w.exec(`INSERT INTO holds VALUES ($1, $2, $3, false) ON CONFLICT DO NOTHING`, string(lease), key, w.now+lifetime.Milliseconds())
 		deleting = w.exists(pendingDeletes, key, w.now)
 		return nil
 	})
@@ -38,7 +38,7 @@ func (s *Store) hold(ctx context.Context, hold Hold, key string, lifetime time.D
 		return err
 	}
 	if err := s.awaitDeletes(ctx, key); err != nil {
-		return errors.Join(err, s.Release(context.WithoutCancel(ctx), hold))
+		return errors.Join(err, s.Release(context.WithoutCancel(ctx), lease))
 	}
 	return nil
 }
@@ -57,21 +57,21 @@ func (s *Store) awaitDeletes(ctx context.Context, key string) error {
 	return fmt.Errorf("%w (the blob store has not confirmed the delete of blob %s)", model.ErrUnavailable, key)
 }
 
-// Release ends a hold whose blob will not be used after all.
-func (s *Store) Release(ctx context.Context, hold Hold) error {
+// Release ends a lease whose blob will not be used after all.
+func (s *Store) Release(ctx context.Context, lease Lease) error {
 	return s.write(ctx, func(w *writer) error {
-		w.dropHold(hold)
+		w.dropLease(lease)
 		return nil
 	})
 }
 
-// release fails the write if the hold has been dropped for its age, since the blob may have gone then.
-func (w *writer) release(hold Hold) {
-	if hold != "" && !w.dropHold(hold) && w.err == nil {
-		w.err = fmt.Errorf("%w (storing a blob took more than %v)", model.ErrUnavailable, holdTime)
+// release fails the write if the lease has been dropped for its age, since the blob may have gone then.
+func (w *writer) release(lease Lease) {
+	if lease != "" && !w.dropLease(lease) && w.err == nil {
+		w.err = fmt.Errorf("%w (storing a blob took more than %v)", model.ErrUnavailable, leaseTime)
 	}
 }
 
-func (w *writer) dropHold(hold Hold) bool {
-	return w.exec(`DELETE FROM holds WHERE id = $1`, string(hold)) > 0
+func (w *writer) dropLease(lease Lease) bool {
+	return w.exec(`DELETE FROM holds WHERE id = $1`, string(lease)) > 0
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -38,7 +37,10 @@ func (s *Store) CollectBlobs(ctx context.Context, remove func(ctx context.Contex
 		if gone {
 			removed++
 		}
-		if err = cmp.Or(failure, err); unanswered(failure) {
+		if failure != nil {
+			err = failure
+		}
+		if unanswered(failure) {
 			break
 		}
 	}
@@ -49,10 +51,10 @@ func unanswered(err error) bool {
 	return errors.Is(err, model.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
 }
 
-// collect gives each delete a hold of its own, so that the answer to one does not stand for another.
+// collect gives each delete a lease of its own, so that the answer to one does not stand for another.
 func (s *Store) collect(ctx context.Context, key string, remove func(context.Context, string) error) (gone bool, err error) {
-	hold, deadline, err := s.condemn(ctx, key)
-	if hold == "" || err != nil {
+	lease, deadline, err := s.condemn(ctx, key)
+	if lease == "" || err != nil {
 		return false, err
 	}
 	// To give up now would keep the blob from being stored for the whole lease.
@@ -65,25 +67,26 @@ func (s *Store) collect(ctx context.Context, key string, remove func(context.Con
 	}
 	err = s.write(ctx, func(w *writer) error {
 		// Once the lease has run out, the blob may have been stored again, and must stay listed.
-		if refusal == nil && w.exists(pendingDeletes+` AND id = $3`, key, w.now, string(hold)) {
+		if refusal == nil && w.exists(pendingDeletes+` AND id = $3`, key, w.now, string(lease)) {
 			gone = w.exec(`DELETE FROM blobs WHERE key IN (`+unusedBlobs+` AND key = $1)`, key) > 0
 		}
-		w.dropHold(hold)
+		w.dropLease(lease)
 		return nil
 	})
 	return gone && err == nil, errors.Join(refusal, err)
 }
 
-// condemn returns the hold under which a blob may be deleted until a deadline, or none if the blob is in use again.
-func (s *Store) condemn(ctx context.Context, key string) (hold Hold, deadline time.Time, err error) {
+// condemn returns the lease under which a blob may be deleted until a deadline, or none if the blob is in use again.
+func (s *Store) condemn(ctx context.Context, key string) (lease Lease, deadline time.Time, err error) {
 	err = s.write(ctx, func(w *writer) error {
 		// Listing it anew drops the rows that cascade from it, which must not outlast its bytes.
 		if w.exec(`DELETE FROM blobs WHERE key IN (`+unusedBlobs+` AND key = $1)`, key) > 0 {
-			hold, deadline = Hold(newID()), time.Now().Add(deleteTime)
+			lease = Lease(newID())
+			deadline = time.Now().Add(deleteTime)
 			w.exec(`INSERT INTO blobs VALUES ($1)`, key)
-			w.exec(`INSERT INTO holds VALUES ($1, $2, $3, true)`, string(hold), key, s.Now().Add(deleteLease).UnixMilli())
+			w.exec(`INSERT INTO holds VALUES ($1, $2, $3, true)`, string(lease), key, s.Now().Add(deleteLease).UnixMilli())
 		}
 		return nil
 	})
-	return hold, deadline, err
+	return lease, deadline, err
 }

@@ -19,7 +19,7 @@ import (
 func leaveUnused(t *testing.T, s *store.Store, keys ...string) {
 	t.Helper()
 	for _, key := range keys {
-		hold, err := s.Hold(t.Context(), key)
+		hold, err := s.Lease(t.Context(), key)
 		succeed(t, err)
 		succeed(t, s.Release(t.Context(), hold))
 	}
@@ -70,9 +70,9 @@ func expectRefused(t *testing.T, s *store.Store, key string) {
 	var readings atomic.Int64
 	s.Now = func() time.Time { return time.Now().Add(time.Duration(readings.Add(1)) * 3 * time.Second) }
 	defer func() { s.Now = time.Now }()
-	lease := s.NewLease(t.Context())
-	_, err := s.Hold(t.Context(), key)
-	if leaseErr := lease.Hold(t.Context(), key); !errors.Is(err, model.ErrUnavailable) || !errors.Is(leaseErr, model.ErrUnavailable) {
+	lease := s.NewBackupLease(t.Context())
+	_, err := s.Lease(t.Context(), key)
+	if leaseErr := lease.Lease(t.Context(), key); !errors.Is(err, model.ErrUnavailable) || !errors.Is(leaseErr, model.ErrUnavailable) {
 		t.Errorf("while its delete may take effect, a hold on %s got %v, and a lease %v", key, err, leaseErr)
 	}
 	succeed(t, lease.End(t.Context()))
@@ -91,7 +91,7 @@ func aHangingDeleteStopsOnlyItsBlob(t *testing.T, all processes) {
 	})
 	leaveUnused(t, all[0], "other")
 	expectRefused(t, all[1], "old")
-	lease := all[2].NewLease(t.Context())
+	lease := all[2].NewBackupLease(t.Context())
 	dumped, err := all[2].Dump(t.Context(), lease, func(string) (io.Writer, error) { return io.Discard, nil })
 	if err != nil || len(dumped.Blobs) > 0 {
 		t.Errorf("a dump wants the blobs %q, %v", dumped.Blobs, err)
@@ -107,10 +107,10 @@ func aHangingDeleteStopsOnlyItsBlob(t *testing.T, all processes) {
 		}
 		return now
 	}
-	var hold store.Hold
+	var hold store.Lease
 	go func() {
 		var err error
-		hold, err = all[1].Hold(t.Context(), "old")
+		hold, err = all[1].Lease(t.Context(), "old")
 		held <- err
 	}()
 	select {
@@ -184,7 +184,7 @@ func aRefusedDeleteStopsNothing(t *testing.T, all processes) {
 
 func anAnalysisGoesBeforeItsBytes(t *testing.T, all processes) {
 	ctx := t.Context()
-	archive, err := all[0].Hold(ctx, "archive")
+	archive, err := all[0].Lease(ctx, "archive")
 	succeed(t, err)
 	review, _, err := addTurn(ctx, all[0], "")
 	succeed(t, err)
@@ -201,12 +201,12 @@ func anAnalysisGoesBeforeItsBytes(t *testing.T, all processes) {
 }
 
 func aHoldThatRanOutStoresNothing(t *testing.T, all processes) {
-	hold, err := all[0].Hold(t.Context(), "slow")
+	hold, err := all[0].Lease(t.Context(), "slow")
 	succeed(t, err)
 	moveClock(all[1], 7*time.Hour)
 	succeed(t, all[1].Expire(t.Context(), store.Lifetimes{}))
 	expectCollected(t, all[1], "slow")
-	turn := store.Addition{Hold: hold}
+	turn := store.ReviewAddition{Lease: hold}
 	turn.Room, turn.Agent, turn.Blob, turn.Views = "r", "a", "slow", slices.Grow(turn.Views, 1)[:1]
 	if _, _, err := all[0].AddReview(t.Context(), turn); !errors.Is(err, model.ErrUnavailable) {
 		t.Errorf("a review whose blob has gone got %v", err)

@@ -2,99 +2,114 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 
 	"github.com/quire-review/quire/internal/model"
 )
 
-// changeComment passes change a comment that the caller may read, in a room that is open.
-func (s *Store) changeComment(ctx context.Context, caller model.Caller, id string, change func(*writer, Entry) error) error {
-	return s.write(ctx, func(w *writer) error {
-		e, err := entry(ctx, w, PersonOf(caller), id)
-		if err != nil {
-			return err
-		}
-		turn, err := w.liveReview(e.In.Review)
-		if err != nil {
-			return err
-		}
-		if !caller.In(turn.Room) {
-			return model.NotFound("comment")
-		}
-		if err := refuseArchived(ctx, w, turn.Room); err != nil {
-			return err
-		}
-		return change(w, e)
-	})
+// selectStates reads no more of comments than their next state depends on.
+const selectStates = `SELECT c.id, c.thread, c.state, c.version FROM comments c`
+
+func scanState(rows *sql.Rows, c *model.Comment) error {
+	return rows.Scan(&c.ID, &c.Thread, &c.State, &c.Version)
 }
 
-// EditComment changes one of the caller's comments. One that has been sent goes to the agent again, and a guest's
-// back to the owner.
-func (s *Store) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (edited Entry, err error) {
-	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
-		var before []string
-		for _, file := range e.Attachments {
-			before = append(before, file.ID)
+// setState reports whether the state is a new one.
+func (w *writer) setState(c model.Comment, state model.CommentState) (changed bool) {
+	if state == c.State {
+		return false
+	}
+	w.exec(`UPDATE comments SET state = $2 WHERE id = $1`, c.ID, string(state))
+	return true
+}
+
+// commentToChange returns a comment that the caller may read, if they may write in its room and that is open.
+func (w *writer) commentToChange(caller model.Caller, id string) (ThreadComment, error) {
+	if err := caller.Require(model.RoleComment); err != nil {
+		return ThreadComment{}, err
+	}
+	comment, err := findComment(w.ctx, w, caller.Person(), id)
+	if err != nil {
+		return comment, err
+	}
+	turn, err := w.liveReview(comment.In.Review)
+	if err != nil {
+		return comment, err
+	}
+	if !caller.In(turn.Room) {
+		return comment, model.NotFound("comment")
+	}
+	return comment, checkRoomOpen(w.ctx, w, turn.Room)
+}
+
+// EditComment changes one of the caller's comments.
+func (s *Store) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (comment ThreadComment, err error) {
+	err = s.write(ctx, func(w *writer) error {
+		comment, err = w.commentToChange(caller, id)
+		if err != nil {
+			return err
 		}
-		body, files := e.Body, before
+		if err := caller.CheckEdit(comment.StoredComment); err != nil {
+			return err
+		}
+		var filesBefore []string
+		for _, file := range comment.Attachments {
+			filesBefore = append(filesBefore, file.ID)
+		}
+		body, files := comment.Body, filesBefore
 		assign(&body, change.Body)
-		if change.Attachments != nil {
-			files = *change.Attachments
-		}
-		switch edited = e; {
-		case e.Deleted:
-			return model.NotFound("comment")
-		case e.AuthorID != caller.ID:
-			return model.Forbidden("only its author may edit a comment")
-		case body == "" && len(files) == 0:
+		assign(&files, change.Attachments)
+		if body == "" && len(files) == 0 {
 			return model.ErrEmptyComment
-		case body == e.Body && slices.Equal(files, before):
+		}
+		if body == comment.Body && slices.Equal(files, filesBefore) {
 			return nil
 		}
-		w.rewrite(e.Comment, body)
-		if err := w.attach(PersonOf(caller), e.ID, e.In.Review, files); err != nil {
+		w.rewrite(comment.Comment, body)
+		if err := w.attach(caller.Person(), comment.ID, comment.In.Review, files); err != nil {
 			return err
 		}
-		edited, err = entry(ctx, w, PersonOf(caller), e.ID)
+		comment, err = findComment(ctx, w, caller.Person(), comment.ID)
 		return err
 	})
-	return edited, err
+	return comment, err
 }
 
-func (w *writer) rewrite(c Comment, body string) {
-	state := model.CommentSent
-	switch {
-	case c.State == model.CommentDraft:
+// rewrite gives a comment another body. Nobody else has seen a draft, so its edit is no new version and no event.
+func (w *writer) rewrite(c model.Comment, body string) {
+	state := c.StateAfterEdit()
+	if state == model.CommentDraft {
 		w.exec(`UPDATE comments SET body = $2 WHERE id = $1`, c.ID, body)
 		return
-	case c.Author.Kind == model.AuthorGuest:
-		state = model.CommentHeld
-	case c.State == model.CommentQueued:
-		state = c.State
 	}
-	w.exec(`UPDATE comments SET body = $2, state = $3, version = version + 1, edited_at = $4 WHERE id = $1`, c.ID, body, string(state), w.now)
+	w.exec(`UPDATE comments SET body = $2, state = $3, version = version + 1, edited_at = $4 WHERE id = $1`,
+		c.ID, body, string(state), w.now)
 	w.announceThread(c.Thread)
 }
 
-// DeleteComment removes a comment of the caller's or, for the owner, of anyone's. A thread goes with its last comment.
-// It reports whether attachments went too.
+// DeleteComment removes a comment, and a thread with its last one. It reports whether attachments went too.
 func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id string) (hadFiles bool, err error) {
-	err = s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
-		switch {
-		case e.Deleted:
-			return model.NotFound("comment")
-		case e.AuthorID != caller.ID && caller.Role != model.RoleOwner:
-			return model.Forbidden("only its author or the owner may delete a comment")
-		case e.State != model.CommentDraft:
-			w.announceThread(e.Thread)
+	err = s.write(ctx, func(w *writer) error {
+		comment, err := w.commentToChange(caller, id)
+		if err != nil {
+			return err
 		}
-		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, e.ID) > 0
-		if e.ID == e.Thread { // as posted, it waits for nobody
-			w.exec(`UPDATE comments SET body = '', deleted = true, state = 'posted', edited_at = NULL WHERE id = $1`, e.ID)
+		if err := caller.CheckDelete(comment.StoredComment); err != nil {
+			return err
+		}
+		if comment.State != model.CommentDraft {
+			w.announceThread(comment.Thread)
+		}
+		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, comment.ID) > 0
+		if comment.ID == comment.Thread {
+			w.exec(`UPDATE comments SET body = '', deleted = true, state = $2, edited_at = NULL WHERE id = $1`,
+				comment.ID, string(model.StateAfterDelete))
 		} else {
-			w.exec(`DELETE FROM comments WHERE id = $1`, e.ID)
+			w.exec(`DELETE FROM comments WHERE id = $1`, comment.ID)
 		}
-		w.exec(`DELETE FROM threads WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM comments WHERE thread = $1 AND NOT deleted)`, e.Thread)
+		w.exec(`DELETE FROM threads WHERE id = $1
+			AND NOT EXISTS (SELECT 1 FROM comments WHERE thread = $1 AND NOT deleted)`, comment.Thread)
 		return nil
 	})
 	return hadFiles, err
@@ -102,14 +117,20 @@ func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id strin
 
 // Resolve resolves the thread that holds a comment, or reopens it.
 func (s *Store) Resolve(ctx context.Context, caller model.Caller, id string, resolved bool) error {
-	return s.changeComment(ctx, caller, id, func(w *writer, e Entry) error {
-		if e.In.Resolved == resolved {
-			return nil
+	return s.write(ctx, func(w *writer) error {
+		comment, err := w.commentToChange(caller, id)
+		if err == nil {
+			w.resolve(comment.Thread, resolved)
 		}
-		w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1`, e.Thread, resolved)
-		if w.exists(`SELECT 1 FROM comments WHERE thread = $1 AND state <> 'draft' AND NOT deleted`, e.Thread) {
-			w.announceThread(e.Thread)
-		}
-		return nil
+		return err
 	})
+}
+
+// resolve announces the change unless the thread has only drafts.
+func (w *writer) resolve(thread string, resolved bool) (changed bool) {
+	changed = w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1 AND resolved <> $2`, thread, resolved) > 0
+	if changed && w.exists(`SELECT 1 FROM comments WHERE thread = $1 AND state <> 'draft' AND NOT deleted`, thread) {
+		w.announceThread(thread)
+	}
+	return changed
 }

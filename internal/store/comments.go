@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 
@@ -10,10 +11,10 @@ import (
 // maxThreadLength bounds what reading one thread costs.
 const maxThreadLength = 1000
 
-// Writing is a comment to add.
-type Writing struct {
-	By    Person
-	Scope Scope
+// CommentAddition is a comment to add.
+type CommentAddition struct {
+	By    model.Person
+	Scope model.Scope
 	// ReplyTo names a comment in the scope. Without it a thread begins in Turn, at Origin.
 	ReplyTo string
 	Turn    string
@@ -29,44 +30,51 @@ type Writing struct {
 }
 
 // Repeated returns what was written under the same key before, or nil.
-func (s *Store) Repeated(ctx context.Context, writing Writing) (*Entry, error) {
-	return repeated(ctx, s.db, writing)
+func (s *Store) Repeated(ctx context.Context, addition CommentAddition) (*ThreadComment, error) {
+	return repeated(ctx, s.db, addition)
 }
 
-func repeated(ctx context.Context, q querier, writing Writing) (*Entry, error) {
+func repeated(ctx context.Context, q querier, addition CommentAddition) (*ThreadComment, error) {
 	var fingerprint string
 	id, err := first(ctx, q, func(rows *sql.Rows, id *string) error { return rows.Scan(id, &fingerprint) },
-		`SELECT comment, fingerprint FROM comment_keys WHERE scope = $1 AND author = $2 AND key = $3`, writing.Scope.ofKeys(), writing.By.ID, writing.Key)
+		`SELECT comment, fingerprint FROM comment_keys WHERE scope = $1 AND author = $2 AND key = $3`, addition.keyScope(), addition.By.ID, addition.Key)
 	if id == nil {
 		return nil, err
 	}
-	if fingerprint != writing.Fingerprint {
+	if fingerprint != addition.Fingerprint {
 		return nil, model.ErrIdempotencyConflict
 	}
-	found, err := writing.result(ctx, q, *id)
+	found, err := addition.result(ctx, q, *id)
 	if model.HasCode(err, model.CodeNotFound) || found.Deleted {
 		err = model.Errorf(model.CodeDeleted, "the comment that was written under this idempotency key has been deleted")
 	}
 	return &found, err
 }
 
-func (writing Writing) isEmpty() bool { return writing.Body == "" && len(writing.Attachments) == 0 }
+// keyScope is where an idempotency key counts: in the room, or in a review that has none.
+func (addition CommentAddition) keyScope() string {
+	return cmp.Or(addition.Scope.Room, addition.Scope.Review)
+}
+
+func (addition CommentAddition) isEmpty() bool {
+	return addition.Body == "" && len(addition.Attachments) == 0
+}
 
 // result returns the comment that was added or, where there is none, a blank one with the id of the thread.
-func (writing Writing) result(ctx context.Context, q querier, id string) (Entry, error) {
-	if !writing.isEmpty() {
-		return entry(ctx, q, writing.By, id)
+func (addition CommentAddition) result(ctx context.Context, q querier, id string) (ThreadComment, error) {
+	if !addition.isEmpty() {
+		return findComment(ctx, q, addition.By, id)
 	}
-	thread, err := threadOf(ctx, q, writing.Scope.threads(), id)
-	blank := model.Comment{ID: id, Thread: id, Author: writing.By.Author, State: model.CommentPosted, Attachments: []model.Attachment{}}
-	return Entry{Comment{Comment: blank}, thread}, err
+	thread, err := threadOf(ctx, q, threadsOfScope(addition.Scope), id)
+	blank := model.Comment{ID: id, Thread: id, Author: addition.By.Author, State: model.CommentPosted, Attachments: []model.Attachment{}}
+	return ThreadComment{StoredComment: model.StoredComment{Comment: blank}, In: thread}, err
 }
 
 // AddComment adds a person's draft, or an agent's comment. If its key has been used for the same content, it returns
 // that comment instead.
-func (s *Store) AddComment(ctx context.Context, writing Writing) (added Entry, created bool, err error) {
+func (s *Store) AddComment(ctx context.Context, addition CommentAddition) (added ThreadComment, created bool, err error) {
 	err = s.write(ctx, func(w *writer) error {
-		earlier, err := repeated(ctx, w, writing)
+		earlier, err := repeated(ctx, w, addition)
 		if err != nil {
 			return err
 		}
@@ -74,78 +82,81 @@ func (s *Store) AddComment(ctx context.Context, writing Writing) (added Entry, c
 			added = *earlier
 			return nil
 		}
-		id, err := w.addComment(writing)
+		id, err := w.addComment(addition)
 		if err != nil {
 			return err
 		}
-		if writing.Key != "" {
-			w.exec(`INSERT INTO comment_keys VALUES ($1, $2, $3, $4, $5)`, writing.Scope.ofKeys(), writing.By.ID, writing.Key, writing.Fingerprint, id)
+		if addition.Key != "" {
+			w.exec(`INSERT INTO comment_keys VALUES ($1, $2, $3, $4, $5)`, addition.keyScope(), addition.By.ID, addition.Key, addition.Fingerprint, id)
 		}
 		created = true
-		added, err = writing.result(ctx, w, id)
+		added, err = addition.result(ctx, w, id)
 		return err
 	})
 	return added, created, err
 }
 
-func (w *writer) addComment(writing Writing) (id string, err error) {
-	if err := refuseArchived(w.ctx, w, writing.Scope.Room); err != nil {
+func (w *writer) addComment(addition CommentAddition) (id string, err error) {
+	if err := checkRoomOpen(w.ctx, w, addition.Scope.Room); err != nil {
 		return "", err
 	}
-	id, sequence := newID(), w.next("comments")
-	thread := Thread{ID: id, Sequence: sequence, Review: writing.Turn}
-	if writing.ReplyTo == "" {
-		err = w.beginThread(thread, writing)
+	id = newID()
+	sequence := w.next("comments")
+	thread := ThreadHead{ID: id, Sequence: sequence, Review: addition.Turn}
+	if addition.ReplyTo == "" {
+		err = w.beginThread(thread, addition)
 	} else {
-		thread, err = threadOf(w.ctx, w, threadsFor(writing.By, writing.Scope), writing.ReplyTo)
+		thread, err = threadOf(w.ctx, w, threadsFor(addition.By, addition.Scope), addition.ReplyTo)
 	}
 	if err != nil {
 		return "", err
 	}
-	if writing.isEmpty() {
+	if addition.isEmpty() {
 		id = thread.ID
-	} else if err := w.insertComment(id, sequence, thread, writing); err != nil {
+	} else if err := w.insertComment(id, sequence, thread, addition); err != nil {
 		return "", err
 	}
-	if writing.Resolved != nil {
-		w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1`, thread.ID, *writing.Resolved)
+	if addition.Resolved != nil {
+		w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1`, thread.ID, *addition.Resolved)
 	}
-	if writing.By.Kind == model.AuthorAgent {
-		if !writing.isEmpty() || *writing.Resolved {
-			w.answer(thread.ID, writing.ReplyTo)
-		}
-		w.announceThread(thread.ID)
+	if addition.By.Kind != model.AuthorAgent {
+		return id, nil
 	}
-	return id, nil
+	w.announceThread(thread.ID)
+	if addition.isEmpty() && !*addition.Resolved { // to reopen a thread is no answer
+		return id, nil
+	}
+	return id, w.answer(thread.ID, addition.ReplyTo)
 }
 
 // beginThread also ends the expiry of a review that quire view keeps, since the thread would go with it.
-func (w *writer) beginThread(thread Thread, writing Writing) error {
+func (w *writer) beginThread(thread ThreadHead, addition CommentAddition) error {
 	turn, err := w.liveReview(thread.Review)
 	if err != nil {
 		return err
 	}
 	w.exec(`INSERT INTO threads VALUES ($1, $2, $3, $4, $5, $6, $7, false, $8, $9)`, thread.ID, thread.Sequence,
-		turn.ID, turn.Sequence, turn.Room, turn.Agent, turn.Repository, w.json(writing.Origin), w.json(writing.Anchor))
+		turn.ID, turn.Sequence, turn.Room, turn.Agent, turn.Repository, w.json(addition.Origin), w.json(addition.Anchor))
 	w.exec(`UPDATE reviews SET expires_at = NULL WHERE id = $1 AND room = ''`, thread.Review)
 	return nil
 }
 
-func (w *writer) insertComment(id string, sequence int64, thread Thread, writing Writing) error {
+func (w *writer) insertComment(id string, sequence int64, thread ThreadHead, addition CommentAddition) error {
 	if w.number(`SELECT count(*) FROM comments WHERE thread = $1`, thread.ID) >= maxThreadLength {
 		return model.BadRequest("a thread holds at most %d comments; begin another", maxThreadLength)
 	}
-	by, state := writing.By, model.CommentDraft
-	if by.Kind == model.AuthorAgent {
-		state = model.CommentPosted
-	}
+	by := addition.By
+	state := model.InitialState(by.Author)
 	w.exec(`INSERT INTO comments VALUES ($1, $2, $3, $4, $5, $6, $7, 1, false, $8, NULL, $9)`,
-		id, sequence, thread.ID, by.ID, by.Kind, by.Name, string(state), w.now, writing.Body)
-	return w.attach(by, id, thread.Review, writing.Attachments)
+		id, sequence, thread.ID, by.ID, by.Kind, by.Name, string(state), w.now, addition.Body)
+	return w.attach(by, id, thread.Review, addition.Attachments)
 }
 
-// answer leaves alone what the agent may not have read. It has read a comment that it names, unless that was edited.
-func (w *writer) answer(thread, named string) {
-	w.exec(`UPDATE comments SET state = 'answered' WHERE thread = $1
-		AND (state = 'delivered' OR id = $2 AND version = 1 AND state IN ('sent', 'queued'))`, thread, model.FitName(named))
+// answer updates the comments of a thread in which the agent has answered.
+func (w *writer) answer(thread, repliesTo string) error {
+	comments, err := all(w.ctx, w, scanState, selectStates+` WHERE c.thread = $1`, thread)
+	for _, comment := range comments {
+		w.setState(comment, comment.StateAfterAnswer(model.FitName(repliesTo)))
+	}
+	return err
 }

@@ -15,7 +15,7 @@ func comparisonKey(from, to string) string { return from + " " + to }
 
 // LastSeenBefore returns the latest turn of a review's workspace that came before it and that the caller has seen,
 // or nil.
-func (s *Store) LastSeenBefore(ctx context.Context, caller model.Caller, review Review) (*Review, error) {
+func (s *Store) LastSeenBefore(ctx context.Context, caller model.Caller, review model.StoredReview) (*model.StoredReview, error) {
 	const lookBack = model.MaxUnseen
 	return first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (SELECT id, sequence FROM reviews
 		WHERE room = $2 AND agent = $3 AND repository = $4 AND sequence < $5 ORDER BY sequence DESC LIMIT $6) AS earlier
@@ -24,12 +24,12 @@ func (s *Store) LastSeenBefore(ctx context.Context, caller model.Caller, review 
 }
 
 // Comparison returns the kept comparison of two turns, or nil.
-func (s *Store) Comparison(ctx context.Context, from, to Review) (*Review, error) {
+func (s *Store) Comparison(ctx context.Context, from, to model.StoredReview) (*model.StoredReview, error) {
 	return first(ctx, s.db, scanReview, byKey+` AND r.status = 'ready'`, "", to.Room, "", comparisonKey(from.ID, to.ID))
 }
 
 // KeepComparison stores the comparison of two turns for lifetime, unless either has been removed meanwhile.
-func (s *Store) KeepComparison(ctx context.Context, from, to, comparison Review, hold Hold, lifetime time.Duration) (kept Review, err error) {
+func (s *Store) KeepComparison(ctx context.Context, from, to, comparison model.StoredReview, lease Lease, lifetime time.Duration) (kept model.StoredReview, err error) {
 	key := comparisonKey(from.ID, to.ID)
 	comparison.Room, comparison.Agent, comparison.Repository = to.Room, "", to.Repository
 	err = s.write(ctx, func(w *writer) error {
@@ -40,27 +40,35 @@ func (s *Store) KeepComparison(ctx context.Context, from, to, comparison Review,
 		if earlier != nil {
 			kept = w.replaceArchive(*earlier, comparison)
 		} else if err == nil {
-			kept = w.insertReview(Addition{Review: comparison, IdempotencyKey: key})
+			kept = w.insertReview(ReviewAddition{StoredReview: comparison, IdempotencyKey: key})
 		}
 		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1`, kept.ID, w.now+lifetime.Milliseconds())
-		w.release(hold)
+		w.release(lease)
 		return err
 	})
 	return kept, err
 }
 
-// turnBehind returns the id of the later turn of a comparison, and that of any other review itself.
-func (w *writer) turnBehind(review Review) string {
-	if review.Room == "" || review.Agent != "" || w.err != nil {
-		return review.ID
+// Turn returns the later turn of a comparison, and any other review itself.
+func (s *Store) Turn(ctx context.Context, review model.StoredReview) (model.StoredReview, error) {
+	id, err := turnBehind(ctx, s.db, review)
+	if err != nil || id == review.ID {
+		return review, err
 	}
-	var key string
-	w.err = w.QueryRowContext(w.ctx, `SELECT idempotency_key FROM reviews WHERE id = $1`, review.ID).Scan(&key)
+	return s.Review(ctx, model.Owner, id)
+}
+
+// turnBehind is Turn for the id alone.
+func turnBehind(ctx context.Context, q querier, review model.StoredReview) (string, error) {
+	if review.Room == "" || review.Agent != "" {
+		return review.ID, nil
+	}
+	key, err := one[string](ctx, q, `SELECT idempotency_key FROM reviews WHERE id = $1`, review.ID)
 	_, to, _ := strings.Cut(key, " ")
-	return to
+	return to, err
 }
 
 // dropComparisons removes those that hold text of a review.
-func (w *writer) dropComparisons(review Review) {
+func (w *writer) dropComparisons(review model.StoredReview) {
 	w.exec(`DELETE FROM reviews WHERE room = $1 AND room <> '' AND agent = '' AND idempotency_key LIKE $2`, review.Room, "%"+review.ID+"%")
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -36,23 +37,25 @@ func (s *Store) Composite(ctx context.Context, caller model.Caller, room, name s
 	if err != nil {
 		return model.Composite{}, err
 	}
-	members, err := all(ctx, s.db, scanMember, selectMembers+` AND ($2 OR room = $3) ORDER BY name`, found.id, caller.Role == model.RoleOwner, caller.Room)
-	for i := 0; i < len(members) && err == nil; i++ {
-		members[i].Workspace, err = s.Workspace(ctx, caller, members[i].WorkspaceKey)
+	members, err := all(ctx, s.db, scanMember, selectMembers+` ORDER BY name`, found.id)
+	found.Members = slices.DeleteFunc(members, func(m model.Member) bool { return !caller.In(m.Room) })
+	for i, member := range found.Members {
+		if found.Members[i].Workspace, err = s.Workspace(ctx, caller, member.WorkspaceKey); err != nil {
+			break
+		}
 	}
-	found.Members = members
 	return found.Composite, err
 }
 
 // CreateComposite makes a composite without members.
 func (s *Store) CreateComposite(ctx context.Context, room string, change model.CompositeChange) error {
 	return s.write(ctx, func(w *writer) error {
-		if err := refuseArchived(ctx, w, room); err != nil {
+		if err := checkRoomOpen(ctx, w, room); err != nil {
 			return err
 		}
 		w.touchRoom(room)
 		w.announce(model.EventComposite, room, "")
-		return w.saveComposite(composite{newID(), model.Composite{Room: room}}, change)
+		return w.saveComposite(composite{id: newID(), Composite: model.Composite{Room: room}}, change)
 	})
 }
 
@@ -71,14 +74,18 @@ func (s *Store) DissolveComposite(ctx context.Context, caller model.Caller, room
 
 func (s *Store) changeComposite(ctx context.Context, caller model.Caller, room, name string, change func(*writer, composite) error) error {
 	return s.write(ctx, func(w *writer) error {
+		if err := caller.RequireIn(room, model.RolePublish); err != nil {
+			return err
+		}
 		found, err := findComposite(ctx, w, room, name)
 		if err != nil {
 			return err
 		}
-		if caller.Role != model.RoleOwner && w.exists(`SELECT 1 FROM members WHERE composite = $1 AND room <> $2`, found.id, room) {
-			return model.Forbidden("only the owner may change this composite")
+		spansRooms := w.exists(`SELECT 1 FROM members WHERE composite = $1 AND room <> $2`, found.id, room)
+		if err := caller.CheckCompositeChange(spansRooms); err != nil {
+			return err
 		}
-		if err := refuseArchived(ctx, w, room); err != nil {
+		if err := checkRoomOpen(ctx, w, room); err != nil {
 			return err
 		}
 		w.announce(model.EventComposite, room, "")
@@ -99,7 +106,8 @@ func (w *writer) saveComposite(c composite, change model.CompositeChange) error 
 	return nil
 }
 
-func assign(field, value *string) {
+// assign sets a field to what a change gives for it, if that gives anything.
+func assign[T any](field, value *T) {
 	if value != nil {
 		*field = *value
 	}

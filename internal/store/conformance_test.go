@@ -76,8 +76,8 @@ func succeed(t *testing.T, err error) {
 	}
 }
 
-func addTurn(ctx context.Context, s *store.Store, key string) (store.Review, bool, error) {
-	turn := store.Addition{IdempotencyKey: key}
+func addTurn(ctx context.Context, s *store.Store, key string) (model.StoredReview, bool, error) {
+	turn := store.ReviewAddition{IdempotencyKey: key}
 	turn.Room, turn.Agent, turn.Blob = "r", "a", "archive"
 	turn.Views = slices.Grow(turn.Views, 1)[:1]
 	return s.AddReview(ctx, turn)
@@ -133,19 +133,19 @@ func textIsAnyBytes(t *testing.T, all processes) {
 	succeed(t, err)
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"\x00", "\x01", "\x0100", "\xff", "\xe2\x82", "€", "\uFFFD", "0", "ff", `\`, "'", " "}
-	var marks []store.Mark
+	var marks []model.Mark
 	for i := range 200 {
 		text := ""
 		for range random.IntN(6) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		marks = append(marks, store.Mark{Path: text, Fingerprint: fmt.Sprintf("%03d%s", i, text)})
+		marks = append(marks, model.Mark{Path: text, Fingerprint: fmt.Sprintf("%03d%s", i, text)})
 	}
 	succeed(t, all[0].AddMarks(t.Context(), model.Owner, review.ID, marks))
 	succeed(t, all[0].RemoveMarks(t.Context(), model.Owner, review, marks[100:]))
 	got, err := all[1].Marks(t.Context(), model.Owner, review)
 	succeed(t, err)
-	slices.SortFunc(got, func(a, b store.Mark) int { return cmp.Compare(a.Fingerprint, b.Fingerprint) })
+	slices.SortFunc(got, func(a, b model.Mark) int { return cmp.Compare(a.Fingerprint, b.Fingerprint) })
 	if !slices.Equal(got, marks[:100]) {
 		t.Errorf("got %q, want %q", got, marks[:100])
 	}
@@ -173,7 +173,7 @@ func collectorsSpareWhatIsHeld(t *testing.T, all processes) {
 	all.each(t, func(i int, s *store.Store) error {
 		for range 25 {
 			key := fmt.Sprint(i % 2)
-			hold, holdErr := s.Hold(t.Context(), key)
+			hold, holdErr := s.Lease(t.Context(), key)
 			stored.Store(key, true)
 			collectErr := collect(s)
 			if _, there := stored.Load(key); !there {

@@ -18,14 +18,14 @@ type Dumped struct {
 
 // Dump writes every table as it was at one moment, each to the writer that open returns for it. The lease then
 // holds the blobs of that moment. Writers wait only while it takes them.
-func (s *Store) Dump(ctx context.Context, lease *Lease, open func(table string) (io.Writer, error)) (dumped Dumped, err error) {
+func (s *Store) Dump(ctx context.Context, lease *BackupLease, open func(table string) (io.Writer, error)) (dumped Dumped, err error) {
 	tx, err := s.backend.DB().BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
 		return dumped, s.backend.Explain(err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	err = s.write(ctx, func(w *writer) error {
-		lease.holdAll(w)
+		lease.leaseAll(w)
 		// The first query fixes what tx sees, and under the write lock that is what has just been held.
 		return tx.QueryRowContext(ctx, versionQuery).Scan(&dumped.Schema)
 	})

@@ -41,7 +41,7 @@ func checkEmpty(ctx context.Context, q querier, tables []table) error {
 
 // Restore fills an empty store, in one transaction, with the tables that Dump wrote at a schema version. The lease
 // must hold every blob that they refer to. last is the last step of the transaction.
-func (s *Store) Restore(ctx context.Context, lease *Lease, version int64, dump map[string]io.Reader, last func() error) error {
+func (s *Store) Restore(ctx context.Context, lease *BackupLease, version int64, dump map[string]io.Reader, last func() error) error {
 	// A server may be using the store at the latest version, so the rows are migrated apart from it.
 	return withScratch(ctx, version, func(scratch *writer) error {
 		if err := scratch.loadDump(version, dump); err != nil {
@@ -89,7 +89,7 @@ func (w *writer) loadDump(version int64, dump map[string]io.Reader) error {
 	return w.err
 }
 
-func (l *Lease) checkHolds(w *writer, keys []string) error {
+func (l *BackupLease) checkHolds(w *writer, keys []string) error {
 	held, err := all(w.ctx, w, scanOne[string], `SELECT blob FROM holds WHERE id LIKE $1`, l.prefix+"%")
 	if err != nil {
 		return err

@@ -47,8 +47,8 @@ func (s *Store) Events(ctx context.Context, room string, after int64) ([]model.E
 }
 
 // EventsOf is Events for a turn: those of its room, without the comments of other scopes.
-func (s *Store) EventsOf(ctx context.Context, turn Review, after int64) ([]model.Event, error) {
-	c := ScopeOf(turn).condition()
+func (s *Store) EventsOf(ctx context.Context, turn model.StoredReview, after int64) ([]model.Event, error) {
+	c := reviewsOfScope(turn.Scope())
 	c.terms = []string{`(type NOT IN ('` + model.EventComment + `', '` + model.EventFeedback + `')
 		OR EXISTS (SELECT 1 FROM reviews r` + c.String() + ` AND r.id = events.review))`}
 	c.and(`room = ?`, turn.Room)
@@ -58,20 +58,16 @@ func (s *Store) EventsOf(ctx context.Context, turn Review, after int64) ([]model
 
 // LastEvent returns the id of the latest event in one room or, for an empty name, in all. It is 0 if none is kept.
 func (s *Store) LastEvent(ctx context.Context, room string) (int64, error) {
-	query, args := `SELECT coalesce(max(id), 0) FROM events`, []any{}
-	if room != "" {
-		query, args = query+` WHERE room = $1`, append(args, room)
+	const latest = `SELECT coalesce(max(id), 0) FROM events`
+	if room == "" {
+		return one[int64](ctx, s.db, latest)
 	}
-	id, err := first(ctx, s.db, scanOne[int64], query, args...)
-	return orMissing(id, err, nil)
+	return one[int64](ctx, s.db, latest+` WHERE room = $1`, room)
 }
 
 // BeginClaims counts all events so far as claimed, unless a server has claimed events before.
 func (s *Store) BeginClaims(ctx context.Context) error {
-	return s.write(ctx, func(w *writer) error {
-		w.exec(`INSERT INTO counters SELECT 'commands', coalesce(max(id), 0) FROM events WHERE true ON CONFLICT DO NOTHING`)
-		return nil
-	})
+	return s.writeOne(ctx, `INSERT INTO counters SELECT 'commands', coalesce(max(id), 0) FROM events WHERE true ON CONFLICT DO NOTHING`)
 }
 
 // ClaimEvent returns the next event that no server has claimed for its commands, or nil if there is none.

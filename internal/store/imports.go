@@ -12,7 +12,7 @@ import (
 // Import is a comment from a file or, with Resolved and no body, a change to the thread that ReplyTo names.
 // A reply also has an origin and an anchor, for when its thread is gone.
 type Import struct {
-	Writing
+	CommentAddition
 	// Source is its id in the file, and Revision rises with each edit there.
 	Source   string
 	Revision int64
@@ -26,13 +26,17 @@ type importRecord struct {
 // Import adds, all or none, what the workspace has not had yet. It reports for each whether it took effect.
 func (s *Store) Import(ctx context.Context, room string, imports []Import) (taken []bool, err error) {
 	taken = make([]bool, len(imports))
-	err = s.write(ctx, func(w *writer) (err error) {
-		err = refuseArchived(ctx, w, room)
-		m := merge{w, map[string]string{}}
-		for i := 0; i < len(imports) && err == nil; i++ {
-			taken[i], err = m.take(imports[i])
+	err = s.write(ctx, func(w *writer) error {
+		if err := checkRoomOpen(ctx, w, room); err != nil {
+			return err
 		}
-		return err
+		m := merge{writer: w, standIns: map[string]string{}}
+		for i, in := range imports {
+			if taken[i], err = m.take(in); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return taken, err
 }
@@ -57,13 +61,14 @@ func (m merge) take(in Import) (taken bool, err error) {
 	case earlier != nil && earlier.revision >= in.Revision:
 		id = earlier.comment
 	case in.Resolved != nil:
-		id, taken = in.ReplyTo, m.resolveImported(in)
+		id = in.ReplyTo
+		taken = m.resolve(id, *in.Resolved)
 	case earlier != nil:
 		id, taken, err = m.revise(in, *earlier)
 	case m.holds(in.Scope, in.Source): // an archive carries it back to where it came from
 		id = in.Source
 	default:
-		id, err = m.addComment(in.Writing)
+		id, err = m.addComment(in.CommentAddition)
 		taken = true
 	}
 	if gone != "" && in.ReplyTo == "" && in.Resolved == nil {
@@ -72,20 +77,20 @@ func (m merge) take(in Import) (taken bool, err error) {
 	if id != "" && err == nil && (earlier == nil || earlier.revision < in.Revision) {
 		m.exec(`INSERT INTO imported VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (source, review) DO UPDATE SET revision = $3, comment = $4, fingerprint = $5`,
-			in.Source, in.Turn, in.Revision, id, string(CredentialOf(in.Body)))
+			in.Source, in.Turn, in.Revision, id, model.Hash(in.Body))
 	}
 	return taken, err
 }
 
-func (m merge) recordOf(scope Scope, source string) (*importRecord, error) {
-	c := scope.condition()
+func (m merge) recordOf(scope model.Scope, source string) (*importRecord, error) {
+	c := reviewsOfScope(scope)
 	c.and(`i.source = ?`, model.FitName(source))
 	return first(m.ctx, m.writer, func(rows *sql.Rows, r *importRecord) error { return rows.Scan(&r.revision, &r.comment, &r.fingerprint) },
 		`SELECT i.revision, i.comment, i.fingerprint FROM imported i JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision DESC`, c.args...)
 }
 
-func (m merge) holds(scope Scope, comment string) bool {
-	c := scope.threads()
+func (m merge) holds(scope model.Scope, comment string) bool {
+	c := threadsOfScope(scope)
 	c.and(`c.id = ?`, comment)
 	return m.exists(`SELECT 1`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
 }
@@ -110,42 +115,32 @@ func (m merge) threadFor(in Import, source string) (string, error) {
 	return thread.ID, err
 }
 
-func (m merge) resolveImported(in Import) bool {
-	changed := m.exec(`UPDATE threads SET resolved = $2 WHERE id = $1 AND resolved <> $2`, in.ReplyTo, *in.Resolved) > 0
-	if changed && m.exists(`SELECT 1 FROM comments WHERE thread = $1 AND state <> 'draft' AND NOT deleted`, in.ReplyTo) {
-		m.announceThread(in.ReplyTo)
-	}
-	return changed
-}
-
 // revise takes an edit into the draft that an import made. Where that has been sent or changed since, the edit follows
 // it as another draft, and where it has been deleted it stays so.
 func (m merge) revise(in Import, earlier importRecord) (id string, taken bool, err error) {
-	e, err := entry(m.ctx, m.writer, in.By, earlier.comment)
+	e, err := findComment(m.ctx, m.writer, in.By, earlier.comment)
 	switch {
 	case model.HasCode(err, model.CodeNotFound) || e.Deleted:
 		return "", false, nil
 	case err != nil:
 		return "", false, err
-	case e.State == model.CommentDraft && string(CredentialOf(e.Body)) == earlier.fingerprint:
+	case e.State == model.CommentDraft && model.Hash(e.Body) == earlier.fingerprint:
 		m.rewrite(e.Comment, in.Body)
 		return e.ID, true, nil
 	}
 	in.ReplyTo = e.Thread
-	id, err = m.addComment(in.Writing)
+	id, err = m.addComment(in.CommentAddition)
 	return id, true, err
 }
 
 // ReviewsSized returns the newest reviews that the caller may read and that have a view with these totals.
-func (s *Store) ReviewsSized(ctx context.Context, caller model.Caller, totals model.Totals, limit int) ([]Review, error) {
+func (s *Store) ReviewsSized(ctx context.Context, caller model.Caller, totals model.Totals, limit int) ([]model.StoredReview, error) {
 	fields, err := json.Marshal(totals)
 	if err != nil {
 		return nil, err
 	}
 	c := &condition{terms: []string{`r.blob IS NOT NULL`}, args: []any{caller.ID, limit}}
 	c.and(`r.outline LIKE ?`, "%"+string(fields[1:len(fields)-1])+",%")
-	if caller.Role != model.RoleOwner {
-		c.and(`r.room = ?`, caller.Room)
-	}
+	c.inRoomsOf(caller)
 	return all(ctx, s.db, scanReview, selectReviews+c.String()+` ORDER BY r.sequence DESC LIMIT $2`, c.args...)
 }

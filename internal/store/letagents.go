@@ -2,29 +2,13 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
-	"fmt"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/quire-review/quire/internal/model"
 )
-
-// Work is a message of the letagents protocol, with the state of the work that follows it.
-type Work struct {
-	// Publication has the message's text as its summary, and the work's attempt id as its key.
-	model.Publication
-	Message int64
-	// SummaryHash identifies the previews that came with the work.
-	SummaryHash string
-	// Revision counts the requests that added to the work.
-	Revision int64
-	// Mismatched says that the pages of the current upload once failed their digest.
-	Mismatched bool
-	UpdatedAt  time.Time
-	// ReviewStatus is empty while there is no review.
-	ReviewStatus string
-}
 
 const (
 	reviewOfWork = `r.room = m.room AND r.agent = m.agent AND r.idempotency_key = m.attempt`
@@ -33,7 +17,7 @@ const (
 	dropPublishedTexts = `UPDATE letagents_messages AS m SET text = '' WHERE text <> '' AND EXISTS (SELECT 1 FROM reviews r WHERE ` + reviewOfWork + `)`
 )
 
-func scanWork(rows *sql.Rows, w *Work) error {
+func scanWork(rows *sql.Rows, w *model.Work) error {
 	return rows.Scan(&w.Room, &w.Agent, &w.Summary, &w.IdempotencyKey, &w.Message, &w.SummaryHash, &w.Revision, &w.Mismatched,
 		millis{&w.UpdatedAt}, &w.ReviewStatus)
 }
@@ -41,44 +25,39 @@ func scanWork(rows *sql.Rows, w *Work) error {
 // AddMessage returns the number, within its room, of the message that has a publication's summary and key.
 func (s *Store) AddMessage(ctx context.Context, p model.Publication) (number int64, created bool, err error) {
 	const same = ` FROM letagents_messages WHERE room = $1 AND agent = $2 AND client_id = $3`
-	textHash := string(CredentialOf(p.Summary))
+	textHash := model.Hash(p.Summary)
 	err = s.write(ctx, func(w *writer) error {
 		w.exec(dropPublishedTexts) // any that a crash left
 		if w.exists(`SELECT 1`+same+` AND text_hash <> $4`, p.Room, p.Agent, p.IdempotencyKey, textHash) {
 			return model.Errorf(model.CodeIdempotencyConflict, "this client_message_id was already used for another text")
 		}
-		if number = w.number(`SELECT coalesce(max(number), 0)`+same, p.Room, p.Agent, p.IdempotencyKey); number > 0 {
+		number = w.number(`SELECT coalesce(max(number), 0)`+same, p.Room, p.Agent, p.IdempotencyKey)
+		if number > 0 {
 			return nil
 		}
-		number, created = w.number(`SELECT coalesce(max(number), 0) + 1 FROM letagents_messages WHERE room = $1`, p.Room), true
+		number = w.number(`SELECT coalesce(max(number), 0) + 1 FROM letagents_messages WHERE room = $1`, p.Room)
+		created = true
 		w.exec(`INSERT INTO letagents_messages VALUES ($1, $2, $3, $4, $5, $6, $7, '', 0, FALSE, $8)`,
-			p.Room, number, p.Agent, p.IdempotencyKey, p.Summary, textHash, newUUID(), w.now)
-		return refuseArchived(ctx, w, p.Room)
+			p.Room, number, p.Agent, p.IdempotencyKey, p.Summary, textHash, uuid.NewString(), w.now)
+		return checkRoomOpen(ctx, w, p.Room)
 	})
 	return number, created, err
 }
 
-func newUUID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:]) // it never fails
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-}
-
 // WorkOfMessage returns the work of a message that an agent sent.
-func (s *Store) WorkOfMessage(ctx context.Context, room, agent string, number int64) (Work, error) {
+func (s *Store) WorkOfMessage(ctx context.Context, room, agent string, number int64) (model.Work, error) {
 	work, err := first(ctx, s.db, scanWork, selectWork+`m.agent = $2 AND m.number = $3`, room, agent, number)
 	return orMissing(work, err, model.Forbidden("the agent %q did not send that message to this room", agent))
 }
 
 // WorkOfAttempt returns the work that has an attempt id.
-func (s *Store) WorkOfAttempt(ctx context.Context, room, attempt string) (Work, error) {
+func (s *Store) WorkOfAttempt(ctx context.Context, room, attempt string) (model.Work, error) {
 	work, err := first(ctx, s.db, scanWork, selectWork+`m.attempt = $2`, room, model.FitName(attempt))
 	return orMissing(work, err, model.NotFound("work"))
 }
 
 // AdvanceWork records that a request with a summary added to the work.
-func (s *Store) AdvanceWork(ctx context.Context, work *Work, summaryHash string) error {
+func (s *Store) AdvanceWork(ctx context.Context, work *model.Work, summaryHash string) error {
 	return s.write(ctx, func(w *writer) error {
 		work.SummaryHash, work.UpdatedAt = summaryHash, time.UnixMilli(w.now).UTC()
 		work.Revision = w.number(`UPDATE letagents_messages SET summary_hash = $2, revision = revision + 1, updated_at = $3
@@ -89,15 +68,12 @@ func (s *Store) AdvanceWork(ctx context.Context, work *Work, summaryHash string)
 }
 
 // MarkMismatched notes that the pages of a work's upload failed their digest.
-func (s *Store) MarkMismatched(ctx context.Context, work Work) error {
-	return s.write(ctx, func(w *writer) error {
-		w.exec(`UPDATE letagents_messages SET mismatched = TRUE WHERE attempt = $1`, work.IdempotencyKey)
-		return nil
-	})
+func (s *Store) MarkMismatched(ctx context.Context, work model.Work) error {
+	return s.writeOne(ctx, `UPDATE letagents_messages SET mismatched = TRUE WHERE attempt = $1`, work.IdempotencyKey)
 }
 
 // RestartWork drops a work's unfinished upload.
-func (s *Store) RestartWork(ctx context.Context, work Work) error {
+func (s *Store) RestartWork(ctx context.Context, work model.Work) error {
 	return s.write(ctx, func(w *writer) error {
 		w.exec(`UPDATE letagents_messages SET mismatched = FALSE WHERE attempt = $1`, work.IdempotencyKey)
 		w.exec(dropPublishedTexts+` AND attempt = $1`, work.IdempotencyKey)
@@ -110,8 +86,5 @@ func (s *Store) RestartWork(ctx context.Context, work Work) error {
 
 // DropPart forgets one part of an unfinished upload.
 func (s *Store) DropPart(ctx context.Context, upload string, number int) error {
-	return s.write(ctx, func(w *writer) error {
-		w.exec(`DELETE FROM upload_parts WHERE number = $2 AND upload IN (SELECT id FROM uploads WHERE id = $1 AND review IS NULL)`, upload, number)
-		return nil
-	})
+	return s.writeOne(ctx, `DELETE FROM upload_parts WHERE number = $2 AND upload IN (SELECT id FROM uploads WHERE id = $1 AND review IS NULL)`, upload, number)
 }

@@ -39,8 +39,10 @@ func (p *prepared) QueryContext(ctx context.Context, query string, args ...any) 
 }
 
 // ReviewBlob is Review that fills in only the id, room, status, blob and size.
-func (s *Store) ReviewBlob(ctx context.Context, caller model.Caller, id string) (Review, error) {
-	scan := func(rows *sql.Rows, r *Review) error { return rows.Scan(&r.ID, &r.Room, &r.Status, &r.Blob, &r.Size) }
+func (s *Store) ReviewBlob(ctx context.Context, caller model.Caller, id string) (model.StoredReview, error) {
+	scan := func(rows *sql.Rows, r *model.StoredReview) error {
+		return rows.Scan(&r.ID, &r.Room, &r.Status, &r.Blob, &r.Size)
+	}
 	review, err := first(ctx, s.lookups, scan, `SELECT id, room, status, coalesce(blob, ''), size FROM reviews WHERE id = $1`, model.FitName(id))
 	if review != nil && !caller.In(review.Room) {
 		review = nil
@@ -48,22 +50,14 @@ func (s *Store) ReviewBlob(ctx context.Context, caller model.Caller, id string) 
 	return orMissing(review, err, model.NotFound("review"))
 }
 
-// SignIn is what a session stands for.
-type SignIn struct {
-	// Credential is "" if there is no such session.
-	Credential Credential
-	// Caller has no id unless the credential is that of a token which is valid now.
-	Caller model.Caller
-}
-
-// SignIn reads a session and its token in one query.
-func (s *Store) SignIn(ctx context.Context, secret string) (SignIn, error) {
-	scan := func(rows *sql.Rows, in *SignIn) error {
+// Session reads a session and its token in one query.
+func (s *Store) Session(ctx context.Context, secret string) (model.Session, error) {
+	scan := func(rows *sql.Rows, in *model.Session) error {
 		return rows.Scan(&in.Credential, &in.Caller.ID, &in.Caller.Role, &in.Caller.Room, &in.Caller.Agent, &in.Caller.Name)
 	}
 	in, err := first(ctx, s.lookups, scan, `SELECT s.credential,
 		coalesce(t.id, ''), coalesce(t.role, ''), coalesce(t.room, ''), coalesce(t.agent, ''), coalesce(t.name, '') FROM sessions s
 		LEFT JOIN tokens t ON t.hash = s.credential AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > $2)
-		WHERE s.hash = $1 AND s.expires_at > $2`, string(CredentialOf(secret)), s.Now().UnixMilli())
+		WHERE s.hash = $1 AND s.expires_at > $2`, model.Hash(secret), s.Now().UnixMilli())
 	return orMissing(in, err, nil)
 }

@@ -7,33 +7,29 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// Mark says that a person has viewed one file's change.
-type Mark struct {
-	Path string `json:"path"`
-	// Fingerprint is the engine's hash of the change, which covers the path.
-	Fingerprint string `json:"fingerprint"`
-	// Place tells a file that has no fingerprint from the others in its review.
-	Place string `json:"place,omitempty"`
-}
-
 const marksInReview = ` FROM viewed WHERE person = $1 AND room = $2 AND repository = $3 AND (fingerprint <> '' OR review = $4)`
 
-func scanMark(rows *sql.Rows, m *Mark) error { return rows.Scan(&m.Path, &m.Fingerprint, &m.Place) }
+func scanMark(rows *sql.Rows, m *model.Mark) error {
+	return rows.Scan(&m.Path, &m.Fingerprint, &m.Place)
+}
 
 // Marks returns the caller's marks that hold in a review wherever it has the same change.
-func (s *Store) Marks(ctx context.Context, caller model.Caller, review Review) ([]Mark, error) {
+func (s *Store) Marks(ctx context.Context, caller model.Caller, review model.StoredReview) ([]model.Mark, error) {
 	return all(ctx, s.db, scanMark, `SELECT DISTINCT path, fingerprint, place`+marksInReview+` ORDER BY path, fingerprint, place`,
 		caller.ID, review.Room, review.Repository, review.ID)
 }
 
 // AddMarks also ends the expiry of a review that quire view keeps, since the marks would go with it.
-func (s *Store) AddMarks(ctx context.Context, caller model.Caller, id string, marks []Mark) error {
+func (s *Store) AddMarks(ctx context.Context, caller model.Caller, id string, marks []model.Mark) error {
 	return s.write(ctx, func(w *writer) error {
 		review, err := w.liveReview(id)
 		if err != nil {
 			return err
 		}
-		turn := w.turnBehind(review)
+		turn, err := turnBehind(ctx, w, review)
+		if err != nil {
+			return err
+		}
 		for _, mark := range marks {
 			keeper := turn // so that the mark outlives a comparison
 			if mark.Fingerprint == "" {
@@ -49,7 +45,7 @@ func (s *Store) AddMarks(ctx context.Context, caller model.Caller, id string, ma
 }
 
 // RemoveMarks removes marks that hold in a review, whichever reviews they were made in.
-func (s *Store) RemoveMarks(ctx context.Context, caller model.Caller, review Review, marks []Mark) error {
+func (s *Store) RemoveMarks(ctx context.Context, caller model.Caller, review model.StoredReview, marks []model.Mark) error {
 	return s.write(ctx, func(w *writer) error {
 		for _, mark := range marks {
 			w.exec(`DELETE`+marksInReview+` AND fingerprint = $5 AND place = $6`,

@@ -9,11 +9,11 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// Addition is a review to add, whose archive is already durable.
-type Addition struct {
-	Review
+// ReviewAddition is a review to add, whose archive is already durable.
+type ReviewAddition struct {
+	model.StoredReview
 	IdempotencyKey string
-	Hold           Hold
+	Lease          Lease
 	// Upload is the upload that this completes, if any. Its parts are let go unless KeepParts is set.
 	Upload    string
 	KeepParts bool
@@ -30,13 +30,13 @@ func (s *Store) Admit(ctx context.Context, p model.Publication) error {
 }
 
 // admit returns the review that already has the publication's key, if there is one.
-func admit(ctx context.Context, q querier, p model.Publication) (*Review, error) {
+func admit(ctx context.Context, q querier, p model.Publication) (*model.StoredReview, error) {
 	earlier, err := first(ctx, q, scanReview, byKey, "", p.Room, p.Agent, p.IdempotencyKey)
 	switch {
 	case err != nil:
 		return nil, err
 	case earlier == nil:
-		return nil, refuseArchived(ctx, q, p.Room)
+		return nil, checkRoomOpen(ctx, q, p.Room)
 	case earlier.Status == model.StatusDeleted:
 		return nil, model.ErrDeleted
 	}
@@ -44,7 +44,7 @@ func admit(ctx context.Context, q querier, p model.Publication) (*Review, error)
 }
 
 // AddReview adds a turn to a room. If its key has been used for the same content, it returns that review instead.
-func (s *Store) AddReview(ctx context.Context, a Addition) (review Review, created bool, err error) {
+func (s *Store) AddReview(ctx context.Context, a ReviewAddition) (review model.StoredReview, created bool, err error) {
 	err = s.write(ctx, func(w *writer) error {
 		earlier, err := admit(ctx, w, model.Publication{Room: a.Room, Agent: a.Agent, IdempotencyKey: a.IdempotencyKey})
 		switch {
@@ -59,12 +59,12 @@ func (s *Store) AddReview(ctx context.Context, a Addition) (review Review, creat
 		case earlier.Fingerprint == a.Fingerprint:
 			review = *earlier
 		case a.ReplacesPreview && earlier.Status == model.StatusReady && earlier.Views[0].PreviewOnly:
-			review = w.replaceArchive(*earlier, a.Review)
+			review = w.replaceArchive(*earlier, a.StoredReview)
 			w.announce(model.EventPublished, a.Room, review.ID)
 		default:
 			return model.ErrIdempotencyConflict
 		}
-		w.release(a.Hold)
+		w.release(a.Lease)
 		w.completeUpload(a.Upload, review.ID, a.KeepParts)
 		return nil
 	})
@@ -73,7 +73,7 @@ func (s *Store) AddReview(ctx context.Context, a Addition) (review Review, creat
 
 // KeepView stores what quire view shows, outside every room. The same change gets the same review, and
 // keeps it for lifetime from now unless someone has marked it.
-func (s *Store) KeepView(ctx context.Context, view Review, hold Hold, lifetime time.Duration) (review Review, err error) {
+func (s *Store) KeepView(ctx context.Context, view model.StoredReview, lease Lease, lifetime time.Duration) (review model.StoredReview, err error) {
 	view.Room, view.Agent = "", ""
 	err = s.write(ctx, func(w *writer) error {
 		earlier, err := first(ctx, w, scanReview, byKey, "", "", "", view.Fingerprint)
@@ -81,21 +81,23 @@ func (s *Store) KeepView(ctx context.Context, view Review, hold Hold, lifetime t
 			return err
 		}
 		if earlier == nil {
-			review = w.insertReview(Addition{Review: view, IdempotencyKey: view.Fingerprint})
+			review = w.insertReview(ReviewAddition{StoredReview: view, IdempotencyKey: view.Fingerprint})
 		} else {
 			review = w.replaceArchive(*earlier, view)
 		}
 		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1 AND (expires_at IS NOT NULL OR $3)`,
 			review.ID, w.now+lifetime.Milliseconds(), earlier == nil)
-		w.release(hold)
+		w.release(lease)
 		return nil
 	})
 	return review, err
 }
 
-func (w *writer) insertReview(a Addition) Review {
-	r := a.Review
-	r.ID, r.Sequence, r.CreatedAt = newID(), w.next("reviews"), time.UnixMilli(w.now).UTC()
+func (w *writer) insertReview(a ReviewAddition) model.StoredReview {
+	r := a.StoredReview
+	r.ID = newID()
+	r.Sequence = w.next("reviews")
+	r.CreatedAt = time.UnixMilli(w.now).UTC()
 	w.exec(`INSERT INTO reviews (id, sequence, room, agent, repository, created_at, idempotency_key,
 		summary, status, outline, files, additions, deletions, size, fingerprint) VALUES ($1, $2, $3, $4, $5, $6, $7, '', '', '', 0, 0, 0, 0, '')`,
 		r.ID, r.Sequence, r.Room, r.Agent, r.Repository, w.now, sql.NullString{String: a.IdempotencyKey, Valid: a.IdempotencyKey != ""})
@@ -103,7 +105,7 @@ func (w *writer) insertReview(a Addition) Review {
 }
 
 // replaceArchive gives review the content of another.
-func (w *writer) replaceArchive(review, content Review) Review {
+func (w *writer) replaceArchive(review, content model.StoredReview) model.StoredReview {
 	review.Summary, review.Outline, review.Status = content.Summary, content.Outline, model.StatusReady
 	review.Blob, review.Size, review.Fingerprint = content.Blob, content.Size, content.Fingerprint
 	totals := review.Views[0].Totals

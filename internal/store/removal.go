@@ -24,10 +24,10 @@ func (w *writer) purge(id string) error {
 	return nil
 }
 
-func (w *writer) liveReview(id string) (Review, error) {
+func (w *writer) liveReview(id string) (model.StoredReview, error) {
 	found, err := first(w.ctx, w, scanReview, selectReviews+`WHERE r.id = $2`, "", id)
 	if found != nil && found.Status == model.StatusDeleted {
-		return Review{}, model.ErrDeleted
+		return model.StoredReview{}, model.ErrDeleted
 	}
 	return orMissing(found, err, model.NotFound("review"))
 }
@@ -82,8 +82,10 @@ func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
 		}
 		old, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE created_at <= $1 AND status = 'ready' AND agent <> ''`,
 			w.now-keep.Contents.Milliseconds())
-		for i := 0; i < len(old) && err == nil; i++ {
-			err = w.purge(old[i])
+		for _, id := range old {
+			if err := w.purge(id); err != nil {
+				return err
+			}
 		}
 		return err
 	})

@@ -15,7 +15,8 @@ func scanRoom(rows *sql.Rows, r *model.Room) error {
 
 // Rooms returns the caller's rooms, the last active first.
 func (s *Store) Rooms(ctx context.Context, caller model.Caller) ([]model.Room, error) {
-	return all(ctx, s.db, scanRoom, selectRooms+`WHERE $1 OR name = $2 ORDER BY active_at DESC, name`, caller.Role == model.RoleOwner, caller.Room)
+	const query = selectRooms + `WHERE $1 OR name = $2 ORDER BY active_at DESC, name`
+	return all(ctx, s.db, scanRoom, query, caller.IsOwner(), caller.Room)
 }
 
 // Room returns a room that the caller may know of.
@@ -44,10 +45,15 @@ func (w *writer) touchRoom(name string) {
 	w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET active_at = $2`, name, w.now)
 }
 
-func refuseArchived(ctx context.Context, q querier, name string) error {
+// CheckRoomOpen refuses early what a write in an archived room would refuse whatever the content.
+func (s *Store) CheckRoomOpen(ctx context.Context, name string) error {
+	return checkRoomOpen(ctx, s.db, name)
+}
+
+func checkRoomOpen(ctx context.Context, q querier, name string) error {
 	room, err := first(ctx, q, scanRoom, selectRooms+`WHERE name = $1`, name)
-	if room != nil && room.Archived {
-		return model.Errorf(model.CodeRoomArchived, "the room %q is archived; its owner can unarchive it", name)
+	if room == nil {
+		return err
 	}
-	return err
+	return room.CheckOpen()
 }

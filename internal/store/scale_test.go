@@ -102,14 +102,14 @@ func grow(t *testing.T, s *Store, from, to int) {
 }
 
 func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sql.Conn, string, []any) (int, error)) {
-	ctx, owner, person := t.Context(), model.Owner, PersonOf(model.Owner)
+	ctx, owner, person := t.Context(), model.Owner, model.Owner.Person()
 	s, err := Open(ctx, backend)
 	must(t, err)
 	defer func() { must(t, s.Close()) }()
-	var turn Review
+	var turn model.StoredReview
 	var event int64
 	addTurn := func(agent string) {
-		var a Addition
+		var a ReviewAddition
 		must(t, json.Unmarshal([]byte(`{"views": [{}]}`), &a.Outline))
 		a.Room, a.Agent = "r", agent
 		turn, _, err = s.AddReview(ctx, a)
@@ -118,35 +118,35 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		for range 2 {
 			_, err = s.Send(ctx, owner, turn, model.CommentSent)
 			must(t, err)
-			_, _, err = s.AddComment(ctx, Writing{By: person, Scope: ScopeOf(turn), Turn: turn.ID, Body: "text"})
+			_, _, err = s.AddComment(ctx, CommentAddition{By: person, Scope: turn.Scope(), Turn: turn.ID, Body: "text"})
 			must(t, err)
 		}
 		event, err = s.LastEvent(ctx, "")
 		must(t, err)
 	}
-	list := func(f Filter) error { f.Limit = 20; return failure(s.Reviews(ctx, owner, f)) }
+	list := func(f model.ReviewFilter) error { f.Limit = 20; return failure(s.Reviews(ctx, owner, f)) }
 	reads := map[string]func() error{
 		"Workspaces":           func() error { return failure(s.Workspaces(ctx, owner, "r")) },
-		"the inbox":            func() error { return list(Filter{}) },
-		"a room":               func() error { return list(Filter{Room: "r"}) },
-		"a rare agent":         func() error { return list(Filter{Room: "r", Agent: new("rare")}) },
-		"a workspace":          func() error { return list(Filter{Room: "r", Agent: new("a"), Repository: new("")}) },
-		"a rare workspace":     func() error { return list(Filter{Room: "r", Agent: new("rare"), Repository: new("")}) },
-		"a rare repository":    func() error { return list(Filter{Room: "r", Agent: new("a"), Repository: new("rare")}) },
-		"an agent's next page": func() error { return list(Filter{Room: "r", Agent: new("rare"), Cursor: "99999"}) },
+		"the inbox":            func() error { return list(model.ReviewFilter{}) },
+		"a room":               func() error { return list(model.ReviewFilter{Room: "r"}) },
+		"a rare agent":         func() error { return list(model.ReviewFilter{Room: "r", Agent: new("rare")}) },
+		"a workspace":          func() error { return list(model.ReviewFilter{Room: "r", Agent: new("a"), Repository: new("")}) },
+		"a rare workspace":     func() error { return list(model.ReviewFilter{Room: "r", Agent: new("rare"), Repository: new("")}) },
+		"a rare repository":    func() error { return list(model.ReviewFilter{Room: "r", Agent: new("a"), Repository: new("rare")}) },
+		"an agent's next page": func() error { return list(model.ReviewFilter{Room: "r", Agent: new("rare"), Cursor: "99999"}) },
 		"CountSince": func() error {
-			return failure(s.CountSince(ctx, owner, Filter{Room: "r", Agent: new("a"), Repository: new(""), Limit: 100}, 1))
+			return failure(s.CountSince(ctx, owner, model.ReviewFilter{Room: "r", Agent: new("a"), Repository: new(""), Limit: 100}, 1))
 		},
 		"LastSeenBefore":  func() error { return failure(s.LastSeenBefore(ctx, owner, turn)) },
 		"CountThreads":    func() error { return failure(s.CountThreads(ctx, person, turn)) },
 		"Threads":         func() error { return failure(s.Threads(ctx, person, turn, 0, 100)) },
-		"CountDrafts":     func() error { return failure(s.CountDrafts(ctx, person, ScopeOf(turn))) },
-		"Tallies":         func() error { return failure(s.Tallies(ctx, owner, []string{turn.ID})) },
-		"SentSince":       func() error { return failure(s.SentSince(ctx, ScopeOf(turn), event)) },
+		"CountDrafts":     func() error { return failure(s.CountDrafts(ctx, person, turn.Scope())) },
+		"Tallies":         func() error { return failure(s.ThreadCounts(ctx, owner, []string{turn.ID})) },
+		"SentSince":       func() error { return failure(s.SentSince(ctx, turn.Scope(), event)) },
 		"EventsOf":        func() error { return failure(s.EventsOf(ctx, turn, event-3)) },
 		"LastEvent":       func() error { return failure(s.LastEvent(ctx, "r")) },
-		"Pending":         func() error { _, _, err := s.Pending(ctx, ScopeOf(turn), true, 1); return err },
-		"Pending for all": func() error { _, _, err := s.Pending(ctx, Scope{Room: "r", Agent: "a"}, false, 1); return err },
+		"Pending":         func() error { _, _, err := s.Pending(ctx, turn.Scope(), true, 1); return err },
+		"Pending for all": func() error { _, _, err := s.Pending(ctx, model.Scope{Room: "r", Agent: "a"}, false, 1); return err },
 	}
 	m := &meter{db: backend.DB(), pagesOf: pagesOf}
 	s.db, s.lookups = m, m

@@ -1,5 +1,6 @@
 // Package store keeps rooms, reviews, tokens and events in a database. Its SQL is what SQLite and PostgreSQL
-// have in common; a Backend holds the rest.
+// have in common; a Backend holds the rest. Only the hub calls it. It decides nothing itself: within each
+// transaction it asks the model who may do what, and what state a comment takes.
 package store
 
 import (
@@ -65,7 +66,8 @@ func (s *Store) write(ctx context.Context, change func(*writer) error) error {
 	}
 	defer func() { _ = tx.Rollback() }()
 	w := &writer{Tx: tx, ctx: ctx, now: s.Now().UnixMilli()}
-	if err = change(w); w.err != nil {
+	err = change(w)
+	if w.err != nil {
 		err = w.err
 	}
 	if err == nil {
@@ -74,15 +76,24 @@ func (s *Store) write(ctx context.Context, change func(*writer) error) error {
 	return s.backend.Explain(err)
 }
 
+// writeOne is write for a single statement.
+func (s *Store) writeOne(ctx context.Context, query string, args ...any) error {
+	return s.write(ctx, func(w *writer) error {
+		w.exec(query, args...)
+		return nil
+	})
+}
+
 // exec returns the number of rows changed.
 func (w *writer) exec(query string, args ...any) (changed int64) {
 	if w.err != nil {
 		return 0
 	}
-	var result sql.Result
-	if result, w.err = w.ExecContext(w.ctx, query, args...); w.err == nil {
-		changed, w.err = result.RowsAffected()
+	result, err := w.ExecContext(w.ctx, query, args...)
+	if err == nil {
+		changed, err = result.RowsAffected()
 	}
+	w.err = err
 	return changed
 }
 
@@ -133,6 +144,12 @@ func first[T any](ctx context.Context, q querier, scan scanner[T], query string,
 		return nil, err
 	}
 	return &values[0], nil
+}
+
+// one returns the one value that a query selects, or the zero value if it selects no row.
+func one[T any](ctx context.Context, q querier, query string, args ...any) (T, error) {
+	value, err := first(ctx, q, scanOne[T], query, args...)
+	return orMissing(value, err, nil)
 }
 
 // orMissing turns the nil of first into an error.

@@ -7,38 +7,31 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// Tally counts what needs attention among the threads begun in a turn.
-type Tally struct {
-	// Open counts the unresolved threads, and Held the comments that wait for the owner to forward them.
-	Open, Held int
-}
-
-// Tallies returns the tally of each of some turns, by id, in one query. Only the owner's count held comments.
-func (s *Store) Tallies(ctx context.Context, caller model.Caller, turns []string) (map[string]Tally, error) {
-	tallies := map[string]Tally{}
+// ThreadCounts returns the counts of some turns, by id, in one query. Only the owner's include held comments.
+func (s *Store) ThreadCounts(ctx context.Context, caller model.Caller, turns []string) (map[string]model.ThreadCounts, error) {
+	byTurn := map[string]model.ThreadCounts{}
 	if len(turns) == 0 {
-		return tallies, nil
+		return byTurn, nil
 	}
-	person, c := PersonOf(caller), new(condition)
+	c := new(condition)
 	c.among(`t.review`, turns)
-	c.and(`NOT c.deleted AND `+person.sees(), person.ID)
+	c.and(`NOT c.deleted AND `+readableBy(caller.Person()), caller.ID)
 	_, err := all(ctx, s.db, func(rows *sql.Rows, turn *string) error {
-		var tally Tally
-		err := rows.Scan(turn, &tally.Open, &tally.Held)
-		if caller.Role != model.RoleOwner {
-			tally.Held = 0
+		var counts model.ThreadCounts
+		err := rows.Scan(turn, &counts.Open, &counts.Held)
+		if !caller.IsOwner() {
+			counts.Held = 0
 		}
-		tallies[*turn] = tally
+		byTurn[*turn] = counts
 		return err
 	}, `SELECT t.review, count(DISTINCT CASE WHEN NOT t.resolved THEN t.sequence END), count(CASE WHEN c.state = 'held' THEN 1 END)
 		FROM threads t JOIN comments c ON c.thread = t.id`+c.String()+` GROUP BY t.review`, c.args...)
-	return tallies, err
+	return byTurn, err
 }
 
 // CountDrafts counts the comments that the person's next send in a scope would take.
-func (s *Store) CountDrafts(ctx context.Context, p Person, scope Scope) (int, error) {
-	c := scope.threads()
+func (s *Store) CountDrafts(ctx context.Context, p model.Person, scope model.Scope) (int, error) {
+	c := threadsOfScope(scope)
 	c.and(`c.state = 'draft' AND c.author = ?`, p.ID)
-	n, err := first(ctx, s.db, scanOne[int], `SELECT count(*)`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
-	return orMissing(n, err, nil)
+	return one[int](ctx, s.db, `SELECT count(*)`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
 }

@@ -13,8 +13,8 @@ import (
 // idsAtOnce keeps a query's arguments few, since the driver binds them in quadratic time.
 const idsAtOnce = 200
 
-// Thread is a thread without its comments.
-type Thread struct {
+// ThreadHead is a thread without its comments.
+type ThreadHead struct {
 	ID       string
 	Sequence int64
 	// Review is the turn in which it was begun.
@@ -26,12 +26,6 @@ type Thread struct {
 	Anchor []byte
 }
 
-// Comment is a comment with what only the server needs. It lacks Mine, HTML and the addresses of its attachments.
-type Comment struct {
-	model.Comment
-	AuthorID string
-}
-
 const (
 	fromThreads    = ` FROM threads t`
 	selectThreads  = `SELECT t.id, t.sequence, t.review, t.repository, t.resolved, t.origin, t.anchor` + fromThreads
@@ -39,7 +33,7 @@ const (
 		c.body FROM comments c`
 )
 
-func scanThread(rows *sql.Rows, t *Thread) error {
+func scanThread(rows *sql.Rows, t *ThreadHead) error {
 	var origin []byte
 	if err := rows.Scan(&t.ID, &t.Sequence, &t.Review, &t.Repository, &t.Resolved, &origin, &t.Anchor); err != nil {
 		return err
@@ -47,54 +41,53 @@ func scanThread(rows *sql.Rows, t *Thread) error {
 	return json.Unmarshal(origin, &t.Origin)
 }
 
-func scanComment(rows *sql.Rows, c *Comment) error {
+func scanComment(rows *sql.Rows, c *model.StoredComment) error {
 	c.Attachments = []model.Attachment{}
 	return rows.Scan(&c.ID, &c.Thread, &c.AuthorID, &c.Author.Kind, &c.Author.Name, &c.State, &c.Version, &c.Deleted,
 		millis{&c.CreatedAt}, optionalMillis{&c.EditedAt}, &c.Body)
 }
 
 // threadsFor keeps the threads of a scope in which the person may read something.
-func threadsFor(p Person, scope Scope) *condition {
-	c := scope.threads()
-	c.and(`EXISTS (SELECT 1 FROM comments c WHERE c.thread = t.id AND NOT c.deleted AND `+p.sees()+`)`, p.ID)
+func threadsFor(p model.Person, scope model.Scope) *condition {
+	c := threadsOfScope(scope)
+	c.and(`EXISTS (SELECT 1 FROM comments c WHERE c.thread = t.id AND NOT c.deleted AND `+readableBy(p)+`)`, p.ID)
 	return c
 }
 
 // threadsIn leaves out those of later turns.
-func threadsIn(p Person, turn Review) *condition {
-	c := threadsFor(p, ScopeOf(turn))
+func threadsIn(p model.Person, turn model.StoredReview) *condition {
+	c := threadsFor(p, turn.Scope())
 	c.and(`t.review_sequence <= ?`, turn.Sequence)
 	return c
 }
 
 // Threads returns the threads that a turn lists after a sequence number, oldest first.
-func (s *Store) Threads(ctx context.Context, p Person, turn Review, after int64, limit int) ([]Thread, error) {
+func (s *Store) Threads(ctx context.Context, p model.Person, turn model.StoredReview, after int64, limit int) ([]ThreadHead, error) {
 	c := threadsIn(p, turn)
 	c.and(`t.sequence > ?`, after)
 	return all(ctx, s.db, scanThread, selectThreads+c.String()+` ORDER BY t.sequence LIMIT `+strconv.Itoa(limit), c.args...)
 }
 
 // CountThreads counts the threads that a turn lists.
-func (s *Store) CountThreads(ctx context.Context, p Person, turn Review) (int, error) {
+func (s *Store) CountThreads(ctx context.Context, p model.Person, turn model.StoredReview) (int, error) {
 	c := threadsIn(p, turn)
-	n, err := first(ctx, s.db, scanOne[int], `SELECT count(*)`+fromThreads+c.String(), c.args...)
-	return orMissing(n, err, nil)
+	return one[int](ctx, s.db, `SELECT count(*)`+fromThreads+c.String(), c.args...)
 }
 
 // ThreadOf returns the thread that holds a comment, if a turn lists it.
-func (s *Store) ThreadOf(ctx context.Context, p Person, turn Review, comment string) (Thread, error) {
+func (s *Store) ThreadOf(ctx context.Context, p model.Person, turn model.StoredReview, comment string) (ThreadHead, error) {
 	return threadOf(ctx, s.db, threadsIn(p, turn), comment)
 }
 
-func threadOf(ctx context.Context, q querier, c *condition, comment string) (Thread, error) {
+func threadOf(ctx context.Context, q querier, c *condition, comment string) (ThreadHead, error) {
 	c.and(`t.id = (SELECT thread FROM comments WHERE id = ?)`, model.FitName(comment))
 	thread, err := first(ctx, q, scanThread, selectThreads+c.String(), c.args...)
 	return orMissing(thread, err, model.NotFound("comment"))
 }
 
 // CommentsOf returns, by thread, the comments that the person may read, oldest first.
-func (s *Store) CommentsOf(ctx context.Context, p Person, threads []Thread) (map[string][]Comment, error) {
-	byThread := make(map[string][]Comment, len(threads))
+func (s *Store) CommentsOf(ctx context.Context, p model.Person, threads []ThreadHead) (map[string][]model.StoredComment, error) {
+	byThread := make(map[string][]model.StoredComment, len(threads))
 	for batch := range slices.Chunk(threads, idsAtOnce) {
 		ids := make([]string, len(batch))
 		for i, thread := range batch {
@@ -102,7 +95,7 @@ func (s *Store) CommentsOf(ctx context.Context, p Person, threads []Thread) (map
 		}
 		c := new(condition)
 		c.among(`c.thread`, ids)
-		c.and(p.sees(), p.ID)
+		c.and(readableBy(p), p.ID)
 		comments, err := commentsWhere(ctx, s.db, c)
 		if err != nil {
 			return nil, err
@@ -115,7 +108,7 @@ func (s *Store) CommentsOf(ctx context.Context, p Person, threads []Thread) (map
 }
 
 // commentsWhere returns the comments c of a condition with their attachments.
-func commentsWhere(ctx context.Context, q querier, c *condition) ([]Comment, error) {
+func commentsWhere(ctx context.Context, q querier, c *condition) ([]model.StoredComment, error) {
 	comments, err := all(ctx, q, scanComment, selectComments+c.String()+` ORDER BY c.sequence`, c.args...)
 	if err != nil {
 		return nil, err
@@ -123,7 +116,7 @@ func commentsWhere(ctx context.Context, q querier, c *condition) ([]Comment, err
 	files, err := all(ctx, q, scanAttachment, selectAttachments+` JOIN comments c ON c.id = a.comment`+c.String()+` ORDER BY a.position`, c.args...)
 	byComment := map[string][]model.Attachment{}
 	for _, file := range files {
-		byComment[file.comment] = append(byComment[file.comment], file.Attachment)
+		byComment[file.Comment] = append(byComment[file.Comment], file.Attachment)
 	}
 	for i := range comments {
 		comments[i].Attachments = append(comments[i].Attachments, byComment[comments[i].ID]...)
@@ -131,17 +124,17 @@ func commentsWhere(ctx context.Context, q querier, c *condition) ([]Comment, err
 	return comments, err
 }
 
-// Entry is a comment with its thread.
-type Entry struct {
-	Comment
-	In Thread
+// ThreadComment is a comment with its thread.
+type ThreadComment struct {
+	model.StoredComment
+	In ThreadHead
 }
 
-// entry returns a comment that the person may read.
-func entry(ctx context.Context, q querier, p Person, id string) (e Entry, err error) {
+// findComment returns a comment that the person may read.
+func findComment(ctx context.Context, q querier, p model.Person, id string) (e ThreadComment, err error) {
 	c := new(condition)
 	c.and(`c.id = ?`, model.FitName(id))
-	c.and(p.sees(), p.ID)
+	c.and(readableBy(p), p.ID)
 	comments, err := commentsWhere(ctx, q, c)
 	if err != nil {
 		return e, err
@@ -149,7 +142,7 @@ func entry(ctx context.Context, q querier, p Person, id string) (e Entry, err er
 	if len(comments) == 0 {
 		return e, model.NotFound("comment")
 	}
-	e.Comment = comments[0]
+	e.StoredComment = comments[0]
 	e.In, err = threadOf(ctx, q, new(condition), e.ID)
 	return e, err
 }

@@ -3,22 +3,11 @@ package store
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/hex"
 	"time"
 
 	"github.com/quire-review/quire/internal/model"
 )
-
-// Credential is the hash of a key or token. Secrets are random, so a fast hash is enough.
-type Credential string
-
-// CredentialOf returns the form in which a secret is stored.
-func CredentialOf(secret string) Credential {
-	sum := sha256.Sum256([]byte(secret))
-	return Credential(hex.EncodeToString(sum[:]))
-}
 
 const selectTokens = `SELECT id, room, role, agent, name, created_at, expires_at, revoked_at FROM tokens `
 
@@ -28,33 +17,18 @@ func scanToken(rows *sql.Rows, t *model.Token) error {
 
 // CreateToken makes a token, and its room if that is new. Only the result holds the secret.
 func (s *Store) CreateToken(ctx context.Context, request model.TokenRequest) (model.Token, error) {
-	if err := s.checkToken(request); err != nil {
+	if err := request.Check(s.Now()); err != nil {
 		return model.Token{}, err
 	}
 	token := model.Token{ID: newID(), TokenRequest: request, Secret: "quire_" + rand.Text()}
 	err := s.write(ctx, func(w *writer) error {
 		token.CreatedAt = time.UnixMilli(w.now).UTC()
 		w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, token.Room, w.now)
-		w.exec(`INSERT INTO tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8, NULL)`, token.ID, string(CredentialOf(token.Secret)),
+		w.exec(`INSERT INTO tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8, NULL)`, token.ID, model.Hash(token.Secret),
 			token.Room, string(token.Role), token.Agent, token.Name, w.now, storedTime(token.ExpiresAt))
 		return nil
 	})
 	return token, err
-}
-
-func (s *Store) checkToken(request model.TokenRequest) error {
-	switch {
-	case !model.RolePublish.Includes(request.Role):
-		return model.BadRequest("the role must be read, comment or publish")
-	case request.ExpiresAt != nil && !request.ExpiresAt.After(s.Now()):
-		return model.BadRequest("the token would have expired already")
-	}
-	for what, name := range map[string]string{"the agent": request.Agent, "the name": request.Name} {
-		if err := model.CheckName(what, name); name != "" && err != nil {
-			return err
-		}
-	}
-	return model.CheckRoom(request.Room)
 }
 
 // Tokens lists the tokens of one room or, for an empty name, of all, the newest first.
@@ -76,24 +50,21 @@ func (s *Store) RevokeToken(ctx context.Context, id string) error {
 }
 
 // Token returns the token of a credential, or nil if there is none that is still valid.
-func (s *Store) Token(ctx context.Context, credential Credential) (*model.Token, error) {
+func (s *Store) Token(ctx context.Context, credential model.Credential) (*model.Token, error) {
 	return first(ctx, s.lookups, scanToken, selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
 		string(credential), s.Now().UnixMilli())
 }
 
 // StartSession returns the secret of a new session that stands for a credential.
-func (s *Store) StartSession(ctx context.Context, credential Credential, lifetime time.Duration) (string, error) {
+func (s *Store) StartSession(ctx context.Context, credential model.Credential, lifetime time.Duration) (string, error) {
 	secret := rand.Text()
 	return secret, s.write(ctx, func(w *writer) error {
-		w.exec(`INSERT INTO sessions VALUES ($1, $2, $3)`, string(CredentialOf(secret)), string(credential), w.now+lifetime.Milliseconds())
+		w.exec(`INSERT INTO sessions VALUES ($1, $2, $3)`, model.Hash(secret), string(credential), w.now+lifetime.Milliseconds())
 		return nil
 	})
 }
 
 // EndSession signs a browser out.
 func (s *Store) EndSession(ctx context.Context, secret string) error {
-	return s.write(ctx, func(w *writer) error {
-		w.exec(`DELETE FROM sessions WHERE hash = $1`, string(CredentialOf(secret)))
-		return nil
-	})
+	return s.writeOne(ctx, `DELETE FROM sessions WHERE hash = $1`, model.Hash(secret))
 }

@@ -10,19 +10,6 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// Upload is an upload with its stored parts, in order.
-type Upload struct {
-	model.Upload
-	Stored []Part
-}
-
-// Part is one stored part of an upload.
-type Part struct {
-	Number int
-	Blob   string
-	Size   int64
-}
-
 // UploadID returns the id of the upload of a publication, so that a client needs no state to resume it.
 func UploadID(p model.Publication) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(p.Room+"\x00"+p.Agent+"\x00"+p.IdempotencyKey)))
@@ -30,7 +17,7 @@ func UploadID(p model.Publication) string {
 
 const selectUploads = `SELECT id, request, review, updated_at FROM uploads `
 
-func scanUpload(rows *sql.Rows, u *Upload) error {
+func scanUpload(rows *sql.Rows, u *model.StoredUpload) error {
 	var request []byte
 	var review sql.NullString
 	if err := rows.Scan(&u.ID, &request, &review, millis{&u.UpdatedAt}); err != nil {
@@ -42,8 +29,8 @@ func scanUpload(rows *sql.Rows, u *Upload) error {
 	return json.Unmarshal(request, &u.UploadRequest)
 }
 
-func (u *Upload) loadParts(ctx context.Context, q querier) (err error) {
-	u.Stored, err = all(ctx, q, func(rows *sql.Rows, p *Part) error { return rows.Scan(&p.Number, &p.Blob, &p.Size) },
+func loadParts(ctx context.Context, q querier, u *model.StoredUpload) (err error) {
+	u.Stored, err = all(ctx, q, func(rows *sql.Rows, p *model.StoredPart) error { return rows.Scan(&p.Number, &p.Blob, &p.Size) },
 		`SELECT number, blob, size FROM upload_parts WHERE upload = $1 ORDER BY number`, u.ID)
 	u.Received = make([]int, len(u.Stored))
 	for i, part := range u.Stored {
@@ -53,12 +40,12 @@ func (u *Upload) loadParts(ctx context.Context, q querier) (err error) {
 }
 
 // Upload returns an upload that the caller may know of.
-func (s *Store) Upload(ctx context.Context, caller model.Caller, id string) (Upload, error) {
+func (s *Store) Upload(ctx context.Context, caller model.Caller, id string) (model.StoredUpload, error) {
 	upload, err := first(ctx, s.db, scanUpload, selectUploads+`WHERE id = $1`, model.FitName(id))
-	if upload == nil || !caller.In(upload.Room) || caller.Agent != "" && caller.Agent != upload.Agent {
-		return orMissing[Upload](nil, err, model.NotFound("upload"))
+	if upload == nil || !caller.SeesUpload(upload.Upload) {
+		return orMissing[model.StoredUpload](nil, err, model.NotFound("upload"))
 	}
-	err = upload.loadParts(ctx, s.db)
+	err = loadParts(ctx, s.db, upload)
 	return *upload, err
 }
 
@@ -66,15 +53,17 @@ func (s *Store) Upload(ctx context.Context, caller model.Caller, id string) (Upl
 func (s *Store) Uploads(ctx context.Context, room string) ([]model.Upload, error) {
 	found, err := all(ctx, s.db, scanUpload, selectUploads+`WHERE review IS NULL AND room = $1 ORDER BY updated_at DESC LIMIT 50`, room)
 	uploads := make([]model.Upload, len(found))
-	for i := 0; i < len(found) && err == nil; i++ {
-		err = found[i].loadParts(ctx, s.db)
+	for i := range found {
+		if err := loadParts(ctx, s.db, &found[i]); err != nil {
+			return nil, err
+		}
 		uploads[i] = found[i].Upload
 	}
 	return uploads, err
 }
 
 // BeginUpload returns the upload of a request, which it makes if there is none.
-func (s *Store) BeginUpload(ctx context.Context, request model.UploadRequest) (upload Upload, created bool, err error) {
+func (s *Store) BeginUpload(ctx context.Context, request model.UploadRequest) (upload model.StoredUpload, created bool, err error) {
 	id := UploadID(request.Publication)
 	err = s.write(ctx, func(w *writer) error {
 		if _, err := admit(ctx, w, request.Publication); err != nil {
@@ -97,9 +86,9 @@ func (s *Store) BeginUpload(ctx context.Context, request model.UploadRequest) (u
 }
 
 // AddPart records a stored part, unless the upload has it or is complete. maxBytes limits all parts together.
-func (s *Store) AddPart(ctx context.Context, id string, part Part, hold Hold, maxBytes int64) (added bool, err error) {
+func (s *Store) AddPart(ctx context.Context, id string, part model.StoredPart, lease Lease, maxBytes int64) (added bool, err error) {
 	err = s.write(ctx, func(w *writer) error {
-		w.release(hold)
+		w.release(lease)
 		switch {
 		case !w.exists(`SELECT 1 FROM uploads WHERE id = $1`, id):
 			return model.NotFound("upload")

@@ -8,18 +8,15 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// WorkspaceKeys returns the workspaces of a room, the last active first.
-func (s *Store) WorkspaceKeys(ctx context.Context, room string) ([]model.WorkspaceKey, error) {
-	return all(ctx, s.db, func(rows *sql.Rows, k *model.WorkspaceKey) error { return rows.Scan(&k.Room, &k.Agent, &k.Repository) },
-		`SELECT room, agent, repository FROM workspaces WHERE room = $1 ORDER BY latest DESC`, room)
-}
-
 // Workspaces returns the workspaces of a room with their latest turns, the last active first.
 func (s *Store) Workspaces(ctx context.Context, caller model.Caller, room string) ([]model.Workspace, error) {
-	keys, err := s.WorkspaceKeys(ctx, room)
+	scan := func(rows *sql.Rows, k *model.WorkspaceKey) error { return rows.Scan(&k.Room, &k.Agent, &k.Repository) }
+	keys, err := all(ctx, s.db, scan, `SELECT room, agent, repository FROM workspaces WHERE room = $1 ORDER BY latest DESC`, room)
 	workspaces := make([]model.Workspace, len(keys))
-	for i := 0; i < len(keys) && err == nil; i++ {
-		workspaces[i], err = s.Workspace(ctx, caller, keys[i])
+	for i, key := range keys {
+		if workspaces[i], err = s.Workspace(ctx, caller, key); err != nil {
+			break
+		}
 	}
 	return workspaces, err
 }
@@ -59,11 +56,13 @@ func (s *Store) Digest(ctx context.Context, caller model.Caller, room, period st
 	digest.Agents, err = all(ctx, s.db, func(rows *sql.Rows, a *model.AgentDigest) error {
 		return rows.Scan(&a.Agent, &a.Turns, &a.Files, &a.Additions, &a.Deletions)
 	}, `SELECT agent, count(*), sum(files), sum(additions), sum(deletions) FROM reviews r`+c.String()+` GROUP BY agent ORDER BY 2 DESC, 1`, c.args...)
-	for i := 0; i < len(digest.Agents) && err == nil; i++ {
-		agent := &digest.Agents[i]
-		var latest model.Reviews
-		latest, err = s.Reviews(ctx, caller, Filter{Room: room, Agent: &agent.Agent, Limit: min(agent.Turns, digestTurns)})
-		agent.Latest = latest.Reviews
+	for i, agent := range digest.Agents {
+		filter := model.ReviewFilter{Room: room, Agent: &agent.Agent, Limit: min(agent.Turns, digestTurns)}
+		latest, err := s.Reviews(ctx, caller, filter)
+		if err != nil {
+			return digest, err
+		}
+		digest.Agents[i].Latest = latest.Reviews
 	}
 	return digest, err
 }

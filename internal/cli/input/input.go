@@ -12,6 +12,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/shared/archive"
@@ -134,7 +135,7 @@ func (in *Input) openFile(ctx context.Context, file *os.File, title string) erro
 
 // takeIn opens what is not a Quire archive.
 func (in *Input) takeIn(ctx context.Context, stream io.Reader, title string) error {
-	review, done, err := ingest.Open(ctx, stream, ingest.Options{Size: in.Size, Title: title})
+	review, done, err := ingest.Open(ctx, stream, ingest.Options{Driver: driver.New(driver.Native()), Size: in.Size, Title: title})
 	if err != nil {
 		return err
 	}

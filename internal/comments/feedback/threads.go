@@ -13,7 +13,7 @@ func Open(threads []model.Thread) (comments []Entry) {
 		for _, c := range thread.Comments {
 			switch {
 			case c.Deleted, c.State == model.CommentHeld:
-			case c.State == model.CommentDraft, !thread.Resolved && c.State != model.CommentAnswered && c.State != model.CommentPosted:
+			case c.State.NeedsAnswer(thread.Resolved):
 				remark.ID, remark.Author, remark.Body, remark.Attachments = c.ID, c.Author, c.Body, c.Attachments
 				comments, remark.Earlier = append(comments, entryOf(remark)), nil
 			default:

@@ -297,7 +297,7 @@ func TestOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 	}
 	wantControls(p.guest(model.RoleRead, "reader"), "")
 	wantControls(guest, "comment-file comment-line reply resolve edit delete reply resolve comment-review prompt queue send")
-	p.site.Must(p.site.Hub.Store.SetArchived(t.Context(), "shop", true))
+	p.site.Must(p.site.Store.SetArchived(t.Context(), "shop", true))
 	wantControls(p.site, "")
 }
 

@@ -57,7 +57,7 @@ func TestKeepsTheTextOfARefusedComment(t *testing.T) {
 	p.open("")
 	p.beginOn(`[data-after="2"]`)
 	p.write("late")
-	p.site.Must(p.site.Hub.Store.SetArchived(t.Context(), "shop", true))
+	p.site.Must(p.site.Store.SetArchived(t.Context(), "shop", true))
 	p.act("save")
 	p.Wait(`document.querySelector(".composer .trouble").textContent.includes("archived")`)
 	p.wantEach("textarea:read-write", "e.value", "late")

@@ -96,7 +96,7 @@ func TestHoldsItsCardAndCatchesUp(t *testing.T) {
 	for range 21 {
 		s.PublishTurn("r", "ada", "Old")
 	}
-	token, err := s.Hub.Store.CreateToken(t.Context(), model.TokenRequest{Room: "r", Role: model.RoleRead})
+	token, err := s.Store.CreateToken(t.Context(), model.TokenRequest{Room: "r", Role: model.RoleRead})
 	s.Must(err)
 	tab.Do(chromedp.Navigate(s.Origin + "/r/r?key=" + token.Secret))
 	tab.Wait(listening)

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/quire-review/quire/internal/hub/backup"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/testkit/servertest"
@@ -29,13 +28,13 @@ func publish(s *servertest.Site, word string) string {
 func backUp(s *servertest.Site) []byte {
 	s.T.Helper()
 	var file bytes.Buffer
-	_, err := backup.Write(s.T.Context(), s.Hub, s.Key, &file)
+	_, err := s.Hub.Backup(s.T.Context(), s.Key, &file)
 	s.Must(err)
 	return file.Bytes()
 }
 
 func restore(s *servertest.Site, file io.Reader) error {
-	_, err := backup.Restore(s.T.Context(), s.Hub, file, func(string) error { return nil })
+	_, err := s.Hub.Restore(s.T.Context(), file, func(string) error { return nil })
 	return err
 }
 
@@ -66,15 +65,15 @@ func (f readerFunc) Read([]byte) (int, error) { return 0, f() }
 func TestABackupIsOfOneMomentWhileWritersGoOn(t *testing.T) {
 	source, target := start(t), start(t)
 	purged, later := publish(source, "purged"), ""
-	_, err := source.Hub.Store.Hold(t.Context(), strings.Repeat("0", 64)) // a publish that has not stored its blob yet
+	_, err := source.Store.Lease(t.Context(), strings.Repeat("0", 64)) // a publish that has not stored its blob yet
 	source.Must(err)
 	file := &hooked{first: func() {
-		source.Must(source.Hub.Purge(t.Context(), purged))
+		source.Must(source.Hub.Purge(t.Context(), model.Owner, purged))
 		later = publish(source, "later")
 		_, err := source.Hub.Collect(t.Context())
 		source.Must(err)
 	}}
-	_, err = backup.Write(t.Context(), source.Hub, source.Key, file)
+	_, err = source.Hub.Backup(t.Context(), source.Key, file)
 	source.Must(err)
 	if blobs := entryOf(t, backUp(source), "tables/blobs.jsonl"); strings.Count(blobs, "\n") != 3 {
 		t.Errorf("want only the later blob and the held one, got %s", blobs)
@@ -88,14 +87,14 @@ func TestManyRowsAndAnyBytesSurvive(t *testing.T) {
 	source, target := start(t), start(t)
 	id := source.Publish(model.Publication{Room: "shop", Agent: "coder"}, []byte(servertest.Patch))
 	for i := range 70 {
-		_, err := source.Hub.Store.StartSession(t.Context(), store.Credential(fmt.Sprint(i)), 1<<50)
+		_, err := source.Store.StartSession(t.Context(), model.Credential(fmt.Sprint(i)), 1<<50)
 		source.Must(err)
 	}
 	const odd = "caf\xe9 \x00 \x01 \"\n"
-	secret, err := source.Hub.Store.StartSession(t.Context(), odd, 1<<50)
+	secret, err := source.Store.StartSession(t.Context(), odd, 1<<50)
 	source.Must(err)
 	target.Must(restore(target, bytes.NewReader(backUp(source))))
-	if got, err := target.Hub.Store.SignIn(t.Context(), secret); got.Credential != odd {
+	if got, err := target.Store.Session(t.Context(), secret); got.Credential != odd {
 		t.Errorf("got %q, %v, want %q", got.Credential, err, odd)
 	}
 	if got := strings.Count(entryOf(t, backUp(target), "tables/sessions.jsonl"), "\n"); got != 72 {
@@ -160,7 +159,7 @@ func TestARefusedRestoreLeavesNothingAndCanBeRepeated(t *testing.T) {
 		refuse(good[:size], "cut short")
 	}
 	failure := errors.New("the key cannot be written")
-	if _, err := backup.Restore(t.Context(), target.Hub, bytes.NewReader(good), func(string) error { return failure }); !errors.Is(err, failure) {
+	if _, err := target.Hub.Restore(t.Context(), bytes.NewReader(good), func(string) error { return failure }); !errors.Is(err, failure) {
 		t.Errorf("got %v, want %v", err, failure)
 	}
 	expect(target, "rooms", 200, `"rooms":[]`)
@@ -185,7 +184,7 @@ func TestARestoreBesideAServer(t *testing.T) {
 	}
 
 	target := start(t)
-	target.Must(target.Hub.Store.BeginClaims(t.Context()))
+	target.Must(target.Store.BeginClaims(t.Context()))
 	target.Must(restore(target, interrupted(func() {
 		expect(target, "reviews/"+id, 404, "")
 		_, err := target.Hub.Collect(t.Context())
@@ -193,7 +192,7 @@ func TestARestoreBesideAServer(t *testing.T) {
 	})))
 	expect(target, "reviews/"+id+"/patch", 200, patch("kept"))
 	next := publish(target, "next")
-	if event, err := target.Hub.Store.ClaimEvent(t.Context()); event == nil || event.Review != next {
+	if event, err := target.Store.ClaimEvent(t.Context()); event == nil || event.Review != next {
 		t.Errorf("commands would run for %+v, %v, want the review %s", event, err, next)
 	}
 
@@ -212,7 +211,7 @@ func TestABackupRefusesABadBlob(t *testing.T) {
 	s.Must(err)
 	refuse := func(want string) {
 		t.Helper()
-		if _, err := backup.Write(t.Context(), s.Hub, s.Key, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.Hub.Backup(t.Context(), s.Key, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"time"
 
 	"github.com/quire-review/quire/internal/blob"
-	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/store"
 )
 
@@ -24,6 +24,15 @@ const (
 	blobPrefix    = "blobs/"
 	sumsEntry     = "SHA256SUMS"
 )
+
+// Storage is where a hub keeps its data.
+type Storage struct {
+	Store *store.Store
+	Blobs blob.Store
+	// Scratch is a folder for temporary files.
+	Scratch string
+	Log     *slog.Logger
+}
 
 // Manifest describes a backup.
 type Manifest struct {
@@ -57,16 +66,16 @@ func (s spool) discard() {
 
 func contentOf(draft *blob.Draft) io.Reader { return io.NewSectionReader(draft, 0, draft.Size()) }
 
-// letGo ends a lease, also after Ctrl-C. With collect it removes what only the lease has kept; otherwise, and after
+// endLease ends a lease, also after Ctrl-C. With collect it removes what only the lease has kept; otherwise, and after
 // Ctrl-C, a server's collector does.
-func letGo(ctx context.Context, h *hub.Hub, lease *store.Lease, collect bool) {
+func endLease(ctx context.Context, s Storage, lease *store.BackupLease, collect bool) {
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
 	defer cancel()
 	err := lease.End(ending)
 	if err == nil && collect && ctx.Err() == nil {
-		_, err = h.Store.CollectBlobs(ctx, h.Blobs.Delete)
+		_, err = s.Store.CollectBlobs(ctx, s.Blobs.Delete)
 	}
 	if err != nil {
-		h.Log.Warn("let go of blobs", "error", err)
+		s.Log.Warn("let go of blobs", "error", err)
 	}
 }

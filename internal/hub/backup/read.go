@@ -61,7 +61,8 @@ func openEntries(from io.Reader) (*entryReader, Manifest, error) {
 		return nil, manifest, err
 	}
 	// A later version may give the other fields other types, so its number counts before any error.
-	switch err := json.Unmarshal([]byte(text), &manifest); {
+	err = json.Unmarshal([]byte(text), &manifest)
+	switch {
 	case manifest.Version > formatVersion:
 		return nil, manifest, fmt.Errorf("the backup has format version %d and this Quire reads up to %d; use a newer Quire", manifest.Version, formatVersion)
 	case err != nil || manifest.Version < 1 || manifest.Schema < 1:
@@ -114,7 +115,8 @@ func (r *entryReader) checkSums() error {
 	if rest != "" {
 		return damaged("it lacks an entry that %s lists", sumsEntry)
 	}
-	switch err := r.next(); {
+	err = r.next()
+	switch {
 	case err == nil:
 		return damaged("%s follows %s", r.name, sumsEntry)
 	case !errors.Is(err, io.EOF):

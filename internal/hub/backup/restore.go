@@ -7,22 +7,21 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/blob"
-	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/store"
 )
 
 // Restore fills an empty hub from a backup, all at once or not at all. keepKey gets the owner's key when all else
 // has succeeded but the commit.
-func Restore(ctx context.Context, h *hub.Hub, from io.Reader, keepKey func(string) error) (Manifest, error) {
+func Restore(ctx context.Context, s Storage, from io.Reader, keepKey func(string) error) (Manifest, error) {
 	entries, manifest, err := openEntries(from)
 	if err == nil {
-		err = h.Store.CheckEmpty(ctx)
+		err = s.Store.CheckEmpty(ctx)
 	}
 	if err != nil {
 		return manifest, err
 	}
-	r := restoration{hub: h, lease: h.Store.NewLease(ctx), entries: entries, tables: spool{}}
-	defer letGo(ctx, h, r.lease, true)
+	r := restoration{storage: s, lease: s.Store.NewBackupLease(ctx), entries: entries, tables: spool{}}
+	defer endLease(ctx, s, r.lease, true)
 	defer r.tables.discard()
 	if err := r.readEntries(ctx); err != nil {
 		return manifest, err
@@ -34,12 +33,12 @@ func Restore(ctx context.Context, h *hub.Hub, from io.Reader, keepKey func(strin
 	for table, draft := range r.tables {
 		dump[table] = contentOf(draft)
 	}
-	return manifest, h.Store.Restore(ctx, r.lease, manifest.Schema, dump, func() error { return keepKey(r.key) })
+	return manifest, s.Store.Restore(ctx, r.lease, manifest.Schema, dump, func() error { return keepKey(r.key) })
 }
 
 type restoration struct {
-	hub     *hub.Hub
-	lease   *store.Lease
+	storage Storage
+	lease   *store.BackupLease
 	entries *entryReader
 	tables  spool
 	key     string
@@ -49,7 +48,8 @@ type restoration struct {
 func (r *restoration) readEntries(ctx context.Context) error {
 	for {
 		err := r.entries.next()
-		switch name := r.entries.name; {
+		name := r.entries.name
+		switch {
 		case errors.Is(err, io.EOF):
 			return damaged("it lacks %s", sumsEntry)
 		case err != nil:
@@ -72,7 +72,7 @@ func (r *restoration) readEntries(ctx context.Context) error {
 }
 
 func (r *restoration) readTable(table string) error {
-	draft, err := r.tables.add(r.hub.Scratch, table)
+	draft, err := r.tables.add(r.storage.Scratch, table)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (r *restoration) readTable(table string) error {
 }
 
 func (r *restoration) readBlob(ctx context.Context, key string) error {
-	draft, err := blob.NewDraft(r.hub.Scratch)
+	draft, err := blob.NewDraft(r.storage.Scratch)
 	if err != nil {
 		return err
 	}
@@ -91,8 +91,8 @@ func (r *restoration) readBlob(ctx context.Context, key string) error {
 	if draft.Key() != key {
 		return damaged("%s does not have that checksum", r.entries.name)
 	}
-	if err := r.lease.Hold(ctx, key); err != nil {
+	if err := r.lease.Lease(ctx, key); err != nil {
 		return err
 	}
-	return r.hub.Blobs.Put(ctx, draft)
+	return r.storage.Blobs.Put(ctx, draft)
 }

@@ -17,18 +17,17 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/blob"
-	"github.com/quire-review/quire/internal/hub"
 )
 
 // Write writes a backup of a hub, which others may go on using, and of its owner's key.
-func Write(ctx context.Context, h *hub.Hub, key string, to io.Writer) (manifest Manifest, err error) {
-	lease := h.Store.NewLease(ctx)
+func Write(ctx context.Context, s Storage, key string, to io.Writer) (manifest Manifest, err error) {
+	lease := s.Store.NewBackupLease(ctx)
 	// What was purged meanwhile goes at once, unless a failure suggests that these are not the database's blobs.
-	defer func() { letGo(ctx, h, lease, err == nil) }()
+	defer func() { endLease(ctx, s, lease, err == nil) }()
 	tables := spool{}
 	defer tables.discard()
-	manifest = Manifest{Version: formatVersion, CreatedAt: h.Store.Now().UTC().Truncate(time.Second)}
-	dumped, err := h.Store.Dump(ctx, lease, func(table string) (io.Writer, error) { return tables.add(h.Scratch, table) })
+	manifest = Manifest{Version: formatVersion, CreatedAt: s.Store.Now().UTC().Truncate(time.Second)}
+	dumped, err := s.Store.Dump(ctx, lease, func(table string) (io.Writer, error) { return tables.add(s.Scratch, table) })
 	if err != nil {
 		return manifest, err
 	}
@@ -44,8 +43,10 @@ func Write(ctx context.Context, h *hub.Hub, key string, to io.Writer) (manifest 
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
 		w.add(tablePrefix+table+tableSuffix, tables[table].Size(), contentOf(tables[table]))
 	}
-	for i := 0; i < len(dumped.Blobs) && w.err == nil; i++ {
-		w.err = w.addBlob(ctx, h, dumped.Blobs[i])
+	for _, key := range dumped.Blobs {
+		if err := w.addBlob(ctx, s, key); err != nil {
+			return manifest, err
+		}
 	}
 	w.addText(sumsEntry, w.sums.String())
 	if w.err != nil {
@@ -77,13 +78,14 @@ func (w *entryWriter) addText(name, text string) {
 	w.add(name, int64(len(text)), strings.NewReader(text))
 }
 
-func (w *entryWriter) addBlob(ctx context.Context, h *hub.Hub, key string) error {
-	draft, err := blob.NewDraft(h.Scratch)
+func (w *entryWriter) addBlob(ctx context.Context, s Storage, key string) error {
+	draft, err := blob.NewDraft(s.Scratch)
 	if err != nil {
 		return err
 	}
 	defer draft.Discard()
-	switch err := fetch(ctx, h.Blobs, key, draft); {
+	err = fetch(ctx, s.Blobs, key, draft)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("the blob store lacks %s, which the database refers to", key)
 	case err != nil:

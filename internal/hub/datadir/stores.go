@@ -26,27 +26,26 @@ type Stores struct {
 	Database, Blobs string
 }
 
-// OpenHub fills in config's store, blobs and scratch folder, all in the data folder. The caller closes the hub.
+// OpenHub opens a hub whose database, blobs and scratch folder are all in the data folder. The caller closes it.
 func (d Dir) OpenHub(ctx context.Context, config hub.Config) (*hub.Hub, error) {
 	return d.OpenHubOn(ctx, Stores{}, config)
 }
 
 // OpenHubOn is OpenHub for data that may be kept elsewhere.
-func (d Dir) OpenHubOn(ctx context.Context, stores Stores, config hub.Config) (h *hub.Hub, err error) {
-	if config.Scratch, err = d.Folder("scratch"); err != nil {
-		return nil, err
-	}
+func (d Dir) OpenHubOn(ctx context.Context, stores Stores, config hub.Config) (*hub.Hub, error) {
 	backend, err := d.OpenDatabase(ctx, stores)
 	if err != nil {
 		return nil, err
 	}
-	if config.Blobs, err = d.OpenBlobs(ctx, stores); err != nil {
+	config, err = d.AddBlobs(ctx, stores, config)
+	if err != nil {
 		return nil, errors.Join(err, backend.Close())
 	}
-	if config.Store, err = store.Open(ctx, backend); err != nil {
+	database, err := store.Open(ctx, backend)
+	if err != nil {
 		return nil, err
 	}
-	return hub.New(config), nil
+	return hub.New(database, config), nil
 }
 
 // OpenDatabase opens the database of stores. The caller closes it.
@@ -61,13 +60,18 @@ func (d Dir) OpenDatabase(ctx context.Context, stores Stores) (store.Backend, er
 	return store.SQLite(ctx, filepath.Join(folder, "quire.db"))
 }
 
-// OpenBlobs opens the blob store of stores.
-func (d Dir) OpenBlobs(ctx context.Context, stores Stores) (blob.Store, error) {
+// AddBlobs fills in config's blob store and scratch folder.
+func (d Dir) AddBlobs(ctx context.Context, stores Stores, config hub.Config) (_ hub.Config, err error) {
+	if config.Scratch, err = d.Folder("scratch"); err != nil {
+		return config, err
+	}
 	if stores.Blobs != "" {
-		return blob.OpenURL(ctx, stores.Blobs)
+		config.Blobs, err = blob.OpenURL(ctx, stores.Blobs)
+		return config, err
 	}
 	folder, err := d.Folder("blobs")
-	return blob.Files{Folder: folder}, err
+	config.Blobs = blob.Files{Folder: folder}
+	return config, err
 }
 
 // CheckStores refuses stores that are not those of the folder's server, which would never show what is written to

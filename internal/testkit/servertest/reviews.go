@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
@@ -16,8 +15,7 @@ import (
 // Publish stores a patch or an archive, and returns the review's id.
 func (s *Site) Publish(p model.Publication, body []byte) string {
 	s.T.Helper()
-	s.Must(hub.Check(model.Owner, &p))
-	outcome, err := s.Hub.Publish(s.T.Context(), p, bytes.NewReader(body))
+	outcome, err := s.Hub.Publish(s.T.Context(), model.Owner, p, bytes.NewReader(body))
 	s.Must(err)
 	return outcome.Review.ID
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/server"
 )
@@ -36,6 +37,8 @@ type Site struct {
 	Stores  datadir.Stores
 	Hub     *hub.Hub
 	Handler http.Handler
+	// Store is the hub's own, for a test that sets its clock or needs a state that no request brings about.
+	Store *store.Store
 }
 
 // Start serves until the test ends.
@@ -50,8 +53,13 @@ func Start(t testing.TB, options Options) *Site {
 	s.Key, err = s.Dir.Key()
 	s.Must(err)
 	s.Stores = storesOf(t, s.Dir)
-	s.Hub, err = s.Dir.OpenHubOn(t.Context(), s.Stores, options.Hub)
+	backend, err := s.Dir.OpenDatabase(t.Context(), s.Stores)
 	s.Must(err)
+	s.Store, err = store.Open(t.Context(), backend)
+	s.Must(err)
+	options.Hub, err = s.Dir.AddBlobs(t.Context(), s.Stores, options.Hub)
+	s.Must(err)
+	s.Hub = hub.New(s.Store, options.Hub)
 	config := options.Server
 	config.Hub, config.Key, config.Origin, config.Stopping = s.Hub, s.Key, s.Origin, t.Context().Done()
 	s.Handler, err = server.New(config)
@@ -85,7 +93,7 @@ func (s *Site) As(key string) *Site {
 // Token makes a token and returns its secret.
 func (s *Site) Token(request model.TokenRequest) string {
 	s.T.Helper()
-	token, err := s.Hub.Store.CreateToken(s.T.Context(), request)
+	token, err := s.Hub.CreateToken(s.T.Context(), model.Owner, request)
 	s.Must(err)
 	return token.Secret
 }

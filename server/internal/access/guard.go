@@ -13,7 +13,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 )
 
 const (
@@ -23,9 +22,9 @@ const (
 
 // Guard decides who makes a request.
 type Guard struct {
-	store *store.Store
+	hub   *hub.Hub
 	sites sites
-	owner store.Credential
+	owner model.Credential
 	limit rateLimit
 	// cookie is named for the installation, since cookies ignore ports.
 	cookie string
@@ -43,14 +42,14 @@ func NewGuard(config Config) (*Guard, error) {
 		return nil, errors.New("a server needs a key")
 	}
 	sites, err := newSites(config.Origin, config.PublicURL)
-	name := "quire_" + string(store.CredentialOf("cookie " + config.Key)[:12])
-	return &Guard{store: config.Hub.Store, sites: sites, owner: store.CredentialOf(config.Key), limit: newRateLimit(config.RateLimit), cookie: name}, err
+	name := "quire_" + model.Hash("cookie " + config.Key)[:12]
+	return &Guard{hub: config.Hub, sites: sites, owner: model.CredentialOf(config.Key), limit: newRateLimit(config.RateLimit), cookie: name}, err
 }
 
 // A Visitor is a caller, with the credential by which a long request checks that it still is one.
 type Visitor struct {
 	model.Caller
-	Credential store.Credential
+	Credential model.Credential
 }
 
 func VisitorOf(c echo.Context) Visitor {
@@ -63,27 +62,27 @@ func CallerOf(c echo.Context) model.Caller { return VisitorOf(c).Caller }
 
 // Identify returns nil for a credential that is unknown, expired or revoked. Only hashes are compared, so the
 // time that it takes says nothing of a secret.
-func (g *Guard) Identify(ctx context.Context, credential store.Credential) (*Visitor, error) {
+func (g *Guard) Identify(ctx context.Context, credential model.Credential) (*Visitor, error) {
 	if credential == g.owner {
 		return &Visitor{model.Owner, credential}, nil
 	}
-	token, err := g.store.Token(ctx, credential)
-	if token == nil {
+	caller, err := g.hub.TokenHolder(ctx, credential)
+	if caller == nil {
 		return nil, err
 	}
-	return &Visitor{model.Caller{ID: token.ID, Role: token.Role, Room: token.Room, Agent: token.Agent, Name: token.Name}, credential}, nil
+	return &Visitor{Caller: *caller, Credential: credential}, nil
 }
 
 func (g *Guard) identifyRequest(c echo.Context) (*Visitor, error) {
 	if scheme, secret, _ := strings.Cut(c.Request().Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return g.Identify(c.Request().Context(), store.CredentialOf(strings.TrimSpace(secret)))
+		return g.Identify(c.Request().Context(), model.CredentialOf(strings.TrimSpace(secret)))
 	}
 	return g.identifySession(c)
 }
 
 func (g *Guard) identifySession(c echo.Context) (*Visitor, error) {
 	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
-		switch in, err := g.store.SignIn(c.Request().Context(), cookie.Value); {
+		switch in, err := g.hub.Session(c.Request().Context(), cookie.Value); {
 		case err != nil:
 			return nil, err
 		case in.Credential == g.owner:
@@ -108,8 +107,8 @@ func (g *Guard) Require(role model.Role) echo.MiddlewareFunc {
 			if err := g.admit(c, *v); err != nil {
 				return err
 			}
-			if !v.Role.Includes(role) {
-				return model.Forbidden("this takes the role %s, and the token has the role %s", role, v.Role)
+			if err := v.Require(role); err != nil {
+				return err
 			}
 			return next(c)
 		}
@@ -135,13 +134,13 @@ func (g *Guard) SignIn(next echo.HandlerFunc) echo.HandlerFunc {
 			return next(c)
 		}
 		current, sessionErr := g.identifySession(c)
-		linked, err := g.Identify(c.Request().Context(), store.CredentialOf(query.Get("key")))
+		linked, err := g.Identify(c.Request().Context(), model.CredentialOf(query.Get("key")))
 		switch err = cmp.Or(sessionErr, err); {
 		case err != nil:
 			return err
 		case current == nil && linked == nil:
 			return Unauthorized(c, "this link is wrong, expired or revoked; ask for a new one, or run quire link")
-		case linked != nil && (current == nil || current.Role != model.RoleOwner && current.ID != linked.ID):
+		case linked != nil && (current == nil || !current.IsOwner() && current.ID != linked.ID):
 			// An owner who tries out a guest's link stays the owner.
 			if err := g.startSession(c, *linked); err != nil {
 				return err
@@ -158,7 +157,7 @@ func (g *Guard) startSession(c echo.Context, v Visitor) error {
 	if err := g.admit(c, v); err != nil {
 		return err
 	}
-	secret, err := g.store.StartSession(c.Request().Context(), v.Credential, sessionLifetime)
+	secret, err := g.hub.StartSession(c.Request().Context(), v.Credential, sessionLifetime)
 	if err == nil {
 		g.setCookie(c, secret, int(sessionLifetime.Seconds()))
 	}
@@ -168,7 +167,7 @@ func (g *Guard) startSession(c echo.Context, v Visitor) error {
 // EndSession signs the browser out.
 func (g *Guard) EndSession(c echo.Context) error {
 	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
-		if err := g.store.EndSession(c.Request().Context(), cookie.Value); err != nil {
+		if err := g.hub.EndSession(c.Request().Context(), cookie.Value); err != nil {
 			return err
 		}
 	}

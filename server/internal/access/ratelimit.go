@@ -24,7 +24,7 @@ func newRateLimit(perSecond int) rateLimit {
 
 // spend counts one request, or refuses it.
 func (l rateLimit) spend(caller model.Caller) error {
-	if l.perSecond == 0 || caller.Role == model.RoleOwner {
+	if l.perSecond == 0 || caller.IsOwner() {
 		return nil
 	}
 	if allowed, err := l.buckets.Allow(caller.ID); allowed || err != nil {

@@ -2,10 +2,7 @@ package monitor
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -22,7 +19,7 @@ const (
 func (s *Monitor) health(c echo.Context) error {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), healthPatience)
 	defer cancel()
-	database, blobs := s.check(ctx, "database", s.pingDatabase), s.check(ctx, "blobs", s.pingBlobs)
+	database, blobs := s.check(ctx, "database", s.hub.PingDatabase), s.check(ctx, "blobs", s.hub.PingBlobs)
 	down := append(<-database, <-blobs...)
 	if len(down) == 0 {
 		return c.JSON(http.StatusOK, echo.Map{"status": "ok"})
@@ -55,22 +52,4 @@ func (s *Monitor) check(ctx context.Context, part string, ping func(context.Cont
 		down <- []string{part}
 	}()
 	return down
-}
-
-func (s *Monitor) pingDatabase(ctx context.Context) error {
-	_, err := s.store.LastEvent(ctx, "")
-	return err
-}
-
-// pingBlobs asks for a blob that cannot exist, so that no cache answers.
-func (s *Monitor) pingBlobs(ctx context.Context) error {
-	absent, err := s.hub.Blobs.Open(ctx, strings.Repeat("0", 64))
-	if err == nil { // a store may ask only at the first read
-		defer absent.Close()
-		_, err = absent.ReadAt(make([]byte, 1), 0)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

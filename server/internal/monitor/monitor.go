@@ -9,21 +9,19 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/web"
 )
 
 // A Monitor watches one server.
 type Monitor struct {
 	hub     *hub.Hub
-	store   *store.Store
 	log     *slog.Logger
 	metrics *metrics
 	pings   singleflight.Group
 }
 
 func New(h *hub.Hub) *Monitor {
-	return &Monitor{hub: h, store: h.Store, log: h.Log, metrics: newMetrics()}
+	return &Monitor{hub: h, log: h.Log, metrics: newMetrics()}
 }
 
 // Streams counts the open event streams.

@@ -9,7 +9,6 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 )
 
@@ -17,23 +16,19 @@ import (
 type Reviews struct{ Hub *hub.Hub }
 
 // FindReview returns a review that the caller may know of and that has not been deleted. It may be purged.
-func (s Reviews) FindReview(c echo.Context, id string) (store.Review, error) {
-	review, err := s.Hub.Store.Review(c.Request().Context(), access.CallerOf(c), id)
-	if err == nil && review.Status == model.StatusDeleted {
-		err = model.ErrDeleted
-	}
-	return review, err
+func (s Reviews) FindReview(c echo.Context, id string) (model.StoredReview, error) {
+	return s.Hub.Review(c.Request().Context(), access.CallerOf(c), id)
 }
 
 // A Archive is a review whose archive is open.
 type Archive struct {
-	store.Review
+	model.StoredReview
 	Source driver.Source
 	Reader *driver.Review
 	io.Closer
 }
 
-func (s Reviews) OpenArchive(c echo.Context, review store.Review) (*Archive, error) {
+func (s Reviews) OpenArchive(c echo.Context, review model.StoredReview) (*Archive, error) {
 	source, closer, err := s.Hub.Source(c.Request().Context(), review)
 	return &Archive{review, source, s.Hub.Driver.Open(source), closer}, err
 }
@@ -55,7 +50,7 @@ func (s Reviews) WithArchive(handle func(echo.Context, *Archive) error) echo.Han
 }
 
 // WithReview finds the review that the path names, which may be purged.
-func (s Reviews) WithReview(handle func(echo.Context, store.Review) error) echo.HandlerFunc {
+func (s Reviews) WithReview(handle func(echo.Context, model.StoredReview) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		review, err := s.FindReview(c, c.Param("id"))
 		if err != nil {

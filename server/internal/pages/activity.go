@@ -6,12 +6,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/views"
 )
 
-func (s *handlers) cards(c echo.Context, shell *views.Shell, at address, filter store.Filter) (views.Feed, error) {
+func (s *handlers) cards(c echo.Context, shell *views.Shell, at address, filter model.ReviewFilter) (views.Feed, error) {
 	return s.feed(c, shell, at, filter, func(review *model.Review) views.Card { return cardOf(access.CallerOf(c), review, at) })
 }
 
@@ -22,10 +21,10 @@ func (s *handlers) homePage(c echo.Context) error {
 		return err
 	}
 	var home views.Home
-	if home.Feed, err = s.cards(c, shell, at, store.Filter{Unseen: true}); err != nil {
+	if home.Feed, err = s.cards(c, shell, at, model.ReviewFilter{Unseen: true}); err != nil {
 		return err
 	}
-	rooms, err := s.store.Rooms(c.Request().Context(), access.CallerOf(c))
+	rooms, err := s.hub.Rooms(c.Request().Context(), access.CallerOf(c))
 	if err != nil {
 		return err
 	}
@@ -46,7 +45,7 @@ func (s *handlers) activityPage(c echo.Context, shell *views.Shell, at address) 
 	if at.digest != "" {
 		shell.Refresh = at.String()
 		activity.Digest, err = s.digestOf(c, at)
-	} else if activity.Feed, err = s.cards(c, shell, at, store.Filter{}); err == nil && at.cursor == "" {
+	} else if activity.Feed, err = s.cards(c, shell, at, model.ReviewFilter{}); err == nil && at.cursor == "" {
 		activity.Uploads, err = s.pendingUploads(c, at.room)
 	}
 	if err != nil {
@@ -56,7 +55,7 @@ func (s *handlers) activityPage(c echo.Context, shell *views.Shell, at address) 
 }
 
 func (s *handlers) digestOf(c echo.Context, at address) (agents []views.AgentDigest, err error) {
-	digest, err := s.store.Digest(c.Request().Context(), access.CallerOf(c), at.room, at.digest)
+	digest, err := s.hub.Digest(c.Request().Context(), access.CallerOf(c), at.room, at.digest)
 	for _, agent := range digest.Agents {
 		share := views.AgentDigest{Agent: agent.Agent, Turns: agent.Turns, Totals: summaryOf(agent.Totals)}
 		for i := range agent.Latest {

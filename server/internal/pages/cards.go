@@ -9,7 +9,6 @@ import (
 
 	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/shared/archive"
@@ -39,7 +38,7 @@ func cardOf(caller model.Caller, review *model.Review, at address) views.Card {
 	card.Agent, card.Repository = cmp.Or(review.Agent, "Review"), review.Repository
 	card.Summary, card.Warnings = markdown.HTML(review.Summary), warningsOf(review)
 	card.Permalink, card.SeenRoute, card.SeenAction = path, "/api/v1"+path+"/seen", at.action(path+"/seen")
-	if caller.Role == model.RoleOwner {
+	if caller.IsOwner() {
 		card.DeleteLink = at.action(path + deleting)
 		if !card.Purged {
 			card.PurgeLink = at.action(path + purging)
@@ -91,12 +90,12 @@ func viewWarnings(view model.View) (all []string) {
 func refreshing(c echo.Context) bool { return c.QueryParams().Has("since") }
 
 // feed lists one page of turns, each drawn by draw, and sets the shell's Refresh.
-func (s *handlers) feed(c echo.Context, shell *views.Shell, at address, filter store.Filter, draw func(*model.Review) views.Card) (feed views.Feed, err error) {
+func (s *handlers) feed(c echo.Context, shell *views.Shell, at address, filter model.ReviewFilter, draw func(*model.Review) views.Card) (feed views.Feed, err error) {
 	filter.Room, filter.Cursor = at.room, at.cursor
 	if filter.Limit, err = s.feedLength(c, filter); err != nil {
 		return feed, err
 	}
-	page, err := s.store.Reviews(c.Request().Context(), access.CallerOf(c), filter)
+	page, err := s.hub.Reviews(c.Request().Context(), access.CallerOf(c), filter)
 	if err != nil {
 		return feed, err
 	}
@@ -121,7 +120,7 @@ func (s *handlers) countComments(c echo.Context, cards []views.Card) error {
 	for i := range cards {
 		ids[i] = cards[i].ID
 	}
-	tallies, err := s.store.Tallies(c.Request().Context(), access.CallerOf(c), ids)
+	tallies, err := s.hub.ThreadCounts(c.Request().Context(), access.CallerOf(c), ids)
 	for i := range cards {
 		cards[i].Comments = views.CommentCounts(tallies[cards[i].ID])
 	}
@@ -129,7 +128,7 @@ func (s *handlers) countComments(c echo.Context, cards []views.Card) error {
 }
 
 // feedLength lets a page that is being read grow, so that new turns push no card off its end.
-func (s *handlers) feedLength(c echo.Context, filter store.Filter) (int, error) {
+func (s *handlers) feedLength(c echo.Context, filter model.ReviewFilter) (int, error) {
 	if !refreshing(c) {
 		return cardsPerPage, nil
 	}
@@ -138,12 +137,12 @@ func (s *handlers) feedLength(c echo.Context, filter store.Filter) (int, error) 
 		return 0, err
 	}
 	filter.Limit = maxLiveCards
-	n, err := s.store.CountSince(c.Request().Context(), access.CallerOf(c), filter, oldest)
+	n, err := s.hub.CountSince(c.Request().Context(), access.CallerOf(c), filter, oldest)
 	return max(n, cardsPerPage), err
 }
 
 func (s *handlers) pendingUploads(c echo.Context, room string) (all []views.Upload, err error) {
-	uploads, err := s.store.Uploads(c.Request().Context(), room)
+	uploads, err := s.hub.PendingUploads(c.Request().Context(), access.CallerOf(c), room)
 	for _, u := range uploads {
 		all = append(all, views.Upload{
 			ID: u.ID, Agent: u.Agent, Headline: markdown.Headline(u.Summary), Received: len(u.Received), Parts: u.Parts, At: u.UpdatedAt,

@@ -13,7 +13,6 @@ import (
 	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/views"
 )
@@ -29,7 +28,7 @@ type commentsPage struct {
 	*handlers
 	views.Comments
 	c      echo.Context
-	review store.Review
+	review model.StoredReview
 	at     commentsAddress
 	// editing and deleting name the comment that shows that form.
 	editing, deleting string
@@ -37,7 +36,7 @@ type commentsPage struct {
 
 // onCommentsPage serves the page, or one of its forms.
 func (s *handlers) onCommentsPage(handle func(*commentsPage) error) echo.HandlerFunc {
-	return s.WithReview(func(c echo.Context, review store.Review) error {
+	return s.WithReview(func(c echo.Context, review model.StoredReview) error {
 		query := c.QueryParams()
 		at := commentsAddressOf(review.ID, returnAddress(query), cmp.Or(query.Get("view"), review.Views[0].Name))
 		at.after, at.thread = model.FitName(query.Get("after")), model.FitName(query.Get("thread"))
@@ -102,22 +101,20 @@ func (p *commentsPage) offerWriting() error {
 		p.ReadOnly = "Your link lets you read comments, but not write them."
 		return nil
 	}
-	if err := p.store.AdmitComments(ctx, p.review.Room); model.HasCode(err, model.CodeRoomArchived) {
-		p.ReadOnly = "This room is archived, so its comments cannot change."
-		return nil
-	} else if err != nil {
-		return err
-	}
-	turn, err := p.store.Turn(ctx, p.review)
+	role, err := p.hub.RoleIn(ctx, caller, p.review)
 	if err != nil {
 		return err
 	}
-	p.Send, p.Guest = p.at.action("/send"), caller.Role != model.RoleOwner
+	if role == model.RoleRead {
+		p.ReadOnly = "This room is archived, so its comments cannot change."
+		return nil
+	}
+	p.Send, p.Guest = p.at.action("/send"), !caller.IsOwner()
 	p.Prompt = "/api/v1" + model.ReviewPath(p.review.ID) + "/prompt?view=" + url.QueryEscape(p.View)
 	if p.review.Status == model.StatusReady {
 		p.New = &views.Composer{Action: p.at.with(), Key: rand.Text()}
 	}
-	p.Drafts, err = p.store.CountDrafts(ctx, store.PersonOf(caller), store.ScopeOf(turn))
+	p.Drafts, err = p.hub.CountDrafts(ctx, caller, p.review)
 	return err
 }
 

@@ -123,7 +123,7 @@ func (p *commentsPage) submitRemoval() error {
 func submitResolved(resolved bool) func(*commentsPage) error {
 	return func(p *commentsPage) error {
 		id := p.c.Param("comment")
-		return p.leadTo(p.at.with()+"#thread-"+url.PathEscape(id), p.store.Resolve(p.c.Request().Context(), access.CallerOf(p.c), id, resolved))
+		return p.leadTo(p.at.with()+"#thread-"+url.PathEscape(id), p.hub.Resolve(p.c.Request().Context(), access.CallerOf(p.c), id, resolved))
 	}
 }
 
@@ -173,7 +173,7 @@ func (p *commentsPage) refuse(err error, form *composition, find func() *views.C
 // uploaded returns the files of a refused form that are stored, so that they need not be picked again.
 func (p *commentsPage) uploaded(form *composition) (all []views.Attachment) {
 	for _, id := range form.files {
-		if file, err := p.store.Attachment(p.c.Request().Context(), access.CallerOf(p.c), id); err == nil {
+		if file, err := p.hub.Attachment(p.c.Request().Context(), access.CallerOf(p.c), id); err == nil {
 			all = append(all, views.Attachment{ID: id, Name: file.Name})
 		}
 	}

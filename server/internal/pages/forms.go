@@ -5,8 +5,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/views"
 )
@@ -34,22 +32,15 @@ func (s *handlers) submitSeen(c echo.Context) error {
 	if err != nil {
 		return errUnreadableForm
 	}
-	err = s.store.SetSeen(c.Request().Context(), access.CallerOf(c), review.ID, form.Get("seen") != "false")
+	err = s.hub.SetSeen(c.Request().Context(), access.CallerOf(c), review, form.Get("seen") != "false")
 	return goTo(c, returnAddress(c.QueryParams()), err)
 }
 
 // submitAllSeen marks the list that the form stood above: the inbox, a room, or one workspace's history.
 func (s *handlers) submitAllSeen(c echo.Context) error {
 	at := returnAddress(c.QueryParams())
-	newest, err := s.store.Review(c.Request().Context(), access.CallerOf(c), c.QueryParam("newest"))
-	if err != nil {
-		return err
-	}
-	filter := store.Filter{Room: at.room}
-	if at.tab == workspaceTab {
-		filter.Agent, filter.Repository = &newest.Agent, &newest.Repository
-	}
-	return goTo(c, at, s.store.SeeAll(c.Request().Context(), access.CallerOf(c), filter, newest.ID))
+	err := s.hub.SeeAll(c.Request().Context(), access.CallerOf(c), at.room, c.QueryParam("newest"), at.tab == workspaceTab)
+	return goTo(c, at, err)
 }
 
 func (s *handlers) confirmPage(step string) echo.HandlerFunc {
@@ -65,11 +56,11 @@ func (s *handlers) confirmPage(step string) echo.HandlerFunc {
 }
 
 func (s *handlers) submitPurge(c echo.Context) error {
-	return goTo(c, returnAddress(c.QueryParams()), s.hub.Purge(c.Request().Context(), model.FitName(c.Param("id"))))
+	return goTo(c, returnAddress(c.QueryParams()), s.hub.Purge(c.Request().Context(), access.CallerOf(c), c.Param("id")))
 }
 
 func (s *handlers) submitDelete(c echo.Context) error {
-	review, err := s.store.Review(c.Request().Context(), access.CallerOf(c), c.Param("id"))
+	review, err := s.hub.Review(c.Request().Context(), access.CallerOf(c), c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -77,16 +68,13 @@ func (s *handlers) submitDelete(c echo.Context) error {
 	if at.review != "" || at.turn != "" { // that page is about to be gone
 		at = address{room: review.Room, tab: at.tab}
 	}
-	return goTo(c, at, s.hub.Delete(c.Request().Context(), review.ID))
+	return goTo(c, at, s.hub.Delete(c.Request().Context(), access.CallerOf(c), review.ID))
 }
 
 func (s *handlers) submitArchived(archived bool) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		at := returnAddress(c.QueryParams())
-		if _, err := s.store.Room(c.Request().Context(), access.CallerOf(c), at.room); err != nil {
-			return err
-		}
-		return goTo(c, at, s.store.SetArchived(c.Request().Context(), at.room, archived))
+		return goTo(c, at, s.hub.SetArchived(c.Request().Context(), access.CallerOf(c), at.room, archived))
 	}
 }
 

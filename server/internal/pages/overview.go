@@ -49,7 +49,7 @@ func (s *handlers) overviewPage(c echo.Context, stored *opened.Archive) error {
 		return err
 	}
 	page := &views.Overview{Title: v.Description.Title, Back: v.link, Here: o.here}
-	analysed, err := s.hub.Analysed(ctx, stored.Review, overviewPatience)
+	analysed, err := s.hub.Analysed(ctx, stored.StoredReview, overviewPatience)
 	if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeAnalysisFailed {
 		page.Pending, page.Failed = strings.ToUpper(refusal.Message[:1])+refusal.Message[1:], true
 		return render(c, web.StatusOf(refusal.Code), views.OverviewPage(page, s.assets))

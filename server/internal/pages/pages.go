@@ -12,7 +12,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
@@ -31,7 +30,6 @@ type Config struct {
 type handlers struct {
 	opened.Reviews
 	hub     *hub.Hub
-	store   *store.Store
 	log     *slog.Logger
 	guard   *access.Guard
 	assets  views.Assets
@@ -42,7 +40,7 @@ type handlers struct {
 // Routes returns every page and form.
 func Routes(config Config) []web.Route {
 	s := &handlers{
-		Reviews: opened.Reviews{Hub: config.Hub}, hub: config.Hub, store: config.Hub.Store, log: config.Hub.Log,
+		Reviews: opened.Reviews{Hub: config.Hub}, hub: config.Hub, log: config.Hub.Log,
 		guard: config.Guard, assets: config.Assets, maxBody: config.MaxBody, colours: prerender.NewColourCache(),
 	}
 	return append(s.pageRoutes(), s.commentPageRoutes()...)
@@ -69,7 +67,7 @@ func (s *handlers) pageRoutes() []web.Route {
 }
 
 func (s *handlers) roomPage(c echo.Context) error {
-	room, err := s.store.Room(c.Request().Context(), access.CallerOf(c), strings.TrimSuffix(web.PathParam(c, "*"), "/"))
+	room, err := s.hub.Room(c.Request().Context(), access.CallerOf(c), strings.TrimSuffix(web.PathParam(c, "*"), "/"))
 	if err != nil {
 		return err
 	}
@@ -82,7 +80,7 @@ func (s *handlers) roomPage(c echo.Context) error {
 		return err
 	}
 	shell.Room = new(roomOf(room))
-	if access.CallerOf(c).Role == model.RoleOwner {
+	if access.CallerOf(c).IsOwner() {
 		shell.Room.Toggle = at.action(map[bool]string{false: "/archive", true: "/unarchive"}[room.Archived])
 	}
 	if room.Archived {
@@ -100,12 +98,12 @@ func (s *handlers) shell(c echo.Context, at address) (*views.Shell, error) {
 	if watched == "" || at.composite != "" { // the owner's composite may span rooms
 		watched = caller.Room
 	}
-	last, err := s.store.LastEvent(c.Request().Context(), watched)
+	last, err := s.hub.LastEvent(c.Request().Context(), watched)
 	shell := &views.Shell{
 		Assets: s.assets, Visitor: "Signed in as the owner",
 		Events: "/api/v1/events?" + url.Values{"room": {watched}, "after": {strconv.FormatInt(last, 10)}}.Encode(),
 	}
-	if caller.Role != model.RoleOwner {
+	if !caller.IsOwner() {
 		shell.Visitor = "Signed in as " + cmp.Or(caller.Name, "a guest") + ", who may " + string(caller.Role)
 	}
 	if caller.Role.Includes(model.RolePublish) {

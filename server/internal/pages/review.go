@@ -12,7 +12,6 @@ import (
 
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
@@ -49,7 +48,7 @@ func (s *handlers) reviewPage(c echo.Context) error {
 }
 
 // viewer draws the place that the query names, with links that stay on the page at.
-func (s *handlers) viewer(c echo.Context, review store.Review, at address) (*views.Review, error) {
+func (s *handlers) viewer(c echo.Context, review model.StoredReview, at address) (*views.Review, error) {
 	stored, err := s.OpenArchive(c, review)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/views"
@@ -40,7 +39,7 @@ func effortFor(r *http.Request) hub.Effort {
 }
 
 // addComments links a page to its comments, and sets those of its rows among them. The rows must not change after it.
-func (s *handlers) addComments(c echo.Context, review store.Review, v *linkedView, viewer *views.Review) error {
+func (s *handlers) addComments(c echo.Context, review model.StoredReview, v *linkedView, viewer *views.Review) error {
 	at, sheet := commentsAddressOf(review.ID, v.at, v.View.Name), sheet{blocks: viewer.Blocks, split: viewer.Split, ends: map[*views.Block]map[int64]int{}}
 	found, err := s.hub.ThreadsAt(c.Request().Context(), access.CallerOf(c), review, v.View.Name, effortFor(c.Request()), func(place *model.Place) bool {
 		block, _ := sheet.spotOf(place)

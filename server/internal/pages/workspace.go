@@ -9,7 +9,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
@@ -28,7 +27,7 @@ type turnTab struct {
 func (s *handlers) workspacePage(c echo.Context, shell *views.Shell, at address) error {
 	tab := &turnTab{handlers: s, c: c, shell: shell, at: at, status: http.StatusOK}
 	shell.Refresh = at.with("since", "0")
-	workspaces, err := s.store.Workspaces(c.Request().Context(), access.CallerOf(c), at.room)
+	workspaces, err := s.hub.Workspaces(c.Request().Context(), access.CallerOf(c), at.room)
 	if err != nil {
 		return err
 	}
@@ -57,7 +56,7 @@ func (t *turnTab) fillSidebar(workspaces []model.Workspace, chosen model.Workspa
 	slices.SortFunc(t.Agents, func(a, b views.Choice) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Detail, b.Detail))
 	})
-	names, err := t.store.CompositeNames(t.c.Request().Context(), t.at.room)
+	names, err := t.hub.CompositeNames(t.c.Request().Context(), access.CallerOf(t.c), t.at.room)
 	for _, name := range names {
 		t.Composites = append(t.Composites, views.Choice{Name: name, Link: model.CompositePath(t.at.room, name), Current: name == t.at.composite})
 	}
@@ -83,7 +82,7 @@ func (t *turnTab) openTurn(workspaces []model.Workspace) (key model.WorkspaceKey
 	if id == "" {
 		return key, nil
 	}
-	review, err := t.store.Review(t.c.Request().Context(), access.CallerOf(t.c), id)
+	review, err := t.hub.ReviewOrDeleted(t.c.Request().Context(), access.CallerOf(t.c), id)
 	if err != nil {
 		return key, err
 	} else if review.Room != t.at.room {
@@ -94,7 +93,7 @@ func (t *turnTab) openTurn(workspaces []model.Workspace) (key model.WorkspaceKey
 		key = workspaces[i].WorkspaceKey // a deleted turn no longer knows its repository
 	}
 	t.Open, t.at = id, address{room: key.Room, tab: workspaceTab, turn: id, view: t.at.view, cursor: t.at.cursor}
-	if t.History, err = t.feed(t.c, t.shell, t.at, store.Filter{Agent: &key.Agent, Repository: &key.Repository}, t.historyLine); err != nil {
+	if t.History, err = t.feed(t.c, t.shell, t.at, model.ReviewFilter{Agent: &key.Agent, Repository: &key.Repository}, t.historyLine); err != nil {
 		return key, err
 	}
 	latest := latestOf(workspaces, workspaceAddress(key))
@@ -125,7 +124,7 @@ func (t *turnTab) historyLine(review *model.Review) views.Card {
 	return line
 }
 
-func (t *turnTab) stage(review store.Review) (err error) {
+func (t *turnTab) stage(review model.StoredReview) (err error) {
 	switch review.Status {
 	case model.StatusDeleted:
 		t.status, t.Deleted = http.StatusGone, true
@@ -138,7 +137,7 @@ func (t *turnTab) stage(review store.Review) (err error) {
 }
 
 // stateOf tells a preview from the whole review that takes its place.
-func stateOf(review store.Review) string {
+func stateOf(review model.StoredReview) string {
 	if review.Status == model.StatusReady && review.Views[0].PreviewOnly {
 		return "preview"
 	}
@@ -146,7 +145,7 @@ func stateOf(review store.Review) string {
 }
 
 // notice compares the workspace with what it was when the page was drawn.
-func (t *turnTab) notice(review store.Review, key model.WorkspaceKey, latest string) {
+func (t *turnTab) notice(review model.StoredReview, key model.WorkspaceKey, latest string) {
 	switch changed := stateOf(review) != t.c.QueryParam("status"); {
 	case changed && review.Status == model.StatusReady:
 		t.Notice, t.NoticeLink = "The whole review has arrived", t.at.String()
@@ -158,7 +157,7 @@ func (t *turnTab) notice(review store.Review, key model.WorkspaceKey, latest str
 }
 
 func (s *handlers) compositeOf(c echo.Context, at address) (*views.Composite, error) {
-	found, err := s.store.Composite(c.Request().Context(), access.CallerOf(c), at.room, at.composite)
+	found, err := s.hub.Composite(c.Request().Context(), access.CallerOf(c), at.room, at.composite)
 	composite := &views.Composite{Name: found.Name, Purpose: found.Purpose}
 	for _, m := range found.Members {
 		member := views.Member{Name: m.Name, Purpose: m.Purpose, Agent: m.Agent, Repository: m.Repository, Turns: m.Turns, Unseen: unseenOf(m.Workspace)}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/quire-review/quire/internal/ingest/since"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
@@ -14,8 +13,8 @@ import (
 const maxUnseenCards = 50
 
 // stageTurn shows a turn that has its contents. After a turn that the reader has seen, it offers what changed since.
-func (t *turnTab) stageTurn(review store.Review) error {
-	seen, err := t.store.LastSeenBefore(t.c.Request().Context(), access.CallerOf(t.c), review)
+func (t *turnTab) stageTurn(review model.StoredReview) error {
+	seen, err := t.hub.LastSeenBefore(t.c.Request().Context(), access.CallerOf(t.c), review)
 	switch {
 	case err != nil:
 		return err
@@ -43,7 +42,7 @@ func (t *turnTab) tab(view string) views.Tab {
 	return views.Tab{View: view, Link: at.String()}
 }
 
-func (t *turnTab) stageComparison(seen, review store.Review) error {
+func (t *turnTab) stageComparison(seen, review model.StoredReview) error {
 	obstacle := since.Obstacle(archive.View(seen.Workspace().ViewInfo), archive.View(review.Workspace().ViewInfo))
 	if seen.Status != model.StatusReady {
 		obstacle = "the contents of that turn were purged"
@@ -65,8 +64,8 @@ func (t *turnTab) stageComparison(seen, review store.Review) error {
 }
 
 // listUnseen lists the turns of a review's workspace after a sequence number, up to that review.
-func (t *turnTab) listUnseen(review store.Review, after int64) error {
-	turns, err := t.store.Reviews(t.c.Request().Context(), access.CallerOf(t.c), store.Filter{
+func (t *turnTab) listUnseen(review model.StoredReview, after int64) error {
+	turns, err := t.hub.Reviews(t.c.Request().Context(), access.CallerOf(t.c), model.ReviewFilter{
 		Room: review.Room, Agent: &review.Agent, Repository: &review.Repository,
 		Cursor: strconv.FormatInt(review.Sequence+1, 10), After: after, Limit: maxUnseenCards,
 	})

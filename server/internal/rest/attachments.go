@@ -1,14 +1,12 @@
 package rest
 
 import (
-	"fmt"
 	"mime"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -20,7 +18,7 @@ func (s *handlers) attachmentRoutes() []web.Route {
 	}
 }
 
-func (s *handlers) addAttachment(c echo.Context, review store.Review) error {
+func (s *handlers) addAttachment(c echo.Context, review model.StoredReview) error {
 	if err := web.LimitBody(c, model.MaxAttachmentBytes, model.ErrAttachmentsTooLarge); err != nil {
 		return err
 	}
@@ -31,13 +29,13 @@ func (s *handlers) addAttachment(c echo.Context, review store.Review) error {
 
 // getAttachment serves a stranger's bytes, so a browser may draw a raster image, and can only save anything else.
 func (s *handlers) getAttachment(c echo.Context) error {
-	file, err := s.store.Attachment(c.Request().Context(), access.CallerOf(c), c.Param("id"))
+	file, err := s.hub.Attachment(c.Request().Context(), access.CallerOf(c), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	content, err := s.hub.Blobs.Open(c.Request().Context(), file.Blob)
+	content, err := s.hub.OpenAttachment(c.Request().Context(), file)
 	if err != nil {
-		return fmt.Errorf("open attachment %s: %w", file.ID, err)
+		return err
 	}
 	defer content.Close()
 	header := c.Response().Header()

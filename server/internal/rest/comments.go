@@ -7,7 +7,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -25,7 +24,7 @@ func (s *handlers) commentRoutes() []web.Route {
 	}
 }
 
-func (s *handlers) listThreads(c echo.Context, review store.Review) error {
+func (s *handlers) listThreads(c echo.Context, review model.StoredReview) error {
 	query := c.QueryParams()
 	limit, err := web.Number(query, "limit", hub.MaxThreadsAtOnce)
 	if err != nil {
@@ -43,12 +42,12 @@ func (s *handlers) listThreads(c echo.Context, review store.Review) error {
 	return reply(c, http.StatusOK, threads, err)
 }
 
-func (s *handlers) getThread(c echo.Context, review store.Review) error {
+func (s *handlers) getThread(c echo.Context, review model.StoredReview) error {
 	thread, err := s.hub.Thread(c.Request().Context(), access.CallerOf(c), review, c.QueryParam("view"), c.Param("comment"))
 	return reply(c, http.StatusOK, thread, err)
 }
 
-func (s *handlers) addComment(c echo.Context, review store.Review) error {
+func (s *handlers) addComment(c echo.Context, review model.StoredReview) error {
 	comment, err := readJSON[model.NewComment](c)
 	if err != nil {
 		return err
@@ -71,5 +70,5 @@ func (s *handlers) deleteComment(c echo.Context) error {
 }
 
 func (s *handlers) setResolved(c echo.Context) error {
-	return done(c, s.store.Resolve(c.Request().Context(), access.CallerOf(c), c.Param("id"), c.Request().Method == http.MethodPut))
+	return done(c, s.hub.Resolve(c.Request().Context(), access.CallerOf(c), c.Param("id"), c.Request().Method == http.MethodPut))
 }

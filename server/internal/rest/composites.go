@@ -30,7 +30,7 @@ func (s *handlers) compositeRoutes() []web.Route {
 }
 
 func (s *handlers) composite(c echo.Context, room, name string) (model.Composite, error) {
-	composite, err := s.store.Composite(c.Request().Context(), access.CallerOf(c), room, name)
+	composite, err := s.hub.Composite(c.Request().Context(), access.CallerOf(c), room, name)
 	composite.URL = s.origin + model.CompositePath(room, name)
 	for _, member := range composite.Members {
 		s.link(member.Latest)
@@ -48,7 +48,7 @@ func (s *handlers) replyComposite(c echo.Context, status int, room, name string,
 }
 
 func (s *handlers) listComposites(c echo.Context, room string) error {
-	names, err := s.store.CompositeNames(c.Request().Context(), room)
+	names, err := s.hub.CompositeNames(c.Request().Context(), access.CallerOf(c), room)
 	composites := make([]model.Composite, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
 		composites[i], err = s.composite(c, room, names[i])
@@ -63,7 +63,7 @@ func (s *handlers) getComposite(c echo.Context, room string) error {
 func (s *handlers) createComposite(c echo.Context, room string) error {
 	change, err := readJSON[model.CompositeChange](c)
 	if err == nil {
-		err = s.store.CreateComposite(c.Request().Context(), room, change)
+		err = s.hub.CreateComposite(c.Request().Context(), access.CallerOf(c), room, change)
 	}
 	return s.replyComposite(c, http.StatusCreated, room, *cmp.Or(change.Name, new("")), err)
 }
@@ -72,20 +72,20 @@ func (s *handlers) updateComposite(c echo.Context, room string) error {
 	name := web.PathParam(c, "name")
 	change, err := readJSON[model.CompositeChange](c)
 	if err == nil {
-		err = s.store.UpdateComposite(c.Request().Context(), access.CallerOf(c), room, name, change)
+		err = s.hub.UpdateComposite(c.Request().Context(), access.CallerOf(c), room, name, change)
 	}
 	return s.replyComposite(c, http.StatusOK, room, *cmp.Or(change.Name, &name), err)
 }
 
 func (s *handlers) dissolveComposite(c echo.Context, room string) error {
-	return done(c, s.store.DissolveComposite(c.Request().Context(), access.CallerOf(c), room, web.PathParam(c, "name")))
+	return done(c, s.hub.DissolveComposite(c.Request().Context(), access.CallerOf(c), room, web.PathParam(c, "name")))
 }
 
 func (s *handlers) addMember(c echo.Context, room string) error {
 	name := web.PathParam(c, "name")
 	change, err := readJSON[model.MemberChange](c)
 	if err == nil {
-		err = s.store.AddMember(c.Request().Context(), access.CallerOf(c), room, name, change)
+		err = s.hub.AddMember(c.Request().Context(), access.CallerOf(c), room, name, change)
 	}
 	return s.replyComposite(c, http.StatusCreated, room, name, err)
 }
@@ -94,13 +94,13 @@ func (s *handlers) updateMember(c echo.Context, room string) error {
 	name := web.PathParam(c, "name")
 	change, err := readJSON[model.MemberChange](c)
 	if err == nil {
-		err = s.store.UpdateMember(c.Request().Context(), access.CallerOf(c), room, name, web.PathParam(c, "member"), change)
+		err = s.hub.UpdateMember(c.Request().Context(), access.CallerOf(c), room, name, web.PathParam(c, "member"), change)
 	}
 	return s.replyComposite(c, http.StatusOK, room, name, err)
 }
 
 func (s *handlers) removeMember(c echo.Context, room string) error {
 	name := web.PathParam(c, "name")
-	err := s.store.RemoveMember(c.Request().Context(), access.CallerOf(c), room, name, web.PathParam(c, "member"))
+	err := s.hub.RemoveMember(c.Request().Context(), access.CallerOf(c), room, name, web.PathParam(c, "member"))
 	return s.replyComposite(c, http.StatusOK, room, name, err)
 }

@@ -20,7 +20,7 @@ func (s *handlers) withComments(handle func(echo.Context, *opened.Archive) error
 	return func(c echo.Context, stored *opened.Archive) error {
 		wanted, err := web.Flag(c.QueryParams(), "comments")
 		if wanted {
-			stored.Source, err = s.hub.WithComments(c.Request().Context(), access.CallerOf(c), stored.Review, stored.Source)
+			stored.Source, err = s.hub.WithComments(c.Request().Context(), access.CallerOf(c), stored.StoredReview, stored.Source)
 			stored.Reader = s.hub.Driver.Open(stored.Source)
 		}
 		if err != nil {

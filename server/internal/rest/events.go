@@ -14,7 +14,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 )
 
@@ -26,9 +25,7 @@ type eventStream struct {
 	*handlers
 	out     *echo.Response
 	visitor access.Visitor
-	room    string
-	turn    *store.Review // set if it follows one review
-	sent    int64         // the id of the last event
+	cursor  *hub.EventCursor
 }
 
 // untilStopping returns the context of a long request, which a shutdown ends.
@@ -45,7 +42,7 @@ func (s *handlers) untilStopping(c echo.Context) (context.Context, context.Cance
 }
 
 // analysed waits for a review's analysis until the server stops. The result lasts as long as the request.
-func (s *handlers) analysed(c echo.Context, review store.Review, patience time.Duration) (*hub.Analysed, error) {
+func (s *handlers) analysed(c echo.Context, review model.StoredReview, patience time.Duration) (*hub.Analysed, error) {
 	ctx, cancel := s.untilStopping(c)
 	defer cancel()
 	if err := s.hub.AwaitAnalysis(ctx, review, patience); err != nil {
@@ -57,14 +54,14 @@ func (s *handlers) analysed(c echo.Context, review store.Review, patience time.D
 func (s *handlers) events(c echo.Context) error {
 	ctx, cancel := s.untilStopping(c)
 	defer cancel()
-	stream := eventStream{handlers: s, out: c.Response(), visitor: access.VisitorOf(c)}
-	err := stream.choose(c)
+	cursor, err := s.hub.Follow(c.Request().Context(), access.CallerOf(c), c.QueryParam("room"), c.QueryParam("review"))
 	if err != nil {
 		return err
 	}
+	stream := eventStream{handlers: s, out: c.Response(), visitor: access.VisitorOf(c), cursor: cursor}
 	if after := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("after")); after == "" {
-		stream.sent, err = s.store.LastEvent(ctx, stream.room)
-	} else if stream.sent, err = strconv.ParseInt(after, 10, 64); err != nil {
+		cursor.After, err = s.hub.LastEvent(ctx, cursor.Room)
+	} else if cursor.After, err = strconv.ParseInt(after, 10, 64); err != nil {
 		err = model.BadRequest("after and Last-Event-ID must be the id of an event")
 	}
 	if err != nil {
@@ -81,31 +78,10 @@ func (s *handlers) events(c echo.Context) error {
 	return stream.run(ctx)
 }
 
-// choose reads what the request follows.
-func (e *eventStream) choose(c echo.Context) (err error) {
-	if c.QueryParam("review") == "" {
-		e.room, err = roomScope(c)
-		return err
-	}
-	turn, err := e.FindReview(c, c.QueryParam("review"))
-	if err == nil {
-		turn, err = e.store.Turn(c.Request().Context(), turn)
-	}
-	e.room, e.turn = turn.Room, &turn
-	return err
-}
-
-func (e *eventStream) next(ctx context.Context) ([]model.Event, error) {
-	if e.turn != nil {
-		return e.store.EventsOf(ctx, *e.turn, e.sent)
-	}
-	return e.store.Events(ctx, e.room, e.sent)
-}
-
 // run outlasts an outage of the database, since an EventSource that is answered 503 never connects again.
 func (e *eventStream) run(ctx context.Context) error {
 	// The id lets a browser resume even if the connection drops before the first event.
-	err := e.send("retry: 1000\nid: %d\n\n", e.sent)
+	err := e.send("retry: 1000\nid: %d\n\n", e.cursor.After)
 	for err == nil {
 		if err = e.follow(ctx); !errors.Is(err, model.ErrUnavailable) {
 			break
@@ -139,14 +115,11 @@ func (e *eventStream) follow(ctx context.Context) (err error) {
 
 func (e *eventStream) catchUp(ctx context.Context) error {
 	for {
-		events, err := e.next(ctx)
+		events, err := e.cursor.Next(ctx)
 		if len(events) == 0 {
 			return err
 		}
 		for _, event := range events {
-			if e.sent = event.ID; event.Type == model.EventTokenRevoked && e.visitor.Role != model.RoleOwner {
-				continue
-			}
 			data, err := sonic.ConfigStd.Marshal(event)
 			if err == nil {
 				err = e.send("id: %d\nevent: %s\ndata: %s\n\n", event.ID, event.Type, data)

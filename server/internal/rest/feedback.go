@@ -14,7 +14,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -41,7 +40,7 @@ func readSending(c echo.Context) (model.Sending, error) {
 	return decodeJSON[model.Sending](body)
 }
 
-func (s *handlers) sendFeedback(c echo.Context, review store.Review) error {
+func (s *handlers) sendFeedback(c echo.Context, review model.StoredReview) error {
 	sending, err := readSending(c)
 	if err != nil {
 		return err
@@ -75,13 +74,9 @@ func (s *handlers) getFeedback(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	scope, err := s.hub.AgentScope(c.Request().Context(), access.CallerOf(c), q)
-	if err != nil {
-		return err
-	}
 	ctx, cancel := s.untilStopping(c)
 	defer cancel()
-	feedback, err := s.hub.Feedback(ctx, scope, q, func() error {
+	feedback, err := s.hub.Feedback(ctx, access.CallerOf(c), q, func() error {
 		v, err := s.guard.Identify(ctx, access.VisitorOf(c).Credential)
 		if v == nil && err == nil {
 			return access.Unauthorized(c, "the token was revoked or has expired")

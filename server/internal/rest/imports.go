@@ -8,7 +8,6 @@ import (
 
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -20,7 +19,7 @@ func (s *handlers) importRoutes() []web.Route {
 	}
 }
 
-func (s *handlers) importInto(c echo.Context, review store.Review) error {
+func (s *handlers) importInto(c echo.Context, review model.StoredReview) error {
 	file, err := readCommentsFile(c)
 	if err != nil {
 		return err
@@ -40,7 +39,7 @@ func (s *handlers) importWhereItFits(c echo.Context) error {
 	return s.importComments(c, review, file)
 }
 
-func (s *handlers) importComments(c echo.Context, review store.Review, file carry.File) error {
+func (s *handlers) importComments(c echo.Context, review model.StoredReview, file carry.File) error {
 	result, err := s.hub.ImportComments(c.Request().Context(), access.CallerOf(c), review, file)
 	result.URL = s.origin + model.ReviewPath(review.ID)
 	return reply(c, http.StatusOK, result, err)

@@ -39,8 +39,8 @@ func (s *handlers) postToRoom(c echo.Context) error {
 	if room == "" || action != "messages" && action != "agent-work" {
 		return echo.ErrNotFound
 	}
-	p := model.Publication{Room: room}
-	if err := hub.Check(access.CallerOf(c), &p); err != nil {
+	p, err := access.CallerOf(c).Authorize(model.Publication{Room: room}) // before the body is read
+	if err != nil {
 		return err
 	}
 	if action == "messages" {
@@ -58,7 +58,7 @@ func (s *handlers) postMessage(c echo.Context, p model.Publication) error {
 		return err
 	}
 	p.Summary, p.IdempotencyKey = message.Text, message.ClientID
-	number, created, err := s.store.AddMessage(c.Request().Context(), p)
+	number, created, err := s.hub.AddMessage(c.Request().Context(), access.CallerOf(c), p)
 	return reply(c, createdOrFound(created), map[string]string{"id": messagePrefix + strconv.FormatInt(number, 10)}, err)
 }
 
@@ -88,7 +88,7 @@ func (s *handlers) postWork(c echo.Context, p model.Publication) error {
 	if !isMessage || err != nil {
 		return model.BadRequest("source_message_id must be the id of a message, such as msg_1")
 	}
-	work, err := s.store.WorkOfMessage(c.Request().Context(), p.Room, p.Agent, number)
+	work, err := s.hub.WorkOfMessage(c.Request().Context(), access.CallerOf(c), p.Room, number)
 	if err != nil {
 		return err
 	}
@@ -102,13 +102,10 @@ func (s *handlers) postWork(c echo.Context, p model.Publication) error {
 func (s *handlers) getWorkPage(c echo.Context) error {
 	rest, attempt := cutLast(roomPathOf(c))
 	room, action := cutLast(rest)
-	switch {
-	case action != "agent-work":
+	if action != "agent-work" {
 		return echo.ErrNotFound
-	case !access.CallerOf(c).In(room) || model.CheckRoom(room) != nil:
-		return model.NotFound("work")
 	}
-	work, err := s.store.WorkOfAttempt(c.Request().Context(), room, attempt)
+	work, err := s.hub.WorkOfAttempt(c.Request().Context(), access.CallerOf(c), room, attempt)
 	if err != nil {
 		return err
 	}

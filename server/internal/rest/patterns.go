@@ -99,7 +99,7 @@ func (s *handlers) replyFromReport(c echo.Context, stored *opened.Archive, read 
 	if err := v.NeedPatch(); err != nil {
 		return err
 	}
-	analysed, err := s.analysed(c, stored.Review, reportPatience)
+	analysed, err := s.analysed(c, stored.StoredReview, reportPatience)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (s *handlers) replyFromReport(c echo.Context, stored *opened.Archive, read 
 // forOffline extends the archive by its analysis, and by comments if the query asks for them.
 func (s *handlers) forOffline(handle func(echo.Context, *opened.Archive) error) func(echo.Context, *opened.Archive) error {
 	return func(c echo.Context, stored *opened.Archive) error {
-		analysed, err := s.analysed(c, stored.Review, downloadPatience)
+		analysed, err := s.analysed(c, stored.StoredReview, downloadPatience)
 		if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeAnalysisFailed && !claimsAnalysis(c, stored) {
 			return s.withComments(handle)(c, stored) // the offline page analyses such a review itself
 		} else if err != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/quire-review/quire/internal/comments/feedback"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -18,7 +17,7 @@ func (s *handlers) promptRoutes() []web.Route {
 }
 
 // getPrompt gives the open comments as text to paste into an agent, or nothing if there are none. It changes no state.
-func (s *handlers) getPrompt(c echo.Context, review store.Review) error {
+func (s *handlers) getPrompt(c echo.Context, review model.StoredReview) error {
 	var comments []feedback.Entry
 	for cursor := new(""); cursor != nil; {
 		filter := hub.ThreadFilter{View: c.QueryParam("view"), Cursor: *cursor, Limit: hub.MaxThreadsAtOnce}

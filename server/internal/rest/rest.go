@@ -8,7 +8,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/quire-review/quire/internal/hub"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
@@ -27,7 +26,6 @@ type Config struct {
 type handlers struct {
 	opened.Reviews
 	hub      *hub.Hub
-	store    *store.Store
 	log      *slog.Logger
 	guard    *access.Guard
 	origin   string
@@ -39,7 +37,7 @@ type handlers struct {
 // Routes returns every route of the API.
 func Routes(config Config) []web.Route {
 	s := &handlers{
-		Reviews: opened.Reviews{Hub: config.Hub}, hub: config.Hub, store: config.Hub.Store, log: config.Hub.Log,
+		Reviews: opened.Reviews{Hub: config.Hub}, hub: config.Hub, log: config.Hub.Log,
 		guard: config.Guard, origin: config.Origin, maxBody: config.MaxBody, stopping: config.Stopping, streams: config.Streams,
 	}
 	return slices.Concat(

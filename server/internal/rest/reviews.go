@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
@@ -43,16 +42,12 @@ func (s *handlers) getArchive(c echo.Context) error {
 	if c.Request().URL.RawQuery != "" {
 		return s.WithArchive(s.archive)(c)
 	}
-	review, err := s.store.ReviewBlob(c.Request().Context(), access.CallerOf(c), c.Param("id"))
-	if err != nil {
-		return err
-	}
-	source, closer, err := s.hub.Source(c.Request().Context(), review)
+	source, closer, err := s.hub.SourceByID(c.Request().Context(), access.CallerOf(c), c.Param("id"))
 	if err != nil {
 		return err
 	}
 	defer closer.Close()
-	return serveRanges(c, review.ID+".quire", source)
+	return serveRanges(c, c.Param("id")+".quire", source)
 }
 
 func (s *handlers) link(review *model.Review) {
@@ -81,13 +76,13 @@ func (s *handlers) listReviews(c echo.Context) error {
 	if filter.Room, err = roomScope(c); err != nil {
 		return err
 	}
-	reviews, err := s.store.Reviews(c.Request().Context(), access.CallerOf(c), filter)
+	reviews, err := s.hub.Reviews(c.Request().Context(), access.CallerOf(c), filter)
 	s.linkAll(reviews.Reviews)
 	return reply(c, http.StatusOK, reviews, err)
 }
 
-func filterOf(query url.Values) (store.Filter, error) {
-	filter := store.Filter{Cursor: query.Get("cursor")}
+func filterOf(query url.Values) (model.ReviewFilter, error) {
+	filter := model.ReviewFilter{Cursor: query.Get("cursor")}
 	if query.Get("agent") != "" {
 		filter.Agent = new(model.FitName(query.Get("agent")))
 	}
@@ -108,13 +103,13 @@ func (s *handlers) setSeen(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return done(c, s.store.SetSeen(c.Request().Context(), access.CallerOf(c), review.ID, c.Request().Method == http.MethodPut))
+	return done(c, s.hub.SetSeen(c.Request().Context(), access.CallerOf(c), review, c.Request().Method == http.MethodPut))
 }
 
 func (s *handlers) purgeReview(c echo.Context) error {
-	return done(c, s.hub.Purge(c.Request().Context(), model.FitName(c.Param("id"))))
+	return done(c, s.hub.Purge(c.Request().Context(), access.CallerOf(c), c.Param("id")))
 }
 
 func (s *handlers) deleteReview(c echo.Context) error {
-	return done(c, s.hub.Delete(c.Request().Context(), model.FitName(c.Param("id"))))
+	return done(c, s.hub.Delete(c.Request().Context(), access.CallerOf(c), c.Param("id")))
 }

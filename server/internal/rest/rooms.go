@@ -25,15 +25,7 @@ func (s *handlers) roomRoutes() []web.Route {
 
 // roomScope returns the room that the query names, or else the token's. It is empty for an owner who names none.
 func roomScope(c echo.Context) (string, error) {
-	caller := access.CallerOf(c)
-	room := cmp.Or(c.QueryParam("room"), caller.Room)
-	switch {
-	case room == "":
-		return "", nil
-	case !caller.In(room):
-		return "", model.NotFound("room")
-	}
-	return room, model.CheckRoom(room)
+	return access.CallerOf(c).ChooseRoom(c.QueryParam("room"))
 }
 
 // inRoom is for a route that needs one room, which may not exist yet.
@@ -48,7 +40,7 @@ func inRoom(handle func(c echo.Context, room string) error) echo.HandlerFunc {
 }
 
 func (s *handlers) listRooms(c echo.Context) error {
-	rooms, err := s.store.Rooms(c.Request().Context(), access.CallerOf(c))
+	rooms, err := s.hub.Rooms(c.Request().Context(), access.CallerOf(c))
 	for i := range rooms {
 		rooms[i].URL = s.origin + model.RoomPath(rooms[i].Name)
 	}
@@ -57,15 +49,12 @@ func (s *handlers) listRooms(c echo.Context) error {
 
 func (s *handlers) setArchived(archived bool) echo.HandlerFunc {
 	return inRoom(func(c echo.Context, room string) error {
-		if _, err := s.store.Room(c.Request().Context(), access.CallerOf(c), room); err != nil {
-			return err
-		}
-		return done(c, s.store.SetArchived(c.Request().Context(), room, archived))
+		return done(c, s.hub.SetArchived(c.Request().Context(), access.CallerOf(c), room, archived))
 	})
 }
 
 func (s *handlers) listWorkspaces(c echo.Context, room string) error {
-	workspaces, err := s.store.Workspaces(c.Request().Context(), access.CallerOf(c), room)
+	workspaces, err := s.hub.Workspaces(c.Request().Context(), access.CallerOf(c), room)
 	for _, workspace := range workspaces {
 		s.link(workspace.Latest)
 	}
@@ -77,7 +66,7 @@ func (s *handlers) digest(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	digest, err := s.store.Digest(c.Request().Context(), access.CallerOf(c), room, cmp.Or(c.QueryParam("period"), "day"))
+	digest, err := s.hub.Digest(c.Request().Context(), access.CallerOf(c), room, cmp.Or(c.QueryParam("period"), "day"))
 	for _, agent := range digest.Agents {
 		s.linkAll(agent.Latest)
 	}

@@ -24,16 +24,16 @@ func (s *handlers) createToken(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	token, err := s.store.CreateToken(c.Request().Context(), request)
+	token, err := s.hub.CreateToken(c.Request().Context(), access.CallerOf(c), request)
 	token.URL = s.origin + model.RoomPath(token.Room) + "?key=" + token.Secret
 	return reply(c, http.StatusCreated, token, err)
 }
 
 func (s *handlers) listTokens(c echo.Context) error {
-	tokens, err := s.store.Tokens(c.Request().Context(), c.QueryParam("room"))
+	tokens, err := s.hub.Tokens(c.Request().Context(), access.CallerOf(c), c.QueryParam("room"))
 	return reply(c, http.StatusOK, echo.Map{"tokens": tokens}, err)
 }
 
 func (s *handlers) revokeToken(c echo.Context) error {
-	return done(c, s.store.RevokeToken(c.Request().Context(), c.Param("id")))
+	return done(c, s.hub.RevokeToken(c.Request().Context(), access.CallerOf(c), c.Param("id")))
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -30,13 +29,10 @@ func (s *handlers) publish(c echo.Context) error {
 		Room: c.QueryParam("room"), Agent: c.QueryParam("agent"), Repository: c.QueryParam("repository"), Summary: c.QueryParam("summary"),
 		IdempotencyKey: c.Request().Header.Get("Idempotency-Key"),
 	}
-	if err := hub.Check(access.CallerOf(c), &p); err != nil {
-		return err
-	}
 	if err := web.LimitBody(c, s.hub.MaxUploadBytes(), s.hub.TooLarge()); err != nil {
 		return err
 	}
-	outcome, err := s.hub.Publish(c.Request().Context(), p, c.Request().Body)
+	outcome, err := s.hub.Publish(c.Request().Context(), access.CallerOf(c), p, c.Request().Body)
 	return reply(c, createdOrFound(outcome.Created), s.published(outcome.Review.ID), err)
 }
 
@@ -44,7 +40,7 @@ func (s *handlers) published(id string) *model.Published {
 	return &model.Published{ID: id, URL: s.origin + model.ReviewPath(id)}
 }
 
-func (s *handlers) describeUpload(upload store.Upload) model.Upload {
+func (s *handlers) describeUpload(upload model.StoredUpload) model.Upload {
 	if upload.Review != nil {
 		upload.Review = s.published(upload.Review.ID)
 	}
@@ -56,16 +52,13 @@ func (s *handlers) beginUpload(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := hub.Check(access.CallerOf(c), &request.Publication); err != nil {
-		return err
-	}
-	upload, created, err := s.hub.BeginUpload(c.Request().Context(), request)
+	upload, created, err := s.hub.BeginUpload(c.Request().Context(), access.CallerOf(c), request)
 	return reply(c, createdOrFound(created), s.describeUpload(upload), err)
 }
 
-func (s *handlers) withUpload(handle func(echo.Context, store.Upload) error) echo.HandlerFunc {
+func (s *handlers) withUpload(handle func(echo.Context, model.StoredUpload) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		upload, err := s.store.Upload(c.Request().Context(), access.CallerOf(c), c.Param("id"))
+		upload, err := s.hub.Upload(c.Request().Context(), access.CallerOf(c), c.Param("id"))
 		if err != nil {
 			return err
 		}
@@ -73,15 +66,15 @@ func (s *handlers) withUpload(handle func(echo.Context, store.Upload) error) ech
 	}
 }
 
-func (s *handlers) getUpload(c echo.Context, upload store.Upload) error {
+func (s *handlers) getUpload(c echo.Context, upload model.StoredUpload) error {
 	return c.JSON(http.StatusOK, s.describeUpload(upload))
 }
 
-func (s *handlers) dropUpload(c echo.Context, upload store.Upload) error {
-	return done(c, s.store.DropUpload(c.Request().Context(), upload.Upload))
+func (s *handlers) dropUpload(c echo.Context, upload model.StoredUpload) error {
+	return done(c, s.hub.DropUpload(c.Request().Context(), upload))
 }
 
-func (s *handlers) putPart(c echo.Context, upload store.Upload) error {
+func (s *handlers) putPart(c echo.Context, upload model.StoredUpload) error {
 	number, err := strconv.Atoi(c.Param("number"))
 	if err != nil {
 		return model.BadRequest("a part's number must be a whole number from 0")
@@ -93,7 +86,7 @@ func (s *handlers) putPart(c echo.Context, upload store.Upload) error {
 	return done(c, err)
 }
 
-func (s *handlers) completeUpload(c echo.Context, upload store.Upload) error {
-	outcome, err := s.hub.CompleteUpload(c.Request().Context(), upload, hub.Completion{})
+func (s *handlers) completeUpload(c echo.Context, upload model.StoredUpload) error {
+	outcome, err := s.hub.CompleteUpload(c.Request().Context(), upload)
 	return reply(c, createdOrFound(outcome.Created), s.published(outcome.Review.ID), err)
 }
