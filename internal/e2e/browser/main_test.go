@@ -3,10 +3,14 @@ package browser_test
 
 import (
 	"encoding/json"
+	"os"
 	"testing"
 
+	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
+
+func TestMain(m *testing.M) { os.Exit(browsertest.Main(m)) }
 
 func expect(t *testing.T, reply servertest.Reply, want string) {
 	t.Helper()

@@ -2,8 +2,6 @@ package browsertest
 
 import (
 	"context"
-	"os"
-	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -12,36 +10,28 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-var chromiumNames = []string{
-	"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
-	"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-	`C:\Program Files\Google\Chrome\Application\chrome.exe`,
-}
-
-// Tab is a page in a Chromium of its own.
+// Tab is a page in Chromium, with cookies, storage and a cache of its own.
 type Tab struct {
 	base
 	ctx context.Context
 }
 
-// New starts a Chromium that ends with the test. Without Chromium the test is skipped, or fails if
+// New opens a tab that closes with the test. Without Chromium the test is skipped, or fails if
 // QUIRE_REQUIRE_BROWSER is 1.
 func New(t testing.TB) *Tab {
 	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(executable(t, "Chromium", "QUIRE_CHROMIUM", chromiumNames)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(waitTimeout),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium does not start as root with its sandbox
-	})
-	ctx, stopTimer := context.WithTimeout(context.Background(), tabTimeout)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-		stopTimer()
-	})
-	tab := &Tab{base{t: t}, ctx}
+	path := executable(t, "Chromium", "QUIRE_CHROMIUM", chromiumNames)
+	chromium.retain()
+	t.Cleanup(chromium.release)
+	browser, err := chromium.start(path)
+	if err != nil {
+		t.Fatalf("start %s: %v", path, err)
+	}
+	ctx, stopTimer := context.WithTimeout(browser, tabTimeout)
+	t.Cleanup(stopTimer)
+	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithNewBrowserContext())
+	t.Cleanup(closeTab)
+	tab := &Tab{base: base{t: t}, ctx: ctx}
 	tab.Resize(1280, 800)
 	return tab
 }
@@ -61,7 +51,8 @@ func (tab *Tab) Resize(width, height int64) {
 // DisableScripts turns off the scripts of pages. Eval still works.
 func (tab *Tab) DisableScripts() {
 	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	params := emulation.SetScriptExecutionDisabledParams{Value: true}
+	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled, params)
 	tab.check("disable scripts", err)
 }
 
@@ -104,9 +95,10 @@ func (tab *Tab) GoOffline() {
 			tab.record(sent.Request.URL)
 		}
 	}))
-	_, err := chromedp.Call(tab.ctx, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
+	params := network.EmulateNetworkConditionsByRuleParams{
 		MatchedNetworkConditions: []*network.Conditions{{Offline: true, DownloadThroughput: -1, UploadThroughput: -1}},
-	})
+	}
+	_, err := chromedp.Call(tab.ctx, network.EmulateNetworkConditionsByRule, params)
 	tab.check("go offline", err)
 }
 
