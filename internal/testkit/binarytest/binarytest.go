@@ -58,7 +58,7 @@ func build() (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", folder, "./cmd/quire")
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", folder, "./cmd/quire")
 	cmd.Dir = root
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build quire: %w\n%s", err, output)
@@ -69,9 +69,9 @@ func build() (string, error) {
 // dependOnSource lists the program's folders. go test notes what a test reads, and would otherwise report a cached
 // result for a program that has changed.
 func dependOnSource(root string) error {
+	stopOnError := func(_ string, _ fs.DirEntry, err error) error { return err }
 	for _, name := range []string{"go.mod", "cmd", "internal", "server", "shared", "static", "views", "wasm"} {
-		err := filepath.WalkDir(filepath.Join(root, name), func(_ string, _ fs.DirEntry, err error) error { return err })
-		if err != nil {
+		if err := filepath.WalkDir(filepath.Join(root, name), stopOnError); err != nil {
 			return err
 		}
 	}

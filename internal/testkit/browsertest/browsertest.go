@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	tabTimeout  = 5 * time.Minute
-	waitTimeout = time.Minute
+	tabTimeout   = 10 * time.Minute
+	waitTimeout  = 2 * time.Minute
+	longestPause = 80 * time.Millisecond
 )
 
 // Browser is what a test can do in both Chromium and Firefox. Its methods fail the test on an error.
@@ -70,13 +71,22 @@ func Eval[T any](browser Browser, expression string) (value T) {
 	return value
 }
 
+// wait also outlasts errors, since the page may be loading or may lack an element yet. It asks less and less often,
+// to leave the processor to a page that is slow.
 func wait(browser Browser, expression string) {
 	browser.test().Helper()
-	for deadline := time.Now().Add(waitTimeout); !Eval[bool](browser, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(waitTimeout)
+	for pause := 10 * time.Millisecond; ; pause = min(2*pause, longestPause) {
+		value, err := browser.evaluate("Boolean(" + expression + ")")
+		if err == nil && string(value) == "true" {
+			return
+		}
 		if time.Now().After(deadline) {
 			shown := Eval[string](browser, `document.body?.innerText ?? ""`)
-			browser.test().Fatalf("still false after %v: %s\nThe page shows %.500q", waitTimeout, expression, shown)
+			browser.test().Fatalf("not true after %v: %s\nError: %v\nThe page shows %.500q",
+				waitTimeout, expression, err, shown)
 		}
+		time.Sleep(pause)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -85,15 +84,8 @@ func (f *Firefox) Navigate(url string) {
 	f.t.Helper()
 	Eval[bool](f, "window.isPageBefore = true")
 	f.do("browsingContext.navigate", object{"context": f.page, "url": url, "wait": "complete"})
-	// The reply can come while the page before is still there, or a blank one between the two. A script that runs as that page goes may fail.
-	for {
-		loaded, _ := f.run(`!window.isPageBefore && document.URL !== "about:blank" && document.readyState === "complete"`)
-		if loaded.Value == true {
-			return
-		}
-		f.check("load "+url, f.ctx.Err())
-		time.Sleep(20 * time.Millisecond)
-	}
+	// The reply can come while the page before is still there, or a blank one between the two.
+	f.Wait(`!window.isPageBefore && document.URL !== "about:blank" && document.readyState === "complete"`)
 }
 
 // Resize sets the size of the viewport.
@@ -105,8 +97,8 @@ func (f *Firefox) Resize(width, height int64) {
 // Click clicks an element with the mouse.
 func (f *Firefox) Click(selector string) {
 	f.t.Helper()
-	f.perform("pointer",
-		object{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": f.element(selector)}},
+	origin := object{"type": "element", "element": f.element(selector)}
+	f.perform("pointer", object{"type": "pointerMove", "x": 0, "y": 0, "origin": origin},
 		object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
 }
 
@@ -127,7 +119,8 @@ func (f *Firefox) Type(text string) {
 	f.t.Helper()
 	var actions []object
 	for _, key := range text {
-		actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
+		actions = append(actions, object{"type": "keyDown", "value": string(key)})
+		actions = append(actions, object{"type": "keyUp", "value": string(key)})
 	}
 	f.perform("key", actions...)
 }
@@ -147,7 +140,8 @@ func (f *Firefox) Wait(expression string) {
 
 func (f *Firefox) perform(device string, actions ...object) {
 	f.t.Helper()
-	f.do("input.performActions", object{"context": f.page, "actions": []object{{"type": device, "id": device, "actions": actions}}})
+	source := object{"type": device, "id": device, "actions": actions}
+	f.do("input.performActions", object{"context": f.page, "actions": []object{source}})
 }
 
 // element waits for an element and returns a reference to it.
@@ -170,7 +164,8 @@ func (f *Firefox) run(script string) (remoteValue, error) {
 		Result           remoteValue
 		ExceptionDetails *struct{ Text string }
 	}
-	err := f.call("script.evaluate", object{"expression": script, "target": object{"context": f.page}, "awaitPromise": true}, &reply)
+	params := object{"expression": script, "target": object{"context": f.page}, "awaitPromise": true}
+	err := f.call("script.evaluate", params, &reply)
 	if reply.ExceptionDetails != nil {
 		err = errors.New(reply.ExceptionDetails.Text)
 	}

@@ -28,7 +28,8 @@ func (f *Firefox) launch() string {
 	f.t.Helper()
 	path := executable(f.t, "Firefox", "QUIRE_FIREFOX", firefoxNames)
 	profile := f.newProfile()
-	cmd := exec.CommandContext(f.ctx, path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank")
+	cmd := exec.CommandContext(f.ctx, path,
+		"--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank")
 	cmd.Env = append(os.Environ(), "HOME="+profile, "XDG_CACHE_HOME="+profile, "XDG_CONFIG_HOME="+profile,
 		"MOZ_CRASHREPORTER_DISABLE=1",
 		"MOZ_REMOTE_SETTINGS_DEVTOOLS=1") // without it, a release build ignores services.settings.server
@@ -47,7 +48,8 @@ func (f *Firefox) launch() string {
 			Host string `json:"ws_host"`
 			Port int    `json:"ws_port"`
 		}
-		if text, err := os.ReadFile(filepath.Join(profile, "WebDriverBiDiServer.json")); err == nil && json.Unmarshal(text, &server) == nil {
+		text, err := os.ReadFile(filepath.Join(profile, "WebDriverBiDiServer.json"))
+		if err == nil && json.Unmarshal(text, &server) == nil {
 			return "ws://" + net.JoinHostPort(server.Host, strconv.Itoa(server.Port))
 		}
 		select {
@@ -61,13 +63,15 @@ func (f *Firefox) launch() string {
 // newProfile makes a profile whose traffic, unless it is for loopback, ends at a proxy that refuses it.
 func (f *Firefox) newProfile() string {
 	f.t.Helper()
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
+	refuse := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }
+	proxy := httptest.NewServer(http.HandlerFunc(refuse))
 	f.t.Cleanup(proxy.Close)
 	host, port, err := net.SplitHostPort(proxy.Listener.Addr().String())
 	f.check("proxy", err)
 	preferences := []byte(firefoxPreferences)
 	for _, scheme := range []string{"http", "ssl"} {
-		preferences = fmt.Appendf(preferences, "user_pref(\"network.proxy.%s\", %q);\nuser_pref(\"network.proxy.%[1]s_port\", %[3]s);\n", scheme, host, port)
+		preferences = fmt.Appendf(preferences, "user_pref(\"network.proxy.%s\", %q);\n", scheme, host)
+		preferences = fmt.Appendf(preferences, "user_pref(\"network.proxy.%s_port\", %s);\n", scheme, port)
 	}
 	// Not TempDir, which fails the test if a process that is still ending writes one more file.
 	profile, err := os.MkdirTemp("", "quire-firefox-*")

@@ -57,8 +57,8 @@ func (r *Repo) Git(args ...string) string {
 
 // Try is Git for a command that may fail.
 func (r *Repo) Try(args ...string) (string, error) {
-	cmd := exec.CommandContext(r.t.Context(), "git",
-		append([]string{"-c", "protocol.file.allow=always", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)...)
+	settings := []string{"-c", "protocol.file.allow=always", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
+	cmd := exec.CommandContext(r.t.Context(), "git", append(settings, args...)...)
 	cmd.Dir = r.Dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)

@@ -37,7 +37,8 @@ func Unprivileged(t *testing.T, body func()) {
 	must(err)
 
 	cmd := exec.CommandContext(t.Context(), copied, "-test.v", "-test.run=^"+t.Name()+"$")
-	cmd.Dir, cmd.Env = home, append(os.Environ(), "HOME="+home, "TMPDIR="+home, "GOTMPDIR="+home, "XDG_CONFIG_HOME="+home)
+	cmd.Dir = home
+	cmd.Env = append(os.Environ(), "HOME="+home, "TMPDIR="+home, "GOTMPDIR="+home, "XDG_CONFIG_HOME="+home)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	if output, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
 		t.Fatalf("as user %d: %v\n%s", nobody, err, output)

@@ -23,7 +23,8 @@ type Client struct {
 // Connect opens a session that lasts until the test ends.
 func Connect(t testing.TB, transport mcp.Transport) Client {
 	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	session, err := client.Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +35,8 @@ func Connect(t testing.TB, transport mcp.Transport) Client {
 // OverHTTP connects to a server's /mcp. A host that is not empty is sent as a proxy would pass it on.
 func OverHTTP(t testing.TB, origin, token, host string) Client {
 	t.Helper()
-	return Connect(t, &mcp.StreamableClientTransport{Endpoint: origin + "/mcp", HTTPClient: &http.Client{Transport: bearer{token, host}}})
+	client := &http.Client{Transport: bearer{token, host}}
+	return Connect(t, &mcp.StreamableClientTransport{Endpoint: origin + "/mcp", HTTPClient: client})
 }
 
 type bearer struct{ token, host string }
@@ -55,7 +57,8 @@ func (c Client) Try(tool string, args Args) (text string, failed bool) {
 	}
 	text = result.Content[0].(*mcp.TextContent).Text
 	var value any
-	if !result.IsError && (json.Unmarshal([]byte(text), &value) != nil || !reflect.DeepEqual(value, result.StructuredContent)) {
+	err = json.Unmarshal([]byte(text), &value)
+	if !result.IsError && (err != nil || !reflect.DeepEqual(value, result.StructuredContent)) {
 		c.t.Errorf("%s: the text %.300s differs from the structured content", tool, text)
 	}
 	return text, result.IsError

@@ -17,7 +17,8 @@ import (
 func Pack(t testing.TB, patch []byte) []byte {
 	t.Helper()
 	var packed bytes.Buffer
-	if err := pack.Patch(t.Context(), driver.New(driver.Native()), &packed, bytes.NewReader(patch), "test"); err != nil {
+	err := pack.Patch(t.Context(), driver.New(driver.Native()), &packed, bytes.NewReader(patch), "test")
+	if err != nil {
 		t.Fatalf("pack: %v", err)
 	}
 	return packed.Bytes()
@@ -40,7 +41,8 @@ func packSpec(t testing.TB, spec pack.Spec) []byte {
 
 // Source returns an archive as a driver reads it.
 func Source(packed []byte) driver.Source {
-	return driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(packed)), Size: int64(len(packed)), Bytes: bytes.NewReader(packed)}
+	key := fmt.Sprintf("%x", sha256.Sum256(packed))
+	return driver.Source{Key: key, Size: int64(len(packed)), Bytes: bytes.NewReader(packed)}
 }
 
 // A ReadCounter counts the bytes that are read through it, by one goroutine at a time.

@@ -80,7 +80,9 @@ var changes = map[string]func(*gittest.Repo) (edit func()){
 		r.Write("x b/mode b/only", "same\n")
 		return func() {
 			r.Must(os.Chmod(r.Path("x b/mode b/only"), 0o755))
-			for _, path := range []string{"two words.txt", "ünï/cöde.txt", "a blank and é.txt", "tab\there", `quo"te`, `back\slash`, "b/a/b"} {
+			for _, path := range []string{
+				"two words.txt", "ünï/cöde.txt", "a blank and é.txt", "tab\there", `quo"te`, `back\slash`, "b/a/b",
+			} {
 				r.Write(path, "in "+path+"\n")
 			}
 		}
@@ -89,13 +91,15 @@ var changes = map[string]func(*gittest.Repo) (edit func()){
 		r.Write("query.sql", "-- a/query.sql\n"+Lines("select", 9)+"- \n")
 		return func() {
 			r.Write("query.sql", "++ b/query.sql\n"+Lines("select", 9))
-			r.Write("inner.patch", "diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n\\ No newline at end of file\n")
+			r.Write("inner.patch",
+				"diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n\\ No newline at end of file\n")
 		}
 	},
 	"long_lines": func(r *gittest.Repo) func() {
 		r.Write("seed", "seed\n")
 		return func() {
-			r.Write("pairs.txt", strings.Repeat("a", 4095)+"😀tail\n"+strings.Repeat("a", 4094)+"😀tail\n"+strings.Repeat("😀", 5000)+"\n")
+			r.Write("pairs.txt", strings.Repeat("a", 4095)+"😀tail\n"+strings.Repeat("a", 4094)+"😀tail\n"+
+				strings.Repeat("😀", 5000)+"\n")
 			r.Write("minified.js", "x"+strings.Repeat("é😀abc€", 30000)+"\nshort\n"+strings.Repeat("y", 70000))
 			r.Write("budget.txt", strings.Repeat("z"+strings.Repeat("😀", 1500)+"\n", 100))
 			r.Write("legacy.txt", "caf\xe9 \xe2\x82 \xf0\x9f\x98 \xed\xa0\x80 \xc0\xaf end\n")

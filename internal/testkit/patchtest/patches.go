@@ -7,7 +7,8 @@ import (
 
 // GoSource adds a file with one keyword on each line.
 func GoSource(lines int) []byte {
-	patch := fmt.Appendf(nil, "diff --git a/a.go b/a.go\nnew file mode 100644\n--- /dev/null\n+++ b/a.go\n@@ -0,0 +1,%d @@\n", lines)
+	patch := []byte("diff --git a/a.go b/a.go\nnew file mode 100644\n--- /dev/null\n+++ b/a.go\n")
+	patch = fmt.Appendf(patch, "@@ -0,0 +1,%d @@\n", lines)
 	for i := range lines {
 		patch = fmt.Appendf(patch, "+var v%d = f(%[1]d, \"<&>\") // note\n", i)
 	}
@@ -26,7 +27,8 @@ func Staggered(edits int) []byte {
 
 // AddedLines is a patch that adds a file of these lines.
 func AddedLines(path string, lines ...string) string {
-	return fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n+%s\n", path, len(lines), strings.Join(lines, "\n+"))
+	header := fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n", path)
+	return header + fmt.Sprintf("@@ -0,0 +1,%d @@\n+%s\n", len(lines), strings.Join(lines, "\n+"))
 }
 
 // Haystack has "pin" in every third line, and returns those lines.

@@ -37,7 +37,8 @@ func RandomWithRows(seed uint64) ([]byte, []File) {
 	for i := range files {
 		path := fmt.Sprintf("dir%d/file %d.txt", random.IntN(3), i)
 		files[i] = File{path, randomRows(random)}
-		fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\nindex 1111111..2222222 100644\n--- a/%[1]s\t\n+++ b/%[1]s\t\n", path)
+		fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\nindex 1111111..2222222 100644\n", path)
+		fmt.Fprintf(&patch, "--- a/%s\t\n+++ b/%[1]s\t\n", path)
 		for _, row := range files[i].Rows {
 			patch.WriteString(markers[row.Kind] + row.Text + "\n")
 		}
@@ -64,7 +65,8 @@ func randomRows(random *rand.Rand) (rows []Row) {
 			}
 			rows = append(rows, row)
 		}
-		rows[header].Text = fmt.Sprintf("@@ -%d,%d +%d,%d @@ func()", firstBefore, before-firstBefore, firstAfter, after-firstAfter)
+		rows[header].Text = fmt.Sprintf("@@ -%d,%d +%d,%d @@ func()",
+			firstBefore, before-firstBefore, firstAfter, after-firstAfter)
 	}
 	if random.IntN(3) == 0 {
 		rows = append(rows, Row{Kind: diff.KindMetadata, Text: `\ No newline at end of file`})

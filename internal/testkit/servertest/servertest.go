@@ -45,7 +45,8 @@ type Site struct {
 func Start(t testing.TB, options Options) *Site {
 	t.Helper()
 	listener := httptest.NewUnstartedServer(nil)
-	s := &Site{T: t, Origin: "http://" + listener.Listener.Addr().String(), Dir: cmp.Or(options.Dir, datadir.Dir(t.TempDir()))}
+	s := &Site{T: t, Origin: "http://" + listener.Listener.Addr().String()}
+	s.Dir = cmp.Or(options.Dir, datadir.Dir(t.TempDir()))
 	if options.Hub.Driver == nil {
 		options.Hub.Driver = enginetest.Default()
 	}

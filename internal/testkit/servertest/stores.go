@@ -38,7 +38,8 @@ func storesOf(t testing.TB, dir datadir.Dir) datadir.Stores {
 		if err != nil || bucket.Scheme != "s3" {
 			t.Fatalf("%s needs an s3:// URL in %s", DatabaseVariable, BlobsVariable)
 		}
-		stores = datadir.Stores{Database: servicetest.NewSchema(t, database), Blobs: bucket.JoinPath(rand.Text()).String()}
+		stores.Database = servicetest.NewSchema(t, database)
+		stores.Blobs = bucket.JoinPath(rand.Text()).String()
 		storesByDir[dir] = stores
 	}
 	return stores
@@ -65,10 +66,13 @@ func (s *Site) CountBlobs() (count int) {
 	secret, _ := bucket.User.Password()
 	endpoint, plain := strings.CutPrefix(bucket.Query().Get("endpoint"), "http://")
 	client, err := minio.New(strings.TrimPrefix(endpoint, "https://"), &minio.Options{
-		Creds: credentials.NewStaticV4(bucket.User.Username(), secret, ""), Region: bucket.Query().Get("region"), Secure: !plain,
+		Creds:  credentials.NewStaticV4(bucket.User.Username(), secret, ""),
+		Region: bucket.Query().Get("region"),
+		Secure: !plain,
 	})
 	s.Must(err)
-	for object := range client.ListObjects(s.T.Context(), bucket.Host, minio.ListObjectsOptions{Prefix: bucket.Path[1:] + "/", Recursive: true}) {
+	everything := minio.ListObjectsOptions{Prefix: bucket.Path[1:] + "/", Recursive: true}
+	for object := range client.ListObjects(s.T.Context(), bucket.Host, everything) {
 		s.Must(object.Err)
 		count++
 	}

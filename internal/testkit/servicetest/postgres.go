@@ -40,7 +40,8 @@ func StartPostgres(t testing.TB) *Postgres {
 	user, err := unprivileged(home)
 	must(t, err)
 	command := func(name string, args ...string) *exec.Cmd {
-		cmd := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(filepath.Dir(initdb), name), append(args, "-D", "data")...)
+		program := filepath.Join(filepath.Dir(initdb), name)
+		cmd := exec.CommandContext(context.WithoutCancel(t.Context()), program, append(args, "-D", "data")...)
 		cmd.Dir, cmd.SysProcAttr = home, user
 		return cmd
 	}

@@ -21,10 +21,13 @@ import (
 const (
 	s3Bucket = "quire"
 	s3Region = "us-east-1"
+	s3Config = `{"identities": [
+		{"name": "quire", "credentials": [{"accessKey": "quire", "secretKey": %q}], "actions": ["Admin"]}
+	]}`
 )
 
 // ErrNoSeaweedFS says that there is no program to run an S3 server with.
-var ErrNoSeaweedFS = errors.New("SeaweedFS is not installed: weed is neither on the PATH nor in $QUIRE_TOOLS/seaweedfs/bin")
+var ErrNoSeaweedFS = errors.New("SeaweedFS is not installed: no weed on PATH or in $QUIRE_TOOLS/seaweedfs/bin")
 
 // Seaweed is a SeaweedFS on loopback ports, with one bucket.
 type Seaweed struct {
@@ -75,8 +78,10 @@ func StartSeaweed(folder string) (*Seaweed, error) {
 		}
 	}
 	s := &Seaweed{program: program, folder: folder, secret: rand.Text()}
-	identities := fmt.Sprintf(`{"identities":[{"name":"quire","credentials":[{"accessKey":"quire","secretKey":%q}],"actions":["Admin"]}]}`, s.secret)
-	if err := errors.Join(s.choosePorts(), os.WriteFile(filepath.Join(folder, "s3.json"), []byte(identities), 0o600)); err != nil {
+	if err := s.choosePorts(); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(folder, "s3.json"), fmt.Appendf(nil, s3Config, s.secret), 0o600); err != nil {
 		return nil, err
 	}
 	s.Service = Service{command: s.weed, ready: s.write, crash: os.Kill, log: filepath.Join(folder, "weed.log")}
@@ -89,7 +94,8 @@ func StartSeaweed(folder string) (*Seaweed, error) {
 
 // URL returns the address of a new, empty prefix of the bucket, with credentials.
 func (s *Seaweed) URL() string {
-	return fmt.Sprintf("s3://quire:%s@%s/%s?endpoint=http://%s&region=%s", s.secret, s3Bucket, strings.ToLower(rand.Text()), s.Address, s3Region)
+	return fmt.Sprintf("s3://quire:%s@%s/%s?endpoint=http://%s&region=%s",
+		s.secret, s3Bucket, strings.ToLower(rand.Text()), s.Address, s3Region)
 }
 
 // Kill ends the server as a crash would.
@@ -133,7 +139,8 @@ func (s *Seaweed) weed() *exec.Cmd {
 
 // write succeeds once all parts of the server have found each other.
 func (s *Seaweed) write(ctx context.Context) error {
-	client, err := minio.New(s.Address, &minio.Options{Creds: credentials.NewStaticV4("quire", s.secret, ""), Region: s3Region, MaxRetries: 1})
+	keys := credentials.NewStaticV4("quire", s.secret, "")
+	client, err := minio.New(s.Address, &minio.Options{Creds: keys, Region: s3Region, MaxRetries: 1})
 	if err != nil {
 		return err
 	}
@@ -144,7 +151,8 @@ func (s *Seaweed) write(ctx context.Context) error {
 	}
 	// Its first volume takes one write at once. The next can wait 15 seconds for more volumes, too long for a client.
 	for range 2 {
-		if _, err := client.PutObject(ctx, s3Bucket, "ready", strings.NewReader("."), 1, minio.PutObjectOptions{}); err != nil {
+		_, err := client.PutObject(ctx, s3Bucket, "ready", strings.NewReader("."), 1, minio.PutObjectOptions{})
+		if err != nil {
 			return err
 		}
 	}

@@ -14,5 +14,6 @@ func unprivileged(folder string) (*syscall.SysProcAttr, error) {
 	if os.Geteuid() != 0 {
 		return new(syscall.SysProcAttr), nil
 	}
-	return &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}, os.Chown(folder, nobody, nobody)
+	user := &syscall.Credential{Uid: nobody, Gid: nobody}
+	return &syscall.SysProcAttr{Credential: user}, os.Chown(folder, nobody, nobody)
 }
