@@ -11,19 +11,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/atomicfile"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/backup"
-	"github.com/quire-review/quire/internal/hub/datadir"
-	"github.com/quire-review/quire/internal/terminal"
 )
 
 type backupCommand struct {
-	place  storage
+	env    *process.Env
+	where  installation.Flags
 	output string
 }
 
-func newBackupCommand() *cobra.Command {
-	var c backupCommand
+func newBackupCommand(env *process.Env) *cobra.Command {
+	c := backupCommand{env: env}
 	cmd := &cobra.Command{
 		Use:   "backup -o FILE",
 		Short: "Save all rooms, reviews, comments and tokens in one file",
@@ -32,69 +33,74 @@ The file holds the owner's key, so only you can read it.`,
 		Example: `  quire backup -o quire.tar
   quire backup -o - | gzip > quire.tar.gz`,
 		Args: exactly(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
+		RunE: withContext(c.run),
 	}
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write, or - for standard output")
-	addDataFlag(cmd, &c.place.folder)
-	c.place.addFlags(cmd)
+	addInstallationFlags(cmd, &c.where)
 	return cmd
 }
 
-func (c *backupCommand) run(ctx context.Context) error {
+func (c *backupCommand) run(ctx context.Context, _ []string) error {
 	switch {
 	case c.output == "":
 		return usagef("name the file to write with -o, or -o - for standard output")
-	case isTerminal(c.output):
+	case c.env.IsTerminal(c.output):
 		return usagef("a backup cannot be written to a terminal")
 	}
-	place := c.place.withEnvironment().withServersKey()
-	if err := checkInstalled(place); err != nil {
-		return err
-	}
-	s, err := place.open(ctx, hub.Config{})
+	location, err := installation.Locate(c.env, c.where)
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	if s.hub.IsEmpty(ctx) {
-		warn("this installation is empty")
-	}
-	if at, running := s.dir.Server(); running && at.HasOtherKey(s.key) {
-		warn("the backup gets another owner's key than the running server has; give that with QUIRE_KEY or --key-file")
-	}
-
-	var manifest backup.Manifest
-	progress := terminal.StartProgress("Backing up", 0)
-	fill := func(w io.Writer) (err error) {
-		manifest, err = s.hub.Backup(ctx, s.key, io.MultiWriter(contextWriter{ctx, w}, progress))
+	if err := checkInstalled(location); err != nil {
 		return err
 	}
-	if isStdout(c.output) {
-		err = fill(os.Stdout)
-	} else {
-		err = atomicfile.WritePrivate(c.output, fill)
+	local, err := location.WithServersKey().Open(ctx, c.env, hub.Config{})
+	if err != nil {
+		return err
 	}
-	progress.Stop()
-	if isClosedOutput(err) { // which other commands take for success
+	defer local.Close()
+	if local.Hub.IsEmpty(ctx) {
+		c.env.Warn("this installation is empty")
+	}
+	if at, running := local.Dir.Server(); running && at.HasOtherKey(local.Key) {
+		c.env.Warn("the backup gets another owner's key than the running server has; " +
+			"give that with QUIRE_KEY or --key-file")
+	}
+	manifest, err := c.write(ctx, local)
+	if c.env.IsClosedOutput(err) { // which other commands take for success
 		return errors.New("the backup is incomplete: its reader stopped early")
 	}
-	if err == nil {
-		say("Backed up the database and %s. The backup holds the owner's key: keep it private.", count(manifest.Blobs, "blob"))
+	const done = "Backed up the database and %s. The backup holds the owner's key: keep it private."
+	return sayIfDone(c.env, err, done, count(manifest.Blobs, "blob"))
+}
+
+func (c *backupCommand) write(ctx context.Context, from *installation.Installation) (backup.Manifest, error) {
+	progress := c.env.StartProgress("Backing up", 0)
+	defer progress.Stop()
+	var manifest backup.Manifest
+	fill := func(w io.Writer) (err error) {
+		manifest, err = from.Hub.Backup(ctx, from.Key, io.MultiWriter(process.WriterUntil(ctx, w), progress))
+		return err
 	}
-	return err
+	var err error
+	if process.IsStdout(c.output) {
+		err = fill(c.env.Stdout)
+	} else {
+		err = atomicfile.WritePrivate(c.env.Path(c.output), fill)
+	}
+	return manifest, err
 }
 
 // checkInstalled keeps a mistyped folder from giving an empty backup in place of a good one.
-func checkInstalled(place storage) error {
-	dir, err := datadir.Find(place.folder)
-	if err != nil || place.Database != "" {
+func checkInstalled(at installation.Location) error {
+	if at.Database != "" {
+		return nil
+	}
+	if err := at.Dir.CheckStores(at.Stores, false); err != nil {
 		return err
 	}
-	if err := dir.CheckStores(place.Stores, false); err != nil {
-		return err
-	}
-	if _, err := os.Stat(filepath.Join(string(dir), "database")); err != nil {
-		return fmt.Errorf("there is nothing to back up in %s: %w", dir, errors.Unwrap(err))
+	if _, err := os.Stat(filepath.Join(string(at.Dir), "database")); err != nil {
+		return fmt.Errorf("there is nothing to back up in %s: %w", at.Dir, errors.Unwrap(err))
 	}
 	return nil
 }

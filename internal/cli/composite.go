@@ -8,38 +8,28 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
 // compositeCommand holds the flags of all composite commands, of which only one runs.
 type compositeCommand struct {
-	room   string
-	json   bool
-	yes    confirmation
-	fields model.MemberChange
+	env       *process.Env
+	room      string
+	json, yes bool
+	fields    model.MemberChange
 }
 
-// optionalFlag tells a text that was not given from an empty one.
-type optionalFlag struct{ text **string }
-
-func (optionalFlag) Type() string   { return "text" }
-func (optionalFlag) String() string { return "" }
-
-func (o optionalFlag) Set(text string) error {
-	*o.text = &text
-	return nil
-}
-
-func newCompositeCommand() *cobra.Command {
-	c := new(compositeCommand)
-	const name, member = "the composite's name", "the member's name"
-	create := c.command("create NAME", "Make a composite", exactly(name), c.create)
-	add := c.command("add NAME MEMBER --agent AGENT", "Add an agent's workspace as a member", exactly(name, member), c.add)
+func newCompositeCommand(env *process.Env) *cobra.Command {
+	c := compositeCommand{env: env}
+	oneName, twoNames := exactly("the composite's name"), exactly("the composite's name", "the member's name")
+	create := c.command("create NAME", "Make a composite", oneName, c.create)
+	add := c.command("add NAME MEMBER --agent AGENT", "Add an agent's workspace as a member", twoNames, c.add)
 	update := c.command("update NAME [MEMBER]", "Change a composite, or one of its members", atMost(2), c.update)
-	remove := c.command("remove NAME MEMBER", "Take a member out; its workspace stays", exactly(name, member), c.remove)
+	remove := c.command("remove NAME MEMBER", "Take a member out; its workspace stays", twoNames, c.remove)
 	list := c.command("list [NAME]", "List composites with their members", atMost(1), c.list)
-	dissolve := c.command("dissolve NAME", "Remove a composite; its members' workspaces stay", exactly(name), c.dissolve)
+	dissolve := c.command("dissolve NAME", "Remove a composite; its members' workspaces stay", oneName, c.dissolve)
 	for _, cmd := range []*cobra.Command{create, add, update, remove, list} {
 		cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
 	}
@@ -47,26 +37,29 @@ func newCompositeCommand() *cobra.Command {
 		cmd.Flags().Var(optionalFlag{&c.fields.Purpose}, "purpose", "what it is for")
 	}
 	for _, cmd := range []*cobra.Command{add, update} {
-		cmd.Flags().Var(optionalFlag{&c.fields.Agent}, "agent", "the member's agent")
-		cmd.Flags().Var(optionalFlag{&c.fields.Repository}, "repository", "the member's repository, if its agent has several")
-		cmd.Flags().Var(optionalFlag{&c.fields.Room}, "member-room", "the member's room, if that is not the composite's")
+		flags := cmd.Flags()
+		flags.Var(optionalFlag{&c.fields.Agent}, "agent", "the member's agent")
+		flags.Var(optionalFlag{&c.fields.Repository}, "repository", "the member's repository, if its agent has several")
+		flags.Var(optionalFlag{&c.fields.Room}, "member-room", "the member's room, if that is not the composite's")
 	}
 	update.Flags().Var(optionalFlag{&c.fields.Name}, "name", "a new name")
-	c.yes.register(dissolve)
-	return newParentCommand("composite", "Group workspaces that make one feature", `  quire composite create checkout --room shop --purpose "One-click checkout"
+	addYesFlag(dissolve, &c.yes)
+	const example = `  quire composite create checkout --room shop --purpose "One-click checkout"
   quire composite add checkout backend --room shop --agent claude --repository api
-  quire composite list --room shop`, create, add, update, remove, list, dissolve)
+  quire composite list --room shop`
+	return newParentCommand("composite", "Group workspaces that make one feature", example,
+		create, add, update, remove, list, dissolve)
 }
 
 func (c *compositeCommand) command(use, short string, args cobra.PositionalArgs, act action) *cobra.Command {
-	cmd := connected(&cobra.Command{Use: use, Short: short, Args: args}, func(ctx context.Context, to *connection, args []string) error {
-		if err := to.needRoom(c.room); err != nil {
+	cmd := &cobra.Command{Use: use, Short: short, Args: args}
+	cmd.Flags().StringVar(&c.room, "room", "", "the composite's `room`; a token's own by default")
+	return connected(c.env, cmd, func(ctx context.Context, to *connection, args []string) error {
+		if err := needRoom(to, c.room); err != nil {
 			return err
 		}
 		return act(ctx, to, args)
 	})
-	cmd.Flags().StringVar(&c.room, "room", "", "the composite's `room`; a token's own by default")
-	return cmd
 }
 
 func (c *compositeCommand) create(ctx context.Context, to *connection, args []string) error {
@@ -90,7 +83,7 @@ func (c *compositeCommand) update(ctx context.Context, to *connection, args []st
 		return usagef("say what to change, as with --name or --purpose")
 	case len(args) == 2:
 		return c.print(to.UpdateMember(ctx, c.room, args[0], args[1], f))
-	case cmp.Or(f.Agent, f.Repository, f.Room) != nil:
+	case f.Agent != nil || f.Repository != nil || f.Room != nil:
 		return usagef("--agent, --repository and --member-room need a member's name")
 	}
 	return c.print(to.UpdateComposite(ctx, c.room, args[0], model.CompositeChange{Name: f.Name, Purpose: f.Purpose}))
@@ -105,10 +98,11 @@ func (c *compositeCommand) dissolve(ctx context.Context, to *connection, args []
 	if err != nil {
 		return err
 	}
-	if err := c.yes.ask(ctx, fmt.Sprintf("dissolve %q (%s)", composite.Name, count(len(composite.Members), "member"))); err != nil {
+	step := fmt.Sprintf("dissolve %q (%s)", composite.Name, count(len(composite.Members), "member"))
+	if err := confirm(ctx, c.env, c.yes, step); err != nil {
 		return err
 	}
-	return sayIfDone(to.DissolveComposite(ctx, c.room, args[0]), "Dissolved %s.", args[0])
+	return sayIfDone(c.env, to.DissolveComposite(ctx, c.room, args[0]), "Dissolved %s.", args[0])
 }
 
 func (c *compositeCommand) list(ctx context.Context, from *connection, args []string) error {
@@ -120,17 +114,19 @@ func (c *compositeCommand) list(ctx context.Context, from *connection, args []st
 	case err != nil:
 		return err
 	case c.json:
-		return printList("composites", composites)
+		return c.env.PrintJSON(listOf("composites", composites))
 	case len(composites) == 0:
-		say("No composites.")
+		c.env.Say("No composites.")
 	}
-	for i := 0; i < len(composites) && err == nil; i++ {
+	for i, composite := range composites {
 		if i > 0 {
-			_, err = fmt.Println()
+			fmt.Fprintln(c.env.Stdout) // the next write reports a failure
 		}
-		err = c.print(composites[i], err)
+		if err := c.print(composite, nil); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // print shows a composite, unless the step that returned it failed.
@@ -139,21 +135,24 @@ func (c *compositeCommand) print(composite model.Composite, err error) error {
 		return err
 	}
 	if c.json {
-		return printJSONLine(composite)
+		return c.env.PrintJSON(composite)
 	}
 	title := composite.Name
 	if composite.Purpose != "" {
 		title += ": " + composite.Purpose
 	}
-	if _, err := fmt.Printf("%s\n%s\n", terminal.Line(title), terminal.Line(composite.URL)); err != nil {
+	if err := c.env.Printf("%s\n%s\n", terminal.Line(title), terminal.Line(composite.URL)); err != nil {
 		return err
 	}
-	header := []string{"MEMBER", "ROOM", "AGENT", "REPOSITORY", "WORKSPACE", "UNSEEN", "PURPOSE"}
-	return printTable("members", composite.Members, header, func(m model.Member) []string {
+	var rows [][]string
+	for _, m := range composite.Members {
 		change := "no turns"
 		if m.Latest != nil {
-			change = changeText(m.Latest.Workspace().Totals)
+			change = totalsText(m.Latest.Workspace().Totals)
 		}
-		return []string{m.Name, m.Room, m.Agent, cmp.Or(m.Repository, "-"), change, strconv.Itoa(m.Unseen), m.Purpose}
-	})
+		repository := cmp.Or(m.Repository, "-")
+		rows = append(rows, []string{m.Name, m.Room, m.Agent, repository, change, strconv.Itoa(m.Unseen), m.Purpose})
+	}
+	header := []string{"MEMBER", "ROOM", "AGENT", "REPOSITORY", "WORKSPACE", "UNSEEN", "PURPOSE"}
+	return c.env.PrintTable("members", header, rows)
 }

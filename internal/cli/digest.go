@@ -1,23 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
-func newDigestCommand() *cobra.Command {
-	var (
-		room, period string
-		asJSON       bool
-	)
-	cmd := connected(&cobra.Command{
+func newDigestCommand(env *process.Env) *cobra.Command {
+	var room, period string
+	var asJSON bool
+	cmd := connected(env, &cobra.Command{
 		Use:   "digest",
 		Short: "Sum up the last day or week by agent, as Markdown",
 		Example: `  quire digest
@@ -32,10 +31,9 @@ func newDigestCommand() *cobra.Command {
 			return err
 		}
 		if asJSON {
-			return printJSONLine(digest)
+			return env.PrintJSON(digest)
 		}
-		_, err = os.Stdout.WriteString(digestMarkdown(digest))
-		return err
+		return env.Printf("%s", digestMarkdown(digest))
 	})
 	cmd.Flags().StringVar(&room, "room", "", "only this `room`")
 	cmd.Flags().StringVar(&period, "period", "day", "the `period`: day or week")
@@ -46,22 +44,21 @@ func newDigestCommand() *cobra.Command {
 
 func digestMarkdown(digest model.Digest) string {
 	var out strings.Builder
-	where := "all rooms"
-	if digest.Room != "" {
-		where = markdownText(digest.Room)
-	}
+	where := cmp.Or(markdownText(digest.Room), "all rooms")
 	fmt.Fprintf(&out, "# The last %s in %s\n", markdownText(digest.Period), where)
 	if len(digest.Agents) == 0 {
 		fmt.Fprintf(&out, "\nNo turns since %s.\n", timeText(digest.Since))
 	}
 	for _, agent := range digest.Agents {
-		fmt.Fprintf(&out, "\n## %s\n\n%s: %s\n\n", markdownText(agent.Agent), count(agent.Turns, "turn"), changeText(agent.Totals))
+		fmt.Fprintf(&out, "\n## %s\n\n", markdownText(agent.Agent))
+		fmt.Fprintf(&out, "%s: %s\n\n", count(agent.Turns, "turn"), totalsText(agent.Totals))
 		for _, turn := range agent.Latest {
-			facts := changeText(turn.Views[0].Totals)
+			facts := totalsText(turn.Views[0].Totals)
 			if digest.Room == "" {
 				facts += ", in " + markdownText(turn.Room)
 			}
-			fmt.Fprintf(&out, "- [%s](%s) %s (%s)\n", timeText(turn.CreatedAt), terminal.Line(turn.URL), markdownText(headline(turn, 400)), facts)
+			summary := markdownText(headline(turn, 400))
+			fmt.Fprintf(&out, "- [%s](%s) %s (%s)\n", timeText(turn.CreatedAt), terminal.Line(turn.URL), summary, facts)
 		}
 		if earlier := agent.Turns - len(agent.Latest); earlier > 0 {
 			fmt.Fprintf(&out, "- and %s\n", count(earlier, "earlier turn"))

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,19 +11,13 @@ import (
 
 	"github.com/quire-review/quire/internal/agent/hook"
 	"github.com/quire-review/quire/internal/agent/setup"
-	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
-// The statuses of a finding. Only a failed one fails the command.
-const (
-	checkOK      = "ok"
-	checkOff     = "off"
-	checkWarning = "warning"
-	checkFailed  = "failed"
-)
-
+// A finding is the outcome of one check. Only a failed one fails the command.
 type finding struct {
 	Name   string `json:"name"`
 	Status string `json:"status"`
@@ -33,162 +25,170 @@ type finding struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-func newDoctorCommand() *cobra.Command {
-	var asJSON bool
+func working(detail string) finding      { return finding{Status: "ok", Detail: detail} }
+func off(detail, fix string) finding     { return finding{Status: "off", Detail: detail, Fix: fix} }
+func warning(detail, fix string) finding { return finding{Status: "warning", Detail: detail, Fix: fix} }
+func failed(detail, fix string) finding  { return finding{Status: "failed", Detail: detail, Fix: fix} }
+
+type doctorCommand struct {
+	env      *process.Env
+	json     bool
+	findings []finding
+}
+
+func newDoctorCommand(env *process.Env) *cobra.Command {
+	c := doctorCommand{env: env}
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Say what is and is not working, and how to fix it", Args: exactly(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return reportFindings(examine(cmd.Context()), asJSON) },
+		RunE: withContext(c.run),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
 	return cmd
 }
 
-func reportFindings(findings []finding, asJSON bool) (err error) {
-	var text strings.Builder
-	var failed []string
-	for _, f := range findings {
-		if fmt.Fprintf(&text, "%-8s %-12s %s\n", f.Status, f.Name, terminal.Line(f.Detail)); f.Fix != "" {
-			fmt.Fprintf(&text, "%21s Fix: %s\n", "", terminal.Line(f.Fix))
-		}
-		if f.Status == checkFailed {
-			failed = append(failed, f.Name)
-		}
-	}
-	if asJSON {
-		err = printJSONLine(map[string]any{"ok": failed == nil, "checks": findings})
-	} else {
-		_, err = fmt.Print(text.String())
-	}
-	if err == nil && failed != nil {
-		err = fmt.Errorf("not working: %s", strings.Join(failed, ", "))
-	}
-	return err
+func (c *doctorCommand) add(name string, f finding) {
+	f.Name = name
+	c.findings = append(c.findings, f)
 }
 
-func examine(ctx context.Context) []finding {
-	findings := []finding{examineGit(ctx), examinePath()}
-	dir, err := datadir.Find("")
+func (c *doctorCommand) run(ctx context.Context, _ []string) error {
+	c.add("git", examineGit(ctx))
+	c.add("path", examinePath())
+	at, err := installation.Locate(c.env, installation.Flags{})
 	if err == nil {
-		err = dir.CheckWritable()
+		err = at.Dir.CheckWritable()
 	}
 	if err != nil {
-		findings = append(findings, finding{"data", checkFailed, err.Error(), "set QUIRE_DATA to a folder that you can write to"})
+		c.add("data", failed(err.Error(), "set QUIRE_DATA to a folder that you can write to"))
 	} else {
-		findings = append(findings, finding{"data", checkOK, string(dir), ""}, examineServer(ctx, dir), examineSpool(), examineLog(hookLog(dir)))
+		c.add("data", working(string(at.Dir)))
+		c.add("server", c.examineServer(ctx, at))
+		c.add("spool", c.examineSpool())
+		c.add("hook errors", examineLog(hookLog(at.Dir)))
 	}
-	var places []setup.Target
+	var targets []setup.Target
 	for _, global := range []bool{false, true} {
-		if dir, err := settingsFolder(ctx, global); err == nil {
-			places = append(places, setup.Target{Dir: dir, Global: global})
+		if target, err := findSettings(ctx, c.env, global); err == nil {
+			targets = append(targets, target)
 		}
 	}
 	for _, agent := range hook.Agents {
-		findings = append(findings, examineAgent(agent, places))
+		c.add(agent, examineAgent(agent, targets))
 	}
-	return findings
+	return c.report()
+}
+
+func (c *doctorCommand) report() (err error) {
+	var text strings.Builder
+	var failures []string
+	for _, f := range c.findings {
+		fmt.Fprintf(&text, "%-8s %-12s %s\n", f.Status, f.Name, terminal.Line(f.Detail))
+		if f.Fix != "" {
+			fmt.Fprintf(&text, "%21s Fix: %s\n", "", terminal.Line(f.Fix))
+		}
+		if f.Status == "failed" {
+			failures = append(failures, f.Name)
+		}
+	}
+	if c.json {
+		err = c.env.PrintJSON(map[string]any{"ok": failures == nil, "checks": c.findings})
+	} else {
+		err = c.env.Printf("%s", &text)
+	}
+	if err == nil && failures != nil {
+		return fmt.Errorf("not working: %s", strings.Join(failures, ", "))
+	}
+	return err
 }
 
 func examineGit(ctx context.Context) finding {
 	version, err := exec.CommandContext(ctx, "git", "--version").Output()
 	if err != nil {
-		return finding{"git", checkFailed, err.Error(), "install git and put it on PATH"}
+		return failed(err.Error(), "install git and put it on PATH")
 	}
-	return finding{"git", checkOK, strings.TrimSpace(string(version)), ""}
+	return working(strings.TrimSpace(string(version)))
 }
 
 func examinePath() finding {
 	path, err := exec.LookPath("quire")
 	if err != nil {
-		return finding{"path", checkWarning, "quire is not on PATH, so agents cannot run it", "add its folder to PATH"}
+		return warning("quire is not on PATH, so agents cannot run it", "add its folder to PATH")
 	}
-	return finding{"path", checkOK, path, ""}
+	return working(path)
 }
 
-func examineServer(ctx context.Context, dir datadir.Dir) finding {
-	if os.Getenv("QUIRE_URL") == "" {
-		place := storage{}.withEnvironment().withServersKey()
-		if err := place.check(dir); err != nil {
-			return finding{"server", checkFailed, err.Error(), "set those variables for your agents too"}
+func (c *doctorCommand) examineServer(ctx context.Context, at installation.Location) finding {
+	if c.env.Getenv("QUIRE_URL") == "" {
+		if err := at.WithServersKey().Check(); err != nil {
+			return failed(err.Error(), "set those variables for your agents too")
 		}
-		if at, running := dir.Server(); running {
-			return finding{"server", checkOK, "running at " + at.LinkOrigin(), ""}
+		if server, running := at.Dir.Server(); running {
+			return working("running at " + server.LinkOrigin())
 		}
-		return finding{"server", checkOff, "none is running; turns are still kept in the data folder", "quire serve, or quire open"}
+		return off("none is running; turns are still kept in the data folder", "quire serve, or quire open")
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	switch caller, err := (publisher{}).Caller(ctx); {
+	caller, err := installation.Destination{Env: c.env}.Caller(ctx)
+	switch {
 	case err != nil:
-		return finding{"server", checkFailed, explain(err).Error(), "start the server, or correct QUIRE_URL and QUIRE_TOKEN"}
-	case slices.Contains([]model.Role{model.RoleRead, model.RoleComment}, caller.Role):
-		return finding{"server", checkFailed, "QUIRE_TOKEN may not publish", "ask the owner for: quire token create --role publish"}
+		return failed(explainToken(err).Error(), "start the server, or correct QUIRE_URL and QUIRE_TOKEN")
+	case caller.Role == model.RoleRead || caller.Role == model.RoleComment:
+		return failed("QUIRE_TOKEN may not publish", "ask the owner for: quire token create --role publish")
 	case caller.Room != "":
-		return finding{"server", checkOK, fmt.Sprintf("QUIRE_TOKEN may publish to the room %q at QUIRE_URL", caller.Room), ""}
+		return working(fmt.Sprintf("QUIRE_TOKEN may publish to the room %q at QUIRE_URL", caller.Room))
 	}
-	return finding{"server", checkOK, "QUIRE_TOKEN may publish to every room at QUIRE_URL", ""}
+	return working("QUIRE_TOKEN may publish to every room at QUIRE_URL")
 }
 
-func examineSpool() finding {
-	recorder, err := newRecorder("")
+func (c *doctorCommand) examineSpool() finding {
+	recorder, err := installation.Destination{Env: c.env}.Recorder()
 	if err != nil {
-		return finding{"spool", checkFailed, err.Error(), "check the permissions of the data folder"}
+		return failed(err.Error(), "check the permissions of the data folder")
 	}
-	switch pending, elsewhere, err := recorder.Pending(); {
+	pending, elsewhere, err := recorder.Pending()
+	switch {
 	case err != nil:
-		return finding{"spool", checkFailed, err.Error(), "check the permissions of the data folder"}
+		return failed(err.Error(), "check the permissions of the data folder")
 	case len(pending) > 0:
-		return finding{"spool", checkWarning, count(len(pending), "turn") + " not sent yet", "quire push --pending"}
+		return warning(count(len(pending), "turn")+" not sent yet", "quire push --pending")
 	case elsewhere > 0:
-		return finding{"spool", checkWarning, count(elsewhere, "turn") + " waiting for another destination", "quire push --pending, with QUIRE_URL as it was then"}
+		const fix = "quire push --pending, with QUIRE_URL as it was then"
+		return warning(count(elsewhere, "turn")+" waiting for another destination", fix)
 	}
-	return finding{"spool", checkOK, "nothing waits to be sent", ""}
+	return working("nothing waits to be sent")
 }
 
 func examineLog(log hook.Log) finding {
 	lines := log.Since(time.Now().Add(-24 * time.Hour))
 	if len(lines) == 0 {
-		return finding{"hook errors", checkOK, "none in the last day", ""}
+		return working("none in the last day")
 	}
-	return finding{"hook errors", checkWarning, fmt.Sprintf("%d in the last day; the latest: %s", len(lines), lines[len(lines)-1]), "read " + string(log)}
+	detail := fmt.Sprintf("%d in the last day; the latest: %s", len(lines), lines[len(lines)-1])
+	return warning(detail, "read "+string(log))
 }
 
-// examineAgent takes the project's and the user's settings together, as the agent does.
-func examineAgent(agent string, places []setup.Target) finding {
-	var hooked setup.State
-	var server setup.Server
-	var disabled string
+func examineAgent(agent string, targets []setup.Target) finding {
+	state, err := setup.InspectTogether(agent, targets)
 	install := "quire setup " + agent
-	for _, target := range places {
-		target.Agent = agent
-		state, err := target.Inspect()
-		if err != nil {
-			return finding{agent, checkFailed, err.Error(), "correct that file"}
-		}
-		if len(state.Hooked) > len(hooked.Hooked) {
-			if hooked = state; target.Global {
-				install += " --global"
-			}
-		}
-		if !server.Present {
-			server = state.Server
-		}
-		if state.Disabled != "" {
-			disabled = state.Disabled
-		}
+	if state.Global {
+		install += " --global"
 	}
 	switch {
-	case hooked.Hooked == nil && server.Present:
-		return finding{agent, checkOff, "an MCP entry, but no hooks", install}
-	case hooked.Hooked == nil:
-		return finding{agent, checkOff, "not set up", install}
-	case disabled != "":
-		return finding{agent, checkFailed, "hooks are turned off", "remove " + disabled}
-	case hooked.Missing != nil:
-		return finding{agent, checkWarning, "no hook for " + strings.Join(hooked.Missing, ", "), install}
-	case !server.Present:
-		return finding{agent, checkWarning, "hooks, but no MCP entry", install}
-	case !server.LeavesCapture:
-		return finding{agent, checkWarning, "hooks and MCP may each publish a turn", captureTwiceFix}
+	case err != nil:
+		return failed(err.Error(), "correct that file")
+	case state.Hooked == nil && state.Server.Present:
+		return off("an MCP entry, but no hooks", install)
+	case state.Hooked == nil:
+		return off("not set up", install)
+	case state.Disabled != "":
+		return failed("hooks are turned off", "remove "+state.Disabled)
+	case state.Missing != nil:
+		return warning("no hook for "+strings.Join(state.Missing, ", "), install)
+	case !state.Server.Present:
+		return warning("hooks, but no MCP entry", install)
+	case !state.Server.LeavesCapture:
+		return warning("hooks and MCP may each publish a turn", captureTwiceFix)
 	}
-	return finding{agent, checkOK, "MCP entry, and hooks in " + hooked.HooksPath, ""}
+	return working("MCP entry, and hooks in " + state.HooksPath)
 }

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/model"
 )
@@ -29,7 +29,7 @@ func (f *recipientFlags) register(cmd *cobra.Command) {
 }
 
 // find fills in what the flags leave out.
-func (f *recipientFlags) find(ctx context.Context, from *connection) (model.FeedbackQuery, error) {
+func (f *recipientFlags) find(ctx context.Context, env *process.Env, from *connection) (model.FeedbackQuery, error) {
 	q := f.FeedbackQuery
 	if q.Review != "" {
 		if q.Room != "" || q.Agent != "" || q.Repository != "" {
@@ -41,8 +41,9 @@ func (f *recipientFlags) find(ctx context.Context, from *connection) (model.Feed
 	if err != nil {
 		return q, err
 	}
-	here := model.FitName(git.NameAt(ctx, "."))
-	q.Room, q.Agent = cmp.Or(q.Room, os.Getenv("QUIRE_ROOM"), caller.Room, strings.Trim(here, "/.")), cmp.Or(q.Agent, caller.Agent)
+	here := model.FitName(git.NameAt(ctx, env.Path(".")))
+	q.Room = cmp.Or(q.Room, env.Getenv("QUIRE_ROOM"), caller.Room, strings.Trim(here, "/."))
+	q.Agent = cmp.Or(q.Agent, caller.Agent)
 	if q.Room == "" {
 		return q, usagef("name the room with --room, or a review with --review")
 	}
@@ -59,6 +60,9 @@ func narrow(q model.FeedbackQuery, all []model.Workspace, here string) (model.Fe
 	if q.Repository == "" && slices.ContainsFunc(all, func(w model.Workspace) bool { return w.Repository == here }) {
 		q.Repository = here
 	}
+	if q.Agent != "" {
+		return q, nil
+	}
 	var agents []string
 	for _, w := range all {
 		if (q.Repository == "" || w.Repository == q.Repository) && !slices.Contains(agents, w.Agent) {
@@ -66,13 +70,12 @@ func narrow(q model.FeedbackQuery, all []model.Workspace, here string) (model.Fe
 		}
 	}
 	switch {
-	case q.Agent != "":
 	case len(agents) == 0:
-		return q, errors.New("no agent has published to the room " + q.Room + "; name another with --room, or a review with --review")
+		const advice = "name another with --room, or a review with --review"
+		return q, fmt.Errorf("no agent has published to the room %s; %s", q.Room, advice)
 	case len(agents) > 1:
 		return q, usagef("name one of the room's agents with --agent: %s", strings.Join(agents, ", "))
-	default:
-		q.Agent = agents[0]
 	}
+	q.Agent = agents[0]
 	return q, nil
 }

@@ -2,25 +2,26 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/diff"
 )
 
-func newFilesCommand() *cobra.Command {
-	var (
-		flags  inputFlags
-		view   string
-		asJSON bool
-	)
+type filesCommand struct {
+	inputCommand
+	json bool
+}
+
+func newFilesCommand(env *process.Env) *cobra.Command {
+	var c filesCommand
 	cmd := &cobra.Command{
 		Use:   "files [INPUT]",
 		Short: "List the files of a review",
@@ -29,43 +30,40 @@ func newFilesCommand() *cobra.Command {
   quire files HEAD~5..
   quire files work.quire --json`,
 		Args: atMost(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			list := listFiles
-			if asJSON {
-				list = listFilesAsJSON
-			}
-			return flags.read(cmd.Context(), args, view, func(r review) error {
-				out := bufio.NewWriterSize(os.Stdout, 64<<10)
-				if err := list(cmd.Context(), out, r); err != nil {
-					return err
-				}
-				defer r.printWarnings()
-				return out.Flush()
-			})
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return c.read(cmd.Context(), args, patchOnly, c.print) },
 	}
-	flags.register(cmd)
-	addViewFlag(cmd, &view)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	c.register(env, cmd)
+	c.addViewFlag(cmd)
+	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
 	return cmd
 }
 
-func listFiles(ctx context.Context, w io.Writer, r review) error {
-	totals := r.view.Totals
+func (c *filesCommand) print(ctx context.Context, opened input.Opened) error {
+	list := listFiles
+	if c.json {
+		list = listFilesAsJSON
+	}
+	out := bufio.NewWriterSize(c.env.Stdout, 64<<10) // keeps its first error for later writes and Flush
+	if err := list(ctx, out, opened); err != nil {
+		return err
+	}
+	defer printWarnings(c.env, opened)
+	return out.Flush()
+}
+
+func listFiles(ctx context.Context, out *bufio.Writer, opened input.Opened) error {
+	totals := opened.Totals()
 	width := 1 + len(fmt.Sprint(max(totals.Additions, totals.Deletions)))
-	err := r.eachFile(ctx, func(file diff.File) error {
-		if file.Commit != nil {
-			if _, err := fmt.Fprintln(w, terminal.Line(fmt.Sprintf("commit %.12s %s", file.Commit.ID, file.Commit.Subject))); err != nil {
-				return err
-			}
+	err := opened.EachFile(ctx, func(file diff.File) error {
+		if commit := file.Commit; commit != nil {
+			fmt.Fprintln(out, terminal.Line(fmt.Sprintf("commit %.12s %s", commit.ID, commit.Subject)))
 		}
-		_, err := fmt.Fprintf(w, "%-10s %*s %*s  %s\n", terminal.Line(string(file.Status)),
-			width, fmt.Sprint("+", file.Additions), width, fmt.Sprint("-", file.Deletions), terminal.Line(fileLabel(file)))
+		status, label := terminal.Line(string(file.Status)), terminal.Line(fileLabel(file))
+		added, deleted := fmt.Sprint("+", file.Additions), fmt.Sprint("-", file.Deletions)
+		_, err := fmt.Fprintf(out, "%-10s %*s %*s  %s\n", status, width, added, width, deleted, label)
 		return err
 	})
-	if err == nil {
-		_, err = fmt.Fprintln(w, totalsLine(totals))
-	}
+	fmt.Fprintln(out, totalsText(totals))
 	return err
 }
 
@@ -90,44 +88,16 @@ func fileLabel(file diff.File) string {
 }
 
 // listFilesAsJSON writes the list a file at a time, so that memory does not grow with the review.
-func listFilesAsJSON(ctx context.Context, w io.Writer, r review) error {
-	pending := bytes.NewBufferString(`{"files":[`)
-	separator := ""
-	err := r.eachFile(ctx, func(file diff.File) error {
-		pending.WriteString(separator)
-		separator = ","
-		if err := writeJSON(pending, driver.Listed(file)); err != nil {
-			return err
-		}
-		_, err := pending.WriteTo(w)
-		return err
-	})
+func listFilesAsJSON(ctx context.Context, out *bufio.Writer, opened input.Opened) error {
+	fmt.Fprint(out, `{"files":[`)
+	files := jsonItems{out: out}
+	err := opened.EachFile(ctx, func(file diff.File) error { return files.add(driver.Listed(file)) })
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(pending, `],"additions":%d,"deletions":%d,"warnings":`, r.view.Totals.Additions, r.view.Totals.Deletions)
-	if err := writeJSON(pending, r.warnings()); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(w, pending.String()+"}")
+	warnings, err := json.Marshal(warningsOf(opened.View))
+	totals := opened.Totals()
+	fmt.Fprintf(out, `],"additions":%d,"deletions":%d,`, totals.Additions, totals.Deletions)
+	fmt.Fprintf(out, `"warnings":%s}`+"\n", terminal.JSON(warnings))
 	return err
-}
-
-// eachFile visits the files in order, holding few of them at a time.
-func (r review) eachFile(ctx context.Context, visit func(diff.File) error) error {
-	const batch = 1000
-	for from := 0; ; from += batch {
-		list, err := r.reader.Files(ctx, r.view.Name, from, batch)
-		if err != nil {
-			return err
-		}
-		for _, file := range list.Files {
-			if err := visit(file); err != nil {
-				return err
-			}
-		}
-		if from+batch >= list.Total {
-			return nil
-		}
-	}
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,37 +15,41 @@ import (
 
 	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/agent/hook"
+	"github.com/quire-review/quire/internal/agent/setup"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/hub/datadir"
-	"github.com/quire-review/quire/shared/diff"
 )
 
 // backgroundTime bounds the process that sends what a hook could not wait for.
 const backgroundTime = 30 * time.Minute
 
 type hookCommand struct {
-	room         string
-	storePrompts bool
-	complete     string
+	env      *process.Env
+	options  setup.Options
+	complete string
 }
 
-func newHookCommand() *cobra.Command {
-	var c hookCommand
+func newHookCommand(env *process.Env) *cobra.Command {
+	c := hookCommand{env: env}
 	cmd := &cobra.Command{
 		Use:   "hook AGENT",
 		Short: "Capture a turn; agents call this themselves",
-		Long: "Reads one event of claude, codex, cursor or gemini from standard input, and begins or publishes a turn.\n" +
-			"It also hands review comments to the agent. It always exits with 0.\nquire setup installs it, and quire doctor shows its errors.",
-		ValidArgs: hook.Agents, Args: cobra.ArbitraryArgs, RunE: c.run,
+		Long: `Reads one event of claude, codex, cursor or gemini from standard input, and begins or publishes a turn.
+It also hands review comments to the agent. It always exits with 0.
+quire setup installs it, and quire doctor shows its errors.`,
+		ValidArgs: hook.Agents, Args: cobra.ArbitraryArgs, RunE: withContext(c.run),
 	}
-	addHookFlags(cmd, &c.room, &c.storePrompts)
+	addHookFlags(cmd, &c.options)
 	cmd.Flags().StringVar(&c.complete, "complete", "", "finish the work of an earlier event in this `conversation`")
-	cobra.CheckErr(cmd.Flags().MarkHidden("complete"))
+	cmd.Flags().Lookup("complete").Hidden = true
 	return cmd
 }
 
-func addHookFlags(cmd *cobra.Command, room *string, storePrompts *bool) {
-	cmd.Flags().StringVar(room, "room", "", "the `room`; by default QUIRE_ROOM, a token's own, or the repository's name")
-	cmd.Flags().BoolVar(storePrompts, "store-prompts", false, "quote the start of each prompt in its turn's summary")
+func addHookFlags(cmd *cobra.Command, to *setup.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&to.Room, "room", "", "the `room`; by default QUIRE_ROOM, a token's own, or the repository's name")
+	flags.BoolVar(&to.StorePrompts, "store-prompts", false, "quote the start of each prompt in its turn's summary")
 }
 
 func checkAgent(args []string) error {
@@ -57,77 +59,72 @@ func checkAgent(args []string) error {
 	return nil
 }
 
-func (c *hookCommand) run(cmd *cobra.Command, args []string) error {
+func (c *hookCommand) run(ctx context.Context, args []string) error {
 	if err := checkAgent(args); err != nil {
 		return err
 	}
-	handler, err := c.handler(args[0])
-	if err == nil && c.complete != "" {
-		ctx, cancel := context.WithTimeout(cmd.Context(), backgroundTime)
+	agent := args[0]
+	handler, handlerErr := c.newHandler(agent)
+	if handlerErr == nil && c.complete != "" {
+		ctx, cancel := context.WithTimeout(ctx, backgroundTime)
 		defer cancel()
-		return explain(handler.Complete(ctx, c.complete))
+		return explainToken(handler.Complete(ctx, c.complete))
 	}
-	var input io.Reader = os.Stdin
+	var payload io.Reader = c.env.Stdin
 	if len(args) > 1 { // Codex's notify form
-		input = strings.NewReader(args[len(args)-1])
+		payload = strings.NewReader(args[len(args)-1])
 	}
-	event, readErr := hook.Read(args[0], input)
-	if err = errors.Join(err, readErr); err == nil {
-		results, failure := handler.Handle(cmd.Context(), event)
-		err = errors.Join(failure, handler.Respond(cmd.Context(), event, hookMessage(results, failure), printReply))
-	} else {
-		_ = printReply(event.Reply("")) // the first error says more
+	folders := hook.Folders{Project: c.env.Getenv("CURSOR_PROJECT_DIR"), Working: c.env.Path(".")}
+	event, readErr := hook.Read(agent, payload, folders)
+	if err := errors.Join(handlerErr, readErr); err != nil {
+		_ = c.printReply(event.Reply("")) // the first error says more
+		return fmt.Errorf("%s: %w", agent, err)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", args[0], explain(err))
+	results, handleErr := handler.Handle(ctx, event)
+	respondErr := handler.Respond(ctx, event, c.message(results, handleErr), c.printReply)
+	if err := errors.Join(handleErr, respondErr); err != nil {
+		return fmt.Errorf("%s: %w", agent, explainToken(err))
 	}
 	return nil
 }
 
-func printReply(reply hook.Reply) error {
+func (c *hookCommand) printReply(reply hook.Reply) error {
 	if reply == (hook.Reply{}) {
 		return nil
 	}
-	return printJSONLine(reply)
+	return c.env.PrintJSON(reply)
 }
 
-func (c *hookCommand) handler(agent string) (*hook.Handler, error) {
-	dir, err := datadir.Find("")
+func (c *hookCommand) newHandler(agent string) (*hook.Handler, error) {
+	dir, err := installation.FindDir(c.env, "")
 	if err != nil {
 		return nil, err
 	}
-	h := &hook.Handler{Room: cmp.Or(c.room, os.Getenv("QUIRE_ROOM")), StorePrompts: c.storePrompts, Connect: connector("")}
-	h.Detach = func(conversation string) error {
-		return detach(dir, "hook", agent, "--room", h.Room, "--complete", conversation)
-	}
-	if h.Folder, err = dir.Folder("hooks"); err == nil {
-		h.Recorder, err = newRecorder("")
-	}
-	return h, err
-}
-
-// detach starts quire with none of this process's streams, which the agent would wait for.
-func detach(dir datadir.Dir, args ...string) error {
-	self, err := os.Executable()
+	folder, err := dir.Folder("hooks")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	child := exec.Command(self, args...)
-	child.Dir, child.Env, child.SysProcAttr = string(dir), append(os.Environ(), "QUIRE_DATA="+string(dir)), detached()
-	if err := child.Start(); err != nil {
-		return err
-	}
-	return child.Process.Release()
+	to := installation.Destination{Env: c.env}
+	recorder, err := to.Recorder()
+	room := cmp.Or(c.options.Room, c.env.Getenv("QUIRE_ROOM"))
+	return &hook.Handler{
+		Folder: folder, Recorder: recorder, Room: room, StorePrompts: c.options.StorePrompts, Connect: to.Client,
+		Detach: func(conversation string) error {
+			return c.env.Detach(string(dir), "hook", agent, "--room", room, "--complete", conversation)
+		},
+	}, err
 }
 
-func hookMessage(results []capture.Result, failure error) string {
+// message tells the user what became of the turns that have ended.
+func (c *hookCommand) message(results []capture.Result, failure error) string {
 	var lines []string
 	for _, r := range results {
-		line := "Quire: " + totalsLine(diff.Summary{Files: r.Files, Additions: r.Additions, Deletions: r.Deletions})
+		line := "Quire: " + totalsText(r.Totals)
 		if r.Unavailable != "" {
 			line = "Quire: only the workspace, since " + r.Unavailable
 		}
-		switch open := openCommand("", r.Review.ID); {
+		open := installation.Destination{Env: c.env}.OpenCommand(r.Review.ID)
+		switch {
 		case r.Status == capture.Published && open != "":
 			lines = append(lines, line+": "+r.Review.URL+" (no server is running; see it with: "+open+")")
 		case r.Status == capture.Published:
@@ -146,14 +143,12 @@ func hookLog(dir datadir.Dir) hook.Log {
 }
 
 // logHookError falls back on standard error, which agents show only when they are being debugged.
-func logHookError(failure error) {
-	dir, err := datadir.Find("")
+func logHookError(env *process.Env, failure error) {
+	dir, err := installation.FindDir(env, "")
 	if err == nil {
 		_, err = dir.Folder("hooks")
 	}
 	if err != nil || hookLog(dir).Add(failure) != nil || isUsageError(failure) {
-		say("quire: %v", failure)
+		env.Say("quire: %v", failure)
 	}
 }
-
-func isUsageError(err error) bool { return errors.As(err, new(usageError)) }

@@ -1,23 +1,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"math"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 )
 
 type listCommand struct {
+	env    *process.Env
 	filter client.Filter
 	limit  uint32
 	json   bool
 }
 
-func newListCommand() *cobra.Command {
-	var c listCommand
-	cmd := connected(&cobra.Command{
+func newListCommand(env *process.Env) *cobra.Command {
+	c := listCommand{env: env}
+	cmd := connected(env, &cobra.Command{
 		Use:   "list",
 		Short: "List published reviews, newest first",
 		Example: `  quire list --unseen
@@ -36,36 +40,23 @@ func newListCommand() *cobra.Command {
 }
 
 func (c *listCommand) run(ctx context.Context, from *connection, _ []string) error {
-	list, err := c.fetch(ctx, from)
+	list, err := from.ManyReviews(ctx, c.filter, cmp.Or(int(c.limit), math.MaxInt))
 	if err != nil {
 		return err
 	}
 	if c.json {
-		return printJSONLine(list)
+		return c.env.PrintJSON(list)
 	}
-	err = printTable("reviews", list.Reviews, []string{"ID", "PUBLISHED", "ROOM", "AGENT", "CHANGE", "STATE", "SUMMARY"}, func(r model.Review) []string {
-		return []string{r.ID, timeText(r.CreatedAt), r.Room, r.Agent, changeText(r.Views[0].Totals), stateOf(r), headline(r, 72)}
-	})
+	var rows [][]string
+	for _, r := range list.Reviews {
+		published, change := timeText(r.CreatedAt), totalsText(r.Views[0].Totals)
+		rows = append(rows, []string{r.ID, published, r.Room, r.Agent, change, stateOf(r), headline(r, 72)})
+	}
+	err = c.env.PrintTable("reviews", []string{"ID", "PUBLISHED", "ROOM", "AGENT", "CHANGE", "STATE", "SUMMARY"}, rows)
 	if err == nil && list.NextCursor != nil {
-		say("Older reviews follow; --limit 0 lists all.")
+		c.env.Say("Older reviews follow; --limit 0 lists all.")
 	}
 	return err
-}
-
-func (c *listCommand) fetch(ctx context.Context, from *connection) (model.Reviews, error) {
-	const longestPage = 200
-	list, filter := model.Reviews{Reviews: []model.Review{}}, c.filter
-	for {
-		if filter.Limit = longestPage; c.limit > 0 {
-			filter.Limit = min(longestPage, int(c.limit)-len(list.Reviews))
-		}
-		page, err := from.Reviews(ctx, filter)
-		list.Reviews, list.NextCursor = append(list.Reviews, page.Reviews...), page.NextCursor
-		if err != nil || page.NextCursor == nil || c.limit > 0 && len(list.Reviews) >= int(c.limit) {
-			return list, err
-		}
-		filter.Cursor = *page.NextCursor
-	}
 }
 
 func stateOf(review model.Review) string {

@@ -9,7 +9,10 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/model"
 )
+
+const adviseTunnel = "to look from another machine, forward the port with ssh -L"
 
 // address is the line that --json prints once a server listens.
 type address struct {
@@ -18,6 +21,19 @@ type address struct {
 	Key       string `json:"key"`
 	Review    string `json:"review,omitempty"`
 	PublicURL string `json:"public_url,omitempty"`
+}
+
+// addressOf returns how to reach a review, or the inbox, from this machine.
+func addressOf(at datadir.Server, key, review string) address {
+	link := keyed(at.Origin+pathOf(review), key)
+	return address{URL: link, Origin: at.Origin, Key: key, Review: review, PublicURL: at.PublicURL}
+}
+
+func pathOf(review string) string {
+	if review == "" {
+		return "/"
+	}
+	return model.ReviewPath(review)
 }
 
 // keyed returns a link that signs its holder in.
@@ -53,8 +69,6 @@ func listen(ctx context.Context, text, advice string) (net.Listener, error) {
 	}
 	return listener, err
 }
-
-const adviseTunnel = "to look from another machine, forward the port with ssh -L"
 
 // originOf returns where a listener is reached from this machine.
 func originOf(listener net.Listener) string {

@@ -1,17 +1,16 @@
-// Package cli holds the commands of quire.
+// Package cli holds the commands of quire, each in a file of its name. They parse flags, call other packages and
+// print. All that they take from the process comes through a process.Env.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"runtime"
-	"syscall"
-	"time"
+	"runtime/debug"
 
-	"github.com/quire-review/quire/internal/terminal"
+	"github.com/quire-review/quire/internal/cli/process"
 )
 
 // Exit statuses.
@@ -21,57 +20,59 @@ const (
 	exitUsage  = 2
 )
 
-// Main runs the command that the process was started with, and returns its exit status.
-func Main(releaseVersion string) int {
-	version = releaseVersion
-	ctx := untilSignal()
-	// A closed pipe becomes an error, where by default it would end the process before it has cleaned up.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	if needsGuard() {
-		guardHook(ctx)
+// Main runs the command that the process was started with, and returns its exit status. It makes the settings that
+// hold for a whole process, which Run leaves alone. The version is empty except in a release build.
+func Main(version string) int {
+	ctx := process.UntilSignal()
+	env := process.Current(cmp.Or(version, moduleVersion()))
+	args := os.Args[1:]
+	if len(args) > 0 && args[0] == "hook" && !process.IsGuarded() {
+		if err := process.GuardHook(ctx); err != nil {
+			logHookError(env, err)
+		}
 		return exitDone
 	}
-	context.AfterFunc(ctx, func() { time.AfterFunc(timeToStop(ctx), func() { os.Exit(exitFailed) }) })
+	if len(args) > 0 && args[0] == "pack" {
+		// Packing makes little garbage, so collecting it early costs little time and lowers the peak.
+		debug.SetGCPercent(40)
+	}
+	process.ExitIfStuck(ctx, exitFailed)
+	return Run(ctx, env, args)
+}
 
-	command, err := newRootCommand().ExecuteContextC(ctx)
+// Run runs one command, and returns its exit status. Ending ctx is as Ctrl-C.
+func Run(ctx context.Context, env *process.Env, args []string) int {
+	root := newRootCommand(env)
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	switch {
-	case err == nil, isClosedOutput(err):
+	case err == nil, env.IsClosedOutput(err):
 		return exitDone
 	case command.Name() == "hook":
-		logHookError(err)
+		logHookError(env, err)
 		return exitDone
 	case ctx.Err() != nil:
-		say("quire: interrupted")
+		env.Say("quire: interrupted")
 		return exitFailed
 	case isUsageError(err):
-		say("quire: %v (see %s --help)", err, command.CommandPath())
+		env.Say("quire: %v (see %s --help)", err, command.CommandPath())
 		return exitUsage
 	}
-	say("quire: %v", err)
+	env.Say("quire: %v", err)
 	return exitFailed
 }
 
-// usageError is a mistake in the command line itself.
-type usageError struct{ error }
+// exitStatus ends a command with that status and no message.
+type exitStatus int
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// isClosedOutput reports whether the reader of standard output has gone, as head does once it has enough.
-func isClosedOutput(err error) bool {
-	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
-	failed, ok := errors.AsType[*os.PathError](err)
-	if !ok || failed.Path != os.Stdout.Name() {
-		return false
+func moduleVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
 	}
-	if runtime.GOOS == "windows" {
-		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)
-	}
-	return errors.Is(err, syscall.EPIPE)
+	return "v0.0.0-dev"
 }
-
-// say prints one line on standard error.
-func say(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, terminal.Line(fmt.Sprintf(format, args...)))
-}
-
-func warn(message string) { say("quire: warning: %s", message) }

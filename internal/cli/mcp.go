@@ -1,38 +1,37 @@
 package cli
 
 import (
-	"context"
-	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/agent/mcpserver"
-	"github.com/quire-review/quire/internal/client"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 )
 
-func newMCPCommand() *cobra.Command {
-	var folder string
-	local := mcpserver.Local{
-		Recorder:    func() (*capture.Recorder, error) { return newRecorder(folder) },
-		OpenCommand: func(review string) string { return openCommand(folder, review) },
-		Connect:     func(ctx context.Context) (*client.Client, func(), error) { return connector(folder)(ctx) },
-	}
+func newMCPCommand(env *process.Env) *cobra.Command {
+	to := installation.Destination{Env: env}
+	var publishWait time.Duration
 	cmd := &cobra.Command{
-		Use: "mcp", Short: "Serve an agent's MCP tools on standard input and output", Args: atMost(0),
+		Use: "mcp", Short: "Serve an agent's MCP tools on standard input and output", Args: exactly(),
 		Example: "  claude mcp add --transport stdio quire -- quire mcp",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if local.PublishWait <= 0 {
+			if publishWait <= 0 {
 				return usagef("--publish-wait must be more than 0")
 			}
-			local.Version, local.Hooked = buildVersion(), os.Getenv("QUIRE_CAPTURE") == "hooks"
-			if err := mcpserver.ServeStdio(cmd.Context(), local); cmd.Context().Err() == nil {
-				return err
+			err := mcpserver.ServeStdio(cmd.Context(), env.Stdin, env.Stdout, mcpserver.Local{
+				Version: env.Version, Connect: to.Client, Recorder: to.Recorder, OpenCommand: to.OpenCommand,
+				PublishWait: publishWait, Hooked: env.Getenv("QUIRE_CAPTURE") == "hooks", Dir: env.Path("."),
+			})
+			if cmd.Context().Err() != nil {
+				return nil // a signal is how clients stop their servers
 			}
-			return nil // a signal is how clients stop their servers
+			return err
 		},
 	}
-	addDataFlag(cmd, &folder)
-	cmd.Flags().DurationVar(&local.PublishWait, "publish-wait", mcpserver.DefaultPublishWait, "the `time` after which a publish answers \"uploading\"")
+	addDataFlag(cmd, &to.Folder)
+	cmd.Flags().DurationVar(&publishWait, "publish-wait", mcpserver.DefaultPublishWait,
+		"the `time` after which a publish answers \"uploading\"")
 	return cmd
 }

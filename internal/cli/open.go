@@ -2,18 +2,19 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/hub/datadir"
 )
 
-func newOpenCommand() *cobra.Command {
-	var c serveCommand
-	cmd := connected(&cobra.Command{
+func newOpenCommand(env *process.Env) *cobra.Command {
+	c := serveCommand{env: env}
+	cmd := connected(env, &cobra.Command{
 		Use:   "open [ID]",
 		Short: "Open the inbox, or a stored review",
 		Long:  "Opens the inbox or one review in the browser. If no server runs, it serves until Ctrl-C.",
@@ -21,7 +22,8 @@ func newOpenCommand() *cobra.Command {
   quire open ID --no-open`,
 		Args: atMost(1),
 	}, c.open)
-	cmd.Flags().StringVar(&c.addr, "addr", "", "the loopback `address` to listen on if no server runs; by default the last server's")
+	cmd.Flags().StringVar(&c.addr, "addr", "",
+		"the loopback `address` to listen on if no server runs; by default the last server's")
 	cmd.Flags().BoolVar(&c.noOpen, "no-open", false, "only print the link")
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the link, origin and key as JSON")
 	return cmd
@@ -35,24 +37,22 @@ func (c *serveCommand) open(ctx context.Context, to *connection, args []string) 
 		}
 		c.review = review.ID
 	}
-	if !to.served {
-		listener, err := c.listenWhereLinksLead(ctx, to.at)
+	if !to.Served {
+		listener, err := c.listenWhereLinksLead(ctx, to.Server)
 		if err != nil {
 			return err
 		}
-		c.data, c.storage.keyFile = string(to.local.dir), to.local.keyFile
+		c.where = installation.Flags{Folder: string(to.Local.Dir), KeyFile: to.Local.KeyFile}
 		return c.serveOn(ctx, listener)
 	}
-	if err := to.checkKey(); err != nil {
+	if err := to.CheckKey(); err != nil {
 		return err
 	}
-	at := addressOf(to.at, to.key, c.review)
-	if err := printLink(at, c.json); err != nil || c.noOpen {
+	at := addressOf(to.Server, to.Key, c.review)
+	if err := printLink(c.env, at, c.json); err != nil || c.noOpen {
 		return err
 	}
-	if err := launchBrowser(at.URL); err != nil {
-		say("No browser was opened (%v). Open the link above yourself.", err)
-	}
+	c.env.OpenBrowser(ctx, at.URL, nil)
 	return nil
 }
 
@@ -67,33 +67,32 @@ func (c *serveCommand) listenWhereLinksLead(ctx context.Context, last datadir.Se
 	return listen(ctx, "0", adviseTunnel)
 }
 
-func newLinkCommand() *cobra.Command {
+func newLinkCommand(env *process.Env) *cobra.Command {
 	var asJSON bool
-	cmd := connected(&cobra.Command{
+	cmd := connected(env, &cobra.Command{
 		Use:     "link",
 		Short:   "Print the link that signs you in",
 		Long:    "Prints the link to the inbox with your key in it. For a link to share, use quire token create.",
 		Example: "  quire link",
 		Args:    exactly(),
 	}, func(_ context.Context, to *connection, _ []string) error {
-		if err := to.checkKey(); err != nil {
+		if err := to.CheckKey(); err != nil {
 			return err
 		}
-		if !to.served {
-			warn("no server is running; start quire serve before you use this link")
+		if !to.Served {
+			env.Warn("no server is running; start quire serve before you use this link")
 		}
-		at := addressOf(to.at, to.key, "")
-		at.URL = keyed(to.at.LinkOrigin()+"/", to.key)
-		return printLink(at, asJSON)
+		at := addressOf(to.Server, to.Key, "")
+		at.URL = keyed(to.Server.LinkOrigin()+"/", to.Key)
+		return printLink(env, at, asJSON)
 	})
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the link, origin and key as JSON")
 	return cmd
 }
 
-func printLink(at address, asJSON bool) error {
+func printLink(env *process.Env, at address, asJSON bool) error {
 	if asJSON {
-		return printJSONLine(at)
+		return env.PrintJSON(at)
 	}
-	_, err := fmt.Println(at.URL)
-	return err
+	return env.Printf("%s\n", at.URL)
 }

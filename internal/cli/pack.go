@@ -4,23 +4,21 @@ import (
 	"context"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/cli/input"
-	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
 type packCommand struct {
-	input          inputFlags
-	packing        input.Options
+	inputCommand
 	output, engine string
 	patterns       bool
 }
 
-func newPackCommand() *cobra.Command {
+func newPackCommand(env *process.Env) *cobra.Command {
 	var c packCommand
 	cmd := &cobra.Command{
 		Use:   "pack [INPUT] -o OUT",
@@ -30,13 +28,16 @@ func newPackCommand() *cobra.Command {
   quire pack v1.0..v2.0 -o release.quire --no-contents
   git log -p | quire pack -o history.quire`,
 		Args: atMost(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: withContext(c.run),
 	}
-	c.input.register(cmd)
-	addNoContentsFlag(cmd, &c.packing)
-	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write, or - for standard output")
-	cmd.Flags().StringVar(&c.engine, "engine", "native", "the `engine` that indexes: native or wasm; both give the same bytes")
-	cmd.Flags().BoolVar(&c.patterns, "patterns", false, "include the analysis of repeated edits, which takes several times as long")
+	c.register(env, cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
+	flags.StringVarP(&c.output, "output", "o", "", "the `file` to write, or - for standard output")
+	flags.StringVar(&c.engine, "engine", "native",
+		"the `engine` that indexes: native or wasm; both give the same bytes")
+	flags.BoolVar(&c.patterns, "patterns", false,
+		"include the analysis of repeated edits, which takes several times as long")
 	completeWith(cmd, "engine", "native", "wasm")
 	return cmd
 }
@@ -45,32 +46,30 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 	switch {
 	case c.output == "":
 		return usagef("name the archive to write with -o, as in -o review.quire")
-	case isTerminal(c.output):
+	case c.env.IsTerminal(c.output):
 		return usagef("an archive is binary and would garble the terminal; name a file with -o, or redirect the output")
 	case c.engine != "native" && c.engine != "wasm":
 		return usagef("unknown engine %q; use native or wasm", c.engine)
 	}
-	// Packing makes little garbage, so collecting it early costs little time and lowers the peak.
-	debug.SetGCPercent(40)
-	d := driver.New(driver.Native())
+	d := nativeDriver()
 	if c.engine == "wasm" {
-		engine := startEngine()
-		defer func() { _ = engine.Close() }()
-		d = driver.New(engine)
+		engine, stop := process.StartWazero()
+		defer stop()
+		d = engine
 	}
-	in, err := c.input.open(ctx, args)
+	in, err := c.open(ctx, args)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
 
-	progress := terminal.StartProgress("Packing", in.Size)
-	c.packing.Progress = progress
-	err = writeOutput(ctx, c.output, func(w io.Writer) error {
+	progress := c.env.StartProgress("Packing", in.Size)
+	options := input.Options{NoContents: c.noContents, Progress: progress}
+	err = c.env.WriteOutput(ctx, c.output, func(w io.Writer) error {
 		if c.patterns {
-			return in.PackAnalysed(ctx, d, w, c.packing)
+			return in.PackAnalysed(ctx, d, w, options)
 		}
-		_, err := in.Pack(ctx, d, w, c.packing)
+		_, err := in.Pack(ctx, d, w, options)
 		return err
 	})
 	progress.Stop()
@@ -82,21 +81,22 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 
 // report reads the new archive back, where it is a file, to say what it holds.
 func (c *packCommand) report(ctx context.Context) error {
-	if info, err := os.Stat(c.output); isStdout(c.output) || err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(c.env.Path(c.output))
+	if process.IsStdout(c.output) || err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	written, err := input.Open(ctx, input.Request{Name: c.output})
+	written, err := input.Open(ctx, input.Request{Dir: c.env.Dir, Name: c.output})
 	if err != nil {
 		return err
 	}
 	defer written.Close()
-	r, err := load(ctx, driver.New(driver.Native()), written, input.Options{})
+	opened, err := load(ctx, c.env, written, input.Options{}, "")
 	if err != nil {
 		return err
 	}
-	r.printWarnings()
-	if terminal.Is(os.Stderr) {
-		say("Wrote %s: %s", c.output, totalsLine(r.view.Totals))
+	printWarnings(c.env, opened)
+	if terminal.Is(c.env.Stderr) {
+		c.env.Say("Wrote %s: %s", c.output, totalsText(opened.Totals()))
 	}
 	return nil
 }

@@ -4,27 +4,23 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
 type pageCommand struct {
-	input  inputFlags
-	place  driver.Place
-	byFile bool
-	json   bool
+	inputCommand
+	place driver.Place
+	json  bool
 }
 
-func newPageCommand() *cobra.Command {
+func newPageCommand(env *process.Env) *cobra.Command {
 	var c pageCommand
 	cmd := &cobra.Command{
 		Use:   "page [INPUT] PATH",
@@ -35,59 +31,53 @@ func newPageCommand() *cobra.Command {
   quire page big.patch app.min.js --offset 2 --single-line --text-offset 4096
   quire page history.quire --file 12`,
 		Args: atMost(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			c.byFile = cmd.Flags().Changed("file")
-			return c.run(cmd.Context(), args)
-		},
+		RunE: c.run,
 	}
-	c.input.register(cmd)
-	addViewFlag(cmd, &c.place.View)
-	cmd.Flags().IntVar(&c.place.File, "file", 0, "pick the file by its `position` in the list, from 0, instead of by PATH")
-	cmd.Flags().Int64Var(&c.place.Offset, "offset", 0, "the first `row`, from 0")
-	cmd.Flags().Int64Var(&c.place.TextOffset, "text-offset", 0, "skip this many UTF-16 `units` of each row")
-	cmd.Flags().BoolVar(&c.place.SingleLine, "single-line", false, "print only the row at --offset")
-	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
+	c.register(env, cmd)
+	c.addViewFlag(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&c.place.File, "file", 0, "pick the file by its `position` in the list, from 0, instead of by PATH")
+	flags.Int64Var(&c.place.Offset, "offset", 0, "the first `row`, from 0")
+	flags.Int64Var(&c.place.TextOffset, "text-offset", 0, "skip this many UTF-16 `units` of each row")
+	flags.BoolVar(&c.place.SingleLine, "single-line", false, "print only the row at --offset")
+	flags.BoolVar(&c.json, "json", false, "print JSON")
 	return cmd
 }
 
-func (c *pageCommand) run(ctx context.Context, args []string) error {
-	switch {
-	case c.place.File < 0 || c.place.Offset < 0 || c.place.TextOffset < 0:
+func (c *pageCommand) run(cmd *cobra.Command, args []string) error {
+	if c.place.File < 0 || c.place.Offset < 0 || c.place.TextOffset < 0 {
 		return usagef("--file, --offset and --text-offset cannot be negative")
-	case !c.byFile && (len(args) == 0 || len(args) == 1 && namesInput(args[0])):
-		return usagef("name the file to show, by its PATH or with --file")
-	case !c.byFile:
-		args, c.place.Path = args[:len(args)-1], args[len(args)-1]
 	}
-	document, err := c.read(ctx, args)
+	if !cmd.Flags().Changed("file") {
+		if lacksLastArgument(args) {
+			return usagef("name the file to show, by its PATH or with --file")
+		}
+		c.place.Path = args[len(args)-1]
+		args = args[:len(args)-1]
+	}
+	c.place.View = c.view
+	document, err := c.readPage(cmd.Context(), args)
 	if err != nil {
 		return err
 	}
 	if c.json {
-		_, err = os.Stdout.Write(append(terminal.JSON(document), '\n'))
-		return err
+		return c.env.Printf("%s\n", terminal.JSON(document))
 	}
-	return printPage(document, c.place.Offset)
+	return c.print(document)
 }
 
-// read asks the engine for the page alone: describing the review first would double the time of the process.
-func (c *pageCommand) read(ctx context.Context, args []string) ([]byte, error) {
-	in, err := c.input.open(ctx, args)
+// readPage asks the engine for the page alone: describing the review first would double the time of the process.
+func (c *pageCommand) readPage(ctx context.Context, args []string) ([]byte, error) {
+	in, err := c.open(ctx, args)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
-	d := driver.New(driver.Native())
-	source, err := sourceOf(ctx, d, in, input.Options{NoContents: true})
+	source, err := index(ctx, c.env, in, patchOnly)
 	if err != nil {
 		return nil, err
 	}
-	return d.Open(source).Page(ctx, c.place)
-}
-
-// namesInput reports whether a lone argument is more likely an INPUT that lacks its PATH than a changed file.
-func namesInput(arg string) bool {
-	return arg == "-" || slices.Contains([]string{".quire", ".patch", ".diff"}, filepath.Ext(arg))
+	return nativeDriver().Open(source).Page(ctx, c.place)
 }
 
 // pageLine is a row of the page JSON.
@@ -98,7 +88,7 @@ type pageLine struct {
 	NextTextOffset *int64
 }
 
-func printPage(document []byte, offset int64) error {
+func (c *pageCommand) print(document []byte) error {
 	var page struct {
 		Lines      []pageLine
 		NextOffset *int64
@@ -107,31 +97,37 @@ func printPage(document []byte, offset int64) error {
 	if err := json.Unmarshal(document, &page); err != nil {
 		return fmt.Errorf("read the page: %w", err)
 	}
-	width := 0
-	for _, line := range page.Lines {
-		width = max(width, len(lineNumber(line.Before)), len(lineNumber(line.After)))
-	}
-	markers := map[string]string{"added": "+", "deleted": "-", "context": " "}
-	var out strings.Builder
-	for i, line := range page.Lines {
-		fmt.Fprintf(&out, "%*s %*s %s%s", width, lineNumber(line.Before), width, lineNumber(line.After), markers[line.Kind], terminal.Code(line.Text))
-		if next := line.NextTextOffset; next != nil {
-			fmt.Fprintf(&out, " [%d more: --offset %d --single-line --text-offset %d]", line.TextLength-*next, offset+int64(i), *next)
-		}
-		out.WriteByte('\n')
-	}
-	if _, err := os.Stdout.WriteString(out.String()); err != nil {
+	if err := c.env.Printf("%s", pageText(page.Lines, c.place.Offset)); err != nil {
 		return err
 	}
 	switch {
 	case !page.Included:
-		warn("the patch leaves out this file's change; quire files says why")
+		c.env.Warn("the patch leaves out this file's change; quire files says why")
 	case page.NextOffset != nil:
-		say("More rows follow: --offset %d", *page.NextOffset)
+		c.env.Say("More rows follow: --offset %d", *page.NextOffset)
 	case len(page.Lines) == 0:
-		say("The file has no rows from offset %d on.", offset)
+		c.env.Say("The file has no rows from offset %d on.", c.place.Offset)
 	}
 	return nil
+}
+
+func pageText(lines []pageLine, offset int64) string {
+	width := 0
+	for _, line := range lines {
+		width = max(width, len(lineNumber(line.Before)), len(lineNumber(line.After)))
+	}
+	markers := map[string]string{"added": "+", "deleted": "-", "context": " "}
+	var out strings.Builder
+	for i, line := range lines {
+		fmt.Fprintf(&out, "%*s %*s ", width, lineNumber(line.Before), width, lineNumber(line.After))
+		out.WriteString(markers[line.Kind] + terminal.Code(line.Text))
+		if next := line.NextTextOffset; next != nil {
+			const more = " [%d more: --offset %d --single-line --text-offset %d]"
+			fmt.Fprintf(&out, more, line.TextLength-*next, offset+int64(i), *next)
+		}
+		out.WriteByte('\n')
+	}
+	return out.String()
 }
 
 func lineNumber(n *int64) string {

@@ -2,15 +2,15 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/client"
-	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/internal/model"
@@ -18,11 +18,10 @@ import (
 )
 
 type pushCommand struct {
-	input       inputFlags
-	packing     input.Options
-	publication model.Publication
-	partSize    sizeFlag
-	json        bool
+	inputCommand
+	publication   model.Publication
+	partSize      sizeFlag
+	json, pending bool
 }
 
 // pushed is the line that --json prints.
@@ -33,9 +32,18 @@ type pushed struct {
 	Open string `json:"open,omitempty"`
 }
 
-func newPushCommand() *cobra.Command {
+func (p pushed) print(env *process.Env, totals model.Totals) error {
+	env.Say("Published %s: %s", p.ID, totalsText(totals))
+	err := env.Printf("%s\n", terminal.Line(p.URL))
+	if p.Open != "" {
+		env.Say("No server is running. See it with: %s", p.Open)
+	}
+	return err
+}
+
+func newPushCommand(env *process.Env) *cobra.Command {
 	c := pushCommand{partSize: client.DefaultPartBytes}
-	cmd := connected(&cobra.Command{
+	cmd := connected(env, &cobra.Command{
 		Use:   "push [INPUT] --room ROOM",
 		Short: "Publish a change to a room",
 		Long: "Publishes a review to the server in QUIRE_URL, or else to the data folder.\n" +
@@ -45,107 +53,99 @@ func newPushCommand() *cobra.Command {
   QUIRE_URL=https://quire.example.com QUIRE_TOKEN=… quire push work.quire`,
 		Args: atMost(1),
 	}, c.run)
-	c.input.register(cmd)
-	addNoContentsFlag(cmd, &c.packing)
-	flags, p := cmd.Flags(), &c.publication
-	flags.StringVar(&p.Room, "room", "", "the `room`; a token's own by default")
-	flags.StringVar(&p.Agent, "agent", "", "the `name` of whoever made the change")
-	flags.StringVar(&p.Repository, "repository", "", "the repository's `name`, instead of the one in the input")
-	flags.StringVar(&p.Summary, "summary", "", "what the turn did, as Markdown `text`")
-	flags.StringVar(&p.IdempotencyKey, "key", "", "an idempotency `key`: every push with it gives the same review")
+	c.register(env, cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
+	flags.StringVar(&c.publication.Room, "room", "", "the `room`; a token's own by default")
+	flags.StringVar(&c.publication.Agent, "agent", "", "the `name` of whoever made the change")
+	flags.StringVar(&c.publication.Repository, "repository", "",
+		"the repository's `name`, instead of the one in the input")
+	flags.StringVar(&c.publication.Summary, "summary", "", "what the turn did, as Markdown `text`")
+	flags.StringVar(&c.publication.IdempotencyKey, "key", "",
+		"an idempotency `key`: every push with it gives the same review")
 	flags.Var(&c.partSize, "part-size", "send a larger archive in parts of this size")
 	flags.BoolVar(&c.json, "json", false, "print the status, id and link as JSON")
-	pending := flags.Bool("pending", false, "send the captures that wait in the spool, instead of an input")
+	flags.BoolVar(&c.pending, "pending", false, "send the captures that wait in the spool, instead of an input")
 	pushInput := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case !*pending:
+		if !c.pending {
 			return pushInput(cmd, args)
-		case len(args) > 0 || c.input.staged:
+		}
+		if len(args) > 0 || c.staged {
 			return usagef("--pending takes no input")
 		}
-		return (&captureFlags{folder: flags.Lookup("data").Value.String(), json: c.json}).pushPending(cmd.Context())
+		to := installation.Destination{Env: env, Folder: flags.Lookup("data").Value.String()}
+		return (&captureCommand{env: env, to: to, json: c.json}).pushPending(cmd.Context())
 	}
 	return cmd
 }
 
 func (c *pushCommand) run(ctx context.Context, to *connection, args []string) error {
-	if err := to.needRoom(c.publication.Room); err != nil {
+	if err := needRoom(to, c.publication.Room); err != nil {
 		return err
 	}
 	if c.partSize > hub.MaxPartBytes {
 		return usagef("--part-size is at most %d MiB", hub.MaxPartBytes>>20)
 	}
-	in, err := c.input.open(ctx, args)
+	in, err := c.open(ctx, args)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	r, err := c.pack(ctx, in)
+	opened, err := c.outgoing(ctx, in, "Packing")
 	if err != nil {
 		return err
 	}
-	archive, err := client.NewArchive(r.source.Bytes, r.source.Size)
+	archive, err := client.NewArchive(opened.Source.Bytes, opened.Source.Size)
 	if err != nil {
 		return err
 	}
-	pending := c.pendingKey(to, archive)
+	pending, err := c.pendingKey(to, archive)
+	if err != nil {
+		c.env.Warn("without --key, running this push again after a failure may publish it twice: %v", err)
+	}
 	if pending != nil {
 		defer pending.Release()
 		c.publication.IdempotencyKey = pending.Key
 	}
-	progress := terminal.StartProgress("Publishing", r.source.Size)
-	published, err := to.Publish(ctx, c.publication, archive, client.PublishOptions{PartBytes: int64(c.partSize), Progress: progress})
+	progress := c.env.StartProgress("Publishing", opened.Source.Size)
+	options := client.PublishOptions{PartBytes: int64(c.partSize), Progress: progress}
+	published, err := to.Publish(ctx, c.publication, archive, options)
 	progress.Stop()
 	if err != nil {
-		return advise(err, pending != nil)
+		return explainPush(err, pending != nil)
 	}
 	// The key outlives the report: whoever never saw it will run the command again.
-	err = c.report(to, r, published)
-	if pending != nil && (err == nil || isClosedOutput(err)) {
+	err = c.report(to, opened, published)
+	if pending != nil && (err == nil || c.env.IsClosedOutput(err)) {
 		if err := pending.Forget(); err != nil {
-			warn("the next push of this change will give this review again: " + err.Error())
+			c.env.Warn("the next push of this change will give this review again: %v", err)
 		}
 	}
 	return err
 }
 
-func (c *pushCommand) pack(ctx context.Context, in *input.Input) (review, error) {
-	d := driver.New(driver.Native())
-	progress := terminal.StartProgress("Packing", in.Size)
-	defer progress.Stop()
-	c.packing.Progress = progress
-	source, err := in.Outgoing(ctx, d, c.packing)
-	if err != nil {
-		return review{}, err
-	}
-	return describe(ctx, d, source)
-}
-
-// pendingKey returns nil when the user has given a key, or none can be kept.
-func (c *pushCommand) pendingKey(to *connection, archive client.Archive) (pending *datadir.PendingKey) {
+// pendingKey returns nil when the user has given a key.
+func (c *pushCommand) pendingKey(to *connection, archive client.Archive) (*datadir.PendingKey, error) {
 	p := c.publication
 	if p.IdempotencyKey != "" {
-		return nil
+		return nil, nil
 	}
-	dir, err := datadir.Find("")
-	destination := to.Origin()
-	if to.local != nil {
-		dir, destination, err = to.local.dir, "", nil
+	facts := []string{"", p.Room, p.Agent, p.Repository, p.Summary, c.partSize.String(), archive.SHA256()}
+	if to.Local != nil {
+		return to.Local.Dir.PendingKey(facts...)
 	}
-	if err == nil {
-		pending, err = dir.PendingKey(destination, p.Room, p.Agent, p.Repository, p.Summary, c.partSize.String(), archive.SHA256())
-	}
+	dir, err := installation.FindDir(c.env, "")
 	if err != nil {
-		warn("without --key, running this push again after a failure may publish it twice: " + err.Error())
+		return nil, err
 	}
-	return pending
+	facts[0] = to.Origin()
+	return dir.PendingKey(facts...)
 }
 
-func advise(err error, keyIsKept bool) error {
-	_, unreachable := errors.AsType[*client.UnreachableError](err)
+func explainPush(err error, keyIsKept bool) error {
 	switch {
-	case unreachable && keyIsKept:
+	case client.IsUnreachable(err) && keyIsKept:
 		return fmt.Errorf("%w; run the same command again to go on", err)
 	case client.StatusOf(err) == http.StatusGone:
 		return fmt.Errorf("%w; to publish the change anew, give a new --key", err)
@@ -153,15 +153,15 @@ func advise(err error, keyIsKept bool) error {
 	return err
 }
 
-func (c *pushCommand) report(to *connection, r review, published model.Published) error {
-	r.printWarnings()
-	r.mentionComments()
+func (c *pushCommand) report(to *connection, opened input.Opened, published model.Published) error {
+	printWarnings(c.env, opened)
+	mentionComments(c.env, opened)
 	result := pushed{Status: "published", Published: published}
-	if !to.served {
+	if !to.Served {
 		result.Open = "quire open " + published.ID
 	}
 	if c.json {
-		return printJSONLine(result)
+		return c.env.PrintJSON(result)
 	}
-	return result.print(totalsLine(r.view.Totals))
+	return result.print(c.env, opened.Totals())
 }

@@ -5,41 +5,43 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/cli/process"
 )
 
-func newRoomCommand() *cobra.Command {
+func newRoomCommand(env *process.Env) *cobra.Command {
 	return newParentCommand("room", "List rooms, and archive them", "  quire room list\n  quire room archive shop",
-		newRoomListCommand(),
-		newArchiveCommand("archive", "Make a room read-only and take it out of the inbox", true),
-		newArchiveCommand("unarchive", "Bring an archived room back", false))
+		newRoomListCommand(env),
+		newArchiveCommand(env, "archive", "Make a room read-only and take it out of the inbox"),
+		newArchiveCommand(env, "unarchive", "Bring an archived room back"))
 }
 
-func newRoomListCommand() *cobra.Command {
+func newRoomListCommand(env *process.Env) *cobra.Command {
 	var asJSON bool
-	cmd := connected(&cobra.Command{Use: "list", Short: "List rooms", Args: exactly()}, func(ctx context.Context, from *connection, _ []string) error {
+	cmd := &cobra.Command{Use: "list", Short: "List rooms", Args: exactly()}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return connected(env, cmd, func(ctx context.Context, from *connection, _ []string) error {
 		rooms, err := from.Rooms(ctx)
 		if err != nil {
 			return err
 		}
 		if asJSON {
-			return printList("rooms", rooms)
+			return env.PrintJSON(listOf("rooms", rooms))
 		}
-		return printTable("rooms", rooms, []string{"ROOM", "ACTIVE", "STATE", "LINK"}, func(room model.Room) []string {
+		var rows [][]string
+		for _, room := range rooms {
 			state := "open"
 			if room.Archived {
 				state = "archived"
 			}
-			return []string{room.Name, timeText(room.ActiveAt), state, room.URL}
-		})
+			rows = append(rows, []string{room.Name, timeText(room.ActiveAt), state, room.URL})
+		}
+		return env.PrintTable("rooms", []string{"ROOM", "ACTIVE", "STATE", "LINK"}, rows)
 	})
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
 }
 
-func newArchiveCommand(verb, short string, archived bool) *cobra.Command {
+func newArchiveCommand(env *process.Env, verb, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: verb + " ROOM", Short: short, Args: exactly("the room")}
-	return connected(cmd, func(ctx context.Context, to *connection, args []string) error {
-		return sayIfDone(to.SetArchived(ctx, args[0], archived), "The room %s is %sd.", args[0], verb)
+	return connected(env, cmd, func(ctx context.Context, to *connection, args []string) error {
+		return sayIfDone(env, to.SetArchived(ctx, args[0], verb == "archive"), "The room %s is %sd.", args[0], verb)
 	})
 }

@@ -5,23 +5,23 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/shared/search"
 )
 
 type searchCommand struct {
-	input       inputFlags
-	view        string
+	inputCommand
 	query       search.Query
 	count, json bool
 }
 
-func newSearchCommand() *cobra.Command {
+func newSearchCommand(env *process.Env) *cobra.Command {
 	var c searchCommand
 	cmd := &cobra.Command{
 		Use:   "search [INPUT] TEXT",
@@ -32,10 +32,10 @@ func newSearchCommand() *cobra.Command {
   quire search big.patch password -i --count
   quire search work.quire -- --force`,
 		Args: atMost(2),
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: withContext(c.run),
 	}
-	c.input.register(cmd)
-	addViewFlag(cmd, &c.view)
+	c.register(env, cmd)
+	c.addViewFlag(cmd)
 	cmd.Flags().BoolVar(&c.query.Regexp, "regexp", false, "read TEXT as a regular expression, in Go's syntax")
 	cmd.Flags().BoolVarP(&c.query.IgnoreCase, "ignore-case", "i", false, "match letters in either case")
 	cmd.Flags().BoolVar(&c.query.Added, "added", false, "search only added lines")
@@ -46,49 +46,45 @@ func newSearchCommand() *cobra.Command {
 }
 
 func (c *searchCommand) run(ctx context.Context, args []string) error {
-	if len(args) == 0 || len(args) == 1 && namesInput(args[0]) {
+	if lacksLastArgument(args) {
 		return usagef("name the TEXT to find")
 	}
-	args, c.query.Text = args[:len(args)-1], args[len(args)-1]
+	c.query.Text = args[len(args)-1]
 	if _, err := search.Compile(c.query); err != nil {
-		return usagef("%v", err)
+		return usageError{err}
 	}
-	return c.input.read(ctx, args, c.view, func(r review) error {
-		defer r.printWarnings()
+	return c.read(ctx, args[:len(args)-1], patchOnly, func(ctx context.Context, opened input.Opened) error {
+		defer printWarnings(c.env, opened)
 		if c.count {
-			return c.printCount(ctx, r)
+			return c.printCount(ctx, opened)
 		}
-		return c.printMatches(ctx, r)
+		return c.printMatches(ctx, opened)
 	})
 }
 
-func (c *searchCommand) printCount(ctx context.Context, r review) error {
+func (c *searchCommand) printCount(ctx context.Context, opened input.Opened) error {
 	var total int64
-	err := r.reader.SearchAll(ctx, r.view, c.query, false, func(found driver.Found) error {
+	err := opened.Reader.SearchAll(ctx, opened.View, c.query, false, func(found driver.Found) error {
 		total += found.Count
 		return nil
 	})
-	if err == nil {
-		_, err = fmt.Println(total)
+	if err != nil {
+		return err
 	}
-	return err
+	return c.env.Printf("%d\n", total)
 }
 
-func (c *searchCommand) printMatches(ctx context.Context, r review) error {
-	out := bufio.NewWriterSize(os.Stdout, 64<<10) // keeps its first error for Flush
+func (c *searchCommand) printMatches(ctx context.Context, opened input.Opened) error {
+	out := bufio.NewWriterSize(c.env.Stdout, 64<<10) // keeps its first error for Flush
 	if c.json {
 		fmt.Fprint(out, `{"matches":[`)
 	}
-	separator := ""
-	err := r.reader.SearchAll(ctx, r.view, c.query, true, func(found driver.Found) error {
+	matches := jsonItems{out: out}
+	err := opened.Reader.SearchAll(ctx, opened.View, c.query, true, func(found driver.Found) error {
 		for _, match := range found.Matches {
 			if !c.json {
 				fmt.Fprintln(out, matchLine(match))
-				continue
-			}
-			fmt.Fprint(out, separator)
-			separator = ","
-			if err := writeJSON(out, match); err != nil {
+			} else if err := matches.add(match); err != nil {
 				return err
 			}
 		}

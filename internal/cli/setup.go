@@ -2,18 +2,15 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/agent/hook"
 	"github.com/quire-review/quire/internal/agent/setup"
-	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
@@ -21,22 +18,24 @@ import (
 const captureTwiceFix = `add QUIRE_CAPTURE=hooks to the "env" of the MCP entry named quire`
 
 type setupCommand struct {
+	env                    *process.Env
 	options                setup.Options
 	dryRun, global, remove bool
 }
 
-func newSetupCommand() *cobra.Command {
-	var c setupCommand
+func newSetupCommand(env *process.Env) *cobra.Command {
+	c := setupCommand{env: env}
 	cmd := &cobra.Command{
 		Use:   "setup AGENT",
 		Short: "Publish every turn of claude, codex, cursor or gemini",
-		Long:  "Adds Quire's hooks and MCP entry to an agent's settings for this repository, and changes nothing else in them.",
+		Long: "Adds Quire's hooks and MCP entry to an agent's settings for this repository, " +
+			"and changes nothing else in them.",
 		Example: `  quire setup claude
   quire setup codex --global --dry-run
   quire setup cursor --remove`,
 		ValidArgs: hook.Agents, Args: exactly("AGENT"), RunE: c.run,
 	}
-	addHookFlags(cmd, &c.options.Room, &c.options.StorePrompts)
+	addHookFlags(cmd, &c.options)
 	cmd.Flags().BoolVar(&c.global, "global", false, "use your own settings, which hold in every repository")
 	cmd.Flags().BoolVar(&c.dryRun, "dry-run", false, "show the changes without making them")
 	cmd.Flags().BoolVar(&c.remove, "remove", false, "take Quire out again")
@@ -50,11 +49,11 @@ func (c *setupCommand) run(cmd *cobra.Command, args []string) error {
 	if err := model.CheckRoom(c.options.Room); err != nil && cmd.Flags().Changed("room") {
 		return usageError{err}
 	}
-	dir, err := settingsFolder(cmd.Context(), c.global)
+	target, err := findSettings(cmd.Context(), c.env, c.global)
 	if err != nil {
 		return err
 	}
-	target := setup.Target{Agent: args[0], Dir: dir, Global: c.global}
+	target.Agent = args[0]
 	edits, err := c.plan(target)
 	if err != nil {
 		return err
@@ -70,21 +69,19 @@ func (c *setupCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// settingsFolder returns the home folder, or the top of the checkout.
-func settingsFolder(ctx context.Context, global bool) (string, error) {
+// findSettings returns a target with no agent, in the home folder or at the top of the checkout.
+func findSettings(ctx context.Context, env *process.Env, global bool) (target setup.Target, err error) {
+	target = setup.Target{Global: global, Getenv: env.Getenv}
 	if global {
-		return os.UserHomeDir()
+		target.Dir, err = env.HomeDir()
+	} else {
+		target.Dir, err = setup.ProjectFolder(ctx, env.Dir)
 	}
-	top, err := exec.CommandContext(ctx, "git", "rev-parse", "--show-toplevel").Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		reason, _, _ := strings.Cut(strings.TrimPrefix(string(failed.Stderr), "fatal: "), "\n")
-		err = fmt.Errorf("%s; run this in a repository, or use --global", reason)
-	}
-	return filepath.FromSlash(strings.TrimSuffix(string(top), "\n")), err
+	return target, err
 }
 
 func (c *setupCommand) plan(target setup.Target) ([]setup.Edit, error) {
-	data, err := datadir.Find("")
+	data, err := installation.FindDir(c.env, "")
 	if err != nil {
 		return nil, err
 	}
@@ -106,52 +103,30 @@ func (c *setupCommand) carryOut(edit setup.Edit) error {
 		did, would = "Created", "Would create"
 	}
 	if c.dryRun {
-		_, err := fmt.Print(would, " ", terminal.Line(edit.Path), "\n", changedLines(edit.Before, edit.After))
-		return err
+		return c.env.Printf("%s %s\n%s", would, terminal.Line(edit.Path), edit.ChangedLines())
 	}
 	if err := edit.Apply(); err != nil {
 		return err
 	}
-	_, err := fmt.Println(did, terminal.Line(edit.Path))
-	return err
-}
-
-// changedLines shows the lines that only one text has. It leaves out the rest, where settings keep their secrets.
-func changedLines(before, after string) string {
-	var out strings.Builder
-	onlyIn := func(sign, text, other string) {
-		shared := map[string]int{}
-		for line := range strings.Lines(other) {
-			shared[strings.TrimRight(line, ",\r\n")]++
-		}
-		for line := range strings.Lines(text) {
-			key := strings.TrimRight(line, ",\r\n")
-			if shared[key]--; shared[key] < 0 {
-				out.WriteString(sign + terminal.Code(strings.TrimRight(line, "\r\n")) + "\n")
-			}
-		}
-	}
-	onlyIn("- ", before, after)
-	onlyIn("+ ", after, before)
-	return out.String()
+	return c.env.Printf("%s %s\n", did, terminal.Line(edit.Path))
 }
 
 func (c *setupCommand) advise(target setup.Target) {
 	if _, err := exec.LookPath("quire"); err != nil {
-		warn("quire is not on PATH, so the agent cannot run it; add its folder to PATH")
+		c.env.Warn("quire is not on PATH, so the agent cannot run it; add its folder to PATH")
 	}
 	state, _ := target.Inspect() // the plan has read the same files
 	if state.Server.Present && !state.Server.LeavesCapture {
-		warn("your own MCP entry is kept, and may publish a turn a second time; " + captureTwiceFix)
+		c.env.Warn("your own MCP entry is kept, and may publish a turn a second time; %s", captureTwiceFix)
 	}
 	if state.Disabled != "" {
-		warn("hooks are turned off by " + state.Disabled)
+		c.env.Warn("hooks are turned off by %s", state.Disabled)
 	}
 	if c.dryRun {
 		return
 	}
 	if target.Agent == "codex" {
-		say("Codex runs a hook only once you have trusted it: type /hooks there.")
+		c.env.Say("Codex runs a hook only once you have trusted it: type /hooks there.")
 	}
-	say("Restart the agent. Then see its turns with: quire open")
+	c.env.Say("Restart the agent. Then see its turns with: quire open")
 }

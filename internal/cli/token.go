@@ -3,30 +3,35 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
-func newTokenCommand() *cobra.Command {
-	return newParentCommand("token", "Give others access to one room", `  quire token create --room shop --role read --expires 7d
+func newTokenCommand(env *process.Env) *cobra.Command {
+	const example = `  quire token create --room shop --role read --expires 7d
   quire token create --room shop --role publish --agent ci
-  quire token revoke ID`, newTokenCreateCommand(), newTokenListCommand(), newTokenRevokeCommand())
+  quire token revoke ID`
+	return newParentCommand("token", "Give others access to one room", example,
+		newTokenCreateCommand(env), newTokenListCommand(env), newTokenRevokeCommand(env))
 }
 
 type tokenCreateCommand struct {
+	env     *process.Env
 	request model.TokenRequest
 	expires durationFlag
 	json    bool
 }
 
-func newTokenCreateCommand() *cobra.Command {
-	var c tokenCreateCommand
-	cmd := connected(&cobra.Command{Use: "create --room ROOM --role ROLE", Short: "Make a token and its guest link", Args: exactly()}, c.run)
+func newTokenCreateCommand(env *process.Env) *cobra.Command {
+	c := tokenCreateCommand{env: env}
+	cmd := &cobra.Command{
+		Use: "create --room ROOM --role ROLE", Short: "Make a token and its guest link", Args: exactly(),
+	}
 	flags := cmd.Flags()
 	flags.StringVar(&c.request.Room, "room", "", "the `room` that it opens")
 	flags.StringVar((*string)(&c.request.Role), "role", "", "its `role`: read, comment or publish")
@@ -35,7 +40,7 @@ func newTokenCreateCommand() *cobra.Command {
 	flags.Var(&c.expires, "expires", "end it after this long, such as 12h or 30d")
 	flags.BoolVar(&c.json, "json", false, "print the id, token and link as JSON")
 	completeWith(cmd, "role", string(model.RoleRead), string(model.RoleComment), string(model.RolePublish))
-	return cmd
+	return connected(env, cmd, c.run)
 }
 
 func (c *tokenCreateCommand) run(ctx context.Context, to *connection, _ []string) error {
@@ -52,33 +57,34 @@ func (c *tokenCreateCommand) run(ctx context.Context, to *connection, _ []string
 		return err
 	}
 	if c.json {
-		return printJSONLine(token)
+		return c.env.PrintJSON(token)
 	}
-	say("The token and its link are shown only now.")
-	_, err = fmt.Printf("id     %s\ntoken  %s\nlink   %s\n", terminal.Line(token.ID), terminal.Line(token.Secret), terminal.Line(token.URL))
-	return err
+	c.env.Say("The token and its link are shown only now.")
+	const form = "id     %s\ntoken  %s\nlink   %s\n"
+	return c.env.Printf(form, terminal.Line(token.ID), terminal.Line(token.Secret), terminal.Line(token.URL))
 }
 
-func newTokenListCommand() *cobra.Command {
-	var (
-		room   string
-		asJSON bool
-	)
-	cmd := connected(&cobra.Command{Use: "list", Short: "List tokens", Args: exactly()}, func(ctx context.Context, from *connection, _ []string) error {
+func newTokenListCommand(env *process.Env) *cobra.Command {
+	var room string
+	var asJSON bool
+	cmd := &cobra.Command{Use: "list", Short: "List tokens", Args: exactly()}
+	cmd.Flags().StringVar(&room, "room", "", "only this `room`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return connected(env, cmd, func(ctx context.Context, from *connection, _ []string) error {
 		tokens, err := from.Tokens(ctx, room)
 		if err != nil {
 			return err
 		}
 		if asJSON {
-			return printList("tokens", tokens)
+			return env.PrintJSON(listOf("tokens", tokens))
 		}
-		return printTable("tokens", tokens, []string{"ID", "ROOM", "ROLE", "AGENT", "NAME", "STATE"}, func(t model.Token) []string {
-			return []string{t.ID, t.Room, string(t.Role), cmp.Or(t.Agent, "-"), cmp.Or(t.Name, "-"), tokenState(t)}
-		})
+		var rows [][]string
+		for _, t := range tokens {
+			agent, name := cmp.Or(t.Agent, "-"), cmp.Or(t.Name, "-")
+			rows = append(rows, []string{t.ID, t.Room, string(t.Role), agent, name, tokenState(t)})
+		}
+		return env.PrintTable("tokens", []string{"ID", "ROOM", "ROLE", "AGENT", "NAME", "STATE"}, rows)
 	})
-	cmd.Flags().StringVar(&room, "room", "", "only this `room`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
 }
 
 func tokenState(token model.Token) string {
@@ -93,9 +99,11 @@ func tokenState(token model.Token) string {
 	return "expired " + timeText(*token.ExpiresAt)
 }
 
-func newTokenRevokeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "revoke ID", Short: "End a token, its sessions and its event streams", Args: exactly("the token's id")}
-	return connected(cmd, func(ctx context.Context, to *connection, args []string) error {
-		return sayIfDone(to.RevokeToken(ctx, args[0]), "Revoked %s.", args[0])
+func newTokenRevokeCommand(env *process.Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "revoke ID", Short: "End a token, its sessions and its event streams", Args: exactly("the token's id"),
+	}
+	return connected(env, cmd, func(ctx context.Context, to *connection, args []string) error {
+		return sayIfDone(env, to.RevokeToken(ctx, args[0]), "Revoked %s.", args[0])
 	})
 }

@@ -2,37 +2,43 @@ package cli
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"io"
 	"net"
+	"net/http"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/installation"
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/cli/serving"
+	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/hub/datadir"
 	"github.com/quire-review/quire/internal/ingest/demo"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/internal/terminal"
 	"github.com/quire-review/quire/server"
 )
 
-// headStart is how long a browser has the processor to itself, to start and show the first page.
-const headStart = 3 * time.Second
+const (
+	// headStart is how long a browser has the processor to itself, to start and show the first page.
+	headStart = 3 * time.Second
+	// lastWords is how long the browser has to learn what became of the comments that it sent.
+	lastWords = 500 * time.Millisecond
+)
 
 type viewCommand struct {
-	input              inputFlags
-	packing            input.Options
-	addr, data         string
-	noOpen, json, demo bool
-	wait               bool
+	inputCommand
+	addr, data               string
+	noOpen, json, demo, wait bool
 }
 
-func newViewCommand() *cobra.Command {
+func newViewCommand(env *process.Env) *cobra.Command {
 	var c viewCommand
 	cmd := &cobra.Command{
 		Use:   "view [INPUT]",
@@ -42,16 +48,17 @@ func newViewCommand() *cobra.Command {
   quire view --staged
   quire view work.quire --no-open --addr 127.0.0.1:7400`,
 		Args: atMost(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: withContext(c.run),
 	}
-	c.input.register(cmd)
-	addNoContentsFlag(cmd, &c.packing)
+	c.register(env, cmd)
 	addDataFlag(cmd, &c.data)
-	cmd.Flags().StringVar(&c.addr, "addr", "127.0.0.1:0", "the loopback `address` to listen on; port 0 picks a free one")
-	cmd.Flags().BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
-	cmd.Flags().BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
-	cmd.Flags().BoolVar(&c.wait, "wait", false, "when you send your comments, print them and exit")
-	cmd.Flags().BoolVar(&c.demo, "demo", false, "show a built-in example")
+	flags := cmd.Flags()
+	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
+	flags.StringVar(&c.addr, "addr", "127.0.0.1:0", "the loopback `address` to listen on; port 0 picks a free one")
+	flags.BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
+	flags.BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
+	flags.BoolVar(&c.wait, "wait", false, "when you send your comments, print them and exit")
+	flags.BoolVar(&c.demo, "demo", false, "show a built-in example")
 	return cmd
 }
 
@@ -61,109 +68,154 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	engine := startEngine()
-	defer func() { _ = engine.Close() }()
-	in, err := c.open(ctx, args)
+	engine, stopEngine := c.env.StartEngine()
+	defer stopEngine()
+	in, err := c.openInputOrDemo(ctx, args)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	s, err := openSiteOrTemporary(ctx, c.data, hub.Config{Driver: driver.New(engine)})
+	local, err := installation.OpenOrTemporary(ctx, c.env, c.data, hub.Config{Driver: engine})
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	kept, err := c.keep(ctx, s.hub, in)
+	defer local.Close()
+	kept, err := c.keep(ctx, local.Hub, in)
 	if err != nil {
 		return err
 	}
 	in.Close()
-	return c.show(ctx, listener, s, kept)
+	return c.show(ctx, listener, local, kept)
+}
+
+func (c *viewCommand) openInputOrDemo(ctx context.Context, args []string) (*input.Input, error) {
+	if !c.demo {
+		return c.open(ctx, args)
+	}
+	if len(args) > 0 || c.staged {
+		return nil, usagef("--demo takes no other input")
+	}
+	return input.FromReview(demo.Review()), nil
 }
 
 // keep packs as quire pack does, while the server's engine loads. That engine later derives the index again.
 func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (model.StoredReview, error) {
-	progress := terminal.StartProgress("Indexing", in.Size)
+	progress := c.env.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
-	c.packing.Progress = progress
 	return h.KeepView(ctx, func(w io.Writer) (pack.Result, error) {
-		if in.IsArchive() && !c.packing.NoContents {
-			return pack.Result{}, in.CopyArchive(io.MultiWriter(contextWriter{ctx, w}, progress))
+		if in.IsArchive() && !c.noContents {
+			return pack.Result{}, in.CopyArchive(io.MultiWriter(process.WriterUntil(ctx, w), progress))
 		}
-		return in.Pack(ctx, driver.New(driver.Native()), w, c.packing)
+		return in.Pack(ctx, nativeDriver(), w, input.Options{NoContents: c.noContents, Progress: progress})
 	})
 }
 
-func (c *viewCommand) show(ctx context.Context, listener net.Listener, s *site, kept model.StoredReview) error {
-	source, blob, err := s.hub.Source(ctx, kept)
+func (c *viewCommand) show(
+	ctx context.Context, listener net.Listener, local *installation.Installation, kept model.StoredReview,
+) error {
+	source, blob, err := local.Hub.Source(ctx, kept)
 	if err != nil {
 		return err
 	}
 	defer blob.Close()
-	r, err := describe(ctx, s.hub.Driver, source)
+	opened, err := input.Describe(ctx, local.Hub.Driver, source, "")
 	if err != nil {
 		return err
 	}
-	at := address{Origin: originOf(listener), Key: s.key, Review: kept.ID}
-	at.URL = keyed(at.Origin+model.ReviewPath(kept.ID), s.key)
-	handler, err := s.handler(server.Config{Origin: at.Origin, Stopping: ctx.Done()})
+	at := addressOf(datadir.Server{Origin: originOf(listener)}, local.Key, kept.ID)
+	handler, err := local.Handler(server.Config{Origin: at.Origin, Stopping: ctx.Done()})
 	if err != nil {
 		return err
 	}
-	if err := c.announce(r, at); err != nil {
+	if err := c.announce(opened, at); err != nil {
 		return err
 	}
 	if !c.noOpen {
-		go openBrowser(ctx, at.URL, listener.Addr())
+		go c.env.OpenBrowser(ctx, at.URL, listener.Addr())
 	}
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	background.Go(func() { checkAndCollect(ctx, s.hub, source) })
-	background.Go(func() { s.hub.Analyse(ctx, kept) })
+	background.Go(func() { c.checkAndCollect(ctx, local.Hub, source) })
+	background.Go(func() { local.Hub.Analyse(ctx, kept) })
 	if c.wait {
-		return c.serveUntilSent(ctx, listener, handler, s.hub, at)
+		return c.serveUntilSent(ctx, listener, handler, local.Hub, at)
 	}
-	return serving.Serve(ctx, listener, handler, serving.Options{Log: s.hub.Log})
+	return serving.Serve(ctx, listener, handler, serving.Options{Log: local.Hub.Log})
 }
 
-func checkAndCollect(ctx context.Context, h *hub.Hub, source driver.Source) {
+func (c *viewCommand) announce(opened input.Opened, at address) error {
+	printWarnings(c.env, opened)
+	mentionComments(c.env, opened)
+	if c.json {
+		return c.env.PrintJSON(at)
+	}
+	title := opened.Description.Title + ": " + totalsText(opened.Totals())
+	if c.wait { // standard output is for the comments, and the key is not for whoever reads them
+		c.env.Say("%s. Serving until you send your comments at", title)
+		c.env.Say("%s", at.URL)
+		return nil
+	}
+	c.env.Say("%s. Serving until Ctrl-C at", title)
+	return c.env.Printf("%s\n", at.URL)
+}
+
+func (c *viewCommand) checkAndCollect(ctx context.Context, h *hub.Hub, source driver.Source) {
 	select {
 	case <-ctx.Done():
 		return
 	case <-time.After(headStart):
 	}
 	if err := pack.Verify(ctx, h.Driver, source); err != nil && ctx.Err() == nil {
-		warn("this archive fails its check, so the page may not show what its patch does: " + err.Error())
+		c.env.Warn("this archive fails its check, so the page may not show what its patch does: %v", err)
 	}
 	if _, err := h.Collect(ctx); err != nil && ctx.Err() == nil {
-		warn("could not tidy the data folder: " + err.Error())
+		c.env.Warn("could not tidy the data folder: %v", err)
 	}
 }
 
-func (c *viewCommand) open(ctx context.Context, args []string) (*input.Input, error) {
-	if !c.demo {
-		return c.input.open(ctx, args)
+// serveUntilSent serves until the reviewer sends, and prints the comments.
+func (c *viewCommand) serveUntilSent(
+	ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address,
+) error {
+	start, err := h.LastEvent(ctx, "") // before any request, so that no send is missed
+	if err != nil {
+		return err
 	}
-	if len(args) > 0 || c.input.staged {
-		return nil, usagef("--demo takes no other input")
-	}
-	return input.FromReview(demo.Review()), nil
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	served := make(chan error, 1)
+	go func() {
+		served <- serving.Serve(ctx, listener, handler, serving.Options{Log: h.Log})
+		stop()
+	}()
+	local := client.InProcess(handler, at.Origin, at.Key)
+	err = c.printOnceSent(ctx, h, local, at.Review, start)
+	stop()
+	return errors.Join(<-served, err)
 }
 
-func (c *viewCommand) announce(r review, at address) error {
-	r.printWarnings()
-	r.mentionComments()
-	if c.json {
-		return printJSONLine(at)
+// printOnceSent waits for comments, or for a send of none after the event start.
+func (c *viewCommand) printOnceSent(
+	ctx context.Context, h *hub.Hub, from *client.Client, review string, start int64,
+) error {
+	q := model.FeedbackQuery{Review: review, Queued: true} // there is no later turn to queue for
+	for known := start; ; {
+		sent, err := h.SentSince(ctx, model.Scope{Review: review}, start)
+		if err != nil {
+			return err
+		}
+		waiting, err := from.Feedback(ctx, q)
+		if err != nil {
+			return err
+		}
+		if sent || len(waiting.Comments) > 0 {
+			defer time.Sleep(lastWords)
+			return (&feedbackCommand{env: c.env, json: c.json}).deliver(ctx, from, q, waiting)
+		}
+		if known, err = h.Await(ctx, known, model.MaxFeedbackWait); err != nil {
+			return err
+		}
 	}
-	if c.wait { // standard output is for the comments, and the key is not for whoever reads them
-		say("%s: %s. Serving until you send your comments at", r.description.Title, totalsLine(r.view.Totals))
-		say("%s", at.URL)
-		return nil
-	}
-	say("%s: %s. Serving until Ctrl-C at", r.description.Title, totalsLine(r.view.Totals))
-	_, err := fmt.Println(at.URL)
-	return err
 }

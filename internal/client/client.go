@@ -1,5 +1,5 @@
-// Package client calls Quire's HTTP API, on a server or on its handler in this process. A refusal is an
-// *model.Error, and a server that gives no answer an *UnreachableError.
+// Package client calls Quire's HTTP API, on a server or on its handler in this process. A refusal is a
+// *model.Error; IsUnreachable tells a server that gives no answer.
 package client
 
 import (
@@ -12,6 +12,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ type Client struct {
 // New returns a client of the server at origin. A nil transport means the default one.
 func New(origin, token string, transport http.RoundTripper) (*Client, error) {
 	at, err := url.Parse(strings.TrimSpace(origin))
-	if err != nil || at.Host == "" || at.Scheme != "http" && at.Scheme != "https" || strings.Trim(at.Path, "/") != "" || at.RawQuery != "" || at.User != nil {
+	if err != nil || !isOrigin(at) {
 		return nil, errors.New("the server's address must look like https://HOST[:PORT], with no path or key")
 	}
 	token = strings.TrimSpace(token)
@@ -44,6 +45,11 @@ func New(origin, token string, transport http.RoundTripper) (*Client, error) {
 	return &Client{origin: at.Scheme + "://" + at.Host, token: token, transport: transport, sitsOutOutages: true}, nil
 }
 
+func isOrigin(at *url.URL) bool {
+	isWeb := at.Scheme == "http" || at.Scheme == "https"
+	return isWeb && at.Host != "" && strings.Trim(at.Path, "/") == "" && at.RawQuery == "" && at.User == nil
+}
+
 // InProcess returns a client that calls a handler directly, as if it listened at origin.
 func InProcess(handler http.Handler, origin, token string) *Client {
 	return &Client{origin: origin, token: token, transport: handlerTransport{handler}, inProcess: true}
@@ -51,6 +57,9 @@ func InProcess(handler http.Handler, origin, token string) *Client {
 
 // Origin returns where the client sends its requests.
 func (c *Client) Origin() string { return c.origin }
+
+// IsUnreachable reports whether err is an *UnreachableError.
+func IsUnreachable(err error) bool { return errors.As(err, new(*UnreachableError)) }
 
 // UnreachableError says that no whole answer came, or that the server cannot reach its storage.
 // The request may or may not have taken effect.
@@ -72,6 +81,8 @@ func (e *UnreachableError) Unwrap() error { return e.Cause }
 type statusError struct {
 	refusal *model.Error
 	status  int
+	// comeBackIn is the wait that a busy server asks for.
+	comeBackIn time.Duration
 }
 
 func (e *statusError) Error() string { return e.refusal.Error() }
@@ -85,32 +96,33 @@ func StatusOf(err error) int {
 	return 0
 }
 
-// busyError is a refusal that says when to come back.
-type busyError struct {
-	error
-	wait time.Duration
-}
-
-func (e busyError) Unwrap() error { return e.error }
-
 type request struct {
 	method, path string
-	query        url.Values
+	query        []string
 	json         any
 	bytes        *io.SectionReader
 	mimeType     string // of bytes
 	key          string // the idempotency key
 }
 
-// query takes names and values in turn, and leaves out empty values.
-func query(pairs ...string) url.Values {
-	values := url.Values{}
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			values.Set(pairs[i], pairs[i+1])
-		}
+func get(path string) request { return request{method: http.MethodGet, path: path} }
+
+func post(path string, json any) request {
+	return request{method: http.MethodPost, path: path, json: json}
+}
+
+func patch(path string, json any) request {
+	return request{method: http.MethodPatch, path: path, json: json}
+}
+
+func remove(path string) request { return request{method: http.MethodDelete, path: path} }
+
+// with adds a parameter to the query, unless its value is "", 0 or false.
+func (r request) with(name string, value any) request {
+	if !reflect.ValueOf(value).IsZero() {
+		r.query = append(r.query, name+"="+url.QueryEscape(fmt.Sprint(value)))
 	}
-	return values
+	return r
 }
 
 func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
@@ -126,7 +138,7 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	built.URL.RawQuery = r.query.Encode()
+	built.URL.RawQuery = strings.Join(r.query, "&")
 	built.Header.Set("Authorization", "Bearer "+c.token)
 	if r.key != "" {
 		built.Header.Set("Idempotency-Key", r.key)
@@ -135,7 +147,8 @@ func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
 		built.Header.Set("Content-Type", "application/json")
 	}
 	if r.bytes != nil {
-		built.Body, built.ContentLength = io.NopCloser(io.NewSectionReader(r.bytes, 0, r.bytes.Size())), r.bytes.Size()
+		built.ContentLength = r.bytes.Size()
+		built.Body = io.NopCloser(io.NewSectionReader(r.bytes, 0, built.ContentLength))
 		built.Header.Set("Content-Type", cmp.Or(r.mimeType, "application/octet-stream"))
 		// Without this, an early refusal can be lost in the reset of a connection that is still sending.
 		built.Header.Set("Expect", "100-continue")
@@ -164,7 +177,7 @@ func (c *Client) unreachable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return &UnreachableError{c.origin, cause}
+	return &UnreachableError{Origin: c.origin, Cause: cause}
 }
 
 func (c *Client) refusal(ctx context.Context, response *http.Response) error {
@@ -178,20 +191,38 @@ func (c *Client) refusal(ctx context.Context, response *http.Response) error {
 		if status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout {
 			return c.unreachable(ctx, fmt.Errorf("its proxy answered %s", response.Status))
 		}
-		reply.Error = model.Errorf("unexpected_reply", "%s answered %s, which came from a proxy or another program than Quire", c.origin, response.Status)
+		const message = "%s answered %s, which came from a proxy or another program than Quire"
+		reply.Error = model.Errorf("unexpected_reply", message, c.origin, response.Status)
 	}
-	refused := &statusError{reply.Error, status}
-	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-	wait := time.Duration(seconds) * time.Second
-	switch status {
-	case http.StatusTooManyRequests:
-		return busyError{refused, wait}
-	case http.StatusServiceUnavailable:
-		return busyError{c.unreachable(ctx, refused), wait}
-	case http.StatusRequestTimeout:
+	refused := &statusError{refusal: reply.Error, status: status}
+	if isBusy(status) {
+		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
+		refused.comeBackIn = time.Duration(seconds) * time.Second
+	}
+	if status == http.StatusServiceUnavailable || status == http.StatusRequestTimeout {
 		return c.unreachable(ctx, refused)
 	}
 	return refused
+}
+
+func isBusy(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}
+
+// open makes a request, and makes it again when the server says to. A 429 has done nothing. A 503 may have, so
+// only a request that is safe to repeat follows one.
+func (c *Client) open(ctx context.Context, r request) (io.ReadCloser, error) {
+	repeatable := r.method == http.MethodGet || r.method == http.MethodPut || r.key != ""
+	patience := func(failure error) time.Duration {
+		if StatusOf(failure) == http.StatusTooManyRequests {
+			return busyPatience
+		}
+		if StatusOf(failure) == http.StatusServiceUnavailable && repeatable && c.sitsOutOutages {
+			return defaultPatience
+		}
+		return 0
+	}
+	return retry(ctx, &pace{patience: patience}, func() (io.ReadCloser, error) { return c.try(ctx, r) })
 }
 
 // send makes a request whose reply says nothing.

@@ -31,7 +31,7 @@ func (t handlerTransport) RoundTrip(request *http.Request) (*http.Response, erro
 		_ = body.Close()
 		return nil, err
 	}
-	return &http.Response{StatusCode: w.status, Status: http.StatusText(w.status), Header: w.sent, Body: body, ContentLength: -1, Request: request}, nil
+	return &http.Response{StatusCode: w.status, Status: http.StatusText(w.status), Header: w.sent, Body: body}, nil
 }
 
 type handlerBody struct {

@@ -3,7 +3,6 @@ package report
 
 import (
 	"context"
-	"errors"
 	"strconv"
 
 	"github.com/quire-review/quire/internal/driver"
@@ -53,7 +52,7 @@ type Of struct {
 // Head returns the totals.
 func (o Of) Head(ctx context.Context) (Head, error) {
 	overview, err := o.Reader.Overview(ctx, o.View)
-	return Head{overview.Edits, overview}, err
+	return Head{Edits: overview.Edits, Totals: overview}, err
 }
 
 // Page returns up to limit items of each list, from a position on.
@@ -78,7 +77,7 @@ func (o Of) Places(ctx context.Context, pattern, from, limit int) (Places, error
 	places := take(ctx, &r, func(ctx context.Context, view string, from, limit int) (driver.List[driver.Edit], error) {
 		return o.Reader.Places(ctx, view, pattern, from, limit)
 	})
-	return Places{places, r.longest, r.next()}, r.err
+	return Places{Places: places, Total: r.longest, NextCursor: r.next()}, r.err
 }
 
 // Uses returns up to limit places where the pattern with an index applies, from a position on.
@@ -87,7 +86,7 @@ func (o Of) Uses(ctx context.Context, pattern, from, limit int) (Uses, error) {
 	uses := take(ctx, &r, func(ctx context.Context, view string, from, limit int) (driver.List[driver.Use], error) {
 		return o.Reader.Uses(ctx, view, pattern, from, limit)
 	})
-	return Uses{uses, r.longest, r.next()}, r.err
+	return Uses{Uses: uses, Total: r.longest, NextCursor: r.next()}, r.err
 }
 
 func (o Of) topFolders(ctx context.Context, view string, from, limit int) (driver.List[driver.Folder], error) {
@@ -120,25 +119,4 @@ func (r *run) next() *string {
 		return nil
 	}
 	return new(strconv.Itoa(r.from + r.limit))
-}
-
-// each calls use for the first items of a list, up to most, and returns how many it left out.
-func each[T any](ctx context.Context, view string, list lister[T], most int, use func(T) error) (left int, err error) {
-	for from := 0; ; {
-		found, err := list(ctx, view, from, min(most-from, MaxItems))
-		if err != nil {
-			return 0, err
-		}
-		for _, item := range found.Items {
-			if err := use(item); err != nil {
-				return 0, err
-			}
-		}
-		if from += len(found.Items); from >= min(most, found.Total) {
-			return found.Total - from, nil
-		}
-		if len(found.Items) == 0 {
-			return 0, errors.New("a list of the analysis is shorter than it says")
-		}
-	}
 }

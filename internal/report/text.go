@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
@@ -52,7 +53,10 @@ func (o Of) WriteText(ctx context.Context, w io.Writer, most int) error {
 	for _, unparsed := range totals.Unparsed {
 		t.line("  %s: %s", count(unparsed.Files, "file"), unparsed.Reason)
 	}
-	return cmp.Or(t.err, t.out.Flush())
+	if err := t.out.Flush(); t.err == nil {
+		return err
+	}
+	return t.err
 }
 
 // text keeps its first error.
@@ -66,13 +70,24 @@ type text struct {
 
 func (t *text) line(format string, args ...any) { fmt.Fprintf(t.out, format+"\n", args...) }
 
+// section writes the first items of a list, and says how many it leaves out.
 func section[T any](t *text, noun string, list lister[T], write func(T)) {
-	left, err := each(t.ctx, t.View, list, t.most, func(item T) error {
-		write(item)
-		return t.err
-	})
-	if t.err = cmp.Or(t.err, err); left > 0 {
-		t.line("… and %s; --limit 0 shows all", count(left, "more "+noun))
+	for from := 0; t.err == nil; {
+		var found driver.List[T]
+		found, t.err = list(t.ctx, t.View, from, min(t.most-from, MaxItems))
+		for _, item := range found.Items {
+			write(item)
+		}
+		from += len(found.Items)
+		switch {
+		case t.err != nil, from >= found.Total:
+			return
+		case from >= t.most:
+			t.line("… and %s; --limit 0 shows all", count(found.Total-from, "more "+noun))
+			return
+		case len(found.Items) == 0:
+			t.err = errors.New("a list of the analysis is shorter than it says")
+		}
 	}
 }
 
@@ -191,7 +206,10 @@ func (t *text) rows(file int, offset, most int64) []row {
 	}
 	var page struct{ Lines []row }
 	document, err := t.Reader.Page(t.ctx, driver.Place{View: t.View, File: file, Offset: offset})
-	t.err = cmp.Or(err, json.Unmarshal(document, &page))
+	if err == nil {
+		err = json.Unmarshal(document, &page)
+	}
+	t.err = err
 	return page.Lines[:min(int(most), len(page.Lines))]
 }
 

@@ -1,7 +1,7 @@
 package terminal
 
 import (
-	"os"
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,11 +21,11 @@ type Progress struct {
 	drawing sync.WaitGroup
 }
 
-// StartProgress draws on standard error, if that is a terminal. A total of 0 means that it is unknown.
-func StartProgress(label string, total int64) *Progress {
+// StartProgress draws on out, if that is a terminal. A total of 0 means that it is unknown.
+func StartProgress(out io.Writer, label string, total int64) *Progress {
 	p := &Progress{stop: make(chan struct{})}
-	if Is(os.Stderr) && os.Getenv("TERM") != "dumb" {
-		p.drawing.Go(func() { p.draw(label, total) })
+	if Is(out) {
+		p.drawing.Go(func() { p.draw(out, label, total) })
 	}
 	return p
 }
@@ -45,14 +45,14 @@ func (p *Progress) Stop() {
 }
 
 // draw ignores failures: the work matters more than its bar.
-func (p *Progress) draw(label string, total int64) {
+func (p *Progress) draw(out io.Writer, label string, total int64) {
 	if !p.wait(quietPeriod) {
 		return
 	}
 	if total == 0 {
 		total = -1 // a spinner
 	}
-	bar := progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
+	bar := progressbar.NewOptions64(total, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(label),
 		progressbar.OptionSetWidth(20), progressbar.OptionShowBytes(true), progressbar.OptionUseIECUnits(true),
 		progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())

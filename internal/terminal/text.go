@@ -14,8 +14,11 @@ import (
 	"golang.org/x/term"
 )
 
-// Is reports whether file is a terminal.
-func Is(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+// Is reports whether a reader or writer is a terminal.
+func Is(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
 
 // Line makes text fit to print on one line: control characters, marks that reorder text and invalid UTF-8
 // become visible escapes.
@@ -23,6 +26,9 @@ func Line(text string) string { return escape(text, "") }
 
 // Code is Line, but keeps tabs.
 func Code(text string) string { return escape(text, "\t") }
+
+// Text is Code, but keeps line breaks too.
+func Text(text string) string { return escape(text, "\t\n") }
 
 func escape(text, kept string) string {
 	var out strings.Builder
@@ -61,7 +67,7 @@ func JSON(document []byte) []byte {
 	return out
 }
 
-// TextWriter escapes a stream as Code does, and keeps its line breaks.
+// TextWriter escapes a stream as Text does.
 type TextWriter struct {
 	To      io.Writer
 	partial []byte // the start of a character whose end is in the next write
@@ -79,7 +85,7 @@ func (w *TextWriter) Write(data []byte) (int, error) {
 		}
 	}
 	w.partial = bytes.Clone(text[end:])
-	if _, err := io.WriteString(w.To, escape(string(text[:end]), "\t\n")); err != nil {
+	if _, err := io.WriteString(w.To, Text(string(text[:end]))); err != nil {
 		return 0, err
 	}
 	return len(data), nil

@@ -29,29 +29,35 @@ const (
 // Begin takes the baseline of a turn. If the agent has an outstanding capture of the checkout, for the same room
 // and session, it returns that instead. A baseline that cannot be taken is no error: the capture says why.
 func (r *Recorder) Begin(ctx context.Context, start Start) (Capture, error) {
-	if err := r.makeFolders(); err != nil {
-		return Capture{}, err
-	}
-	rec := &record{Result: Result{Status: Begun, Capture: Capture{ID: strings.ToLower(rand.Text()[:20]), Start: start, BegunAt: time.Now()}}}
-	private := r.path(baselinesFolder, rec.ID)
-	repo, err := r.locate(ctx, rec)
+	rec := newRecord(start)
+	repo, err := r.prepare(ctx, rec)
 	if err == nil {
-		err = r.withCheckout(ctx, rec.Dir, func(state *checkout, commit func() error) error {
+		err = r.withCheckout(ctx, rec.Dir, func(state *checkout) error {
 			if earlier := r.findOutstanding(state, rec.Start); earlier != nil {
 				rec.Capture, rec.Resumed = earlier.Capture, true
 				return nil
 			}
-			return r.takeBaseline(ctx, repo, rec, state, commit)
+			return r.takeBaseline(ctx, repo, rec, state)
 		})
 	}
 	if rec.Baseline == nil {
-		_ = os.RemoveAll(private)
+		_ = os.RemoveAll(r.path(baselinesFolder, rec.ID))
 	}
 	return rec.Capture, err
 }
 
-// locate fills in the capture's checkout, repository and room. The repository is nil outside git.
-func (r *Recorder) locate(ctx context.Context, rec *record) (*git.Repo, error) {
+func newRecord(start Start) *record {
+	begun := Capture{ID: strings.ToLower(rand.Text()[:20]), Start: start, BegunAt: time.Now()}
+	return &record{Result: Result{Status: Begun, Capture: begun}}
+}
+
+// prepare makes the folders, and fills in the capture's checkout, repository and room. It returns nil outside git.
+func (r *Recorder) prepare(ctx context.Context, rec *record) (*git.Repo, error) {
+	for _, folder := range []string{recordsFolder, baselinesFolder, checkoutsFolder, spoolFolder} {
+		if err := os.MkdirAll(r.path(folder, ""), 0o700); err != nil {
+			return nil, fmt.Errorf("prepare the folder for captures: %w", err)
+		}
+	}
 	dir, err := filepath.Abs(rec.Dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -61,7 +67,8 @@ func (r *Recorder) locate(ctx context.Context, rec *record) (*git.Repo, error) {
 	}
 	rec.Dir, rec.Repository = dir, model.FitName(filepath.Base(dir))
 	repo, err := r.open(ctx, rec)
-	if rec.NotGit = errors.Is(err, git.ErrNotRepository); err != nil && !rec.NotGit {
+	rec.NotGit = errors.Is(err, git.ErrNotRepository)
+	if err != nil && !rec.NotGit {
 		return nil, err
 	}
 	if repo != nil {
@@ -69,7 +76,10 @@ func (r *Recorder) locate(ctx context.Context, rec *record) (*git.Repo, error) {
 	}
 	rec.AnyRoom = rec.Room == ""
 	rec.Room = cmp.Or(rec.Room, strings.Trim(rec.Repository, "/."), "default")
-	return repo, cmp.Or(model.CheckRoom(rec.Room), model.CheckName("the agent", rec.Agent))
+	if err := model.CheckRoom(rec.Room); err != nil {
+		return nil, err
+	}
+	return repo, model.CheckName("the agent", rec.Agent)
 }
 
 func (r *Recorder) open(ctx context.Context, rec *record) (*git.Repo, error) {
@@ -84,7 +94,8 @@ func (r *Recorder) findOutstanding(state *checkout, start Start) (found *record)
 			return true
 		}
 		if o.Room == start.Room && o.Agent == start.Agent && o.Session == start.Session {
-			if found = rec; rec.Baseline != nil && !r.hasBaselineFolder(rec) {
+			found = rec
+			if rec.Baseline != nil && !r.hasBaselineFolder(rec) {
 				rec.Unavailable = reasonLost
 			}
 		}
@@ -99,12 +110,13 @@ func (r *Recorder) hasBaselineFolder(rec *record) bool {
 }
 
 // takeBaseline lists the capture before the snapshot, so that one which is cut short is never taken again later.
-func (r *Recorder) takeBaseline(ctx context.Context, repo *git.Repo, rec *record, state *checkout, commit func() error) error {
-	if rec.Unavailable = reasonNeverDone; rec.NotGit {
+func (r *Recorder) takeBaseline(ctx context.Context, repo *git.Repo, rec *record, state *checkout) error {
+	rec.Unavailable = reasonNeverDone
+	if rec.NotGit {
 		rec.Unavailable = reasonNotGit
 	}
 	state.add(rec.Capture)
-	if err := errors.Join(r.saveRecord(rec), commit()); err != nil || rec.NotGit {
+	if err := errors.Join(r.saveRecord(rec), r.saveCheckout(rec.Dir, state)); err != nil || rec.NotGit {
 		return err
 	}
 	snapshot, err := repo.Snapshot(ctx)

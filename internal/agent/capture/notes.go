@@ -5,23 +5,27 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/quire-review/quire/internal/git"
 )
 
 // notes say what a snapshot cannot: that someone else may have made some of the change.
 func (t *turn) notes() (notes []string) {
 	if t.finish.Interrupted {
-		notes = append(notes, "This turn was interrupted. It may be unfinished, and may hold edits that others made before its end was noticed.")
+		notes = append(notes, "This turn was interrupted. "+
+			"It may be unfinished, and may hold edits that others made before its end was noticed.")
 	}
 	if t.Standby {
-		notes = append(notes, "The start of this turn was not reported, so it holds all that changed since the turn before, whoever changed it.")
+		notes = append(notes, "The start of this turn was not reported, "+
+			"so it holds all that changed since the turn before, whoever changed it.")
 	}
 	if note := t.headNote(); note != "" {
 		notes = append(notes, note)
 	}
 	if len(t.beside) > 0 {
-		agents := slices.Compact(slices.Sorted(slices.Values(t.beside)))
-		notes = append(notes, fmt.Sprintf("Another capture (%s) overlapped this turn in the same checkout, so some of these changes may be from that one.",
-			strings.Join(agents, ", ")))
+		agents := strings.Join(slices.Compact(slices.Sorted(slices.Values(t.beside))), ", ")
+		notes = append(notes, "Another capture ("+agents+") overlapped this turn in the same checkout, "+
+			"so some of these changes may be from that one.")
 	}
 	return notes
 }
@@ -31,7 +35,7 @@ func (t *turn) headNote() string {
 		return ""
 	}
 	before, now := t.Baseline, t.now
-	moved := fmt.Sprintf("HEAD moved during this turn, from %s to %s", position(before.Branch, before.Head), position(now.Branch, now.Head))
+	moved := "HEAD moved during this turn, from " + position(*before) + " to " + position(now)
 	switch {
 	case before.Head == now.Head && before.Branch == now.Branch:
 		return ""
@@ -46,6 +50,7 @@ func (t *turn) headNote() string {
 	}
 }
 
-func position(branch, commit string) string {
-	return fmt.Sprintf("%s (%s)", cmp.Or(branch, "a detached HEAD"), cmp.Or(commit[:min(len(commit), 7)], "no commit"))
+func position(at git.Snapshot) string {
+	commit := cmp.Or(fmt.Sprintf("%.7s", at.Head), "no commit")
+	return cmp.Or(at.Branch, "a detached HEAD") + " (" + commit + ")"
 }

@@ -38,7 +38,8 @@ func (r *Recorder) dropBaseline(result Result) {
 	for _, entry := range objects {
 		group.Go(func() error { return os.RemoveAll(filepath.Join(folder, "objects", entry.Name())) })
 	}
-	_, _ = group.Wait(), os.RemoveAll(folder)
+	_ = group.Wait()
+	_ = os.RemoveAll(folder)
 }
 
 func (r *Recorder) sealKeepingBaseline(ctx context.Context, id string, finish Finish) (Result, error) {
@@ -60,7 +61,7 @@ func (r *Recorder) sealKeepingBaseline(ctx context.Context, id string, finish Fi
 func (r *Recorder) seal(ctx context.Context, rec *record, finish Finish) error {
 	t := &turn{record: *rec, finish: finish}
 	workspace := [2]string{rec.Room, rec.Agent}
-	err := r.withCheckout(ctx, rec.Dir, func(state *checkout, _ func() error) error {
+	err := r.withCheckout(ctx, rec.Dir, func(state *checkout) error {
 		if i := slices.IndexFunc(state.Outstanding, rec.is); i >= 0 {
 			t.beside = state.Outstanding[i].Beside
 		}
@@ -76,16 +77,21 @@ func (r *Recorder) seal(ctx context.Context, rec *record, finish Finish) error {
 	if err := r.spoolTurn(ctx, t); err != nil {
 		return err
 	}
-	t.Baseline, t.Summary, t.Destination, t.SealedAt = nil, finish.Summary, r.Publisher.Destination(), time.Now()
+	t.Baseline = nil
+	t.Summary = finish.Summary
+	t.Destination = r.Publisher.Destination()
+	t.SealedAt = time.Now()
 	if err := r.saveRecord(&t.record); err != nil {
 		return err
 	}
 	*rec = t.record
-	return r.withCheckout(ctx, rec.Dir, func(state *checkout, commit func() error) error {
-		if state.Outstanding = slices.DeleteFunc(state.Outstanding, rec.is); t.base != nil {
-			state.Bases[workspace], state.Withheld = *t.base, t.withheld
+	return r.withCheckout(ctx, rec.Dir, func(state *checkout) error {
+		state.Outstanding = slices.DeleteFunc(state.Outstanding, rec.is)
+		if t.base != nil {
+			state.Bases[workspace] = *t.base
+			state.Withheld = t.withheld
 		}
-		return commit()
+		return r.saveCheckout(rec.Dir, state)
 	})
 }
 
@@ -108,10 +114,12 @@ func (r *Recorder) spoolTurn(ctx context.Context, t *turn) error {
 }
 
 func (r *Recorder) writeArchive(ctx context.Context, t *turn) error {
-	review, done, err := t.review(ctx)
-	defer done()
+	review, patches, err := t.review(ctx)
 	if err != nil {
 		return err
+	}
+	for _, patch := range patches {
+		defer patch.Close()
 	}
 	t.State, t.Notes = review.Views[0].Info.State, review.Manifest.Notes
 	if t.finish.SkipEmpty && (t.empty || t.State == archive.StateNotGit) {
@@ -147,5 +155,6 @@ func totalsOf(path string) (totals model.Totals, err error) {
 	if err != nil {
 		return totals, err
 	}
-	return model.Totals{Files: patch.Summary.Files, Additions: patch.Summary.Additions, Deletions: patch.Summary.Deletions}, nil
+	sum := patch.Summary
+	return model.Totals{Files: sum.Files, Additions: sum.Additions, Deletions: sum.Deletions}, nil
 }

@@ -51,7 +51,8 @@ func (r *Recorder) send(ctx context.Context, rec *record) error {
 
 // publishFile lets a token's own room and agent replace those that nobody chose. Begin cannot wait to ask for them.
 func (r *Recorder) publishFile(ctx context.Context, rec *record) (model.Published, error) {
-	p := model.Publication{Room: rec.Room, Agent: rec.Agent, Repository: rec.Repository, Summary: rec.Summary, IdempotencyKey: "capture-" + rec.ID}
+	p := model.Publication{Room: rec.Room, Agent: rec.Agent, Repository: rec.Repository, Summary: rec.Summary}
+	p.IdempotencyKey = "capture-" + rec.ID
 	published, refusal := r.Publisher.PublishFile(ctx, p, r.spoolPath(rec.ID))
 	if client.StatusOf(refusal) != http.StatusForbidden || !rec.AnyRoom && !rec.AnyAgent {
 		return published, refusal
@@ -78,7 +79,8 @@ func (r *Recorder) Pending() (pending []Result, elsewhere int, err error) {
 	}
 	var records []*record
 	for _, entry := range entries {
-		switch rec, err := r.loadRecord(strings.TrimSuffix(entry.Name(), ".quire")); {
+		rec, err := r.loadRecord(strings.TrimSuffix(entry.Name(), ".quire"))
+		switch {
 		case err != nil || rec.Status != Spooled:
 		case rec.Destination == r.Publisher.Destination():
 			records = append(records, rec)
@@ -105,7 +107,8 @@ func (r *Recorder) sendPending(ctx context.Context, until string) (results []Res
 			break
 		}
 		result, err := r.Send(ctx, waiting.ID)
-		if results = append(results, result); err == nil || errors.Is(err, ErrBlocked) {
+		results = append(results, result)
+		if err == nil || errors.Is(err, ErrBlocked) {
 			continue
 		}
 		failures = errors.Join(failures, fmt.Errorf("capture %s: %w", waiting.ID, err))

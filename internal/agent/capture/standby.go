@@ -2,11 +2,8 @@ package capture
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"os"
-	"strings"
-	"time"
 
 	"github.com/quire-review/quire/internal/git"
 )
@@ -31,12 +28,12 @@ func (r *Recorder) Late(ctx context.Context, start Start) (string, error) {
 	})
 }
 
-func (r *Recorder) beginUnlisted(ctx context.Context, start Start, fill func(*git.Repo, *record) (keep bool, err error)) (string, error) {
-	if err := r.makeFolders(); err != nil {
-		return "", err
-	}
-	rec := &record{Result: Result{Status: Begun, Capture: Capture{ID: strings.ToLower(rand.Text()[:20]), Start: start, BegunAt: time.Now()}}}
-	repo, err := r.locate(ctx, rec)
+// A baselineFiller completes a new record, and says whether to keep it.
+type baselineFiller func(*git.Repo, *record) (keep bool, err error)
+
+func (r *Recorder) beginUnlisted(ctx context.Context, start Start, fill baselineFiller) (string, error) {
+	rec := newRecord(start)
+	repo, err := r.prepare(ctx, rec)
 	keep := err == nil && repo != nil
 	if keep {
 		keep, err = fill(repo, rec)

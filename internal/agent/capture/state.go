@@ -68,15 +68,6 @@ func (r *Recorder) checkoutPath(root string) string {
 	return r.path(checkoutsFolder, fmt.Sprintf("%.16x", sha256.Sum256([]byte(root))))
 }
 
-func (r *Recorder) makeFolders() error {
-	for _, folder := range []string{recordsFolder, baselinesFolder, checkoutsFolder, spoolFolder} {
-		if err := os.MkdirAll(r.path(folder, ""), 0o700); err != nil {
-			return fmt.Errorf("prepare the folder for captures: %w", err)
-		}
-	}
-	return nil
-}
-
 func load(path string, into any) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -93,8 +84,8 @@ func save(path string, value any) error {
 	return atomicfile.Write(path, func(w io.Writer) error { return gob.NewEncoder(w).Encode(value) })
 }
 
-// locked runs step while no other process or goroutine holds the lock of path. A crash lets the lock go.
-func locked(ctx context.Context, path string, step func() error) error {
+// Locked runs step while no other process or goroutine holds the lock of path. A crash lets the lock go.
+func Locked(ctx context.Context, path string, step func() error) error {
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return err
@@ -124,7 +115,7 @@ func (r *Recorder) withRecord(ctx context.Context, id string, step func(*record)
 		return Result{}, err
 	}
 	result := rec.Result
-	err = locked(ctx, r.path(recordsFolder, id), func() error {
+	err = Locked(ctx, r.path(recordsFolder, id), func() error {
 		if rec, err = r.loadRecord(id); err != nil {
 			return err
 		}
@@ -144,13 +135,17 @@ func (r *Recorder) Lookup(id string) (Result, error) {
 }
 
 // withCheckout runs step on the state of a working tree that nobody else is changing. step saves it.
-func (r *Recorder) withCheckout(ctx context.Context, root string, step func(state *checkout, commit func() error) error) error {
+func (r *Recorder) withCheckout(ctx context.Context, root string, step func(*checkout) error) error {
 	path := r.checkoutPath(root)
-	return locked(ctx, path, func() error {
+	return Locked(ctx, path, func() error {
 		state := &checkout{Bases: map[[2]string]base{}}
 		if err := load(path, state); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%w; remove it to start afresh", err)
 		}
-		return step(state, func() error { return save(path, state) })
+		return step(state)
 	})
+}
+
+func (r *Recorder) saveCheckout(root string, state *checkout) error {
+	return save(r.checkoutPath(root), state)
 }

@@ -17,7 +17,10 @@ const (
 // A failure only leaves files for the next time.
 func (r *Recorder) sweepIfDue() {
 	stamp := r.path("", "swept")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < sweepEvery || os.WriteFile(stamp, []byte("\n"), 0o600) != nil {
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < sweepEvery {
+		return
+	}
+	if os.WriteFile(stamp, []byte("\n"), 0o600) != nil {
 		return
 	}
 	r.sweep(recordsFolder, keepRecords, Spooled)

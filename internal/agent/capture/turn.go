@@ -39,7 +39,8 @@ func (r *Recorder) observe(ctx context.Context, t *turn) (err error) {
 	}
 	switch {
 	case errors.Is(err, git.ErrNotRepository), errors.Is(err, fs.ErrNotExist), err == nil && t.repo.Root() != t.Dir:
-		if t.repo = nil; !t.NotGit {
+		t.repo = nil
+		if !t.NotGit {
 			t.Unavailable = "the checkout was removed during the turn"
 		}
 		return nil
@@ -74,37 +75,40 @@ func (t *turn) settleBase(ctx context.Context) error {
 	return nil
 }
 
-// review returns both views. The caller calls done, also after an error.
-func (t *turn) review(ctx context.Context) (review pack.Spec, done func(), err error) {
-	var patches []*git.Patch
-	done = func() {
-		for _, patch := range patches {
-			patch.Close()
-		}
+// review returns both views, and the patches that they read, which the caller closes.
+func (t *turn) review(ctx context.Context) (review pack.Spec, patches []*git.Patch, err error) {
+	review.Manifest = archive.Manifest{
+		Title: t.Repository, Summary: t.finish.Summary, Agent: t.Agent, Repository: t.Repository, Notes: t.notes(),
 	}
-	review.Manifest = archive.Manifest{Title: t.Repository, Summary: t.finish.Summary, Agent: t.Agent, Repository: t.Repository, Notes: t.notes()}
 	review.Views = []pack.ViewSpec{t.missingView(archive.Contribution), t.missingView(archive.Workspace)}
 	if t.repo == nil {
-		return review, done, nil
+		return review, nil, nil
 	}
 	changes, err := t.changes(ctx)
+	if err != nil {
+		return review, nil, err
+	}
 	for i, change := range changes {
-		if change == nil || err != nil {
+		if change == nil {
 			continue
 		}
 		view := &review.Views[i]
-		view.Info.State, view.Info.Reason, view.Info.BaseRevision = archive.StateReady, "", change.Base
-		if view.SameAsFirst = i > 0 && changes[0] != nil && change.Same(changes[0]); view.SameAsFirst {
+		view.Info.State, view.Info.Reason = archive.StateReady, ""
+		view.Info.BaseRevision = change.Base
+		view.SameAsFirst = i > 0 && changes[0] != nil && change.Same(changes[0])
+		if view.SameAsFirst {
 			continue
 		}
 		patch := change.Patch(ctx)
 		patches = append(patches, patch)
-		if view.Patch, view.Omitted, view.Attributes = patch, git.Omitted(change.Skipped), patch.Attributes; !t.finish.NoContents {
+		view.Patch, view.Attributes = patch, patch.Attributes
+		view.Omitted = git.Omitted(change.Skipped)
+		if !t.finish.NoContents {
 			view.Contents = patch
 		}
 		review.Manifest.Notes = append(review.Manifest.Notes, change.Notes...)
 	}
-	return review, done, err
+	return review, patches, nil
 }
 
 // changes returns the contribution, which is nil without a baseline, and the workspace.
@@ -114,12 +118,14 @@ func (t *turn) changes(ctx context.Context) (changes [2]*git.Change, err error) 
 		before = *t.Baseline
 	}
 	before.Ignored = slices.Concat(before.Ignored, t.withheld)
-	if t.empty = false; t.Unavailable == "" {
+	t.empty = false
+	if t.Unavailable == "" {
 		if changes[0], err = t.repo.Between(ctx, before, t.now); err != nil {
 			return changes, err
 		}
 		// A file that was skipped all along, and has not been touched, is no part of this turn.
-		changes[0].Skipped = slices.DeleteFunc(changes[0].Skipped, func(s git.Skipped) bool { return slices.Contains(before.Skipped, s) })
+		untouched := func(s git.Skipped) bool { return slices.Contains(before.Skipped, s) }
+		changes[0].Skipped = slices.DeleteFunc(changes[0].Skipped, untouched)
 		t.empty = !changes[0].HasPatch() && len(changes[0].Skipped) == 0
 	}
 	if changes[1], err = t.repo.Since(ctx, t.base.Revision, before, t.now); err == nil {

@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/atomicfile"
 	"github.com/quire-review/quire/internal/comments/feedback"
 )
@@ -67,14 +66,12 @@ func (c *conversation) isPast(turn string) bool {
 // with runs step on a conversation that no other process is working on, and saves it even if step fails.
 func (h *Handler) with(ctx context.Context, name string, step func(*conversation) error) error {
 	path := filepath.Join(h.Folder, filepath.Base(name)+".json")
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return err
-	}
-	defer lock.Close()
-	c := loadConversation(path)
-	err := step(&c)
-	return errors.Join(err, atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(c) }))
+	return capture.Locked(ctx, path, func() error {
+		c := loadConversation(path)
+		stepErr := step(&c)
+		saveErr := atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(c) })
+		return errors.Join(stepErr, saveErr)
+	})
 }
 
 // loadConversation starts afresh from a damaged file: the next start finds an outstanding capture again.
@@ -89,12 +86,14 @@ func loadConversation(path string) (c conversation) {
 func (h *Handler) sweep() {
 	entries, _ := os.ReadDir(h.Folder)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < keepIdle || !strings.HasSuffix(entry.Name(), ".json") {
+		info, err := entry.Info()
+		if err != nil || time.Since(info.ModTime()) < keepIdle || !strings.HasSuffix(entry.Name(), ".json") {
 			continue
 		}
 		path := filepath.Join(h.Folder, entry.Name())
 		if c := loadConversation(path); len(c.Running) == 0 && h.dropStandby(&c) == nil {
-			_, _ = os.Remove(path), os.Remove(path+".lock")
+			_ = os.Remove(path)
+			_ = os.Remove(path + ".lock")
 		}
 	}
 }

@@ -3,16 +3,13 @@ package hook
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/quire-review/quire/internal/agent/capture"
 )
 
-const (
-	// sendWait is how long an agent waits for an upload, which then goes on in the background.
-	sendWait = 15 * time.Second
-)
+// sendWait is how long an agent waits for an upload, which then goes on in the background.
+const sendWait = 15 * time.Second
 
 // Complete does what an event had no time for: it seals a turn that was cut short, and empties the spool.
 func (h *Handler) Complete(ctx context.Context, name string) error {
@@ -22,7 +19,8 @@ func (h *Handler) Complete(ctx context.Context, name string) error {
 		}
 		return err
 	})
-	return errors.Join(err, h.send(ctx))
+	_, sendErr := h.Recorder.SendPending(ctx)
+	return errors.Join(err, sendErr)
 }
 
 func (h *Handler) deliver(ctx context.Context, name string, sealed []string) (results []capture.Result, err error) {
@@ -34,24 +32,15 @@ func (h *Handler) deliver(ctx context.Context, name string, sealed []string) (re
 	}
 	limited, cancel := context.WithTimeout(ctx, sendWait)
 	defer cancel()
-	if err = h.send(limited); err != nil && limited.Err() != nil {
+	if _, err = h.Recorder.SendPending(limited); err != nil && limited.Err() != nil {
 		err = h.Detach(name)
 	}
 	for _, id := range sealed {
 		result, lookupErr := h.Recorder.Lookup(id)
-		if err = errors.Join(err, lookupErr); lookupErr == nil {
+		err = errors.Join(err, lookupErr)
+		if lookupErr == nil {
 			results = append(results, result)
 		}
 	}
 	return results, err
-}
-
-func (h *Handler) send(ctx context.Context) error {
-	_, err := h.Recorder.SendPending(ctx)
-	return err
-}
-
-// quoting puts the prompt after the answer, whose first line heads the card.
-func quoting(prompt, answer string) string {
-	return strings.TrimSpace(answer + "\n\n> " + strings.ReplaceAll(prompt, "\n", "\n> "))
 }

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"runtime"
 	"strings"
@@ -81,8 +80,15 @@ type payload struct {
 	Inputs       []string `json:"input-messages"`
 }
 
+// Folders stand in for the folder of an event that names none.
+type Folders struct {
+	// Project is the one that Cursor names in a variable, if any.
+	Project string
+	Working string
+}
+
 // Read takes one event from input. It waits neither for input to be closed nor for one that stays idle.
-func Read(agent string, input io.Reader) (Event, error) {
+func Read(agent string, input io.Reader, folders Folders) (Event, error) {
 	var p payload
 	done := make(chan error, 1)
 	go func() { done <- p.decode(input) }()
@@ -91,7 +97,7 @@ func Read(agent string, input io.Reader) (Event, error) {
 		if err != nil {
 			return Event{}, err
 		}
-		return p.event(agent), nil
+		return p.event(agent, folders), nil
 	case <-time.After(payloadWait):
 		return Event{}, errors.New("no whole event came on standard input")
 	}
@@ -116,16 +122,20 @@ func (p *payload) decode(input io.Reader) error {
 	return nil
 }
 
-func (p *payload) event(agent string) Event {
+func (p *payload) event(agent string, folders Folders) Event {
 	if p.CursorVersion != "" { // Cursor also runs Claude Code's hooks
 		agent = "cursor"
 	}
 	e := Event{
-		agent: agent, session: cmp.Or(p.Conversation, p.Session, p.Thread), turn: cmp.Or(p.Generation, p.Turn, p.PromptID, p.NotifyTurn),
-		name: p.Event, kind: kindOf(cmp.Or(p.Event, p.Type)), dirs: p.dirs(), sent: fmt.Sprint(p.Timestamp),
-		prompt: cmp.Or(p.Prompt, strings.Join(p.Inputs, "\n")), answer: cmp.Or(p.LastMessage, p.Response, p.Text, p.NotifyAnswer),
-		failed: p.Status == "aborted" || p.Status == "error", continued: p.StopHookActive, loops: p.Loops,
-		silent: agent == "cursor" || p.Event == "",
+		agent: agent, name: p.Event, sent: fmt.Sprint(p.Timestamp), continued: p.StopHookActive, loops: p.Loops,
+		session: cmp.Or(p.Conversation, p.Session, p.Thread),
+		turn:    cmp.Or(p.Generation, p.Turn, p.PromptID, p.NotifyTurn),
+		kind:    kindOf(cmp.Or(p.Event, p.Type)),
+		dirs:    p.dirs(folders),
+		prompt:  cmp.Or(p.Prompt, strings.Join(p.Inputs, "\n")),
+		answer:  cmp.Or(p.LastMessage, p.Response, p.Text, p.NotifyAnswer),
+		failed:  p.Status == "aborted" || p.Status == "error",
+		silent:  agent == "cursor" || p.Event == "",
 	}
 	if p.Event == "StopFailure" { // its message is the error, not an answer
 		e.failed, e.silent, e.answer = true, true, ""
@@ -151,7 +161,7 @@ func kindOf(name string) kind {
 }
 
 // dirs never falls back on the working folder for Cursor, which runs a user's hooks in its own.
-func (p *payload) dirs() []string {
+func (p *payload) dirs(folders Folders) []string {
 	if len(p.Roots) > 0 {
 		for i, root := range p.Roots {
 			if runtime.GOOS == "windows" && regexp.MustCompile(`^/\w:`).MatchString(root) {
@@ -160,8 +170,8 @@ func (p *payload) dirs() []string {
 		}
 		return p.Roots
 	}
-	if dir := cmp.Or(p.Dir, os.Getenv("CURSOR_PROJECT_DIR")); dir != "" || p.Conversation == "" {
-		return []string{cmp.Or(dir, ".")}
+	if dir := cmp.Or(p.Dir, folders.Project); dir != "" || p.Conversation == "" {
+		return []string{cmp.Or(dir, folders.Working)}
 	}
 	return nil
 }

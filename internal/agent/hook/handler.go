@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/quire-review/quire/internal/agent/capture"
 	"github.com/quire-review/quire/internal/agent/summary"
@@ -71,7 +72,8 @@ func (h *Handler) start(ctx context.Context, c *conversation, e Event) (sealed [
 	h.keepPrompt(c, e)
 	for _, dir := range e.dirs {
 		begun, beginErr := h.Recorder.Begin(ctx, h.startOf(c, e, dir))
-		if err = errors.Join(err, beginErr); beginErr == nil && !slices.Contains(c.Running, begun.ID) {
+		err = errors.Join(err, beginErr)
+		if beginErr == nil && !slices.Contains(c.Running, begun.ID) {
 			c.Running = append(c.Running, begun.ID)
 		}
 	}
@@ -85,7 +87,8 @@ func (h *Handler) stop(ctx context.Context, c *conversation, e Event) ([]string,
 		return nil, nil
 	}
 	c.enter(e.turn)
-	c.LastStop, c.Answer = mark, cmp.Or(summary.Of(e.answer), c.Answer)
+	c.LastStop = mark
+	c.Answer = cmp.Or(summary.Of(e.answer), c.Answer)
 	h.keepPrompt(c, e)
 	var lateErr, standbyErr error
 	if len(c.Running) == 0 {
@@ -105,8 +108,8 @@ func (h *Handler) stop(ctx context.Context, c *conversation, e Event) ([]string,
 // seal ends the running turn and returns its captures that have something to publish. One that fails stays running.
 func (h *Handler) seal(ctx context.Context, c *conversation, interrupted bool) (sealed []string, failures error) {
 	finish := capture.Finish{Summary: c.Answer, Interrupted: interrupted, SkipEmpty: true}
-	if c.Prompt != "" {
-		finish.Summary = quoting(c.Prompt, c.Answer)
+	if c.Prompt != "" { // it follows the answer, whose first line heads the card
+		finish.Summary = strings.TrimSpace(c.Answer + "\n\n> " + strings.ReplaceAll(c.Prompt, "\n", "\n> "))
 	}
 	c.Running = slices.DeleteFunc(c.Running, func(id string) bool {
 		result, err := h.Recorder.Seal(ctx, id, finish)
@@ -124,7 +127,8 @@ func (h *Handler) noteWorkspaces(c *conversation, captures []string) {
 	c.Workspaces = nil
 	for _, id := range captures {
 		begun, err := h.Recorder.Lookup(id)
-		if w := (workspace{begun.Room, begun.Repository}); err == nil && !slices.Contains(c.Workspaces, w) {
+		w := workspace{Room: begun.Room, Repository: begun.Repository}
+		if err == nil && !slices.Contains(c.Workspaces, w) {
 			c.Workspaces = append(c.Workspaces, w)
 		}
 	}
@@ -137,21 +141,27 @@ func (h *Handler) keepPrompt(c *conversation, e Event) {
 }
 
 func (h *Handler) startOf(c *conversation, e Event, dir string) capture.Start {
-	return capture.Start{AnyAgent: true, Room: h.Room, Agent: e.agent, Dir: dir, Session: e.conversation(), Turn: c.Turn}
+	return capture.Start{
+		AnyAgent: true, Room: h.Room, Agent: e.agent, Dir: dir, Session: e.conversation(), Turn: c.Turn,
+	}
 }
 
 // inEachCheckout begins one capture for each checkout, though several workspace roots may lie in one.
-func (h *Handler) inEachCheckout(ctx context.Context, c *conversation, e Event, begin func(context.Context, capture.Start) (string, error)) (ids []string, failures error) {
+func (h *Handler) inEachCheckout(
+	ctx context.Context, c *conversation, e Event, begin func(context.Context, capture.Start) (string, error),
+) (ids []string, failures error) {
 	seen := map[string]bool{}
 	for _, dir := range e.dirs {
 		id, err := begin(ctx, h.startOf(c, e, dir))
-		if failures = errors.Join(failures, err); err != nil || id == "" {
+		failures = errors.Join(failures, err)
+		if err != nil || id == "" {
 			continue
 		}
 		if begun, _ := h.Recorder.Lookup(id); seen[begun.Dir] {
 			failures = errors.Join(failures, h.Recorder.DropStandby(id))
 		} else {
-			seen[begun.Dir], ids = true, append(ids, id)
+			seen[begun.Dir] = true
+			ids = append(ids, id)
 		}
 	}
 	return ids, failures

@@ -33,8 +33,10 @@ func (m *mailbox) add(ctx context.Context, q model.FeedbackQuery, wanted func(id
 		return nil
 	}
 	for _, remark := range found.Comments {
-		if _, known := m.from[remark.ID]; !known && wanted(remark.ID) && (remark.Repository == "" || remark.Repository == q.Repository) {
-			m.Comments, m.from[remark.ID] = append(m.Comments, remark), q
+		_, known := m.from[remark.ID]
+		if !known && wanted(remark.ID) && (remark.Repository == "" || remark.Repository == q.Repository) {
+			m.Comments = append(m.Comments, remark)
+			m.from[remark.ID] = q
 		}
 	}
 	m.Remaining = max(m.Remaining, found.Remaining)
@@ -44,19 +46,21 @@ func (m *mailbox) add(ctx context.Context, q model.FeedbackQuery, wanted func(id
 // prompt is a page as the agent gets it, with the names that its answers need: hooks publish without telling it those.
 func (m *mailbox) prompt(page feedback.Page) string {
 	var text strings.Builder
-	text.WriteString(feedback.Text(page.Comments) + "\nAnswer each with Quire's tool reply_to_comment or resolve_comment.\n")
+	text.WriteString(feedback.Text(page.Comments))
+	text.WriteString("\nAnswer each with Quire's tool reply_to_comment or resolve_comment.\n")
 	told := map[string]bool{}
 	for _, c := range page.Comments {
 		if q := m.from[c.ID]; !told[q.Repository] {
 			told[q.Repository] = true
-			fmt.Fprintf(&text, "In the repository %q, pass room_id=%q and worker_id=%q, or run: quire feedback reply ID TEXT --review %s\n",
-				q.Repository, q.Room, q.Agent, c.Review)
+			fmt.Fprintf(&text, "In the repository %q, pass room_id=%q and worker_id=%q, "+
+				"or run: quire feedback reply ID TEXT --review %s\n", q.Repository, q.Room, q.Agent, c.Review)
 		}
 	}
 	if page.More() {
 		queued := slices.ContainsFunc(m.Comments, func(r model.Remark) bool { return m.from[r.ID].Queued })
-		fmt.Fprintf(&text, "More feedback waits. Before you finish, call get_review_feedback with receipt=%q and queued=%t, "+
-			"or run: quire feedback --review %s --queued=%[2]t\n", page.Receipt, queued, page.Comments[0].Review)
+		const more = "More feedback waits. Before you finish, call get_review_feedback with receipt=%q " +
+			"and queued=%t, or run: quire feedback --review %s --queued=%[2]t\n"
+		fmt.Fprintf(&text, more, page.Receipt, queued, page.Comments[0].Review)
 	}
 	return text.String()
 }
@@ -67,7 +71,8 @@ func (m *mailbox) confirm(ctx context.Context, receipts []model.Receipt) (failur
 		byQuery[m.from[receipt.ID]] = append(byQuery[m.from[receipt.ID]], receipt)
 	}
 	for q, receipts := range byQuery {
-		failures = errors.Join(failures, m.server.ConfirmFeedback(ctx, model.Confirmation{Room: q.Room, Agent: q.Agent, Receipts: receipts}))
+		err := m.server.ConfirmFeedback(ctx, model.Confirmation{Room: q.Room, Agent: q.Agent, Receipts: receipts})
+		failures = errors.Join(failures, err)
 	}
 	return failures
 }

@@ -52,10 +52,11 @@ func (e Event) outputBytes() int {
 
 // replyWith adds comments to the turn that starts, or makes the agent that stops go on with them.
 func (e Event) replyWith(message string, comments int, text string) Reply {
-	reply := e.Reply(strings.TrimSpace(fmt.Sprintf("%s\nQuire: review comments passed to the agent: %d", message, comments)))
+	message += fmt.Sprintf("\nQuire: review comments passed to the agent: %d", comments)
+	reply := e.Reply(strings.TrimSpace(message))
 	switch {
 	case e.kind == started:
-		reply.Specific = turnContext{e.name, text}
+		reply.Specific = turnContext{Event: e.name, Text: text}
 	case e.agent == "cursor":
 		reply.Followup = text
 	case e.agent == "gemini":

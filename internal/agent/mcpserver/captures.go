@@ -60,7 +60,7 @@ func (c *captures) begin(ctx context.Context, _ *mcp.CallToolRequest, in beginIn
 	if err != nil {
 		return beginOutput{}, err
 	}
-	begun, err := recorder.Begin(ctx, capture.Start{Room: in.Room, Agent: in.Worker, Dir: cmp.Or(in.Dir, ".")})
+	begun, err := recorder.Begin(ctx, capture.Start{Room: in.Room, Agent: in.Worker, Dir: cmp.Or(in.Dir, c.Dir)})
 	c.offers.setTurn(agentInput{Room: begun.Room, Worker: in.Worker}, err == nil)
 	return beginOutput{
 		ID: begun.ID, Available: begun.Unavailable == "", Reason: clip(begun.Unavailable),

@@ -4,6 +4,7 @@ package mcpserver
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
@@ -67,6 +68,8 @@ func newTools(version, instructions string, connect connector, openCommand func(
 // Local is what the server needs on the agent's own machine.
 type Local struct {
 	Version string
+	// Dir is the folder of a capture that names none.
+	Dir string
 	// Connect is called for each tool call that needs the API, and release after it.
 	Connect func(context.Context) (c *client.Client, release func(), err error)
 	// Recorder is called for each step of a capture.
@@ -79,12 +82,12 @@ type Local struct {
 	Hooked bool
 }
 
-// ServeStdio serves all tools until standard input ends, and then lets running publishes finish.
-func ServeStdio(ctx context.Context, local Local) error {
+// ServeStdio serves all tools until in ends, and then lets running publishes finish.
+func ServeStdio(ctx context.Context, in io.ReadCloser, out io.Writer, local Local) error {
 	connect := func(ctx context.Context, _ *mcp.CallToolRequest) (*client.Client, func(), error) {
 		return local.Connect(ctx)
 	}
-	transport := &mcp.StdioTransport{MaxLineLength: maxLineBytes}
+	transport := &mcp.IOTransport{Reader: in, Writer: keptOpen{out}, MaxLineLength: maxLineBytes}
 	if local.Hooked {
 		return newTools(local.Version, readInstructions, connect, local.OpenCommand).server.Run(ctx, transport)
 	}
@@ -94,6 +97,10 @@ func ServeStdio(ctx context.Context, local Local) error {
 	defer c.jobs.running.Wait()
 	return t.server.Run(ctx, transport)
 }
+
+type keptOpen struct{ io.Writer }
+
+func (keptOpen) Close() error { return nil }
 
 // NewHandler serves the tools that need no checkout over Streamable HTTP. It keeps no sessions, so any of several
 // servers can answer. clientOf gets the headers of the request. Checking its Host, Origin and size is left to the

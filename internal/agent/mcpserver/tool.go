@@ -80,7 +80,7 @@ func addAPITool[In, Out any](t *tools, run func(context.Context, *client.Client,
 
 // advise adds the next step to a failure whose own words name none.
 func advise(err error) error {
-	if _, down := errors.AsType[*client.UnreachableError](err); down {
+	if client.IsUnreachable(err) {
 		return fmt.Errorf("%w; tell the user, and try again once the server runs", err)
 	}
 	refusal, ok := errors.AsType[*model.Error](err)

@@ -4,8 +4,10 @@ package setup
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -16,6 +18,18 @@ type Target struct {
 	// Dir is the top of the project, or with Global the home folder.
 	Dir    string
 	Global bool
+	// Getenv reads the variables with which agents move the user's settings.
+	Getenv func(name string) string
+}
+
+// ProjectFolder returns the top of the checkout that holds dir.
+func ProjectFolder(ctx context.Context, dir string) (string, error) {
+	top, err := exec.CommandContext(ctx, "git", "-C", dir, "rev-parse", "--show-toplevel").Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		reason, _, _ := strings.Cut(strings.TrimPrefix(string(failed.Stderr), "fatal: "), "\n")
+		err = fmt.Errorf("%s; run this in a repository, or use --global", reason)
+	}
+	return filepath.FromSlash(strings.TrimSuffix(string(top), "\n")), err
 }
 
 // Options become flags of the hook's command line.
@@ -40,14 +54,15 @@ func (t Target) layout() layout {
 	switch t.Agent {
 	case "claude":
 		servers := filepath.Join(t.Dir, ".mcp.json")
-		if moved := os.Getenv("CLAUDE_CONFIG_DIR"); t.Global {
-			folder, servers = cmp.Or(moved, folder), filepath.Join(cmp.Or(moved, t.Dir), ".claude.json")
+		if moved := t.Getenv("CLAUDE_CONFIG_DIR"); t.Global {
+			folder = cmp.Or(moved, folder)
+			servers = filepath.Join(cmp.Or(moved, t.Dir), ".claude.json")
 		}
 		return layout{filepath.Join(folder, "settings.json"), servers,
 			[]event{{"UserPromptSubmit", 30}, {"Stop", 120}, {"StopFailure", 120}, {"SessionEnd", 3}}}
 	case "codex":
 		if t.Global {
-			folder = cmp.Or(os.Getenv("CODEX_HOME"), folder)
+			folder = cmp.Or(t.Getenv("CODEX_HOME"), folder)
 		}
 		return layout{filepath.Join(folder, "hooks.json"), filepath.Join(folder, "config.toml"),
 			[]event{{"UserPromptSubmit", 30}, {"Stop", 120}, {"Interrupt", 3}, {"SessionEnd", 3}}}

@@ -22,7 +22,7 @@ type document struct {
 }
 
 func parseDocument(text string) (*document, error) {
-	d := &document{newline: newlineOf(text)}
+	d := &document{indent: "  ", newline: newlineOf(text)}
 	if strings.TrimSpace(text) == "" {
 		text = "{}" + d.newline
 	}
@@ -33,7 +33,7 @@ func parseDocument(text string) (*document, error) {
 	if d.root.Value.Kind() != '{' {
 		return nil, errors.New("it is not a JSON object")
 	}
-	if d.indent = "  "; size(&d.root) > 0 {
+	if size(&d.root) > 0 {
 		_, last := splitAtLastLine(head(&d.root, 0).BeforeExtra)
 		d.indent = cmp.Or(indentOf(last), d.indent)
 	}
@@ -152,7 +152,8 @@ func (d *document) add(container *node, depth int, name, value string) (*node, e
 	case *hujson.Array:
 		c.Elements = append(c.Elements, added)
 	}
-	head(container, len(siblings)).BeforeExtra, *closing(container) = hujson.Extra(comments+lead), hujson.Extra(last)
+	head(container, len(siblings)).BeforeExtra = hujson.Extra(comments + lead)
+	*closing(container) = hujson.Extra(last)
 	return items(container)[len(siblings)], nil
 }
 
@@ -167,7 +168,8 @@ func removeIf(container *node, doomed func(*node) bool) (emptied bool) {
 		if i+1 < len(values) {
 			next = &head(container, i+1).BeforeExtra
 		} else if i > 0 && values[i].AfterExtra == nil {
-			*next, values[i-1].AfterExtra = slices.Concat(values[i-1].AfterExtra, *next), nil
+			*next = slices.Concat(values[i-1].AfterExtra, *next)
+			values[i-1].AfterExtra = nil
 		}
 		comments, _ := splitAtLastLine(head(container, i).BeforeExtra)
 		if strings.Contains(comments, "//") && !bytes.HasPrefix(bytes.TrimLeft(*next, "\r"), []byte("\n")) {

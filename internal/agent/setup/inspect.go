@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,8 @@ type Server struct {
 // State is what an agent's settings hold of Quire.
 type State struct {
 	HooksPath string
+	// Global says that the hooks are in the user's settings.
+	Global bool
 	// Hooked and Missing are names of events.
 	Hooked, Missing []string
 	// Disabled names a setting that turns all hooks off.
@@ -26,7 +29,7 @@ type State struct {
 // Inspect reads the settings.
 func (t Target) Inspect() (State, error) {
 	l := t.layout()
-	state := State{HooksPath: l.hooksPath}
+	state := State{HooksPath: l.hooksPath, Global: t.Global}
 	hooks, err := load(l.hooksPath, parseDocument)
 	if err != nil {
 		return state, err
@@ -43,7 +46,8 @@ func (t Target) Inspect() (State, error) {
 	}
 	if filepath.Ext(l.serversPath) == ".toml" {
 		settings, err := load(l.serversPath, parseTOML)
-		if state.Server = serverOfTOML(settings); tableIn(settings, "features")["hooks"] == false {
+		state.Server = serverOfTOML(settings)
+		if tableIn(settings, "features")["hooks"] == false {
 			state.Disabled = "features.hooks in " + l.serversPath
 		}
 		return state, err
@@ -53,6 +57,26 @@ func (t Target) Inspect() (State, error) {
 		state.Server = serverOf(servers)
 	}
 	return state, err
+}
+
+// InspectTogether takes several settings as one, as the agent does with the project's and the user's.
+func InspectTogether(agent string, targets []Target) (all State, err error) {
+	for _, target := range targets {
+		target.Agent = agent
+		state, err := target.Inspect()
+		if err != nil {
+			return all, err
+		}
+		if all.Server.Present {
+			state.Server = all.Server
+		}
+		state.Disabled = cmp.Or(state.Disabled, all.Disabled)
+		if len(state.Hooked) > len(all.Hooked) {
+			all = state
+		}
+		all.Server, all.Disabled = state.Server, state.Disabled
+	}
+	return all, nil
 }
 
 func load[T any](path string, parse func(string) (T, error)) (parsed T, err error) {

@@ -11,9 +11,12 @@ import (
 // programPattern matches Quire in a command, also by a path that the user has put there.
 const programPattern = `^(?:"(?:[^"]*[/\\])?quire(?:\.exe)?"|(?:\S*[/\\])?quire(?:\.exe)?)`
 
+// flagsPattern matches the flags that setup may have written.
+const flagsPattern = `(?: --store-prompts| --room[ =](?:"[^"]*"|[\w./-]+))*$`
+
 // hookCommand returns the command of a handler up to its flags, or "" if it is not Quire's alone.
 func (t Target) hookCommand(handler *node) string {
-	ours := regexp.MustCompile(`(` + programPattern + ` hook ` + t.Agent + `)(?: --store-prompts| --room[ =](?:"[^"]*"|[\w./-]+))*$`)
+	ours := regexp.MustCompile(`(` + programPattern + ` hook ` + t.Agent + `)` + flagsPattern)
 	if match := ours.FindStringSubmatch(stringOf(member(handler, "command"))); match != nil {
 		return match[1]
 	}
@@ -23,7 +26,8 @@ func (t Target) hookCommand(handler *node) string {
 // handlers returns Quire's handlers in the list of one event, where they stand directly or in groups.
 func (t Target) handlers(list *node) (found []*node) {
 	for _, entry := range items(list) {
-		found = append(append(found, entry), items(member(entry, "hooks"))...)
+		found = append(found, entry)
+		found = append(found, items(member(entry, "hooks"))...)
 	}
 	return slices.DeleteFunc(found, func(handler *node) bool { return t.hookCommand(handler) == "" })
 }
@@ -57,7 +61,8 @@ func (t Target) addHooks(d *document, flags string) error {
 		}
 		present := t.handlers(list)
 		for _, handler := range present {
-			if command, wanted := member(handler, "command"), t.hookCommand(handler)+flags; stringOf(command) != wanted {
+			wanted := t.hookCommand(handler) + flags
+			if command := member(handler, "command"); stringOf(command) != wanted {
 				command.Value = hujson.String(wanted)
 			}
 		}
@@ -108,7 +113,8 @@ func (t Target) addServer(d *document) error {
 
 func serverOf(d *document) Server {
 	entry := member(member(&d.root, "mcpServers"), "quire")
-	return Server{Present: entry != nil, LeavesCapture: stringOf(member(member(entry, "env"), "QUIRE_CAPTURE")) == "hooks"}
+	capture := stringOf(member(member(entry, "env"), "QUIRE_CAPTURE"))
+	return Server{Present: entry != nil, LeavesCapture: capture == "hooks"}
 }
 
 func removeServer(d *document) {

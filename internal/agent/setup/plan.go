@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/atomicfile"
+	"github.com/quire-review/quire/internal/terminal"
 )
 
 const (
@@ -34,6 +35,27 @@ type Edit struct {
 // Changes reports whether there is anything to do.
 func (e Edit) Changes() bool { return e.Delete || e.After != e.Before }
 
+// ChangedLines shows the lines that only one text has. It leaves out the rest, where settings keep their secrets.
+func (e Edit) ChangedLines() string {
+	return linesOnlyIn(e.Before, e.After, "- ") + linesOnlyIn(e.After, e.Before, "+ ")
+}
+
+func linesOnlyIn(text, other, sign string) string {
+	shared := map[string]int{}
+	for line := range strings.Lines(other) {
+		shared[strings.TrimRight(line, ",\r\n")]++
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		key := strings.TrimRight(line, ",\r\n")
+		shared[key]--
+		if shared[key] < 0 {
+			out.WriteString(sign + terminal.Code(strings.TrimRight(line, "\r\n")) + "\n")
+		}
+	}
+	return out.String()
+}
+
 // Install plans to add the hooks and the MCP entry. Receipts is a private folder, which Remove reads.
 func (t Target) Install(options Options, receipts string) ([]Edit, error) {
 	flags, err := options.flags()
@@ -46,7 +68,8 @@ func (t Target) Install(options Options, receipts string) ([]Edit, error) {
 		}
 		bare, err := t.without(e.Path, e.After)
 		if earlier, _ := t.without(e.Path, e.Before); earlier == e.Before {
-			e.receipt, e.keepReceipt = receiptPath(receipts, e.Path, bare), e.Existed && (bare != e.Before || isBlank(bare))
+			e.receipt = receiptPath(receipts, e.Path, bare)
+			e.keepReceipt = e.Existed && (bare != e.Before || isBlank(bare))
 		}
 		return err
 	})
@@ -178,7 +201,8 @@ func (e Edit) Apply() error {
 }
 
 func removeEmptyFolder(path string) {
-	if info, err := os.Lstat(path); err == nil && info.IsDir() && slices.Contains([]string{".claude", ".codex", ".cursor", ".gemini"}, info.Name()) {
+	isAgents := slices.Contains([]string{".claude", ".codex", ".cursor", ".gemini"}, filepath.Base(path))
+	if info, err := os.Lstat(path); err == nil && info.IsDir() && isAgents {
 		_ = os.Remove(path) // fails unless it is empty
 	}
 }

@@ -66,7 +66,8 @@ func removeServerTOML(text string) (string, error) {
 		return text, err
 	}
 	// A table runs to its last line that is neither blank nor a comment.
-	tables := regexp.MustCompile(`(?m)(?:^\r?\n)?^[ \t]*\[mcp_servers\.quire(?:\.[^\]\n]+)?\].*\n?(?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*`)
+	tables := regexp.MustCompile(`(?m)(?:^\r?\n)?^[ \t]*\[mcp_servers\.quire(?:\.[^\]\n]+)?\].*\n?` +
+		`(?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*`)
 	text = tables.ReplaceAllString(text, "")
 	after, err := parseTOML(text)
 	delete(tableIn(before, "mcp_servers"), "quire")

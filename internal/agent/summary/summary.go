@@ -22,13 +22,14 @@ const (
 	root   = `(?:(?i:file|vscode):/+|~[\w.-]*[/\\]|[A-Za-z]:[/\\]|\\\\|\$HOME/|%\w+%\\|/)`
 	letter = "[^\\s/\\\\`\"'<>()\\[\\]|*,;]"
 	folder = letter + `+(?:(?:\\ | \p{Lu})` + letter + `*| \(\w+\))*[/\\]+`
+	path   = root + `(?:` + folder + `)*` + letter + `*`
 )
 
 var patterns = sync.OnceValue(func() (p struct{ web, link, enclosed, bare, mail, sentence *regexp.Regexp }) {
 	p.web = regexp.MustCompile(`(?i)https?://[^\s<>)]+`)
 	p.link = regexp.MustCompile(`\[([^\[\]\n]*)\]\(<?` + root + `[^\n)]*\)`)
 	p.enclosed = regexp.MustCompile("(^|[\\s(])([`\"'])(" + root + "[^\n`\"']*)([`\"'])")
-	p.bare = regexp.MustCompile(`(^|[^\pL\pN_./\\<)\]}~-]|[\p{Han}\p{Hiragana}\p{Katakana}])(` + root + `(?:` + folder + `)*` + letter + `*)`)
+	p.bare = regexp.MustCompile(`(^|[^\pL\pN_./\\<)\]}~-]|[\p{Han}\p{Hiragana}\p{Katakana}])(` + path + `)`)
 	p.mail = regexp.MustCompile(`[\w.+-]+@[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z]{2,}`)
 	p.sentence = regexp.MustCompile(`[^\d\s][.!?]["')*_]*\s|\S \S*\d[.!?]\s|[。！？]|[^:\s]\n`)
 	return p

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,8 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 		return fmt.Errorf("create a temporary folder: %w", err)
 	}
 	in.onClose(func() { _ = os.RemoveAll(private) })
-	repo, err := git.Open(ctx, ".", git.Options{Private: private, MaxUntracked: request.MaxUntracked})
+	options := git.Options{Private: private, MaxUntracked: request.MaxUntracked}
+	repo, err := git.Open(ctx, cmp.Or(request.Dir, "."), options)
 	if err != nil {
 		return explainGit(request.Name, err)
 	}
@@ -31,15 +33,14 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	}
 	patch := change.Patch(ctx)
 	in.onClose(patch.Close)
-	in.review = pack.Spec{
-		Manifest: archive.Manifest{Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes},
-		Views: []pack.ViewSpec{{
-			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base},
-			Patch:      patch,
-			Omitted:    git.Omitted(change.Skipped),
-			Contents:   patch,
-			Attributes: patch.Attributes,
-		}},
+	in.review.Manifest = archive.Manifest{
+		Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes,
+	}
+	info := archive.View{
+		Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base,
+	}
+	in.review.Views = []pack.ViewSpec{
+		{Info: info, Patch: patch, Omitted: git.Omitted(change.Skipped), Contents: patch, Attributes: patch.Attributes},
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest"
 	"github.com/quire-review/quire/internal/ingest/pack"
@@ -24,10 +25,12 @@ type Request struct {
 	// and otherwise the working tree.
 	Name   string
 	Staged bool
+	// Dir is the working folder; "" means that of the process.
+	Dir string
 
 	MaxUntracked int64 // in bytes; 0 means the default
 	Stdin        *os.File
-	Warn         func(message string) // may be nil when Name is set
+	Warn         func(format string, args ...any) // may be nil when Name is set
 }
 
 // Input is an archive, or a change that is ready to be packed once. The caller closes it.
@@ -76,13 +79,14 @@ func (in *Input) open(ctx context.Context, request Request) error {
 	case request.Name == "-":
 		return in.openFile(ctx, request.Stdin, stdinTitle)
 	}
-	info, err := os.Stat(request.Name)
+	path := process.PathFrom(request.Dir, request.Name)
+	info, err := os.Stat(path)
 	switch {
 	case err == nil && !info.IsDir():
 		if info.Mode().IsRegular() && info.Size() == 0 && request.Warn != nil {
-			request.Warn(request.Name + " is empty")
+			request.Warn("%s is empty", request.Name)
 		}
-		return in.openPath(ctx, request.Name, info)
+		return in.openPath(ctx, path, info)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ELOOP):
 		return readError(request.Name, err)
 	}
@@ -90,14 +94,16 @@ func (in *Input) open(ctx context.Context, request Request) error {
 	isFolder := err == nil
 	err = in.openGit(ctx, request)
 	if isFolder && errors.Is(err, ErrNotFound) {
-		return fmt.Errorf("%s is a folder; to see a repository's changes, run quire inside it with no input", request.Name)
+		const advice = "to see a repository's changes, run quire inside it with no input"
+		return fmt.Errorf("%s is a folder; %s", request.Name, advice)
 	}
 	return err
 }
 
 func (in *Input) openPath(ctx context.Context, path string, info fs.FileInfo) error {
 	if !info.Mode().IsRegular() { // opening a FIFO waits for its writer
-		return in.openStream(ctx, in.interruptible(ctx, func() (io.ReadCloser, error) { return os.Open(path) }), filepath.Base(path))
+		stream := in.interruptible(ctx, func() (io.ReadCloser, error) { return os.Open(path) })
+		return in.openStream(ctx, stream, filepath.Base(path))
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -135,12 +141,14 @@ func (in *Input) openFile(ctx context.Context, file *os.File, title string) erro
 
 // takeIn opens what is not a Quire archive.
 func (in *Input) takeIn(ctx context.Context, stream io.Reader, title string) error {
-	review, done, err := ingest.Open(ctx, stream, ingest.Options{Driver: driver.New(driver.Native()), Size: in.Size, Title: title})
+	options := ingest.Options{Driver: driver.New(driver.Native()), Size: in.Size, Title: title}
+	review, done, err := ingest.Open(ctx, stream, options)
 	if err != nil {
 		return err
 	}
 	in.onClose(done)
-	if in.review = review; len(review.Views) > 1 {
+	in.review = review
+	if len(review.Views) > 1 {
 		in.Size = 0 // the file's size is not that of its patches
 	}
 	return nil

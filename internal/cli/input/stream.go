@@ -41,7 +41,8 @@ func (in *Input) openDefault(ctx context.Context, request Request) error {
 			return in.openStream(ctx, stream, stdinTitle)
 		}
 	case <-time.After(idleAfter):
-		request.Warn(fmt.Sprintf("standard input was silent for %v, so this is the working tree; give - as the input to wait for a patch", idleAfter))
+		request.Warn("standard input was silent for %v, so this is the working tree; "+
+			"give - as the input to wait for a patch", idleAfter)
 	}
 	return in.openGit(ctx, request)
 }

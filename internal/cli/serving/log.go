@@ -93,7 +93,8 @@ func (b *backlog) drain(log *slog.Logger) {
 			closing = true
 		}
 		var dropped int
-		if lines, dropped = b.take(lines); dropped > 0 {
+		lines, dropped = b.take(lines)
+		if dropped > 0 {
 			log.Error("lines were dropped, because the log is read too slowly", "lines", dropped)
 		}
 		if len(lines) > 0 {

@@ -17,7 +17,8 @@ func watchBodies(next http.Handler, stall time.Duration) http.Handler {
 			body := &watchedBody{ReadCloser: request.Body, control: http.NewResponseController(w), stall: stall}
 			body.extend() // net/http itself reads what the handler leaves
 			watched := *request
-			watched.Body, request = body, &watched
+			watched.Body = body
+			request = &watched
 		}
 		next.ServeHTTP(w, request)
 	})
@@ -68,10 +69,12 @@ func (c *watchedConn) Write(data []byte) (written int, err error) {
 		_ = c.SetWriteDeadline(time.Now().Add(c.stall / tries))
 		var n int
 		n, err = c.Conn.Write(data[written:])
-		if written += n; !errors.Is(err, os.ErrDeadlineExceeded) {
+		written += n
+		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			break
 		}
-		if fruitless++; n > 0 {
+		fruitless++
+		if n > 0 {
 			fruitless = 0
 		}
 	}

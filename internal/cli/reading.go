@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quire-review/quire/internal/cli/input"
+	"github.com/quire-review/quire/internal/cli/process"
+	"github.com/quire-review/quire/internal/comments/carry"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+const inputHelp = `INPUT is a patch, a .quire or letagents archive, - for standard input, a commit, A..B or A...B.
+With no INPUT, Quire reads a patch piped to it, or else compares the working
+tree, untracked files included, with HEAD.`
+
+// inputCommand is the part of every command that takes an INPUT.
+type inputCommand struct {
+	env             *process.Env
+	staged          bool
+	maxUntrackedMiB uint32
+	view            string
+	noContents      bool
+}
+
+// register adds the flags that all such commands have.
+func (c *inputCommand) register(env *process.Env, cmd *cobra.Command) {
+	c.env = env
+	cmd.Flags().BoolVar(&c.staged, "staged", false, "compare the index with HEAD")
+	cmd.Flags().BoolVar(&c.staged, "cached", false, "the same as --staged")
+	cmd.Flags().Lookup("cached").Hidden = true
+	addMaxUntrackedFlag(cmd, &c.maxUntrackedMiB)
+}
+
+func (c *inputCommand) addViewFlag(cmd *cobra.Command) {
+	const help = "the `view` of an archive to read: contribution (the default) or workspace"
+	cmd.Flags().StringVar(&c.view, "view", "", help)
+	completeWith(cmd, "view", archive.Contribution, archive.Workspace)
+}
+
+// open opens the input that args names, if it names one.
+func (c *inputCommand) open(ctx context.Context, args []string) (*input.Input, error) {
+	limit, err := untrackedLimit(c.maxUntrackedMiB)
+	if err != nil {
+		return nil, err
+	}
+	env := c.env
+	request := input.Request{Dir: env.Dir, Staged: c.staged, MaxUntracked: limit, Stdin: env.Stdin, Warn: env.Warn}
+	if len(args) > 0 {
+		request.Name = args[0]
+	}
+	if c.staged && request.Name != "" {
+		return nil, usagef("give either --staged or %q, not both", request.Name)
+	}
+	return input.Open(ctx, request)
+}
+
+// read runs use on the input's view, which must have a patch.
+func (c *inputCommand) read(
+	ctx context.Context, args []string, options input.Options, use func(context.Context, input.Opened) error,
+) error {
+	in, err := c.open(ctx, args)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	opened, err := load(ctx, c.env, in, options, c.view)
+	if err != nil {
+		return err
+	}
+	if view := opened.View; view.State != archive.StateReady {
+		return fmt.Errorf("the %s view has no patch: %s", view.Name, cmp.Or(view.Reason, view.State))
+	}
+	return use(ctx, opened)
+}
+
+// outgoing returns the input as an archive for others.
+func (c *inputCommand) outgoing(ctx context.Context, in *input.Input, label string) (input.Opened, error) {
+	progress := c.env.StartProgress(label, in.Size)
+	defer progress.Stop()
+	source, err := in.Outgoing(ctx, nativeDriver(), input.Options{NoContents: c.noContents, Progress: progress})
+	if err != nil {
+		return input.Opened{}, err
+	}
+	return input.Describe(ctx, nativeDriver(), source, c.view)
+}
+
+// patchOnly is for commands that read no whole files.
+var patchOnly = input.Options{NoContents: true}
+
+// index returns an input as an archive, after packing it if it is none.
+func index(ctx context.Context, env *process.Env, in *input.Input, options input.Options) (driver.Source, error) {
+	progress := env.StartProgress("Indexing", in.Size)
+	defer progress.Stop()
+	options.Progress = progress
+	return in.Source(ctx, nativeDriver(), options)
+}
+
+// load opens a view of an input.
+func load(
+	ctx context.Context, env *process.Env, in *input.Input, options input.Options, view string,
+) (input.Opened, error) {
+	source, err := index(ctx, env, in, options)
+	if err != nil {
+		return input.Opened{}, err
+	}
+	return input.Describe(ctx, nativeDriver(), source, view)
+}
+
+// analyse returns the archive with a fresh analysis of the named views, or of all.
+func analyse(ctx context.Context, env *process.Env, opened input.Opened, views ...string) (driver.Source, error) {
+	size := opened.View.Totals.Bytes
+	progress := env.StartProgress("Analysing", size)
+	defer progress.Stop()
+	return pack.Analyse(ctx, nativeDriver(), opened.Source, func(rows, total int64) {
+		progress.Set(int64(float64(size) * float64(rows) / float64(max(total, 1))))
+	}, views...)
+}
+
+// warningsOf returns all that makes a view less than the whole, clean change.
+func warningsOf(view driver.View) []string {
+	all := append([]string{}, view.Totals.Warnings...)
+	if n := view.Totals.Omitted; n > 0 {
+		all = append(all, "the patch leaves out "+count(n, "changed file")+"; the file list says why")
+	}
+	if n := view.HiddenFiles; n > 0 {
+		all = append(all, "the source of this review did not list "+count(n, "changed file"))
+	}
+	if view.Truncated || view.PreviewOnly {
+		all = append(all, "the source of this review cut its patch short")
+	}
+	return all
+}
+
+func printWarnings(env *process.Env, opened input.Opened) {
+	for _, note := range opened.Description.Notes {
+		env.Note(note)
+	}
+	for _, warning := range warningsOf(opened.View) {
+		env.Warn("%s", warning)
+	}
+}
+
+// mentionComments is for commands that take an archive in without its comments.
+func mentionComments(env *process.Env, opened input.Opened) {
+	if carry.Carries(opened.Description) {
+		env.Note(carry.Notice)
+	}
+}
+
+// lacksLastArgument reports whether there is none, or a lone one that is most likely an INPUT.
+func lacksLastArgument(args []string) bool {
+	if len(args) != 1 {
+		return len(args) == 0
+	}
+	return args[0] == "-" || slices.Contains([]string{".quire", ".patch", ".diff"}, filepath.Ext(args[0]))
+}
+
+// nativeDriver returns a driver of the native engine, which starts at once.
+func nativeDriver() *driver.Driver { return driver.New(driver.Native()) }
