@@ -49,7 +49,8 @@ func TestPool(t *testing.T) {
 			_, files := patchtest.Open(t, patch)
 			group.Go(func() {
 				var got bytes.Buffer
-				if err := pack.Patch(t.Context(), sandboxed, &got, bytes.NewReader(patch), "test"); err != nil || !bytes.Equal(got.Bytes(), want) {
+				_, err := pack.Write(t.Context(), sandboxed, &got, patchtest.Spec(patch))
+				if err != nil || !bytes.Equal(got.Bytes(), want) {
 					t.Errorf("%s: the archives differ (error %v)", name, err)
 				}
 				source := patchtest.Source(want)

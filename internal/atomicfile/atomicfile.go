@@ -40,7 +40,8 @@ func write(path string, allowed fs.FileMode, fill func(io.Writer) error) error {
 
 func replace(path string, existing fs.FileInfo, allowed fs.FileMode, fill func(io.Writer) error) error {
 	folder := filepath.Dir(path)
-	file, err := os.OpenFile(filepath.Join(folder, ".quire-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666&allowed)
+	temporary := filepath.Join(folder, ".quire-"+rand.Text())
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666&allowed)
 	if err != nil {
 		return describe(path, err)
 	}

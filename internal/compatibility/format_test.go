@@ -63,7 +63,7 @@ func stored(t *testing.T, packed []byte) (value any) {
 		keep("places")(review.Places(t.Context(), "", 0, 0, 100))
 		keep("near")(review.Near(t.Context(), "", 0, 0, 100))
 		for _, list := range []string{"patterns", "unique", "moves", "hints", "remaining"} {
-			keep(list)(review.RawList(t.Context(), list, "", 0, 100))
+			keep(list)(rawList(t, review, list))
 		}
 		keep("folders")(review.Folders(t.Context(), "", 0, 0, 100))
 		keep("to_read")(review.ToRead(t.Context(), "", 0, 100))
@@ -172,4 +172,17 @@ func (f *fields) bytes() (value []byte) {
 	size := f.number()
 	value, *f = (*f)[:size], (*f)[size:]
 	return value
+}
+
+// rawList reads a list of the analysis with every field that the engine gives its items.
+func rawList(t *testing.T, review *driver.Review, name string) (list driver.List[json.RawMessage], err error) {
+	t.Helper()
+	var text []byte
+	must(t, review.EachRawRun(t.Context(), name, "", func(items []byte) error {
+		text = append(text, items...)
+		return nil
+	}))
+	err = json.Unmarshal([]byte("["+string(text)+"]"), &list.Items)
+	list.Total = len(list.Items)
+	return list, err
 }

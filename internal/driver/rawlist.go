@@ -3,13 +3,7 @@ package driver
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 )
-
-// RawList reads the list of the analysis that an operation gives, for a caller who only passes its items on.
-func (r *Review) RawList(ctx context.Context, operation, view string, from, limit int) (List[json.RawMessage], error) {
-	return askList[json.RawMessage](ctx, r, r.request(operation).text("view", view), from, limit)
-}
 
 // EachRawRun passes on all items of a list, some at a time, as the text between the brackets of its JSON. It does not
 // decode them, which would cost a good part of an analysis.

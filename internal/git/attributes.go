@@ -88,8 +88,9 @@ func (t repoTree) attributes(ctx context.Context, paths []string) (map[string]st
 
 // checkAttributes maps paths to the values of package traits.
 func checkAttributes(ctx context.Context, git runner, paths []string, flags ...string) (map[string]string, error) {
-	args := slices.Concat([]string{"check-attr", "-z", "--stdin"}, flags, []string{"diff", "linguist-vendored", "linguist-generated"})
-	answer, _, err := git.run(ctx, strings.Join(paths, "\x00")+"\x00", args...)
+	wanted := []string{"diff", "linguist-vendored", "linguist-generated"}
+	args := slices.Concat([]string{"check-attr", "-z", "--stdin"}, flags, wanted)
+	answer, _, err := git.run(ctx, joinRecords(paths), args...)
 	values := map[string]string{}
 	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 3) {
 		if len(fields) < 3 {
@@ -110,23 +111,4 @@ func checkAttributes(ctx context.Context, git runner, paths []string, flags ...s
 		}
 	}
 	return values, err
-}
-
-// Size returns the size of one side of a file, without reading it. It reports false where there is no such blob.
-func (p *Patch) Size(path string, before bool) (size int64, ok bool, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	file, id := p.blobOf(path, before)
-	if id == "" {
-		return 0, false, nil
-	}
-	if p.sizes[file.repo] == nil {
-		started, err := file.repo.plain.start(p.ctx, "cat-file", "--batch-check")
-		if err != nil {
-			return 0, false, err
-		}
-		p.sizes[file.repo] = started
-	}
-	size, err = requestBlob(p.sizes[file.repo], id)
-	return size, err == nil, err
 }

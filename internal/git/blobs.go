@@ -43,7 +43,8 @@ func readListing(listing *bufio.Reader, pair treePair, files map[string]changedF
 			repo: pair.repo, before: blobID(fields[0], fields[2]), after: blobID(fields[1], fields[3]),
 			oldTree: pair.before, oldPath: oldPath[:len(oldPath)-1],
 		}
-		if files[path[:len(path)-1]] = file; file.before != "" && file.after != "" {
+		files[path[:len(path)-1]] = file
+		if file.before != "" && file.after != "" {
 			ahead.add(file.after)
 		}
 	}
@@ -73,36 +74,65 @@ func (p *Patch) Content(path string, before bool, maxBytes int64) ([]byte, bool,
 }
 
 func (p *Patch) blobOf(path string, before bool) (file changedFile, id string) {
-	if file = p.files[path]; before {
+	file = p.files[path]
+	if before {
 		return file, file.before
 	}
 	return file, file.after
 }
 
+// Size returns the size of one side of a file, without reading it. It reports false where there is no such blob.
+func (p *Patch) Size(path string, before bool) (size int64, ok bool, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	file, id := p.blobOf(path, before)
+	if id == "" {
+		return 0, false, nil
+	}
+	size, err = p.request(catFile{repo: file.repo, flag: "--batch-check"}, id)
+	return size, err == nil, err
+}
+
 func (p *Patch) readBlob(repo *Repo, id string, maxBytes int64) ([]byte, bool, error) {
-	if size, ok, err := p.ahead[repo].seek(p.ctx, repo, id); err != nil {
+	size, isAhead, err := p.ahead[repo].seek(p.ctx, repo, id)
+	if err != nil {
 		return nil, false, err
-	} else if ok {
+	}
+	if isAhead {
 		return takeBlob(p.ahead[repo].process, size, maxBytes)
 	}
-	blobs := p.blobs[repo]
-	if blobs == nil {
-		var err error
-		if blobs, err = repo.plain.start(p.ctx, "cat-file", "--batch"); err != nil {
-			return nil, false, err
-		}
-		p.blobs[repo] = blobs
-	}
-	size, err := requestBlob(blobs, id)
-	switch {
-	case err != nil:
+	blobs := catFile{repo: repo, flag: "--batch"}
+	size, err = p.request(blobs, id)
+	if err != nil {
 		return nil, false, err
-	case size <= max(maxBytes, maxDrained):
-		return takeBlob(blobs, size, maxBytes)
 	}
-	blobs.stop()
-	delete(p.blobs, repo)
+	if size <= max(maxBytes, maxDrained) {
+		return takeBlob(p.catFiles[blobs], size, maxBytes)
+	}
+	p.catFiles[blobs].stop()
+	delete(p.catFiles, blobs)
 	return nil, false, nil
+}
+
+// A catFile names a git cat-file process, which starts at its first request.
+type catFile struct {
+	repo *Repo
+	flag string
+}
+
+// request returns the size of a blob, and leaves the process's output just after that.
+func (p *Patch) request(from catFile, id string) (int64, error) {
+	if p.catFiles[from] == nil {
+		started, err := from.repo.plain.start(p.ctx, "cat-file", from.flag)
+		if err != nil {
+			return 0, err
+		}
+		p.catFiles[from] = started
+	}
+	if _, err := io.WriteString(p.catFiles[from].in, id+"\n"); err != nil {
+		return 0, err
+	}
+	return readBlobHeader(p.catFiles[from], id)
 }
 
 // takeBlob reads a blob and the newline after it, or passes over one of more than maxBytes.
@@ -114,14 +144,6 @@ func takeBlob(blobs *process, size, maxBytes int64) ([]byte, bool, error) {
 	data := make([]byte, size+1)
 	_, err := io.ReadFull(blobs.out, data)
 	return data[:size], err == nil, err
-}
-
-// requestBlob leaves the output at the first byte of the blob, and returns its size.
-func requestBlob(blobs *process, id string) (int64, error) {
-	if _, err := io.WriteString(blobs.in, id+"\n"); err != nil {
-		return 0, err
-	}
-	return readBlobHeader(blobs, id)
 }
 
 func readBlobHeader(blobs *process, id string) (int64, error) {

@@ -92,7 +92,8 @@ func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer, err := r.user.output(ctx, "rev-list", "-1", "--no-commit-header", "--encoding=UTF-8", "--format=%P%x00%s%x00%b", id, "--")
+	answer, err := r.user.output(ctx, "rev-list", "-1", "--no-commit-header", "--encoding=UTF-8",
+		"--format=%P%x00%s%x00%b", id, "--")
 	if err != nil {
 		return nil, err
 	}

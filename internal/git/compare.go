@@ -23,7 +23,8 @@ func (r *Repo) compare(ctx context.Context, c *Change, before, after Snapshot, w
 }
 
 func (c comparison) run(ctx context.Context) error {
-	hidden, old := hiddenPaths(c.before, c.after), c.orEmptyTree(c.before.Tree)
+	hidden := hiddenPaths(c.before, c.after)
+	old := c.orEmptyTree(c.before.Tree)
 	var inner []comparison
 	for _, path := range slices.Sorted(maps.Keys(c.after.Nested)) {
 		if hidden.reason(path) != "" {
@@ -33,7 +34,8 @@ func (c comparison) run(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("open %s: %w", c.prefix+path, err)
 		}
-		if inner = append(inner, next); wasFolder {
+		inner = append(inner, next)
+		if wasFolder {
 			hidden[path] = reasonShownWithin
 		}
 	}
@@ -41,7 +43,8 @@ func (c comparison) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, skipped := range uniquePaths(slices.Concat(c.after.Skipped, withheld, c.noLongerSkipped(), c.lostWithRepositories(ctx))) {
+	left := slices.Concat(c.after.Skipped, withheld, c.noLongerSkipped(), c.lostWithRepositories(ctx))
+	for _, skipped := range uniquePaths(left) {
 		skipped.Path = c.prefix + skipped.Path
 		c.change.Skipped = append(c.change.Skipped, skipped)
 	}
@@ -77,7 +80,8 @@ func (c comparison) enter(ctx context.Context, path string) (next comparison, wa
 			next.before.Tree, wasFolder = id, true
 		case existed && start != "":
 			next.before.Tree = start
-			c.note("%s is a repository of its own, so its files are compared with its commit %s.", c.prefix+path, short(start))
+			c.note("%s is a repository of its own, so its files are compared with its commit %s.", c.prefix+path,
+				short(start))
 		}
 	}
 	next.before.Ignored = slices.Concat(next.before.Ignored, below(path, c.before.Ignored))
@@ -90,7 +94,8 @@ func (c comparison) linkedBase(ctx context.Context, linked string) string {
 		return linked
 	}
 	if _, err := c.resolve(ctx, linked, "tree"); err != nil {
-		c.note("Submodule %s lacks commit %s, so its files are compared with its own HEAD.", strings.TrimSuffix(c.prefix, "/"), short(linked))
+		c.note("Submodule %s lacks commit %s, so its files are compared with its own HEAD.",
+			strings.TrimSuffix(c.prefix, "/"), short(linked))
 		return c.after.Head
 	}
 	return linked
@@ -121,12 +126,14 @@ func (c comparison) lostWithRepositories(ctx context.Context) (lost []Skipped) {
 		if _, kept := c.after.Nested[path]; kept {
 			continue
 		}
-		listing, _ := c.plain.output(ctx, "--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", c.after.Tree, "--", path)
+		listing, _ := c.plain.output(ctx, "--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", c.after.Tree,
+			"--", path)
 		shown := records(listing)
 		slices.Sort(shown)
 		for _, file := range formerFiles(ctx, c.plain, path, c.before.Nested[path]) {
 			if _, ok := slices.BinarySearch(shown, file); !ok {
-				lost = append(lost, Skipped{Path: file, Reason: "was in the nested repository " + c.prefix + path + ", which is gone"})
+				reason := "was in the nested repository " + c.prefix + path + ", which is gone"
+				lost = append(lost, Skipped{Path: file, Reason: reason})
 			}
 		}
 	}

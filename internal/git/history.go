@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Root returns the top of the working tree.
@@ -14,20 +15,13 @@ func (r *Repo) IsAncestor(ctx context.Context, a, b string) (bool, error) {
 	if a == "" || a == b || b == "" {
 		return a == "" || a == b, nil
 	}
-	_, err := r.user.output(ctx, "merge-base", "--is-ancestor", a, b)
-	if exitStatus(err) > 0 {
-		return false, nil
-	}
-	return err == nil, err
+	return r.user.succeeds(ctx, "merge-base", "--is-ancestor", a, b)
 }
 
 // Intact reports whether every object of a snapshot can still be read. The private folder may have been
 // removed, and git may have pruned objects that the snapshot borrowed.
 func (r *Repo) Intact(ctx context.Context, s Snapshot) (bool, error) {
-	if _, err := r.user.output(ctx, "rev-list", "--objects", "--quiet", s.Tree); err != nil {
-		if exitStatus(err) > 0 {
-			return false, nil
-		}
+	if ok, err := r.user.succeeds(ctx, "rev-list", "--objects", "--quiet", s.Tree); !ok {
 		return false, err
 	}
 	for path, inner := range s.Nested {
@@ -47,20 +41,8 @@ func (r *Repo) Intact(ctx context.Context, s Snapshot) (bool, error) {
 
 // Same reports whether two changes have the same patch and leave out the same paths.
 func (c *Change) Same(other *Change) bool {
-	if len(c.pairs) != len(other.pairs) || len(c.Skipped) != len(other.Skipped) {
-		return false
-	}
-	for i, pair := range c.pairs {
-		if pair.before != other.pairs[i].before || pair.after != other.pairs[i].after {
-			return false
-		}
-	}
-	for i, skipped := range c.Skipped {
-		if skipped != other.Skipped[i] {
-			return false
-		}
-	}
-	return true
+	sameTrees := func(a, b treePair) bool { return a.before == b.before && a.after == b.after }
+	return slices.EqualFunc(c.pairs, other.pairs, sameTrees) && slices.Equal(c.Skipped, other.Skipped)
 }
 
 // HasPatch reports whether the two sides differ in anything that is shown.

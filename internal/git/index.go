@@ -72,7 +72,8 @@ func (r *Repo) updateIndex(ctx context.Context, paths []string, flags ...string)
 	if len(paths) == 0 {
 		return nil
 	}
-	_, warnings, err := r.user.run(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
+	args := slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})
+	_, warnings, err := r.user.run(ctx, joinRecords(paths), args...)
 	if err == nil && strings.Contains(warnings, "Ignoring path ") { // a name that git forbids
 		return errors.New("git update-index: a path was refused")
 	}

@@ -64,16 +64,15 @@ func formerFiles(ctx context.Context, outer runner, path string, last Snapshot) 
 }
 
 // addPair moves both trees under prefix, where git's own prefix options would leave the paths of renames bare.
-func (r *Repo) addPair(ctx context.Context, c *Change, prefix, before, after string) error {
-	trees := []string{before, after}
-	for i := range trees {
-		var err error
-		if trees[i], err = r.moveUnder(ctx, prefix, trees[i]); err != nil {
-			return err
-		}
+func (r *Repo) addPair(ctx context.Context, c *Change, prefix, before, after string) (err error) {
+	if before, err = r.moveUnder(ctx, prefix, before); err != nil {
+		return err
 	}
-	if trees[0] != trees[1] {
-		c.pairs = append(c.pairs, treePair{repo: r, before: trees[0], after: trees[1]})
+	if after, err = r.moveUnder(ctx, prefix, after); err != nil {
+		return err
+	}
+	if before != after {
+		c.pairs = append(c.pairs, treePair{repo: r, before: before, after: after})
 	}
 	return nil
 }

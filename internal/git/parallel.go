@@ -27,7 +27,8 @@ func (r *Repo) storePaths(ctx context.Context, paths []string) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i, share := range shares {
 		group.Go(func() error {
-			index, worker := fmt.Sprint(r.privateIndex(), ".", i), *r
+			index := fmt.Sprint(r.privateIndex(), ".", i)
+			worker := *r
 			worker.user.env = append(slices.Clip(r.user.env), "GIT_INDEX_FILE="+index)
 			defer os.Remove(index)
 			if err := copyWithTime(r.privateIndex(), index); err != nil {

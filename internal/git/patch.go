@@ -29,18 +29,17 @@ type Patch struct {
 	pending []treePair
 	current *process
 
-	mu    sync.Mutex
-	files map[string]changedFile
-	blobs map[*Repo]*process
-	sizes map[*Repo]*process
-	ahead map[*Repo]*readAhead
+	mu       sync.Mutex
+	files    map[string]changedFile
+	catFiles map[catFile]*process
+	ahead    map[*Repo]*readAhead
 }
 
 // Patch starts reading the change. The caller closes the result.
 func (c *Change) Patch(ctx context.Context) *Patch {
 	return &Patch{
 		ctx: ctx, top: c.top, pending: c.pairs, files: map[string]changedFile{},
-		blobs: map[*Repo]*process{}, sizes: map[*Repo]*process{}, ahead: map[*Repo]*readAhead{},
+		catFiles: map[catFile]*process{}, ahead: map[*Repo]*readAhead{},
 	}
 }
 
@@ -71,11 +70,8 @@ func (p *Patch) Close() {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, blobs := range p.blobs {
-		blobs.stop()
-	}
-	for _, sizes := range p.sizes {
-		sizes.stop()
+	for _, running := range p.catFiles {
+		running.stop()
 	}
 	for _, ahead := range p.ahead {
 		if ahead.process != nil {
@@ -91,13 +87,14 @@ func (p *Patch) startNext() error {
 	if err := pair.fetchMissing(p.ctx); err != nil {
 		return err
 	}
-	started, err := pair.repo.plain.start(p.ctx, "diff-tree", "-r", "-z", "--raw", "--patch", "--find-renames", "-l1000",
-		"--unified=3", "--src-prefix=a/", "--dst-prefix=b/", "--no-color", "--no-ext-diff", "--no-textconv",
+	started, err := pair.repo.plain.start(p.ctx, "diff-tree", "-r", "-z", "--raw", "--patch", "--find-renames",
+		"-l1000", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/", "--no-color", "--no-ext-diff", "--no-textconv",
 		pair.before, pair.after, "--")
 	if err != nil {
 		return err
 	}
-	p.current, p.pending = started, p.pending[1:]
+	p.current = started
+	p.pending = p.pending[1:]
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.ahead[pair.repo] == nil {
@@ -116,7 +113,8 @@ func (t treePair) fetchMissing(ctx context.Context) error {
 	if !slices.ContainsFunc(packs, func(e os.DirEntry) bool { return strings.HasSuffix(e.Name(), ".promisor") }) {
 		return nil
 	}
-	_, err := t.repo.user.output(ctx, "diff-tree", "-r", "--shortstat", "--no-ext-diff", "--no-textconv", t.before, t.after, "--")
+	_, err := t.repo.user.output(ctx, "diff-tree", "-r", "--shortstat", "--no-ext-diff", "--no-textconv", t.before,
+		t.after, "--")
 	return err
 }
 

@@ -17,7 +17,8 @@ type readAhead struct {
 
 func (a *readAhead) add(id string) {
 	if _, known := a.places[id]; !known && a.process == nil {
-		a.places[id], a.ids = len(a.ids), append(a.ids, id)
+		a.places[id] = len(a.ids)
+		a.ids = append(a.ids, id)
 	}
 }
 
@@ -32,11 +33,13 @@ func (a *readAhead) seek(ctx context.Context, repo *Repo, id string) (size int64
 		if a.process, err = repo.plain.start(ctx, "cat-file", "--batch"); err != nil {
 			return 0, false, err
 		}
-		go func(in io.Writer) { _, _ = io.WriteString(in, strings.Join(a.ids, "\n")+"\n") }(a.process.in) // ends with the process
+		// The goroutine ends with the process.
+		go func(in io.Writer) { _, _ = io.WriteString(in, strings.Join(a.ids, "\n")+"\n") }(a.process.in)
 	}
 	for {
 		size, err = readBlobHeader(a.process, a.ids[a.next])
-		if a.next++; err != nil || a.next > place {
+		a.next++
+		if err != nil || a.next > place {
 			return size, true, err
 		}
 		if _, err := a.process.out.Discard(int(size) + 1); err != nil {

@@ -3,6 +3,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,9 +64,7 @@ func open(ctx context.Context, dir string, options Options, outer *Repo) (*Repo,
 		return nil, fmt.Errorf("locate private folder: %w", err)
 	}
 	options.Private = private
-	if options.MaxUntracked == 0 {
-		options.MaxUntracked = DefaultMaxUntracked
-	}
+	options.MaxUntracked = cmp.Or(options.MaxUntracked, DefaultMaxUntracked)
 	r := &Repo{options: options, nested: map[string]*Repo{}}
 	if err := r.locate(ctx, dir); err != nil {
 		return nil, err
@@ -88,7 +87,9 @@ func open(ctx context.Context, dir string, options Options, outer *Repo) (*Repo,
 func plainRunner(private string) runner {
 	return runner{
 		dir: private,
-		env: []string{"GIT_DIR=" + private, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ATTR_NOSYSTEM=1"},
+		env: []string{
+			"GIT_DIR=" + private, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ATTR_NOSYSTEM=1",
+		},
 		// git calls a file over the threshold binary without looking; it cannot diff one of 1 GiB.
 		settings: []string{"core.attributesFile=" + os.DevNull, "core.bigFileThreshold=1000m"},
 	}
@@ -139,9 +140,10 @@ func (r *Repo) makePrivate(borrowed string) error {
 			return err
 		}
 	}
+	config := "[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = " + r.format + "\n"
 	for name, content := range map[string]string{
 		"HEAD":                    "ref: refs/heads/none\n",
-		"config":                  "[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = " + r.format + "\n",
+		"config":                  config,
 		"objects/info/alternates": borrowed,
 		".gitignore":              "*\n", // the folder may lie inside the working tree
 	} {
@@ -168,9 +170,4 @@ func (r *Repo) head(ctx context.Context) (commit, branch string, err error) {
 	return commit, branch, nil
 }
 
-func (r *Repo) orEmptyTree(id string) string {
-	if id == "" {
-		return emptyTrees[r.format]
-	}
-	return id
-}
+func (r *Repo) orEmptyTree(id string) string { return cmp.Or(id, emptyTrees[r.format]) }

@@ -65,6 +65,15 @@ func (r runner) output(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimSuffix(stdout, "\n"), err
 }
 
+// succeeds is for a command that answers by its exit status.
+func (r runner) succeeds(ctx context.Context, args ...string) (bool, error) {
+	_, err := r.output(ctx, args...)
+	if exitStatus(err) > 0 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // commandError is a git process that ended with a failure.
 type commandError struct {
 	command string
@@ -102,8 +111,7 @@ func explain(ctx context.Context, command string, err error, stderr string) erro
 
 // exitStatus returns the status of the git process that caused err, or -1 if none did.
 func exitStatus(err error) int {
-	var failure *commandError
-	if errors.As(err, &failure) {
+	if failure, ok := errors.AsType[*commandError](err); ok {
 		return failure.status
 	}
 	return -1
@@ -113,3 +121,6 @@ func exitStatus(err error) int {
 func records(output string) []string {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
 }
+
+// joinRecords writes input that git reads with -z.
+func joinRecords(records []string) string { return strings.Join(records, "\x00") + "\x00" }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,7 +27,8 @@ type Skipped struct {
 // stamp gives s the size and time that its path has now, and reports whether the path still exists.
 func (r *Repo) stamp(s Skipped) (Skipped, bool) {
 	info, err := os.Lstat(filepath.Join(r.root, s.Path))
-	if s.Size, s.Modified = 0, 0; err == nil {
+	s.Size, s.Modified = 0, 0
+	if err == nil {
 		s.Size, s.Modified = info.Size(), info.ModTime().UnixNano()
 	}
 	return s, err == nil || errors.Is(err, fs.ErrPermission)
@@ -39,7 +41,8 @@ func (r *Repo) oversized(untracked []string) []Skipped {
 		if err != nil || !info.Mode().IsRegular() || info.Size() <= r.options.MaxUntracked {
 			continue
 		}
-		reason := fmt.Sprintf("untracked file of %s, over the limit of %s", formatSize(info.Size()), formatSize(r.options.MaxUntracked))
+		size, limit := formatSize(info.Size()), formatSize(r.options.MaxUntracked)
+		reason := fmt.Sprintf("untracked file of %s, over the limit of %s", size, limit)
 		skipped = append(skipped, Skipped{Path: path, Reason: reason, Untracked: true})
 	}
 	return skipped
@@ -73,12 +76,10 @@ func unreadable(warnings string, untracked []string) []Skipped {
 	var skipped []Skipped
 	for _, complaint := range complaints() {
 		for _, match := range complaint.FindAllStringSubmatch(warnings, -1) {
-			path, cause := strings.TrimSuffix(match[1], "/"), strings.ToLower(match[2])
-			if cause == "" {
-				cause = "git refuses it"
-			}
+			path := strings.TrimSuffix(match[1], "/")
+			reason := "could not be read: " + cmp.Or(strings.ToLower(match[2]), "git refuses it")
 			_, isUntracked := slices.BinarySearch(untracked, path) // git lists paths in byte order
-			skipped = append(skipped, Skipped{Path: path, Reason: "could not be read: " + cause, Untracked: isUntracked})
+			skipped = append(skipped, Skipped{Path: path, Reason: reason, Untracked: isUntracked})
 		}
 	}
 	return uniquePaths(skipped)

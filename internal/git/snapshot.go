@@ -51,7 +51,8 @@ func (r *Repo) Snapshot(ctx context.Context) (Snapshot, error) {
 // store brings the private index up to the working tree, and returns git's complaints about paths that it left out.
 func (r *Repo) store(ctx context.Context, found survey, excluded []string) (string, error) {
 	slices.Sort(excluded)
-	paths := slices.DeleteFunc(slices.Concat(found.changed, found.untracked, found.repositories), func(path string) bool {
+	paths := slices.Concat(found.changed, found.untracked, found.repositories)
+	paths = slices.DeleteFunc(paths, func(path string) bool {
 		_, isExcluded := slices.BinarySearch(excluded, path)
 		return isExcluded
 	})
@@ -91,7 +92,8 @@ func (r *Repo) snapshotNested(ctx context.Context, s *Snapshot, paths []string) 
 			inner, err = nested.Snapshot(ctx)
 		}
 		if err != nil {
-			s.Skipped = append(s.Skipped, Skipped{Path: path, Reason: "nested repository could not be read: " + err.Error()})
+			reason := "nested repository could not be read: " + err.Error()
+			s.Skipped = append(s.Skipped, Skipped{Path: path, Reason: reason})
 			unlinkable = append(unlinkable, path)
 			continue
 		}

@@ -70,7 +70,8 @@ func classesOf(ctx context.Context, lexer chroma.Lexer, source string) ([]class,
 	if err != nil {
 		return nil, err
 	}
-	classes, at := make([]class, len(source)), 0
+	classes := make([]class, len(source))
+	at := 0
 	for token := next(); token != chroma.EOF && strings.HasPrefix(source[at:], token.Value); token = next() {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -65,7 +65,8 @@ func (g guard) Emit(groups []string, state *chroma.LexerState) chroma.Iterator {
 		if still.at != state.Pos {
 			still = standstill{at: state.Pos}
 		}
-		if still.matches++; still.matches > maxEmptyMatches {
+		still.matches++
+		if still.matches > maxEmptyMatches {
 			panic("the lexer does not advance")
 		}
 		state.Set(standstill{}, still)

@@ -59,13 +59,14 @@ func sidesOf(attributes string) (sides side) {
 // readLine takes code that lies at start in the HTML. A line that is long or shown in parts counts as empty.
 func readLine(code string, start int, sides side) *line {
 	l := &line{sides: sides}
-	if len(code) > maxLineBytes || strings.Contains(code, `<a class="part"`) || strings.Contains(code, `<span class="part"`) {
+	inParts := strings.Contains(code, `<a class="part"`) || strings.Contains(code, `<span class="part"`)
+	if len(code) > maxLineBytes || inParts {
 		return l
 	}
 	for i := 0; i < len(code); {
 		size, text := nextPiece(code[i:])
 		if text != "" {
-			l.runs = append(l.runs, run{start + i, start + i + size, len(l.text)})
+			l.runs = append(l.runs, run{start: start + i, end: start + i + size, at: len(l.text)})
 			l.text = append(l.text, text...)
 		}
 		i += size

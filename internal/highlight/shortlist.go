@@ -31,14 +31,17 @@ func (s *shortlist) narrow(lexer *chroma.LexerState) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.all == nil {
-		s.all, s.lists, s.starts = lexer.Rules, map[situation]chroma.CompiledRules{}, map[*regexp2.Regexp]*syntax.Prefix{}
+		s.all = lexer.Rules
+		s.lists = map[situation]chroma.CompiledRules{}
+		s.starts = map[*regexp2.Regexp]*syntax.Prefix{}
 	}
 	lexer.Rules = s.all
 	if lexer.Pos >= len(lexer.Text) || len(lexer.Stack) == 0 {
 		return
 	}
-	at := situation{lexer.Stack[len(lexer.Stack)-1], lexer.Text[lexer.Pos]}
-	if at.next == '\n' || at.next > unicode.MaxASCII { // at a line's end that no rule takes, chroma changes state by itself
+	at := situation{state: lexer.Stack[len(lexer.Stack)-1], next: lexer.Text[lexer.Pos]}
+	// At a line's end that no rule takes, chroma changes state by itself.
+	if at.next == '\n' || at.next > unicode.MaxASCII {
 		return
 	}
 	list := s.lists[at]
@@ -71,7 +74,8 @@ func (s *shortlist) canStart(pattern *regexp2.Regexp, with rune) bool {
 		start = firstCharacters(pattern.String())
 		s.starts[pattern] = start
 	}
-	return start == nil || start.PrefixSet.CharIn(with) || start.CaseInsensitive && start.PrefixSet.CharIn(unicode.ToLower(with))
+	return start == nil || start.PrefixSet.CharIn(with) ||
+		start.CaseInsensitive && start.PrefixSet.CharIn(unicode.ToLower(with))
 }
 
 func firstCharacters(pattern string) *syntax.Prefix {
@@ -84,7 +88,8 @@ func firstCharacters(pattern string) *syntax.Prefix {
 		return nil
 	}
 	// regexp2 misreads the union of a negated class and another: it leaves the digits out of \W|\d.
-	if set := code.FcPrefix.PrefixSet.String(); strings.Contains(set, `\W`) || strings.Contains(set, `\S`) || strings.Contains(set, `\P`) {
+	set := code.FcPrefix.PrefixSet.String()
+	if strings.Contains(set, `\W`) || strings.Contains(set, `\S`) || strings.Contains(set, `\P`) {
 		return nil
 	}
 	return code.FcPrefix

@@ -32,8 +32,8 @@ func (o Options) review(views ...pack.ViewSpec) pack.Spec {
 	return pack.Spec{Manifest: archive.Manifest{Title: o.Title}, Views: views, MaxBytes: o.MaxBytes}
 }
 
-// Open decodes a stream, and tells by its content whether it is a patch or a letagents archive. Unless it fails, the caller
-// calls done once the review has been packed.
+// Open decodes a stream, and tells by its content whether it is a patch or a letagents archive. Unless it fails, the
+// caller calls done once the review has been packed.
 func Open(ctx context.Context, stream io.Reader, options Options) (review pack.Spec, done func(), err error) {
 	buffered, decoded, err := decode.Open(stream)
 	if err != nil {

@@ -79,7 +79,9 @@ func (g *grammar) start() (*wasm.Pool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("load the %s grammar: %w", g.module, err)
 	}
-	g.pool = wasm.NewPool(wasm.Config{Module: module, CacheDir: wasm.UserCacheDir(), MemoryBytes: instanceBytes, IdleBytes: idleBytes})
+	g.pool = wasm.NewPool(wasm.Config{
+		Module: module, CacheDir: wasm.UserCacheDir(), MemoryBytes: instanceBytes, IdleBytes: idleBytes,
+	})
 	return g.pool, nil
 }
 

@@ -23,7 +23,8 @@ type placedImport struct {
 
 // compareImports leaves out the imports that only changed their order, and reports those whose new place can matter.
 func compareImports(before, after side) Result {
-	sameOrder := slices.EqualFunc(before.imports, after.imports, func(a, b importEntry) bool { return a.spelling == b.spelling })
+	sameSpelling := func(a, b importEntry) bool { return a.spelling == b.spelling }
+	sameOrder := slices.EqualFunc(before.imports, after.imports, sameSpelling)
 	if sameOrder || len(before.imports) == 0 || len(after.imports) == 0 {
 		return Result{Before: before.stream, After: after.stream}
 	}

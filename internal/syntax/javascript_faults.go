@@ -1,7 +1,5 @@
 package syntax
 
-import "slices"
-
 // Where the grammars of JavaScript and TypeScript read otherwise than the languages do.
 
 // partsWhatBreakJoins reports whether a separator cannot give way to a break, as the grammars think that it can. "get"
@@ -17,7 +15,8 @@ func partsWhatBreakJoins(t *tree, separator *node) bool {
 	if !before.last.is("property_identifier") && !before.last.isToken("?") {
 		return false
 	}
-	return separator.next.is("call_signature") || slices.Contains([]string{"get", "set", "static"}, string(t.text(before.last)))
+	name := string(t.text(before.last))
+	return separator.next.is("call_signature") || name == "get" || name == "set" || name == "static"
 }
 
 // markBreakAfterKeyword is for a break that ends the statement. The grammars read on if "-", "<" or the like follows.
@@ -32,7 +31,8 @@ func markBreakBefore(t *tree, n *node) {
 
 func markBreakAfterOperand(t *tree, n *node) { markBreakBefore(t, n.first.next) }
 
-// markMisreadStart is for "() => { a: 1 }" and the like, where the grammars take a block or a declaration for an expression.
+// markMisreadStart is for "() => { a: 1 }" and the like, where the grammars take a block or a declaration for an
+// expression.
 func markMisreadStart(_ *tree, n *node) {
 	isStatement := n.is("expression_statement")
 	start := n.last
@@ -40,7 +40,8 @@ func markMisreadStart(_ *tree, n *node) {
 		start = n.first
 	}
 	for ; start != nil; start = start.first {
-		if start.is("object", "object_pattern") || isStatement && start.is("function_expression", "generator_function", "class") {
+		isDeclaration := isStatement && start.is("function_expression", "generator_function", "class")
+		if isDeclaration || start.is("object", "object_pattern") {
 			start.misread = true
 			return
 		}

@@ -26,15 +26,16 @@ var cFamily = &language{
 		{"raw_string_literal", cppRawString},
 		{"char_literal", exactString},
 		{"preproc_arg", macroBody},
-		{"preproc_directive '#include' '#define' '#if' '#ifdef' '#ifndef' '#elif' '#elifdef' '#elifndef' '#else' '#endif'", directiveName},
+		{`preproc_directive '#include' '#define' '#if' '#ifdef' '#ifndef' '#elif' '#elifdef' '#elifndef' '#else'
+			'#endif'`, directiveName},
 	},
 }
 
 // dropEmptyCStatement keeps those in a block that is an expression, whose value is that of its last statement.
 func dropEmptyCStatement(_ *tree, n *node) {
 	block := n.parent
-	isEmpty := n.first.isToken(";")
-	n.dropped = isEmpty && block.is("compound_statement") && !block.parent.is("parenthesized_expression", "argument_list")
+	inStatements := block.is("compound_statement") && !block.parent.is("parenthesized_expression", "argument_list")
+	n.dropped = n.first.isToken(";") && inStatements
 }
 
 // checkOneLine refuses a directive that the grammar let run on into the next line.

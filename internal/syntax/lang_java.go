@@ -42,8 +42,8 @@ func dropJavaSemicolon(t *tree, semicolon *node) {
 }
 
 func javaBracketsMatter(_ *tree, brackets, _ *node) bool {
-	return brackets.parent.is("if_statement", "while_statement", "do_statement", "switch_expression", "synchronized_statement",
-		"expression_statement")
+	return brackets.parent.is("if_statement", "while_statement", "do_statement", "switch_expression",
+		"synchronized_statement", "expression_statement")
 }
 
 // javaString writes a text block without the indentation that its lines share with its closing quotes.

@@ -17,7 +17,8 @@ var javascript = &language{
 	infix:          "binary_expression",
 	precedence: []level{
 		{neither, "sequence_expression"},
-		{right, "assignment_expression augmented_assignment_expression arrow_function yield_expression ternary_expression"},
+		{right, `assignment_expression augmented_assignment_expression arrow_function yield_expression
+			ternary_expression`},
 		{left, "'??'"},
 		{left, "'||'"},
 		{left, "'&&'"},
@@ -52,9 +53,9 @@ var javascript = &language{
 		{"type_query", regroupTypeQuery},
 		{"formal_parameters", dropLoneParameterBrackets},
 		{"union_type intersection_type", dropLeadingOperator},
-		{"new_expression", dropEmptyArguments},
-		{`pair pair_pattern method_definition field_definition public_field_definition property_signature method_signature
-			abstract_method_signature enum_assignment enum_body`, unquotePropertyName},
+		{"new_expression", dropEmptyList("arguments")},
+		{`pair pair_pattern method_definition field_definition public_field_definition property_signature
+			method_signature abstract_method_signature enum_assignment enum_body`, unquotePropertyName},
 		{"'return' 'throw' 'yield' 'break' 'continue' 'async' 'type' 'declare' 'abstract'", markBreakAfterKeyword},
 		{"'++' '--' '=>' type_arguments", markBreakBefore},
 		{"array_type lookup_type as_expression satisfies_expression", markBreakAfterOperand},
@@ -68,7 +69,9 @@ var javascript = &language{
 		{"number", shortNumber(false)},
 		{"jsx_element", jsxElement},
 	},
-	imports: importForm{kinds: "import_statement", lists: "named_imports", describe: describeJSImport, accepts: isNotRequire},
+	imports: importForm{
+		kinds: "import_statement", lists: "named_imports", describe: describeJSImport, accepts: isNotRequire,
+	},
 }
 
 func dropJSSemicolon(t *tree, semicolon *node) {
@@ -147,13 +150,6 @@ func flattenLogicalChain(_ *tree, n *node) {
 			operand.dropBrackets()
 			operand.unwrapped = true
 		}
-	}
-}
-
-// dropEmptyArguments writes "new A()" as "new A".
-func dropEmptyArguments(_ *tree, n *node) {
-	if n.last.is("arguments") && n.last.isEmptyPair() {
-		n.last.dropped = true
 	}
 }
 

@@ -28,15 +28,17 @@ var pythonGrammar = &grammar{module: "python", language: &language{
 	},
 	rules: []rule{
 		{"module", checkPythonLineBreaks},
-		{"module block decorated_definition if_statement for_statement while_statement try_statement", checkPythonIndentation},
+		{`module block decorated_definition if_statement for_statement while_statement
+			try_statement`, checkPythonIndentation},
 		{"';'", dropInBlock},
-		{`argument_list parameters lambda_parameters list list_pattern set dictionary dict_pattern class_pattern`, dropTrailingComma},
+		{`argument_list parameters lambda_parameters list list_pattern set dictionary dict_pattern
+			class_pattern`, dropTrailingComma},
 		{"expression_statement", unifyTupleStatement},
 		{"tuple tuple_pattern expression_list pattern_list subscript type_parameter", dropTupleComma},
 		{"tuple tuple_pattern expression_list pattern_list", unifyPythonTuple},
 		{"parenthesized_expression", dropRedundantBrackets(pythonBracketsMatter)},
 		{"import_from_statement future_import_statement with_clause", dropRoundBrackets},
-		{"class_definition", dropEmptyBases},
+		{"class_definition", dropEmptyList("argument_list")},
 		{"concatenated_string", unwrap},
 		{"interpolation", keepEchoedExpression},
 		{"generic_type union_type member_type splat_type type type_parameter", readTypeAsExpression},
@@ -107,13 +109,6 @@ func pythonBracketsMatter(_ *tree, brackets, inner *node) bool {
 		return inner.is("boolean_operator", "not_operator", "comparison_operator")
 	}
 	return false
-}
-
-// dropEmptyBases writes "class A():" as "class A:".
-func dropEmptyBases(_ *tree, class *node) {
-	if bases := class.child("argument_list"); bases.isEmptyPair() {
-		bases.dropped = true
-	}
 }
 
 // readTypeAsExpression undoes the nodes that the grammar has for annotations, unless they stand in brackets.

@@ -57,7 +57,8 @@ func dropThen(_ *tree, body *node) {
 // "f(-1)" keep theirs.
 func dropCallBrackets(t *tree, list *node) {
 	call := list.parent
-	if !call.is("call", "yield") || !list.first.isToken("(") || !list.last.isToken(")") || list.prev.isToken(".", "&.", "::") {
+	inBrackets := list.first.isToken("(") && list.last.isToken(")")
+	if !call.is("call", "yield") || !inBrackets || list.prev.isToken(".", "&.", "::") {
 		return
 	}
 	hasReceiver := list.prev != call.first
@@ -94,10 +95,12 @@ func dropParameterBrackets(t *tree, list *node) {
 
 // rubyBracketsMatter keeps all but the plainest brackets, since much of Ruby's syntax turns on them.
 func rubyBracketsMatter(t *tree, brackets, inner *node) bool {
-	plainPlace := brackets.parent.is("if", "unless", "elsif", "while", "until", "if_modifier", "unless_modifier", "conditional",
-		"binary", "assignment", "operator_assignment", "argument_list")
-	isCommand := inner.is("call") && inner.child("argument_list") != nil && !inner.child("argument_list").first.isToken("(")
-	plainInner := inner.is("identifier", "constant", "instance_variable", "call", "element_reference", "binary", "conditional", "string")
+	plainPlace := brackets.parent.is("if", "unless", "elsif", "while", "until", "if_modifier", "unless_modifier",
+		"conditional", "binary", "assignment", "operator_assignment", "argument_list")
+	arguments := inner.child("argument_list")
+	isCommand := inner.is("call") && arguments != nil && !arguments.first.isToken("(")
+	plainInner := inner.is("identifier", "constant", "instance_variable", "call", "element_reference", "binary",
+		"conditional", "string")
 	isWordOperator := inner.is("binary") && inner.first.next.isToken("and", "or")
 	isOperation := brackets.parent.is("argument_list") && startsLikeOperator(t, inner)
 	return !plainPlace || !plainInner || isCommand || isWordOperator || isOperation

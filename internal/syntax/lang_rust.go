@@ -35,10 +35,13 @@ var rustGrammar = &grammar{module: "rust", language: &language{
 		{"or_pattern", dropLeadingOperator},
 	},
 	writers: []kindWriter{{"string_literal raw_string_literal char_literal", exactString}},
-	imports: importForm{kinds: "use_declaration", lists: "use_list", attribute: "attribute_item", describe: bindRustNames},
+	imports: importForm{
+		kinds: "use_declaration", lists: "use_list", attribute: "attribute_item", describe: bindRustNames,
+	},
 }}
 
-// rustBracketsMatter keeps a call of a field from becoming a method's, and braces from ending a statement or a condition.
+// rustBracketsMatter keeps a call of a field from becoming a method's, and braces from ending a statement or a
+// condition.
 func rustBracketsMatter(t *tree, brackets, inner *node) bool {
 	if brackets.parent.is("call_expression", "generic_function") && inner.is("field_expression") {
 		return true
@@ -87,7 +90,8 @@ func dropMacroComma(t *tree, list *node) {
 		return
 	}
 	// Round brackets make a tuple unless they follow a name. A keyword such as "in" may pass for one.
-	isCall := owner == list.parent || list.prev.isToken("!") && isRustName(t, list.prev.prev) || isRustName(t, list.prev)
+	followsName := list.prev.isToken("!") && isRustName(t, list.prev.prev) || isRustName(t, list.prev)
+	isCall := owner == list.parent || followsName
 	if isCall || !list.first.isToken("(") {
 		dropTrailingComma(t, list)
 	} else if !bytes.ContainsAny(t.text(list), "<|") { // whose commas part no elements

@@ -29,6 +29,15 @@ func dropTrailingComma(_ *tree, list *node) {
 	}
 }
 
+// dropEmptyList returns the rule that writes "new A()" as "new A", and "class A():" as "class A:".
+func dropEmptyList(kind string) func(*tree, *node) {
+	return func(_ *tree, n *node) {
+		if list := n.child(kind); list.isEmptyPair() {
+			list.dropped = true
+		}
+	}
+}
+
 // dropTupleComma keeps the comma that makes a tuple of one element.
 func dropTupleComma(t *tree, tuple *node) {
 	if trailingComma(tuple) != nil && tuple.count(",") > 1 {

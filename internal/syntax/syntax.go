@@ -49,7 +49,8 @@ var grammarsByExtension = map[string][]*grammar{
 }
 
 // Read parses both sides of a file with one grammar, which its path picks. A side that is absent or empty gives an
-// empty stream. The error is for a cancelled context or a module that cannot be loaded. Read is safe for concurrent use.
+// empty stream. The error is for a cancelled context or a module that cannot be loaded.
+// Read is safe for concurrent use.
 func Read(ctx context.Context, name string, before, after []byte) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err

@@ -39,7 +39,7 @@ func (a *Archive) AnalysisTail(analyses map[int][]byte) ([]byte, error) {
 // HasAnalysis reports whether the archive holds an analysis of a view, sound or not. It reads nothing.
 func (a *Archive) HasAnalysis(name string) bool {
 	view, err := a.Manifest.View(name)
-	return err == nil && slices.ContainsFunc(a.sections, func(s section) bool { return s.tag == analysisFrames.Tag && s.slot == view.Patch })
+	return err == nil && a.find(analysisFrames.Tag, view.Patch) != nil
 }
 
 // Analysis returns the analysis of a view, or diff.ErrNotFound. It is only a claim.

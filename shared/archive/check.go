@@ -54,10 +54,11 @@ func (a *Archive) checkSection(s section) error {
 	if !a.holds(s.extent) || s.offset < headerSize {
 		return corrupt("its %q section lies outside the file", s.tag)
 	}
-	wrapper, sum := make([]byte, wrapperSize), crc32.NewIEEE()
-	if err := table.ReadFull(a.source, wrapper, s.offset-wrapperSize); err != nil {
+	wrapper, err := a.bytesAt(s.offset-wrapperSize, wrapperSize)
+	if err != nil {
 		return err
 	}
+	sum := crc32.NewIEEE()
 	if _, err := io.Copy(sum, io.NewSectionReader(a.source, s.offset, s.size)); err != nil {
 		return err
 	}
@@ -68,11 +69,12 @@ func (a *Archive) checkSection(s section) error {
 }
 
 func (a *Archive) checkStamps() error {
-	header, stamp := make([]byte, headerSize), make([]byte, stampSize)
-	if err := table.ReadFull(a.source, header, 0); err != nil {
+	header, err := a.bytesAt(0, headerSize)
+	if err != nil {
 		return err
 	}
-	if err := table.ReadFull(a.source, stamp, a.size-stampSize); err != nil {
+	stamp, err := a.bytesAt(a.size-stampSize, stampSize)
+	if err != nil {
 		return err
 	}
 	if !Is(header) || !bytes.Equal(header[wrapperSize:], stamp) {

@@ -55,8 +55,10 @@ var attributeTable = &table.Layout[attributeEntry]{
 	},
 }
 
-// tableOf returns a table of a view. opened keeps the tables.
-func tableOf[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table.Layout[T], view string) (*table.Table[T], error) {
+// viewTables keeps the tables of one kind that have been opened, by patch.
+type viewTables[T any] [maxViews]*table.Table[T]
+
+func (opened *viewTables[T]) of(a *Archive, layout *table.Layout[T], view string) (*table.Table[T], error) {
 	found, err := a.Manifest.View(view)
 	if err != nil {
 		return nil, err
@@ -67,9 +69,9 @@ func tableOf[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table
 	return opened[found.Patch], err
 }
 
-// lookUp returns the record with a key in a table of a view, or nil.
-func lookUp[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table.Layout[T], view string, key int64) (*T, error) {
-	records, err := tableOf(a, opened, layout, view)
+// lookUp returns the record with a key in the table of a view, or nil.
+func (opened *viewTables[T]) lookUp(a *Archive, layout *table.Layout[T], view string, key int64) (*T, error) {
+	records, err := opened.of(a, layout, view)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +88,7 @@ func lookUp[T any](a *Archive, opened *[maxViews]*table.Table[T], layout *table.
 
 // Attribute returns what Writer.Attribute was given for a file, or "".
 func (a *Archive) Attribute(view string, file int) (string, error) {
-	entry, err := lookUp(a, &a.attributes, attributeTable, view, int64(file))
+	entry, err := a.attributes.lookUp(a, attributeTable, view, int64(file))
 	if entry == nil {
 		return "", err
 	}
@@ -95,7 +97,7 @@ func (a *Archive) Attribute(view string, file int) (string, error) {
 
 // HasContents reports whether the archive says anything of the contents of a view's files.
 func (a *Archive) HasContents(view string) (bool, error) {
-	records, err := tableOf(a, &a.contents, contentTable, view)
+	records, err := a.contents.of(a, contentTable, view)
 	return err == nil && records.Len() > 0, err
 }
 
@@ -103,7 +105,7 @@ func (a *Archive) HasContents(view string) (bool, error) {
 func (a *Archive) ContentInfo(view string, file int) (before, after *ContentInfo, err error) {
 	var sides [2]*ContentInfo
 	for i := range sides {
-		entry, err := lookUp(a, &a.contents, contentTable, view, contentKey(file, i == 0))
+		entry, err := a.contents.lookUp(a, contentTable, view, contentKey(file, i == 0))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -126,7 +128,7 @@ func (a *Archive) ContentStart(view string, file int) ([]byte, error) {
 }
 
 func (a *Archive) content(view string, key, maxBytes int64) (data []byte, ok bool, err error) {
-	found, err := lookUp(a, &a.contents, contentTable, view, key)
+	found, err := a.contents.lookUp(a, contentTable, view, key)
 	if found == nil || !found.Stored {
 		return nil, false, err
 	}

@@ -41,7 +41,8 @@ func (a *Archive) tail(add func(*Writer) error) ([]byte, error) {
 		return nil, err
 	}
 	kept := slices.DeleteFunc(slices.Clone(a.sections), func(s section) bool {
-		return slices.ContainsFunc(w.sections, func(added pendingSection) bool { return s.tag == added.Tag && s.slot == added.slot })
+		replaces := func(added pendingSection) bool { return s.tag == added.Tag && s.slot == added.slot }
+		return slices.ContainsFunc(w.sections, replaces)
 	})
 	err := w.finish(kept, stamp)
 	return tail.Bytes(), err
@@ -76,12 +77,12 @@ func (a *Archive) Extensions() (names []string) {
 
 // Extension returns the data of an extension, or diff.ErrNotFound.
 func (a *Archive) Extension(name string) ([]byte, error) {
-	at := slices.IndexFunc(a.sections, func(s section) bool { return s.tag == extensionMark+name && s.slot == 0 })
-	if at < 0 {
+	found := a.find(extensionMark+name, 0)
+	if found == nil {
 		return nil, fmt.Errorf("the section %q is %w", name, diff.ErrNotFound)
 	}
 	what := fmt.Sprintf("%q section", name)
-	frame, err := a.read(a.sections[at].extent, what)
+	frame, err := a.read(found.extent, what)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,8 @@ func appendWrapper(dst []byte, size int) []byte {
 }
 
 func appendStamp(dst []byte) []byte {
-	return append(append(dst, signature...), formatMajor, formatMinor)
+	dst = append(dst, signature...)
+	return append(dst, formatMajor, formatMinor)
 }
 
 // HeadSize is how many bytes Is needs.
@@ -53,7 +54,8 @@ func Is(head []byte) bool {
 
 func checkVersion(stamp []byte) error {
 	if major := stamp[len(signature)]; major != formatMajor {
-		return fmt.Errorf("%w: it has format version %d and this Quire reads version %d; use a newer Quire", ErrUnsupported, major, formatMajor)
+		return fmt.Errorf("%w: it has format version %d and this Quire reads version %d; use a newer Quire",
+			ErrUnsupported, major, formatMajor)
 	}
 	return nil
 }
@@ -67,8 +69,7 @@ type extent struct{ offset, size, checksum int64 }
 
 func (e *extent) code(c *wire.Codec, expectedOffset int64) {
 	c.Delta(&e.offset, expectedOffset)
-	c.Int(&e.size)
-	c.Int(&e.checksum)
+	c.Int(&e.size, &e.checksum)
 }
 
 // A section is a tagged extent. slot is the number of the patch that it belongs to, or 0.

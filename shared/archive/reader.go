@@ -22,8 +22,8 @@ type Archive struct {
 	frames   frameCache
 	decoder  frameDecoder
 
-	contents      [maxViews]*table.Table[contentEntry]
-	attributes    [maxViews]*table.Table[attributeEntry]
+	contents      viewTables[contentEntry]
+	attributes    viewTables[attributeEntry]
 	contentStream *stream
 }
 
@@ -52,7 +52,8 @@ func Open(source io.ReaderAt, size int64) (*Archive, error) {
 
 func (m *Manifest) valid() bool {
 	for i, view := range m.Views {
-		if view.Patch > i || i > 0 && view.Name == m.Views[0].Name || view.Name != Contribution && view.Name != Workspace && view.Name != Since {
+		known := view.Name == Contribution || view.Name == Workspace || view.Name == Since
+		if !known || view.Patch > i || i > 0 && view.Name == m.Views[0].Name {
 			return false
 		}
 	}
@@ -71,13 +72,13 @@ func (a *Archive) readFooter() (extent, error) {
 		return extent{}, a.explainMissingFooter()
 	}
 	fields := footer[wrapperSize:]
-	listed := extent{int64(littleEndian.Uint64(fields)), int64(littleEndian.Uint32(fields[8:])), int64(littleEndian.Uint32(fields[12:]))}
-	return listed, checkVersion(stamp)
+	size, checksum := littleEndian.Uint32(fields[8:]), littleEndian.Uint32(fields[12:])
+	return extent{int64(littleEndian.Uint64(fields)), int64(size), int64(checksum)}, checkVersion(stamp)
 }
 
 func (a *Archive) explainMissingFooter() error {
-	header := make([]byte, min(headerSize, max(a.size, 0)))
-	if err := table.ReadFull(a.source, header, 0); err != nil {
+	header, err := a.bytesAt(0, min(headerSize, max(a.size, 0)))
+	if err != nil {
 		return err
 	}
 	if !Is(header) {
@@ -89,6 +90,21 @@ func (a *Archive) explainMissingFooter() error {
 		}
 	}
 	return corrupt("it has no footer, so it was cut short or is still being written")
+}
+
+func (a *Archive) bytesAt(offset, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	return data, table.ReadFull(a.source, data, offset)
+}
+
+// find returns the first section with a tag, or nil.
+func (a *Archive) find(tag string, slot int) *section {
+	for i := range a.sections {
+		if s := &a.sections[i]; s.tag == tag && s.slot == slot {
+			return s
+		}
+	}
+	return nil
 }
 
 func (a *Archive) holds(e extent) bool {

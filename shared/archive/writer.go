@@ -1,14 +1,13 @@
 package archive
 
 import (
-	"cmp"
 	"io"
-	"slices"
 	"unicode"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/internal/order"
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
 )
@@ -20,7 +19,8 @@ type Compressor struct{ encoder *zstd.Encoder }
 func NewCompressor() (*Compressor, error) { return newCompressor(zstd.SpeedFastest) }
 
 func newCompressor(level zstd.EncoderLevel) (*Compressor, error) {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(diff.FrameSize))
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(diff.FrameSize))
 	return &Compressor{encoder}, err
 }
 
@@ -129,7 +129,7 @@ func (w *Writer) Close(manifest *Manifest) error {
 // finish writes the pending sections, a directory of them after those that are written already, and the footer.
 func (w *Writer) finish(sections directory, stamp []byte) error {
 	// What opening needs has a tag in capitals. It goes last, where one read fetches it with the footer.
-	slices.SortStableFunc(w.sections, func(a, b pendingSection) int { return cmp.Compare(placeOf(a.Tag), placeOf(b.Tag)) })
+	order.Stable(w.sections, func(a, b pendingSection) int { return placeOf(a.Tag) - placeOf(b.Tag) })
 	for _, s := range w.sections {
 		sections = append(sections, section{s.Tag, s.slot, w.wrapped(s.Data)})
 	}

@@ -20,7 +20,8 @@ func dropColour(head []byte, source *bufio.Reader) (io.Reader, error) {
 		if p.first {
 			out, text = appendBlankStart(out, text)
 			line := append(out[start:len(out):len(out)], text[:min(len(text), 2)]...)
-			inHunk = bytes.HasPrefix(line, []byte("@@")) || inHunk && len(line) > 0 && bytes.IndexByte([]byte(" +-\\\n"), line[0]) >= 0
+			isRow := len(line) > 0 && bytes.IndexByte([]byte(" +-\\\n"), line[0]) >= 0
+			inHunk = bytes.HasPrefix(line, []byte("@@")) || inHunk && isRow
 			if !inHunk || line[0] == '@' {
 				return appendWithoutCodes(out, text)
 			}

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"bufio"
-	"bytes"
 	"compress/bzip2"
 	"errors"
 	"fmt"
@@ -19,23 +18,24 @@ import (
 const maxZstdWindow = 128 << 20
 
 func decompress(head []byte, source *bufio.Reader) (io.Reader, error) {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	d := &decompressor{source: source}
 	var err error
 	switch {
 	case archive.Is(head):
-		return nil, fmt.Errorf("%w: it is a .quire archive that was compressed again; decompress it first", diff.ErrInvalid)
-	case starts("\x1f\x8b"):
+		return nil, fmt.Errorf("%w: it is a .quire archive that was compressed again; decompress it first",
+			diff.ErrInvalid)
+	case starts(head, "\x1f\x8b"):
 		d.format = "gzip"
 		d.decoder, err = gzip.NewReader(sourceReader{d})
-	case starts("\x28\xb5\x2f\xfd"), len(head) > 3 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18":
+	case starts(head, "\x28\xb5\x2f\xfd"), len(head) > 3 && head[0]&0xf0 == 0x50 && starts(head[1:], "\x2a\x4d\x18"):
 		d.format = "zstd"
-		d.decoder, err = zstd.NewReader(sourceReader{d}, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-	case starts("BZh") && len(head) > 10 && string(head[4:10]) == "1AY&SY":
+		d.decoder, err = zstd.NewReader(sourceReader{d}, zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxWindow(maxZstdWindow))
+	case starts(head, "BZh") && len(head) > 10 && string(head[4:10]) == "1AY&SY":
 		d.format, d.decoder = "bzip2", bzip2.NewReader(sourceReader{d})
-	case starts("\xfd7zXZ\x00"):
+	case starts(head, "\xfd7zXZ\x00"):
 		return nil, fmt.Errorf("%w: it is compressed with xz; read it with xz -dc FILE | quire", diff.ErrInvalid)
-	case starts("PK\x03\x04"), len(head) > 262 && string(head[257:262]) == "ustar" && head[99] == 0:
+	case starts(head, "PK\x03\x04"), len(head) > 262 && string(head[257:262]) == "ustar" && head[99] == 0:
 		return nil, fmt.Errorf("%w: it is a zip or tar file; unpack it and name the patch inside", diff.ErrInvalid)
 	default:
 		return nil, nil
@@ -79,7 +79,8 @@ func (d *decompressor) explain(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return fmt.Errorf("%w: its %s data is cut short", diff.ErrInvalid, d.format)
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return fmt.Errorf("%w: its zstd window is over %d MiB; decompress it first", diff.ErrTooLarge, maxZstdWindow>>20)
+		return fmt.Errorf("%w: its zstd window is over %d MiB; decompress it first",
+			diff.ErrTooLarge, maxZstdWindow>>20)
 	}
 	return fmt.Errorf("%w: its %s data is damaged", diff.ErrInvalid, d.format)
 }

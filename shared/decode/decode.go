@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 )
 
 // window is how much of the input each step looks at to decide whether it applies.
@@ -51,10 +52,7 @@ func Open(source io.Reader) (patch *bufio.Reader, changed bool, err error) {
 var headers = [...]string{"diff -", "--- ", "+++ ", "@@ ", "Index: "}
 
 func isHeader(line []byte) bool {
-	for _, header := range headers {
-		if bytes.HasPrefix(line, []byte(header)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(headers[:], func(header string) bool { return starts(line, header) })
 }
+
+func starts(text []byte, prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }

@@ -22,7 +22,8 @@ func dropCRs(head []byte, source *bufio.Reader) (io.Reader, error) {
 	}
 	return eachLine(source, func(out []byte, p piece) []byte {
 		if text, found := bytes.CutSuffix(p.text, []byte("\r\n")); found {
-			return append(append(out, text...), '\n')
+			out = append(out, text...)
+			return append(out, '\n')
 		}
 		if p.last && p.text[len(p.text)-1] == '\r' { // the final LF was lost
 			return append(out, p.text[:len(p.text)-1]...)
@@ -55,12 +56,13 @@ func unquote(head []byte, source *bufio.Reader) (io.Reader, error) {
 func quoteOf(head []byte) (prefix []byte) {
 	for line := range bytes.Lines(head) {
 		text := bytes.TrimLeft(line, " \t>")
+		startsPatch := isHeader(text) && !starts(text, "--- ") || starts(text, "commit ")
 		switch {
-		case len(text) == len(line) && (isHeader(text) && !bytes.HasPrefix(text, []byte("--- ")) || bytes.HasPrefix(text, []byte("commit "))):
+		case len(text) == len(line) && startsPatch:
 			return nil
-		case bytes.HasPrefix(line, []byte("* commit ")), bytes.HasPrefix(line, []byte("| diff --git ")): // git log --graph
+		case starts(line, "* commit "), starts(line, "| diff --git "): // git log --graph
 			return nil
-		case prefix == nil && (bytes.HasPrefix(text, []byte("@@ -")) || bytes.HasPrefix(text, []byte("diff --git "))):
+		case prefix == nil && (starts(text, "@@ -") || starts(text, "diff --git ")):
 			prefix = bytes.Clone(line[:len(line)-len(text)])
 		}
 	}

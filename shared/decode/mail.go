@@ -38,8 +38,10 @@ func isEncodedMail(head []byte) bool {
 	}
 	lower := bytes.ToLower(head)
 	header, _, _ := bytes.Cut(lower, []byte("\n\n"))
-	return bytes.Contains(header, []byte("subject:")) && (bytes.Contains(header, []byte("format=flowed")) || bytes.Contains(lower, []byte("\ncontent-type: multipart/")) ||
-		bytes.Contains(lower, []byte("\n"+encodingField+" quoted-printable")) || bytes.Contains(lower, []byte("\n"+encodingField+" base64")))
+	hasField := func(field string) bool { return bytes.Contains(lower, []byte("\n"+field)) }
+	encoded := bytes.Contains(header, []byte("format=flowed")) || hasField("content-type: multipart/") ||
+		hasField(encodingField+" quoted-printable") || hasField(encodingField+" base64")
+	return encoded && bytes.Contains(header, []byte("subject:"))
 }
 
 func (m *mail) edit(out []byte, p piece) []byte {
@@ -73,7 +75,7 @@ func (m *mail) startsPart(line []byte) bool {
 		}
 	}
 	// The line that starts a mail in a mailbox ends with a time and a year.
-	return m.blankAbove && bytes.HasPrefix(line, []byte("From ")) && bytes.Count(line, []byte(":")) == 2 && line[len(line)-1]-'0' <= 9
+	return m.blankAbove && starts(line, "From ") && bytes.Count(line, []byte(":")) == 2 && line[len(line)-1]-'0' <= 9
 }
 
 // readField rewrites the fields that it acts on, so that the decoded mail is not decoded a second time.
@@ -87,7 +89,8 @@ func (m *mail) readField(out, text []byte) []byte {
 	}
 	if i := bytes.Index(lower, []byte("boundary=")); i >= 0 && len(lower) == len(text) {
 		value, _, _ := strings.Cut(string(text[i+len("boundary="):]), ";")
-		m.boundaries = append(m.boundaries[max(len(m.boundaries)-maxBoundaries, 0):], []byte("--"+strings.Trim(value, "\" \t\r\n")))
+		latest := m.boundaries[max(len(m.boundaries)-maxBoundaries, 0):]
+		m.boundaries = append(latest, []byte("--"+strings.Trim(value, "\" \t\r\n")))
 	}
 	if bytes.Contains(lower, []byte("format=flowed")) {
 		m.flowed = true
@@ -97,7 +100,8 @@ func (m *mail) readField(out, text []byte) []byte {
 }
 
 func (m *mail) appendBody(out []byte, p piece) []byte {
-	if m.flowed && p.first && !m.midLine && m.encoding != "base64" { // such a mail doubles a blank at the start of a line
+	// Such a mail doubles a blank at the start of a line.
+	if m.flowed && p.first && !m.midLine && m.encoding != "base64" {
 		p.text = bytes.TrimPrefix(p.text, []byte(" "))
 	}
 	switch m.encoding {
@@ -107,7 +111,8 @@ func (m *mail) appendBody(out []byte, p piece) []byte {
 		digits := append(m.partial, bytes.TrimSpace(p.text)...)
 		whole := len(digits) &^ 3
 		decoded, err := base64.StdEncoding.AppendDecode(out, digits[:whole])
-		if m.partial = append(digits[:0], digits[whole:]...); err == nil {
+		m.partial = append(digits[:0], digits[whole:]...)
+		if err == nil {
 			return decoded
 		}
 		m.partial = nil // not base64 after all, like the footer of a list
@@ -120,7 +125,8 @@ func (m *mail) appendUnescaped(out []byte, p piece) []byte {
 	m.partial = nil
 	for {
 		plain, rest, found := bytes.Cut(text, []byte("="))
-		if out = append(out, plain...); !found || p.last && len(bytes.TrimSpace(rest)) == 0 {
+		out = append(out, plain...)
+		if !found || p.last && len(bytes.TrimSpace(rest)) == 0 {
 			return out
 		}
 		if len(rest) < 2 && !p.last {

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -24,18 +23,17 @@ func Text(source io.Reader) (io.Reader, error) {
 }
 
 func toUTF8(head []byte, source *bufio.Reader) (io.Reader, error) {
-	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
 	var order binary.ByteOrder
 	var err error
 	switch {
-	case starts("\xef\xbb\xbf"):
+	case starts(head, "\xef\xbb\xbf"):
 		_, err = source.Discard(3)
 		return source, err
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
+	case starts(head, "\xff\xfe\x00\x00"), starts(head, "\x00\x00\xfe\xff"):
 		return nil, fmt.Errorf("%w: it is in UTF-32; save it as UTF-8", diff.ErrInvalid)
-	case starts("\xff\xfe"), isWideASCII(head, 1):
+	case starts(head, "\xff\xfe"), isWideASCII(head, 1):
 		order = binary.LittleEndian
-	case starts("\xfe\xff"), isWideASCII(head, 0):
+	case starts(head, "\xfe\xff"), isWideASCII(head, 0):
 		order = binary.BigEndian
 	default:
 		return nil, nil

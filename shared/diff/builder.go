@@ -65,7 +65,8 @@ func (x *Indexer) openFile(file File) {
 	case x.summary.Files == MaxFiles:
 		x.fail(fmt.Errorf("%w: it has more than %d files", ErrTooLarge, MaxFiles))
 	case max(len(file.Path), len(file.PreviousPath)) > MaxPathBytes:
-		x.fail(fmt.Errorf("%w: the path of file %d is longer than %d bytes", ErrTooLarge, x.summary.Files+1, MaxPathBytes))
+		x.fail(fmt.Errorf("%w: the path of file %d is longer than %d bytes",
+			ErrTooLarge, x.summary.Files+1, MaxPathBytes))
 	case x.files.Size()+x.checkpoints.Size() > maxIndexBytes:
 		x.fail(fmt.Errorf("%w: its index would pass %d MiB", ErrTooLarge, maxIndexBytes>>20))
 	}
@@ -125,7 +126,8 @@ func (b *builder) addWarning(warning string) {
 func (b *builder) totals() Summary {
 	summary := b.summary
 	if more := b.warnings - maxWarnings; more > 0 {
-		summary.Warnings = append(slices.Clip(summary.Warnings), strconv.Itoa(more)+" more warnings; each file shows its first")
+		note := strconv.Itoa(more) + " more warnings; each file shows its first"
+		summary.Warnings = append(slices.Clip(summary.Warnings), note)
 	}
 	return summary
 }

@@ -52,7 +52,8 @@ func (c *commitReader) read(line []byte) (starts bool) {
 	text := string(line[:min(len(line), maxCommitField)])
 	if form, id, subject := c.startOf(text); form != noCommit {
 		fromGit := form == mailForm && id != "" // only then does a message surely end, at "---"
-		*c = commitReader{Commit: Commit{ID: id, Subject: subject}, form: form, inHeader: true, inMessage: fromGit || form == exportForm}
+		*c = commitReader{Commit: Commit{ID: id, Subject: subject}, form: form, inHeader: true}
+		c.inMessage = fromGit || form == exportForm
 		starts = true
 	}
 	switch c.form {
@@ -124,7 +125,8 @@ func (c *commitReader) readMail(text string) {
 			*c.folded += " " + strings.TrimSpace(text)
 		}
 	default:
-		if c.folded = map[string]*string{"from": &c.Author, "subject": &c.Subject, "date": &c.Date}[strings.ToLower(name)]; c.folded != nil {
+		fields := map[string]*string{"from": &c.Author, "subject": &c.Subject, "date": &c.Date}
+		if c.folded = fields[strings.ToLower(name)]; c.folded != nil {
 			*c.folded = strings.TrimSpace(value)
 		}
 	}

@@ -3,7 +3,6 @@ package diff
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -15,7 +14,9 @@ type foreign struct {
 	changes bool
 }
 
-var errWordDiff = fmt.Errorf("%w: it is a word diff, which has no whole lines; run git diff again without --word-diff or --color-words", ErrInvalid)
+const wordDiffRemedy = "run git diff again without --word-diff or --color-words"
+
+var errWordDiff = fmt.Errorf("%w: it is a word diff, which has no whole lines; "+wordDiffRemedy, ErrInvalid)
 
 // noteForeign looks at a line of prose.
 func (x *Indexer) noteForeign(l *line, text []byte) {
@@ -24,13 +25,15 @@ func (x *Indexer) noteForeign(l *line, text []byte) {
 	}
 	switch {
 	case hasPrefix(text, "***************") && x.belowDashes:
-		x.foreign = foreign{"a context diff", "make it again with diff -u, or convert it with filterdiff --format=unified", l.number, true}
+		const remedy = "make it again with diff -u, or convert it with filterdiff --format=unified"
+		x.foreign = foreign{"a context diff", remedy, l.number, true}
 	case isEditCommand(text):
 		x.foreign = foreign{"a diff in the normal, ed or RCS form", "make it again with diff -u", l.number, true}
 	case (text[0] == '|' || text[0] == '*') && hasPrefix(bytes.TrimLeft(text, "|*/\\ "), "diff --git "):
 		x.foreign = foreign{"a log with a graph beside it", "run git log -p again without --graph", l.number, true}
 	case x.foreign.name == "" && isListing(text):
-		x.foreign = foreign{"only a list of changed files, as --stat writes it", "add -p to get the patch", l.number, false}
+		const name = "only a list of changed files, as --stat writes it"
+		x.foreign = foreign{name, "add -p to get the patch", l.number, false}
 	}
 }
 
@@ -52,8 +55,9 @@ func isEditCommand(text []byte) bool {
 func isListing(text []byte) bool {
 	first, rest, tabbed := bytes.Cut(text, []byte("\t"))
 	_, afterNumber, numbered := parseNumber(bytes.TrimLeft(first, " ACDMRT"))
-	return isStatLine(text) || numbered && hasPrefix(afterNumber, " file") && bytes.Contains(text, []byte(" changed")) ||
-		tabbed && len(rest) > 0 && (numbered && len(afterNumber) == 0 || len(first) == 1 && strings.IndexByte("ADMT", first[0]) >= 0 || hasPrefix(first, ":100"))
+	isTotal := numbered && hasPrefix(afterNumber, " file") && bytes.Contains(text, []byte(" changed"))
+	isStatus := len(first) == 1 && strings.IndexByte("ADMT", first[0]) >= 0 || hasPrefix(first, ":100")
+	return isStatLine(text) || isTotal || tabbed && len(rest) > 0 && (numbered && len(afterNumber) == 0 || isStatus)
 }
 
 // hasWordMarks reports whether text marks a changed word as git diff --word-diff does.
@@ -68,17 +72,19 @@ func hasWordMarks(text []byte) bool {
 // judge refuses input that has turned out to be no unified diff.
 func (x *Indexer) judge() {
 	hasFiles, f := x.file != nil || x.summary.Files > 0, x.foreign
+	refuse := func(reason string) { x.fail(fmt.Errorf("%w: %s", ErrInvalid, reason)) }
 	switch {
 	case x.unchangedHunks > 0 && !x.sawChange:
-		x.fail(fmt.Errorf("%w: its hunks have no + or - lines; if it is a word diff, run git diff again without --word-diff or --color-words", ErrInvalid))
+		refuse("its hunks have no + or - lines; if it is a word diff, " + wordDiffRemedy)
 	case f.changes && !x.sawChange, f.name != "" && !hasFiles:
-		x.fail(fmt.Errorf("%w: it is %s (line %d); %s", ErrInvalid, f.name, f.number, f.remedy))
+		refuse(fmt.Sprintf("it is %s (line %d); %s", f.name, f.number, f.remedy))
 	case f.changes:
-		x.addWarning("line " + strconv.FormatInt(f.number, 10) + " of the patch starts what looks like " + f.name + ", which is not shown; " + f.remedy)
+		const warning = "line %d of the patch starts what looks like %s, which is not shown; %s"
+		x.addWarning(fmt.Sprintf(warning, f.number, f.name, f.remedy))
 	case !hasFiles && x.commits.form != noCommit:
-		x.fail(fmt.Errorf("%w: it describes a commit or a mail, but holds no diff; with git log add -p, and for a merge -m", ErrInvalid))
+		refuse("it describes a commit or a mail, but holds no diff; with git log add -p, and for a merge -m")
 	case !hasFiles && x.sawText:
-		x.fail(fmt.Errorf("%w: it has no file header such as \"diff --git\" or \"--- \"; make one with git diff or diff -u", ErrInvalid))
+		refuse(`it has no file header such as "diff --git" or "--- "; make one with git diff or diff -u`)
 	}
 	x.sawText, x.foreign, x.commits = false, foreign{}, commitReader{}
 }

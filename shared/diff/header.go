@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -46,7 +47,8 @@ func (x *Indexer) readHeaderLine(l *line) bool {
 		x.state = inProse // not a unified diff
 	default:
 		x.endHeader()
-		if isChange(l.text) && h.newName != "" && !hasPrefix(l.text, "--- ") && !isRule(l.text) || hasPrefix(l.text, " ") && h.newName != "" {
+		isRow := isChange(l.text) && !hasPrefix(l.text, "--- ") && !isRule(l.text) || hasPrefix(l.text, " ")
+		if isRow && h.newName != "" {
 			x.warnHunk(l.number, "the hunk has no @@ line, so the line numbers shown are not the file's")
 			x.state, x.hunk.counted, x.file.Omitted = inHunk, false, ""
 			return x.readHunkLine(l, nil)
@@ -98,15 +100,15 @@ func (h *header) read(text string) bool {
 	return true
 }
 
+var underIndex = []string{
+	"=====", "Cannot display: ", "Binary files ", "svn:mime-type", "RCS file: ", "retrieving revision ",
+	"diff -u", "diff -N",
+}
+
 // readUnderIndex reads the lines that svn and cvs put between "Index:" and the names.
 func (h *header) readUnderIndex(text string) bool {
 	h.Binary = h.Binary || strings.HasPrefix(text, "Cannot display: ") || strings.HasPrefix(text, "Binary files ")
-	for _, start := range [...]string{"=====", "Cannot display: ", "Binary files ", "svn:mime-type", "RCS file: ", "retrieving revision ", "diff -u", "diff -N"} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(underIndex, func(start string) bool { return strings.HasPrefix(text, start) })
 }
 
 // endHeader opens the file that the header describes.
@@ -121,9 +123,11 @@ func (x *Indexer) endHeader() {
 	}
 	switch last := x.file; {
 	case x.completesTypeChange(&h.File):
-		last.Status, last.NewMode, last.Binary, last.Blobs = TypeChanged, h.NewMode, last.Binary || h.Binary, last.Blobs+h.Blobs
+		last.Status, last.NewMode = TypeChanged, h.NewMode
+		last.Binary, last.Blobs = last.Binary || h.Binary, last.Blobs+h.Blobs
 		x.restartLines()
-	case h.index != "" && last != nil && last.Binary && last.Path == h.Path: // svn names a binary file again for its properties
+	// Svn names a binary file again for its properties.
+	case h.index != "" && last != nil && last.Binary && last.Path == h.Path:
 		last.Status = h.Status
 	default:
 		x.addFile(h.File)
@@ -143,8 +147,9 @@ func firstMode(modes string) string {
 func (x *Indexer) completesTypeChange(next *File) bool {
 	const typeDigits = 2
 	last := x.file
-	return last != nil && last.Status == Deleted && next.Status == Added && last.Path == next.Path && x.commits.form == noCommit &&
-		len(last.OldMode) > typeDigits && len(next.NewMode) > typeDigits && last.OldMode[:typeDigits] != next.NewMode[:typeDigits]
+	return last != nil && last.Status == Deleted && next.Status == Added && last.Path == next.Path &&
+		x.commits.form == noCommit && len(last.OldMode) > typeDigits && len(next.NewMode) > typeDigits &&
+		last.OldMode[:typeDigits] != next.NewMode[:typeDigits]
 }
 
 // checkHunkless says so if a header that no hunk follows promised one.
@@ -155,14 +160,16 @@ func (x *Indexer) checkHunkless() {
 	case h.Binary || h.index != "" || h.combined || x.at.row > x.file.FirstRow:
 	case h.Status == Deleted && hasLines(oldBlob) && h.oldName == "":
 		x.file.Omitted = "the patch leaves out the deleted lines, as git diff -D does"
-	case h.oldName != "" && !strings.Contains(h.oldName, "\t("), hasLines(newBlob), h.Status == Modified && h.OldMode == h.NewMode && h.oldName == "":
+	case h.oldName != "" && !strings.Contains(h.oldName, "\t("), hasLines(newBlob),
+		h.Status == Modified && h.OldMode == h.NewMode && h.oldName == "":
 		x.warn(h.number, "the file has a header but no hunk; the patch may be cut short")
 	}
 }
 
 // hasLines reports whether an abbreviated id is that of a blob which is not empty, in SHA-1 or SHA-256.
 func hasLines(blob string) bool {
-	return len(blob) >= 4 && strings.Trim(blob, "0") != "" && !strings.HasPrefix(blob, "e69d") && !strings.HasPrefix(blob, "473a")
+	return len(blob) >= 4 && strings.Trim(blob, "0") != "" &&
+		!strings.HasPrefix(blob, "e69d") && !strings.HasPrefix(blob, "473a")
 }
 
 // endInput ends whatever the last line left open.

@@ -123,7 +123,8 @@ func (x *Indexer) readHunkLine(l *line, ahead []line) bool {
 
 // isWordDiff reports whether a line that should be a row is one of git diff --word-diff.
 func (x *Indexer) isWordDiff(text []byte) bool {
-	return x.hunk.counted && (string(text) == "~" || x.hunk.wantsMore() && len(text) > 0 && !isMarker(text[0]) && hasWordMarks(text))
+	marksWords := x.hunk.wantsMore() && len(text) > 0 && !isMarker(text[0]) && hasWordMarks(text)
+	return x.hunk.counted && (string(text) == "~" || marksWords)
 }
 
 func (x *Indexer) continuesHunk(text []byte, ahead []line) bool {
@@ -207,7 +208,8 @@ func isRule(text []byte) bool {
 
 // isBullet reports whether text reads like an item of a list. Code is rarely indented by one blank.
 func isBullet(text []byte) bool {
-	return len(text) > 2 && isChange(text) && text[1] == ' ' && text[2] != ' ' && text[2] != '\t' && !hasPrefix(text[2:], "* ")
+	return len(text) > 2 && isChange(text) && text[1] == ' ' &&
+		text[2] != ' ' && text[2] != '\t' && !hasPrefix(text[2:], "* ")
 }
 
 // isStatLine reports whether text is like " path | 3 ++-".

@@ -1,5 +1,7 @@
 package diff
 
+import "strings"
+
 // hunkHeader is "@@ -before,oldLines +after,newLines @@". A combined diff has one more "@" and one more
 // "-" range for each further parent.
 type hunkHeader struct {
@@ -10,7 +12,7 @@ type hunkHeader struct {
 
 // isHunkHeader also accepts the bare "@@" and "@@ ... @@" that models write.
 func isHunkHeader(text []byte) bool {
-	return hasPrefix(text, "@@") && (len(text) == 2 || text[2] == ' ' || text[2] == '-' || text[2] == '@' || text[2] == '\r')
+	return hasPrefix(text, "@@") && (len(text) == 2 || strings.IndexByte(" -@\r", text[2]) >= 0)
 }
 
 func parseHunkHeader(text []byte) (header hunkHeader, ok bool) {

@@ -87,12 +87,10 @@ func (x *Indexer) readHeld() {
 
 // ambiguous reports whether reading text takes the lines after it.
 func (x *Indexer) ambiguous(text []byte) bool {
-	switch x.state {
-	case inHunk:
+	if x.state == inHunk {
 		return !x.isCountedRow(text) && !isHunkHeader(text) && !hasPrefix(text, "diff --git ") && !hasPrefix(text, `\`)
-	default:
-		return hasPrefix(text, "--- ") || hasPrefix(text, "Index: ")
 	}
+	return hasPrefix(text, "--- ") || hasPrefix(text, "Index: ")
 }
 
 // read gives a line to the open hunk or header, and to the prose reader if that ends there.
@@ -152,11 +150,7 @@ func (x *Indexer) Finish() (Parts, error) {
 	x.closeFile()
 	var parts Parts
 	emit := func(tag string, data []byte) { parts = append(parts, Part{tag, data}) }
-	paths := table.NewBuilder(pathTable)
-	for _, entry := range slices.Sorted(slices.Values(x.paths)) {
-		paths.Add(entry)
-	}
-	paths.Finish(emit)
+	table.Store(pathTable, slices.Sorted(slices.Values(x.paths)), emit)
 	x.lines.marks.Finish(emit)
 	x.checkpoints.Finish(emit)
 	x.files.Finish(emit)

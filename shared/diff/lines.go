@@ -73,7 +73,8 @@ func (s *splitter) measure(text []byte) {
 		if len(s.unsized) == full {
 			cut := units.Boundary(s.unsized, markBytes)
 			s.units += units.Count(s.unsized[:cut])
-			s.pending = append(s.pending, mark{position: s.pending[len(s.pending)-1].position + int64(cut), units: s.units})
+			position := s.pending[len(s.pending)-1].position + int64(cut)
+			s.pending = append(s.pending, mark{position: position, units: s.units})
 			s.unsized = append(s.unsized[:0], s.unsized[cut:]...)
 		}
 	}

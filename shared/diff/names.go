@@ -36,7 +36,8 @@ func (h *header) resolveNames(compared *folders) {
 func isAbsent(field string, empty bool) bool {
 	label := field[len(withoutLabel(strings.SplitN(field, "\t", 2)[0])):]
 	has := func(text string) bool { return strings.Contains(label, text) }
-	epoch := has("1970-01-01 ") || has("1969-12-31 ") || (has("Jan  1 ") || has("Jan 01 ")) && has(" 1970") || has("Dec 31 ") && has(" 1969")
+	epoch := has("1970-01-01 ") || has("1969-12-31 ") ||
+		(has("Jan  1 ") || has("Jan 01 ")) && has(" 1970") || has("Dec 31 ") && has(" 1969")
 	return has("(nonexistent)") || empty && (epoch || has("(revision 0)"))
 }
 
@@ -90,8 +91,10 @@ func nameOf(field string) string {
 func withoutLabel(field string) string {
 	for i := strings.IndexByte(field, ' '); 0 < i && i < len(field); i++ {
 		rest := field[i+1:]
-		isDate := len(rest) > 18 && rest[4] == '-' && rest[7] == '-' && rest[13] == ':' && strings.Trim(rest[:19], "0123456789-: ") == ""
-		if field[i] == ' ' && (isDate || rest == "(working copy)" || rest == "(nonexistent)" || strings.HasPrefix(rest, "(revision ")) {
+		isDate := len(rest) > 18 && rest[4] == '-' && rest[7] == '-' && rest[13] == ':' &&
+			strings.Trim(rest[:19], "0123456789-: ") == ""
+		isLabel := rest == "(working copy)" || rest == "(nonexistent)" || strings.HasPrefix(rest, "(revision ")
+		if field[i] == ' ' && (isDate || isLabel) {
 			return strings.TrimRight(field[:i], " ")
 		}
 	}

@@ -1,8 +1,6 @@
 package diff
 
-import (
-	"strings"
-)
+import "strings"
 
 // maxUnplaced bounds the notices that wait for the two folders to be known.
 const maxUnplaced = 100_000
@@ -16,8 +14,10 @@ type folders struct {
 }
 
 func (f *folders) learn(oldName, newName, path string) {
-	if strings.HasSuffix(oldName, path) && strings.HasSuffix(newName, path) && oldName != devNull && newName != devNull {
-		f.before, f.after, f.known = strings.TrimSuffix(oldName, path), strings.TrimSuffix(newName, path), true
+	before, inOld := strings.CutSuffix(oldName, path)
+	after, inNew := strings.CutSuffix(newName, path)
+	if inOld && inNew && oldName != devNull && newName != devNull {
+		f.before, f.after, f.known = before, after, true
 	}
 }
 
@@ -49,24 +49,25 @@ func (x *Indexer) readNotice(l *line, text string) bool {
 		return true
 	}
 	if path, found := strings.CutPrefix(text, "* Unmerged path "); found {
-		x.addFile(File{Path: unquote(path), Status: Unknown, Omitted: "it has merge conflicts, and git wrote no diff for it"})
+		const reason = "it has merge conflicts, and git wrote no diff for it"
+		x.addFile(File{Path: unquote(path), Status: Unknown, Omitted: reason})
 		return true
 	}
 	return x.readSubmodule(l, text) || x.readPair(text)
 }
 
 // pairNotices name two files and say how they differ.
-var pairNotices = [...]struct{ start, between, end, omitted string }{
-	{"Binary files ", " and ", " differ", ""},
-	{"Files ", " and ", " differ", "diff said only that it differs; leave out -q to see how"},
-	{"Symbolic links ", " and ", " differ", "diff said only that the link differs"},
-	{"Common subdirectories: ", " and ", "", "diff did not look inside this folder; add -r"},
+var pairNotices = [...]struct{ start, end, omitted string }{
+	{"Binary files ", " differ", ""},
+	{"Files ", " differ", "diff said only that it differs; leave out -q to see how"},
+	{"Symbolic links ", " differ", "diff said only that the link differs"},
+	{"Common subdirectories: ", "", "diff did not look inside this folder; add -r"},
 }
 
 func (x *Indexer) readPair(text string) bool {
 	for _, notice := range pairNotices {
-		if names, found := between(text, notice.start, notice.end); found && strings.Contains(names, notice.between) {
-			x.listPair(names, notice.between, File{Status: Modified, Binary: notice.omitted == "", Omitted: notice.omitted})
+		if names, found := between(text, notice.start, notice.end); found && strings.Contains(names, " and ") {
+			x.listPair(names, " and ", File{Status: Modified, Binary: notice.omitted == "", Omitted: notice.omitted})
 			return true
 		}
 	}
@@ -76,7 +77,8 @@ func (x *Indexer) readPair(text string) bool {
 	oldName, oldKind, isOld := strings.Cut(oldSide, " is a ")
 	newName, newKind, isNew := strings.Cut(newSide, " is a ")
 	if isFile && found && isOld && isNew {
-		x.listPair(oldName+"\n"+newName, "\n", File{Status: TypeChanged, Omitted: "a " + oldKind + " became a " + newKind + ", which diff does not compare"})
+		reason := "a " + oldKind + " became a " + newKind + ", which diff does not compare"
+		x.listPair(oldName+"\n"+newName, "\n", File{Status: TypeChanged, Omitted: reason})
 		return true
 	}
 	return false
@@ -97,7 +99,8 @@ func (x *Indexer) listPair(names, separator string, file File) {
 
 func (x *Indexer) listOnlyIn(name string) {
 	x.folders.unplaced = append(x.folders.unplaced, name[:min(len(name), MaxPathBytes+1)])
-	if x.state = inProse; x.folders.known || len(x.folders.unplaced) == maxUnplaced || len(name) > MaxPathBytes/8 {
+	x.state = inProse
+	if x.folders.known || len(x.folders.unplaced) == maxUnplaced || len(name) > MaxPathBytes/8 {
 		x.listUnplaced()
 	}
 }
@@ -105,7 +108,8 @@ func (x *Indexer) listOnlyIn(name string) {
 func (x *Indexer) listUnplaced() {
 	for _, name := range x.folders.unplaced {
 		path, status := x.folders.place(name)
-		x.openFile(File{Path: path, Status: status, Omitted: "it is on one side only, and diff did not write it out; add -N"})
+		const reason = "it is on one side only, and diff did not write it out; add -N"
+		x.openFile(File{Path: path, Status: status, Omitted: reason})
 	}
 	x.folders.unplaced = nil
 }

@@ -21,7 +21,8 @@ func gitPath(oldName, newName string) string {
 
 // splitNames parts the two names of a "diff --git" line, in which blanks are not quoted.
 func splitNames(names, oldName, newName string) (string, string) {
-	if trimmed := strings.TrimRight(names, " "); !strings.Contains(trimmed, "  ") { // the first name would end in a blank too
+	// The first name would end in a blank too.
+	if trimmed := strings.TrimRight(names, " "); !strings.Contains(trimmed, "  ") {
 		names = trimmed
 	}
 	if first, rest, ok := cutQuoted(names); ok {
@@ -47,7 +48,8 @@ func splitAtBest(names, separator string) (first, second string) {
 	first, second = devNull, names
 	if before, after, found := strings.Cut(names, separator+"b/"); found {
 		first, second = before, "b/"+after
-	} else if before, after, found := strings.Cut(names, separator); found && (separator != " " || !strings.Contains(after, " ")) {
+	} else if before, after, found := strings.Cut(names, separator); found &&
+		(separator != " " || !strings.Contains(after, " ")) {
 		first, second = before, after
 	}
 	best := 0
@@ -56,7 +58,8 @@ func splitAtBest(names, separator string) (first, second string) {
 			continue
 		}
 		before, after := names[:i], names[i+len(separator):]
-		if shared := len(sharedBytes(before, after)); shared > best && (sharedTail(before, after) != "" || !strings.Contains(names, "/")) {
+		shared := len(sharedBytes(before, after))
+		if shared > best && (sharedTail(before, after) != "" || !strings.Contains(names, "/")) {
 			first, second, best = before, after, shared
 		}
 	}

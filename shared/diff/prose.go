@@ -6,8 +6,8 @@ import "bytes"
 const unnamed = "(unnamed file)"
 
 // sectionStarts begin lines that no hunk runs across.
-var sectionStarts = [...]string{"diff ", "Index: ", "```", "~~~", "commit ", "From ", "Only in ", "Binary files ", "Submodule ",
-	"Binary file ", "* Unmerged path ", "# HG changeset", "changeset: ", propertiesStart}
+var sectionStarts = [...]string{"diff ", "Index: ", "```", "~~~", "commit ", "From ", "Only in ", "Binary files ",
+	"Submodule ", "Binary file ", "* Unmerged path ", "# HG changeset", "changeset: ", propertiesStart}
 
 func startsSection(text []byte) bool {
 	for _, start := range sectionStarts {

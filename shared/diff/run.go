@@ -20,7 +20,8 @@ var sidesOf = [256]uint8{' ': oldSide | newSide, '-': oldSide, '+': newSide}
 // few branches and calls, which cost far more in Go's wasm than natively.
 func (x *Indexer) takeRun(chunk []byte) []byte {
 	at := &x.at
-	if x.state != inHunk || !x.sawChange || len(x.held) > 0 || x.lines.line.length > 0 || at.columns != 1 || at.position != x.lines.line.position {
+	if x.state != inHunk || !x.sawChange || len(x.held) > 0 || x.lines.line.length > 0 ||
+		at.columns != 1 || at.position != x.lines.line.position {
 		return chunk
 	}
 	oldLeft, newLeft, rowsLeft := x.hunk.oldLeft, x.hunk.newLeft, x.dueRow-at.row
@@ -36,7 +37,8 @@ scan:
 			isOld, isNew := sides&1, sides>>1
 			twoDashes := int64(uint16(head)^('-'<<8|'-')) - 1
 			// Each term is negative when the line is not for this loop.
-			if (sides-1)|twoDashes|(oldLeft-isOld)|(newLeft-isNew)|(rowsLeft-1)|(lastStart-start)|(longLine-(end-start)) < 0 {
+			if (sides-1)|twoDashes|(oldLeft-isOld)|(newLeft-isNew)|(rowsLeft-1)|(lastStart-start)|
+				(longLine-(end-start)) < 0 {
 				break scan
 			}
 			oldLeft, newLeft, rowsLeft, start = oldLeft-isOld, newLeft-isNew, rowsLeft-1, end+1

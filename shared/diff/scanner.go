@@ -103,7 +103,8 @@ func (s *Scanner) Next() (*Row, error) {
 		Kind: kind, Before: before, After: after, Text: text[marker:], Size: length - int64(marker),
 		position: position + int64(marker), marker: int64(marker), start: start,
 	}
-	if s.row.SplitRow, s.row.Side = s.at.place(); kind == KindHunk {
+	s.row.SplitRow, s.row.Side = s.at.place()
+	if kind == KindHunk {
 		s.row.Skipped = max(s.at.after-after, 0)
 	}
 	return &s.row, nil
@@ -163,10 +164,13 @@ func (s *Scanner) readLine() ([]byte, *mark, error) {
 
 func (s *Scanner) firstMark() (*mark, error) {
 	start, _, err := s.patch.marks.Floor(byPosition, s.at.position)
-	if err == nil && (start.position != s.at.position || start.restBytes <= longLine || start.restUnits < start.restBytes/3) {
-		err = errIndexMismatch
+	if err != nil {
+		return nil, err
 	}
-	return start, err
+	if start.position != s.at.position || start.restBytes <= longLine || start.restUnits < start.restBytes/3 {
+		return nil, errIndexMismatch
+	}
+	return start, nil
 }
 
 // Part returns a stretch of the last row's text that holds its UTF-16 units from offset to offset+count,

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/quire-review/quire/shared/internal/table"
 	"github.com/quire-review/quire/shared/internal/wire"
 )
@@ -13,10 +15,7 @@ func (s *Summary) code(c *wire.Codec) {
 	c.Count(&s.Omitted)
 	c.Count(&s.Appended)
 	c.Count(&s.Commits)
-	c.Int(&s.Additions)
-	c.Int(&s.Deletions)
-	c.Int(&s.Rows)
-	c.Int(&s.SplitRows)
+	c.Int(&s.Additions, &s.Deletions, &s.Rows, &s.SplitRows)
 	wire.List(c, &s.Warnings, func(warning *string, c *wire.Codec) { c.String(warning) })
 }
 
@@ -24,12 +23,7 @@ func (s *Summary) code(c *wire.Codec) {
 var statusCodes = [...]Status{Unknown, Added, Modified, Deleted, Renamed, Copied, TypeChanged, Untracked}
 
 func (s *Status) code(c *wire.Codec) {
-	n := 0
-	for i, status := range statusCodes {
-		if status == *s {
-			n = i
-		}
-	}
+	n := max(slices.Index(statusCodes[:], *s), 0)
 	c.Count(&n)
 	if n >= len(statusCodes) {
 		n = 0
@@ -45,15 +39,12 @@ var fileTable = &table.Layout[File]{
 		c.Suffix(&f.PreviousPath, f.Path)
 		f.Status.code(c)
 		c.Bool(&f.Binary)
-		c.Int(&f.Additions)
-		c.Int(&f.Deletions)
+		c.Int(&f.Additions, &f.Deletions)
 		c.Suffix(&f.OldMode, previous.OldMode)
 		c.Suffix(&f.NewMode, previous.NewMode)
 		c.Delta(&f.FirstRow, previous.FirstRow+previous.Rows)
 		c.Delta(&f.FirstSplitRow, previous.FirstSplitRow+previous.SplitRows)
-		c.Int(&f.Rows)
-		c.Int(&f.SplitRows)
-		c.Int(&f.LastLine)
+		c.Int(&f.Rows, &f.SplitRows, &f.LastLine)
 		c.String(&f.Blobs)
 		c.String(&f.Omitted)
 		c.String(&f.Warning)
@@ -114,11 +105,7 @@ var checkpointTable = &table.Layout[cursor]{
 		c.Delta(&at.row, previous.row)
 		c.Delta(&at.position, previous.position)
 		c.Delta(&at.split, previous.split)
-		c.Int(&at.left)
-		c.Int(&at.right)
-		c.Int(&at.before)
-		c.Int(&at.after)
-		c.Int(&at.columns)
+		c.Int(&at.left, &at.right, &at.before, &at.after, &at.columns)
 	},
 }
 
@@ -142,7 +129,6 @@ var markTable = &table.Layout[mark]{
 	Code: func(m, previous *mark, c *wire.Codec) {
 		c.Delta(&m.position, previous.position)
 		c.Delta(&m.units, previous.units)
-		c.Int(&m.restBytes)
-		c.Int(&m.restUnits)
+		c.Int(&m.restBytes, &m.restUnits)
 	},
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/patterns"
@@ -14,6 +13,8 @@ const (
 	// scanRead is the least that a step asks for, since it will read on. Two such spans outlive a call.
 	scanRead = keptBytes / 2
 )
+
+var errNotStarted = fmt.Errorf("%w: no analysis of this view has been started", errBadRequest)
 
 // An analysis is the one that this engine is making, or has made.
 type analysis struct {
@@ -49,7 +50,7 @@ func (e *Engine) startAnalysis(r *request, opened review) error {
 func (e *Engine) stepAnalysis(r *request, v *openView) error {
 	a := e.made(r)
 	if a == nil {
-		return fmt.Errorf("%w: no analysis of this view has been started", errBadRequest)
+		return errNotStarted
 	}
 	before := a.Rows()
 	a.Parsed(r.payload)
@@ -76,7 +77,7 @@ func (e *Engine) stepAnalysis(r *request, v *openView) error {
 func (e *Engine) sourcesToParse(r *request) error {
 	a := e.made(r)
 	if a == nil {
-		return fmt.Errorf("%w: no analysis of this view has been started", errBadRequest)
+		return errNotStarted
 	}
 	e.reply.Data = append(e.reply.Data, a.ToParse()...)
 	return nil
@@ -107,8 +108,8 @@ func (e *Engine) openAnalysis(r *request, v *openView) (reader *patterns.Reader,
 	if reader, ok := s.analyses.Get(v.patch); ok {
 		return reader, nil
 	}
-	var stored *io.SectionReader
-	if stored, err = v.archive.Analysis(v.view); err != nil {
+	stored, err := v.archive.Analysis(v.view)
+	if err != nil {
 		return nil, err
 	}
 	if reader, err = patterns.Open(stored, v.patch); err == nil {

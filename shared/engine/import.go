@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/decode"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/letagents"
 )
@@ -55,7 +56,8 @@ func (e *Engine) startImport(r *request) {
 	if e.importer != nil {
 		e.importer.stop()
 	}
-	im := &importer{name: r.text("source"), patches: map[string]*importedPatch{}, manifest: archive.Manifest{Title: r.text("title")}}
+	im := &importer{name: r.text("source"), patches: map[string]*importedPatch{}}
+	im.manifest.Title = r.text("title")
 	im.resume, im.stop = iter.Pull(func(yield func(byte) bool) {
 		im.yield = yield
 		im.err, im.done = im.run(), true
@@ -76,7 +78,8 @@ func (e *Engine) stepImport(r *request) error {
 	if !paused {
 		step = stepDone
 	}
-	e.reply.Data = append(append(e.reply.Data, step), im.output...)
+	e.reply.Data = append(e.reply.Data, step)
+	e.reply.Data = append(e.reply.Data, im.output...)
 	return im.err
 }
 
@@ -96,15 +99,19 @@ func (im *importer) Read(into []byte) (int, error) {
 }
 
 func (im *importer) run() error {
-	stream, kind, err := sniff(im)
+	stream, decoded, err := decode.Open(im)
 	if err != nil {
 		return err
 	}
-	if kind == letagentsInput {
+	head, err := stream.Peek(letagents.HeadSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if letagents.Is(head) {
 		return im.importLetagents(stream)
 	}
 	im.manifest.Views = []archive.View{{Name: archive.Contribution, State: archive.StateReady}}
-	if err := im.index(archive.Contribution, stream, kind != plainInput); err != nil {
+	if err := im.index(archive.Contribution, stream, decoded); err != nil {
 		return err
 	}
 	return im.patches[archive.Contribution].finish(nil)
@@ -162,7 +169,8 @@ func (p *importedPatch) finish(omitted []diff.File) error {
 
 // importLetagents has no views until the end, since the default one comes last.
 func (im *importer) importLetagents(stream io.Reader) error {
-	review, err := letagents.Read(stream, func(view string, patch io.Reader) error { return im.index(view, patch, true) })
+	take := func(view string, patch io.Reader) error { return im.index(view, patch, true) }
+	review, err := letagents.Read(stream, take)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,8 @@ func (e *Engine) index(r *request) error {
 	case "index.omit":
 		return e.indexer.Omit(diff.File{
 			Path: r.text("path"), PreviousPath: r.text("previous_path"), Status: diff.Status(r.text("status")),
-			Additions: r.number("additions"), Deletions: r.number("deletions"), Binary: r.flag("binary"), Omitted: r.text("reason"),
+			Additions: r.number("additions"), Deletions: r.number("deletions"), Binary: r.flag("binary"),
+			Omitted: r.text("reason"),
 		})
 	default:
 		parts, err := e.indexer.Finish()

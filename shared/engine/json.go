@@ -18,11 +18,7 @@ func writeFile(w *jsonout.Writer, name string, file *diff.File, t *traits.Traits
 		}
 		w.Int("index", int64(file.Index))
 		w.String("path", file.Path)
-		if file.PreviousPath == "" {
-			w.Null("previous_path")
-		} else {
-			w.String("previous_path", file.PreviousPath)
-		}
+		w.StringOrNull("previous_path", file.PreviousPath)
 		w.String("status", string(file.Status))
 		w.Int("additions", file.Additions)
 		w.Int("deletions", file.Deletions)
@@ -70,7 +66,8 @@ func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
 		w.Strings("extensions", extensions)
 		w.Array("views", func() {
 			for i := range manifest.Views {
-				writeView(w, &manifest.Views[i], totals[i], opened.archive != nil && opened.archive.HasAnalysis(manifest.Views[i].Name))
+				view := &manifest.Views[i]
+				writeView(w, view, totals[i], opened.archive != nil && opened.archive.HasAnalysis(view.Name))
 			}
 		})
 	})

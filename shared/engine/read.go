@@ -85,7 +85,8 @@ func (e *Engine) locate(r *request, v *openView) error {
 }
 
 func (r *request) pageOptions() page.Options {
-	options := page.Options{Offset: r.number("offset"), TextOffset: r.number("text_offset"), Limit: int(min(r.number("limit"), page.MaxRows))}
+	options := page.Options{Offset: r.number("offset"), TextOffset: r.number("text_offset")}
+	options.Limit = int(min(r.number("limit"), page.MaxRows))
 	if r.flag("single_line") {
 		options.Limit = 1
 	}

@@ -48,10 +48,12 @@ func (e *Engine) rows(r *request, f *openFile) error {
 		if !raw {
 			e.reply.Text("html", e.html)
 		}
-		e.reply.Text("heading", rowhtml.AppendTraits(rowhtml.AppendHeading(nil, f.File, link), f.File, t, r.text("images")))
+		heading := rowhtml.AppendHeading(nil, f.File, link)
+		e.reply.Text("heading", rowhtml.AppendTraits(heading, f.File, t, r.text("images")))
 	})
 	if raw {
-		e.reply.Data = append(append(e.reply.Data, '\n'), e.html...)
+		e.reply.Data = append(e.reply.Data, '\n')
+		e.reply.Data = append(e.reply.Data, e.html...)
 	}
 	return nil
 }
@@ -65,7 +67,8 @@ func (f *openFile) appendTail(dst []byte, lines int64) ([]byte, error) {
 	before, after := int64(1), int64(1)
 	last, err := page.Read(f.patch, f.File, page.Options{Offset: f.Rows - 1})
 	for _, line := range last.Lines {
-		if before, after = line.Before, line.After; line.Kind.HasBefore() {
+		before, after = line.Before, line.After
+		if line.Kind.HasBefore() {
 			before++
 		}
 		if line.Kind.HasAfter() {
@@ -122,7 +125,8 @@ func (f *openFile) content(before bool) (data []byte, err error) {
 		data, stored, err = f.archive.Content(f.view, f.Index, before)
 	}
 	if !stored && err == nil {
-		err = fmt.Errorf("the whole of %q is %w: only one that is made from git holds files, up to a size", f.Path, diff.ErrNotFound)
+		err = fmt.Errorf("the whole of %q is %w: only one that is made from git holds files, up to a size",
+			f.Path, diff.ErrNotFound)
 	}
 	return data, err
 }
@@ -151,7 +155,8 @@ func (e *Engine) context(r *request, f *openFile) error {
 			text = bytes.TrimSuffix(text, []byte("\n"))
 			size, shown := units.Advance(text, page.MaxRowUnits)
 			lines = append(lines, page.Line{
-				Kind: diff.KindContext, Before: number + shift, After: number, Text: text[:size], TextEnd: shown, TextLength: units.Count(text),
+				Kind: diff.KindContext, Before: number + shift, After: number, Text: text[:size],
+				TextEnd: shown, TextLength: units.Count(text),
 			})
 			budget -= shown
 		}

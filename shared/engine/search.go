@@ -91,20 +91,13 @@ func (e *Engine) search(r *request, v *openView) error {
 }
 
 func writeMatch(w *jsonout.Writer, m *search.Match) {
-	number := func(name string, n int64, present bool) {
-		if present {
-			w.Int(name, n)
-		} else {
-			w.Null(name)
-		}
-	}
 	w.Object("", func() {
 		w.String("path", m.Path)
 		w.Int("file", int64(m.File))
 		w.Int("offset", m.Offset)
 		w.String("kind", m.Kind.String())
-		number("before", m.Before, m.Kind.HasBefore())
-		number("after", m.After, m.Kind.HasAfter())
+		w.IntOrNull("before", m.Before, m.Kind.HasBefore())
+		w.IntOrNull("after", m.After, m.Kind.HasAfter())
 		w.String("text", m.Text)
 		w.Int("text_offset", m.TextOffset)
 		w.Int("text_length", m.TextLength)

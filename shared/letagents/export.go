@@ -33,11 +33,13 @@ func Export(w io.Writer, from *archive.Archive, view string, now time.Time) (war
 	}
 	first, other := views[0], views[len(views)-1]
 	if len(views) == 1 && 2*size.written-frame > MaxBytes {
-		other = &outgoing{Snapshot: Snapshot{View: archive.View{State: archive.StateUnavailable, CapturedAt: first.CapturedAt}}}
-		if err := other.writeTo(&escaper{to: size}); err != nil {
+		other = new(outgoing)
+		other.State, other.CapturedAt = archive.StateUnavailable, first.CapturedAt
+		if err := other.writeTo(&escaper{to: size}, ""); err != nil {
 			return nil, err
 		}
-		e.warn(first, "the patch does not fit twice in letagents' %d MiB, so it is only the %s view, and the other is unavailable", MaxBytes>>20, first.Name)
+		e.warn(first, "the patch does not fit twice in letagents' %d MiB, so it is only the %s view, "+
+			"and the other is unavailable", MaxBytes>>20, first.Name)
 	}
 	if first.Name == archive.Workspace {
 		return e.warnings, writeArchive(w, first, other)
@@ -69,7 +71,7 @@ func (e *exporter) prepare(info archive.View, trial io.Writer) (*outgoing, error
 			o.State = archive.StateUnavailable
 		}
 		o.Truncated, o.HiddenFiles = false, 0
-		return o, o.writeTo(json)
+		return o, o.writeTo(json, "")
 	}
 	patch, err := e.from.Patch(info.Name)
 	if err != nil {
@@ -83,7 +85,7 @@ func (e *exporter) prepare(info archive.View, trial io.Writer) (*outgoing, error
 	}
 	var headers headerCounter
 	o.writePatch = func(w io.Writer) error { return e.from.WritePatch(io.MultiWriter(w, &headers), info.Name) }
-	if err := o.writeTo(json); err != nil {
+	if err := o.writeTo(json, ""); err != nil {
 		return nil, err
 	}
 	o.writePatch = func(w io.Writer) error { return e.from.WritePatch(w, info.Name) }

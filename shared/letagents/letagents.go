@@ -52,11 +52,13 @@ func damaged(cause string) error {
 }
 
 func tooLarge(what string) error {
-	return &fault{diff.ErrTooLarge, fmt.Sprintf("too large for a letagents archive: its %s passes the limit of %d MiB", what, MaxBytes>>20)}
+	const message = "too large for a letagents archive: its %s passes the limit of %d MiB"
+	return &fault{diff.ErrTooLarge, fmt.Sprintf(message, what, MaxBytes>>20)}
 }
 
 func isLine(text string, maxUnits int64) bool {
-	return units.Count([]byte(text)) <= maxUnits && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == 0x7f })
+	isControl := func(r rune) bool { return r < ' ' || r == 0x7f }
+	return units.Count([]byte(text)) <= maxUnits && !strings.ContainsFunc(text, isControl)
 }
 
 // isPath reports whether the format allows a path: a relative one that stays in its folder on any system.
@@ -72,10 +74,6 @@ func isRevision(text string) bool {
 	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-func isStatus(status diff.Status) bool {
-	switch status {
-	case diff.Added, diff.Modified, diff.Deleted, diff.Renamed, diff.Copied, diff.TypeChanged, diff.Untracked, diff.Unknown:
-		return true
-	}
-	return false
+var statuses = []diff.Status{
+	diff.Added, diff.Modified, diff.Deleted, diff.Renamed, diff.Copied, diff.TypeChanged, diff.Untracked, diff.Unknown,
 }

@@ -11,7 +11,8 @@ import (
 // list fills in the files that the format can list, and counts the others as hidden. The patch keeps them all.
 func (e *exporter) list(o *outgoing, patch *diff.Patch) error {
 	totals := patch.Summary
-	o.Additions, o.Deletions, o.Truncated = totals.Additions, totals.Deletions, o.Truncated || o.PreviewOnly || totals.Omitted > 0
+	o.Additions, o.Deletions = totals.Additions, totals.Deletions
+	o.Truncated = o.Truncated || o.PreviewOnly || totals.Omitted > 0
 	var refused, repeated, surplus, respelled, retyped int
 	places := map[string]int{}
 	for i := range totals.Files {
@@ -20,7 +21,8 @@ func (e *exporter) list(o *outgoing, patch *diff.Patch) error {
 			return err
 		}
 		written := string(jsonout.AppendString(nil, []byte(file.Path)))
-		switch place, listed := places[written]; {
+		place, listed := places[written]
+		switch {
 		case !hasValidPaths(&file):
 			refused++
 		case listed: // letagents pages a path's last change
@@ -29,7 +31,8 @@ func (e *exporter) list(o *outgoing, patch *diff.Patch) error {
 		case len(o.Files) == MaxFiles:
 			surplus++
 		default:
-			places[written], o.Files = len(o.Files), append(o.Files, file)
+			places[written] = len(o.Files)
+			o.Files = append(o.Files, file)
 			if !utf8.ValidString(file.Path + file.PreviousPath) {
 				respelled++
 			}

@@ -3,6 +3,7 @@ package letagents
 import (
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/quire-review/quire/shared/archive"
@@ -110,10 +111,11 @@ func (s *scanner) files() (files []diff.File) {
 			s.fail(invalid("it lists %.200q twice", file.Path))
 		case !hasValidPaths(&file):
 			s.fail(invalid("the file %.200q has a path that the format does not allow", file.Path))
-		case !isStatus(file.Status):
+		case !slices.Contains(statuses, file.Status):
 			s.fail(invalid("the file %.200q has the unknown status %.60q", file.Path, file.Status))
 		}
-		files, listed[file.Path] = append(files, file), true
+		files = append(files, file)
+		listed[file.Path] = true
 	})
 	return files
 }

@@ -30,26 +30,24 @@ func writeArchive(w io.Writer, workspace, contribution *outgoing) error {
 	buffered := bufio.NewWriterSize(w, bufferSize)
 	text := base64.NewEncoder(base64.StdEncoding, &meter{to: buffered, what: "text"})
 	json := gzip.NewWriter(text)
-	literal := func(text string) func() error {
-		return func() error {
-			_, err := io.WriteString(json, text)
-			return err
-		}
+	if err := workspace.writeTo(&escaper{to: json}, beforeWorkspace); err != nil {
+		return err
 	}
-	snapshot := func(o *outgoing) func() error { return func() error { return o.writeTo(&escaper{to: json}) } }
-	for _, step := range []func() error{
-		literal(beforeWorkspace), snapshot(workspace), literal(beforeContribution), snapshot(contribution), literal(afterSnapshots),
-		json.Close, text.Close, buffered.Flush,
-	} {
-		if err := step(); err != nil {
+	if err := contribution.writeTo(&escaper{to: json}, beforeContribution); err != nil {
+		return err
+	}
+	_, _ = io.WriteString(json, afterSnapshots) // Close repeats its error
+	for _, end := range []func() error{json.Close, text.Close, buffered.Flush} {
+		if err := end(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (o *outgoing) writeTo(e *escaper) error {
-	var head jsonout.Writer
+// writeTo writes the snapshot after some JSON.
+func (o *outgoing) writeTo(e *escaper, before string) error {
+	head := jsonout.Writer{Data: []byte(before)}
 	head.Object("", func() { o.describe(&head) })
 	if _, err := e.to.Write(append(bytes.TrimSuffix(head.Data, []byte("}")), `,"patch":"`...)); err != nil {
 		return err
@@ -67,22 +65,15 @@ func (o *outgoing) writeTo(e *escaper) error {
 }
 
 func (v *Snapshot) describe(w *jsonout.Writer) {
-	optional := func(name, text string) {
-		if text == "" {
-			w.Null(name)
-		} else {
-			w.String(name, text)
-		}
-	}
 	w.String("captured_at", v.CapturedAt)
-	optional("branch", v.Branch)
-	optional("base_revision", v.BaseRevision)
+	w.StringOrNull("branch", v.Branch)
+	w.StringOrNull("base_revision", v.BaseRevision)
 	w.String("state", v.State)
 	w.Array("files", func() {
 		for _, file := range v.Files {
 			w.Object("", func() {
 				w.String("path", file.Path)
-				optional("previous_path", file.PreviousPath)
+				w.StringOrNull("previous_path", file.PreviousPath)
 				w.String("status", string(file.Status))
 				w.Int("additions", file.Additions)
 				w.Int("deletions", file.Deletions)

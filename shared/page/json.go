@@ -15,24 +15,30 @@ func (p *Page) AppendJSON(dst []byte) []byte {
 		}
 		dst = p.Lines[i].appendJSON(dst)
 	}
-	dst = appendNumber(append(dst, `],"nextOffset":`...), p.Next, p.More)
-	return append(strconv.AppendBool(append(dst, `,"included":`...), p.Included), '}')
+	dst = appendNumber(dst, `],"nextOffset":`, p.Next, p.More)
+	dst = append(dst, `,"included":`...)
+	dst = strconv.AppendBool(dst, p.Included)
+	return append(dst, '}')
 }
 
 func (l *Line) appendJSON(dst []byte) []byte {
-	dst = jsonout.AppendString(append(dst, `{"text":`...), l.Text)
-	dst = append(append(dst, `,"kind":"`...), l.Kind.String()...)
-	dst = appendNumber(append(dst, `","before":`...), l.Before, l.Kind.HasBefore())
-	dst = appendNumber(append(dst, `,"after":`...), l.After, l.Kind.HasAfter())
-	dst = appendNumber(append(dst, `,"textLength":`...), l.TextLength, true)
+	dst = append(dst, `{"text":`...)
+	dst = jsonout.AppendString(dst, l.Text)
+	dst = append(dst, `,"kind":"`...)
+	dst = append(dst, l.Kind.String()...)
+	dst = appendNumber(dst, `","before":`, l.Before, l.Kind.HasBefore())
+	dst = appendNumber(dst, `,"after":`, l.After, l.Kind.HasAfter())
+	dst = appendNumber(dst, `,"textLength":`, l.TextLength, true)
 	if l.TextOffset == 0 && l.TextEnd == l.TextLength {
 		return append(dst, `,"textOffset":0,"nextTextOffset":null}`...)
 	}
-	dst = appendNumber(append(dst, `,"textOffset":`...), l.TextOffset, true)
-	return append(appendNumber(append(dst, `,"nextTextOffset":`...), l.TextEnd, l.TextEnd < l.TextLength), '}')
+	dst = appendNumber(dst, `,"textOffset":`, l.TextOffset, true)
+	dst = appendNumber(dst, `,"nextTextOffset":`, l.TextEnd, l.TextEnd < l.TextLength)
+	return append(dst, '}')
 }
 
-func appendNumber(dst []byte, n int64, present bool) []byte {
+func appendNumber(dst []byte, before string, n int64, present bool) []byte {
+	dst = append(dst, before...)
 	if !present {
 		return append(dst, "null"...)
 	}

@@ -60,7 +60,8 @@ func readLine(scanner *diff.Scanner, offset, count int64) (Line, error) {
 		return Line{}, err
 	}
 	line := Line{
-		Kind: row.Kind, Before: row.Before, After: row.After, TextLength: row.Units(), SplitOffset: row.SplitRow, Side: row.Side, Skipped: row.Skipped,
+		Kind: row.Kind, Before: row.Before, After: row.After, TextLength: row.Units(),
+		SplitOffset: row.SplitRow, Side: row.Side, Skipped: row.Skipped,
 	}
 	if offset == 0 && line.TextLength <= count {
 		line.Text, line.TextEnd = row.Text, line.TextLength

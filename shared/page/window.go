@@ -73,7 +73,8 @@ func (r *reader) editAt(splitOffset int64) (edit, error) {
 	found, err := r.patch.EditAt(r.file.FirstSplitRow + splitOffset)
 	left := span{found.Row - r.file.FirstRow, found.Left}
 	split := span{found.SplitRow - r.file.FirstSplitRow, max(found.Left, found.Right, 1)}
-	if err == nil && (left.start < 0 || found.Left < 0 || found.Right < 0 || splitOffset < split.start || splitOffset >= split.end()) {
+	holdsRow := split.start <= splitOffset && splitOffset < split.end()
+	if err == nil && (left.start < 0 || found.Left < 0 || found.Right < 0 || !holdsRow) {
 		err = errUnpaired
 	}
 	return edit{[2]span{left, {left.end(), found.Right}}, split}, err

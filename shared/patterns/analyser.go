@@ -22,8 +22,8 @@ var batchWeight = 6 << 20
 
 // Analyser analyses one view in short steps. Its zero value stands at the start.
 type Analyser struct {
-	// Start, if set, starts some work beside the caller's, and returns a function that waits for it. Each batch of a large
-	// patch is then judged while the next is read. The result is the same.
+	// Start, if set, starts some work beside the caller's, and returns a function that waits for it. Each batch of a
+	// large patch is then judged while the next is read. The result is the same.
 	Start func(work func()) (wait func())
 
 	walker   edits.Walker
@@ -78,11 +78,13 @@ func (a *Analyser) Step(source *archive.Archive, view string, patch *diff.Patch)
 
 func (a *Analyser) walk(patch *diff.Patch) (err error) {
 	a.walked, err = a.walker.Step(patch, edits.Visitor{File: a.file, Edit: a.edit, Context: a.gatherer.Context})
-	if a.midStep = err != nil; a.walked {
+	a.midStep = err != nil
+	if a.walked {
 		a.gatherer.End()
 	}
 	if a.edits > maxEdits {
-		return fmt.Errorf("%w: the limit for finding patterns is %d million edits", diff.ErrTooLarge, maxEdits/1_000_000)
+		return fmt.Errorf("%w: the limit for finding patterns is %d million edits",
+			diff.ErrTooLarge, maxEdits/1_000_000)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ func WithOtherRules(analysis *io.SectionReader) (*io.SectionReader, error) {
 			return nil, err
 		}
 		if p.tag == summaryTag {
-			data[0] = rules + 1
+			data[0] = Rules + 1
 		}
 		other.emit(p.tag, data)
 	}

@@ -52,7 +52,8 @@ func (t *tally) addRun(r *folding.Run, unchanged bool) {
 }
 
 func (t *tally) addEdit(p *folding.Part, found *folding.Edit) {
-	e := edit{spot: spot{int64(p.File.Index), found.Offset}, rows: found.Rows, deleted: found.Deleted.Rows, added: found.Added.Rows}
+	e := edit{spot: spot{int64(p.File.Index), found.Offset}, rows: found.Rows}
+	e.deleted, e.added = found.Deleted.Rows, found.Added.Rows
 	e.line = (&folding.Excerpt{Before: found.Deleted, After: found.Added}).Start().Line
 	lines, own := t.addRuns(p, found)
 	if p.Generated {
@@ -77,7 +78,8 @@ func (t *tally) addEdit(p *folding.Part, found *folding.Edit) {
 	t.summary.edits++
 }
 
-// addRuns totals an edit, and returns the pattern that it counts for if rules explain it: the rarest, and formatting last.
+// addRuns totals an edit, and returns the pattern that it counts for if rules explain it: the rarest, and formatting
+// last.
 func (t *tally) addRuns(p *folding.Part, e *folding.Edit) (lines lineTotals, own *patternTally) {
 	for i := range e.Runs {
 		r := &e.Runs[i]
@@ -108,7 +110,8 @@ func (t *tally) addRuns(p *folding.Part, e *folding.Edit) (lines lineTotals, own
 
 func (t *tally) addToPattern(p *patternTally, r *folding.Run) {
 	f := &t.file
-	if p.lines += r.Rows; p.lastFile != r.File {
+	p.lines += r.Rows
+	if p.lastFile != r.File {
 		p.files, p.lastFile = p.files+1, r.File
 	}
 	switch folding.Kind(p.rule) {
@@ -139,7 +142,8 @@ func (t *tally) placeEdit(e *edit, found *folding.Edit, own *patternTally, lines
 	}
 	if found.Near > 0 && t.rules[found.Near-1] != nil {
 		near := t.rules[found.Near-1]
-		e.pattern, near.nearby = near.number, append(near.nearby, int32(position))
+		e.pattern = near.number
+		near.nearby = append(near.nearby, int32(position))
 	}
 }
 
@@ -164,9 +168,11 @@ func (t *tally) endFile(p *folding.Part) {
 	f, file := &t.file, &p.File
 	changed := f.lines.all()
 	// No example shows these, so the file is never wholly folded or ticked.
-	beyondEdits := p.Hinted || changed == 0 || f.unchanged > 0 || file.PreviousPath != "" || file.Warning != "" || file.Binary ||
-		file.OldMode != file.NewMode && file.OldMode != "" && file.NewMode != ""
-	r := remainder{read: beyondEdits || f.lines.left > 0, left: f.lines.left, folded: changed + f.unchanged - f.lines.left}
+	modeChanged := file.OldMode != file.NewMode && file.OldMode != "" && file.NewMode != ""
+	beyondEdits := p.Hinted || changed == 0 || f.unchanged > 0 || file.PreviousPath != "" || file.Warning != "" ||
+		file.Binary || modeChanged
+	r := remainder{read: beyondEdits || f.lines.left > 0, left: f.lines.left}
+	r.folded = changed + f.unchanged - f.lines.left
 	if !beyondEdits && !f.loose {
 		r.patterns = f.patterns
 	}

@@ -1,10 +1,6 @@
 package patterns
 
-import (
-	"cmp"
-
-	"github.com/quire-review/quire/shared/internal/folding"
-)
+import "github.com/quire-review/quire/shared/internal/folding"
 
 // A wording is a name for programs and a phrase for people.
 type wording struct{ name, phrase string }
@@ -36,35 +32,30 @@ var unparsedWords = [folding.UnparsedReasons]wording{
 }
 
 // writeSides writes before and after, each null if it has no rows.
-func (r *Reader) writeSides(e *excerpt) error {
-	return cmp.Or(r.writeSide("before", &e.before), r.writeSide("after", &e.after))
+func (r *Reader) writeSides(e *excerpt) {
+	r.writeSide("before", &e.before)
+	r.writeSide("after", &e.after)
 }
 
-func (r *Reader) writeSide(name string, side *extent) error {
+func (r *Reader) writeSide(name string, side *extent) {
 	if side.rows == 0 {
 		r.out.Null(name)
-		return nil
+		return
 	}
-	path, err := r.path(side.file)
-	r.out.Object(name, func() { r.writeExtent(side, path) })
-	return err
+	r.out.Object(name, func() { r.writeExtent(side, r.path(side.file)) })
 }
 
-func (r *Reader) writeReason(f *finding) error {
+func (r *Reader) writeReason(f *finding) {
 	if f.reason == 0 || f.reason >= int64(len(reasonWords)) {
-		return errDamaged
+		r.fail(errDamaged)
+		return
 	}
-	words := reasonWords[f.reason]
-	index, err := r.indexOf(f.pattern)
-	switch changed := f.reason == int64(folding.Changed); {
-	case err != nil:
+	words, index, changed := reasonWords[f.reason], r.indexOf(f.pattern), f.reason == int64(folding.Changed)
+	switch {
 	case f.reason == int64(folding.Hinted):
-		words.phrase, err = r.hintWithin(&f.excerpt, words.phrase)
+		words.phrase = r.hintWithin(&f.excerpt, words.phrase)
 	case index > 0:
-		err = with(r.patterns, position(index-1), func(p *pattern) error {
-			words.phrase += p.label
-			return nil
-		})
+		words.phrase += at(r, r.patterns, position(index-1)).label
 	case changed && f.before.rows == 0:
 		words.phrase = "Added"
 	case changed && f.after.rows == 0:
@@ -73,58 +64,47 @@ func (r *Reader) writeReason(f *finding) error {
 	r.out.String("reason", words.phrase)
 	r.out.String("code", words.name)
 	r.writeCounted("pattern", index)
-	return err
 }
 
 // hintWithin returns the reason of a hint about one of some rows. One past its rule's cap is not stored.
-func (r *Reader) hintWithin(e *excerpt, otherwise string) (string, error) {
+func (r *Reader) hintWithin(e *excerpt, otherwise string) string {
 	for _, side := range []*extent{&e.after, &e.before} {
-		i, err := lastBefore(r.hintPlaces, spot{side.file, side.offset + side.rows + 1})
-		if err != nil {
-			return "", err
-		}
+		i := lastBefore(r, r.hintPlaces, spot{side.file, side.offset + side.rows + 1})
 		if i < 0 || side.rows == 0 {
 			continue
 		}
-		h, err := r.hintPlaces.At(i)
-		if err != nil {
-			return "", err
-		}
-		if h.file == side.file && h.offset > side.offset {
-			return h.reason, nil
+		if h := at(r, r.hintPlaces, i); h.file == side.file && h.offset > side.offset {
+			return h.reason
 		}
 	}
-	return otherwise, nil
+	return otherwise
 }
 
-func (r *Reader) writeFinding(f *finding) (err error) {
-	r.out.Object("", func() { err = cmp.Or(r.writeReason(f), r.writeSides(&f.excerpt)) })
-	return err
+func (r *Reader) writeFinding(f *finding) {
+	r.writeReason(f)
+	r.writeSides(&f.excerpt)
 }
 
-func (r *Reader) writeToRead(f *finding, before bool) error {
+func (r *Reader) writeToRead(f *finding, before bool) {
 	w, side, name := &r.out, &f.after, "after"
 	if before {
 		side, name = &f.before, "before"
 	}
-	path, err := r.path(side.file)
 	w.Object("", func() {
-		w.String("path", path)
+		w.String("path", r.path(side.file))
 		w.String("side", name)
 		w.Int("line", side.line)
 		w.Int("end_line", side.line+side.rows-1)
-		err = cmp.Or(err, r.writeReason(f))
+		r.writeReason(f)
 		w.Int("file", side.file)
 		w.Int("offset", side.offset)
 	})
-	return err
 }
 
-func (r *Reader) writeUse(u *use) (err error) {
+func (r *Reader) writeUse(u *use) {
 	r.out.Object("", func() {
 		r.out.String("beside", u.beside)
 		r.out.Int("alike", u.alike)
-		err = r.writeSides(&u.excerpt)
+		r.writeSides(&u.excerpt)
 	})
-	return err
 }

@@ -55,5 +55,6 @@ func runsOfFirstRules(edits []*edit, ends []*moveEnd, offset, end int64) (runs [
 			}
 		}
 	}
-	return slices.DeleteFunc(runs, func(r *run) bool { return r.rows <= 0 || r.offset >= end || r.offset+r.rows <= offset })
+	isOutside := func(r *run) bool { return r.rows <= 0 || r.offset >= end || r.offset+r.rows <= offset }
+	return slices.DeleteFunc(runs, isOutside)
 }

@@ -40,13 +40,15 @@ func (t *folderTree) node(path string, file int) *folderNode {
 	if path == "" {
 		t.byPath = map[string]*folderNode{}
 	} else {
-		if node.parent = t.node(parentOf(path), file); len(t.nodes) >= maxFolders {
+		node.parent = t.node(parentOf(path), file)
+		if len(t.nodes) >= maxFolders {
 			t.full = true
 			return node.parent
 		}
 		node.parent.children = append(node.parent.children, node)
 	}
-	t.byPath[path], t.nodes = node, append(t.nodes, node)
+	t.byPath[path] = node
+	t.nodes = append(t.nodes, node)
 	return node
 }
 

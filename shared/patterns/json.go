@@ -1,13 +1,9 @@
 package patterns
 
 import (
-	"cmp"
 	"encoding/hex"
 	"math"
 	"slices"
-
-	"github.com/quire-review/quire/shared/internal/folding"
-	"github.com/quire-review/quire/shared/internal/table"
 )
 
 // The kinds of pattern. Only the first rules give the last.
@@ -18,54 +14,40 @@ const (
 )
 
 var (
-	kindNames = [...]string{tokensKind: "tokens", whitespaceKind: "whitespace", significantKind: "significant_whitespace"}
-	ruleNames = [...]string{folding.Formatting: "formatting", folding.ImportOrder: "imports", folding.Rename: "rename", folding.Rewrite: "rewrite"}
+	kindNames = [...]string{"tokens", "whitespace", "significant_whitespace"}
+	ruleNames = [...]string{"formatting", "imports", "rename", "rewrite"} // by folding.Kind
 )
 
 // position narrows a stored number. One that is too large finds nothing.
 func position(n int64) int { return int(min(n, math.MaxInt32)) }
 
 // path keeps its last answer, since a list names one file many times in a row.
-func (r *Reader) path(file int64) (_ string, err error) {
-	if r.lastFile.Path == "" || r.lastFile.Index != position(file) {
-		r.lastFile, err = r.patch.File(position(file))
+func (r *Reader) path(file int64) string {
+	if r.err == nil && (r.lastFile.Path == "" || r.lastFile.Index != position(file)) {
+		r.lastFile, r.err = r.patch.File(position(file))
 	}
-	return r.lastFile.Path, err
+	return r.lastFile.Path
 }
 
 // writeCounted writes a number that is stored from 1, with 0 for none.
-func (r *Reader) writeCounted(name string, n int64) {
-	if n == 0 {
-		r.out.Null(name)
-	} else {
-		r.out.Int(name, n-1)
-	}
-}
+func (r *Reader) writeCounted(name string, n int64) { r.out.IntOrNull(name, n-1, n != 0) }
 
 // indexOf returns the index of the pattern with a number, counted from 1. It leaves 0, for none, as it is.
-func (r *Reader) indexOf(number int64) (int64, error) {
+func (r *Reader) indexOf(number int64) int64 {
 	if number == 0 || r.summary.rules == firstRules {
-		return number, nil
+		return number
 	}
-	index, err := r.indexes.At(position(number - 1))
-	if err != nil {
-		return 0, err
-	}
-	return *index + 1, nil
+	return *at(r, r.indexes, position(number-1)) + 1
 }
 
 // indexesOf returns in order the indexes of the patterns whose numbers are given less a shift.
-func (r *Reader) indexesOf(numbers []int64, shift int64) ([]int64, error) {
+func (r *Reader) indexesOf(numbers []int64, shift int64) []int64 {
 	indexes := make([]int64, len(numbers))
 	for i, number := range numbers {
-		index, err := r.indexOf(number + shift)
-		if err != nil {
-			return nil, err
-		}
-		indexes[i] = index - 1
+		indexes[i] = r.indexOf(number+shift) - 1
 	}
 	slices.Sort(indexes)
-	return indexes, nil
+	return indexes
 }
 
 func (r *Reader) writeLines(l *lineTotals) {
@@ -87,7 +69,7 @@ func (r *Reader) writeNumbers(name string, numbers []int64) {
 	})
 }
 
-func (r *Reader) writeSummary() error {
+func (r *Reader) writeSummary() {
 	w, s := &r.out, &r.summary
 	w.Int("edits", s.edits)
 	w.Int("unique", s.unique)
@@ -114,22 +96,11 @@ func (r *Reader) writeSummary() error {
 			}
 		}
 	})
-	return nil
 }
 
-func (r *Reader) writeListedEdit(positions *table.Table[int64], i int) error {
-	return with(positions, i, func(at *int64) error {
-		return with(r.edits, position(*at), func(e *edit) error {
-			path, err := r.path(e.file)
-			return cmp.Or(err, r.writeEdit("", e, path))
-		})
-	})
-}
-
-func (r *Reader) writeEdit(name string, e *edit, path string) error {
+func (r *Reader) writeEdit(name string, e *edit, path string) {
 	w := &r.out
-	own := int64(0)
-	near, err := r.indexOf(e.pattern)
+	own, near := int64(0), r.indexOf(e.pattern)
 	if e.is(inPattern) {
 		own, near = near, own
 	}
@@ -145,7 +116,6 @@ func (r *Reader) writeEdit(name string, e *edit, path string) error {
 		w.Int("moved", e.moved)
 		w.Int("left", r.leftOf(e))
 	})
-	return err
 }
 
 func (r *Reader) writeExtent(e *extent, path string) {
@@ -157,80 +127,65 @@ func (r *Reader) writeExtent(e *extent, path string) {
 	w.Int("line", e.line)
 }
 
-func (r *Reader) writePattern(index int) error {
-	return with(r.patterns, index, func(p *pattern) (err error) {
-		if r.summary.rules == firstRules {
-			p = p.asFirstRules()
-		}
-		if p.kind >= int64(len(kindNames)) || p.rule >= int64(len(ruleNames)) {
-			return errDamaged
-		}
-		w := &r.out
-		w.Object("", func() {
-			w.Int("index", int64(index))
-			w.String("id", hex.EncodeToString([]byte(p.id)))
-			w.String("label", p.label)
-			w.String("kind", kindNames[p.kind])
-			w.Int("count", p.count)
-			w.Int("files", p.files)
-			w.Int("lines", p.lines)
-			w.Int("near", p.near)
-			w.String("rule", ruleNames[p.rule])
-			w.Int("uses", p.uses)
-			err = r.writeEdit("example", &p.example, p.path)
-			w.Object("shown", func() { err = cmp.Or(err, r.writeSides(&p.shown)) })
-		})
-		return err
+func (r *Reader) writePattern(index int) {
+	w, p := &r.out, at(r, r.patterns, index)
+	if r.summary.rules == firstRules {
+		p = p.asFirstRules()
+	}
+	if p.kind >= int64(len(kindNames)) || p.rule >= int64(len(ruleNames)) {
+		r.fail(errDamaged)
+		return
+	}
+	w.Object("", func() {
+		w.Int("index", int64(index))
+		w.String("id", hex.EncodeToString([]byte(p.id)))
+		w.String("label", p.label)
+		w.String("kind", kindNames[p.kind])
+		w.Int("count", p.count)
+		w.Int("files", p.files)
+		w.Int("lines", p.lines)
+		w.Int("near", p.near)
+		w.String("rule", ruleNames[p.rule])
+		w.Int("uses", p.uses)
+		r.writeEdit("example", &p.example, p.path)
+		w.Object("shown", func() { r.writeSides(&p.shown) })
 	})
 }
 
-func (r *Reader) writeMove(index int, more func()) error {
-	return with(r.moves, index, func(m *move) error {
-		w := &r.out
-		from, fromErr := r.path(m.from.file)
-		to, toErr := r.path(m.to.file)
-		w.Object("", func() {
-			w.Int("index", int64(index))
-			w.Object("from", func() { r.writeExtent(&m.from, from) })
-			w.Object("to", func() { r.writeExtent(&m.to, to) })
-			w.Int("edited", m.edited)
-			more()
-		})
-		return cmp.Or(fromErr, toErr)
-	})
+// writeMove writes the members of a move.
+func (r *Reader) writeMove(index int) {
+	w, m := &r.out, at(r, r.moves, index)
+	w.Int("index", int64(index))
+	w.Object("from", func() { r.writeExtent(&m.from, r.path(m.from.file)) })
+	w.Object("to", func() { r.writeExtent(&m.to, r.path(m.to.file)) })
+	w.Int("edited", m.edited)
 }
 
-func (r *Reader) writeHint(h *hint) error {
+func (r *Reader) writeHint(h *hint) {
 	w := &r.out
-	path, err := r.path(h.file)
 	w.Object("", func() {
 		w.String("rule", h.rule)
 		w.String("reason", h.reason)
 		w.Int("file", h.file)
-		w.String("path", path)
+		w.String("path", r.path(h.file))
 		r.writeCounted("offset", h.offset)
 	})
-	return err
 }
 
-func (r *Reader) writeFolder(name string, index int) error {
-	return with(r.folders, index, func(f *folder) error {
-		w := &r.out
-		w.Object(name, func() {
-			w.Int("index", int64(index))
-			w.String("path", f.path)
-			w.Int("files", f.files)
-			w.Int("first_file", f.firstFile)
-			w.Int("folders", f.folders)
-			r.writeLines(&f.lines)
-		})
-		return nil
+func (r *Reader) writeFolder(name string, index int) {
+	w, f := &r.out, at(r, r.folders, index)
+	w.Object(name, func() {
+		w.Int("index", int64(index))
+		w.String("path", f.path)
+		w.Int("files", f.files)
+		w.Int("first_file", f.firstFile)
+		w.Int("folders", f.folders)
+		r.writeLines(&f.lines)
 	})
 }
 
-func (r *Reader) writeRemainder(left *remainder) error {
+func (r *Reader) writeRemainder(left *remainder) {
 	w := &r.out
-	indexes, err := r.indexesOf(left.patterns, 1)
 	w.Array("", func() {
 		w.Bool("", left.read)
 		w.Int("", left.left)
@@ -238,8 +193,7 @@ func (r *Reader) writeRemainder(left *remainder) error {
 		if len(left.patterns) == 0 {
 			w.Null("")
 		} else {
-			r.writeNumbers("", indexes)
+			r.writeNumbers("", r.indexesOf(left.patterns, 1))
 		}
 	})
-	return err
 }

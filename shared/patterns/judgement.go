@@ -15,7 +15,7 @@ type judgement struct {
 
 	// These are for the hints, once batch is nil.
 	moves     []folding.Move
-	survivors []hints.Place
+	survivors []hints.Spot
 }
 
 func (j *judgement) step() {
@@ -41,8 +41,8 @@ func (a *Analyser) startJudging() {
 	}
 }
 
-// awaitJudging passes on what the last batch found to the hints. That happens at the same point of the walk whether or not
-// it was judged beside it.
+// awaitJudging passes on what the last batch found to the hints. That happens at the same point of the walk whether or
+// not it was judged beside it.
 func (a *Analyser) awaitJudging() {
 	if a.judging == nil {
 		return
@@ -55,9 +55,10 @@ func (a *Analyser) awaitJudging() {
 	}
 	for _, m := range a.judging.moves {
 		if changed := m.To.Changed; len(changed) > 0 {
-			a.hints.EditedMove(hints.Place{File: m.To.File, Offset: changed[0]}, max(len(changed), len(m.From.Changed)), false)
+			lines := max(len(changed), len(m.From.Changed))
+			a.hints.EditedMove(hints.Spot{File: m.To.File, Offset: changed[0]}, lines, false)
 		} else if dropped := m.From.Changed; len(dropped) > 0 {
-			a.hints.EditedMove(hints.Place{File: m.From.File, Offset: dropped[0]}, len(dropped), true)
+			a.hints.EditedMove(hints.Spot{File: m.From.File, Offset: dropped[0]}, len(dropped), true)
 		}
 	}
 	a.judging = nil

@@ -12,8 +12,8 @@ import (
 
 const (
 	maxParsedBytes = 1 << 20 // of one side of a file
-	// A view's files are parsed until parseBudget is spent, counting both sides. Past giantPatch bytes of patch that would
-	// reach only a small part of them, and take longer than all the rest.
+	// A view's files are parsed until parseBudget is spent, counting both sides. Past giantPatch bytes of patch that
+	// would reach only a small part of them, and take longer than all the rest.
 	parseBudget, giantPatch, giantBudget = 32 << 20, 64 << 20, 2 << 20
 	// roundBytes is how much source the host is given at once.
 	roundBytes = 2 << 20
@@ -67,14 +67,17 @@ func (l *loader) load(source *archive.Archive, view string, patch *diff.Patch, p
 	return nil
 }
 
-func (l *loader) loadContents(source *archive.Archive, view string, patch *diff.Patch, p *folding.Part, after *traits.Side) (folding.Unparsed, error) {
+func (l *loader) loadContents(
+	source *archive.Archive, view string, patch *diff.Patch, p *folding.Part, after *traits.Side,
+) (folding.Unparsed, error) {
 	if language := tokens.LanguageOf(p.File.Path); !language.Grammar {
 		return folding.NoGrammar, nil
 	}
 	if source == nil {
 		return folding.NoContents, nil
 	}
-	// A new or deleted file is whole in its rows. It is still read as the others are, or no move between them would be found.
+	// A new or deleted file is whole in its rows.
+	// It is still read as the others are, or no move between them would be found.
 	inRows := p.File.Status == diff.Added || p.File.Status == diff.Deleted
 	has, err := source.HasContents(view)
 	switch {
@@ -102,7 +105,8 @@ func (l *loader) ask(p *folding.Part) folding.Unparsed {
 		return folding.NoParser
 	}
 	for _, field := range [][]byte{[]byte(p.File.Path), before, after} {
-		l.sources = append(binary.AppendUvarint(l.sources, uint64(len(field))), field...)
+		l.sources = binary.AppendUvarint(l.sources, uint64(len(field)))
+		l.sources = append(l.sources, field...)
 	}
 	l.parsing = append(l.parsing, p)
 	return folding.Parsed

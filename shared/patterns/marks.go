@@ -1,130 +1,116 @@
 package patterns
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/table"
 )
 
-// AppendMarks appends all that touches the rows of a file from offset up to end, or up to an earlier end if that is too much.
+// AppendMarks appends all that touches the rows of a file from offset up to end, or up to an earlier end if that is too
+// much.
 func (r *Reader) AppendMarks(dst []byte, file *diff.File, offset, end int64) ([]byte, error) {
-	return r.object(dst, func() error {
+	return r.object(dst, func() {
 		from := spot{int64(file.Index), offset}
-		edits, end, err := touching(r.edits, from, max(offset, min(end, file.Rows)), func(e *edit) (spot, int64) { return e.spot, e.rows })
-		if err != nil {
-			return err
-		}
-		ends, end, err := touching(r.moveEnds, from, end, func(e *moveEnd) (spot, int64) { return e.spot, e.rows })
-		if err != nil {
-			return err
-		}
-		runs, end, err := touching(r.runs, from, end, func(e *run) (spot, int64) { return e.spot, e.rows })
-		if err != nil {
-			return err
-		}
+		edits, end := touching(r, r.edits, from, max(offset, min(end, file.Rows)), (*edit).reach)
+		ends, end := touching(r, r.moveEnds, from, end, (*moveEnd).reach)
+		runs, end := touching(r, r.runs, from, end, (*run).reach)
 		edits = slices.DeleteFunc(edits, func(e *edit) bool { return e.offset >= end })
 		ends = slices.DeleteFunc(ends, func(e *moveEnd) bool { return e.offset >= end })
 		if r.summary.rules == firstRules {
 			runs = runsOfFirstRules(edits, ends, offset, end)
 		}
 		r.out.Int("end", end)
-		return cmp.Or(
-			r.writeEdits(edits, file.Path), r.writeFolds(edits, runs), r.writeOpen(runs), r.writePatternsOf(edits, runs),
-			r.writeEnds(ends, offset, end), r.writeHintsAt(from, end),
-		)
+		r.out.Array("edits", func() {
+			for _, e := range edits {
+				r.writeEdit("", e, file.Path)
+			}
+		})
+		r.out.Array("folds", func() { r.writeFolds(edits, runs) })
+		r.out.Array("open", func() { r.writeOpen(runs) })
+		r.out.Array("patterns", func() { r.writePatternsOf(edits, runs) })
+		r.out.Array("moves", func() { r.writeEnds(ends, offset, end) })
+		r.out.Array("hints", func() { r.writeHintsAt(from, end) })
 	})
 }
 
+func (e *edit) reach() (start spot, rows int64)    { return e.spot, e.rows }
+func (m *moveEnd) reach() (start spot, rows int64) { return m.spot, m.rows }
+func (r *run) reach() (start spot, rows int64)     { return r.spot, r.rows }
+
 // lastBefore returns the position of the last record that starts before a spot, or -1.
-func lastBefore[T any](t *table.Table[T], at spot) (int, error) {
-	return t.Last(func(_ int, keys table.Keys) bool { return spot{keys[0], keys[1]}.compare(at) < 0 })
+func lastBefore[T any](r *Reader, t *table.Table[T], at spot) int {
+	i, err := t.Last(func(_ int, keys table.Keys) bool { return spot{keys[0], keys[1]}.compare(at) < 0 })
+	r.fail(err)
+	return i
 }
 
-// touching returns the records, which never overlap, that have rows from a spot up to end. It lowers end if there are too many.
-func touching[T any](t *table.Table[T], from spot, end int64, rowsOf func(*T) (spot, int64)) (found []*T, _ int64, err error) {
-	i, err := lastBefore(t, from)
-	for i = max(i, 0); i < t.Len() && err == nil && from.offset < end; i++ {
-		var record *T
-		if record, err = t.At(i); err != nil {
-			break
-		}
-		start, rows := rowsOf(record)
+// touching returns the records, which never overlap, that have rows from a spot up to end. It lowers end if there are
+// too many.
+func touching[T any](r *Reader, t *table.Table[T], from spot, end int64, reach func(*T) (spot, int64)) ([]*T, int64) {
+	var found []*T
+	for i := max(lastBefore(r, t, from), 0); i < t.Len() && r.err == nil && from.offset < end; i++ {
+		record := at(r, t, i)
+		start, rows := reach(record)
 		switch {
 		case start.compare(spot{from.file, end}) >= 0:
-			return found, end, nil
+			return found, end
 		case len(found) == maxItems:
-			return found, start.offset, nil
+			return found, start.offset
 		case start.file == from.file && start.offset+rows > from.offset:
 			found = append(found, record)
 		}
 	}
-	return found, end, err
+	return found, end
 }
 
-// writeEach writes an array, and stops at the first item that fails.
-func writeEach[T any](r *Reader, name string, items []T, write func(T) error) (err error) {
-	r.out.Array(name, func() {
-		for i := 0; i < len(items) && err == nil; i++ {
-			err = write(items[i])
-		}
-	})
-	return err
-}
-
-func (r *Reader) writeEdits(edits []*edit, path string) error {
-	return writeEach(r, "edits", edits, func(e *edit) error { return r.writeEdit("", e, path) })
-}
-
-func (r *Reader) writePatternsOf(edits []*edit, runs []*run) error {
+func (r *Reader) writePatternsOf(edits []*edit, runs []*run) {
 	var numbers []int64
 	for _, e := range edits {
 		numbers = append(numbers, e.pattern)
 	}
 	for _, each := range runs {
-		numbers = append(append(numbers, each.pattern), each.patterns...)
+		numbers = append(numbers, each.pattern)
+		numbers = append(numbers, each.patterns...)
 	}
-	indexes, err := r.indexesOf(slices.DeleteFunc(numbers, func(number int64) bool { return number == 0 }), 0)
-	if err != nil {
-		return err
+	numbers = slices.DeleteFunc(numbers, func(number int64) bool { return number == 0 })
+	for _, index := range slices.Compact(r.indexesOf(numbers, 0)) {
+		r.writePattern(position(index))
 	}
-	return writeEach(r, "patterns", slices.Compact(indexes), func(index int64) error { return r.writePattern(position(index)) })
 }
 
-func (r *Reader) writeEnds(ends []*moveEnd, offset, end int64) error {
-	return writeEach(r, "moves", ends, func(e *moveEnd) error {
-		return r.writeMove(position(e.move), func() {
-			side := "from"
-			if e.arrives {
-				side = "to"
-			}
+func (r *Reader) writeEnds(ends []*moveEnd, offset, end int64) {
+	isOutside := func(row int64) bool { return row < offset || row >= end }
+	for _, e := range ends {
+		side := "from"
+		if e.arrives {
+			side = "to"
+		}
+		r.out.Object("", func() {
+			r.writeMove(position(e.move))
 			r.out.String("side", side)
-			r.writeNumbers("changed", slices.DeleteFunc(slices.Clone(e.changed), func(row int64) bool { return row < offset || row >= end }))
+			r.writeNumbers("changed", slices.DeleteFunc(slices.Clone(e.changed), isOutside))
 		})
-	})
+	}
 }
 
 // writeHintsAt gives those about the whole file with its first row.
-func (r *Reader) writeHintsAt(from spot, end int64) error {
+func (r *Reader) writeHintsAt(from spot, end int64) {
 	if from.offset > 0 {
 		from.offset++
 	}
-	i, err := lastBefore(r.hintPlaces, from)
-	r.out.Array("hints", func() {
-		for i++; i < r.hintPlaces.Len() && err == nil; i++ {
-			var h *hint
-			if h, err = r.hintPlaces.At(i); err != nil || h.compare(spot{from.file, end}) > 0 {
-				return
-			}
-			err = r.writeHint(h)
+	for i := lastBefore(r, r.hintPlaces, from) + 1; i < r.hintPlaces.Len() && r.err == nil; i++ {
+		h := at(r, r.hintPlaces, i)
+		if h.compare(spot{from.file, end}) > 0 {
+			return
 		}
-	})
-	return err
+		r.writeHint(h)
+	}
 }
 
-// writeFolds gives each run whole, so that its count is the same from wherever it is seen. A generated edit has no runs.
-func (r *Reader) writeFolds(edits []*edit, runs []*run) error {
+// writeFolds gives each run whole, so that its count is the same from wherever it is seen. A generated edit has no
+// runs.
+func (r *Reader) writeFolds(edits []*edit, runs []*run) {
 	w := &r.out
 	write := func(offset, rows, lines int64, reason string, patterns []int64) {
 		w.Object("", func() {
@@ -132,46 +118,41 @@ func (r *Reader) writeFolds(edits []*edit, runs []*run) error {
 			w.Int("rows", rows)
 			w.Int("lines", lines)
 			w.String("reason", reason)
-			r.writeNumbers("patterns", patterns)
+			r.writeNumbers("patterns", r.indexesOf(patterns, 0))
 		})
 	}
 	if len(edits) > 0 && edits[0].is(isGenerated) {
-		return writeEach(r, "folds", edits, func(e *edit) error {
+		for _, e := range edits {
 			if !e.is(staysOpen) {
 				write(e.offset, e.rows, e.lines(), "generated", nil)
 			}
-			return nil
-		})
+		}
+		return
 	}
-	return writeEach(r, "folds", runs, func(each *run) error {
-		patterns, err := r.indexesOf(each.patterns, 0)
+	for _, each := range runs {
 		switch {
 		case each.reason != 0:
 		case each.moved:
-			write(each.offset, each.rows, each.rows, "moved", patterns)
+			write(each.offset, each.rows, each.rows, "moved", each.patterns)
 		default:
-			write(each.offset, each.rows, each.rows, "pattern", patterns)
+			write(each.offset, each.rows, each.rows, "pattern", each.patterns)
 		}
-		return err
-	})
+	}
 }
 
-// writeOpen gives the runs that are left to read for more than having changed, each with the finding that it is part of.
-func (r *Reader) writeOpen(runs []*run) error {
+// writeOpen gives the runs that are left to read for more than having changed, each with its finding.
+func (r *Reader) writeOpen(runs []*run) {
 	w := &r.out
-	return writeEach(r, "open", runs, func(each *run) error {
+	for _, each := range runs {
 		if each.reason == 0 {
-			return nil
+			continue
 		}
-		patterns, err := r.indexesOf(each.patterns, 0)
 		w.Object("", func() {
 			w.Int("offset", each.offset)
 			w.Int("rows", each.rows)
 			w.Bool("unchanged", each.unchanged)
-			r.writeNumbers("patterns", patterns)
-			f := finding{excerpt: each.sides, reason: each.reason, pattern: each.pattern}
-			err = cmp.Or(err, r.writeReason(&f), r.writeSides(&f.excerpt))
+			r.writeNumbers("patterns", r.indexesOf(each.patterns, 0))
+			r.writeFinding(&finding{excerpt: each.sides, reason: each.reason, pattern: each.pattern})
 		})
-		return err
-	})
+	}
 }

@@ -43,25 +43,27 @@ func (l *patternList) has(spelling []byte) bool { return l.byID[idOf(spelling)] 
 
 // add returns the pattern of a rule, or nil if the rule has no places.
 func (l *patternList) add(rule *folding.Rule) *patternTally {
-	if len(rule.Places) == 0 {
+	if len(rule.Uses) == 0 {
 		return nil
 	}
 	id := idOf(rule.Spelling)
 	p := l.byID[id]
 	if p == nil {
-		p = &patternTally{pattern: pattern{id: id, label: rule.Label, rule: int64(rule.Kind), shown: excerptOf(rule.Example)}, lastFile: -1}
+		p = &patternTally{lastFile: -1}
+		p.pattern = pattern{id: id, label: rule.Label, rule: int64(rule.Kind), shown: excerptOf(rule.Example)}
 		if rule.Kind == folding.Formatting {
 			p.kind = whitespaceKind
 		}
 		if l.byID == nil {
 			l.byID = map[string]*patternTally{}
 		}
-		l.byID[id], l.all = p, append(l.all, p)
+		l.byID[id] = p
+		l.all = append(l.all, p)
 		p.number = int64(len(l.all))
 	}
-	p.uses += int64(len(rule.Places))
-	for _, place := range rule.Places[:min(len(rule.Places), maxUsesOfOne-len(p.used), maxUses-l.listed)] {
-		p.used = append(p.used, use{excerpt: excerptOf(place.Excerpt), beside: place.Beside})
+	p.uses += int64(len(rule.Uses))
+	for _, u := range rule.Uses[:min(len(rule.Uses), maxUsesOfOne-len(p.used), maxUses-l.listed)] {
+		p.used = append(p.used, use{excerpt: excerptOf(u.Excerpt), beside: u.Beside})
 		l.listed++
 	}
 	return p
@@ -103,7 +105,7 @@ func (l *patternList) store(emit func(tag string, data []byte)) {
 	uses.Finish(emit)
 	places.Finish(emit)
 	near.Finish(emit)
-	store(indexTable, indexes, emit)
+	table.Store(indexTable, indexes, emit)
 }
 
 // groupUses puts the largest group first.
@@ -115,6 +117,6 @@ func groupUses(uses []use) []use {
 	for i := range uses {
 		uses[i].alike = sizes[uses[i].beside]
 	}
-	order.Stable(uses, func(a, b use) int { return cmp.Or(cmp.Compare(b.alike, a.alike), strings.Compare(a.beside, b.beside)) })
+	order.Stable(uses, func(a, b use) int { return cmp.Or(int(b.alike-a.alike), strings.Compare(a.beside, b.beside)) })
 	return uses
 }

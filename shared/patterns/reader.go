@@ -24,6 +24,8 @@ type Reader struct {
 	summary  summary
 	out      jsonout.Writer
 	lastFile diff.File
+	// err is the first failure of the current call, whose output is then worthless.
+	err error
 
 	edits                      *table.Table[edit]
 	patterns                   *table.Table[pattern]
@@ -42,44 +44,77 @@ type Reader struct {
 
 // Open reads the totals and the heads of the tables in the section that an Analyser made of a patch.
 func Open(stored *io.SectionReader, patch *diff.Patch) (*Reader, error) {
-	s, err := openSection(stored)
-	if err != nil {
-		return nil, explain(err)
-	}
 	r := &Reader{patch: patch}
-	data, err := s.Whole(summaryTag)
-	if err == nil && !wire.Decode(data, r.summary.code) {
-		err = errDamaged
+	s, err := openSummary(stored, r.summary.code)
+	if err != nil {
+		return nil, err
 	}
-	r.edits, r.patterns, r.folders = open(editTable, s, &err), open(patternTable, s, &err), open(folderTable, s, &err)
-	r.places, r.near = open(placeTable, s, &err), open(nearTable, s, &err)
-	r.unique, r.left = open(uniqueTable, s, &err), open(leftTable, s, &err)
-	r.moves, r.moveEnds, r.remainders = open(moveTable, s, &err), open(moveEndTable, s, &err), open(remainderTable, s, &err)
-	r.hints, r.hintPlaces = open(hintTable, s, &err), open(hintPlaceTable, s, &err)
+	r.edits, r.patterns, r.folders = open(r, s, editTable), open(r, s, patternTable), open(r, s, folderTable)
+	r.places, r.near = open(r, s, placeTable), open(r, s, nearTable)
+	r.unique, r.left = open(r, s, uniqueTable), open(r, s, leftTable)
+	r.moves, r.moveEnds, r.remainders = open(r, s, moveTable), open(r, s, moveEndTable), open(r, s, remainderTable)
+	r.hints, r.hintPlaces = open(r, s, hintTable), open(r, s, hintPlaceTable)
 	if r.summary.rules == firstRules {
 		r.openAsFirstRules()
 	} else {
-		r.runs, r.findings = open(runTable, s, &err), open(findingTable, s, &err)
-		r.uses, r.indexes = open(useTable, s, &err), open(indexTable, s, &err)
+		r.runs, r.findings = open(r, s, runTable), open(r, s, findingTable)
+		r.uses, r.indexes = open(r, s, useTable), open(r, s, indexTable)
 	}
-	if err == nil && r.remainders.Len() != patch.Summary.Files {
-		err = errDamaged
+	if r.err != nil {
+		return nil, explain(r.err)
 	}
-	if err != nil {
-		return nil, explain(err)
+	if r.remainders.Len() != patch.Summary.Files {
+		return nil, errDamaged
 	}
 	return r, nil
 }
 
-// Current reports whether the analysis says that it was made by this release's rules. Only then does an Analyser give it again.
-func (r *Reader) Current() bool { return r.summary.rules == rules }
+// RulesOf returns the number of the rules that made an analysis. It reads nothing else, which later rules may lay out
+// in another way.
+func RulesOf(stored *io.SectionReader) (number int64, err error) {
+	_, err = openSummary(stored, func(c *wire.Codec) { c.Int(&number) })
+	return number, err
+}
 
-// open does nothing after an error.
-func open[T any](layout *table.Layout[T], s *section, err *error) (opened *table.Table[T]) {
-	if *err == nil {
-		opened, *err = table.Open(layout, s)
+func openSummary(stored *io.SectionReader, code func(*wire.Codec)) (*section, error) {
+	s, err := openSection(stored)
+	if err != nil {
+		return nil, explain(err)
+	}
+	data, err := s.Whole(summaryTag)
+	if err == nil && !wire.Decode(data, code) {
+		return nil, errDamaged
+	}
+	return s, explain(err)
+}
+
+// Current reports whether the analysis says that it was made by this release's rules.
+// Only then does an Analyser give it again.
+func (r *Reader) Current() bool { return r.summary.rules == Rules }
+
+func (r *Reader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// open does nothing after a failure.
+func open[T any](r *Reader, s *section, layout *table.Layout[T]) (opened *table.Table[T]) {
+	if r.err == nil {
+		opened, r.err = table.Open(layout, s)
 	}
 	return opened
+}
+
+// at returns a record, or an empty one after a failure.
+func at[T any](r *Reader, t *table.Table[T], i int) (record *T) {
+	if r.err == nil {
+		record, r.err = t.At(i)
+	}
+	if r.err != nil {
+		return new(T)
+	}
+	return record
 }
 
 // explain blames the analysis for its own tables, and for naming a file that the patch lacks.
@@ -91,11 +126,11 @@ func explain(err error) error {
 }
 
 // object appends to dst the JSON object with what members writes.
-func (r *Reader) object(dst []byte, members func() error) (_ []byte, err error) {
-	r.out = jsonout.Writer{Data: dst}
-	r.out.Object("", func() { err = members() })
+func (r *Reader) object(dst []byte, members func()) ([]byte, error) {
+	r.out, r.err = jsonout.Writer{Data: dst}, nil
+	r.out.Object("", members)
 	dst, r.out.Data = r.out.Data, nil
-	return dst, explain(err)
+	return dst, explain(r.err)
 }
 
 // Page selects up to Limit items of a list, or as many as one call gives if that is 0.
@@ -109,13 +144,14 @@ func (p Page) atMost(most int64) Page {
 }
 
 // list ends early where a read fails, since starting again for each missing block would take quadratic time.
-func (r *Reader) list(page Page, total int, item func(i int) error) (err error) {
+func (r *Reader) list(page Page, total int, item func(i int)) {
 	short, i := false, page.From
 	r.out.Array("items", func() {
-		for ; i < min(page.From+page.Limit, int64(total)) && err == nil; i++ {
+		for ; i < min(page.From+page.Limit, int64(total)) && r.err == nil; i++ {
 			before := r.out
-			if err = item(int(i)); err != nil && i-page.From >= minItems {
-				r.out, err, short = before, nil, true
+			item(int(i))
+			if r.err != nil && i-page.From >= minItems {
+				r.out, r.err, short = before, nil, true
 				return
 			}
 		}
@@ -123,11 +159,10 @@ func (r *Reader) list(page Page, total int, item func(i int) error) (err error) 
 	r.out.Int("total", int64(total))
 	r.out.Bool("short", short)
 	r.out.Int("next", i)
-	return err
 }
 
-func (r *Reader) appendList(dst []byte, page Page, total int, item func(i int) error) ([]byte, error) {
-	return r.object(dst, func() error { return r.list(page.atMost(maxItems), total, item) })
+func (r *Reader) appendList(dst []byte, page Page, total int, item func(i int)) ([]byte, error) {
+	return r.object(dst, func() { r.list(page.atMost(maxItems), total, item) })
 }
 
 // AppendOverview appends the totals.
@@ -162,7 +197,10 @@ func (r *Reader) appendEdits(dst []byte, page Page, positions *table.Table[int64
 	if first+count > int64(positions.Len()) {
 		return dst, errDamaged
 	}
-	return r.appendList(dst, page, int(count), func(i int) error { return r.writeListedEdit(positions, int(first)+i) })
+	return r.appendList(dst, page, int(count), func(i int) {
+		e := at(r, r.edits, position(*at(r, positions, int(first)+i)))
+		r.writeEdit("", e, r.path(e.file))
+	})
 }
 
 // AppendUnique appends a list of the edits that are in no pattern, or only those with lines left to read.
@@ -180,41 +218,41 @@ func (r *Reader) AppendUses(dst []byte, index int64, page Page) ([]byte, error) 
 	if err != nil {
 		return dst, err
 	}
-	return r.appendList(dst, page, position(p.listed), func(i int) error { return with(r.uses, position(p.firstUse)+i, r.writeUse) })
+	first := position(p.firstUse)
+	return r.appendList(dst, page, position(p.listed), func(i int) { r.writeUse(at(r, r.uses, first+i)) })
 }
 
 // AppendFindings appends a list of what is left to read, most pressing first, without the examples of patterns.
 func (r *Reader) AppendFindings(dst []byte, page Page) ([]byte, error) {
 	total := max(r.findings.Len()-position(r.summary.examples), 0)
-	return r.appendList(dst, page, total, func(i int) error { return with(r.findings, i, r.writeFinding) })
+	return r.appendList(dst, page, total, func(i int) {
+		r.out.Object("", func() { r.writeFinding(at(r, r.findings, i)) })
+	})
 }
 
 // AppendToRead appends a list of all lines that are left to read, most pressing first, one side at a time.
 func (r *Reader) AppendToRead(dst []byte, page Page) ([]byte, error) {
-	at := -1 // the finding that has the next item
-	return r.appendList(dst, page, position(r.summary.spans), func(i int) (err error) {
-		if at < 0 {
-			if _, at, err = r.findings.Floor(0, int64(i)); err != nil {
-				return err
-			}
+	next := -1 // the finding that has the next item
+	return r.appendList(dst, page, position(r.summary.spans), func(i int) {
+		if next < 0 {
+			_, next, r.err = r.findings.Floor(0, int64(i))
 		}
-		return with(r.findings, at, func(f *finding) error {
-			if int64(i) == f.firstSpan+f.sides()-1 {
-				at++
-			}
-			return r.writeToRead(f, int64(i) == f.firstSpan && f.before.rows > 0)
-		})
+		f := at(r, r.findings, next)
+		if int64(i) == f.firstSpan+f.sides()-1 {
+			next++
+		}
+		r.writeToRead(f, int64(i) == f.firstSpan && f.before.rows > 0)
 	})
 }
 
 // AppendMoves appends a list of moved blocks.
 func (r *Reader) AppendMoves(dst []byte, page Page) ([]byte, error) {
-	return r.appendList(dst, page, r.moves.Len(), func(i int) error { return r.writeMove(i, func() {}) })
+	return r.appendList(dst, page, r.moves.Len(), func(i int) { r.out.Object("", func() { r.writeMove(i) }) })
 }
 
 // AppendHints appends a list of what to read first.
 func (r *Reader) AppendHints(dst []byte, page Page) ([]byte, error) {
-	return r.appendList(dst, page, r.hints.Len(), func(i int) error { return with(r.hints, i, r.writeHint) })
+	return r.appendList(dst, page, r.hints.Len(), func(i int) { r.writeHint(at(r, r.hints, i)) })
 }
 
 // AppendFolders appends a folder and a list of those in it.
@@ -226,18 +264,16 @@ func (r *Reader) AppendFolders(dst []byte, index int64, page Page) ([]byte, erro
 	if f.firstChild+f.folders > int64(r.folders.Len()) {
 		return dst, errDamaged
 	}
-	return r.object(dst, func() error {
-		if err := r.writeFolder("folder", int(index)); err != nil {
-			return err
-		}
-		return r.list(page.atMost(maxItems), int(f.folders), func(i int) error { return r.writeFolder("", int(f.firstChild)+i) })
+	return r.object(dst, func() {
+		r.writeFolder("folder", int(index))
+		r.list(page.atMost(maxItems), int(f.folders), func(i int) { r.writeFolder("", int(f.firstChild)+i) })
 	})
 }
 
 // AppendRemaining appends a list of what is left to read of each file.
 func (r *Reader) AppendRemaining(dst []byte, page Page) ([]byte, error) {
-	return r.object(dst, func() error {
-		return r.list(page.atMost(maxRemainders), r.remainders.Len(), func(i int) error { return with(r.remainders, i, r.writeRemainder) })
+	return r.object(dst, func() {
+		r.list(page.atMost(maxRemainders), r.remainders.Len(), func(i int) { r.writeRemainder(at(r, r.remainders, i)) })
 	})
 }
 
@@ -248,12 +284,4 @@ func find[T any](t *table.Table[T], what string, index int64) (*T, error) {
 	}
 	record, err := t.At(int(index))
 	return record, explain(err)
-}
-
-func with[T any](t *table.Table[T], i int, use func(*T) error) error {
-	record, err := t.At(i)
-	if err != nil {
-		return err
-	}
-	return use(record)
 }

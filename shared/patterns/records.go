@@ -14,19 +14,22 @@ type lineTotals struct{ generated, patterns, moved, unique, left int64 }
 func (l *lineTotals) all() int64 { return l.generated + l.patterns + l.moved + l.unique }
 
 func (l *lineTotals) add(more *lineTotals) {
-	*l = lineTotals{l.generated + more.generated, l.patterns + more.patterns, l.moved + more.moved, l.unique + more.unique, l.left + more.left}
+	l.generated += more.generated
+	l.patterns += more.patterns
+	l.moved += more.moved
+	l.unique += more.unique
+	l.left += more.left
 }
 
 func (l *lineTotals) code(c *wire.Codec) {
-	for _, n := range []*int64{&l.generated, &l.patterns, &l.moved, &l.unique, &l.left} {
-		c.Int(n)
-	}
+	c.Int(&l.generated, &l.patterns, &l.moved, &l.unique, &l.left)
 }
 
 const summaryTag = "SUMM"
 
-// rules must rise with every change to the bytes that some patch gives, or an earlier release's analysis reads as forged.
-const rules = 2
+// Rules is the number of this release's rules. It must rise with every change to the bytes that some patch gives, or an
+// earlier release's analysis reads as forged.
+const Rules = 2
 
 type summary struct {
 	rules                                            int64
@@ -34,21 +37,18 @@ type summary struct {
 	lines                                            lineTotals
 	limits                                           []string
 
-	// unchanged counts the lines among those left that the patch does not change, and spans all that are listed to read.
+	// unchanged counts the lines among those left that the patch does not change, and spans all that are listed to
+	// read.
 	unchanged, spans, examples int64
 	sentence                   string
 	unparsed                   []int64 // files, by folding.Unparsed
 }
 
 func (s *summary) code(c *wire.Codec) {
-	for _, n := range []*int64{&s.rules, &s.edits, &s.unique, &s.patterns, &s.moves, &s.hints, &s.filesLeft} {
-		c.Int(n)
-	}
+	c.Int(&s.rules, &s.edits, &s.unique, &s.patterns, &s.moves, &s.hints, &s.filesLeft)
 	s.lines.code(c)
 	wire.List(c, &s.limits, func(limit *string, c *wire.Codec) { c.String(limit) })
-	for _, n := range []*int64{&s.unchanged, &s.spans, &s.examples} {
-		c.Int(n)
-	}
+	c.Int(&s.unchanged, &s.spans, &s.examples)
 	c.String(&s.sentence)
 	codeNumbers(c, &s.unparsed)
 }
@@ -61,7 +61,8 @@ func codeNumbers(c *wire.Codec, numbers *[]int64) {
 type spot struct{ file, offset int64 }
 
 func (s *spot) code(c *wire.Codec, previous spot) {
-	if c.Delta(&s.file, previous.file); s.file != previous.file {
+	c.Delta(&s.file, previous.file)
+	if s.file != previous.file {
 		previous.offset = 0
 	}
 	c.Delta(&s.offset, previous.offset)
@@ -103,18 +104,14 @@ func (e *edit) lines() int64 { return e.deleted + e.added }
 func (e *edit) code(previous *edit, c *wire.Codec) {
 	end := spot{previous.file, previous.offset + previous.rows}
 	e.spot.code(c, end)
-	c.Int(&e.deleted)
-	c.Int(&e.added)
+	c.Int(&e.deleted, &e.added)
 	c.Delta(&e.rows, e.lines())
 	line := e.offset
 	if e.file == previous.file {
 		line += previous.line + previous.added - end.offset
 	}
 	c.Delta(&e.line, line)
-	c.Int(&e.flags)
-	c.Int(&e.pattern)
-	c.Int(&e.moved)
-	c.Int(&e.folded)
+	c.Int(&e.flags, &e.pattern, &e.moved, &e.folded)
 }
 
 // Other records name a pattern by its number, which counts from 1 in the order in which patterns were found. Its index
@@ -134,15 +131,11 @@ func (p *pattern) code(previous *pattern, c *wire.Codec) {
 	c.String(&p.id)
 	c.String(&p.label)
 	c.Suffix(&p.path, previous.path)
-	for _, n := range []*int64{&p.kind, &p.count, &p.files, &p.lines, &p.near} {
-		c.Int(n)
-	}
+	c.Int(&p.kind, &p.count, &p.files, &p.lines, &p.near)
 	c.Delta(&p.firstPlace, previous.firstPlace+previous.count)
 	c.Delta(&p.firstNear, previous.firstNear+previous.near)
 	p.example.code(&previous.example, c)
-	for _, n := range []*int64{&p.rule, &p.uses, &p.listed} {
-		c.Int(n)
-	}
+	c.Int(&p.rule, &p.uses, &p.listed)
 	c.Delta(&p.firstUse, previous.firstUse+previous.listed)
 	p.shown.code(&excerpt{}, c)
 }
@@ -154,8 +147,7 @@ type extent struct {
 
 func (e *extent) code(previous *extent, c *wire.Codec) {
 	e.spot.code(c, previous.spot)
-	c.Int(&e.rows)
-	c.Int(&e.line)
+	c.Int(&e.rows, &e.line)
 }
 
 func extentOf(s folding.Span) extent { return extent{spot{int64(s.File), s.Offset}, s.Rows, s.Line} }
@@ -287,8 +279,7 @@ type remainder struct {
 
 func (r *remainder) code(_ *remainder, c *wire.Codec) {
 	c.Bool(&r.read)
-	c.Int(&r.left)
-	c.Int(&r.folded)
+	c.Int(&r.left, &r.folded)
 	codeNumbers(c, &r.patterns)
 }
 
@@ -300,8 +291,6 @@ type folder struct {
 
 func (f *folder) code(previous *folder, c *wire.Codec) {
 	c.Suffix(&f.path, previous.path)
-	for _, n := range []*int64{&f.files, &f.firstFile, &f.firstChild, &f.folders} {
-		c.Int(n)
-	}
+	c.Int(&f.files, &f.firstFile, &f.firstChild, &f.folders)
 	f.lines.code(c)
 }

@@ -24,7 +24,7 @@ var (
 	remainderTable = listed("file", 1024, (*remainder).code)
 	folderTable    = listed("fold", 128, (*folder).code)
 	runTable       = sorted("runs", 512, (*run).code, (*run).keys)
-	findingTable   = sorted("read", 512, (*finding).code, func(f *finding) table.Keys { return table.Keys{f.firstSpan} })
+	findingTable   = sorted("read", 512, (*finding).code, (*finding).keys)
 	useTable       = listed("uses", 256, (*use).code)
 	// indexTable has the index of each pattern, by its number.
 	indexTable = listed("indx", 2048, codePosition)
@@ -35,10 +35,12 @@ var (
 	leftTable   = listed("left", 2048, codePosition)
 )
 
+func (f *finding) keys() table.Keys { return table.Keys{f.firstSpan} }
+
 func codePosition(position, previous *int64, c *wire.Codec) { c.Delta(position, *previous) }
 
-func sorted[T any](tag string, perBlock int, code func(_, _ *T, _ *wire.Codec), keys func(*T) table.Keys) *table.Layout[T] {
-	return &table.Layout[T]{Tag: tag, PerBlock: perBlock, Code: code, Keys: keys}
+func sorted[T any](tag string, size int, code func(_, _ *T, _ *wire.Codec), keys func(*T) table.Keys) *table.Layout[T] {
+	return &table.Layout[T]{Tag: tag, PerBlock: size, Code: code, Keys: keys}
 }
 
 func listed[T any](tag string, perBlock int, code func(_, _ *T, _ *wire.Codec)) *table.Layout[T] {
@@ -59,8 +61,7 @@ func codeParts(parts *[]part) func(*wire.Codec) {
 	return func(c *wire.Codec) {
 		wire.List(c, parts, func(p *part, c *wire.Codec) {
 			c.String(&p.tag)
-			c.Int(&p.size)
-			c.Int(&p.checksum)
+			c.Int(&p.size, &p.checksum)
 		})
 	}
 }
@@ -79,7 +80,8 @@ func (p pieces) ReadAt(into []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-// join lays out a section, with one part for each tag. The heads, in capitals, go first, where one read fetches them all.
+// join lays out a section, with one part for each tag.
+// The heads, in capitals, go first, where one read fetches them all.
 func join(tables diff.Parts) *io.SectionReader {
 	order.Stable(tables, func(a, b diff.Part) int { return strings.Compare(a.Tag, b.Tag) })
 	var parts []part
@@ -89,12 +91,14 @@ func join(tables diff.Parts) *io.SectionReader {
 			parts = append(parts, part{tag: t.Tag})
 		}
 		p := &parts[len(parts)-1]
-		p.size, p.checksum = p.size+int64(len(t.Data)), int64(crc32.Update(uint32(p.checksum), crc32.IEEETable, t.Data))
-		all, size = append(all, t.Data), size+len(t.Data)
+		p.size += int64(len(t.Data))
+		p.checksum = int64(crc32.Update(uint32(p.checksum), crc32.IEEETable, t.Data))
+		all = append(all, t.Data)
+		size += len(t.Data)
 	}
 	list := wire.Encode(nil, codeParts(&parts))
-	all[0] = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(len(list))), uint32(wire.Checksum(list)))
-	all[1] = list
+	prefix := binary.LittleEndian.AppendUint32(nil, uint32(len(list)))
+	all[0], all[1] = binary.LittleEndian.AppendUint32(prefix, uint32(wire.Checksum(list))), list
 	return io.NewSectionReader(all, 0, int64(prefixSize+len(list)+size))
 }
 
@@ -111,7 +115,8 @@ func openSection(bytes *io.SectionReader) (*section, error) {
 	if err := table.ReadFull(bytes, prefix, 0); err != nil {
 		return nil, err
 	}
-	list, err := s.read(part{"", prefixSize, int64(binary.LittleEndian.Uint32(prefix)), int64(binary.LittleEndian.Uint32(prefix[4:]))})
+	size, checksum := binary.LittleEndian.Uint32(prefix), binary.LittleEndian.Uint32(prefix[4:])
+	list, err := s.read(part{"", prefixSize, int64(size), int64(checksum)})
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +125,8 @@ func openSection(bytes *io.SectionReader) (*section, error) {
 	}
 	offset := int64(prefixSize + len(list))
 	for i := range s.parts {
-		if s.parts[i].offset, offset = offset, offset+s.parts[i].size; offset > bytes.Size() {
+		s.parts[i].offset = offset
+		if offset += s.parts[i].size; offset > bytes.Size() {
 			return nil, errDamaged
 		}
 	}

@@ -1,9 +1,9 @@
 package patterns
 
 import (
+	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/folding"
@@ -39,9 +39,9 @@ type tally struct {
 
 func newTally() *tally {
 	t := &tally{
-		summary: summary{rules: rules, unparsed: make([]int64, folding.UnparsedReasons)},
-		edits:   table.NewBuilder(editTable), runs: table.NewBuilder(runTable), remainders: table.NewBuilder(remainderTable),
-		unique: table.NewBuilder(uniqueTable), left: table.NewBuilder(leftTable),
+		summary: summary{rules: Rules, unparsed: make([]int64, folding.UnparsedReasons)},
+		edits:   table.NewBuilder(editTable), runs: table.NewBuilder(runTable), unique: table.NewBuilder(uniqueTable),
+		left: table.NewBuilder(leftTable), remainders: table.NewBuilder(remainderTable),
 		moves: table.NewBuilder(moveTable), moveEnds: table.NewBuilder(moveEndTable),
 	}
 	for reason := range t.findings {
@@ -85,7 +85,8 @@ func (t *tally) addMoves(found []folding.Move) {
 	for _, m := range found {
 		from, to := extentOf(m.From.Span), extentOf(m.To.Span)
 		t.moves.Add(move{from, to, int64(max(len(m.From.Changed), len(m.To.Changed)))})
-		ends = append(ends, moveEnd{from, t.summary.moves, false, m.From.Changed}, moveEnd{to, t.summary.moves, true, m.To.Changed})
+		ends = append(ends, moveEnd{from, t.summary.moves, false, m.From.Changed})
+		ends = append(ends, moveEnd{to, t.summary.moves, true, m.To.Changed})
 		t.summary.moves++
 	}
 	order.Sort(ends, func(a, b moveEnd) int { return a.compare(b.spot) })
@@ -105,7 +106,7 @@ func (t *tally) finish(hinted hints.Result) *io.SectionReader {
 	t.storeFindings()
 	t.storeHints(hinted.Hints)
 	t.patterns.store(t.emit)
-	store(folderTable, t.folders.list(), t.emit)
+	table.Store(folderTable, t.folders.list(), t.emit)
 	t.summary.patterns, t.summary.sentence = int64(len(t.patterns.all)), t.sentence()
 	t.summary.limits = slices.Concat(t.limits(), hinted.Limits)
 	t.emit(summaryTag, wire.Encode(nil, t.summary.code))
@@ -137,35 +138,30 @@ func (t *tally) storeHints(found []hints.Hint) {
 		list[i] = hint{spot{int64(h.File), h.Offset - hints.WholeFile}, h.Rule, h.Reason}
 	}
 	t.summary.hints = int64(len(list))
-	store(hintTable, list, t.emit)
+	table.Store(hintTable, list, t.emit)
 	order.Stable(list, func(a, b hint) int { return a.compare(b.spot) })
-	store(hintPlaceTable, list, t.emit)
+	table.Store(hintPlaceTable, list, t.emit)
 }
 
 func (t *tally) limits() (limits []string) {
+	say := func(format string, args ...any) { limits = append(limits, fmt.Sprintf(format, args...)) }
 	if t.uncompared > 0 {
-		limits = append(limits, "Edits that are left to read because they are larger than 4 MiB: "+withCommas(t.uncompared)+".")
+		say("Edits that are left to read because they are larger than 4 MiB: %s.", withCommas(t.uncompared))
 	}
 	if t.batches > 1 {
-		limits = append(limits, "This change was analysed in "+withCommas(t.batches)+" parts. Code that moved from one to another is not marked as moved.")
+		say("This change was analysed in %s parts. Code that moved from one to another is not marked as moved.",
+			withCommas(t.batches))
 	}
 	if t.movesCut {
-		limits = append(limits, "The search for moved code was given up, since too much of the code is alike. The rest is not marked as moved.")
+		say("The search for moved code was given up, since too much of the code is alike. " +
+			"The rest is not marked as moved.")
 	}
 	if t.folders.full {
-		limits = append(limits, "The map has "+strconv.Itoa(maxFolders)+" folders at most. The others count in a folder above them.")
+		say("The map has %d folders at most. The others count in a folder above them.", maxFolders)
 	}
 	return limits
 }
 
 func (t *tally) emit(tag string, data []byte) {
 	t.parts = append(t.parts, diff.Part{Tag: tag, Data: data})
-}
-
-func store[T any](layout *table.Layout[T], records []T, emit func(tag string, data []byte)) {
-	builder := table.NewBuilder(layout)
-	for i := range records {
-		builder.Add(records[i])
-	}
-	builder.Finish(emit)
 }

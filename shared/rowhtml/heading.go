@@ -20,23 +20,22 @@ func AppendHeading(dst []byte, file *diff.File, link string) []byte {
 	if file.Commit != nil {
 		dst = appendCommit(dst, file.Commit)
 	}
-	// The style sheet sizes the line number columns by data-digits.
-	dst = appendNumber(dst, `<header class="heading" data-digits="`, int64(len(strconv.FormatInt(file.LastLine, 10))))
-	dst = append(dst, `"><h2><a href="`...)
-	dst = append(appendFileLink(dst, file, link), `">`...)
+	digits := int64(len(strconv.FormatInt(file.LastLine, 10))) // the style sheet sizes the line number columns by it
+	dst = appendNumber(dst, `<header class="heading" data-digits="`, digits, `"><h2><a href="`)
+	dst = appendFileLink(dst, file, link, `">`)
 	if file.PreviousPath != "" {
-		dst = append(appendElement(dst, `<span class="previous">`, file.PreviousPath, "</span>"), " → "...)
+		dst = appendElement(dst, `<span class="previous">`, file.PreviousPath, "</span> → ")
 	}
 	nameStart := strings.LastIndexByte(strings.TrimSuffix(file.Path, "/"), '/') + 1
 	dst = appendElement(dst, "", file.Path[:nameStart], "")
 	dst = appendElement(dst, "<b>", file.Path[nameStart:], "</b></a></h2>")
 	dst = appendStatus(dst, file.Status)
 	if file.Additions > 0 || file.Deletions > 0 {
-		dst = appendCount(append(dst, `<span class="counts"><ins>+`...), file.Additions)
-		dst = appendCount(append(dst, "</ins> <del>−"...), file.Deletions)
-		dst = append(dst, "</del></span>"...)
+		dst = appendCount(dst, `<span class="counts"><ins>+`, file.Additions, "</ins> ")
+		dst = appendCount(dst, "<del>−", file.Deletions, "</del></span>")
 	}
-	return appendNotes(append(dst, "</header>"...), file)
+	dst = append(dst, "</header>"...)
+	return appendNotes(dst, file)
 }
 
 func appendCommit(dst []byte, commit *diff.Commit) []byte {
@@ -130,5 +129,7 @@ func contentNote(file *diff.File) string {
 }
 
 func appendElement(dst []byte, open, text, end string) []byte {
-	return append(AppendText(append(dst, open...), []byte(text)), end...)
+	dst = append(dst, open...)
+	dst = AppendText(dst, []byte(text))
+	return append(dst, end...)
 }

@@ -1,15 +1,14 @@
 package rowhtml
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/quire-review/quire/shared/diff"
 )
 
-// appendFileLink appends the URL of a file, escaped for a quoted attribute. It names the path for people and the
-// position for the server, because a series of commits can hold one path many times.
-func appendFileLink(dst []byte, file *diff.File, link string) []byte {
+// appendFileLink appends the URL of a file, escaped for a quoted attribute, and then some markup. It names the path for
+// people and the position for the server, because a series of commits can hold one path many times.
+func appendFileLink(dst []byte, file *diff.File, link, after string) []byte {
 	for _, c := range []byte(link) {
 		switch {
 		case c == '&':
@@ -32,7 +31,7 @@ func appendFileLink(dst []byte, file *diff.File, link string) []byte {
 			dst = appendPercent(dst, c)
 		}
 	}
-	return strconv.AppendInt(append(dst, "&amp;file="...), int64(file.Index), 10)
+	return appendNumber(dst, "&amp;file=", int64(file.Index), after)
 }
 
 func safeInQuery(c byte) bool {

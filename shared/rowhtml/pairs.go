@@ -13,11 +13,12 @@ func AppendPairs(dst []byte, file *diff.File, pairs []page.Pair, link string) []
 		if line == nil {
 			line = pair.Right
 		}
-		dst = append(appendNumber(dst, `<div class="pair" data-row="`, line.SplitOffset), `">`...)
+		dst = appendNumber(dst, `<div class="pair" data-row="`, line.SplitOffset, `">`)
 		if line.Side == diff.BothSides && line.Kind != diff.KindContext {
 			dst = r.appendRow(dst, line, ` data-line="`, diff.BothSides)
 		} else {
-			dst = r.appendSide(r.appendSide(dst, pair.Left, diff.LeftSide), pair.Right, diff.RightSide)
+			dst = r.appendSide(dst, pair.Left, diff.LeftSide)
+			dst = r.appendSide(dst, pair.Right, diff.RightSide)
 		}
 		dst = append(dst, "</div>"...)
 	}
@@ -40,16 +41,20 @@ func AppendContext(dst []byte, lines []page.Line, split bool) []byte {
 			continue
 		}
 		dst = append(dst, `<div class="pair">`...)
-		dst = append(appendExpanded(appendExpanded(dst, &lines[i], diff.LeftSide), &lines[i], diff.RightSide), "</div>"...)
+		dst = appendExpanded(dst, &lines[i], diff.LeftSide)
+		dst = appendExpanded(dst, &lines[i], diff.RightSide)
+		dst = append(dst, "</div>"...)
 	}
 	return dst
 }
 
 func appendExpanded(dst []byte, line *page.Line, side diff.Side) []byte {
-	dst = appendNumbers(append(dst, `<div data-kind="context" data-expanded`...), line, side)
-	dst = appendCode(append(dst, "><code>"...), line, nil)
+	dst = append(dst, `<div data-kind="context" data-expanded`...)
+	dst = appendNumbers(dst, line, side)
+	dst = append(dst, "><code>"...)
+	dst = appendCode(dst, line, nil)
 	if left := line.TextLength - line.TextEnd; left > 0 {
-		dst = append(appendCount(append(dst, `<span class="part">`...), left), " more unchanged characters</span>"...)
+		dst = appendCount(dst, `<span class="part">`, left, " more unchanged characters</span>")
 	}
 	return append(dst, "</code></div>"...)
 }
@@ -57,10 +62,13 @@ func appendExpanded(dst []byte, line *page.Line, side diff.Side) []byte {
 // AppendTail appends the place of the unchanged lines from new line from up to to, after a file's last row. shift is
 // what a new line's number lacks to be the old one.
 func AppendTail(dst []byte, from, to, shift int64) []byte {
-	return append(appendGap(append(dst, `<div class="gap"`...), from, to, shift), "></div>"...)
+	dst = append(dst, `<div class="gap"`...)
+	dst = appendGap(dst, from, to, shift)
+	return append(dst, "></div>"...)
 }
 
 func appendGap(dst []byte, from, to, shift int64) []byte {
-	dst = appendNumber(appendNumber(dst, ` data-from="`, from), `" data-to="`, to)
-	return append(appendNumber(dst, `" data-shift="`, shift), '"')
+	dst = appendNumber(dst, ` data-from="`, from, `"`)
+	dst = appendNumber(dst, ` data-to="`, to, `"`)
+	return appendNumber(dst, ` data-shift="`, shift, `"`)
 }

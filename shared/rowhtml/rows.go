@@ -23,7 +23,7 @@ func AppendRows(dst []byte, file *diff.File, lines []page.Line, link string) []b
 }
 
 type renderer struct {
-	rowLink []byte
+	rowLink string // it closes an attribute, and leaves href open for the row's offset
 	words   worddiff.Differ
 	ahead   []comparedLine // added lines whose deleted partners have been drawn
 }
@@ -34,16 +34,16 @@ type comparedLine struct {
 }
 
 func newRenderer(file *diff.File, link string) *renderer {
-	return &renderer{rowLink: append(appendFileLink(nil, file, link), "&amp;offset="...)}
+	return &renderer{rowLink: `" href="` + string(appendFileLink(nil, file, link, "&amp;offset="))}
 }
 
 // appendNumbers appends those of a line's numbers that belong to a side.
 func appendNumbers(dst []byte, line *page.Line, side diff.Side) []byte {
 	if line.Kind.HasBefore() && side != diff.RightSide {
-		dst = append(appendNumber(dst, ` data-before="`, line.Before), '"')
+		dst = appendNumber(dst, ` data-before="`, line.Before, `"`)
 	}
 	if line.Kind.HasAfter() && side != diff.LeftSide {
-		dst = append(appendNumber(dst, ` data-after="`, line.After), '"')
+		dst = appendNumber(dst, ` data-after="`, line.After, `"`)
 	}
 	return dst
 }
@@ -62,13 +62,14 @@ func (r *renderer) changedWords(line *page.Line) (spans []worddiff.Span, onlySpa
 	}
 	if line.Kind == diff.KindDeleted {
 		var added []worddiff.Span
-		if spans, added = r.words.Changes(line.Text, partner.Text); partner.Partner == line {
+		spans, added, _ = r.words.Compare(line.Text, partner.Text)
+		if partner.Partner == line {
 			r.ahead = append(r.ahead, comparedLine{partner, slices.Clone(added)})
 		}
 	} else if len(r.ahead) > 0 && r.ahead[0].line == line {
 		spans, r.ahead = r.ahead[0].words, r.ahead[1:]
 	} else {
-		_, spans = r.words.Changes(partner.Text, line.Text)
+		_, spans, _ = r.words.Compare(partner.Text, line.Text)
 	}
 	whole := line.TextEnd-line.TextOffset == line.TextLength && partner.TextEnd-partner.TextOffset == partner.TextLength
 	return spans, whole && worddiff.SameButForSpace(line.Text, partner.Text)
@@ -76,9 +77,11 @@ func (r *renderer) changedWords(line *page.Line) (spans []worddiff.Span, onlySpa
 
 // appendRow puts the line's offset in the attribute that offsetName opens.
 func (r *renderer) appendRow(dst []byte, line *page.Line, offsetName string, side diff.Side) []byte {
-	rowLink := r.rowLink
-	dst = append(append(append(dst, `<div data-kind="`...), line.Kind.String()...), '"')
-	dst = appendNumbers(append(appendNumber(dst, offsetName, line.Offset), '"'), line, side)
+	dst = append(dst, `<div data-kind="`...)
+	dst = append(dst, line.Kind.String()...)
+	dst = append(dst, '"')
+	dst = appendNumber(dst, offsetName, line.Offset, `"`)
+	dst = appendNumbers(dst, line, side)
 	words, onlySpace := r.changedWords(line)
 	if onlySpace {
 		dst = append(dst, " data-space"...)
@@ -88,14 +91,15 @@ func (r *renderer) appendRow(dst []byte, line *page.Line, offsetName string, sid
 	}
 	dst = append(dst, `><a tabindex="-1" aria-label="`...)
 	dst = appendLabel(dst, line)
-	dst = appendRowLink(dst, line, rowLink)
-	dst = append(dst, `"></a><code>`...)
+	dst = appendNumber(dst, r.rowLink, line.Offset, `"></a><code>`)
 	if line.TextOffset > 0 && line.TextLength > 0 {
-		dst = appendEarlier(dst, line, rowLink)
+		dst = append(dst, `<a class="part" data-text-offset="0`...)
+		dst = appendNumber(dst, r.rowLink, line.Offset, `">`)
+		dst = appendCount(dst, "", min(line.TextOffset, line.TextLength), " earlier characters</a>")
 	}
 	dst = appendCode(dst, line, words)
 	if line.TextEnd < line.TextLength {
-		dst = appendLater(dst, line, rowLink)
+		dst = r.appendLater(dst, line)
 	}
 	return append(dst, "</code></div>"...)
 }
@@ -103,11 +107,11 @@ func (r *renderer) appendRow(dst []byte, line *page.Line, offsetName string, sid
 func appendLabel(dst []byte, line *page.Line) []byte {
 	switch line.Kind {
 	case diff.KindAdded:
-		return appendNumber(dst, "Added line ", line.After)
+		return appendNumber(dst, "Added line ", line.After, "")
 	case diff.KindDeleted:
-		return appendNumber(dst, "Deleted line ", line.Before)
+		return appendNumber(dst, "Deleted line ", line.Before, "")
 	case diff.KindContext:
-		return appendNumber(dst, "Line ", line.After)
+		return appendNumber(dst, "Line ", line.After, "")
 	default:
 		return append(dst, "Link to this row"...)
 	}
@@ -121,8 +125,11 @@ func appendCode(dst []byte, line *page.Line, words []worddiff.Span) []byte {
 	start := 0
 	for _, word := range words {
 		if end := min(word.End, len(text)); word.Start < end {
-			dst = append(AppendText(dst, text[start:word.Start]), `<span class="word">`...)
-			dst, start = append(AppendText(dst, text[word.Start:end]), "</span>"...), end
+			dst = AppendText(dst, text[start:word.Start])
+			dst = append(dst, `<span class="word">`...)
+			dst = AppendText(dst, text[word.Start:end])
+			dst = append(dst, "</span>"...)
+			start = end
 		}
 	}
 	dst = AppendText(dst, text[start:])
@@ -137,29 +144,19 @@ func appendCode(dst []byte, line *page.Line, words []worddiff.Span) []byte {
 	return dst
 }
 
-func appendEarlier(dst []byte, line *page.Line, rowLink []byte) []byte {
-	dst = appendRowLink(append(dst, `<a class="part" data-text-offset="0`...), line, rowLink)
-	dst = appendCount(append(dst, `">`...), min(line.TextOffset, line.TextLength))
-	return append(dst, " earlier characters</a>"...)
-}
-
-func appendLater(dst []byte, line *page.Line, rowLink []byte) []byte {
-	dst = appendNumber(dst, `<a class="part" data-text-offset="`, line.TextEnd)
-	dst = appendNumber(appendRowLink(dst, line, rowLink), "&amp;text_offset=", line.TextEnd)
-	left := line.TextLength - line.TextEnd
-	dst = appendCount(append(dst, `">`...), left)
-	if left == 1 {
-		return append(dst, " more character</a>"...)
+func (r *renderer) appendLater(dst []byte, line *page.Line) []byte {
+	dst = appendNumber(dst, `<a class="part" data-text-offset="`, line.TextEnd, "")
+	dst = appendNumber(dst, r.rowLink, line.Offset, "")
+	dst = appendNumber(dst, "&amp;text_offset=", line.TextEnd, `">`)
+	if left := line.TextLength - line.TextEnd; left != 1 {
+		return appendCount(dst, "", left, " more characters</a>")
 	}
-	return append(dst, " more characters</a>"...)
+	return append(dst, "1 more character</a>"...)
 }
 
-// appendRowLink closes the open attribute and leaves href open.
-func appendRowLink(dst []byte, line *page.Line, rowLink []byte) []byte {
-	dst = append(append(dst, `" href="`...), rowLink...)
-	return strconv.AppendInt(dst, line.Offset, 10)
-}
-
-func appendNumber(dst []byte, prefix string, n int64) []byte {
-	return strconv.AppendInt(append(dst, prefix...), n, 10)
+// appendNumber appends a number between two pieces of markup.
+func appendNumber(dst []byte, before string, n int64, after string) []byte {
+	dst = append(dst, before...)
+	dst = strconv.AppendInt(dst, n, 10)
+	return append(dst, after...)
 }

@@ -1,9 +1,6 @@
 package rowhtml
 
-import (
-	"strconv"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 const hexDigits = "0123456789ABCDEF"
 
@@ -73,11 +70,12 @@ func appendMark(dst []byte, r rune) []byte {
 	return append(dst, "</span>"...)
 }
 
-// appendCount appends n with its thousands separated.
-func appendCount(dst []byte, n int64) []byte {
+// appendCount is appendNumber with the thousands separated.
+func appendCount(dst []byte, before string, n int64, after string) []byte {
 	if n < 1000 {
-		return strconv.AppendInt(dst, n, 10)
+		return appendNumber(dst, before, n, after)
 	}
-	rest := n % 1000
-	return append(appendCount(dst, n/1000), ',', byte('0'+rest/100), byte('0'+rest/10%10), byte('0'+rest%10))
+	dst = appendCount(dst, before, n/1000, ",")
+	dst = append(dst, byte('0'+n/100%10), byte('0'+n/10%10), byte('0'+n%10))
+	return append(dst, after...)
 }

@@ -1,8 +1,6 @@
 package rowhtml
 
 import (
-	"strconv"
-
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/traits"
 )
@@ -23,36 +21,40 @@ func AppendTraits(dst []byte, file *diff.File, t *traits.Traits, images string) 
 		return dst
 	}
 	dst = appendElement(dst, `<div class="images" data-type="`, t.MediaType, `">`)
-	for i, side := range [2]*traits.Side{t.Before, t.After} {
-		if side != nil {
-			dst = appendFigure(dst, file, side, [2]string{"before", "after"}[i], side.Stored && t.MediaType != "", images)
-		}
+	if t.Before != nil {
+		dst = appendFigure(dst, file, t, t.Before, "before", images)
+	}
+	if t.After != nil {
+		dst = appendFigure(dst, file, t, t.After, "after", images)
 	}
 	return append(dst, "</div>"...)
 }
 
-func appendFigure(dst []byte, file *diff.File, side *traits.Side, name string, shown bool, images string) []byte {
+func appendFigure(dst []byte, file *diff.File, t *traits.Traits, side *traits.Side, name, images string) []byte {
+	shown := side.Stored && t.MediaType != ""
 	dst = append(dst, `<figure data-side="`+name+`"`...)
 	if shown {
 		dst = append(dst, " data-image"...)
 	}
-	dst = appendSize(append(dst, "><figcaption><b>"+string(name[0]-'a'+'A')+name[1:]+"</b> "...), side.Size)
+	dst = append(dst, "><figcaption><b>"+string(name[0]-'a'+'A')+name[1:]+"</b> "...)
+	dst = appendSize(dst, side.Size)
 	dst = append(dst, "</figcaption>"...)
 	if shown && images != "" {
-		dst = appendFileLink(append(dst, `<img loading="lazy" alt="The image `+name+` the change" src="`...), file, images)
-		dst = append(dst, "&amp;side="+name+`">`...)
+		dst = append(dst, `<img loading="lazy" alt="The image `+name+` the change" src="`...)
+		dst = appendFileLink(dst, file, images, "&amp;side="+name+`">`)
 	}
 	return append(dst, "</figure>"...)
 }
 
 func appendSize(dst []byte, size int64) []byte {
 	if size < 10_000 {
-		return append(appendCount(dst, size), " bytes"...)
+		return appendCount(dst, "", size, " bytes")
 	}
 	unit, name := int64(1<<10), " KiB"
 	if size >= 1<<20 {
 		unit, name = 1<<20, " MiB"
 	}
 	tenths := (size*10 + unit/2) / unit
-	return append(strconv.AppendInt(append(appendCount(dst, tenths/10), '.'), tenths%10, 10), name...)
+	dst = appendCount(dst, "", tenths/10, "")
+	return appendNumber(dst, ".", tenths%10, name)
 }

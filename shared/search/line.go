@@ -39,7 +39,8 @@ func (s *step) searchRow(scanner *diff.Scanner, row *diff.Row) error {
 			return s.add(row, text, at)
 		}
 		if more = cut&cutEnd != 0; more {
-			if s.Next.Units += windowUnits - overlapUnits; s.spent() {
+			s.Next.Units += windowUnits - overlapUnits
+			if s.spent() {
 				return nil
 			}
 		}
@@ -88,7 +89,8 @@ func (s *step) add(row *diff.Row, text []byte, at int) error {
 		if err != nil {
 			return err
 		}
-		match := Match{File: file.Index, Path: file.Path, Offset: offset, Kind: row.Kind, Before: row.Before, After: row.After, TextLength: row.Units()}
+		match := Match{File: file.Index, Path: file.Path, Offset: offset, Kind: row.Kind, TextLength: row.Units()}
+		match.Before, match.After = row.Before, row.After
 		if match.TextLength > wholeUnits {
 			start := units.Boundary(text, max(at-leadBytes, 0))
 			size, _ := units.Advance(text[start:], excerptUnits)

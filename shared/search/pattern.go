@@ -64,7 +64,8 @@ func Compile(q Query) (*Pattern, error) {
 		return p, nil
 	}
 	if err := p.compile(source); err != nil {
-		return nil, errors.New("not a valid regular expression: " + strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		cause := strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+		return nil, errors.New("not a valid regular expression: " + cause)
 	}
 	return p, nil
 }
@@ -97,8 +98,10 @@ func (p *Pattern) compile(source string) error {
 }
 
 func (p *Pattern) wants(kind diff.Kind) bool {
-	all := !p.Added && !p.Deleted
-	return kind == diff.KindContext && all || kind == diff.KindAdded && (all || p.Added) || kind == diff.KindDeleted && (all || p.Deleted)
+	if !p.Added && !p.Deleted {
+		return kind.HasBefore() || kind.HasAfter()
+	}
+	return kind == diff.KindAdded && p.Added || kind == diff.KindDeleted && p.Deleted
 }
 
 // find returns where the first match starts, or -1. At a cut start that may be one character early.

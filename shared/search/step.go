@@ -80,7 +80,8 @@ func (s *step) searchStretch() error {
 	if err != nil {
 		return err
 	}
-	if s.sift(text, stretch.Position); len(s.candidates) > 0 && !s.countCandidates(stretch, text) {
+	s.sift(text, stretch.Position)
+	if len(s.candidates) > 0 && !s.countCandidates(stretch, text) {
 		err = s.searchRows(end, s.candidates)
 	} else {
 		s.Next = Cursor{Row: end}

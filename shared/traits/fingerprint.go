@@ -16,7 +16,8 @@ func Fingerprint(patch *diff.Patch, file *diff.File) (string, error) {
 		return "", nil
 	}
 	digest := sha256.New()
-	digest.Write([]byte(strings.Join([]string{file.Path, file.PreviousPath, string(file.Status), file.OldMode, file.NewMode, file.Blobs, ""}, "\x00")))
+	fields := []string{file.Path, file.PreviousPath, string(file.Status), file.OldMode, file.NewMode, file.Blobs, ""}
+	digest.Write([]byte(strings.Join(fields, "\x00")))
 	var scanner *diff.Scanner
 	var err error
 	if file.Rows > 0 {

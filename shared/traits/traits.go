@@ -84,7 +84,8 @@ func Fold(attribute, path string) string {
 // headersIn returns the rows among the first lines of one side that say that the file is generated.
 func headersIn(lines []page.Line, before bool) (headers []page.Line) {
 	for _, line := range lines {
-		inTop := before && line.Kind.HasBefore() && line.Before <= headerLines || !before && line.Kind.HasAfter() && line.After <= headerLines
+		inTop := before && line.Kind.HasBefore() && line.Before <= headerLines ||
+			!before && line.Kind.HasAfter() && line.After <= headerLines
 		if inTop && saysGenerated(line.Text) {
 			headers = append(headers, line)
 		}
@@ -111,7 +112,8 @@ func wasGenerated(file *diff.File, headers []page.Line, first page.Page) bool {
 	}
 	// What is left is a line outside every hunk, which only rows that reach past it can show.
 	return slices.ContainsFunc(headers, func(header page.Line) bool {
-		inRows := slices.ContainsFunc(first.Lines, func(row page.Line) bool { return row.Kind.HasAfter() && row.After == header.After })
+		isHeader := func(row page.Line) bool { return row.Kind.HasAfter() && row.After == header.After }
+		inRows := slices.ContainsFunc(first.Lines, isHeader)
 		return !inRows && (!first.More || first.Lines[len(first.Lines)-1].After > header.After)
 	})
 }
@@ -119,10 +121,12 @@ func wasGenerated(file *diff.File, headers []page.Line, first page.Page) bool {
 func lineEnds(lines []page.Line) string {
 	endsInCR := func(line *page.Line) bool { return bytes.HasSuffix(line.Text, []byte("\r")) }
 	for i := range lines {
-		if old := &lines[i]; old.Kind == diff.KindDeleted && old.Partner != nil && old.Partner.Kind == diff.KindAdded && endsInCR(old) != endsInCR(old.Partner) {
-			if endsInCR(old) {
-				return "from CRLF to LF"
-			}
+		old, partner := &lines[i], lines[i].Partner
+		switch {
+		case old.Kind != diff.KindDeleted || partner == nil || partner.Kind != diff.KindAdded:
+		case endsInCR(old) && !endsInCR(partner):
+			return "from CRLF to LF"
+		case !endsInCR(old) && endsInCR(partner):
 			return "from LF to CRLF"
 		}
 	}

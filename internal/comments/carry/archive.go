@@ -22,7 +22,9 @@ func ViewsOf(ctx context.Context, reader *driver.Review) (views []ViewDigest, er
 		if err != nil {
 			return nil, err
 		}
-		views = append(views, ViewDigest{view.Name, digest, model.Totals{Files: view.Totals.Files, Additions: view.Totals.Additions, Deletions: view.Totals.Deletions}})
+		sum := view.Totals
+		totals := model.Totals{Files: sum.Files, Additions: sum.Additions, Deletions: sum.Deletions}
+		views = append(views, ViewDigest{Name: view.Name, Digest: digest, Totals: totals})
 	}
 	return views, nil
 }
@@ -33,7 +35,8 @@ func (s Subject) Among(views []ViewDigest) map[string]string {
 	names := map[string]string{}
 	for _, wanted := range s.Views {
 		for _, view := range views {
-			if view.Digest == wanted.Digest && view.Totals == wanted.Totals && (names[wanted.Name] == "" || view.Name == wanted.Name) {
+			samePatch := view.Digest == wanted.Digest && view.Totals == wanted.Totals
+			if samePatch && (names[wanted.Name] == "" || view.Name == wanted.Name) {
 				names[wanted.Name] = view.Name
 			}
 		}
@@ -96,14 +99,17 @@ func (f *File) addThread(thread ArchivedThread) {
 		for _, file := range c.Attachments {
 			body += "\n\nAttached, and not imported: " + file.Name
 		}
-		comment := SavedComment{ID: c.ID, Author: c.Author.Name, Place: place, Body: model.Fit(strings.TrimSpace(body+preface), model.MaxCommentBytes), CreatedAt: c.CreatedAt}
+		body = model.Fit(strings.TrimSpace(body+preface), model.MaxCommentBytes)
+		comment := SavedComment{ID: c.ID, Author: c.Author.Name, Place: place, Body: body, CreatedAt: c.CreatedAt}
 		if c.ID != thread.ID {
 			comment.ReplyTo = thread.ID
 		}
-		f.Comments, preface = append(f.Comments, comment), ""
+		f.Comments = append(f.Comments, comment)
+		preface = "" // only the first comment has it
 	}
 	if thread.Resolved {
-		f.Resolutions = append(f.Resolutions, Resolution{ID: "resolved-" + thread.ID, Thread: thread.ID, Resolved: true})
+		resolution := Resolution{ID: "resolved-" + thread.ID, Thread: thread.ID, Resolved: true}
+		f.Resolutions = append(f.Resolutions, resolution)
 	}
 }
 

@@ -2,7 +2,6 @@ package carry
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -87,9 +86,11 @@ func ParseFile(saved []byte) (f File, err error) {
 	err = json.Unmarshal(text, &f)
 	switch {
 	case f.Version > version:
-		return f, model.BadRequest("the comments file has version %d and this Quire reads version %d; use a newer Quire", f.Version, version)
+		return f, model.BadRequest("the comments file has version %d and this Quire reads version %d; "+
+			"use a newer Quire", f.Version, version)
 	case err != nil && bytes.Contains(text, []byte(`"quire_comments"`)):
-		return f, model.BadRequest("the comments file is damaged or was cut short: %s", strings.TrimPrefix(err.Error(), "json: "))
+		cause := strings.TrimPrefix(err.Error(), "json: ")
+		return f, model.BadRequest("the comments file is damaged or was cut short: %s", cause)
 	case err != nil || f.Version < version:
 		return f, model.BadRequest(`this is not a comments file; "Save comments" in an offline review writes one`)
 	}
@@ -104,29 +105,45 @@ func (f *File) check() error {
 		return fmt.Errorf("a file holds at most %d comments, as many resolutions and %d views", maxEntries, maxViews)
 	}
 	seen := map[string]bool{}
-	checkID := func(id string) error {
-		if seen[id] {
-			return fmt.Errorf("the id %q occurs twice", id)
-		}
-		seen[id] = true
-		return model.CheckName("its id", id)
-	}
 	for i, c := range f.Comments {
-		err := cmp.Or(checkID(c.ID), model.CheckText("its body", c.Body, model.MaxCommentBytes))
-		if err == nil && strings.TrimSpace(c.Body) == "" {
-			err = model.ErrEmptyComment
-		}
-		if err == nil && c.Place != nil && !slices.ContainsFunc(f.Review.Views, func(v ViewDigest) bool { return v.Name == c.Place.View }) {
-			err = fmt.Errorf("it is in the view %q, which the file does not list", model.FitName(c.Place.View))
-		}
-		if err != nil {
+		if err := f.checkComment(c, seen); err != nil {
 			return fmt.Errorf("comment %d: %w", i+1, err)
 		}
 	}
 	for i, r := range f.Resolutions {
-		if err := cmp.Or(checkID(r.ID), model.CheckName("its thread", r.Thread)); err != nil {
+		err := checkID(r.ID, seen)
+		if err == nil {
+			err = model.CheckName("its thread", r.Thread)
+		}
+		if err != nil {
 			return fmt.Errorf("resolution %d: %w", i+1, err)
 		}
 	}
 	return nil
+}
+
+func (f *File) checkComment(c SavedComment, seen map[string]bool) error {
+	if err := checkID(c.ID, seen); err != nil {
+		return err
+	}
+	if err := model.CheckText("its body", c.Body, model.MaxCommentBytes); err != nil {
+		return err
+	}
+	if strings.TrimSpace(c.Body) == "" {
+		return model.ErrEmptyComment
+	}
+	holdsIt := func(v ViewDigest) bool { return v.Name == c.Place.View }
+	if c.Place != nil && !slices.ContainsFunc(f.Review.Views, holdsIt) {
+		return fmt.Errorf("it is in the view %q, which the file does not list", model.FitName(c.Place.View))
+	}
+	return nil
+}
+
+// checkID adds the id to those that have been seen.
+func checkID(id string, seen map[string]bool) error {
+	if seen[id] {
+		return fmt.Errorf("the id %q occurs twice", id)
+	}
+	seen[id] = true
+	return model.CheckName("its id", id)
 }

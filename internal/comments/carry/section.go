@@ -3,6 +3,7 @@
 package carry
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -58,7 +59,8 @@ func ParseSection(data []byte) (s Section, err error) {
 	err = json.Unmarshal(data, &s)
 	switch {
 	case s.Version > version:
-		return s, fmt.Errorf("%w: its comments have version %d and this Quire reads version %d; use a newer Quire", archive.ErrUnsupported, s.Version, version)
+		return s, fmt.Errorf("%w: its comments have version %d and this Quire reads version %d; use a newer Quire",
+			archive.ErrUnsupported, s.Version, version)
 	case err != nil || s.Version < version:
 		return s, fmt.Errorf("%w: its comments are damaged", diff.ErrCorrupt)
 	}
@@ -72,7 +74,7 @@ func (s *Section) Add(view string, threads []model.Thread) {
 		positions[s.Threads[i].ID] = i
 	}
 	for _, thread := range threads {
-		standing := Standing{thread.Place, thread.Outdated}
+		standing := Standing{Place: thread.Place, Outdated: thread.Outdated}
 		if i, ok := positions[thread.ID]; ok {
 			s.Threads[i].Views[view] = standing
 			continue
@@ -81,7 +83,7 @@ func (s *Section) Add(view string, threads []model.Thread) {
 		for i := range thread.Comments {
 			thread.Comments[i].Mine = false
 		}
-		s.Threads = append(s.Threads, ArchivedThread{thread, map[string]Standing{view: standing}})
+		s.Threads = append(s.Threads, ArchivedThread{Thread: thread, Views: map[string]Standing{view: standing}})
 	}
 }
 
@@ -103,9 +105,7 @@ func (s *Section) Inherit(earlier Section) {
 
 // Marked is a name that a file claims, with a remark that says so.
 func Marked(name, remark string) string {
-	if name = model.FitName(name); name == "" {
-		name = "Unnamed"
-	}
+	name = cmp.Or(model.FitName(name), "Unnamed")
 	remark = " (" + remark + ")"
 	return model.Fit(name, model.MaxNameBytes-len(remark)) + remark
 }

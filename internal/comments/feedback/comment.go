@@ -51,9 +51,10 @@ func entryOf(r model.Remark) Entry {
 	for _, before := range r.Earlier {
 		earlier = append(earlier, fmt.Sprintf("%s wrote:\n%s", byline(before.Author), prefixed("> ", before.Body)))
 	}
-	c.Quote, c.Earlier = strings.Join(quote, "\n"), strings.Join(earlier, "\n")
+	c.Quote = strings.Join(quote, "\n")
+	c.Earlier = strings.Join(earlier, "\n")
 	for _, a := range r.Attachments {
-		c.Attachments = append(c.Attachments, Attachment{a.ID, a.Name, a.MIMEType, a.Size})
+		c.Attachments = append(c.Attachments, Attachment{ID: a.ID, Name: a.Name, MIMEType: a.MIMEType, Size: a.Size})
 	}
 	return c
 }

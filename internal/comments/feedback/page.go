@@ -75,7 +75,8 @@ func (r Receipt) offsetIn(remark model.Remark) int {
 func All(waiting model.Feedback) Page {
 	page := Page{Comments: []Entry{}, Remaining: waiting.Remaining}
 	for _, remark := range waiting.Comments {
-		page.Comments, page.Whole = append(page.Comments, entryOf(remark)), append(page.Whole, remark.Receipt)
+		page.Comments = append(page.Comments, entryOf(remark))
+		page.Whole = append(page.Whole, remark.Receipt)
 	}
 	return page
 }
@@ -104,7 +105,8 @@ func Next(waiting model.Feedback, after Receipt, fits func(Page) bool) Page {
 }
 
 func (p Page) with(remark model.Remark, part Entry, end int) Page {
-	p.Comments, p.Remaining = append(slices.Clip(p.Comments), part), p.Remaining-1
+	p.Comments = append(slices.Clip(p.Comments), part)
+	p.Remaining--
 	if part.Cut {
 		p.Receipt = Receipt(fmt.Sprint(markOf(remark), "-", end))
 		return p

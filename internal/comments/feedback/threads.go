@@ -15,7 +15,8 @@ func Open(threads []model.Thread) (comments []Entry) {
 			case c.Deleted, c.State == model.CommentHeld:
 			case c.State.NeedsAnswer(thread.Resolved):
 				remark.ID, remark.Author, remark.Body, remark.Attachments = c.ID, c.Author, c.Body, c.Attachments
-				comments, remark.Earlier = append(comments, entryOf(remark)), nil
+				comments = append(comments, entryOf(remark))
+				remark.Earlier = nil
 			default:
 				remark.Earlier = append(remark.Earlier, model.EarlierComment{Author: c.Author, Body: c.Body})
 			}

@@ -22,8 +22,11 @@ const headingShift = 2
 
 var converter = sync.OnceValue(func() goldmark.Markdown {
 	// Without their parsers, tags are text like any other.
-	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() })
-	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() })
+	readsTags := func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewHTMLBlockParser() || p.Value == parser.NewRawHTMLParser()
+	}
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), readsTags)
+	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), readsTags)
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...),
@@ -84,7 +87,11 @@ func disarm(node ast.Node, source []byte) {
 		}
 		relink(n, n.Destination)
 	case *extensionast.TaskCheckBox: // a real one would have no label
-		n.Parent().ReplaceChild(n.Parent(), n, literal(map[bool]string{false: "☐ ", true: "☑ "}[n.IsChecked]))
+		box := "☐ "
+		if n.IsChecked {
+			box = "☑ "
+		}
+		n.Parent().ReplaceChild(n.Parent(), n, literal(box))
 	case *ast.AutoLink:
 		if n.AutoLinkType == ast.AutoLinkURL && !isSafe(n.URL(source)) {
 			n.Parent().ReplaceChild(n.Parent(), n, literal(string(n.Label(source))))
@@ -118,5 +125,6 @@ func literal(s string) ast.Node {
 
 func isSafe(address []byte) bool {
 	lower := strings.ToLower(string(address))
-	return strings.HasPrefix(lower, "https://") || strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "mailto:")
+	return strings.HasPrefix(lower, "https://") || strings.HasPrefix(lower, "http://") ||
+		strings.HasPrefix(lower, "mailto:")
 }

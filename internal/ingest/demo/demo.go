@@ -24,9 +24,11 @@ func Review() pack.Spec {
 		Manifest: archive.Manifest{
 			Title:      "Give each API key its own rate limit, and tidy up",
 			Repository: "tides",
-			Summary: "One busy client could fill the shared queue and slow everyone down. Each key now has a token bucket, " +
-				"a request over the limit gets 429 with Retry-After, and the web client retries.\n\n" +
-				"Also runs the formatters, sorts imports, renames Gauge and Level, and moves interpolate. None of that should change behaviour.",
+			Summary: "One busy client could fill the shared queue and slow everyone down. " +
+				"Each key now has a token bucket, a request over the limit gets 429 with Retry-After, " +
+				"and the web client retries.\n\n" +
+				"Also runs the formatters, sorts imports, renames Gauge and Level, and moves interpolate. " +
+				"None of that should change behaviour.",
 		},
 		Views: []pack.ViewSpec{{
 			Info:     archive.View{Name: archive.Contribution, State: archive.StateReady, Branch: "rate-limits"},

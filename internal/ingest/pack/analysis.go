@@ -12,7 +12,9 @@ import (
 )
 
 // Analyse returns an archive with a fresh analysis of the named views, or of all, in place of any that it claims.
-func Analyse(ctx context.Context, d *driver.Driver, source driver.Source, progress driver.Progress, views ...string) (driver.Source, error) {
+func Analyse(
+	ctx context.Context, d *driver.Driver, source driver.Source, progress driver.Progress, views ...string,
+) (driver.Source, error) {
 	tail, err := d.Open(source).AnalysisTail(ctx, progress, views...)
 	return joinBytes(source, tail), err
 }
@@ -31,7 +33,8 @@ func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) 
 		claim, current, err := claimOf(a, view.Name)
 		if err != nil {
 			return nil, driver.Classify(err)
-		} else if !current {
+		}
+		if !current {
 			unchecked = append(unchecked, view.Name)
 			continue
 		}
@@ -44,8 +47,8 @@ func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) 
 			return nil, driver.Classify(err)
 		}
 		if !bytes.Equal(claimed, derived) {
-			return nil, fmt.Errorf("the analysis of the %s view is not the one that its patch gives: it is damaged or forged; "+
-				"quire pack --patterns writes the archive with a true one", view.Name)
+			return nil, fmt.Errorf("the analysis of the %s view is not the one that its patch gives: "+
+				"it is damaged or forged; quire pack --patterns writes the archive with a true one", view.Name)
 		}
 	}
 	return unchecked, nil

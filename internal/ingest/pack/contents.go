@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"io"
@@ -27,11 +26,11 @@ type Contents interface {
 	Size(path string, before bool) (size int64, ok bool, err error)
 }
 
+// A contentSource is a view whose patch has been written.
 type contentSource struct {
-	patch      int
-	index      diff.Parts
-	contents   Contents
-	attributes func() (map[string]string, error)
+	ViewSpec
+	patch int
+	index diff.Parts
 }
 
 // contentWriter writes each distinct content once.
@@ -69,10 +68,10 @@ func (c *contentWriter) addAll(sources []contentSource) error {
 
 func (c *contentWriter) addPatch(source contentSource) (err error) {
 	var attributes map[string]string
-	if source.attributes != nil {
-		attributes, err = source.attributes()
+	if source.Attributes != nil {
+		attributes, err = source.Attributes()
 	}
-	if err != nil || source.contents == nil && len(attributes) == 0 {
+	if err != nil || source.Contents == nil && len(attributes) == 0 {
 		return err
 	}
 	index, err := diff.OpenIndex(source.index)
@@ -91,7 +90,7 @@ func (c *contentWriter) addPatch(source contentSource) (err error) {
 
 func (c *contentWriter) addFile(source contentSource, file *diff.File) error {
 	switch {
-	case file.Omitted != "" || source.contents == nil:
+	case file.Omitted != "" || source.Contents == nil:
 		return nil
 	case traits.MediaType(file.Path) != "":
 		if err := c.addSide(source, file, true, maxImageBytes); err != nil {
@@ -99,7 +98,10 @@ func (c *contentWriter) addFile(source contentSource, file *diff.File) error {
 		}
 		return c.addSide(source, file, false, maxImageBytes)
 	case file.Binary:
-		return cmp.Or(c.addSize(source, file, true), c.addSize(source, file, false))
+		if err := c.addSize(source, file, true); err != nil {
+			return err
+		}
+		return c.addSize(source, file, false)
 	case file.Status == diff.Added || file.Status == diff.Deleted: // the patch has all of such a text
 		return nil
 	default:
@@ -108,7 +110,7 @@ func (c *contentWriter) addFile(source contentSource, file *diff.File) error {
 }
 
 func (c *contentWriter) addSide(source contentSource, file *diff.File, before bool, maxBytes int64) error {
-	data, ok, err := source.contents.Content(file.Path, before, min(maxBytes, maxContentBytes-c.size))
+	data, ok, err := source.Contents.Content(file.Path, before, min(maxBytes, maxContentBytes-c.size))
 	if err != nil {
 		return err
 	}
@@ -121,15 +123,17 @@ func (c *contentWriter) addSide(source contentSource, file *diff.File, before bo
 		if _, err := c.stream.Write(data); err != nil {
 			return err
 		}
-		position, c.positions[sum] = c.size, c.size
+		position = c.size
+		c.positions[sum] = position
 		c.size += int64(len(data))
 	}
-	c.archive.Content(source.patch, file.Index, before, position, archive.ContentInfo{Size: int64(len(data)), Stored: true, Lines: archive.CountLines(data)})
+	info := archive.ContentInfo{Size: int64(len(data)), Stored: true, Lines: archive.CountLines(data)}
+	c.archive.Content(source.patch, file.Index, before, position, info)
 	return nil
 }
 
 func (c *contentWriter) addSize(source contentSource, file *diff.File, before bool) error {
-	size, ok, err := source.contents.Size(file.Path, before)
+	size, ok, err := source.Contents.Size(file.Path, before)
 	if ok {
 		c.archive.Content(source.patch, file.Index, before, 0, archive.ContentInfo{Size: size})
 	}

@@ -25,15 +25,17 @@ func Extend(source driver.Source, extensions ...archive.Extension) (driver.Sourc
 }
 
 func joinBytes(source driver.Source, tail []byte) driver.Source {
-	return Join(source, driver.Source{Key: fmt.Sprintf("%x", sha256.Sum256(tail)), Size: int64(len(tail)), Bytes: bytes.NewReader(tail)})
+	key := fmt.Sprintf("%x", sha256.Sum256(tail))
+	return Join(source, driver.Source{Key: key, Size: int64(len(tail)), Bytes: bytes.NewReader(tail)})
 }
 
 // Join returns an archive with a tail that was made for it.
 func Join(source, tail driver.Source) driver.Source {
-	return driver.Source{
-		Key: source.Key + "+" + tail.Key, Size: source.Size + tail.Size,
-		Bytes: extended{io.NewSectionReader(source.Bytes, 0, source.Size), io.NewSectionReader(tail.Bytes, 0, tail.Size)},
+	joined := extended{
+		head: io.NewSectionReader(source.Bytes, 0, source.Size),
+		tail: io.NewSectionReader(tail.Bytes, 0, tail.Size),
 	}
+	return driver.Source{Key: source.Key + "+" + tail.Key, Size: source.Size + tail.Size, Bytes: joined}
 }
 
 type extended struct{ head, tail *io.SectionReader }
@@ -59,8 +61,10 @@ func Extensions(a *archive.Archive) (extensions []archive.Extension, err error) 
 		if err != nil {
 			return nil, err
 		}
-		if held += len(data); held > maxExtensionBytes {
-			return nil, fmt.Errorf("%w: the limit for the added sections of one archive is %s", diff.ErrTooLarge, SizeText(maxExtensionBytes))
+		held += len(data)
+		if held > maxExtensionBytes {
+			return nil, fmt.Errorf("%w: the limit for the added sections of one archive is %s", diff.ErrTooLarge,
+				SizeText(maxExtensionBytes))
 		}
 		extensions = append(extensions, archive.Extension{Name: name, Data: data})
 	}

@@ -87,7 +87,8 @@ func (s *frameStream) fill(source io.Reader) (*frame, error) {
 	default:
 		f = &frame{text: make([]byte, diff.FrameSize)}
 	}
-	f.text, f.done = f.text[:0], make(chan struct{})
+	f.text = f.text[:0]
+	f.done = make(chan struct{})
 	for len(f.text) < diff.FrameSize {
 		n, err := source.Read(f.text[len(f.text):diff.FrameSize])
 		f.text = f.text[:len(f.text)+n]

@@ -55,32 +55,29 @@ type Result struct {
 	Digest string
 }
 
-// Patch writes an archive of one patch.
-func Patch(ctx context.Context, d *driver.Driver, w io.Writer, patch io.Reader, title string) error {
-	_, err := Write(ctx, d, w, Spec{Manifest: archive.Manifest{Title: title}, Views: []ViewSpec{{Patch: patch}}})
-	return err
-}
-
 // Write writes an archive in one pass. The same review always gives the same bytes.
 func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Result, error) {
 	if len(review.Views) == 0 {
 		return Result{}, errors.New("a review needs a view")
 	}
 	buffered := bufio.NewWriterSize(w, 256<<10)
-	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New(), limit: &limit{most: review.MaxBytes}}
+	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New()}
+	p.limit = &limit{most: review.MaxBytes}
 	manifest := review.Manifest
 	manifest.Views = nil
 	var sources []contentSource
 	for _, view := range review.Views {
 		info := view.Info
-		info.Name, info.State, info.Patch = cmp.Or(info.Name, archive.Contribution), cmp.Or(info.State, archive.StateReady), 0
+		info.Name = cmp.Or(info.Name, archive.Contribution)
+		info.State = cmp.Or(info.State, archive.StateReady)
+		info.Patch = 0
 		if !view.SameAsFirst {
 			index, err := p.writePatch(ctx, &view)
 			if err != nil {
 				return Result{}, err
 			}
 			info.Patch = p.archive.EndPatch(index)
-			sources = append(sources, contentSource{info.Patch, index, view.Contents, view.Attributes})
+			sources = append(sources, contentSource{ViewSpec: view, patch: info.Patch, index: index})
 		}
 		manifest.Views = append(manifest.Views, info)
 	}
@@ -140,7 +137,8 @@ func (l *limit) Write(text []byte) (int, error) {
 
 // CheckSize refuses size bytes of patch if that is more than maxBytes, where 0 means DefaultMaxBytes.
 func CheckSize(size, maxBytes int64) error {
-	if maxBytes = cmp.Or(maxBytes, DefaultMaxBytes); size > maxBytes {
+	maxBytes = cmp.Or(maxBytes, DefaultMaxBytes)
+	if size > maxBytes {
 		return driver.Classify(fmt.Errorf("%w: the limit for one review is %s", diff.ErrTooLarge, SizeText(maxBytes)))
 	}
 	return nil

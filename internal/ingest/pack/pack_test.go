@@ -147,7 +147,8 @@ func TestEqualViewsAreStoredOnce(t *testing.T) {
 
 func TestFailuresOfTheSourceAndTheLimit(t *testing.T) {
 	cut := io.MultiReader(strings.NewReader(turnPatch), iotest.ErrReader(io.ErrUnexpectedEOF))
-	if err := pack.Patch(t.Context(), native, io.Discard, cut, ""); !errors.Is(err, io.ErrUnexpectedEOF) {
+	spec := pack.Spec{Views: []pack.ViewSpec{{Patch: cut}}}
+	if _, err := pack.Write(t.Context(), native, io.Discard, spec); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a cut source: got %v", err)
 	}
 	_, err := pack.Write(t.Context(), native, io.Discard, pack.Spec{MaxBytes: 64, Views: []pack.ViewSpec{{Patch: strings.NewReader(turnPatch)}}})

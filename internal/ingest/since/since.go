@@ -4,7 +4,6 @@ package since
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -54,7 +53,10 @@ func Compare(ctx context.Context, seen, latest *archive.Archive, scratch io.Writ
 		return review, err
 	}
 	for _, p := range match(c.seen.files, c.latest.files) {
-		if err := cmp.Or(ctx.Err(), c.write(p)); err != nil {
+		if err := ctx.Err(); err != nil {
+			return review, err
+		}
+		if err := c.write(p); err != nil {
 			return review, err
 		}
 	}
@@ -86,7 +88,7 @@ func match(seen, latest []diff.File) (pairs []pair) {
 	}
 	for i := range latest {
 		key := origin(&latest[i])
-		pairs = append(pairs, pair{unmatched[key], &latest[i]})
+		pairs = append(pairs, pair{seen: unmatched[key], latest: &latest[i]})
 		delete(unmatched, key)
 	}
 	for i := range seen {
@@ -103,7 +105,8 @@ func (c *comparison) notes() []string {
 	if n == 0 {
 		return nil
 	}
-	note := fmt.Sprintf("These files have no stored contents, so they show their whole change since the base revision: %q", c.wholeChanges[:min(n, named)])
+	note := fmt.Sprintf("These files have no stored contents, "+
+		"so they show their whole change since the base revision: %q", c.wholeChanges[:min(n, named)])
 	if n > named {
 		note += fmt.Sprintf(" and %d more", n-named)
 	}

@@ -54,14 +54,14 @@ func (w workspace) eachRow(file *diff.File, use func(*diff.Row, *diff.Scanner) e
 }
 
 func (w workspace) stored(file *diff.File, s state, before bool) (state, error) {
-	old, fresh, err := w.ContentInfo(archive.Workspace, file.Index)
+	old, info, err := w.ContentInfo(archive.Workspace, file.Index)
 	if before {
-		fresh = old
+		info = old
 	}
-	if err != nil || fresh == nil {
+	if err != nil || info == nil {
 		return s, err
 	}
-	s.size = fresh.Size
+	s.size = info.Size
 	s.text, s.known, err = w.Content(archive.Workspace, file.Index, before)
 	return s, err
 }
@@ -121,7 +121,8 @@ func (w workspace) rebuild(file *diff.File, s state, newSide []byte, onSide func
 			return errTooLarge
 		default:
 			line, err := scanner.Bytes(0, row.Size)
-			text = append(append(text, line...), '\n')
+			text = append(text, line...)
+			text = append(text, '\n')
 			return err
 		}
 		return nil

@@ -21,9 +21,12 @@ func (c *comparison) write(p pair) error {
 	case p.seen == nil:
 		return c.writeWholeChange(p.latest)
 	}
-	was, wasErr := c.sideOf(p, true)
+	was, err := c.sideOf(p, true)
+	if err != nil {
+		return err
+	}
 	is, err := c.sideOf(p, false)
-	if err = cmp.Or(wasErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	binary := p.seen.Binary || p.latest != nil && p.latest.Binary
@@ -31,9 +34,9 @@ func (c *comparison) write(p pair) error {
 		return c.writeDiff(p, was, is, binary)
 	}
 	if p.latest == nil {
-		c.omitted = append(c.omitted, diff.File{
-			Path: p.seen.Path, Status: diff.Unknown, Binary: binary, Omitted: "it is as in the base revision again, and its contents were not stored",
-		})
+		const reason = "it is as in the base revision again, and its contents were not stored"
+		file := diff.File{Path: p.seen.Path, Status: diff.Unknown, Binary: binary, Omitted: reason}
+		c.omitted = append(c.omitted, file)
 		return nil
 	}
 	if same, err := c.sameChange(p); same || err != nil {
@@ -47,9 +50,12 @@ func (c *comparison) write(p pair) error {
 }
 
 func (c *comparison) sameChange(p pair) (bool, error) {
-	seen, seenErr := traits.Fingerprint(c.seen.patch, p.seen)
+	seen, err := traits.Fingerprint(c.seen.patch, p.seen)
+	if err != nil {
+		return false, err
+	}
 	latest, err := traits.Fingerprint(c.latest.patch, p.latest)
-	return seen != "" && seen == latest, cmp.Or(seenErr, err)
+	return seen != "" && seen == latest, err
 }
 
 func (c *comparison) writeDiff(p pair, was, is state, binary bool) error {
@@ -110,7 +116,10 @@ func (c *comparison) writeHeader(was, is state, binary bool, status diff.Status)
 		fmt.Fprintf(c.out, "old mode %s\nnew mode %s\n", was.mode, is.mode)
 	}
 	if was.path != is.path {
-		verb := map[bool]string{false: "rename", true: "copy"}[status == diff.Copied]
+		verb := "rename"
+		if status == diff.Copied {
+			verb = "copy"
+		}
 		fmt.Fprintf(c.out, "%s from %s\n%[1]s to %[3]s\n", verb, quoted(was.path), quoted(is.path))
 	}
 	if binary {

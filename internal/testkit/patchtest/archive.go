@@ -16,12 +16,12 @@ import (
 // Pack returns the archive of a patch.
 func Pack(t testing.TB, patch []byte) []byte {
 	t.Helper()
-	var packed bytes.Buffer
-	err := pack.Patch(t.Context(), driver.New(driver.Native()), &packed, bytes.NewReader(patch), "test")
-	if err != nil {
-		t.Fatalf("pack: %v", err)
-	}
-	return packed.Bytes()
+	return packSpec(t, Spec(patch))
+}
+
+// Spec describes the archive that Pack makes.
+func Spec(patch []byte) pack.Spec {
+	return pack.Spec{Manifest: archive.Manifest{Title: "test"}, Views: []pack.ViewSpec{{Patch: bytes.NewReader(patch)}}}
 }
 
 // PackViews returns an archive of several views, or of one with particular facts.

@@ -1,6 +1,6 @@
 package align
 
-import "sort"
+import "github.com/quire-review/quire/shared/internal/order"
 
 const slotBits = 12
 
@@ -27,31 +27,5 @@ func (a *Aligner) anchors() [][2]int {
 			candidates = append(candidates, [2]int{i, j})
 		}
 	}
-	return longestInOrder(candidates)
-}
-
-// longestInOrder keeps as many pairs as rise on the right too.
-func longestInOrder(pairs [][2]int) [][2]int {
-	var ends []int // for each length, the pair that ends such a chain lowest
-	previous := make([]int, len(pairs))
-	for i, pair := range pairs {
-		length := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]][1] > pair[1] })
-		if length > 0 {
-			previous[i] = ends[length-1]
-		}
-		if length == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[length] = i
-	}
-	if len(ends) == 0 {
-		return nil
-	}
-	chain := make([][2]int, len(ends))
-	at := ends[len(ends)-1]
-	for n := len(chain) - 1; n >= 0; n-- {
-		chain[n] = pairs[at]
-		at = previous[at]
-	}
-	return chain
+	return order.LongestRising(candidates, func(pair [2]int) int { return pair[1] })
 }

@@ -60,10 +60,13 @@ type Segment struct {
 
 // ChangesMoreThan reports whether any token differs that is not of some kind.
 func (s *Segment) ChangesMoreThan(kind func(tokens.ID) bool) bool {
+	return slices.ContainsFunc(s.Pieces, func(p tokendiff.Piece) bool { return !ChangesOnly(s.Old, s.New, p, kind) })
+}
+
+// ChangesOnly reports whether all tokens of a piece, on both sides, are of some kind.
+func ChangesOnly(before, after *Side, p tokendiff.Piece, kind func(tokens.ID) bool) bool {
 	isOther := func(id tokens.ID) bool { return !kind(id) }
-	return slices.ContainsFunc(s.Pieces, func(p tokendiff.Piece) bool {
-		return slices.ContainsFunc(s.Old.IDs[p.A:p.AEnd], isOther) || slices.ContainsFunc(s.New.IDs[p.B:p.BEnd], isOther)
-	})
+	return !slices.ContainsFunc(before.IDs[p.A:p.AEnd], isOther) && !slices.ContainsFunc(after.IDs[p.B:p.BEnd], isOther)
 }
 
 // Comparer keeps its buffers from one comparison to the next. Its zero value is ready.

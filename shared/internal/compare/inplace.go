@@ -24,7 +24,8 @@ func (w *walk) atChange() bool {
 }
 
 func (w *walk) atHunk() bool {
-	return w.a < len(w.old.Lines) && w.old.Lines[w.a].StartsHunk || w.b < len(w.new.Lines) && w.new.Lines[w.b].StartsHunk
+	return w.a < len(w.old.Lines) && w.old.Lines[w.a].StartsHunk ||
+		w.b < len(w.new.Lines) && w.new.Lines[w.b].StartsHunk
 }
 
 // next passes one edit or one unchanged line, and returns its tokens.
@@ -123,7 +124,8 @@ func passesThrough(pieces []tokendiff.Piece, ended int, step, stretch tokendiff.
 	if ended > 0 {
 		a, b = pieces[ended-1].AEnd, pieces[ended-1].BEnd
 	}
-	return step.AEnd-a == step.BEnd-b && (ended == len(pieces) || pieces[ended].A >= step.AEnd && pieces[ended].B >= step.BEnd)
+	withinPiece := ended < len(pieces) && (pieces[ended].A < step.AEnd || pieces[ended].B < step.BEnd)
+	return step.AEnd-a == step.BEnd-b && !withinPiece
 }
 
 func better(anchored, free []tokendiff.Piece) []tokendiff.Piece {

@@ -41,7 +41,8 @@ func slide(before, after *Side, stretch tokendiff.Piece, pieces []tokendiff.Piec
 	*p = tokendiff.Piece{A: p.A + best, AEnd: p.AEnd + best, B: p.B + best, BEnd: p.BEnd + best}
 }
 
-// fitness prefers lines that the patch changes, then whole lines, then a start that does not cut a dotted name or a path.
+// fitness prefers lines that the patch changes, then whole lines, then a start that does not cut a dotted name or a
+// path.
 func (s *Side) fitness(start, end int) (score int) {
 	if s.Lines[s.LineOf(start)].Changed && s.Lines[s.LineOf(end-1)].Changed {
 		score += 16
@@ -65,10 +66,9 @@ func (s *Side) fitness(start, end int) (score int) {
 // splitNames makes a piece of each name where a few names in a row replace as many, as when two renames meet.
 func splitNames(before, after *Side, pieces []tokendiff.Piece) []tokendiff.Piece {
 	const most = 4
-	isOther := func(id tokens.ID) bool { return id.Class() != tokens.Name }
+	isName := func(id tokens.ID) bool { return id.Class() == tokens.Name }
 	splits := func(p tokendiff.Piece) bool {
-		return p.AEnd-p.A == p.BEnd-p.B && !p.Single() && p.AEnd-p.A <= most &&
-			!slices.ContainsFunc(before.IDs[p.A:p.AEnd], isOther) && !slices.ContainsFunc(after.IDs[p.B:p.BEnd], isOther)
+		return p.AEnd-p.A == p.BEnd-p.B && !p.Single() && p.AEnd-p.A <= most && ChangesOnly(before, after, p, isName)
 	}
 	if !slices.ContainsFunc(pieces, splits) {
 		return pieces
@@ -125,7 +125,8 @@ func (c *cutter) endAt(a, b int, pieces []tokendiff.Piece) {
 	c.current.AEnd, c.current.BEnd = a, b
 	rows := c.old.passChanged(&c.oldLine, a) + c.new.passChanged(&c.newLine, b)
 	if rows > 0 || len(pieces) > 0 {
-		c.segments = append(c.segments, Segment{Old: c.old, New: c.new, Piece: c.current, Pieces: pieces, Rows: rows, Open: len(pieces) > 0})
+		segment := Segment{Old: c.old, New: c.new, Piece: c.current, Pieces: pieces, Rows: rows, Open: len(pieces) > 0}
+		c.segments = append(c.segments, segment)
 	}
 	c.current = tokendiff.Piece{A: a, B: b}
 }

@@ -31,10 +31,10 @@ type shape struct {
 // reshaping lists the tokens of each side at which the trees differ.
 type reshaping struct{ old, new []int }
 
-// compareTrees finds where the same tokens stand in another tree. What follows from a changed token is left to that token.
+// compareTrees finds where the same tokens stand in another tree.
+// What follows from a changed token is left to that token.
 func compareTrees(before, after *Side, stretch tokendiff.Piece, pieces []tokendiff.Piece, inPlace bool) reshaping {
-	a := project(before, stretch.A, stretch.AEnd, pieces, func(p tokendiff.Piece) (int, int) { return p.A, p.AEnd })
-	b := project(after, stretch.B, stretch.BEnd, pieces, func(p tokendiff.Piece) (int, int) { return p.B, p.BEnd })
+	a, b := project(before, true, stretch, pieces), project(after, false, stretch, pieces)
 	a.findShapes(b)
 	b.findShapes(a)
 	found := reshaping{a.unmatched(b), b.unmatched(a)}
@@ -42,8 +42,10 @@ func compareTrees(before, after *Side, stretch tokendiff.Piece, pieces []tokendi
 	return found
 }
 
-func project(s *Side, start, end int, pieces []tokendiff.Piece, extent func(tokendiff.Piece) (int, int)) *projection {
-	p := &projection{Side: s, start: start, end: end, ranks: make([]int32, 0, end-start+1), paired: make([]int32, 0, end-start)}
+func project(s *Side, old bool, stretch tokendiff.Piece, pieces []tokendiff.Piece) *projection {
+	start, end := stretch.Side(old)
+	p := &projection{Side: s, start: start, end: end}
+	p.ranks, p.paired = make([]int32, 0, end-start+1), make([]int32, 0, end-start)
 	token := start
 	passTo := func(stop int, paired bool) {
 		for ; token < stop; token++ {
@@ -54,7 +56,7 @@ func project(s *Side, start, end int, pieces []tokendiff.Piece, extent func(toke
 		}
 	}
 	for _, piece := range pieces {
-		first, stop := extent(piece)
+		first, stop := piece.Side(old)
 		passTo(first, true)
 		passTo(stop, piece.Single())
 	}
@@ -90,8 +92,8 @@ func (p *projection) findShapes(other *projection) {
 	}
 }
 
-// unmatched returns the ends of the nodes that the other side lacks. Both sides have their shapes in the
-// same order, so one pass does.
+// unmatched returns the ends of the nodes that the other side lacks. Both sides have their shapes in the same order, so
+// one pass does.
 func (p *projection) unmatched(other *projection) (found []int) {
 	rest, sameStart := other.shapes, other.shapes
 	for _, s := range p.shapes {
@@ -109,7 +111,8 @@ func (p *projection) unmatched(other *projection) (found []int) {
 		if operatorChanged || groupsNothing {
 			continue
 		}
-		if found = append(found, min(int(s.Last), p.end-1)); !startsAlike(sameStart, s) {
+		found = append(found, min(int(s.Last), p.end-1))
+		if !startsAlike(sameStart, s) {
 			found = append(found, int(s.First))
 		}
 	}
@@ -168,7 +171,8 @@ func (r *reshaping) compareBlocks(a, b *projection, pieces []tokendiff.Piece, in
 			continue
 		}
 		r.old, r.new = append(r.old, int(was.First)), append(r.new, int(is.First))
-		// Code that came or went with its braces shows itself. A brace that only moved is easily missed, and a layout has none.
+		// Code that came or went with its braces shows itself.
+		// A brace that only moved is easily missed, and a layout has none.
 		if b.ByLayout || oldKnown && newKnown && hasBetween(brackets, is.Block, is.First) {
 			b.LeftBlock = append(b.LeftBlock, b.LineOf(int(is.First)))
 		}
@@ -199,7 +203,8 @@ func hasBetween(places []int32, after, upTo int32) bool {
 }
 
 func (p *projection) statementsFrom(token int) []tokens.Statement {
-	return p.Statements[sort.Search(len(p.Statements), func(i int) bool { return int(p.Statements[i].First) >= token }):]
+	first := sort.Search(len(p.Statements), func(i int) bool { return int(p.Statements[i].First) >= token })
+	return p.Statements[first:]
 }
 
 // firstSeen reports whether a key has the value that it had when it was first seen.

@@ -17,8 +17,6 @@ type Line struct {
 	Number int64  // in the old file if deleted, in the new one if added
 	// From is where Text starts in the row's whole text, which has Size bytes.
 	From, Size int64
-	// NoNewline is set where a "\ No newline" row follows.
-	NoNewline bool
 }
 
 // Whole reports whether the line holds all of its row.
@@ -36,11 +34,8 @@ type Edit struct {
 	First, Last bool
 }
 
-// Whole reports whether this piece is all of the edit.
-func (e *Edit) Whole() bool { return e.First && e.Last }
-
 // Visitor is called in patch order, exactly once for each thing, also when a step fails and is repeated.
-// Any field may be nil. None may read the patch.
+// None may read the patch.
 type Visitor struct {
 	// File starts each file, also one without rows. The file is valid until the next one starts.
 	File func(file *diff.File)

@@ -33,7 +33,8 @@ func (w *Walker) Step(patch *diff.Patch, v Visitor) (done bool, err error) {
 	var scanner *diff.Scanner
 	for w.work < stepWork {
 		if w.offset == w.file.Rows {
-			if w.endEdit(v); w.files == patch.Summary.Files {
+			w.endEdit(v)
+			if w.files == patch.Summary.Files {
 				return true, nil
 			}
 			if err := w.startFile(patch, v); err != nil {
@@ -59,10 +60,10 @@ func (w *Walker) startFile(patch *diff.Patch, v Visitor) error {
 	if err != nil {
 		return err
 	}
-	w.file, w.offset, w.files, w.work = file, 0, w.files+1, w.work+fileWork
-	if v.File != nil {
-		v.File(&w.file)
-	}
+	w.file, w.offset = file, 0
+	w.files++
+	w.work += fileWork
+	v.File(&w.file)
 	return nil
 }
 
@@ -73,9 +74,8 @@ func (w *Walker) takeRow(scanner *diff.Scanner, v Visitor) error {
 		return err
 	}
 	if row.Side == diff.BothSides {
-		if w.endEdit(v); v.Context != nil {
-			v.Context(w.offset, row)
-		}
+		w.endEdit(v)
+		v.Context(w.offset, row)
 		w.offset, w.work = w.offset+1, w.work+rowWork+int64(len(row.Text))
 		return nil
 	}
@@ -83,14 +83,12 @@ func (w *Walker) takeRow(scanner *diff.Scanner, v Visitor) error {
 		w.endEdit(v)
 	}
 	if !w.open {
-		w.open, w.edit = true, Edit{File: &w.file, Offset: w.offset, First: true, Deleted: w.edit.Deleted, Added: w.edit.Added}
+		w.open = true
+		w.edit = Edit{File: &w.file, Offset: w.offset, First: true, Deleted: w.edit.Deleted, Added: w.edit.Added}
 	}
 	w.onRight = row.Side == diff.RightSide
 	if row.Kind != diff.KindMetadata {
 		return w.takeLine(scanner, row, v)
-	}
-	if lines := *w.side(); len(lines) > 0 && len(row.Text) > 0 && row.Text[0] == '\\' {
-		lines[len(lines)-1].NoNewline = true
 	}
 	w.offset, w.edit.Rows, w.work = w.offset+1, w.edit.Rows+1, w.work+rowWork
 	return nil
@@ -114,7 +112,8 @@ func (w *Walker) takeLine(scanner *diff.Scanner, row *diff.Row, v Visitor) error
 		}
 		start, lines := len(w.text), w.side()
 		w.text = append(w.text, text...)
-		*lines = append(*lines, Line{Text: w.text[start:len(w.text):len(w.text)], Offset: w.offset, Number: number, From: w.taken, Size: row.Size})
+		text = w.text[start:len(w.text):len(w.text)]
+		*lines = append(*lines, Line{Text: text, Offset: w.offset, Number: number, From: w.taken, Size: row.Size})
 		w.taken, w.work = w.taken+int64(len(text)), w.work+int64(len(text))
 		if w.taken == row.Size {
 			w.offset, w.taken, w.work = w.offset+1, 0, w.work+rowWork
@@ -141,8 +140,6 @@ func (w *Walker) endEdit(v Visitor) {
 }
 
 func (w *Walker) visitPiece(v Visitor) {
-	if v.Edit != nil {
-		v.Edit(&w.edit)
-	}
+	v.Edit(&w.edit)
 	w.edit.First, w.edit.Deleted, w.edit.Added, w.text = false, w.edit.Deleted[:0], w.edit.Added[:0], w.text[:0]
 }

@@ -58,7 +58,7 @@ func TestWalkGivesEveryLineOnceThoughReadsFail(t *testing.T) {
 				}
 			}
 		}
-		walk(t, text, edits.Visitor{Edit: func(e *edits.Edit) {
+		walk(t, text, edits.Visitor{File: func(*diff.File) {}, Context: func(int64, *diff.Row) {}, Edit: func(e *edits.Edit) {
 			for _, line := range e.Deleted {
 				at := place{e.File.Path, line.Offset}
 				got[at] = patchtest.Row{Kind: diff.KindDeleted, Before: line.Number, Text: got[at].Text + string(line.Text)}
@@ -79,7 +79,6 @@ func TestEditsAndTheirPieces(t *testing.T) {
 	text := "--- a/a\n+++ b/a\n@@ -1,4 +1,4 @@\n-a\n+b\n-c\n d\n+e\n-f\n" + note + "+g\n" +
 		"--- /dev/null\n+++ b/b\n@@ -0,0 +1,5001 @@\n" + strings.Repeat("+x\n", 5000) + "+" + strings.Repeat("y", 3<<20) + "\n"
 	var got [][4]int64
-	var noNewline []string
 	var files, contexts, firsts int
 	walk(t, []byte(text), edits.Visitor{
 		File:    func(*diff.File) { files++ },
@@ -87,9 +86,7 @@ func TestEditsAndTheirPieces(t *testing.T) {
 		Edit: func(e *edits.Edit) {
 			size := 0
 			for _, line := range append(e.Deleted[:len(e.Deleted):len(e.Deleted)], e.Added...) {
-				if size += len(line.Text); line.NoNewline {
-					noNewline = append(noNewline, string(line.Text))
-				}
+				size += len(line.Text)
 			}
 			if size > edits.MaxBytes+64<<10 || len(e.Deleted)+len(e.Added) > edits.MaxLines {
 				t.Errorf("a piece has %d bytes in %d lines", size, len(e.Deleted)+len(e.Added))
@@ -103,7 +100,7 @@ func TestEditsAndTheirPieces(t *testing.T) {
 		},
 	})
 	want := [][4]int64{{1, 2, 1, 1}, {3, 1, 1, 0}, {5, 1, 0, 1}, {6, 3, 1, 1}, {1, 5001, 0, 5001}}
-	if !reflect.DeepEqual(got, want) || firsts != len(want) || files != 2 || contexts != 3 || strings.Join(noNewline, "") != "f" {
-		t.Errorf("edits %v, %d started, %d files, %d other rows, no newline after %q", got, firsts, files, contexts, noNewline)
+	if !reflect.DeepEqual(got, want) || firsts != len(want) || files != 2 || contexts != 3 {
+		t.Errorf("edits %v, %d started, %d files, %d other rows", got, firsts, files, contexts)
 	}
 }

@@ -26,6 +26,7 @@ type Batch struct {
 	lexer      tokens.Lexer
 	spareLines [2][][]byte
 	comparer   compare.Comparer
+	renames    *rules.Renames
 	moves      []moves.Move
 	moved      [][]compare.Segment // of each move
 }
@@ -82,8 +83,8 @@ func (b *Batch) candidates() (all []*compare.Segment) {
 // FindMoves comes after the last Add. It reports false if the search was given up.
 func (b *Batch) FindMoves() (complete bool) {
 	before, after := b.sides()
-	renames := rules.FindRenames(&b.dictionary, b.candidates())
-	b.moves, complete = moves.Find(&b.dictionary, before, after, renames)
+	b.renames = rules.FindRenames(&b.dictionary, b.candidates())
+	b.moves, complete = moves.Find(&b.dictionary, before, after, b.renames)
 	for i := range b.moves {
 		m := &b.moves[i]
 		for _, end := range []moves.End{m.From, m.To} {
@@ -109,13 +110,17 @@ type Outcome struct {
 	Moves    []Move
 	Findings []*Finding // in patch order
 	// Survivors are the tests that seemed lost, but were only reformatted or renamed.
-	Survivors []hints.Place
+	Survivors []hints.Spot
 }
 
 // Decide comes after FindMoves. shown reports whether an earlier batch has left an example of a rule open.
 func (b *Batch) Decide(hinted hints.SoFar, shown func(spelling []byte) bool) *Outcome {
 	before, _ := b.sides()
-	learned := rules.Apply(&b.dictionary, b.candidates(), before)
+	segments := b.candidates()
+	if len(b.moves) > 0 { // moved code has been compared anew
+		b.renames = rules.FindRenames(&b.dictionary, segments)
+	}
+	learned := rules.Apply(&b.dictionary, segments, b.renames, before)
 	for _, p := range b.Parts {
 		p.openPartnersOfUnchanged()
 		openIslands(&p.old)
@@ -131,18 +136,18 @@ func (b *Batch) Decide(hinted hints.SoFar, shown func(spelling []byte) bool) *Ou
 	return o
 }
 
-// findSurvivors returns the lost tests whose lines fold and have new lines that stand for them. Of the others, it adds the
-// first in each edit to the hinted places.
-func (b *Batch) findSurvivors(hinted hints.SoFar) (survivors []hints.Place) {
+// findSurvivors returns the lost tests whose lines fold and have new lines that stand for them. Of the others, it adds
+// the first in each edit to the hinted places.
+func (b *Batch) findSurvivors(hinted hints.SoFar) (survivors []hints.Spot) {
 	hasLost := map[int]bool{}
 	for _, lost := range hinted.LostTests {
 		hasLost[lost[0].File] = true
 	}
-	living := map[hints.Place]bool{}
+	living := map[hints.Spot]bool{}
 	for _, p := range b.Parts {
 		for line := 0; line < len(p.old.Segments) && hasLost[p.File.Index]; line++ {
 			if s := p.old.Segments[line]; s != nil && !s.Open && s.Replaces() {
-				living[hints.Place{File: p.File.Index, Offset: int64(p.old.Lines[line].Row)}] = true
+				living[hints.Spot{File: p.File.Index, Offset: int64(p.old.Lines[line].Row)}] = true
 			}
 		}
 	}

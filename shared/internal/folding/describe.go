@@ -32,8 +32,8 @@ func (e *Excerpt) Start() Span {
 	return e.Before
 }
 
-// Place is where a rule applies.
-type Place struct {
+// Use is a place where a rule applies.
+type Use struct {
 	Excerpt
 	// Beside is the nearest name, or "".
 	Beside string
@@ -45,7 +45,7 @@ type Rule struct {
 	Label    string
 	Spelling []byte
 	Example  Excerpt
-	Places   []Place
+	Uses     []Use
 }
 
 func builtInRules() []Rule {
@@ -63,21 +63,24 @@ func describeRules(learned []rules.Rule, shown func([]byte) bool) []Rule {
 	described := make([]Rule, len(learned))
 	for i, rule := range learned {
 		d := &described[i]
-		*d = Rule{Kind: Rewrite, Label: rule.Label, Spelling: rule.Spelling, Places: make([]Place, 0, len(rule.Places))}
+		*d = Rule{Kind: Rewrite, Label: rule.Label, Spelling: rule.Spelling, Uses: make([]Use, 0, len(rule.Sites))}
 		if rule.Rename {
 			d.Kind = Rename
 		}
 		var example *compare.Segment
-		for _, place := range rule.Places {
-			if s := place.Segment; !s.Open {
-				d.Places = append(d.Places, Place{excerptOf(s), place.Beside})
-				if example == nil || cmp.Or(cmp.Compare(s.Rows, example.Rows), cmp.Compare(len(s.Pieces), len(example.Pieces))) < 0 {
-					example = s
-				}
+		for _, site := range rule.Sites {
+			s := site.Segment
+			if s.Open {
+				continue
+			}
+			d.Uses = append(d.Uses, Use{excerptOf(s), site.Beside})
+			if example == nil || cmp.Or(s.Rows-example.Rows, len(s.Pieces)-len(example.Pieces)) < 0 {
+				example = s
 			}
 		}
 		if example != nil {
-			d.Example, example.Example = excerptOf(example), example.Example || !shown(rule.Spelling)
+			d.Example = excerptOf(example)
+			example.Example = example.Example || !shown(rule.Spelling)
 		}
 	}
 	return described

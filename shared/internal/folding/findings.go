@@ -123,7 +123,8 @@ func (w *verdictWriter) writeUnchanged() {
 		if l := &p.new.Lines[line]; reason == 0 || l.Changed || l.Row == tokens.NoRow {
 			continue
 		}
-		if n := len(p.Unchanged) - 1; n < 0 || p.Unchanged[n].Finding.Reason != reason || !p.Unchanged[n].grow(&p.new, line) {
+		n := len(p.Unchanged) - 1
+		if n < 0 || p.Unchanged[n].Finding.Reason != reason || !p.Unchanged[n].grow(&p.new, line) {
 			p.Unchanged = append(p.Unchanged, Run{Finding: &Finding{Reason: reason}})
 			p.Unchanged[n+1].grow(&p.new, line)
 			w.Findings = append(w.Findings, p.Unchanged[n+1].Finding)

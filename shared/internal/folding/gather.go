@@ -1,5 +1,5 @@
-// Package folding decides which changed lines a reviewer can skip, and why each of the others needs a look. It works on a
-// batch of files at a time, so that its memory does not grow with the review.
+// Package folding decides which changed lines a reviewer can skip, and why each of the others needs a look. It works on
+// a batch of files at a time, so that its memory does not grow with the review.
 package folding
 
 import (
@@ -107,7 +107,8 @@ func (g *Gatherer) finish() {
 	p := g.part
 	g.edits, g.rows, g.text = p.Edits, p.rows, p.text
 	p.Edits, p.rows, p.text = slices.Clone(p.Edits), slices.Clone(p.rows), slices.Clone(p.text)
-	g.Done, g.part = append(g.Done, p), nil
+	g.Done = append(g.Done, p)
+	g.part = nil
 }
 
 func (g *Gatherer) cut() {

@@ -7,7 +7,8 @@ import (
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
 
-// islandLines is the most formatted lines between two open ones that are shown with them. A fold would take as much room.
+// islandLines is the most formatted lines between two open ones that are shown with them.
+// A fold would take as much room.
 const islandLines = 2
 
 // eachUnchanged visits the old and new line of each unchanged row.
@@ -46,14 +47,15 @@ func (p *Part) compareIndentation(dictionary *tokens.Dictionary) {
 			return
 		}
 		own := indent(&p.new, first)
-		if cmp.Compare(indent(&p.old, above.A), own) != cmp.Compare(indent(&p.new, above.B), own) && len(above.Pieces) == 1 && above.Pieces[0].Size() <= 2 {
+		crossed := cmp.Compare(indent(&p.old, above.A), own) != cmp.Compare(indent(&p.new, above.B), own)
+		if crossed && len(above.Pieces) == 1 && above.Pieces[0].Size() <= 2 {
 			p.new.LeftBlock = append(p.new.LeftBlock, after)
 		}
 	})
 }
 
-// openPartnersOfUnchanged minds the unchanged rows that the comparison pairs otherwise than the patch does. If one side of
-// such a row came or went, it cannot show that itself, so the changed rows that stand for its other side do.
+// openPartnersOfUnchanged minds the unchanged rows that the comparison pairs otherwise than the patch does. If one side
+// of such a row came or went, it cannot show that itself, so the changed rows that stand for its other side do.
 func (p *Part) openPartnersOfUnchanged() {
 	p.eachUnchanged(func(before, after int) {
 		was, is := p.old.Segments[before], p.new.Segments[after]
@@ -76,7 +78,8 @@ func openIslands(side *compare.Side) {
 			lastOpen = -1
 		case s != nil && s.Open:
 			for between := lastOpen + 1; lastOpen >= 0 && line-lastOpen-1 <= islandLines && between < line; between++ {
-				if island := side.Segments[between]; island != nil && !island.Moved && len(island.Pieces) == 0 && island.Rows <= 2*islandLines {
+				island := side.Segments[between]
+				if island != nil && !island.Moved && len(island.Pieces) == 0 && island.Rows <= 2*islandLines {
 					island.Open = true
 				}
 			}
@@ -135,13 +138,11 @@ func decidingSegment(l *tokens.Line, above, below neighbour, fromAbove, fromBelo
 		}
 	}
 	// A blank line goes with the code above it, or else with that below.
-	for _, n := range []struct {
-		neighbour
-		distance int
-	}{{above, fromAbove}, {below, fromBelow}} {
-		if n.inEdit(l, n.distance) && (n.Open || n.Moved) {
-			return n.Segment
-		}
+	if above.inEdit(l, fromAbove) && (above.Open || above.Moved) {
+		return above.Segment
+	}
+	if below.inEdit(l, fromBelow) && (below.Open || below.Moved) {
+		return below.Segment
 	}
 	return nil
 }

@@ -28,8 +28,12 @@ const (
 func (p *Part) textOf(r *row) []byte { return p.text[r.start:r.end] }
 
 func (p *Part) addLine(r *row, text []byte) {
-	line := tokens.Line{Row: r.offset, Changed: r.kind != diff.KindContext, Blank: isBlank(text)}
-	line.Indented = len(text) > 0 && isBlank(text[:1])
+	line := tokens.Line{Row: r.offset, Changed: r.kind != diff.KindContext}
+	indent := 0
+	for indent < len(text) && (text[indent] == ' ' || text[indent] == '\t' || text[indent] == '\r') {
+		indent++
+	}
+	line.Blank, line.Indented = indent == len(text), indent > 0
 	if r.kind.HasBefore() {
 		line.Number = r.before
 		p.old.Lines, p.lines[0] = append(p.old.Lines, line), append(p.lines[0], text)
@@ -38,15 +42,6 @@ func (p *Part) addLine(r *row, text []byte) {
 		line.Number = r.after
 		p.new.Lines, p.lines[1] = append(p.new.Lines, line), append(p.lines[1], text)
 	}
-}
-
-func isBlank(text []byte) bool {
-	for _, b := range text {
-		if b != ' ' && b != '\t' && b != '\r' {
-			return false
-		}
-	}
-	return true
 }
 
 func (p *Part) startSides(unchanged int) {
@@ -76,7 +71,8 @@ func (p *Part) UseContents(contents []byte) bool {
 		return line
 	}
 	addUnchanged := func() {
-		r := row{kind: diff.KindContext, offset: tokens.NoRow, before: int64(len(p.old.Lines) + 1), after: int64(len(p.new.Lines) + 1)}
+		r := row{kind: diff.KindContext, offset: tokens.NoRow}
+		r.before, r.after = int64(len(p.old.Lines)+1), int64(len(p.new.Lines)+1)
 		p.addLine(&r, takeLine())
 	}
 	for i := range p.rows {

@@ -41,7 +41,7 @@ func (v *verdict) equals(other *verdict) bool {
 
 type verdictWriter struct {
 	*Outcome
-	hinted map[hints.Place]bool
+	hinted map[hints.Spot]bool
 	// made has the findings by the numbers that segments know them by.
 	made  []*Finding
 	spare []Run
@@ -54,7 +54,7 @@ type verdictWriter struct {
 
 func (w *verdictWriter) writePart(p *Part) {
 	w.part = p
-	p.Hinted = w.hinted[hints.Place{File: p.File.Index, Offset: hints.WholeFile}]
+	p.Hinted = w.hinted[hints.Spot{File: p.File.Index, Offset: hints.WholeFile}]
 	// That a lockfile has changed is worth a hint, but its lines are no more readable for that.
 	w.keepsOpen = p.Hinted && traits.FoldByName(p.File.Path) != traits.Lockfile
 	settleEmptyLines(&p.old)
@@ -64,7 +64,8 @@ func (w *verdictWriter) writePart(p *Part) {
 	before, after := 0, 0
 	for i := range p.Edits {
 		e := &p.Edits[i]
-		if e.Hinted = w.keepsOpen; p.Generated || e.Uncompared {
+		e.Hinted = w.keepsOpen
+		if p.Generated || e.Uncompared {
 			w.writeUnread(e)
 			continue
 		}
@@ -115,7 +116,7 @@ func (p *Part) isMechanical() bool {
 // writeUnread is for an edit whose lines were not compared. A generated one folds whole, unless it has a hint.
 func (w *verdictWriter) writeUnread(e *Edit) {
 	for offset := e.Offset; offset < e.Offset+e.Rows && len(w.hinted) > 0 && !e.Hinted; offset++ {
-		e.Hinted = w.hinted[hints.Place{File: w.part.File.Index, Offset: offset}]
+		e.Hinted = w.hinted[hints.Spot{File: w.part.File.Index, Offset: offset}]
 	}
 	f := &Finding{Excerpt: Excerpt{e.Deleted, e.Added}, Reason: Uncompared}
 	switch {
@@ -151,7 +152,8 @@ func (w *verdictWriter) writeSide(e *Edit, side *compare.Side, line int, count i
 				break
 			}
 		}
-		if run.Rules = v.rules; v.reason != 0 {
+		run.Rules = v.rules
+		if v.reason != 0 {
 			run.Finding = w.findingFor(e, run.Span, side, first, v)
 		}
 		run.Moved = v.moved && v.reason != InMove
@@ -179,11 +181,12 @@ func (w *verdictWriter) verdictOn(e *Edit, side *compare.Side, line int) (v verd
 		for _, number := range s.Rules {
 			w.rules = append(w.rules, ruleAt(number))
 		}
-		if v.moved, v.rules = s.Moved, w.rules; s.Example {
+		v.moved, v.rules = s.Moved, w.rules
+		if s.Example {
 			v.reason = Example
 		}
 	}
-	if len(w.hinted) > 0 && w.hinted[hints.Place{File: side.File, Offset: int64(l.Row)}] {
+	if len(w.hinted) > 0 && w.hinted[hints.Spot{File: side.File, Offset: int64(l.Row)}] {
 		v.reason, e.Hinted = Hinted, true
 	} else if w.keepsOpen && (v.reason == 0 || v.reason == Example) {
 		v.reason = InHintedFile
@@ -194,33 +197,34 @@ func (w *verdictWriter) verdictOn(e *Edit, side *compare.Side, line int) (v verd
 // addBuiltInPlaces notes an edit as a place of formatting or of import order, with its first such rows on each side.
 func (w *verdictWriter) addBuiltInPlaces(e *Edit) {
 	for _, kind := range []Kind{Formatting, ImportOrder} {
-		var place Place
+		var use Use
 		for _, run := range slices.Backward(e.Runs) {
 			switch {
 			case len(run.Rules) == 0 || run.Rules[0] != int32(kind):
 			case e.Added.Rows > 0 && run.Offset >= e.Added.Offset:
-				place.After = run.Span
+				use.After = run.Span
 			default:
-				place.Before = run.Span
+				use.Before = run.Span
 			}
 		}
-		if place.Start().Rows == 0 {
+		if use.Start().Rows == 0 {
 			continue
 		}
 		rule := &w.Rules[kind]
+		last := len(rule.Uses) - 1
 		// An import leaves one edit and arrives in another, so a file is one place.
-		if last := len(rule.Places) - 1; kind == ImportOrder && last >= 0 && rule.Places[last].Start().File == w.part.File.Index {
-			place.Before, place.After = cmp.Or(rule.Places[last].Before, place.Before), cmp.Or(rule.Places[last].After, place.After)
-			rule.Places = rule.Places[:last]
+		if kind == ImportOrder && last >= 0 && rule.Uses[last].Start().File == w.part.File.Index {
+			use.Excerpt = Excerpt{cmp.Or(rule.Uses[last].Before, use.Before), cmp.Or(rule.Uses[last].After, use.After)}
+			rule.Uses = rule.Uses[:last]
 		}
-		if rule.Places = append(rule.Places, place); len(rule.Places) == 1 || isBetterExample(place.Excerpt, rule.Example) {
-			rule.Example = place.Excerpt
+		rule.Uses = append(rule.Uses, use)
+		if len(rule.Uses) == 1 || use.isGoodExample() && !rule.Example.isGoodExample() {
+			rule.Example = use.Excerpt
 		}
 	}
 }
 
-// isBetterExample prefers a few lines with both sides.
-func isBetterExample(e, other Excerpt) bool {
-	fits := func(e Excerpt) bool { return e.Before.Rows > 0 && e.After.Rows > 0 && e.Before.Rows+e.After.Rows <= 8 }
-	return fits(e) && !fits(other)
+// isGoodExample reports whether it is a few lines with both sides.
+func (e *Excerpt) isGoodExample() bool {
+	return e.Before.Rows > 0 && e.After.Rows > 0 && e.Before.Rows+e.After.Rows <= 8
 }

@@ -18,27 +18,29 @@ type kind struct {
 var (
 	ci = kind{
 		what: "CI configuration",
-		names: strings.Fields(`.travis.yml appveyor.yml .appveyor.yml azure-pipelines.yml azure-pipelines.yaml bitbucket-pipelines.yml
-			.drone.yml .woodpecker.yml .woodpecker.yaml .cirrus.yml cloudbuild.yaml cloudbuild.yml buildspec.yml action.yml action.yaml CODEOWNERS`),
+		names: strings.Fields(`.travis.yml appveyor.yml .appveyor.yml azure-pipelines.yml azure-pipelines.yaml
+			bitbucket-pipelines.yml .drone.yml .woodpecker.yml .woodpecker.yaml .cirrus.yml cloudbuild.yaml
+			cloudbuild.yml buildspec.yml action.yml action.yaml CODEOWNERS`),
 		endings: strings.Fields(".gitlab-ci.yml Jenkinsfile"),
-		folders: strings.Fields(`.github/workflows .github/actions .gitea/workflows .forgejo/workflows .gitlab/ci .circleci .buildkite
-			.woodpecker .teamcity .tekton .azure-pipelines`),
+		folders: strings.Fields(`.github/workflows .github/actions .gitea/workflows .forgejo/workflows .gitlab/ci
+			.circleci .buildkite .woodpecker .teamcity .tekton .azure-pipelines`),
 	}
 	hooks = kind{
 		what: "Hook configuration",
-		names: strings.Fields(`.pre-commit-config.yaml .pre-commit-hooks.yaml lefthook.yml lefthook.yaml lefthook.toml .lefthook.yml
-			.overcommit.yml .huskyrc .huskyrc.json .lintstagedrc .lintstagedrc.json .envrc .mcp.json`),
-		endings: strings.Fields(`.claude/settings.json .claude/settings.local.json .cursor/hooks.json .codex/hooks.json .codex/config.toml
-			.gemini/settings.json .vscode/tasks.json`),
+		names: strings.Fields(`.pre-commit-config.yaml .pre-commit-hooks.yaml lefthook.yml lefthook.yaml lefthook.toml
+			.lefthook.yml .overcommit.yml .huskyrc .huskyrc.json .lintstagedrc .lintstagedrc.json .envrc .mcp.json`),
+		endings: strings.Fields(`.claude/settings.json .claude/settings.local.json .cursor/hooks.json .codex/hooks.json
+			.codex/config.toml .gemini/settings.json .vscode/tasks.json`),
 		folders: strings.Fields(".husky .githooks githooks git-hooks .git/hooks .claude/hooks"),
 	}
 	manifests = kind{
 		what: "Dependency manifest",
-		names: strings.Fields(`go.mod go.work package.json pnpm-workspace.yaml .npmrc .yarnrc .yarnrc.yml deno.json deno.jsonc bower.json
-			Cargo.toml pyproject.toml setup.py setup.cfg Pipfile environment.yml constraints.txt Gemfile composer.json pom.xml build.gradle
-			build.gradle.kts settings.gradle settings.gradle.kts libs.versions.toml build.sbt deps.edn project.clj packages.config
-			Directory.Packages.props nuget.config Package.swift Podfile Cartfile pubspec.yaml mix.exs rebar.config stack.yaml vcpkg.json
-			conanfile.txt conanfile.py MODULE.bazel WORKSPACE flake.nix build.zig.zon Chart.yaml .gitmodules`),
+		names: strings.Fields(`go.mod go.work package.json pnpm-workspace.yaml .npmrc .yarnrc .yarnrc.yml deno.json
+			deno.jsonc bower.json Cargo.toml pyproject.toml setup.py setup.cfg Pipfile environment.yml constraints.txt
+			Gemfile composer.json pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts
+			libs.versions.toml build.sbt deps.edn project.clj packages.config Directory.Packages.props nuget.config
+			Package.swift Podfile Cartfile pubspec.yaml mix.exs rebar.config stack.yaml vcpkg.json conanfile.txt
+			conanfile.py MODULE.bazel WORKSPACE flake.nix build.zig.zon Chart.yaml .gitmodules`),
 		endings: strings.Fields(".gemspec .podspec .csproj .fsproj .vbproj .cabal"),
 	}
 	testFolders = kind{folders: strings.Fields("test tests __tests__ spec Tests")}
@@ -46,9 +48,12 @@ var (
 )
 
 func (k *kind) has(file string) bool {
-	return slices.Contains(k.names, path.Base(file)) ||
-		slices.ContainsFunc(k.endings, func(ending string) bool { return strings.HasSuffix(file, ending) }) ||
+	return slices.Contains(k.names, path.Base(file)) || endsWith(file, k.endings) ||
 		slices.ContainsFunc(k.folders, func(folder string) bool { return isBelow(file, folder) })
+}
+
+func endsWith(name string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
 func isBelow(file, folder string) bool {
@@ -105,9 +110,9 @@ func dependencyFile(file *diff.File) string {
 }
 
 func isManifest(file string) bool {
-	extension := path.Ext(file)
+	isList := path.Ext(file) == ".txt" || path.Ext(file) == ".in"
 	return manifests.has(file) ||
-		(extension == ".txt" || extension == ".in") && (strings.Contains(path.Base(file), "requirements") || isBelow(file, "requirements"))
+		isList && (strings.Contains(path.Base(file), "requirements") || isBelow(file, "requirements"))
 }
 
 func executableFile(file *diff.File) string {
@@ -143,7 +148,9 @@ func isTestFile(file string) bool {
 	if extension == ".go" {
 		return strings.HasSuffix(stem, "_test")
 	}
-	return languages[extension] != nil && !testData.has(file) && (strings.HasPrefix(stem, "test_") || stem == "tests" || stem == "test" ||
-		slices.ContainsFunc(testEndings, func(ending string) bool { return strings.HasSuffix(stem, ending) }) ||
-		testFolders.has(file) && stem != "__init__")
+	if languages[extension] == nil || testData.has(file) {
+		return false
+	}
+	return strings.HasPrefix(stem, "test_") || stem == "tests" || stem == "test" || endsWith(stem, testEndings) ||
+		testFolders.has(file) && stem != "__init__"
 }

@@ -13,23 +13,21 @@ import (
 // WholeFile is the offset of a hint that is about a file rather than a row.
 const WholeFile = -1
 
-// Place is a row of a file, which is always in an edit, or the [WholeFile].
-type Place struct {
+// Spot is a row of a file, which is always in an edit, or the [WholeFile].
+type Spot struct {
 	File   int
 	Offset int64
 }
 
 // Hint is one place to read. Its reason is a short phrase that never quotes the patch.
 type Hint struct {
-	Place
+	Spot
 	Rule, Reason string
 }
 
 // Result is what a [Finder] found.
 type Result struct {
 	Hints []Hint // by rule, the most pressing first, and then in patch order
-	// Total counts the hints, also those past a rule's cap.
-	Total int64
 	// Limits has a sentence for each limit that was reached, with the true count.
 	Limits []string
 }
@@ -86,7 +84,7 @@ type Finder struct {
 	listed [ruleCount][]Hint
 	counts [ruleCount]int64
 	// unlisted has the places past a rule's cap, so that they too stay unfolded.
-	unlisted  []Place
+	unlisted  []Spot
 	forgotten int
 
 	file            int
@@ -100,7 +98,7 @@ type Finder struct {
 func (f *Finder) File(file *diff.File) {
 	f.file = file.Index
 	f.tests.startFile(file)
-	whole := Place{file.Index, WholeFile}
+	whole := Spot{file.Index, WholeFile}
 	f.add(deletedTest, whole, deletedTestFile(file))
 	f.add(automation, whole, automationFile(file))
 	f.add(executable, whole, executableFile(file))
@@ -132,7 +130,8 @@ func (f *Finder) withOverlap(line *edits.Line) []byte {
 		return line.Text
 	}
 	kept := f.joined[len(f.joined)-int(min(overlap, line.From, int64(len(f.joined)))):]
-	f.joined = append(append(f.joined[:0], kept...), line.Text...)
+	f.joined = append(f.joined[:0], kept...)
+	f.joined = append(f.joined, line.Text...)
 	return f.joined
 }
 
@@ -140,10 +139,10 @@ func (f *Finder) report(r rule, file int, found finding) {
 	if found.rows > 1 {
 		found.reason = fmt.Sprintf("%s (first of %d in this edit)", found.reason, found.rows)
 	}
-	f.add(r, Place{file, found.offset}, found.reason)
+	f.add(r, Spot{file, found.offset}, found.reason)
 }
 
-func (f *Finder) add(r rule, place Place, reason string) {
+func (f *Finder) add(r rule, place Spot, reason string) {
 	if reason == "" {
 		return
 	}
@@ -159,22 +158,22 @@ func (f *Finder) add(r rule, place Place, reason string) {
 // SoFar is the hints of a walk that may go on.
 type SoFar struct {
 	// Places also has those past a rule's cap.
-	Places map[Place]bool
+	Places map[Spot]bool
 	// LostTests has, edit by edit, the deleted tests that have not been added again yet.
-	LostTests [][]Place
+	LostTests [][]Spot
 }
 
 // SoFar returns a copy of what has been found, with the places from a file on.
 func (f *Finder) SoFar(from int) SoFar {
-	found := SoFar{Places: map[Place]bool{}, LostTests: f.tests.losses()}
-	keep := func(place Place) {
+	found := SoFar{Places: map[Spot]bool{}, LostTests: f.tests.losses()}
+	keep := func(place Spot) {
 		if place.File >= from {
 			found.Places[place] = true
 		}
 	}
 	for _, listed := range f.listed[:editedMove] {
 		for _, hint := range listed {
-			keep(hint.Place)
+			keep(hint.Spot)
 		}
 	}
 	for _, place := range f.unlisted {
@@ -184,36 +183,38 @@ func (f *Finder) SoFar(from int) SoFar {
 }
 
 // Survives says that a deleted test lives on in another form, which its name alone does not show.
-func (f *Finder) Survives(test Place) {
+func (f *Finder) Survives(test Spot) {
 	if f.tests.survivors == nil {
-		f.tests.survivors = map[Place]bool{}
+		f.tests.survivors = map[Spot]bool{}
 	}
 	f.tests.survivors[test] = true
 }
 
 // Result ends the search. It is called once.
 func (f *Finder) Result() (result Result) {
+	limit := func(format string, args ...any) { result.Limits = append(result.Limits, fmt.Sprintf(format, args...)) }
 	for _, lost := range f.tests.losses() {
 		f.report(deletedTest, lost[0].File, finding{reason: "Test deleted", offset: lost[0].Offset, rows: len(lost)})
 	}
 	for r, listed := range f.listed {
-		order.Stable(listed, func(a, b Hint) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset)) })
-		result.Hints, result.Total = append(result.Hints, listed...), result.Total+f.counts[r]
+		order.Stable(listed, func(a, b Hint) int { return cmp.Or(a.File-b.File, cmp.Compare(a.Offset, b.Offset)) })
+		result.Hints = append(result.Hints, listed...)
 		if f.counts[r] > maxListed {
-			result.Limits = append(result.Limits, fmt.Sprintf("Only %d of %d hints about %s are listed.", maxListed, f.counts[r], rules[r].plural))
+			limit("Only %d of %d hints about %s are listed.", maxListed, f.counts[r], rules[r].plural)
 		}
 	}
 	if f.forgotten > 0 {
-		result.Limits = append(result.Limits, fmt.Sprintf("The places of %d hints were not kept, so they can be folded.", f.forgotten))
+		limit("The places of %d hints were not kept, so they can be folded.", f.forgotten)
 	}
 	if f.tests.full {
-		result.Limits = append(result.Limits, fmt.Sprintf("Only the first %d deleted and added tests were compared.", maxTests))
+		limit("Only the first %d deleted and added tests were compared.", maxTests)
 	}
 	return result
 }
 
-// EditedMove takes the first of some lines that differ inside moved code. dropped says that they are only at its old end.
-func (f *Finder) EditedMove(first Place, lines int, dropped bool) {
+// EditedMove takes the first of some lines that differ inside moved code.
+// dropped says that they are only at its old end.
+func (f *Finder) EditedMove(first Spot, lines int, dropped bool) {
 	noun, verb := "lines", "changed in"
 	if lines == 1 {
 		noun = "line"

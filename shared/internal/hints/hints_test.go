@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/patchtest"
+	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
 	"github.com/quire-review/quire/shared/internal/hints"
 )
@@ -18,7 +19,7 @@ func find(t *testing.T, text string) *hints.Finder {
 	patch, _ := patchtest.Open(t, []byte(text))
 	var walker edits.Walker
 	var finder hints.Finder
-	visitor := edits.Visitor{File: finder.File, Edit: finder.Edit}
+	visitor := edits.Visitor{File: finder.File, Edit: finder.Edit, Context: func(int64, *diff.Row) {}}
 	for done := false; !done; {
 		var err error
 		if done, err = walker.Step(patch, visitor); err != nil {
@@ -104,7 +105,7 @@ func TestARuleIsCappedWithItsTrueCount(t *testing.T) {
 	}
 	finder := find(t, patch.String()+header("run", "new file mode 100755"))
 	places, result := finder.SoFar(0).Places, finder.Result()
-	if len(result.Hints) != 201 || result.Total != 251 || len(places) != 251 || !strings.Contains(fmt.Sprint(result.Limits), "200 of 250") {
-		t.Errorf("got %d of %d hints, %d places, and limits %q", len(result.Hints), result.Total, len(places), result.Limits)
+	if len(result.Hints) != 201 || len(places) != 251 || !strings.Contains(fmt.Sprint(result.Limits), "200 of 250") {
+		t.Errorf("got %d hints, %d places, and limits %q", len(result.Hints), len(places), result.Limits)
 	}
 }

@@ -45,7 +45,8 @@ func unseen(r, previous rune, rest []byte) string {
 	case r < 0x34F:
 		return ""
 	case r == 0x200C, r == 0x200D, r == 0x200E, r == 0x200F, r == 0x61C, unicode.Is(unicode.Variation_Selector, r):
-		if previous != 0 && previous != r && (r == 0x200D || !unicode.Is(unicode.Variation_Selector, previous)) || bytes.HasPrefix(rest, []byte(keycap)) {
+		joins := previous != 0 && previous != r && (r == 0x200D || !unicode.Is(unicode.Variation_Selector, previous))
+		if joins || bytes.HasPrefix(rest, []byte(keycap)) {
 			return ""
 		}
 		return "Invisible"
@@ -56,8 +57,8 @@ func unseen(r, previous rune, rest []byte) string {
 			return ""
 		}
 		return "Invisible"
-	case r == 0x200B, r == 0x2028, r == 0x2029, r == 0xFEFF, r == 0x180E, 0x2060 <= r && r <= 0x206F, 0xFFF9 <= r && r <= 0xFFFB,
-		unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r):
+	case r == 0x200B, r == 0x2028, r == 0x2029, r == 0xFEFF, r == 0x180E, 0x2060 <= r && r <= 0x206F,
+		0xFFF9 <= r && r <= 0xFFFB, unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r):
 		return "Invisible"
 	}
 	return ""

@@ -18,27 +18,45 @@ type language struct {
 func list(starts string) []string { return strings.Split(starts, "|") }
 
 var languages = byExtension(map[string]*language{
-	".go": {tests: list("func Test|func Fuzz|func Example"), skips: list("t.Skip|f.Skip|tb.Skip|s.T().Skip|//go:build ignore|XIt(|PIt("), focuses: list("FIt(|FDescribe(")},
+	".go": {
+		tests: list("func Test|func Fuzz|func Example"), focuses: list("FIt(|FDescribe("),
+		skips: list("t.Skip|f.Skip|tb.Skip|s.T().Skip|//go:build ignore|XIt(|PIt("),
+	},
 	".py": {
 		tests: list("def test|async def test"),
-		skips: list("@pytest.mark.skip|@pytest.mark.xfail|pytest.skip(|pytest.xfail(|pytestmark = pytest.mark.skip|@unittest.skip|" +
-			"@unittest.expectedFailure|@skip|self.skipTest(|raise unittest.SkipTest|raise SkipTest"),
+		skips: list("@pytest.mark.skip|@pytest.mark.xfail|pytest.skip(|pytest.xfail(|pytestmark = pytest.mark.skip|" +
+			"@unittest.skip|@unittest.expectedFailure|@skip|self.skipTest(|raise unittest.SkipTest|raise SkipTest"),
 	},
 	".js .jsx .mjs .cjs .ts .tsx .mts .cts": {
-		tests:   list("it(|test(|it.each|test.each|it.concurrent|test.concurrent|Deno.test("),
-		skips:   list("it.skip|test.skip|describe.skip|test.describe.skip|context.skip|suite.skip|xit(|xtest(|xdescribe(|test.fixme|it.todo|test.todo|this.skip(|t.skip("),
+		tests: list("it(|test(|it.each|test.each|it.concurrent|test.concurrent|Deno.test("),
+		skips: list("it.skip|test.skip|describe.skip|test.describe.skip|context.skip|suite.skip|xit(|xtest(|" +
+			"xdescribe(|test.fixme|it.todo|test.todo|this.skip(|t.skip("),
 		focuses: list("it.only|test.only|describe.only|test.describe.only|fit(|fdescribe("),
 	},
-	".rs":                      {marks: list("#[test]|#[tokio::test|#[rstest"), skips: list("#[ignore"), anywhere: true},
-	".java .kt .scala .groovy": {marks: list("@Test|@ParameterizedTest"), skips: list("@Disabled|@Ignore|@Test(enabled = false|@Test(enabled=false")},
-	".cs":                      {marks: list("[Fact|[Theory|[Test]|[TestMethod"), skips: list("[Ignore|[Fact(Skip|[Theory(Skip")},
-	".rb":                      {tests: list(`def test_|it "|it '|test "|test '|scenario `), skips: list("skip |skip(|xit |xdescribe |xcontext |pending "), focuses: list("fit |fdescribe ")},
-	".php":                     {tests: list("public function test|function test|it(|test("), marks: list("#[Test]"), skips: list("$this->markTestSkipped|$this->markTestIncomplete|self::markTestSkipped")},
-	".c .cc .cpp .cxx":         {tests: list("TEST(|TEST_F(|TEST_P(|TEST_CASE(|BOOST_AUTO_TEST_CASE("), skips: list("GTEST_SKIP(|SKIP("), anywhere: true},
-	".swift":                   {tests: list("func test"), marks: list("@Test"), skips: list("throw XCTSkip|try XCTSkip|@Test(.disabled")},
-	".ex .exs":                 {tests: list(`test "`), skips: list("@tag :skip|@moduletag :skip")},
-	".dart":                    {tests: list("test(|testWidgets("), skips: list("skip:|@Skip(")},
-	".sh .bats":                {tests: list("@test |test_expect_success "), skips: list("skip |test_expect_failure ")},
+	".rs": {marks: list("#[test]|#[tokio::test|#[rstest"), skips: list("#[ignore"), anywhere: true},
+	".java .kt .scala .groovy": {
+		marks: list("@Test|@ParameterizedTest"),
+		skips: list("@Disabled|@Ignore|@Test(enabled = false|@Test(enabled=false"),
+	},
+	".cs": {marks: list("[Fact|[Theory|[Test]|[TestMethod"), skips: list("[Ignore|[Fact(Skip|[Theory(Skip")},
+	".rb": {
+		tests: list(`def test_|it "|it '|test "|test '|scenario `), focuses: list("fit |fdescribe "),
+		skips: list("skip |skip(|xit |xdescribe |xcontext |pending "),
+	},
+	".php": {
+		tests: list("public function test|function test|it(|test("), marks: list("#[Test]"),
+		skips: list("$this->markTestSkipped|$this->markTestIncomplete|self::markTestSkipped"),
+	},
+	".c .cc .cpp .cxx": {
+		tests: list("TEST(|TEST_F(|TEST_P(|TEST_CASE(|BOOST_AUTO_TEST_CASE("),
+		skips: list("GTEST_SKIP(|SKIP("), anywhere: true,
+	},
+	".swift": {
+		tests: list("func test"), marks: list("@Test"), skips: list("throw XCTSkip|try XCTSkip|@Test(.disabled"),
+	},
+	".ex .exs":  {tests: list(`test "`), skips: list("@tag :skip|@moduletag :skip")},
+	".dart":     {tests: list("test(|testWidgets("), skips: list("skip:|@Skip(")},
+	".sh .bats": {tests: list("@test |test_expect_success "), skips: list("skip |test_expect_failure ")},
 })
 
 func byExtension(groups map[string]*language) map[string]*language {

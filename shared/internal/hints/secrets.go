@@ -103,7 +103,8 @@ func looksRandom(text []byte) bool {
 			seen[c], distinct = true, distinct+1
 		}
 	}
-	return distinct >= 9 && bytes.ContainsAny(text, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") && !bytes.Contains(text, []byte("EXAMPLE"))
+	return distinct >= 9 && bytes.ContainsAny(text, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") &&
+		!bytes.Contains(text, []byte("EXAMPLE"))
 }
 
 // keyFinder finds the heading of a private key that key material follows: the heading alone is in every parser.
@@ -136,10 +137,10 @@ func afterKeyHeading(text []byte) (rest []byte, ok bool) {
 		if next < 0 {
 			return nil, false
 		}
-		if at += next + 1; at > before {
-			if rest, ok = after(text[at-1-before:], keyHeadings); ok && bytes.Contains(text[max(0, at-32):at], []byte("BEGIN ")) {
-				return rest, true
-			}
+		at += next + 1
+		rest, ok = after(text[max(at-1-before, 0):], keyHeadings)
+		if ok && at > before && bytes.Contains(text[max(0, at-32):at], []byte("BEGIN ")) {
+			return rest, true
 		}
 	}
 }

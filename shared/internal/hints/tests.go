@@ -26,7 +26,7 @@ type tests struct {
 	added    []uint64
 	full     bool
 	// survivors has the deleted ones whose lines were only reformatted or renamed.
-	survivors map[Place]bool
+	survivors map[Spot]bool
 
 	// The rest is about the current edit.
 	deletions, additions int
@@ -38,7 +38,10 @@ type tests struct {
 
 func (t *tests) startFile(file *diff.File) {
 	t.language, t.status = languages[path.Ext(file.Path)], file.Status
-	if t.language != nil && (!t.language.anywhere && !isTestFile(file.Path) || isVendored(file.Path)) || deletedTestFile(file) != "" {
+	if t.language == nil {
+		return
+	}
+	if !t.language.anywhere && !isTestFile(file.Path) || isVendored(file.Path) || deletedTestFile(file) != "" {
 		t.language = nil
 	}
 }
@@ -112,14 +115,14 @@ func (t *tests) endEdit() (skips finding) {
 }
 
 // losses returns, edit by edit, the deleted tests whose names no added test has.
-func (t *tests) losses() (byEdit [][]Place) {
+func (t *tests) losses() (byEdit [][]Spot) {
 	added := map[uint64]int{}
 	for _, name := range t.added {
 		added[name]++
 	}
 	var last test
 	for _, gone := range t.deleted {
-		place := Place{gone.file, gone.offset}
+		place := Spot{gone.file, gone.offset}
 		if added[gone.name] > 0 {
 			added[gone.name]--
 			continue
@@ -130,7 +133,8 @@ func (t *tests) losses() (byEdit [][]Place) {
 		if len(byEdit) == 0 || last.file != gone.file || last.edit != gone.edit {
 			byEdit = append(byEdit, nil)
 		}
-		byEdit[len(byEdit)-1], last = append(byEdit[len(byEdit)-1], place), gone
+		byEdit[len(byEdit)-1] = append(byEdit[len(byEdit)-1], place)
+		last = gone
 	}
 	return byEdit
 }

@@ -23,7 +23,9 @@ func (w *Writer) name(name string) {
 	}
 	w.comma = true
 	if name != "" {
-		w.Data = append(append(append(w.Data, '"'), name...), '"', ':')
+		w.Data = append(w.Data, '"')
+		w.Data = append(w.Data, name...)
+		w.Data = append(w.Data, '"', ':')
 	}
 }
 
@@ -56,6 +58,24 @@ func (w *Writer) Bool(name string, v bool) {
 func (w *Writer) Int(name string, v int64) {
 	w.name(name)
 	w.Data = strconv.AppendInt(w.Data, v, 10)
+}
+
+// IntOrNull writes a number if it is present, and otherwise null.
+func (w *Writer) IntOrNull(name string, v int64, present bool) {
+	if present {
+		w.Int(name, v)
+	} else {
+		w.Null(name)
+	}
+}
+
+// StringOrNull writes null for an empty text.
+func (w *Writer) StringOrNull(name, text string) {
+	if text != "" {
+		w.String(name, text)
+	} else {
+		w.Null(name)
+	}
 }
 
 // String writes text as Text does.
@@ -103,7 +123,8 @@ func appendPlain(data, text []byte) (grown, rest []byte) {
 		if i+word.Size <= limit {
 			w := word.At(text, i)
 			word.Put(data, end, w)
-			special := word.Below(w, ' ') | word.Equal(w, '"') | word.Equal(w, '\\') | word.Equal(w, 0x7f) | w&word.Highs
+			special := word.Below(w, ' ') | word.Equal(w, '"') | word.Equal(w, '\\')
+			special |= word.Equal(w, 0x7f) | w&word.Highs
 			plain := bits.TrailingZeros64(special) / word.Size
 			if i, end = i+plain, end+plain; special == 0 {
 				continue

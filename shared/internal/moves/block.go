@@ -1,6 +1,7 @@
 package moves
 
 import (
+	"math"
 	"slices"
 
 	"github.com/quire-review/quire/shared/internal/tokens"
@@ -42,7 +43,7 @@ type cursor struct {
 // ahead returns the free tokens from the cursor on: all, or at least as many as a gap needs.
 func (c *cursor) ahead() []tokens.ID {
 	for c.Start(c.end)-c.token < 2*maxGap && c.free(c.end, c.line) {
-		c.end = c.runEnd(c.end, reachLines)
+		c.end = c.runEnd(c.end, reachLines, math.MaxInt)
 	}
 	return c.IDs[c.token:c.Start(c.end)]
 }
@@ -60,25 +61,33 @@ func (f *finder) grow(from, to place) block {
 			if !f.bridge(&a, &b, min(maxGap, 4*equal)) {
 				break
 			}
-			if lineStart = b.token; !to.StartsLine(b.token) {
+			lineStart = b.token
+			if !to.StartsLine(b.token) {
 				lineStart = -1
 			}
 		}
 		for range n {
-			if a.token, b.token, equal = a.token+1, b.token+1, equal+1; !to.StartsLine(b.token) {
+			a.token, b.token = a.token+1, b.token+1
+			equal++
+			if !to.StartsLine(b.token) {
 				continue
 			}
-			if lineStart >= 0 && !slices.Equal(previous, to.IDs[lineStart:b.token]) && f.isCode(to.IDs[lineStart:b.token]) {
-				substance, previous = substance+1, to.IDs[lineStart:b.token]
+			if lineStart >= 0 {
+				if line := to.IDs[lineStart:b.token]; !slices.Equal(previous, line) && f.isCode(line) {
+					substance, previous = substance+1, line
+				}
 			}
-			if lineStart = b.token; from.StartsLine(a.token) {
+			lineStart = b.token
+			if from.StartsLine(a.token) {
 				endA, endB, equalAtEnd, substanceAtEnd = a.token, b.token, equal, substance
 			}
 		}
 	}
-	grown := block{from: from.side, to: to.side, fromLines: [2]int{from.line, from.line + 1}, toLines: [2]int{to.line, to.line + 1}}
+	grown := block{from: from.side, to: to.side}
+	grown.fromLines, grown.toLines = [2]int{from.line, from.line + 1}, [2]int{to.line, to.line + 1}
 	if endA > firstA && 2*equalAtEnd >= max(endA-firstA, endB-firstB) {
-		grown.fromLines[1], grown.toLines[1], grown.substance = from.LineOf(endA-1)+1, to.LineOf(endB-1)+1, substanceAtEnd
+		grown.fromLines[1], grown.toLines[1] = from.LineOf(endA-1)+1, to.LineOf(endB-1)+1
+		grown.substance = substanceAtEnd
 		if grown.substance == minLines-1 && f.goesOnUnchanged(&grown) {
 			grown.substance++
 		}
@@ -86,8 +95,8 @@ func (f *finder) grow(from, to place) block {
 	return grown
 }
 
-// goesOnUnchanged reports whether a block ends only because the patch has kept its next line, pairing it with its like in
-// other code. That line is evidence too.
+// goesOnUnchanged reports whether a block ends only because the patch has kept its next line, pairing it with its like
+// in other code. That line is evidence too.
 func (f *finder) goesOnUnchanged(b *block) bool {
 	from, to := b.fromLines[1], b.toLines[1]
 	if from == len(b.from.Lines) || to == len(b.to.Lines) || b.from.Lines[from].Changed == b.to.Lines[to].Changed {
@@ -117,11 +126,12 @@ func (s *side) tokenLineAbove(line int) int {
 	return -1
 }
 
-// bridge moves to the nearest place where the block goes on. A difference in the first line of a paragraph on both sides
-// ends the block instead, since what follows may come from anywhere.
+// bridge moves to the nearest place where the block goes on. A difference in the first line of a paragraph on both
+// sides ends the block instead, since what follows may come from anywhere.
 func (f *finder) bridge(a, b *cursor, longest int) bool {
 	before, after := a.ahead(), b.ahead()
-	if len(before) == 0 || len(after) == 0 || a.startsParagraph(a.LineOf(a.token)) && b.startsParagraph(b.LineOf(b.token)) {
+	if len(before) == 0 || len(after) == 0 ||
+		a.startsParagraph(a.LineOf(a.token)) && b.startsParagraph(b.LineOf(b.token)) {
 		return false
 	}
 	// A whole equal line is the better sign, since similar lines share stretches of tokens.
@@ -133,7 +143,8 @@ func (f *finder) resume(a, b *cursor, longest int, atLines bool) bool {
 	for gap := 1; gap <= longest && gap < len(before)+len(after); gap++ {
 		for dropped := max(0, gap-len(after)+1); dropped <= min(gap, len(before)-1); dropped++ {
 			added, needed := gap-dropped, resumeTokens+gap/gapPerToken
-			if f.work--; atLines && !b.StartsLine(b.token+added) || !f.names.match(before[dropped], after[added]) {
+			f.work--
+			if atLines && !b.StartsLine(b.token+added) || !f.names.match(before[dropped], after[added]) {
 				continue
 			}
 			if atLines {

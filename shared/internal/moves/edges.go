@@ -2,6 +2,7 @@ package moves
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/quire-review/quire/shared/internal/order"
@@ -74,7 +75,7 @@ func (s *side) restOfParagraph(line, by int) (n int) {
 // joinNeighbours makes one block of two that follow each other at both ends. Only then is their nesting compared.
 func joinNeighbours(blocks []block) (joined []block) {
 	order.Stable(blocks, func(a, b block) int {
-		return cmp.Or(cmp.Compare(a.to.File, b.to.File), cmp.Compare(a.to.Lines[a.toLines[0]].Row, b.to.Lines[b.toLines[0]].Row))
+		return cmp.Or(a.to.File-b.to.File, cmp.Compare(a.to.Lines[a.toLines[0]].Row, b.to.Lines[b.toLines[0]].Row))
 	})
 	for _, b := range blocks {
 		if n := len(joined) - 1; n >= 0 && joined[n].from == b.from && joined[n].to == b.to &&
@@ -92,5 +93,5 @@ func (s *side) follows(end, start int) bool {
 	if start < end || start-end > edgeLines || int(s.Lines[start].Row-s.Lines[end-1].Row) != start-end+1 {
 		return false
 	}
-	return start == end || s.free(end, end-1) && s.runEnd(end, start-end) == start
+	return start == end || s.free(end, end-1) && s.runEnd(end, start-end, math.MaxInt) == start
 }

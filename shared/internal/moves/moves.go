@@ -1,5 +1,5 @@
-// Package moves finds code that a change deletes in one place and adds in another, also where it was indented, wrapped or
-// renamed on the way. It only pairs the lines; package compare says what differs between them.
+// Package moves finds code that a change deletes in one place and adds in another, also where it was indented, wrapped
+// or renamed on the way. It only pairs the lines; package compare says what differs between them.
 package moves
 
 import (
@@ -42,8 +42,10 @@ type Move struct{ From, To End }
 
 // Tokens returns those of both ends.
 func (m *Move) Tokens() tokendiff.Piece {
-	from, to := m.From, m.To
-	return tokendiff.Piece{A: from.Side.Start(from.First), AEnd: from.Side.Start(from.End), B: to.Side.Start(to.First), BEnd: to.Side.Start(to.End)}
+	from, to := m.From.Side, m.To.Side
+	return tokendiff.Piece{
+		A: from.Start(m.From.First), AEnd: from.Start(m.From.End), B: to.Start(m.To.First), BEnd: to.Start(m.To.End),
+	}
 }
 
 // A place is a line of a side.
@@ -60,10 +62,10 @@ type finder struct {
 	work       int // what is left
 }
 
-// Find returns the moves in no order. complete is false if
-// the search was given up.
-func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, renames *rules.Renames) (found []Move, complete bool) {
-	f := finder{dictionary: dictionary, names: findNames(dictionary.Len(), oldSides, newSides, renames), seeds: map[uint64]*sources{}, work: 1 << 22}
+// Find returns the moves in no order, and false if the search was given up.
+func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, renames *rules.Renames) ([]Move, bool) {
+	f := finder{dictionary: dictionary, seeds: map[uint64]*sources{}, work: 1 << 22}
+	f.names = findNames(dictionary.Len(), oldSides, newSides, renames)
 	for _, before := range oldSides {
 		f.index(newSide(before, true))
 	}
@@ -85,23 +87,21 @@ func Find(dictionary *tokens.Dictionary, oldSides, newSides []*compare.Side, ren
 		f.takeAbove(&f.blocks[i])
 		f.takeEdges(&f.blocks[i])
 	}
+	var found []Move
 	for _, b := range joinNeighbours(f.blocks) {
-		found = append(found, Move{End{b.from.Side, b.fromLines[0], b.fromLines[1]}, End{b.to.Side, b.toLines[0], b.toLines[1]}})
+		from, to := End{b.from.Side, b.fromLines[0], b.fromLines[1]}, End{b.to.Side, b.toLines[0], b.toLines[1]}
+		found = append(found, Move{from, to})
 	}
 	return found, f.work > 0
 }
 
-// seedAt returns a hash of the tokens from a line on, if a block can start there. Lines of different commits never match.
+// seedAt returns a hash of the tokens from a line on, if a block can start there.
+// Lines of different commits never match.
 func (f *finder) seedAt(at place, names []tokens.ID) (hash uint64, ok bool) {
-	if !at.edited[at.line] {
+	if !at.edited[at.line] || at.freeTokens(2*seedTokens+1, seedTokens) < seedTokens {
 		return 0, false
 	}
 	start := at.Start(at.line)
-	for end := at.line + 1; at.Start(end) < start+seedTokens; end++ {
-		if !at.free(end, at.line) || end-at.line > 2*seedTokens {
-			return 0, false
-		}
-	}
 	hash = uint64(at.Commit)
 	for _, id := range at.IDs[start : start+seedTokens] {
 		hash = (hash ^ hash>>32 ^ uint64(matchedAs(names, id))) * 0x9E3779B97F4A7C15
@@ -166,16 +166,18 @@ func (f *finder) best(to place, alike *sources) (from place, found bool) {
 	longest, tried := 0, 0
 	for i := 0; i < len(alike.places) && tried < maxCandidates; i++ {
 		c := alike.places[i]
-		if f.work--; c.taken[c.line] {
+		f.work--
+		if c.taken[c.line] {
 			continue
 		}
-		if tried++; c.Commit != to.Commit || editedInPlace(c, to) {
+		tried++
+		if c.Commit != to.Commit || editedInPlace(c, to) {
 			continue
 		}
 		a, b := c.Start(c.line), to.Start(to.line)
 		n := f.equalRun(c.IDs[a:min(len(c.IDs), a+maxCompared)], to.IDs[b:])
 		if n > longest {
-			n = min(n, c.freeTokens(n), to.freeTokens(n))
+			n = min(n, c.freeTokens(len(c.Lines), n), to.freeTokens(len(to.Lines), n))
 		}
 		if n > longest {
 			from, longest = c, n
@@ -184,13 +186,9 @@ func (f *finder) best(to place, alike *sources) (from place, found bool) {
 	return from, longest >= seedTokens
 }
 
-// freeTokens counts the tokens of the free lines from a place on, until it has some.
-func (p place) freeTokens(wanted int) int {
-	end := p.line + 1
-	for p.Start(end)-p.Start(p.line) < wanted && p.free(end, p.line) {
-		end++
-	}
-	return p.Start(end) - p.Start(p.line)
+// freeTokens counts the tokens of the free lines from a place on, up to some lines or until it has some tokens.
+func (p place) freeTokens(lines, wanted int) int {
+	return p.Start(p.runEnd(p.line, lines, wanted)) - p.Start(p.line)
 }
 
 // editedInPlace reports whether two lines are better explained by where they stand.

@@ -24,8 +24,8 @@ func findNames(words int, oldSides, newSides []*compare.Side, renames *rules.Ren
 			n.new[word] = anyName
 		}
 	}
-	for from, to := range renames.All() {
-		n.old[from.Word()], n.new[to.Word()] = to, 0
+	for _, pair := range renames.Found {
+		n.old[pair.From.Word()], n.new[pair.To.Word()] = pair.To, 0
 	}
 	return n
 }

@@ -23,7 +23,8 @@ type side struct {
 }
 
 func newSide(s *compare.Side, old bool) *side {
-	made := &side{Side: s, edited: make([]bool, len(s.Lines)), loose: make([]bool, len(s.Lines)), taken: make([]bool, len(s.Lines))}
+	n := len(s.Lines)
+	made := &side{Side: s, edited: make([]bool, n), loose: make([]bool, n), taken: make([]bool, n)}
 	var segment *compare.Segment
 	next := 0 // the first of its pieces that may reach this line
 	for line := range s.Lines {
@@ -35,10 +36,7 @@ func newSide(s *compare.Side, old bool) *side {
 		}
 		start, end, changed := s.Start(line), s.Start(line+1), 0
 		for i := next; i < len(segment.Pieces); i++ {
-			first, stop := segment.Pieces[i].B, segment.Pieces[i].BEnd
-			if old {
-				first, stop = segment.Pieces[i].A, segment.Pieces[i].AEnd
-			}
+			first, stop := segment.Pieces[i].Side(old)
 			if first >= end {
 				break
 			}
@@ -61,10 +59,10 @@ func (s *side) startsParagraph(line int) bool {
 	return line == 0 || s.Lines[line-1].Blank || !s.Lines[line-1].Changed
 }
 
-// runEnd returns the end of the free lines from one on, of which it counts up to most.
-func (s *side) runEnd(line, most int) int {
+// runEnd returns the end of the free lines from one on. It stops once it has so many lines, or enough tokens.
+func (s *side) runEnd(line, lines, enough int) int {
 	end := line + 1
-	for end-line < most && s.free(end, line) {
+	for end-line < lines && s.Start(end)-s.Start(line) < enough && s.free(end, line) {
 		end++
 	}
 	return end

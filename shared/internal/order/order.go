@@ -18,3 +18,27 @@ func Sort[T any](items []T, compare func(a, b T) int) { sort.Sort(&sorter[T]{ite
 
 // Stable is slices.SortStableFunc.
 func Stable[T any](items []T, compare func(a, b T) int) { sort.Stable(&sorter[T]{items, compare}) }
+
+// LongestRising keeps as many items as it can whose keys do not fall.
+func LongestRising[T any](items []T, key func(T) int) []T {
+	var ends []int // for each length, the item that ends such a chain lowest
+	previous := make([]int, len(items))
+	for i, item := range items {
+		length := sort.Search(len(ends), func(n int) bool { return key(items[ends[n]]) > key(item) })
+		if length == len(ends) {
+			ends = append(ends, i)
+		}
+		ends[length] = i
+		if length > 0 {
+			previous[i] = ends[length-1]
+		}
+	}
+	chain := make([]T, len(ends))
+	for n := len(ends) - 1; n >= 0; n-- {
+		chain[n] = items[ends[n]]
+		if n > 0 {
+			ends[n-1] = previous[ends[n]]
+		}
+	}
+	return chain
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/quire-review/quire/shared/internal/compare"
 	"github.com/quire-review/quire/shared/internal/tokendiff"
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
@@ -60,11 +61,12 @@ func (c *changes) of(t *trial, p tokendiff.Piece) *change {
 	return found
 }
 
-// dropsRepeat reports whether a piece drops a colon and the name before it, as in {x: x} to {x}. That is the same change
-// whatever the name.
+// dropsRepeat reports whether a piece drops a colon and the name before it, as in {x: x} to {x}. That is the same
+// change whatever the name.
 func (t *trial) dropsRepeat(p tokendiff.Piece) bool {
 	ids := t.Old.IDs
-	return p.B == p.BEnd && p.AEnd-p.A == 2 && p.A > t.A && ids[p.A].Is(':') && ids[p.A-1] == ids[p.A+1] && ids[p.A+1].Class() == tokens.Name
+	return p.B == p.BEnd && p.AEnd-p.A == 2 && p.A > t.A && ids[p.A].Is(':') &&
+		ids[p.A-1] == ids[p.A+1] && ids[p.A+1].Class() == tokens.Name
 }
 
 // undone counts the pieces that do the reverse of one, as where two lines swap places.
@@ -141,14 +143,16 @@ func (c *changes) addUses(t *trial, own []*change) {
 		depends := i > 0 && own[i] != own[i-1] && 5*own[i].after[own[i-1]] >= 4*own[i].count
 		if i == 0 || !depends && !t.onlyCloses(t.rest[i]) {
 			start = i
-			t.uses, wholes = append(t.uses, use{trial: t}), append(wholes, own[i])
+			t.uses = append(t.uses, use{trial: t})
+			wholes = append(wholes, own[i])
 		} else {
 			wholes[len(wholes)-1] = wholes[len(wholes)-1].with(own[i])
 		}
 		t.uses[len(t.uses)-1].pieces = t.rest[start : i+1]
 	}
 	for i, whole := range wholes {
-		if whole.uses = append(whole.uses, &t.uses[firstUse+i]); len(whole.uses) == minPlaces {
+		whole.uses = append(whole.uses, &t.uses[firstUse+i])
+		if len(whole.uses) == minPlaces {
 			c.repeated = append(c.repeated, whole)
 		}
 	}
@@ -165,6 +169,5 @@ func (c *change) with(next *change) *change {
 }
 
 func (t *trial) onlyCloses(p tokendiff.Piece) bool {
-	isOther := func(id tokens.ID) bool { return id.Nesting() >= 0 }
-	return !slices.ContainsFunc(t.Old.IDs[p.A:p.AEnd], isOther) && !slices.ContainsFunc(t.New.IDs[p.B:p.BEnd], isOther)
+	return compare.ChangesOnly(t.Old, t.New, p, func(id tokens.ID) bool { return id.Nesting() < 0 })
 }

@@ -85,7 +85,8 @@ func (u *use) context(dictionary *tokens.Dictionary, of class) (start, end int, 
 	}
 	if name := u.nameBeside(dictionary, -1); name >= 0 && qualifies(t.Old.IDs[name+1:p.A]) {
 		// A key such as tls-verify is one name.
-		for name-2 >= t.A && t.Old.IDs[name].Class() == tokens.ValueWord && joinsKey(t.Old.IDs[name-1]) && isName(dictionary, t.Old.IDs[name-2]) {
+		for name-2 >= t.A && t.Old.IDs[name].Class() == tokens.ValueWord &&
+			joinsKey(t.Old.IDs[name-1]) && isName(dictionary, t.Old.IDs[name-2]) {
 			name -= 2
 		}
 		return name, p.AEnd, true

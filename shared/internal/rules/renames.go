@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/quire-review/quire/shared/internal/compare"
@@ -9,17 +8,19 @@ import (
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
 
-type namePair struct{ from, to tokens.ID }
+// NamePair is an old name and the new one that replaces it.
+type NamePair struct{ From, To tokens.ID }
 
 // Renames is the names that a change replaces nearly everywhere, each by one new name of its own.
 type Renames struct {
+	Found []NamePair
+
 	// to and rules go by the old name's word. A name that is not renamed has 0.
 	to         []tokens.ID
 	rules      []*candidate
 	candidates []*candidate
-	found      []namePair
 	// counts has the segments in which one name replaces another, and arrivals those for each new name.
-	counts   map[namePair]int
+	counts   map[NamePair]int
 	arrivals map[tokens.ID]int
 
 	// inUse has the new names that the side inUseBy had before.
@@ -32,11 +33,11 @@ type Renames struct {
 func FindRenames(dictionary *tokens.Dictionary, segments []*compare.Segment) *Renames {
 	r := &Renames{
 		to: make([]tokens.ID, dictionary.Len()), rules: make([]*candidate, dictionary.Len()),
-		counts: map[namePair]int{}, arrivals: map[tokens.ID]int{}, isNew: make([]bool, dictionary.Len()),
+		counts: map[NamePair]int{}, arrivals: map[tokens.ID]int{}, isNew: make([]bool, dictionary.Len()),
 	}
 	// seen counts by word the old names that stay or are replaced, and replaced those for each pair.
-	seen, replaced := make([]int32, dictionary.Len()), map[namePair]int32{}
-	var repeated []namePair
+	seen, replaced := make([]int32, dictionary.Len()), map[NamePair]int32{}
+	var repeated []NamePair
 	for _, s := range segments {
 		if !isTidy(s) {
 			continue
@@ -48,46 +49,36 @@ func FindRenames(dictionary *tokens.Dictionary, segments []*compare.Segment) *Re
 				}
 			}
 		})
-		var inSegment []namePair
+		var inSegment []NamePair
 		for i, p := range s.Pieces {
 			pair, isNames := namesOf(s, p)
 			if !isNames {
 				continue
 			}
-			seen[pair.from.Word()]++
+			seen[pair.From.Word()]++
 			replaced[pair]++
 			if inDottedChange(s, i) || slices.Contains(inSegment[:min(len(inSegment), maxNearTokens)], pair) {
 				continue
 			}
 			inSegment = append(inSegment, pair)
-			r.arrivals[pair.to]++
+			r.arrivals[pair.To]++
 			if r.counts[pair]++; r.counts[pair] == minPlaces {
 				repeated = append(repeated, pair)
 			}
 		}
 	}
 	for _, pair := range repeated {
-		if 4*replaced[pair] >= 3*seen[pair.from.Word()] && !r.merges(pair) && 4*r.counts[namePair{pair.to, pair.from}] < r.counts[pair] {
-			r.to[pair.from.Word()], r.isNew[pair.to.Word()] = pair.to, true
-			r.found = append(r.found, pair)
+		mostlyReplaced := 4*replaced[pair] >= 3*seen[pair.From.Word()]
+		if mostlyReplaced && !r.merges(pair) && 4*r.counts[NamePair{pair.To, pair.From}] < r.counts[pair] {
+			r.to[pair.From.Word()], r.isNew[pair.To.Word()] = pair.To, true
+			r.Found = append(r.Found, pair)
 		}
 	}
 	return r
 }
 
 // merges reports whether other names often turn into the same new one.
-func (r *Renames) merges(pair namePair) bool { return 5*r.counts[pair] < 4*r.arrivals[pair.to] }
-
-// All gives each old name with its new one.
-func (r *Renames) All() iter.Seq2[tokens.ID, tokens.ID] {
-	return func(yield func(from, to tokens.ID) bool) {
-		for _, pair := range r.found {
-			if !yield(pair.from, pair.to) {
-				return
-			}
-		}
-	}
-}
+func (r *Renames) merges(pair NamePair) bool { return 5*r.counts[pair] < 4*r.arrivals[pair.To] }
 
 // renamed returns a token as the renames leave it.
 func (r *Renames) renamed(id tokens.ID) tokens.ID {
@@ -118,17 +109,19 @@ func eachKept(s *compare.Segment, pieces []tokendiff.Piece, visit func(run token
 	visit(run)
 }
 
-func namesOf(s *compare.Segment, p tokendiff.Piece) (pair namePair, isNames bool) {
+func namesOf(s *compare.Segment, p tokendiff.Piece) (pair NamePair, isNames bool) {
 	if !p.Single() {
 		return pair, false
 	}
-	pair = namePair{s.Old.IDs[p.A], s.New.IDs[p.B]}
-	return pair, pair.from.Class() == tokens.Name && pair.to.Class() == tokens.Name
+	pair = NamePair{s.Old.IDs[p.A], s.New.IDs[p.B]}
+	return pair, pair.From.Class() == tokens.Name && pair.To.Class() == tokens.Name
 }
 
-// inDottedChange reports whether a piece is half of a change such as log.Printf to slog.Info, and so no sign of a rename.
+// inDottedChange reports whether a piece is half of a change such as log.Printf to slog.Info, and so no sign of a
+// rename.
 func inDottedChange(s *compare.Segment, i int) bool {
-	return i > 0 && dotted(s, s.Pieces[i-1], s.Pieces[i]) || i+1 < len(s.Pieces) && dotted(s, s.Pieces[i], s.Pieces[i+1])
+	return i > 0 && dotted(s, s.Pieces[i-1], s.Pieces[i]) ||
+		i+1 < len(s.Pieces) && dotted(s, s.Pieces[i], s.Pieces[i+1])
 }
 
 func dotted(s *compare.Segment, p, next tokendiff.Piece) bool {
@@ -138,7 +131,7 @@ func dotted(s *compare.Segment, p, next tokendiff.Piece) bool {
 // explain takes the renames out of a segment's pieces, and notes the names that it should have renamed.
 func (r *Renames) explain(t *trial) {
 	t.rest = t.Pieces
-	if len(r.found) == 0 {
+	if len(r.Found) == 0 {
 		return
 	}
 	t.rest = make([]tokendiff.Piece, 0, len(t.Pieces))

@@ -19,7 +19,8 @@ type proposal struct {
 }
 
 // findRewrites gives each use its candidate, if it has one, and returns them all.
-func findRewrites(dictionary *tokens.Dictionary, trials []trial, renames *Renames, oldSides []*compare.Side) (all []*candidate) {
+func findRewrites(dictionary *tokens.Dictionary, trials []trial, renames *Renames, old []*compare.Side) []*candidate {
+	var all []*candidate
 	found := findChanges(trials)
 	order.Stable(found.repeated, func(a, b *change) int { return cmp.Compare(len(b.uses), len(a.uses)) })
 	var proposals []*proposal
@@ -27,16 +28,18 @@ func findRewrites(dictionary *tokens.Dictionary, trials []trial, renames *Rename
 		sample := c.uses[0]
 		pair, _ := namesOf(sample.trial.Segment, sample.pieces[0])
 		class := sample.class()
-		if class == spaceChange || class == nameChange && renames.merges(pair) || 4*found.undone(sample.trial, sample.pieces[0]) >= len(c.uses) {
+		oftenUndone := 4*found.undone(sample.trial, sample.pieces[0]) >= len(c.uses)
+		if class == spaceChange || class == nameChange && renames.merges(pair) || oftenUndone {
 			continue
 		}
 		p := propose(dictionary, c, class)
-		proposals, all = append(proposals, p), append(all, p.named...)
+		proposals = append(proposals, p)
+		all = append(all, p.named...)
 		if p.general != nil {
 			all = append(all, p.general)
 		}
 	}
-	countMisses(dictionary, all, trials, oldSides)
+	countMisses(dictionary, all, trials, old)
 	largest := map[string]int{}
 	for _, p := range proposals {
 		p.decide(largest, renames)
@@ -117,7 +120,8 @@ func (p *proposal) decide(largest map[string]int, renames *Renames) {
 	}
 }
 
-// standsBeside reports whether a rule is large enough to be more than a few departures from another for the same tokens.
+// standsBeside reports whether a rule is large enough to be more than a few departures from another for the same
+// tokens.
 func (c *candidate) standsBeside(largest map[string]int, renames *Renames) bool {
 	ids, first := c.sample.trial.Old.IDs, c.sample.pieces[0]
 	if c.start == c.end {
@@ -126,7 +130,7 @@ func (c *candidate) standsBeside(largest map[string]int, renames *Renames) bool 
 	key := string(appendIDs(nil, ids[c.start:c.end]))
 	rival := max(largest[key], largest[string(appendIDs(nil, ids[first.A:first.AEnd]))])
 	if first.AEnd-first.A == 1 && renames.renamed(ids[first.A]) != ids[first.A] {
-		rival = max(rival, renames.counts[namePair{ids[first.A], renames.renamed(ids[first.A])}])
+		rival = max(rival, renames.counts[NamePair{ids[first.A], renames.renamed(ids[first.A])}])
 	}
 	if c.uses < manyPlaces && 4*c.uses < rival {
 		return false

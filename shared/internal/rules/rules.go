@@ -1,4 +1,5 @@
-// Package rules learns the renames and rewrites that a change repeats, and folds the segments that they explain entirely.
+// Package rules learns the renames and rewrites that a change repeats, and folds the segments that they explain
+// entirely.
 package rules
 
 import (
@@ -22,11 +23,11 @@ type Rule struct {
 	Label  string // one short line of valid UTF-8, such as "log.Printf → slog.Info"
 	// Spelling is the same for the same rule in every review.
 	Spelling []byte
-	Places   []Place
+	Sites    []Site
 }
 
-// Place is a segment that a rule helps to fold.
-type Place struct {
+// Site is a segment that a rule helps to fold.
+type Site struct {
 	Segment *compare.Segment
 	// Beside is the nearest name, or "".
 	Beside string
@@ -39,7 +40,8 @@ type candidate struct {
 	sample     *use
 	start, end int
 	uses       int
-	// missed has the segments in which it could apply but does not, and unchanged counts the unchanged lines of that kind.
+	// missed has the segments in which it could apply but does not, and unchanged counts the unchanged lines of that
+	// kind.
 	missed    []*trial
 	unchanged int
 	// risky says that it changes no name, so that it may well be a bug made more than once.
@@ -70,16 +72,15 @@ type trial struct {
 	near    *candidate
 }
 
-// Apply gives each segment its verdict, and returns the rules that their numbers stand for. Unchanged lines of the
-// given sides count against a rule that could have applied to them.
-func Apply(dictionary *tokens.Dictionary, segments []*compare.Segment, oldSides []*compare.Side) []Rule {
+// Apply gives each segment its verdict, and returns the rules that their numbers stand for. It uses up the renames,
+// which must be those of the segments. Unchanged lines of the old sides count against a rule that could apply to them.
+func Apply(dictionary *tokens.Dictionary, segments []*compare.Segment, renames *Renames, old []*compare.Side) []Rule {
 	trials := make([]trial, len(segments))
-	renames := FindRenames(dictionary, segments)
 	for i, s := range segments {
 		trials[i].Segment = s
 		renames.explain(&trials[i])
 	}
-	candidates := append(renames.candidates, findRewrites(dictionary, trials, renames, oldSides)...)
+	candidates := append(renames.candidates, findRewrites(dictionary, trials, renames, old)...)
 	// Dropping a rule opens segments that others counted on, so this goes round a few times.
 	for range 3 {
 		judge(trials, candidates)
@@ -125,12 +126,14 @@ func publish(dictionary *tokens.Dictionary, trials []trial) (found []Rule) {
 		for u := 0; u < len(t.uses) && !t.Open; u++ {
 			c := t.uses[u].rule
 			if c.number == 0 {
-				found = append(found, Rule{Rename: c.rename, Label: c.label(dictionary), Spelling: c.spelling(dictionary)})
+				rule := Rule{Rename: c.rename, Label: c.label(dictionary), Spelling: c.spelling(dictionary)}
+				found = append(found, rule)
 				c.number, c.latest = int32(len(found)), nil
 			}
 			if rule := &found[c.number-1]; c.latest != t {
-				rule.Places = append(rule.Places, Place{t.Segment, t.uses[u].beside(dictionary, names)})
-				t.Rules, c.latest = append(t.Rules, c.number), t
+				rule.Sites = append(rule.Sites, Site{t.Segment, t.uses[u].beside(dictionary, names)})
+				t.Rules = append(t.Rules, c.number)
+				c.latest = t
 			}
 		}
 	}

@@ -64,3 +64,12 @@ func (b *Builder[T]) Finish(emit func(tag string, data []byte)) {
 	emit(b.layout.Tag, b.body)
 	emit(strings.ToUpper(b.layout.Tag), wire.Encode(nil, b.code))
 }
+
+// Store makes a whole table, and passes its two sections to emit.
+func Store[T any](layout *Layout[T], records []T, emit func(tag string, data []byte)) {
+	builder := NewBuilder(layout)
+	for i := range records {
+		builder.Add(records[i])
+	}
+	builder.Finish(emit)
+}

@@ -152,7 +152,8 @@ func (t *Table[T]) Floor(key int, limit int64) (*T, int, error) {
 }
 
 func (t *Table[T]) lastOf(records []T, start int, within func(int, Keys) bool) int {
-	return start - 1 + sort.Search(len(records), func(i int) bool { return !within(start+i, t.layout.Keys(&records[i])) })
+	isPast := func(i int) bool { return !within(start+i, t.layout.Keys(&records[i])) }
+	return start - 1 + sort.Search(len(records), isPast)
 }
 
 func (t *Table[T]) block(n int) ([]T, error) {

@@ -23,6 +23,14 @@ type Piece struct{ A, AEnd, B, BEnd int }
 // Size returns how many tokens it has on both sides together.
 func (p Piece) Size() int { return p.AEnd - p.A + p.BEnd - p.B }
 
+// Side returns its old or its new tokens.
+func (p Piece) Side(old bool) (start, end int) {
+	if old {
+		return p.A, p.AEnd
+	}
+	return p.B, p.BEnd
+}
+
 // Replaces reports whether it has tokens on both sides.
 func (p Piece) Replaces() bool { return p.A < p.AEnd && p.B < p.BEnd }
 

@@ -3,8 +3,8 @@ package tokendiff
 import (
 	"math/bits"
 	"slices"
-	"sort"
 
+	"github.com/quire-review/quire/shared/internal/order"
 	"github.com/quire-review/quire/shared/internal/tokens"
 )
 
@@ -60,31 +60,8 @@ func (x *Aligner) uniqueAnchors(r Piece) []anchor {
 			found[place.b].a = repeated
 		}
 	}
-	return longestChain(slices.DeleteFunc(found, func(at anchor) bool { return at.a == repeated }))
-}
-
-// longestChain takes anchors in the order of the new side, and keeps the most that are in the order of the old.
-func longestChain(anchors []anchor) []anchor {
-	var ends []int // of the best chain of each length
-	previous := make([]int, len(anchors))
-	for i, at := range anchors {
-		length := sort.Search(len(ends), func(n int) bool { return anchors[ends[n]].a > at.a })
-		if length == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[length] = i
-		if length > 0 {
-			previous[i] = ends[length-1]
-		}
-	}
-	chain := make([]anchor, len(ends))
-	for n := len(ends) - 1; n >= 0; n-- {
-		chain[n] = anchors[ends[n]]
-		if n > 0 {
-			ends[n-1] = previous[ends[n]]
-		}
-	}
-	return chain
+	found = slices.DeleteFunc(found, func(at anchor) bool { return at.a == repeated })
+	return order.LongestRising(found, func(at anchor) int { return at.a })
 }
 
 func (x *Aligner) nearestAnchor(r Piece) (_ anchor, found bool) {
@@ -98,8 +75,8 @@ func (x *Aligner) nearestAnchor(r Piece) (_ anchor, found bool) {
 	return anchor{}, false
 }
 
-// denseAnchor is for code in which so much is replaced that no anchor is whole. It aligns the start of a stretch and, if
-// much of that is kept, returns the end of a piece near its middle.
+// denseAnchor is for code in which so much is replaced that no anchor is whole. It aligns the start of a stretch and,
+// if much of that is kept, returns the end of a piece near its middle.
 func (x *Aligner) denseAnchor(r Piece) (at anchor, found bool) {
 	const side = 128
 	window := Piece{r.A, min(r.AEnd, r.A+side), r.B, min(r.BEnd, r.B+side)}

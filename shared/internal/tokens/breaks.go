@@ -55,7 +55,8 @@ func (x *lexer) joinsLines(sign ID) bool {
 	if sign.Nesting() < 0 {
 		return true
 	}
-	return x.language.breaks == scriptBreaks && x.lastCode.Class() != Keyword && x.dictionary.Has(sign, ".", "?.", "?", "&&", "||", "??")
+	return x.language.breaks == scriptBreaks && x.lastCode.Class() != Keyword &&
+		x.dictionary.Has(sign, ".", "?.", "?", "&&", "||", "??")
 }
 
 // opensList leaves out the brackets in which a last comma would make a tuple: in Python and Rust, round ones that are

@@ -15,9 +15,9 @@ var reserved = []struct {
 }{
 	{Literal, "true false True False TRUE FALSE null nil None NULL nullptr undefined"},
 	{Sign, "not and or is in instanceof"},
-	{Keyword, `if else elif elsif unless for while until do switch case return break continue goto throw raise try catch except finally
-		yield await async defer func function def fn class struct interface enum var let const static public private protected
-		import package using include typeof lambda`},
+	{Keyword, `if else elif elsif unless for while until do switch case return break continue goto throw raise try catch
+		except finally yield await async defer func function def fn class struct interface enum var let const static
+		public private protected import package using include typeof lambda`},
 }
 
 // Dictionary numbers the texts of tokens. Its zero value is ready. It is a table of its own because a map took half the
@@ -75,7 +75,8 @@ func (d *Dictionary) find(text []byte) *slot {
 	}
 	for i := int(hash >> 33); ; i++ {
 		s := &d.slots[i&(len(d.slots)-1)]
-		if s.number == 0 || s.start == start && int(s.size) == len(text) && (len(text) <= word.Size || bytes.Equal(d.bytesOf(int(s.number)), text)) {
+		if s.number == 0 || s.start == start && int(s.size) == len(text) &&
+			(len(text) <= word.Size || bytes.Equal(d.bytesOf(int(s.number)), text)) {
 			return s
 		}
 	}

@@ -38,8 +38,8 @@ type Language struct {
 	// looseEnds says that a CR at the end of a line means nothing.
 	looseEnds bool
 
-	lineComment   string
-	blockComments bool
+	// A language whose lineComment is "//" has block comments too.
+	lineComment string
 	// quotes open strings. Those of longQuotes may span lines.
 	quotes, longQuotes string
 	// freeQuotes says that both kinds of quotes mean the same, and charQuotes that ' holds one character.
@@ -51,23 +51,28 @@ type Language struct {
 
 var (
 	golang = Language{
-		spacing: freeSpacing, breaks: goBreaks, lineComment: "//", blockComments: true, quotes: "\"'`", longQuotes: "`", trailingCommas: true,
+		spacing: freeSpacing, breaks: goBreaks, lineComment: "//", quotes: "\"'`", longQuotes: "`",
+		trailingCommas: true,
 	}
 	script = Language{
-		spacing: freeSpacing, breaks: scriptBreaks, lineComment: "//", blockComments: true, quotes: "\"'`", longQuotes: "`",
+		spacing: freeSpacing, breaks: scriptBreaks, lineComment: "//", quotes: "\"'`", longQuotes: "`",
 		freeQuotes: true, trailingCommas: true,
 	}
 	python = Language{
-		spacing: freeSpacing, breaks: pythonBreaks, lineComment: "#", quotes: `"'`, freeQuotes: true, tripleQuotes: true,
-		joinsStrings: true, trailingCommas: true, ByLayout: true,
+		spacing: freeSpacing, breaks: pythonBreaks, lineComment: "#", quotes: `"'`, freeQuotes: true,
+		tripleQuotes: true, joinsStrings: true, trailingCommas: true, ByLayout: true,
 	}
 	rust = Language{
-		spacing: freeSpacing, lineComment: "//", blockComments: true, quotes: `"'`, longQuotes: `"`, charQuotes: true, trailingCommas: true,
+		spacing: freeSpacing, lineComment: "//", quotes: `"'`, longQuotes: `"`, charQuotes: true, trailingCommas: true,
 	}
-	java   = Language{spacing: freeSpacing, lineComment: "//", blockComments: true, quotes: `"'`, tripleQuotes: true}
-	cLike  = Language{spacing: freeSpacing, lineComment: "//", blockComments: true, quotes: `"'`, longQuotes: `"`, joinsStrings: true, directives: true}
-	cSharp = Language{spacing: freeSpacing, lineComment: "//", blockComments: true, quotes: `"'`, longQuotes: `"`, tripleQuotes: true, directives: true}
-	json   = Language{spacing: freeSpacing, lineComment: "//", blockComments: true, quotes: `"`}
+	java  = Language{spacing: freeSpacing, lineComment: "//", quotes: `"'`, tripleQuotes: true}
+	cLike = Language{
+		spacing: freeSpacing, lineComment: "//", quotes: `"'`, longQuotes: `"`, joinsStrings: true, directives: true,
+	}
+	cSharp = Language{
+		spacing: freeSpacing, lineComment: "//", quotes: `"'`, longQuotes: `"`, tripleQuotes: true, directives: true,
+	}
+	json = Language{spacing: freeSpacing, lineComment: "//", quotes: `"`}
 	// braced is any other code in which indentation means nothing.
 	braced = Language{spacing: gapsMatter, quotes: `"'`}
 )
@@ -100,7 +105,8 @@ func languageOf(name string) (_ Language, grammar bool) {
 		return json, true
 	case ".rb", ".rake", ".gemspec":
 		return braced, true
-	case ".kt", ".kts", ".swift", ".dart", ".groovy", ".gradle", ".php", ".lua", ".zig", ".proto", ".css", ".scss", ".less", ".m", ".mm", ".tf":
+	case ".kt", ".kts", ".swift", ".dart", ".groovy", ".gradle", ".php", ".lua", ".zig", ".proto",
+		".css", ".scss", ".less", ".m", ".mm", ".tf":
 		return braced, false
 	case ".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt":
 		return Language{words: ProseWord, looseEnds: true}, false
@@ -125,7 +131,8 @@ func (l *Language) Doubts(line []byte, known bool) bool {
 	case l.spacing == exactSpacing:
 		return false
 	case l.spacing == gapsMatter:
-		return odd("`") || odd(`"`) || has("'''") || has("<<") || has("[[") || has("]]") || has("%q") || has("%Q") || has("%(") || has("?>")
+		return odd("`") || odd(`"`) || has("'''") || has("<<") || has("[[") || has("]]") ||
+			has("%q") || has("%Q") || has("%(") || has("?>")
 	case l.breaks == scriptBreaks && (has("</") || has("/>")):
 		return true
 	case known:

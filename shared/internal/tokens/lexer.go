@@ -38,7 +38,9 @@ type lexerState struct {
 
 func (x *lexer) startLine(line int) {
 	if line == 0 || x.Lines[line].StartsHunk {
-		x.lexerState = lexerState{spacing: x.language.spacing, hunkStart: len(x.IDs), brackets: x.brackets[:0], lastCode: lineBreak}
+		x.lexerState = lexerState{
+			spacing: x.language.spacing, hunkStart: len(x.IDs), brackets: x.brackets[:0], lastCode: lineBreak,
+		}
 		if x.Lines[line].Doubtful {
 			x.spacing = exactSpacing
 		}
@@ -171,7 +173,7 @@ func (x *lexer) sign(line []byte, at int) int {
 	case sign == x.language.lineComment[0] && hasPrefix(rest, x.language.lineComment):
 		x.addComment(rest, true)
 		return len(line)
-	case sign == '/' && x.language.blockComments && hasPrefix(rest, "/*"):
+	case sign == '/' && x.language.lineComment == "//" && hasPrefix(rest, "/*"):
 		return x.blockComment(line, at, true)
 	case sign == '\\' && len(rest) == 1 && (x.inDirective || x.language.breaks == pythonBreaks):
 		x.continued = true
@@ -217,7 +219,8 @@ func operatorEnd(line []byte, at int) int {
 			return at + 3
 		}
 		return at + 2
-	case "<=", ">=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ":=", "++", "--", "->", "<-", "=>", "::", "?.", "##":
+	case "<=", ">=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ":=", "++", "--",
+		"->", "<-", "=>", "::", "?.", "##":
 		return at + 2
 	}
 	return at + 1

@@ -25,7 +25,8 @@ func (l *Lexer) Lex(texts [2]*Text, lines [2][][]byte, language *Language, dicti
 			before.startLine(a)
 			before.read(lines[0][a])
 		}
-		if after.startLine(b); after.Lines[b].Changed || a == len(lines[0]) {
+		after.startLine(b)
+		if after.Lines[b].Changed || a == len(lines[0]) {
 			after.read(line)
 			continue
 		}
@@ -78,5 +79,6 @@ func readAlike(before, after *lexer, line []byte) bool {
 	if byteKinds[rest[0]] == letterByte {
 		return true
 	}
-	return hasPrefix(rest, before.language.lineComment) && before.paragraphAt(before.line-1) == after.paragraphAt(after.line-1)
+	return hasPrefix(rest, before.language.lineComment) &&
+		before.paragraphAt(before.line-1) == after.paragraphAt(after.line-1)
 }

@@ -18,7 +18,8 @@ type streamReader struct {
 	previous byte // the event before this one
 
 	open []openNode
-	// unstarted is how many of the latest nodes still lack a token, and startsStatement says that the next token starts one.
+	// unstarted is how many of the latest nodes still lack a token, and startsStatement says that the next token starts
+	// one.
 	unstarted       int
 	startsStatement bool
 	latest          int32 // the latest token outside comments
@@ -76,7 +77,8 @@ func (r *streamReader) read(event byte) {
 }
 
 func (r *streamReader) closeNode() {
-	if r.bad = r.bad || len(r.open) == 0; r.bad {
+	if len(r.open) == 0 {
+		r.bad = true
 		return
 	}
 	closed := r.open[len(r.open)-1]
@@ -90,7 +92,8 @@ func (r *streamReader) closeNode() {
 }
 
 func (r *streamReader) startStatement() {
-	if r.bad = r.bad || len(r.open) == 0; r.bad {
+	if len(r.open) == 0 {
+		r.bad = true
 		return
 	}
 	block := &r.open[len(r.open)-1]
@@ -117,7 +120,8 @@ func (r *streamReader) goToLine(line int) {
 func (r *streamReader) readToken(event byte) {
 	place, size := r.number(), r.number()
 	line := place>>1 - 1
-	if r.bad = r.bad || size > len(r.stream) || line < r.line || line >= len(r.Lines); r.bad {
+	if r.bad || size > len(r.stream) || line < r.line || line >= len(r.Lines) {
+		r.bad = true
 		return
 	}
 	text := r.stream[:size]

@@ -29,7 +29,8 @@ func (x *lexer) plainString(line []byte, at int) (next int, opened bool) {
 		return at, false
 	case sign == '`':
 		return x.open(line[at:at+1], quote{end: "`", raw: language.breaks == goBreaks, long: true}, at+1), true
-	case sign == '"' && language.directives && (bytes.HasSuffix(line[:at], []byte("@")) || bytes.HasSuffix(line[:at], []byte("@$"))):
+	case sign == '"' && language.directives &&
+		(bytes.HasSuffix(line[:at], []byte("@")) || bytes.HasSuffix(line[:at], []byte("@$"))):
 		return x.open([]byte(`@"`), quote{end: `"`, raw: true, long: true}, at+1), true
 	}
 	return x.openQuoted(nil, line, at), true
@@ -41,7 +42,8 @@ func (x *lexer) prefixedString(line []byte, at, end int) (next int, opened bool)
 	if len(prefix) > 3 || len(bytes.Trim(prefix, "bcfrtuBFRULT8")) > 0 || x.language.breaks == scriptBreaks {
 		return at, false
 	}
-	switch last, after := prefix[len(prefix)-1], bytes.TrimLeft(line[end:], "#"); {
+	last, after := prefix[len(prefix)-1], bytes.TrimLeft(line[end:], "#")
+	switch {
 	case x.language.charQuotes && last == 'r' && hasPrefix(after, `"`):
 		body := len(line) - len(after) + 1
 		return x.open(line[at:body], quote{end: `"` + string(line[end:body-1]), raw: true, long: true}, body), true
@@ -59,7 +61,8 @@ func (x *lexer) openQuoted(prefix, line []byte, at int) int {
 	if x.language.tripleQuotes && (hasPrefix(line[at:], `"""`) || hasPrefix(line[at:], "'''")) {
 		size = 3
 	}
-	opened := quote{end: string(line[at : at+size]), raw: size == 3 && x.language.directives, long: size == 3 || x.language.charQuotes}
+	opened := quote{end: string(line[at : at+size])}
+	opened.raw, opened.long = size == 3 && x.language.directives, size == 3 || x.language.charQuotes
 	return x.open(append(prefix[:len(prefix):len(prefix)], x.spelling(opened.end)...), opened, at+size)
 }
 
@@ -87,7 +90,8 @@ func (x *lexer) stringBody(line []byte, start int) int {
 		case line[at] == '$' && x.quote.end == "`" && !x.quote.raw && hasPrefix(line[at:], "${"):
 			x.addValue(line[start:at])
 			x.addCode(x.dictionary.ID(line[at:at+2], Sign))
-			x.quote, x.brackets = quote{}, append(x.brackets, bracket{sign: interpolation})
+			x.quote = quote{}
+			x.brackets = append(x.brackets, bracket{sign: interpolation})
 			return at + 2
 		}
 	}
@@ -97,7 +101,8 @@ func (x *lexer) stringBody(line []byte, start int) int {
 
 func (x *lexer) closeString(line []byte, start, at int) int {
 	end := at + len(x.quote.end)
-	if x.quote.raw && x.quote.end == `"` && x.language.directives && hasPrefix(line[end:], `"`) { // C# doubles a quote to escape it
+	// C# doubles a quote to escape it.
+	if x.quote.raw && x.quote.end == `"` && x.language.directives && hasPrefix(line[end:], `"`) {
 		x.addValue(line[start : end+1])
 		return end + 1
 	}

@@ -104,7 +104,8 @@ func (w *writer) addComment(text []byte, first bool) {
 	for len(marker) < len(text) && (text[len(marker)] == '/' || text[len(marker)] == '#' || text[len(marker)] == '!') {
 		marker = text[:len(marker)+1]
 	}
-	if w.language.directives && (!first || hasPrefix(text, "/*")) { // in a macro, each line of a block comment is continued
+	// In a macro, each line of a block comment is continued.
+	if w.language.directives && (!first || hasPrefix(text, "/*")) {
 		text = bytes.TrimSuffix(text, []byte(`\`))
 	}
 	switch {

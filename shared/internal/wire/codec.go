@@ -60,8 +60,12 @@ func (c *Codec) uvarint(v uint64) uint64 {
 	return v
 }
 
-// Int codes a number that is not negative.
-func (c *Codec) Int(v *int64) { *v = int64(c.uvarint(uint64(*v))) }
+// Int codes numbers that are not negative.
+func (c *Codec) Int(numbers ...*int64) {
+	for _, v := range numbers {
+		*v = int64(c.uvarint(uint64(*v)))
+	}
+}
 
 // Delta codes a number that is not negative by its distance from previous.
 func (c *Codec) Delta(v *int64, previous int64) {

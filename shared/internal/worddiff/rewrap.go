@@ -134,7 +134,8 @@ func (d *Differ) dropChanceMatches() (common int) {
 	var previous matchRun
 	for run := d.nextRun(0); run.tokens > 0; {
 		next := d.nextRun(run.a + run.tokens)
-		byChance := run.tokens < minMatchTokens && previous.gapTo(run) >= minGapTokens && run.gapTo(next) >= minGapTokens
+		alone := previous.gapTo(run) >= minGapTokens && run.gapTo(next) >= minGapTokens
+		byChance := run.tokens < minMatchTokens && alone
 		for i := range run.tokens {
 			a, b := &d.tokens[0][run.a+i], &d.tokens[1][run.b+i]
 			if byChance {

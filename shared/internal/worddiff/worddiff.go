@@ -14,14 +14,8 @@ type Differ struct {
 	reach  []int32
 }
 
-// Changes returns what differs in each line, valid until the next call. Lines with little in common have no spans,
-// since marking nearly all of a line says nothing.
-func (d *Differ) Changes(a, b []byte) (inA, inB []Span) {
-	inA, inB, _ = d.Compare(a, b)
-	return inA, inB
-}
-
-// Compare is Changes, and also counts the bytes other than blanks that it found in both lines.
+// Compare returns what differs in each line, valid until the next call, and counts the bytes other than blanks that
+// both have. Lines with little in common have no spans, since marking nearly all of a line says nothing.
 func (d *Differ) Compare(a, b []byte) (inA, inB []Span, common int) {
 	start, tail := commonEnds(a, b)
 	headA, headB := a[:len(a)-tail], b[:len(b)-tail]

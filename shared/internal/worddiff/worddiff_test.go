@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-func TestChanges(t *testing.T) {
+func TestCompare(t *testing.T) {
 	var d Differ
 	unmarked := strings.NewReplacer("«", "", "»", "")
 	for _, want := range [][2]string{
@@ -30,7 +30,7 @@ func TestChanges(t *testing.T) {
 		{"by «👩\u200d💻» today", "by «👩\u200d🔬» today"},
 	} {
 		a, b := unmarked.Replace(want[0]), unmarked.Replace(want[1])
-		inA, inB := d.Changes([]byte(a), []byte(b))
+		inA, inB, _ := d.Compare([]byte(a), []byte(b))
 		if got := [2]string{marked(a, inA), marked(b, inB)}; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
