@@ -1,7 +1,7 @@
 // The worker that runs the colour module. It names each block's language first, so that the page can drop a slow one.
 
 /** @import { ModuleSpec } from "../viewer/types.js" */
-/** @import { ColourCall, ColourReply } from "../viewer/colour/highlighter.js" */
+/** @import { ColourCall, ColourReply } from "../viewer/colour/colour-client.js" */
 import { compile } from "../engine/worker/compile.js";
 import { Guest } from "../engine/worker/guest.js";
 

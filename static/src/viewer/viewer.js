@@ -10,7 +10,7 @@ import { Address, addressedPlace, addressQuery, permalink } from "./permalinks.j
 import { Review } from "./review.js";
 import { handleCopying } from "./rows/copy.js";
 import { Drawn } from "./rows/draw-listeners.js";
-import { Choice } from "./rows/line-selection.js";
+import { Choice } from "./rows/chosen-lines.js";
 import { unfold } from "./rows/long-lines.js";
 import { isFolded, Sheet } from "./rows/row-window.js";
 import { Pan } from "./scroll/horizontal.js";

@@ -2,7 +2,7 @@
 
 /** @import { Surface } from "../types.js" */
 import { find, findAll } from "../../dom/elements.js";
-import { Colourist } from "./highlighter.js";
+import { Colourist } from "./colour-client.js";
 
 const START_DELAY_MS = 400;
 const QUIET_MS = 100;
