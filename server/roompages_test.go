@@ -21,12 +21,13 @@ func shown(s *servertest.Site, status int, path string, texts ...string) string 
 	if reply.Status != status {
 		s.T.Fatalf("%s: status %d, want %d: %s", path, reply.Status, status, reply.Body)
 	}
+	page := regexp.MustCompile(`(?s)<template id="[a-z-]+-template">.*?</template>`).ReplaceAllString(reply.Body, "")
 	for _, text := range texts {
-		if text, lacks := strings.CutPrefix(text, "!"); strings.Contains(reply.Body, text) == lacks {
+		if text, lacks := strings.CutPrefix(text, "!"); strings.Contains(page, text) == lacks {
 			s.T.Errorf("%s: holds %q is %t", path, text, lacks)
 		}
 	}
-	return reply.Body
+	return page
 }
 
 // targetOf returns where the link or form whose words are label leads.

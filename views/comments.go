@@ -124,10 +124,47 @@ func (b *Block) rowsBefore(inset int) string {
 	return b.Rows[start:end]
 }
 
-func (c *Comment) stateLabel() string {
-	return map[string]string{
-		"draft": "Draft", "held": "Waiting for the owner", "queued": "Queued", "sent": "Sent", "delivered": "Delivered", "answered": "Answered",
-	}[c.State]
+// A threadContext is where a thread is drawn, which decides its controls.
+type threadContext int
+
+const (
+	amongRows  threadContext = iota // it links to its page
+	inList                          // it names its file, and has forms
+	inTemplate                      // it has buttons for a script to bind
+)
+
+// badgeWords has the badges of comments, of threads, and of text that a script has not saved.
+var badgeWords = map[string]struct{ label, meaning string }{
+	"draft":      {label: "Draft", meaning: "Only you see it until you send it"},
+	"held":       {label: "Waiting for the owner", meaning: "The agent gets it once the owner forwards it"},
+	"queued":     {label: "Queued", meaning: "The agent gets it at the start of its next turn"},
+	"sent":       {label: "Sent", meaning: "The agent gets it at the first chance"},
+	"delivered":  {label: "Delivered", meaning: "The agent has received it"},
+	"answered":   {label: "Answered", meaning: "The agent has replied or resolved it"},
+	"resolved":   {label: "Resolved", meaning: "Nothing more is to be done"},
+	"outdated":   {label: "Outdated", meaning: "The quoted lines no longer stand in the code"},
+	"elsewhere":  {label: "Not in this view", meaning: "Its file or lines are not part of this view"},
+	"unfinished": {label: "Unfinished", meaning: "You have not saved this text"},
+	"unsaved":    {label: "Not saved", meaning: "It is saved once the server answers"},
+}
+
+func (t *Thread) states() (states []string) {
+	if t.Resolved {
+		states = append(states, "resolved")
+	}
+	if t.Outdated {
+		states = append(states, "outdated")
+	}
+	if t.Elsewhere {
+		states = append(states, "elsewhere")
+	}
+	return states
+}
+
+// threadWithEveryPart is for a script to fill, and to remove from what a thread lacks.
+func threadWithEveryPart() *Thread {
+	whole := Comment{Edited: true, Forward: "#", Attachments: []Attachment{{Image: true}, {Image: false}}}
+	return &Thread{Quote: []QuotedLine{{}}, Comments: []Comment{whole, {Deleted: true}}}
 }
 
 func (c *Comments) title() string { return "Comments on " + cmp.Or(c.Title, "a review") }
@@ -145,7 +182,7 @@ func SendingWords(count int, state string) string {
 	return "Sent " + plural(count, "comment") + " to the agent."
 }
 
-func replies(n int) string {
+func moreReplies(n int) string {
 	if n == 1 {
 		return "1 more reply"
 	}

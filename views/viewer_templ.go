@@ -987,7 +987,7 @@ func file(block Block) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = inset(block.Insets[i].Threads).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = threadsAmongRows(block.Insets[i].Threads).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -83,6 +83,8 @@ func (e *Engine) answer(r *request) error {
 		return e.readFile(r, e.context)
 	case "lines":
 		return e.readFile(r, e.lines)
+	case "quote":
+		return e.readFile(r, e.quote)
 	case "content":
 		return e.readFile(r, e.content)
 	case "fingerprint":

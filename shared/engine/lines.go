@@ -20,6 +20,7 @@ type lister struct {
 	file      *openFile
 	reply     *jsonout.Writer
 	before    bool
+	quoting   bool
 	from, end int64
 	// next is where a call that ran into its bounds is taken up, and 0 for one that did not.
 	next int64
@@ -29,12 +30,17 @@ type lister struct {
 	restAt int64
 }
 
-func (e *Engine) lines(r *request, f *openFile) error {
+func (e *Engine) lines(r *request, f *openFile) error { return e.listLines(r, f, false) }
+
+func (e *Engine) listLines(r *request, f *openFile, quoting bool) error {
 	t, err := f.traits()
 	if err != nil {
 		return err
 	}
-	l := lister{file: f, reply: &e.reply, before: r.text("side") == "before", from: max(r.number("from"), 1), end: r.number("to"), restAt: 1}
+	l := lister{
+		file: f, reply: &e.reply, before: r.text("side") == "before", quoting: quoting,
+		from: max(r.number("from"), 1), end: r.number("to"), restAt: 1,
+	}
 	l.loaded = !expandable(f.File, t)
 	wholeInRows := (f.Status == diff.Added || f.Status == diff.Deleted) && f.Omitted == "" && f.Warning == "" && !f.Binary
 	e.reply.Object("", func() {
@@ -114,12 +120,19 @@ func (l *lister) add(number, offset int64, kind diff.Kind, outside bool, text []
 	if number < l.from {
 		return
 	}
+	text = text[:min(len(text), maxLineText)]
+	if size <= maxLineText {
+		size = 0 // the text is whole
+	}
+	if l.quoting {
+		text = []byte(QuoteLine(string(text), size))
+	}
 	l.reply.Object("", func() {
 		l.reply.Int("line", number)
 		l.reply.Int("offset", offset)
 		l.reply.String("kind", kind.String())
-		l.reply.Text("text", text[:min(len(text), maxLineText)])
-		if size > maxLineText {
+		l.reply.Text("text", text)
+		if size > 0 {
 			l.reply.Int("size", size)
 		}
 		if outside {

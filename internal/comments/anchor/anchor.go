@@ -16,8 +16,8 @@ type Anchor struct {
 	// Deleted says that the file was deleted already.
 	Deleted bool `json:"deleted,omitempty"`
 	// Base is set to the workspace's base revision if that lacks the lines or the file, so that going back to it removes them.
-	Base    string  `json:"base,omitempty"`
-	Pattern pattern `json:"pattern,omitzero"`
+	Base    string      `json:"base,omitempty"`
+	Pattern linePattern `json:"pattern,omitzero"`
 }
 
 // Result is where an anchor stands in one view. With neither field set, the view does not show its lines.

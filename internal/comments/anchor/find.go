@@ -21,9 +21,10 @@ func Find(ctx context.Context, review *driver.Review, viewName string, anchors [
 	if err != nil {
 		return nil, err
 	}
-	shown, workspace := &view{View: info, review: review}, (*view)(nil)
+	shown := newFinder(review, info)
+	var workspace *finder
 	if other, ok := workspaceOf(description); ok && other.Name != info.Name {
-		workspace = &view{View: other, review: review}
+		workspace = newFinder(review, other)
 	}
 	order := make([]int, len(anchors))
 	for i := range order {
@@ -35,7 +36,8 @@ func Find(ctx context.Context, review *driver.Review, viewName string, anchors [
 	})
 	results := make([]Result, len(anchors))
 	for _, i := range order {
-		if results[i], err = find(ctx, &anchors[i], shown, workspace); err != nil {
+		results[i], err = find(ctx, &anchors[i], shown, workspace)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -45,7 +47,7 @@ func Find(ctx context.Context, review *driver.Review, viewName string, anchors [
 func (r Result) stands() bool { return r.Place != nil && !r.Outdated }
 
 // find asks the workspace what the turns before this one did, where the shown view does not have the lines.
-func find(ctx context.Context, a *Anchor, shown, workspace *view) (Result, error) {
+func find(ctx context.Context, a *Anchor, shown, workspace *finder) (Result, error) {
 	own, err := shown.follow(ctx, a)
 	if err != nil || own.stands() || workspace == nil || a.Place.Path == "" || a.onDeletedLines() {
 		return own, err
@@ -61,54 +63,56 @@ func find(ctx context.Context, a *Anchor, shown, workspace *view) (Result, error
 }
 
 func (a *Anchor) onDeletedLines() bool {
-	return slices.ContainsFunc(a.Quote, func(line model.QuotedLine) bool { return line.Kind == diff.KindDeleted.String() })
+	isDeleted := func(line model.QuotedLine) bool { return line.Kind == diff.KindDeleted.String() }
+	return slices.ContainsFunc(a.Quote, isDeleted)
 }
 
-func (v *view) follow(ctx context.Context, a *Anchor) (Result, error) {
-	if known, ok := a.Known(v.review.Key(), v.Name); ok {
+func (f *finder) follow(ctx context.Context, a *Anchor) (Result, error) {
+	if known, ok := a.Known(f.review.Key(), f.view.Name); ok {
 		return known, nil
 	}
-	if a.Source == v.review.Key() && a.Place.Side == model.SideAfter {
-		place, err := v.sameLines(ctx, &a.Place)
+	if a.Source == f.review.Key() && a.Place.Side == model.SideAfter {
+		place, err := f.sameLines(ctx, &a.Place)
 		return Result{Place: place}, err
 	}
-	file, err := v.fileOf(ctx, a)
+	file, err := f.fileOf(ctx, a)
 	switch {
 	case err != nil:
 		return Result{}, err
-	case file == nil && v.isBackAt(a.Base):
-		return v.orMoved(ctx, a, nil, Result{Outdated: true}, false)
+	case file == nil && f.isBackAt(a.Base):
+		return f.orMoved(ctx, a, nil, Result{Outdated: true}, false)
 	case file == nil:
 		return Result{}, nil
 	case a.Place.Line == 0:
-		return Result{filePlace(v.Name, *file), file.Status == diff.Deleted && !a.Deleted}, nil
+		return Result{Place: filePlace(f.view.Name, *file), Outdated: file.Status == diff.Deleted && !a.Deleted}, nil
 	case a.onDeletedLines():
-		return v.followDeleted(ctx, a, file)
+		return f.followDeleted(ctx, a, file)
 	}
-	return v.followStanding(ctx, a, file)
+	return f.followStanding(ctx, a, file)
 }
 
 // isBackAt reports whether a file that the view does not list is as in a base revision.
-func (v *view) isBackAt(base string) bool {
-	return v.Name == archive.Workspace && base != "" && base == v.BaseRevision && !v.Truncated && !v.PreviewOnly && v.HiddenFiles == 0
+func (f *finder) isBackAt(base string) bool {
+	listsAll := !f.view.Truncated && !f.view.PreviewOnly && f.view.HiddenFiles == 0
+	return listsAll && f.view.Name == archive.Workspace && base != "" && base == f.view.BaseRevision
 }
 
 // followDeleted looks for lines that a change removed: among the old lines, or restored. They cannot be outdated.
-func (v *view) followDeleted(ctx context.Context, a *Anchor, file *diff.File) (Result, error) {
+func (f *finder) followDeleted(ctx context.Context, a *Anchor, file *diff.File) (Result, error) {
 	for _, side := range []string{model.SideBefore, model.SideAfter} {
-		if place, err := v.search(ctx, a, file, side); place != nil || err != nil {
+		if place, err := f.search(ctx, a, file, side); place != nil || err != nil {
 			return Result{Place: place}, err
 		}
 	}
 	return Result{}, nil
 }
 
-// search returns the place of the lines on one side of a file, or nil. Most have not moved, which takes few lines to tell.
-func (v *view) search(ctx context.Context, a *Anchor, file *diff.File, side string) (*model.Place, error) {
+// search returns the place of the lines on one side of a file, or nil. Most have not moved, which few lines can tell.
+func (f *finder) search(ctx context.Context, a *Anchor, file *diff.File, side string) (*model.Place, error) {
 	p, was := &a.Pattern, a.span()
-	t, err := v.glance(ctx, file, side, was, neighbours)
+	t, err := f.linesNear(ctx, file, side, was, neighbours)
 	if err == nil && p.intact(t, was) && !p.standsOut(t, was) {
-		t, err = v.glance(ctx, file, side, was, reach)
+		t, err = f.linesNear(ctx, file, side, was, reach)
 	}
 	if err != nil {
 		return nil, err
@@ -116,7 +120,8 @@ func (v *view) search(ctx context.Context, a *Anchor, file *diff.File, side stri
 	if p.undisturbed(t, was) {
 		return t.place(was), nil
 	}
-	if t, err = v.text(ctx, file, side, was.first); err != nil {
+	t, err = f.blockLines(ctx, file, side, was.first)
+	if err != nil {
 		return nil, err
 	}
 	if s, ok := p.match(t, was.first); ok {
@@ -125,32 +130,35 @@ func (v *view) search(ctx context.Context, a *Anchor, file *diff.File, side stri
 	return nil, nil
 }
 
-func (v *view) followStanding(ctx context.Context, a *Anchor, file *diff.File) (Result, error) {
-	if place, err := v.search(ctx, a, file, model.SideAfter); place != nil || err != nil {
+func (f *finder) followStanding(ctx context.Context, a *Anchor, file *diff.File) (Result, error) {
+	if place, err := f.search(ctx, a, file, model.SideAfter); place != nil || err != nil {
 		return Result{Place: place}, err
 	}
-	after, err := v.text(ctx, file, model.SideAfter, a.Place.Line)
+	after, err := f.blockLines(ctx, file, model.SideAfter, a.Place.Line)
 	if err != nil {
 		return Result{}, err
 	}
 	slot, framed := a.Pattern.slot(after)
 	if framed && !slot.empty() {
-		return v.orMoved(ctx, a, file, Result{after.place(slot.span), true}, true)
+		return f.orMoved(ctx, a, file, Result{Place: after.place(slot.span), Outdated: true}, true)
 	}
-	before, err := v.text(ctx, file, model.SideBefore, a.Place.Line)
+	before, err := f.blockLines(ctx, file, model.SideBefore, a.Place.Line)
 	if err != nil {
 		return Result{}, err
 	}
 	gone := Result{Outdated: true}
-	switch s, ok := a.Pattern.match(before, a.Place.Line); {
-	case ok && before.has(diff.KindDeleted, s):
+	s, matched := a.Pattern.match(before, a.Place.Line)
+	switch {
+	case matched && before.has(diff.KindDeleted, s):
 		gone.Place = before.place(s)
 	case framed:
-		gone.Place = cmp.Or(after.place(span{slot.first, slot.first}), after.place(span{slot.last, slot.last}))
+		below := after.place(span{first: slot.first, last: slot.first})
+		above := after.place(span{first: slot.last, last: slot.last})
+		gone.Place = cmp.Or(below, above)
 	case file.Status == diff.Deleted:
-		gone.Place = filePlace(v.Name, *file)
+		gone.Place = filePlace(f.view.Name, *file)
 	case !after.whole: // they may stand where the archive has no lines
 		return Result{}, nil
 	}
-	return v.orMoved(ctx, a, file, gone, false)
+	return f.orMoved(ctx, a, file, gone, false)
 }

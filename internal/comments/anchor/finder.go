@@ -11,78 +11,80 @@ import (
 
 const (
 	// A huge file is searched in the block of this many lines where an anchor was, and in the blocks on both sides.
-	blockLines = 20_000
-	// glanceLines is about how many lines could be read for what it costs to get to the first.
-	glanceLines = 200
+	linesPerBlock = 20_000
+	// seekLines is about how many lines could be read for what it costs to get to the first.
+	seekLines = 200
 )
 
-// A view is one view of a review, with what one search has read of it.
-type view struct {
-	driver.View
+// A finder looks for anchors in one view of a review, and keeps what it has read of it.
+type finder struct {
+	view   driver.View
 	review *driver.Review
 
 	files map[string]*diff.File // nil for a path that it lacks
 	// renamed has files by their previous paths, and grown those with added lines. list fills both.
 	renamed   map[string]*diff.File
 	grown     []*diff.File
-	current   block
-	movedInto []*text
+	current   cachedBlock
+	movedInto []*fileLines
 }
 
-// A block is what has been read around one block of one file.
-type block struct {
+// A cachedBlock is what has been read around one block of one file.
+type cachedBlock struct {
 	file   int
 	number int64
-	texts  map[string]*text // by side
-	// glanced is what the glances at it have cost, in lines.
-	glanced int64
+	sides  map[string]*fileLines
+	// spent is what the reads of parts of it have cost, in lines.
+	spent int64
 }
 
-func (v *view) file(ctx context.Context, path string) (*diff.File, error) {
-	if file, ok := v.files[path]; ok || path == "" {
+func newFinder(review *driver.Review, view driver.View) *finder {
+	return &finder{view: view, review: review, files: map[string]*diff.File{}}
+}
+
+func (f *finder) file(ctx context.Context, path string) (*diff.File, error) {
+	if file, ok := f.files[path]; ok || path == "" {
 		return file, nil
 	}
-	if v.files == nil {
-		v.files = map[string]*diff.File{}
-	}
-	switch file, err := v.review.File(ctx, driver.Place{View: v.Name, Path: path}); {
+	file, err := f.review.File(ctx, driver.Place{View: f.view.Name, Path: path})
+	switch {
 	case isMissing(err):
-		v.files[path] = nil
+		f.files[path] = nil
 	case err != nil:
 		return nil, err
 	default:
-		v.files[path] = &file
+		f.files[path] = &file
 	}
-	return v.files[path], nil
+	return f.files[path], nil
 }
 
 // fileOf returns an anchor's file under whichever name it has here, or nil.
-func (v *view) fileOf(ctx context.Context, a *Anchor) (*diff.File, error) {
-	if file, err := v.file(ctx, a.Place.Path); file != nil || err != nil {
+func (f *finder) fileOf(ctx context.Context, a *Anchor) (*diff.File, error) {
+	if file, err := f.file(ctx, a.Place.Path); file != nil || err != nil {
 		return file, err
 	}
-	if err := v.list(ctx); err != nil {
+	if err := f.list(ctx); err != nil {
 		return nil, err
 	}
-	return cmp.Or(v.renamed[a.Place.Path], v.renamed[a.PreviousPath]), nil
+	return cmp.Or(f.renamed[a.Place.Path], f.renamed[a.PreviousPath]), nil
 }
 
-func (v *view) list(ctx context.Context) error {
-	if v.renamed != nil {
+func (f *finder) list(ctx context.Context) error {
+	if f.renamed != nil {
 		return nil
 	}
-	v.renamed = map[string]*diff.File{}
-	for from := 0; from < v.Totals.Files; {
-		list, err := v.review.Files(ctx, v.Name, from, v.Totals.Files)
+	f.renamed = map[string]*diff.File{}
+	for from := 0; from < f.view.Totals.Files; {
+		list, err := f.review.Files(ctx, f.view.Name, from, f.view.Totals.Files)
 		if err != nil || len(list.Files) == 0 {
 			return err
 		}
 		for _, file := range list.Files {
 			if file.Status == diff.Renamed && file.PreviousPath != "" {
-				v.renamed[file.PreviousPath] = new(file)
+				f.renamed[file.PreviousPath] = new(file)
 			}
-			if file.Additions > 0 && len(v.grown) <= maxMovedFiles {
-				v.grown = append(v.grown, new(file))
+			if file.Additions > 0 && len(f.grown) <= maxMovedFiles {
+				f.grown = append(f.grown, new(file))
 			}
 		}
 		from += len(list.Files)
@@ -91,46 +93,49 @@ func (v *view) list(ctx context.Context) error {
 }
 
 // blockAt forgets the block before, since anchors come in order.
-func (v *view) blockAt(file *diff.File, line int64) *block {
-	if b := &v.current; b.texts == nil || b.file != file.Index || b.number != line/blockLines {
-		*b = block{file: file.Index, number: line / blockLines, texts: map[string]*text{}}
+func (f *finder) blockAt(file *diff.File, line int64) *cachedBlock {
+	if b := &f.current; b.sides == nil || b.file != file.Index || b.number != line/linesPerBlock {
+		*b = cachedBlock{file: file.Index, number: line / linesPerBlock, sides: map[string]*fileLines{}}
 	}
-	return &v.current
+	return &f.current
 }
 
-// text returns one side of a file, or as much of a huge one as lies around a line.
-func (v *view) text(ctx context.Context, file *diff.File, side string, line int64) (t *text, err error) {
-	b := v.blockAt(file, line)
-	if b.texts[side] == nil {
-		b.texts[side], err = readText(ctx, v.review, v.Name, *file, side, (b.number-1)*blockLines, (b.number+2)*blockLines)
+// blockLines returns one side of a file, or as much of a huge one as lies around a line.
+func (f *finder) blockLines(ctx context.Context, file *diff.File, side string, line int64) (*fileLines, error) {
+	b := f.blockAt(file, line)
+	var err error
+	if b.sides[side] == nil {
+		from, to := (b.number-1)*linesPerBlock, (b.number+2)*linesPerBlock
+		b.sides[side], err = readLines(ctx, f.review, f.view.Name, *file, side, from, to)
 	}
-	return b.texts[side], err
+	return b.sides[side], err
 }
 
-// glance returns at least a span, some lines above it and its neighbours below. Once glances have cost about as much as
-// the block's text, the rest share that.
-func (v *view) glance(ctx context.Context, file *diff.File, side string, s span, above int64) (*text, error) {
-	b, from, to := v.blockAt(file, s.first), max(s.first-above, 1), s.last+neighbours+1
-	if b.texts[side] != nil || b.glanced >= blockLines {
-		if t, err := v.text(ctx, file, side, s.first); err != nil || !t.full() {
+// linesNear returns at least a span, some lines above it and its neighbours below. Once such reads have cost about as
+// much as the whole block, the rest share that.
+func (f *finder) linesNear(ctx context.Context, file *diff.File, side string, s span, above int64) (*fileLines, error) {
+	b := f.blockAt(file, s.first)
+	from, to := max(s.first-above, 1), s.last+neighbours+1
+	if b.sides[side] != nil || b.spent >= linesPerBlock {
+		if t, err := f.blockLines(ctx, file, side, s.first); err != nil || !t.full() {
 			return t, err
 		}
 	}
-	b.glanced += glanceLines + to - from
-	return readText(ctx, v.review, v.Name, *file, side, from, to)
+	b.spent += seekLines + to - from
+	return readLines(ctx, f.review, f.view.Name, *file, side, from, to)
 }
 
 // sameLines returns a place of another view of this review as this one has it, or nil. Only after sides correspond.
-func (v *view) sameLines(ctx context.Context, other *model.Place) (*model.Place, error) {
-	file, err := v.file(ctx, other.Path)
+func (f *finder) sameLines(ctx context.Context, other *model.Place) (*model.Place, error) {
+	file, err := f.file(ctx, other.Path)
 	switch {
 	case file == nil || other.Side == model.SideBefore:
 		return nil, err
 	case other.Line == 0:
-		return filePlace(v.Name, *file), nil
+		return filePlace(f.view.Name, *file), nil
 	}
-	s := span{other.Line, other.EndLine}
-	t, err := v.glance(ctx, file, model.SideAfter, s, 0)
+	s := span{first: other.Line, last: other.EndLine}
+	t, err := f.linesNear(ctx, file, model.SideAfter, s, 0)
 	if err != nil {
 		return nil, err
 	}

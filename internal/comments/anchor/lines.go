@@ -22,7 +22,7 @@ const (
 	fileEnd   key = 3
 )
 
-func (k key) wordy() bool { return k&1 == 1 }
+func (k key) hasWords() bool { return k&1 == 1 }
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
@@ -44,8 +44,8 @@ func keyOf(line *driver.Line) key {
 // maxTextBytes bounds what is read of one side of one file.
 const maxTextBytes = 16 << 20
 
-// A text is the lines that an archive has of a stretch of one side of a file.
-type text struct {
+// fileLines is the lines that an archive has of a stretch of one side of a file.
+type fileLines struct {
 	view, side string
 	file       diff.File
 	lines      map[int64]*driver.Line
@@ -56,19 +56,28 @@ type text struct {
 	whole, all bool
 }
 
-func readText(ctx context.Context, review *driver.Review, view string, file diff.File, side string, from, to int64) (*text, error) {
-	t := &text{view: view, side: side, file: file, lines: map[int64]*driver.Line{}, keys: map[int64]key{}, numbers: map[key][]int64{}}
+func readLines(
+	ctx context.Context, review *driver.Review, view string, file diff.File, side string, from, to int64,
+) (*fileLines, error) {
+	t := &fileLines{
+		view: view, side: side, file: file,
+		lines: map[int64]*driver.Line{}, keys: map[int64]key{}, numbers: map[key][]int64{},
+	}
 	t.add(0, fileStart)
-	part, last := driver.Lines{Next: max(from, 1)}, int64(0)
+	part := driver.Lines{Next: max(from, 1)}
+	var last int64
 	for part.Next != 0 && !t.full() {
 		var err error
-		if part, err = review.Lines(ctx, driver.Place{View: view, File: file.Index}, side == model.SideBefore, part.Next, to); err != nil {
+		part, err = review.Lines(ctx, driver.Place{View: view, File: file.Index}, side == model.SideBefore, part.Next, to)
+		if err != nil {
 			return nil, err
 		}
-		for i := range part.Lines {
-			if line := &part.Lines[i]; t.lines[line.Line] == nil {
-				t.lines[line.Line], t.bytes, last = line, t.bytes+len(line.Text), line.Line
-				t.add(line.Line, keyOf(line))
+		for _, line := range part.Lines {
+			if t.lines[line.Line] == nil {
+				t.lines[line.Line] = &line
+				t.bytes += len(line.Text)
+				t.add(line.Line, keyOf(&line))
+				last = line.Line
 			}
 		}
 	}
@@ -82,14 +91,15 @@ func readText(ctx context.Context, review *driver.Review, view string, file diff
 }
 
 // full reports whether very long lines have used up the bound, so that the end of the stretch may be missing.
-func (t *text) full() bool { return t.bytes >= maxTextBytes }
+func (t *fileLines) full() bool { return t.bytes >= maxTextBytes }
 
-func (t *text) add(number int64, k key) {
-	t.keys[number], t.numbers[k] = k, append(t.numbers[k], number)
+func (t *fileLines) add(number int64, k key) {
+	t.keys[number] = k
+	t.numbers[k] = append(t.numbers[k], number)
 }
 
 // run returns the keys of count lines, going from one in steps.
-func (t *text) run(from, step, count int64) []key {
+func (t *fileLines) run(from, step, count int64) []key {
 	keys := make([]key, count)
 	for i := range keys {
 		keys[i] = t.keys[from+int64(i)*step]
@@ -98,7 +108,7 @@ func (t *text) run(from, step, count int64) []key {
 }
 
 // has reports whether any of some lines is of a kind.
-func (t *text) has(kind diff.Kind, s span) bool {
+func (t *fileLines) has(kind diff.Kind, s span) bool {
 	for number := s.first; number <= s.last; number++ {
 		if line := t.lines[number]; line != nil && line.Kind == kind.String() {
 			return true
@@ -110,8 +120,8 @@ func (t *text) has(kind diff.Kind, s span) bool {
 // A span is the lines from first to last, both included.
 type span struct{ first, last int64 }
 
-// place returns nil if the text lacks either end of the span.
-func (t *text) place(s span) *model.Place {
+// place returns nil if it lacks either end of the span.
+func (t *fileLines) place(s span) *model.Place {
 	first, last := t.lines[s.first], t.lines[s.last]
 	if first == nil || last == nil {
 		return nil

@@ -19,21 +19,22 @@ const (
 
 // orMoved returns the one place in another file to which lines have moved, or else gone. Where they were replaced their
 // surroundings have stayed behind, so those prove nothing elsewhere.
-func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Result, replaced bool) (Result, error) {
+func (f *finder) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Result, replaced bool) (Result, error) {
 	p := &a.Pattern
-	own := wordy(p.Lines)
+	own := withWords(p.Lines)
 	if len(own) == 0 || replaced && len(own) < movedEvidence {
 		return gone, nil
 	}
-	texts, err := v.grownTexts(ctx)
+	files, err := f.grownFiles(ctx)
 	var places []*model.Place
-	for _, t := range texts {
+	for _, t := range files {
 		if from != nil && t.file.Index == from.Index {
 			continue
 		}
 		for _, s := range p.occurrences(t) {
 			around := p.adjoining(t, s)
-			if t.has(diff.KindAdded, s) && (p.Distinct || len(around) > p.Rival) && convincing(texts, append(around, own...)) {
+			standsOut := p.Distinct || len(around) > p.Rival
+			if t.has(diff.KindAdded, s) && standsOut && convincing(files, append(around, own...)) {
 				places = append(places, t.place(s))
 			}
 		}
@@ -44,11 +45,11 @@ func (v *view) orMoved(ctx context.Context, a *Anchor, from *diff.File, gone Res
 	return gone, err
 }
 
-func convincing(texts []*text, moved []key) bool {
+func convincing(files []*fileLines, moved []key) bool {
 	rare := 0
 	for _, k := range moved {
 		count := 0
-		for _, t := range texts {
+		for _, t := range files {
 			count += len(t.numbers[k])
 		}
 		if count == 1 && k != fileStart && k != fileEnd {
@@ -58,27 +59,29 @@ func convincing(texts []*text, moved []key) bool {
 	return len(moved) >= movedEvidence && rare >= rareEvidence
 }
 
-// grownTexts returns none past the bounds, since a match in a part could not be known to be the only one.
-func (v *view) grownTexts(ctx context.Context) ([]*text, error) {
-	if v.movedInto != nil || v.Totals.Additions > maxMovedLines {
-		return v.movedInto, nil
+// grownFiles returns none past the bounds, since a match in a part could not be known to be the only one.
+func (f *finder) grownFiles(ctx context.Context) ([]*fileLines, error) {
+	if f.movedInto != nil || f.view.Totals.Additions > maxMovedLines {
+		return f.movedInto, nil
 	}
-	v.movedInto = []*text{}
-	if err := v.list(ctx); err != nil || len(v.grown) > maxMovedFiles {
+	f.movedInto = []*fileLines{}
+	if err := f.list(ctx); err != nil || len(f.grown) > maxMovedFiles {
 		return nil, err
 	}
-	var texts []*text
-	lines, bytes := int64(maxMovedLines), 0
-	for _, file := range v.grown {
-		t, err := readText(ctx, v.review, v.Name, *file, model.SideAfter, 1, lines)
+	var files []*fileLines
+	linesLeft, bytesLeft := int64(maxMovedLines), maxTextBytes
+	for _, file := range f.grown {
+		t, err := readLines(ctx, f.review, f.view.Name, *file, model.SideAfter, 1, linesLeft)
 		if err != nil {
 			return nil, err
 		}
-		if lines, bytes = lines-int64(len(t.lines)), bytes+t.bytes; !t.all || bytes > maxTextBytes {
+		linesLeft -= int64(len(t.lines))
+		bytesLeft -= t.bytes
+		if !t.all || bytesLeft < 0 {
 			return nil, nil
 		}
-		texts = append(texts, t)
+		files = append(files, t)
 	}
-	v.movedInto = append(v.movedInto, texts...)
-	return texts, nil
+	f.movedInto = append(f.movedInto, files...)
+	return files, nil
 }

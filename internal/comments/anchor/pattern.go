@@ -19,8 +19,8 @@ const (
 	maxCandidates = 5000
 )
 
-// A pattern is some lines and their surroundings.
-type pattern struct {
+// A linePattern is some lines and their surroundings.
+type linePattern struct {
 	Lines []key `json:"lines"`
 	// Above and Below lead away from the lines.
 	Above []key `json:"above"`
@@ -35,13 +35,15 @@ type pattern struct {
 	Lead key `json:"lead"`
 }
 
-func newPattern(t *text, s span, quote []model.QuotedLine) pattern {
-	p := pattern{
-		Lines: t.run(s.first, 1, s.last-s.first+1), Above: t.run(s.first-1, -1, neighbours), Below: t.run(s.last+1, 1, neighbours),
-		Lead: lead(t, s.first),
+func newPattern(t *fileLines, s span, quote []model.QuotedLine) linePattern {
+	p := linePattern{
+		Lines: t.run(s.first, 1, s.last-s.first+1),
+		Above: t.run(s.first-1, -1, neighbours),
+		Below: t.run(s.last+1, 1, neighbours),
+		Lead:  lead(t, s.first),
 	}
 	for _, k := range slices.Concat(p.Above, p.Below) {
-		if k.wordy() && len(t.numbers[k]) > 1 && !slices.Contains(p.Repeated, k) {
+		if k.hasWords() && len(t.numbers[k]) > 1 && !slices.Contains(p.Repeated, k) {
 			p.Repeated = append(p.Repeated, k)
 		}
 	}
@@ -55,15 +57,15 @@ func newPattern(t *text, s span, quote []model.QuotedLine) pattern {
 		p.Rival = 2 * neighbours
 	}
 	said := letters(quote)
-	p.Distinct = len(found) == 1 && (t.whole && said >= distinctLetters || len(wordy(p.Lines)) >= distinctLines)
+	p.Distinct = len(found) == 1 && (t.whole && said >= distinctLetters || len(withWords(p.Lines)) >= distinctLines)
 	if !t.whole && said < 2*distinctLetters { // the rest of the file may have a rival
 		p.Rival = max(p.Rival, 1)
 	}
 	return p
 }
 
-func wordy(keys []key) []key {
-	return slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return !k.wordy() })
+func withWords(keys []key) []key {
+	return slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return !k.hasWords() })
 }
 
 func letters(quote []model.QuotedLine) (count int) {
@@ -77,7 +79,7 @@ func letters(quote []model.QuotedLine) (count int) {
 	return count
 }
 
-func lead(t *text, line int64) (digest key) {
+func lead(t *fileLines, line int64) (digest key) {
 	for _, k := range t.run(line-1, -1, min(line, reach)) {
 		digest = (digest*31 + k) % (1 << 52)
 	}
@@ -85,7 +87,7 @@ func lead(t *text, line int64) (digest key) {
 }
 
 // occurrences finds the lines, whatever is around them. Lines that the pattern never saw match any.
-func (p *pattern) occurrences(t *text) (found []span) {
+func (p *linePattern) occurrences(t *fileLines) (found []span) {
 	rarest := 0
 	for i, k := range p.Lines {
 		if k != unknown && len(t.numbers[k]) < len(t.numbers[p.Lines[rarest]]) {
@@ -104,19 +106,19 @@ next:
 				continue next
 			}
 		}
-		found = append(found, span{first, first + int64(len(p.Lines)) - 1})
+		found = append(found, span{first: first, last: first + int64(len(p.Lines)) - 1})
 	}
 	return found
 }
 
 // adjoining returns the lines with words among the surroundings that still adjoin a span.
-func (p *pattern) adjoining(t *text, s span) []key {
-	return wordy(slices.Concat(agreeing(t, p.Above, s.first-1, -1), agreeing(t, p.Below, s.last+1, 1)))
+func (p *linePattern) adjoining(t *fileLines, s span) []key {
+	return withWords(slices.Concat(agreeing(t, p.Above, s.first-1, -1), agreeing(t, p.Below, s.last+1, 1)))
 }
 
-func (p *pattern) score(t *text, s span) int { return len(p.adjoining(t, s)) }
+func (p *linePattern) score(t *fileLines, s span) int { return len(p.adjoining(t, s)) }
 
-func agreeing(t *text, keys []key, from, step int64) []key {
+func agreeing(t *fileLines, keys []key, from, step int64) []key {
 	for i, k := range keys {
 		if k == unknown || k != t.keys[from+int64(i)*step] {
 			return keys[:i]
@@ -126,33 +128,36 @@ func agreeing(t *text, keys []key, from, step int64) []key {
 }
 
 // marks reports whether a surrounding line tells one spot from all others.
-func (p *pattern) marks(k key) bool { return k.wordy() && !slices.Contains(p.Repeated, k) }
+func (p *linePattern) marks(k key) bool { return k.hasWords() && !slices.Contains(p.Repeated, k) }
 
 // intact reports whether a span has the lines, among all of their surroundings.
-func (p *pattern) intact(t *text, s span) bool {
+func (p *linePattern) intact(t *fileLines, s span) bool {
 	return slices.Equal(slices.Concat(p.Above, p.Lines, p.Below),
 		slices.Concat(t.run(s.first-1, -1, neighbours), t.run(s.first, 1, int64(len(p.Lines))+neighbours)))
 }
 
 // standsOut reports whether the lines had no equal with the same surroundings. They must be intact in the span.
-func (p *pattern) standsOut(t *text, s span) bool { return p.Distinct || p.score(t, s) > p.Rival }
+func (p *linePattern) standsOut(t *fileLines, s span) bool {
+	return p.Distinct || p.score(t, s) > p.Rival
+}
 
 // undisturbed reports whether the lines are still in the span where they began. Among equals, one that slid there would
 // look the same, so nothing above may have changed either.
-func (p *pattern) undisturbed(t *text, s span) bool {
+func (p *linePattern) undisturbed(t *fileLines, s span) bool {
 	return p.intact(t, s) && (p.standsOut(t, s) || lead(t, s.first) == p.Lead)
 }
 
 // match finds the lines in a text, unless there is doubt. line is where they began.
-func (p *pattern) match(t *text, line int64) (span, bool) {
-	unmoved := span{line, line + int64(len(p.Lines)) - 1}
+func (p *linePattern) match(t *fileLines, line int64) (span, bool) {
+	unmoved := span{first: line, last: line + int64(len(p.Lines)) - 1}
 	if p.undisturbed(t, unmoved) {
 		return unmoved, true
 	}
 	found := p.occurrences(t)
 	slot, framed := p.slot(t)
 	if framed {
-		inside := slices.DeleteFunc(slices.Clone(found), func(s span) bool { return s.first < slot.first || s.last > slot.last })
+		isOutside := func(s span) bool { return s.first < slot.first || s.last > slot.last }
+		inside := slices.DeleteFunc(slices.Clone(found), isOutside)
 		if len(inside) == 1 && !slot.crowded {
 			return inside[0], true
 		}
@@ -177,5 +182,6 @@ func (p *pattern) match(t *text, line int64) (span, bool) {
 	case !tied && score > p.Rival && slices.ContainsFunc(p.adjoining(t, best), p.marks):
 		return best, true
 	}
-	return unmoved, slices.Contains(found, unmoved) && p.score(t, unmoved) == score && score >= p.Rival && lead(t, line) == p.Lead
+	amongBest := slices.Contains(found, unmoved) && p.score(t, unmoved) == score
+	return unmoved, amongBest && score >= p.Rival && lead(t, line) == p.Lead
 }

@@ -1,27 +1,22 @@
 package anchor
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
+	"github.com/quire-review/quire/shared/engine"
 )
 
-const (
-	maxLines       = 500
-	maxQuotedBytes = 1000 // of one line
-	maxLineNumber  = 1 << 40
-)
+const maxLineNumber = 1 << 40
 
 // Take checks a location and quotes its lines. The place is the location with its defaults filled in, and its rows.
 func Take(ctx context.Context, review *driver.Review, at model.Location) (Anchor, model.Place, error) {
-	a, err := take(ctx, review, at)
+	var a Anchor
+	err := a.take(ctx, review, at)
 	if isMissing(err) {
 		err = model.BadRequest("%s", err)
 	}
@@ -33,40 +28,41 @@ func isMissing(err error) bool {
 	return ok && refusal.Code == "not_found"
 }
 
-func take(ctx context.Context, review *driver.Review, at model.Location) (a Anchor, err error) {
+func (a *Anchor) take(ctx context.Context, review *driver.Review, at model.Location) error {
 	if err := check(at); err != nil {
-		return a, err
+		return err
 	}
 	description, err := review.Describe(ctx)
 	if err != nil {
-		return a, err
+		return err
 	}
 	view, err := description.View(at.View)
 	if err != nil {
-		return a, err
+		return err
 	}
-	a.Source, a.Place.View = review.Key(), view.Name
+	a.Source = review.Key()
+	a.Place.View = view.Name
 	if at.Path == "" && at.File == nil {
-		return a, nil
+		return nil
 	}
 	file, err := fileAt(ctx, review, view.Name, at)
 	if err != nil {
-		return a, err
+		return err
 	}
-	a.Place, a.Deleted = *filePlace(view.Name, file), file.Status == diff.Deleted
+	a.Place = *filePlace(view.Name, file)
+	a.Deleted = file.Status == diff.Deleted
 	if file.Status == diff.Renamed {
 		a.PreviousPath = file.PreviousPath
 	}
 	if at.Line > 0 {
-		side := cmp.Or(at.Side, map[bool]string{false: model.SideAfter, true: model.SideBefore}[a.Deleted])
-		if err := a.quote(ctx, review, file, side, span{at.Line, max(at.Line, at.EndLine)}); err != nil {
-			return Anchor{}, err
+		if err := a.takeLines(ctx, review, file, at); err != nil {
+			return err
 		}
 	}
 	if workspace, ok := workspaceOf(description); ok {
-		err = a.noteBase(ctx, review, workspace)
+		return a.noteBase(ctx, review, workspace)
 	}
-	return a, err
+	return nil
 }
 
 func check(at model.Location) error {
@@ -83,8 +79,9 @@ func check(at model.Location) error {
 		return model.BadRequest("a comment on a line needs a path")
 	case at.EndLine > 0 && at.EndLine < at.Line:
 		return model.BadRequest("the range is reversed: end_line %d comes before line %d", at.EndLine, at.Line)
-	case at.EndLine-at.Line >= maxLines:
-		return model.BadRequest("a comment covers at most %d lines, not %d; comment on the whole file instead", maxLines, at.EndLine-at.Line+1)
+	}
+	if err := engine.CheckQuote(at.Line, at.EndLine); err != nil {
+		return model.BadRequest("%s", err)
 	}
 	return nil
 }
@@ -100,10 +97,23 @@ func fileAt(ctx context.Context, review *driver.Review, view string, at model.Lo
 	return file, err
 }
 
-func (a *Anchor) quote(ctx context.Context, review *driver.Review, file diff.File, side string, s span) (err error) {
-	var t *text
+func sideOf(at model.Location, file diff.File) string {
+	switch {
+	case at.Side != "":
+		return at.Side
+	case file.Status == diff.Deleted:
+		return model.SideBefore
+	}
+	return model.SideAfter
+}
+
+func (a *Anchor) takeLines(ctx context.Context, review *driver.Review, file diff.File, at model.Location) (err error) {
+	side := sideOf(at, file)
+	s := span{first: at.Line, last: max(at.Line, at.EndLine)}
+	var t *fileLines
 	for _, margin := range []int64{reach, neighbours, 0} {
-		if t, err = readText(ctx, review, a.Place.View, file, side, s.first-margin, s.last+margin+1); err != nil {
+		t, err = readLines(ctx, review, a.Place.View, file, side, s.first-margin, s.last+margin+1)
+		if err != nil {
 			return err
 		}
 		if !t.full() || t.lines[s.last+neighbours] != nil {
@@ -112,25 +122,19 @@ func (a *Anchor) quote(ctx context.Context, review *driver.Review, file diff.Fil
 	}
 	for _, number := range []int64{s.first, s.last} {
 		if t.lines[number] == nil {
-			return model.BadRequest("line %d of %q, on the %s side, is neither in this change nor in its stored contents", number, file.Path, side)
+			const words = "line %d of %q, on the %s side, is neither in this change nor in its stored contents"
+			return model.BadRequest(words, number, file.Path, side)
 		}
 	}
 	for number := s.first; number <= s.last; number++ {
 		if line := t.lines[number]; line != nil {
-			a.Quote = append(a.Quote, model.QuotedLine{Line: number, Kind: line.Kind, Text: quoted(line)})
+			text := engine.QuoteLine(line.Text, line.Size)
+			a.Quote = append(a.Quote, model.QuotedLine{Line: number, Kind: line.Kind, Text: text})
 		}
 	}
-	a.Place, a.Pattern = *t.place(s), newPattern(t, s, a.Quote)
+	a.Place = *t.place(s)
+	a.Pattern = newPattern(t, s, a.Quote)
 	return nil
-}
-
-func quoted(line *driver.Line) string {
-	text := strings.TrimSuffix(line.Text, "\r")
-	if len(text) <= maxQuotedBytes {
-		return text
-	}
-	start := strings.ToValidUTF8(text[:maxQuotedBytes], "")
-	return fmt.Sprintf("%s… [%d more bytes]", start, max(line.Size, int64(len(text)))-int64(len(start)))
 }
 
 func workspaceOf(description driver.Description) (driver.View, bool) {
@@ -138,7 +142,7 @@ func workspaceOf(description driver.Description) (driver.View, bool) {
 	return view, err == nil && view.State == archive.StateReady
 }
 
-// noteBase sets Base. The after side is the same in every view of a review, so the workspace has the same line numbers.
+// noteBase sets Base. Every view of a review has the same after side, so the workspace has the same line numbers.
 func (a *Anchor) noteBase(ctx context.Context, review *driver.Review, workspace driver.View) error {
 	if a.Place.Side == model.SideBefore {
 		return nil
@@ -146,14 +150,15 @@ func (a *Anchor) noteBase(ctx context.Context, review *driver.Review, workspace 
 	file, err := review.File(ctx, driver.Place{View: workspace.Name, Path: a.Place.Path})
 	if isMissing(err) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	t, err := readText(ctx, review, workspace.Name, file, model.SideAfter, a.Place.Line, a.Place.EndLine+1)
+	t, err := readLines(ctx, review, workspace.Name, file, model.SideAfter, a.Place.Line, a.Place.EndLine+1)
 	if err == nil && (file.Status == diff.Added || t.has(diff.KindAdded, a.span())) {
 		a.Base = workspace.BaseRevision
 	}
 	return err
 }
 
-func (a *Anchor) span() span { return span{a.Place.Line, a.Place.EndLine} }
+func (a *Anchor) span() span { return span{first: a.Place.Line, last: a.Place.EndLine} }

@@ -79,6 +79,24 @@ func TestLongLinesAreCutAloudAndComparedInFull(t *testing.T) {
 	}
 }
 
+func TestQuotedLines(t *testing.T) {
+	full := strings.Repeat("x", 1000)
+	for name, c := range map[string]struct{ line, want string }{
+		"at the limit":             {full + "\r", full},
+		"past the limit":           {full + "yz", full + "… [2 more bytes]"},
+		"longer than what is read": {strings.Repeat(full, 100), full + "… [99000 more bytes]"},
+		"invalid bytes":            {strings.Repeat("\xff", 400), strings.Repeat("\uFFFD", 333) + "… [201 more bytes]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			review := openPatch(t, "--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+"+c.line+"\n")
+			if got := take(t, review, model.Location{Path: "a", Line: 1}).Quote[0].Text; got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
 func TestAHugeFileIsNotScanned(t *testing.T) {
 	const lines, commented = 500_000, 400_000
 	pack := func(extra int) []byte {

@@ -1,64 +1,64 @@
-/** @import { Desk } from "./controller.js" */
-/** @import { Writing } from "./types.js" */
-import { element, messageOf, visible } from "../dom/elements.js";
-import { Tray } from "./attachments.js";
+/** @import { CommentController } from "./controller.js" */
+/** @import { UnsentComment } from "./types.js" */
+import { find, visible } from "../dom/elements.js";
+import { messageOf } from "../dom/text.js";
+import { AttachmentList } from "./attachments.js";
+import { locationLabel } from "./labels.js";
+import { randomID } from "./stored-items.js";
 import { Unreachable } from "./stores.js";
-import { badges, button, carefulButton, randomID, setChildren, whereOf } from "./templates.js";
+import { badges, bindButtons, clone, fill, findButton, setChildren } from "./templates.js";
 
-const MAX_KIB = 64;
+const MAX_KIB = 64; // as in internal/model
 const RETRY_MS = 3000;
 const PAUSE_MS = 400; // in typing, after which the panel and the send bar follow
 
 /** The form for one comment. It outlives the rows that it stands under, and tries again until the store has its text. */
 export class Composer {
-  writing;
-  form = element("form", { class: "composer" });
-  /** What to show where no thread holds the form. */
-  #card = element("article", { class: "thread" });
-  #header;
-  #desk;
-  #text =
-    /** @type {HTMLTextAreaElement} */ (element("textarea", {
-      "aria-label": "Comment",
-      placeholder: "Write in Markdown",
-    }));
-  #trouble = element("p", { class: "trouble", role: "alert" });
-  #save = element("button", { class: "button primary", "data-action": "save", title: "Ctrl or Cmd, and Enter" });
-  #cancel = button("cancel", "Cancel", () => this.#close());
-  #discard = carefulButton("discard", "Discard", () => this.#close());
-  #tray;
+  form = clone("composer");
+  #frame = clone("thread");
+  #header = find(this.#frame, "header");
+  #text = /** @type {HTMLTextAreaElement} */ (find(this.form, "textarea"));
+  #problem = find(this.form, ".trouble");
+  #controller;
+  #attachments;
   #saving = false;
-  #retry = 0;
-  #pause = 0;
+  #retryTimer = 0;
+  #pauseTimer = 0;
 
   /**
-   * @param {Writing} writing
-   * @param {Desk} desk
+   * @param {UnsentComment} unsent
+   * @param {CommentController} controller
    */
-  constructor(writing, desk) {
-    this.writing = writing;
-    this.#desk = desk;
-    const { attach } = desk.store;
-    this.#tray = attach && new Tray(writing, attach.bind(desk.store), (trouble) => this.#keep(trouble || undefined));
-    this.#header = element("header", {},
-      element("span", { class: "where" },
-        ...visible(writing.thread ? "Its thread was deleted" : whereOf(writing.place, false))));
-    const suggest = writing.lines === undefined
-      ? []
-      : [button("suggest", "Suggest a change", () => this.#suggest(), { class: "quiet" })];
-    const footer = element("footer", {}, ...suggest, ...(this.#tray?.serve(this.form) ?? []),
-      element("span", { class: "actions" }, this.#cancel, this.#discard, this.#save));
-    this.form.append(this.#text, this.#tray?.list ?? "", this.#trouble, footer);
-    this.#text.value = writing.body;
-    this.#listen();
-    this.#show();
+  constructor(unsent, controller) {
+    this.unsent = unsent;
+    this.place = unsent.place;
+    this.#controller = controller;
+    const { attach } = controller.store;
+    this.#attachments = new AttachmentList(this.form, unsent, attach, (problem) => this.#changed(problem || undefined));
+    this.#frame.removeAttribute("id");
+    this.#frame.dataset.side = unsent.place?.side;
+    fill(this.#header, ".where", unsent.thread ? "Its thread was deleted" : locationLabel(unsent.place, false));
+    this.#header.replaceChildren(find(this.#header, ".where"));
+    this.#text.value = unsent.body;
+    if (unsent.edits) findButton(this.form, "save").textContent = "Save";
+    bindButtons(this.form, {
+      suggest: unsent.lines !== undefined && (() => this.#suggest()),
+      cancel: () => this.#close(),
+      discard: () => this.#close(),
+      save: () => this.save(),
+    });
+    this.#text.addEventListener("input", () => {
+      unsent.body = this.#text.value;
+      this.#changed("");
+    });
+    this.form.addEventListener("keydown", (event) => this.#handleKey(event));
+    this.#updateControls();
   }
 
-  /** The form under a heading of its own. */
-  card() {
-    this.#card.dataset.side = this.writing.place?.side;
-    setChildren(this.#card, [this.#header, this.form]);
-    return this.#card;
+  /** The form under a heading of its own, for where no thread holds it. */
+  drawAsThread() {
+    setChildren(this.#frame, [this.#header, this.form]);
+    return this.#frame;
   }
 
   focus() {
@@ -67,104 +67,99 @@ export class Composer {
   }
 
   get blank() {
-    return !this.writing.body.trim() && this.writing.attachments.length === 0;
+    return !this.unsent.body.trim() && this.unsent.attachments.length === 0;
   }
 
   async save() {
     if (this.#saving) return;
     this.#saving = true;
-    clearTimeout(this.#retry);
-    if ((await this.#tray?.settled()) ?? true) await this.#submit();
+    clearTimeout(this.#retryTimer);
+    if (await this.#attachments.allUploaded()) await this.#submit();
     this.#saving = false;
   }
 
-  #listen() {
-    this.#text.addEventListener("input", () => {
-      this.writing.body = this.#text.value;
-      this.#keep("");
-    });
-    this.form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      void this.save();
-    });
-    this.form.addEventListener("keydown", (event) => {
-      if (event.isComposing) return;
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void this.save();
-      else if (event.key !== "Escape") return;
-      else if (this.blank) this.#close();
-      else this.#desk.rest();
-      event.preventDefault();
-    });
+  get #open() {
+    return this.#controller.composers.includes(this);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #handleKey(event) {
+    const saves = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (event.isComposing || !(saves || event.key === "Escape")) return;
+    event.preventDefault();
+    if (saves) void this.save();
+    else if (this.blank) this.#close();
+    else this.#controller.returnFocus();
   }
 
   async #submit() {
-    const { writing } = this;
-    const { store, book } = this.#desk;
-    if (this.blank) return this.#keep("Write something first.");
-    if (new Blob([writing.body]).size > MAX_KIB * 1024) {
-      return this.#keep(`A comment holds at most ${MAX_KIB} KiB of text. Attach the rest as a file.`);
+    const { store, cache } = this.#controller;
+    const { place, body, attachments, edits } = this.unsent;
+    if (this.blank) return this.#changed("Write something first.");
+    if (new Blob([body]).size > MAX_KIB * 1024) {
+      return this.#changed(`A comment holds at most ${MAX_KIB} KiB of text. Attach the rest as a file.`);
     }
-    writing.key ||= randomID(); // the text is fixed from here on, since the store may have it though no answer came
-    this.#keep();
+    this.unsent.key ||= randomID(); // the text is fixed from here on, since the store may have it though no answer came
+    this.#changed();
     try {
-      const { place, quote, body, attachments, edits, key } = writing;
-      let { thread } = writing;
+      let { thread } = this.unsent;
       if (edits) await store.edit(edits, body, attachments);
-      else ({ thread } = await store.add({ place, quote, replyTo: thread, body, attachments }, key));
-      await book.read(thread).catch((error) => Promise.reject(new Unreachable(messageOf(error))));
+      else thread = (await store.add({ place, replyTo: thread, body, attachments }, this.unsent.key)).thread;
+      await cache.read(thread).catch((error) => Promise.reject(new Unreachable(messageOf(error))));
       this.#close(thread);
     } catch (error) {
-      this.#fail(error);
+      if (this.#open) this.#fail(error);
     }
   }
 
   /** @param {unknown} error */
   #fail(error) {
-    if (!this.#desk.composers.has(this)) return;
     if (error instanceof Unreachable) {
-      const kept = this.#desk.unsent.keep(this.writing) ? "It is kept in this browser" : "Keep this page open";
-      this.#trouble.replaceChildren(...badges("unsaved"), ` ${kept}: ${error.message}. Trying again…`);
-      this.#retry = window.setTimeout(() => void this.save(), RETRY_MS);
+      const kept = this.#controller.unsentStorage.keep(this.unsent);
+      const advice = kept ? "It is kept in this browser" : "Keep this page open";
+      this.#problem.replaceChildren(...badges("unsaved"), ` ${advice}: ${error.message}. Trying again…`);
+      this.#retryTimer = window.setTimeout(() => void this.save(), RETRY_MS);
     } else {
-      this.writing.key = "";
-      this.#keep(`This comment was not saved: ${messageOf(error)}.`);
+      this.unsent.key = "";
+      this.#changed(`This comment was not saved: ${messageOf(error)}.`);
     }
-    this.#desk.changed();
+    this.#controller.redraw();
   }
 
-  /** @param {string} [trouble] */
-  #keep(trouble) {
-    if (this.#desk.composers.has(this)) this.#desk.unsent.keep(this.writing);
-    if (trouble !== undefined) this.#trouble.replaceChildren(...visible(trouble).filter(Boolean));
-    this.#show();
-    clearTimeout(this.#pause);
-    this.#pause = window.setTimeout(this.#desk.changed, PAUSE_MS);
+  /** @param {string} [problem] without one, the one that is shown stays */
+  #changed(problem) {
+    if (this.#open) this.#controller.unsentStorage.keep(this.unsent);
+    if (problem !== undefined) this.#problem.replaceChildren(...visible(problem).filter(Boolean));
+    this.#updateControls();
+    clearTimeout(this.#pauseTimer);
+    this.#pauseTimer = window.setTimeout(() => this.#controller.redraw(), PAUSE_MS);
   }
 
-  #show() {
-    const { key, edits } = this.writing;
-    this.#text.readOnly = Boolean(key);
-    this.#save.textContent = edits ? "Save" : "Save draft";
-    this.#cancel.hidden = !this.blank && !edits;
-    this.#discard.hidden = !this.#cancel.hidden;
+  #updateControls() {
+    const wouldLoseText = !this.blank && !this.unsent.edits;
+    this.#text.readOnly = Boolean(this.unsent.key);
+    findButton(this.form, "cancel").hidden = wouldLoseText;
+    findButton(this.form, "discard").hidden = !wouldLoseText;
   }
 
   #suggest() {
-    const { lines = "", key } = this.writing;
+    const { lines = "", key } = this.unsent;
     if (key) return;
     const text = this.#text;
-    const fence = "`".repeat((lines.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
-    const opening = `${/(^|\n)$/.test(text.value.slice(0, text.selectionEnd)) ? "" : "\n"}${fence}suggestion\n`;
-    const start = text.selectionEnd + opening.length;
-    text.setRangeText(`${opening}${lines}\n${fence}\n`, text.selectionEnd, text.selectionEnd);
+    const caret = text.selectionEnd;
+    const backtickRuns = lines.match(/`+/g) ?? [];
+    const fence = "`".repeat(backtickRuns.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+    const atLineStart = caret === 0 || text.value[caret - 1] === "\n";
+    const opened = `${atLineStart ? "" : "\n"}${fence}suggestion\n${lines}`;
+    text.setRangeText(`${opened}\n${fence}\n`, caret, caret);
     text.focus();
-    text.setSelectionRange(start + lines.length, start + lines.length);
+    text.setSelectionRange(caret + opened.length, caret + opened.length);
     text.dispatchEvent(new Event("input"));
   }
 
   /** @param {string} thread takes over the focus */
-  #close(thread = this.writing.thread) {
-    clearTimeout(this.#retry);
-    this.#desk.close(this, thread);
+  #close(thread = this.unsent.thread) {
+    clearTimeout(this.#retryTimer);
+    this.#controller.close(this, thread);
   }
 }

@@ -1,171 +1,208 @@
-/** @import { Surface } from "../viewer/types.js" */
-/** @import { CommentStore, Item, Thread, Writing } from "./types.js" */
-import { find, messageOf } from "../dom/elements.js";
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { CommentStore, Item, Thread, UnsentComment } from "./types.js" */
+import { find, findAll } from "../dom/elements.js";
+import { messageOf } from "../dom/text.js";
+import { keepInSight } from "../overview/filter/switch.js";
 import { Composer } from "./composer.js";
-import { randomID } from "./templates.js";
-import { Book } from "./thread-cache.js";
+import { InlineThreads } from "./inline-threads.js";
+import { CommentPanel } from "./panel.js";
+import { SendBar } from "./send-bar.js";
+import { randomID } from "./stored-items.js";
+import { cloneButton } from "./templates.js";
+import { ThreadCache, threadWith } from "./thread-cache.js";
 import { ThreadView } from "./thread-view.js";
-import { Unsent } from "./unsent-storage.js";
+import { UnsentStorage } from "./unsent-storage.js";
 
-/**
- * @typedef {object} Display
- * @property {() => void} changed
- * @property {(item: Item) => Promise<void>} bring Brings a thread or a composer into sight.
- * @property {(message: string, failed?: boolean) => void} say
- * @property {(error: unknown) => void} unread
- */
+/** @param {UnsentComment} unsent */
+function subjectKey({ thread, edits, place }) {
+  return [thread, edits, place?.file, place?.side, place?.line, place?.end_line].join();
+}
 
-/** @param {Item} item */
-export const placeOfItem = (item) => (item instanceof Composer ? item.writing.place : item.place);
-
-/** @param {Writing} writing */
-const subjectOf = ({ thread, edits, place }) =>
-  [thread, edits, place?.file, place?.side, place?.line, place?.end_line].join();
-
-/** What the reader has before them: the threads, and the comments that they are writing. */
-export class Desk {
-  store;
-  book;
-  unsent;
-  changed;
-  say;
-  /** @type {Set<Composer>} */
-  composers = new Set();
+/** Holds one viewer's threads and composers, and draws them among the rows, in the panel and in the send bar. */
+export class CommentController {
+  /** @type {Composer[]} */
+  composers = [];
   /** @type {Set<string>} resolved threads that the reader has opened */
   opened = new Set();
-  #surface;
-  #bring;
+  #viewer;
+  #inline;
   /** @type {Map<string, ThreadView>} */
   #views = new Map();
+  #readFailed = false;
 
   /**
-   * @param {Surface} surface
+   * @param {Viewer} viewer
    * @param {CommentStore} store
-   * @param {Display} display
    */
-  constructor(surface, store, { changed, bring, say, unread }) {
-    this.#surface = surface;
-    this.#bring = bring;
+  constructor(viewer, store) {
+    this.#viewer = viewer;
     this.store = store;
-    this.changed = changed;
-    this.say = say;
-    this.book = new Book(store, changed, unread);
-    this.unsent = new Unsent(store.name);
+    this.cache = new ThreadCache(store, () => this.redraw(), (error) => this.#reportReadFailure(error));
+    this.unsentStorage = new UnsentStorage(store.name);
+    this.#inline = new InlineThreads(viewer, this);
+    this.panel = new CommentPanel(viewer, this);
+    this.bar = new SendBar(this);
+    viewer.root.append(this.bar.root);
   }
 
-  /** Takes up what an earlier visit left unfinished or unsaved. */
-  restore() {
-    for (const writing of this.store.writable ? this.unsent.all() : []) {
-      const composer = new Composer(writing, this);
-      this.composers.add(composer);
-      if (writing.key) void composer.save();
+  /** Takes up what an earlier visit left unfinished or unsaved, and reads the threads. */
+  async start() {
+    if (this.store.writable) {
+      this.composers.push(...this.unsentStorage.all().map((unsent) => new Composer(unsent, this)));
     }
-    if (this.composers.size > 0) this.changed();
+    for (const composer of this.composers) if (composer.unsent.key) void composer.save();
+    if (this.composers.length > 0) this.redraw();
+    const read = this.#readAll();
+    this.store.follow((thread) => (this.#readFailed ? void this.#readAll() : this.cache.readSoon(thread)), read);
+    await read;
   }
 
-  /** The composers that no thread holds. */
-  loose() {
-    return [...this.composers].filter(({ writing: { thread } }) =>
-      !thread || (this.book.complete && !this.book.threads.has(thread))
-    );
+  redraw() {
+    const viewer = this.#viewer;
+    const { threads, complete } = this.cache;
+    if (viewer.signal.aborted) return;
+    const prerendered = complete || threads.size > 0 ? findAll(viewer.root, "[data-static-comments]") : [];
+    if (prerendered.length > 0) viewer.keepPosition(() => prerendered.forEach((each) => each.remove()));
+    keepInSight(viewer, [...threads.values(), ...this.threadlessComposers()].flatMap(({ place }) => place ?? []));
+    this.#inline.draw();
+    this.panel.draw();
+    this.bar.draw();
+    if (complete) viewer.root.dataset.comments = "ready";
+  }
+
+  /** Those that begin a thread, and those whose thread is gone. */
+  threadlessComposers() {
+    const { threads, complete } = this.cache;
+    return this.composers.filter(({ unsent }) => !unsent.thread || (complete && !threads.has(unsent.thread)));
   }
 
   /** @param {Thread} thread */
   composersIn({ id }) {
-    return [...this.composers].filter(({ writing }) => writing.thread === id);
+    return this.composers.filter(({ unsent }) => unsent.thread === id);
   }
 
   /**
    * Gives the same element for as long as it is in the page, brought up to date.
    * @param {Item} item
    */
-  draw(item) {
-    if (item instanceof Composer) return item.card();
+  elementOf(item) {
+    if (item instanceof Composer) return item.drawAsThread();
     const view = this.#views.get(item.id) ?? new ThreadView(this);
     this.#views.set(item.id, view);
     return view.draw(item);
   }
 
-  /** Forgets the elements that have left the page. */
-  sweep() {
+  forgetRemovedElements() {
     for (const [id, view] of this.#views) if (!view.root.isConnected) this.#views.delete(id);
   }
 
   /**
    * Opens a composer, or returns to the one that is open on the same subject.
-   * @param {Partial<Writing>} subject
+   * @param {Partial<UnsentComment>} subject
    */
-  async write(subject) {
-    const writing = {
+  async compose(subject) {
+    const fresh = {
       id: randomID(),
       key: "",
       thread: "",
       edits: "",
       place: null,
-      quote: [],
       body: "",
       attachments: [],
       ...subject,
     };
-    const composer =
-      [...this.composers].find((each) => !each.writing.key && subjectOf(each.writing) === subjectOf(writing))
-        ?? new Composer(writing, this);
-    this.composers.add(composer);
-    this.changed();
-    const besideRows = writing.thread || writing.place?.line;
-    if (besideRows && composer.form.checkVisibility()) composer.focus();
+    let composer = this.composers.find(({ unsent }) => !unsent.key && subjectKey(unsent) === subjectKey(fresh));
+    if (!composer) {
+      composer = new Composer(fresh, this);
+      this.composers.push(composer);
+    }
+    this.redraw();
+    const amongRows = fresh.thread || fresh.place?.line;
+    if (amongRows && composer.form.checkVisibility()) composer.focus();
     else await this.show(composer);
+  }
+
+  /**
+   * @param {Composer} composer
+   * @param {string} threadID takes over the focus
+   */
+  close(composer, threadID) {
+    const focused = composer.form.contains(document.activeElement);
+    this.composers = this.composers.filter((each) => each !== composer);
+    this.unsentStorage.drop(composer.unsent);
+    this.redraw();
+    if (!focused) return;
+    const thread = this.cache.threads.get(threadID);
+    if (thread && !thread.place) void this.show(thread);
+    else this.returnFocus(threadID);
   }
 
   /** @param {Item} item */
   async show(item) {
     if (item instanceof Composer) {
-      await this.#bring(item);
+      await this.#reveal(this.cache.threads.get(item.unsent.thread) ?? item);
       return item.focus();
     }
     this.opened.add(item.id);
-    await this.#bring(item);
-    const shown = this.draw(item);
+    await this.#reveal(item);
+    const shown = this.elementOf(item);
     shown.focus({ preventScroll: true });
     shown.scrollIntoView({ block: "nearest" });
   }
 
-  /**
-   * @param {Composer} composer
-   * @param {string} thread
-   */
-  close(composer, thread) {
-    const focused = composer.form.contains(document.activeElement);
-    this.composers.delete(composer);
-    this.unsent.drop(composer.writing);
-    this.changed();
-    const saved = this.book.threads.get(thread);
-    if (focused && saved && !saved.place) void this.show(saved);
-    else if (focused) this.rest(thread);
+  /** @param {string | undefined} comment */
+  async showLinked(comment) {
+    if (!comment || !this.cache.complete) return;
+    const thread = threadWith(this.cache.threads.values(), comment);
+    if (thread) await this.show(thread);
+    else this.bar.showFailure("The comment that this link names was deleted, or is another person's draft.");
   }
 
-  /**
-   * Puts the focus where the keys work: on a thread, or else on the rows.
-   * @param {string} thread
-   */
-  rest(thread = "") {
+  /** Puts the focus where the keys work: on a thread, or else on the rows. */
+  returnFocus(thread = "") {
     const shown = this.#views.get(thread)?.root;
-    (shown?.isConnected ? shown : find(this.#surface.root, "[data-scroller]")).focus({ preventScroll: true });
+    const target = shown?.isConnected ? shown : find(this.#viewer.root, "[data-scroller]");
+    target.focus({ preventScroll: true });
   }
 
   /**
-   * Changes a thread in the store, and shows the outcome.
+   * Waits for a change to a thread in the store, and shows the outcome.
    * @param {string} thread
+   * @param {Promise<unknown> | undefined} change
    * @param {string} failure
-   * @param {() => Promise<unknown> | undefined} change
    */
-  async alter(thread, failure, change) {
+  async showChange(thread, change, failure) {
     try {
-      await change();
-      await this.book.read(thread);
-      if (document.activeElement === document.body) this.rest(thread);
+      await change;
+      await this.cache.read(thread);
+      if (document.activeElement === document.body) this.returnFocus(thread);
     } catch (error) {
-      this.say(`${failure}: ${messageOf(error)}.`, true);
+      this.bar.showFailure(`${failure}: ${messageOf(error)}.`);
     }
+  }
+
+  /** @param {Item} item */
+  async #reveal(item) {
+    if (!item.place) return this.panel.reveal(item);
+    this.panel.closeIfOverRows();
+    await this.#inline.reveal(item, item.place);
+  }
+
+  async #readAll() {
+    try {
+      await this.cache.read();
+      if (this.#readFailed) this.bar.showMessage("");
+      this.#readFailed = false;
+    } catch (error) {
+      this.#reportReadFailure(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #reportReadFailure(error) {
+    if (this.#readFailed) return;
+    this.#readFailed = true;
+    const outcome = this.cache.complete ? "may be out of date" : "could not be read";
+    this.bar.showFailure(`The comments ${outcome}: ${messageOf(error)}.`, cloneButton("reload", () => this.#readAll()));
   }
 }

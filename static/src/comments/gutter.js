@@ -1,23 +1,25 @@
-/** @import { Chosen, Surface } from "../viewer/types.js" */
-/** @import { Desk } from "./controller.js" */
-import { find, findAll, messageOf } from "../dom/elements.js";
+/** @import { Chosen } from "../viewer/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { CommentController } from "./controller.js" */
+import { find, findAll } from "../dom/elements.js";
+import { messageOf } from "../dom/text.js";
 import { lineOf } from "../viewer/rows/row-window.js";
 import { subjectOfExpanded, subjectOfRows } from "./subject.js";
-import { button } from "./templates.js";
+import { cloneButton } from "./templates.js";
 
 const LINE = "[data-kind]:is([data-before], [data-after])";
 
-/** Keeps letters from acting as keys while a form is on its way. The result types them into the field that has the focus. */
-function holdTyping() {
+/** Keeps letters from acting as keys while a form is on its way. The result types them into the focused field. */
+function bufferTyping() {
   let typed = "";
-  const held = new AbortController();
+  const listening = new AbortController();
   window.addEventListener("keydown", (event) => {
     if (event.key.length > 1 || event.ctrlKey || event.metaKey || event.target instanceof HTMLTextAreaElement) return;
     typed += event.key;
     event.preventDefault();
-  }, { capture: true, signal: held.signal });
+  }, { capture: true, signal: listening.signal });
   return () => {
-    held.abort();
+    listening.abort();
     const field = document.activeElement;
     if (!typed || !(field instanceof HTMLTextAreaElement)) return;
     field.value += typed;
@@ -26,33 +28,33 @@ function holdTyping() {
 }
 
 /**
- * Lets the reader begin a comment on lines. One button serves all rows, by moving to the one that is pointed at or chosen.
- * @param {Surface} surface
- * @param {Desk} desk
+ * Lets the reader begin a comment on lines. One button serves all rows: it moves to the one pointed at or chosen.
+ * @param {Viewer} viewer
+ * @param {CommentController} controller
  */
-export function offerLines(surface, desk) {
-  const scroller = find(surface.root, "[data-scroller]");
-  const plus = button("comment-line", "", () => onLine(), {
-    class: "plus",
-    "aria-label": "Comment on this line",
-    title: "Comment (c). Drag for several lines",
-    "data-chooses": "",
-  });
-  /** Whether the button is held down, and whether lines have been chosen by dragging it. */
-  let [pressed, dragged] = [false, false];
+export function addLineButton(viewer, controller) {
+  const scroller = find(viewer.root, "[data-scroller]");
+  const plus = cloneButton("comment-line", commentOnLine);
+  let pressed = false;
+  let dragged = false; // lines have been chosen since the button was pressed
 
   /** @param {Chosen} rows */
-  function onRows(rows) {
-    const typedMeanwhile = holdTyping();
-    subjectOfRows(surface, rows).then((subject) => desk.write(subject),
-      (error) => desk.say(`These lines take no comment: ${messageOf(error)}.`, true)).finally(typedMeanwhile);
+  async function commentOnRows(rows) {
+    const typeBuffered = bufferTyping();
+    try {
+      await controller.compose(await subjectOfRows(viewer, rows));
+    } catch (error) {
+      controller.bar.showFailure(`These lines take no comment: ${messageOf(error)}.`);
+    }
+    typeBuffered();
   }
 
-  function onLine() {
-    const [line, chosen] = [/** @type {HTMLElement} */ (plus.parentElement), surface.chosen()];
-    if (line.hasAttribute("data-expanded")) return void desk.write(subjectOfExpanded(surface, line));
+  function commentOnLine() {
+    const line = /** @type {HTMLElement} */ (plus.parentElement);
+    if (line.hasAttribute("data-expanded")) return void controller.compose(subjectOfExpanded(viewer, line));
+    const chosen = viewer.chosenLines.range();
     const { file, offset } = lineOf(line);
-    onRows(chosen && line.matches(".chosen") ? chosen : { file, from: offset, to: offset });
+    void commentOnRows(chosen && line.matches(".chosen") ? chosen : { file, from: offset, to: offset });
   }
 
   /** @param {EventTarget | null} target */
@@ -61,26 +63,31 @@ export function offerLines(surface, desk) {
     if (line && line !== plus.parentElement && !pressed) line.append(plus);
   }
 
-  scroller.addEventListener("pointerover",
-    ({ target, buttons, pointerType }) => (buttons === 0 || pointerType !== "mouse") && moveTo(target));
-  scroller.addEventListener("pointerleave",
-    ({ pointerType }) => pointerType === "mouse" && !pressed && plus !== document.activeElement && plus.remove());
-  plus.addEventListener("pointerdown", () => ([pressed, dragged] = [true, false]));
-  surface.on("chosen", (chosen) => {
+  scroller.addEventListener("pointerover", ({ target, buttons, pointerType }) => {
+    if (buttons === 0 || pointerType !== "mouse") moveTo(target);
+  });
+  scroller.addEventListener("pointerleave", ({ pointerType }) => {
+    if (pointerType === "mouse" && !pressed && plus !== document.activeElement) plus.remove();
+  });
+  plus.addEventListener("pointerdown", () => {
+    pressed = true;
+    dragged = false;
+  });
+  viewer.chosenLines.onChange((chosen) => {
     dragged = pressed;
     if (chosen) moveTo(findAll(scroller, ".chosen").at(-1) ?? null);
   });
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, () => {
-      const chosen = surface.chosen();
-      if (dragged && chosen) onRows(chosen);
+      const chosen = viewer.chosenLines.range();
+      if (dragged && chosen) void commentOnRows(chosen);
       pressed = dragged = false;
-    }, { signal: surface.signal });
+    }, { signal: viewer.signal });
   }
-  surface.key("c", "Comment on the chosen lines, the line pointed at, or this file", () => {
-    const chosen = surface.chosen();
-    if (chosen && scroller.querySelector(".chosen")) onRows(chosen);
-    else if (plus.parentElement?.matches(":hover, :focus-within")) onLine();
-    else find(scroller, `[data-file="${surface.current()}"] .bubble`).click();
+  viewer.key("c", "Comment on the chosen lines, the line pointed at, or this file", () => {
+    const chosen = viewer.chosenLines.range();
+    if (chosen && scroller.querySelector(".chosen")) void commentOnRows(chosen);
+    else if (plus.parentElement?.matches(":hover, :focus-within")) commentOnLine();
+    else find(scroller, `[data-file="${viewer.place.file}"] .bubble`).click();
   });
 }

@@ -1,82 +1,74 @@
-/** @import { Surface } from "../viewer/types.js" */
-/** @import { Desk } from "./controller.js" */
-/** @import { Item, ThreadPlace } from "./types.js" */
-import { count, element, find, findAll, numberAt, several } from "../dom/elements.js";
+/** @import { Extent } from "../engine/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { CommentController } from "./controller.js" */
+/** @import { Item, Thread, ThreadPlace } from "./types.js" */
+import { element, find, findAll, numberAt } from "../dom/elements.js";
+import { count, several } from "../dom/text.js";
 import { isFolded } from "../viewer/rows/row-window.js";
-import { placeOfItem } from "./controller.js";
-import { button, setChildren } from "./templates.js";
+import { Composer } from "./composer.js";
+import { cloneButton, setChildren } from "./templates.js";
+import { addToGroup } from "./thread-cache.js";
 
-const STEP_THREADS = 20; // in one spot; more wait behind a button
+const STEP_THREADS = 20; // under one row; more wait behind a button
 const LEAD_ROWS = 4; // shown above a thread's first line
 const RANGE_ROWS = 12; // and at most this many of its own
 
 /** Shows threads among the rows: under their last line, or under their file's heading. */
-export class Inline {
-  #surface;
-  #desk;
+export class InlineThreads {
+  #viewer;
+  #controller;
   /** @type {WeakMap<Element, HTMLElement>} by the row or heading that they follow */
-  #holders = new WeakMap();
+  #groups = new WeakMap();
   /** @type {WeakSet<Element>} the sections that have shown any comment */
   #touched = new WeakSet();
   /** @type {Set<string>} threads that are shown however many stand before them */
-  #wanted = new Set();
+  #revealed = new Set();
 
   /**
-   * @param {Surface} surface
-   * @param {Desk} desk
+   * @param {Viewer} viewer
+   * @param {CommentController} controller
    */
-  constructor(surface, desk) {
-    this.#surface = surface;
-    this.#desk = desk;
-    surface.on("file", (section, { index, path }) => {
-      const place = {
-        view: surface.root.dataset.view ?? "",
-        path,
-        file: index,
-        side: "",
-        line: 0,
-        end_line: 0,
-        offset: 0,
-        end_offset: 0,
-        outside: false,
-      };
-      const attributes = { class: "quiet bubble", title: "Comment on this file", "aria-label": `Comment on ${path}` };
-      const control = desk.store.writable
-        ? button("comment-file", "", () => void desk.write({ place }), attributes)
-        : element("span", { class: "bubble" });
-      find(section, ".heading").insertBefore(control, section.querySelector(".heading > .viewed"));
+  constructor(viewer, controller) {
+    this.#viewer = viewer;
+    this.#controller = controller;
+    viewer.drawn.onFile((section, file) => {
+      find(section, ".heading").insertBefore(this.#fileControl(file), section.querySelector(".heading > .viewed"));
       this.#fill(section);
     });
-    surface.on("block", (block) => this.#fill(/** @type {HTMLElement} */ (block.parentElement)));
+    viewer.drawn.onBlock((block) => this.#fill(/** @type {HTMLElement} */ (block.parentElement)));
   }
 
   draw() {
-    const sections = findAll(this.#surface.root, "[data-scroller] .file").filter((section) =>
-      this.#touched.has(section) || this.#itemsIn(section).length > 0
-    );
-    if (sections.length > 0) this.#surface.hold(() => sections.forEach((section) => this.#fill(section)));
+    const drawn = findAll(this.#viewer.root, "[data-scroller] .file");
+    const sections = drawn.filter((section) => this.#touched.has(section) || this.#itemsIn(section).length > 0);
+    if (sections.length > 0) this.#viewer.keepPosition(() => sections.forEach((section) => this.#fill(section)));
   }
 
   /**
    * @param {Item} item
    * @param {ThreadPlace} place
    */
-  async bring(item, { file, line, offset, end_offset }) {
-    if ("id" in item) this.#wanted.add(item.id);
-    await this.#surface.goTo({ file, offset: line ? Math.max(0, offset - LEAD_ROWS, end_offset - RANGE_ROWS) : 0 });
+  async reveal(item, { file, line, offset, end_offset }) {
+    if (!(item instanceof Composer)) this.#revealed.add(item.id);
+    await this.#viewer.goTo({ file, offset: line ? Math.max(0, offset - LEAD_ROWS, end_offset - RANGE_ROWS) : 0 });
     this.draw();
   }
 
-  /**
-   * @param {HTMLElement} section
-   * @returns {Item[]}
-   */
+  /** @param {Extent} file */
+  #fileControl({ index, path }) {
+    if (!this.#controller.store.writable) return element("span", { class: "bubble" });
+    const view = this.#viewer.root.dataset.view ?? "";
+    const place = { view, path, file: index, side: "", line: 0, end_line: 0, offset: 0, end_offset: 0, outside: false };
+    const button = cloneButton("comment-file", () => this.#controller.compose({ place }));
+    button.ariaLabel = `Comment on ${path}`;
+    return button;
+  }
+
+  /** @param {HTMLElement} section */
   #itemsIn(section) {
     const file = numberAt(section, "file");
-    return [
-      ...this.#desk.book.inFile(file),
-      ...this.#desk.loose().filter(({ writing }) => writing.place?.file === file),
-    ];
+    const composers = this.#controller.threadlessComposers().filter(({ place }) => place?.file === file);
+    return [...this.#controller.cache.inFile(file), ...composers];
   }
 
   /** @param {HTMLElement} section */
@@ -84,88 +76,86 @@ export class Inline {
     const items = this.#itemsIn(section);
     if (items.length === 0 && !this.#touched.has(section)) return;
     this.#touched.add(section);
-    this.#count(section);
-    const holders = [...(isFolded(section) ? [] : spotsOf(section, items))].map(([spot, here]) =>
-      this.#hold(spot, here)
-    );
-    for (const old of findAll(section, ".threads[data-near]")) if (!holders.includes(old)) old.remove();
-    this.#desk.sweep();
-  }
-
-  /** @param {HTMLElement} section */
-  #count(section) {
-    const total = this.#desk.book.inFile(numberAt(section, "file")).reduce((sum, { comments }) => sum + comments.length,
-      0);
-    const bubble = section.querySelector(".heading > .bubble");
-    bubble?.replaceChildren(...(total > 0 ? [count(total)] : []));
-    if (bubble?.matches("button")) {
-      bubble.ariaLabel = `Comment on ${section.dataset.path}, which has ${several(total, "comment")}`;
-    }
-    section.querySelector("[data-folded-comments]")?.remove();
-    if (total > 0) {
-      section.querySelector("[data-unfold]")?.before(
-        element("b", { "data-folded-comments": "" }, `It has ${several(total, "comment")}.`),
-      );
-    }
+    showCount(section, this.#controller.cache.inFile(numberAt(section, "file")));
+    const byRow = isFolded(section) ? [] : [...groupByRow(section, items)];
+    const groups = byRow.map(([row, itemsOfRow]) => this.#drawGroup(row, itemsOfRow));
+    for (const old of findAll(section, ".threads[data-near]")) if (!groups.includes(old)) old.remove();
+    this.#controller.forgetRemovedElements();
   }
 
   /**
-   * @param {Element} spot
+   * @param {Element} row
    * @param {Item[]} items
    */
-  #hold(spot, items) {
-    const holder = this.#holders.get(spot)
-      ?? element("div", { class: "threads", "data-near": placeOfItem(items[0])?.end_offset ?? 0 });
-    this.#holders.set(spot, holder);
+  #drawGroup(row, items) {
+    const near = items[0].place?.end_offset ?? 0;
+    const group = this.#groups.get(row) ?? element("div", { class: "threads", "data-near": near });
+    this.#groups.set(row, group);
     const waiting = items.slice(STEP_THREADS, -1).flatMap((
       item,
-    ) => ("id" in item && !this.#wanted.has(item.id) ? item : []));
-    const showMore = () => {
-      for (const { id } of waiting.slice(0, STEP_THREADS)) this.#wanted.add(id);
-      this.draw();
-      this.#desk.rest(waiting[0].id);
-    };
+    ) => (item instanceof Composer || this.#revealed.has(item.id) ? [] : item));
     /** @type {Set<Item>} */
-    const left = new Set(waiting);
-    const drawn = items.filter((item) => !left.has(item)).map((item) => this.#desk.draw(item));
-    setChildren(holder,
-      waiting.length > 0
-        ? [...drawn, button("more", `Show more: ${several(waiting.length, "thread")} left`, showMore)]
-        : drawn);
-    if (!holder.isConnected) spot.after(holder);
-    return holder;
+    const leftOut = new Set(waiting);
+    const children = items.filter((item) => !leftOut.has(item)).map((item) => this.#controller.elementOf(item));
+    if (waiting.length > 0) children.push(this.#moreButton(waiting));
+    setChildren(group, children);
+    if (!group.isConnected) row.after(group);
+    return group;
+  }
+
+  /** @param {Thread[]} waiting */
+  #moreButton(waiting) {
+    const button = cloneButton("more", () => {
+      for (const { id } of waiting.slice(0, STEP_THREADS)) this.#revealed.add(id);
+      this.draw();
+      this.#controller.returnFocus(waiting[0].id);
+    });
+    button.textContent = `Show more: ${several(waiting.length, "thread")} left`;
+    return button;
   }
 }
 
 /**
- * Groups items by the element that they follow, and marks their lines. Those whose row is not drawn are left out.
+ * @param {HTMLElement} section
+ * @param {Thread[]} threads
+ */
+function showCount(section, threads) {
+  const total = threads.reduce((sum, { comments }) => sum + comments.length, 0);
+  const words = several(total, "comment");
+  const bubble = section.querySelector(".heading > .bubble");
+  if (bubble) bubble.textContent = total > 0 ? count(total) : "";
+  if (bubble?.matches("button")) bubble.ariaLabel = `Comment on ${section.dataset.path}, which has ${words}`;
+  section.querySelector("[data-folded-comments]")?.remove();
+  if (total === 0) return;
+  section.querySelector("[data-unfold]")?.before(element("b", { "data-folded-comments": "" }, `It has ${words}.`));
+}
+
+/**
+ * Groups items by the row or heading that they follow, and marks their lines. Those without a drawn row are left out.
  * @param {HTMLElement} section
  * @param {Item[]} items
  */
-function spotsOf(section, items) {
-  const rows = new Map(
-    findAll(section, "[data-kind][data-row], [data-line]").map((
-      row,
-    ) => [Number(row.dataset.line ?? row.dataset.row), row]),
-  );
-  const [first, last] = [Math.min(...rows.keys()), Math.max(...rows.keys())];
-  const top = find(section, ".block");
-  const start = numberAt(top, "offset") === 0 ? find(section, ".heading") : undefined;
+function groupByRow(section, items) {
+  const drawn = findAll(section, "[data-kind][data-row], [data-line]");
+  const rows = new Map(drawn.map((row) => [Number(row.dataset.line ?? row.dataset.row), row]));
+  const first = Math.min(...rows.keys());
+  const last = Math.max(...rows.keys());
+  const heading = numberAt(find(section, ".block"), "offset") === 0 ? find(section, ".heading") : undefined;
   for (const line of findAll(section, ".commented")) line.classList.remove("commented");
   /** @type {Map<Element, Item[]>} */
-  const spots = new Map();
+  const groups = new Map();
   for (const item of items) {
-    const { side, line, end_line, offset, end_offset, outside } = /** @type {ThreadPlace} */ (placeOfItem(item));
+    const { side, line, end_line, offset, end_offset, outside } = /** @type {ThreadPlace} */ (item.place);
     const row = rows.get(end_offset);
     const expanded = row && outside ? section.querySelector(`[data-expanded][data-${side}="${end_line}"]`) : null;
-    const spot = line && section.dataset.rows !== "0" ? (expanded ?? row) : start;
-    const after = spot?.closest(".pair") ?? spot;
-    if (after && !spots.get(after)?.push(item)) spots.set(after, [item]);
-    if (!line || outside || ("id" in item && (item.resolved || item.outdated))) continue;
+    const above = line && section.dataset.rows !== "0" ? (expanded ?? row) : heading;
+    if (above) addToGroup(groups, above.closest(".pair") ?? above, item);
+    const settled = !(item instanceof Composer) && (item.resolved || item.outdated);
+    if (!line || outside || settled) continue;
     for (let at = Math.max(offset, first); at <= Math.min(end_offset, last); at++) {
       const covered = rows.get(at);
       if (covered?.dataset.kind === "context" || covered?.dataset[side]) covered.classList.add("commented");
     }
   }
-  return spots;
+  return groups;
 }

@@ -1,57 +1,50 @@
-/** @import { Surface } from "../viewer/types.js" */
-/** @import { Desk } from "./controller.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { CommentController } from "./controller.js" */
 /** @import { Item, Thread } from "./types.js" */
-import { count, element, find } from "../dom/elements.js";
-import { Index } from "./panel-list.js";
-import { button, setChildren } from "./templates.js";
+import { find } from "../dom/elements.js";
+import { count } from "../dom/text.js";
+import { Composer } from "./composer.js";
+import { PanelList } from "./panel-list.js";
+import { bindButtons, clone, cloneButton, fill, findButton, setChildren } from "./templates.js";
 
-/** @type {[name: string, label: string, keeps: (thread: Thread) => boolean][]} */
-const FILTERS = [
-  ["all", "All", () => true],
-  ["open", "Open", ({ resolved }) => !resolved],
-  ["resolved", "Resolved", ({ resolved }) => resolved],
-  ["outdated", "Outdated", ({ outdated }) => outdated],
-];
+/** @type {Record<string, (thread: Thread) => boolean>} by the action of their buttons */
+const FILTERS = {
+  "filter-all": () => true,
+  "filter-open": ({ resolved }) => !resolved,
+  "filter-resolved": ({ resolved }) => resolved,
+  "filter-outdated": ({ outdated }) => outdated,
+};
 
 /** Lists every thread beside the rows, and shows those that have no place among them. */
-export class Panel {
-  #surface;
-  #desk;
-  #root = element("aside", { class: "comment-panel", "aria-label": "Comments", "data-comment-panel": "", hidden: "" });
-  #toggle = button("comments", "Comments", () => this.toggle(), {
-    class: "button comments-toggle",
-    "aria-expanded": "false",
-    title: "All comments (l)",
-  });
-  #detail = element("div", { class: "threads" });
-  #filters = FILTERS.map(([name], i) => button(`filter-${name}`, "", () => this.#setFilter(i), { class: "" }));
-  #filter = 0;
-  #index;
+export class CommentPanel {
+  #root = clone("panel");
+  #toggle = cloneButton("comments", () => this.toggle());
+  #detail = find(this.#root, ".threads");
+  #filter = "filter-all";
+  #viewer;
+  #controller;
+  #list;
   /** @type {Item | undefined} */
-  #shown;
+  #revealed;
 
   /**
-   * @param {Surface} surface
-   * @param {Desk} desk
+   * @param {Viewer} viewer
+   * @param {CommentController} controller
    */
-  constructor(surface, desk) {
-    this.#surface = surface;
-    this.#desk = desk;
-    this.#index = new Index(desk);
-    const write = desk.store.writable
-      ? [button("comment-review", "Comment on the review", () => void desk.write({}))]
-      : [];
-    const close = button("close-comments", "×", () => this.toggle(), {
-      class: "quiet",
-      "aria-label": "Close the comments",
+  constructor(viewer, controller) {
+    this.#viewer = viewer;
+    this.#controller = controller;
+    this.#list = new PanelList(find(this.#root, ".comment-index"), controller);
+    bindButtons(this.#root, {
+      "comment-review": controller.store.writable && (() => controller.compose({})),
+      "close-comments": () => this.toggle(),
     });
-    const filters = element("div", { class: "switch", role: "group", "aria-label": "Filter" }, ...this.#filters);
-    this.#root.append(element("header", {}, element("h2", {}, "Comments"), ...write, close), this.#detail, filters,
-      this.#index.root);
-    this.#root.addEventListener("keydown",
-      (event) => event.key === "Escape" && !event.defaultPrevented && this.toggle());
-    find(surface.root, ".reader").after(this.#root);
-    surface.tools.append(this.#toggle);
+    for (const filter of Object.keys(FILTERS)) bindButtons(this.#root, { [filter]: () => this.#setFilter(filter) });
+    this.#root.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !event.defaultPrevented) this.toggle();
+    });
+    find(viewer.root, ".reader").after(this.#root);
+    viewer.tools.append(this.#toggle);
   }
 
   get open() {
@@ -60,56 +53,58 @@ export class Panel {
 
   toggle() {
     this.#setOpen(!this.open);
-    if (this.open) this.#index.root.focus();
-    else this.#desk.rest();
+    if (this.open) this.#list.root.focus();
+    else this.#controller.returnFocus();
   }
 
-  /** Closes it where it lies over the rows. */
-  uncover() {
-    if (this.open && getComputedStyle(find(this.#surface.root, ".reader")).marginRight === "0px") this.#setOpen(false);
+  closeIfOverRows() {
+    if (this.open && getComputedStyle(find(this.#viewer.root, ".reader")).marginRight === "0px") this.#setOpen(false);
   }
 
   /** @param {Item} item one without a place */
-  bring(item) {
-    this.#shown = item;
+  reveal(item) {
+    this.#revealed = item;
     this.#setOpen(true);
   }
 
   draw() {
-    const desk = this.#desk;
-    const { threads } = desk.book;
-    this.#toggle.replaceChildren(element("span", {}, "Comments"),
-      ...(threads.size > 0 ? [element("b", {}, count(threads.size))] : []));
+    const total = this.#controller.cache.threads.size;
+    Object.assign(find(this.#toggle, "b"), { textContent: total > 0 ? count(total) : "", hidden: total === 0 });
     if (!this.open) return;
-    const kept = FILTERS.map(([, , keeps]) => [...threads.values()].filter(keeps));
-    this.#filters.forEach((filter, i) =>
-      Object.assign(filter, {
-        textContent: `${FILTERS[i][1]} ${count(kept[i].length)}`,
-        ariaPressed: String(i === this.#filter),
-      })
-    );
-    const loose = desk.loose();
-    this.#index.list([
-      ...(FILTERS[this.#filter][0].match(/all|open/) ? loose : []),
-      ...kept[this.#filter].sort(inReadingOrder),
-    ]);
-    const shown = this.#shown
-      && ("id" in this.#shown ? threads.get(this.#shown.id) : loose.find((each) => each === this.#shown));
-    setChildren(this.#detail, shown && !("id" in shown && shown.place) ? [desk.draw(shown)] : []);
+    const threads = [...this.#controller.cache.threads.values()];
+    for (const [filter, keeps] of Object.entries(FILTERS)) {
+      const button = findButton(this.#root, filter);
+      button.ariaPressed = String(filter === this.#filter);
+      fill(button, "span", count(threads.filter(keeps).length));
+    }
+    const composers = ["filter-all", "filter-open"].includes(this.#filter)
+      ? this.#controller.threadlessComposers()
+      : [];
+    this.#list.show([...composers, ...threads.filter(FILTERS[this.#filter]).sort(inReadingOrder)]);
+    const detailed = this.#detailedItem();
+    setChildren(this.#detail, detailed ? [this.#controller.elementOf(detailed)] : []);
+  }
+
+  /** The revealed item as it is by now, unless it is gone or has found a place. */
+  #detailedItem() {
+    const revealed = this.#revealed;
+    if (revealed instanceof Composer) return this.#controller.threadlessComposers().find((each) => each === revealed);
+    const thread = revealed && this.#controller.cache.threads.get(revealed.id);
+    return thread?.place ? undefined : thread;
   }
 
   /** @param {boolean} open */
   #setOpen(open) {
     this.#root.hidden = !open;
     this.#toggle.ariaExpanded = String(open);
-    this.#surface.root.classList.toggle("with-comments", open);
-    this.#desk.changed();
+    this.#viewer.root.classList.toggle("with-comments", open);
+    this.#controller.redraw();
   }
 
-  /** @param {number} filter */
+  /** @param {string} filter */
   #setFilter(filter) {
     this.#filter = filter;
-    this.#index.root.scrollTop = 0;
+    this.#list.root.scrollTop = 0;
     this.draw();
   }
 }

@@ -1,19 +1,20 @@
 /** @import { Attachment, StoreMaker } from "./types.js" */
-import { onNews, Stream } from "../viewer/live/event-stream.js";
+import { EventStream, onServerEvent } from "../viewer/live/event-stream.js";
 import { Unreachable } from "./stores.js";
 
 const API = "/api/v1";
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
+const COMMENT_EVENTS = ["comment.changed", "feedback.sent", "review.deleted", "resumed"];
 
 /**
  * @param {string} url
  * @param {RequestInit} request
  */
 async function call(url, request = {}) {
-  const response = await fetch(url, { cache: "no-store", ...request }).catch(() =>
-    Promise.reject(new Unreachable("the server cannot be reached"))
-  );
-  const text = await response.text().catch(() => Promise.reject(new Unreachable("the connection was lost")));
+  const response = await fetch(url, { cache: "no-store", ...request }).catch(() => undefined);
+  if (!response) throw new Unreachable("the server cannot be reached");
+  const text = await response.text().catch(() => undefined);
+  if (text === undefined) throw new Unreachable("the connection was lost");
   const body = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : text;
   if (response.ok) return body;
   const Failure = PASSING_STATUSES.includes(response.status) ? Unreachable : Error;
@@ -32,45 +33,41 @@ export const serverStore = ({ root, signal }) => {
   const { archive = "", view = "", role, caller, stream } = root.dataset;
   const review = archive.replace(/\/archive$/, "");
   const commentAt = (/** @type {string} */ id) => `${API}/comments/${id}`;
-  const writable = role !== "read";
+  const owner = role === "owner";
   return {
     name: `${caller} ${review} ${view}`,
-    writable,
-    moderates: role === "owner",
-    list: (cursor) =>
-      call(`${review}/comments?${new URLSearchParams({ view, ...(cursor && { cursor }) })}`, { priority: "low" }),
+    writable: role !== "read",
+    moderates: owner,
+    list(cursor) {
+      const query = new URLSearchParams(cursor ? { view, cursor } : { view });
+      return call(`${review}/comments?${query}`, { priority: "low" });
+    },
     thread: (id) =>
-      call(`${review}/comments/${id}?${new URLSearchParams({ view })}`).catch((
-        error,
-      ) => (error.cause === 404 ? undefined : Promise.reject(error))),
+      call(`${review}/comments/${id}?${new URLSearchParams({ view })}`).catch((error) => {
+        if (error.cause !== 404) throw error;
+      }),
     add({ place, replyTo, body, attachments }, key) {
       const { path, file, side, line, end_line } = place ?? {};
       const subject = replyTo ? { reply_to: replyTo } : { view, path, file, side, line, end_line };
-      return write("POST", `${review}/comments`, { ...subject, body, attachments: idsOf(attachments) }, {
-        "Idempotency-Key": key,
-      });
+      const comment = { ...subject, body, attachments: idsOf(attachments) };
+      return write("POST", `${review}/comments`, comment, { "Idempotency-Key": key });
     },
     edit: (id, body, attachments) => write("PATCH", commentAt(id), { body, attachments: idsOf(attachments) }),
     remove: (id) => write("DELETE", commentAt(id)),
     resolve: (id, resolved) => write(resolved ? "PUT" : "DELETE", `${commentAt(id)}/resolved`),
-    attach: (file) =>
-      call(`${review}/attachments?${new URLSearchParams({ name: file.name })}`, {
-        method: "POST",
-        body: file,
-        headers: { "Content-Type": file.type || "application/octet-stream" },
-      }),
-    forward: role === "owner"
-      ? (id, version) => write("POST", `${commentAt(id)}/forward`, { when: "now", version })
-      : undefined,
+    attach(file) {
+      const query = new URLSearchParams({ name: file.name });
+      const headers = { "Content-Type": file.type || "application/octet-stream" };
+      return call(`${review}/attachments?${query}`, { method: "POST", body: file, headers });
+    },
+    forward: owner ? (id, when, version) => write("POST", `${commentAt(id)}/forward`, { when, version }) : undefined,
     send: (when) => write("POST", `${review}/feedback`, { when }),
     prompt: () => call(`${review}/prompt`),
     follow(changed, loaded) {
-      onNews(({ type, thread }) => {
-        if (["comment.changed", "feedback.sent", "review.deleted", "resumed"].includes(type)) {
-          changed(thread || undefined);
-        }
+      onServerEvent(({ type, thread }) => {
+        if (COMMENT_EVENTS.includes(type)) changed(thread || undefined);
       }, signal);
-      if (stream && !document.querySelector("[data-events]")) void loaded.then(() => new Stream(stream));
+      if (stream && !document.querySelector("[data-events]")) void loaded.then(() => new EventStream(stream));
     },
   };
 };

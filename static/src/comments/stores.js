@@ -1,4 +1,4 @@
-/** @import { Surface } from "../viewer/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
 /** @import { StoreMaker } from "./types.js" */
 
 /** A failure that may pass by itself. */
@@ -15,5 +15,5 @@ export function keepCommentsIn(make) {
   maker = make;
 }
 
-/** @param {Surface} surface */
-export const storeFor = (surface) => maker?.(surface);
+/** @param {Viewer} viewer */
+export const storeFor = (viewer) => maker?.(viewer);

@@ -1,8 +1,10 @@
 // Turns rows into the subject of a comment.
 
-/** @import { Chosen, Surface } from "../viewer/types.js" */
-/** @import { Writing } from "./types.js" */
-import { count, element, find, findAll, numberAt } from "../dom/elements.js";
+/** @import { Chosen } from "../viewer/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { UnsentComment } from "./types.js" */
+import { element, find, findAll, numberAt } from "../dom/elements.js";
+import { count } from "../dom/text.js";
 import { restoreCharacters } from "../viewer/rows/copy.js";
 import { extentOf } from "../viewer/rows/row-window.js";
 
@@ -11,22 +13,16 @@ const READ_ROWS = 200;
 
 /**
  * Reads the rows from the engine, since a long range is not all drawn.
- * @param {Surface} surface
+ * @param {Viewer} viewer
  * @param {Chosen} chosen
  */
 export async function subjectOfRows({ root, review }, { file, from, to }) {
   if (to - from >= MAX_ROWS) throw new Error(`choose at most ${count(MAX_ROWS)} lines, or comment on the file`);
   const rows = element("div", {});
-  const { path, rows: total } = /** @type {{path: string, rows: number}} */ (await review.call("file", { file }));
+  const { path, rows: total } = await review.call("file", { file });
   for (let offset = from; offset <= Math.min(to, total - 1);) {
-    /** @type {{end: number, html: string}} */
-    const { end, html } = await review.call("rows", {
-      file,
-      offset,
-      limit: Math.min(to + 1 - offset, READ_ROWS),
-      link: review.link,
-      layout: "unified",
-    });
+    const limit = Math.min(to + 1 - offset, READ_ROWS);
+    const { end, html } = await review.call("rows", { file, offset, limit, link: review.link, layout: "unified" });
     rows.insertAdjacentHTML("beforeend", html);
     offset = Math.max(end, offset + 1);
   }
@@ -37,7 +33,7 @@ export async function subjectOfRows({ root, review }, { file, from, to }) {
 }
 
 /**
- * @param {Surface} surface
+ * @param {Viewer} viewer
  * @param {HTMLElement} line one outside every hunk
  */
 export function subjectOfExpanded({ root }, line) {
@@ -63,27 +59,24 @@ function sideOf(lines) {
  * @param {string} path
  * @param {string} side
  * @param {HTMLElement[]} lines copies, which it changes
- * @returns {Partial<Writing>}
+ * @returns {Partial<UnsentComment>}
  */
 function subjectOf(root, file, path, side, lines) {
   const [first, last] = [lines[0], lines[lines.length - 1]];
-  const [line, end_line] = [numberAt(first, side), numberAt(last, side)];
-  // A suggestion made of less than the whole lines would drop code.
-  const whole = lines.length === end_line - line + 1 && !lines.some((each) => each.querySelector(".part"));
-  for (const each of lines) restoreCharacters(each);
-  const quote = lines.map((each) => ({
-    line: numberAt(each, side),
-    kind: each.dataset.kind ?? "",
-    text: find(each, "code").textContent ?? "",
-  }));
-  const [offset, end_offset, outside] = [
-    numberAt(first, "row"),
-    numberAt(last, "row"),
-    first.hasAttribute("data-expanded"),
-  ];
-  return {
-    place: { view: root.dataset.view ?? "", path, file, side, line, end_line, offset, end_offset, outside },
-    quote,
-    lines: side === "after" && whole ? quote.map(({ text }) => text).join("\n") : undefined,
+  const place = {
+    view: root.dataset.view ?? "",
+    path,
+    file,
+    side,
+    line: numberAt(first, side),
+    end_line: numberAt(last, side),
+    offset: numberAt(first, "row"),
+    end_offset: numberAt(last, "row"),
+    outside: first.hasAttribute("data-expanded"),
   };
+  // A suggestion made of less than the whole lines would drop code.
+  const whole = lines.length === place.end_line - place.line + 1 && !lines.some((each) => each.querySelector(".part"));
+  if (side !== "after" || !whole) return { place };
+  for (const each of lines) restoreCharacters(each);
+  return { place, lines: lines.map((each) => find(each, "code").textContent).join("\n") };
 }

@@ -1,82 +1,78 @@
-// Small pieces that threads, composers and the panel share.
+// Clones the markup that views/comment_templates.templ puts in the page, and binds its buttons.
 
-/** @import { Location, QuotedLine } from "./types.js" */
-import { element, visible } from "../dom/elements.js";
+import { find, findAll, visible } from "../dom/elements.js";
 
-const GIST_CHARACTERS = 200;
-
-/** @type {Record<string, [label: string, meaning: string]>} */
-const STATES = {
-  draft: ["Draft", "Only you see it until you send it"],
-  held: ["Waiting for the owner", "The agent gets it once the owner forwards it"],
-  queued: ["Queued", "The agent gets it at the start of its next turn"],
-  sent: ["Sent", "The agent gets it at the first chance"],
-  delivered: ["Delivered", "The agent has received it"],
-  answered: ["Answered", "The agent has replied or resolved it"],
-  resolved: ["Resolved", "Nothing more is to be done"],
-  outdated: ["Outdated", "The quoted lines no longer stand in the code"],
-  elsewhere: ["Not in this view", "Its file or lines are not part of this view"],
-  unfinished: ["Unfinished", "You have not saved this text"],
-  unsaved: ["Not saved", "It is saved once the server answers"],
-};
-
-/** @param {string[]} states those without a label are left out */
-export const badges = (...states) =>
-  states.filter((state) => state in STATES).map((state) =>
-    element("span", { class: "badge", "data-state": state, title: STATES[state][1] }, STATES[state][0])
-  );
-
-/** @param {Location} location */
-function linesOf({ side, line, end_line }) {
-  const lines = end_line > line ? `lines ${line}–${end_line}` : `line ${line}`;
-  return side === "before" ? `old ${lines}` : lines;
+/** @param {string} name */
+function contentOf(name) {
+  const template = document.getElementById(`${name}-template`);
+  if (!(template instanceof HTMLTemplateElement)) throw new Error(`the page has no template for ${name}`);
+  return template.content;
 }
 
 /**
- * @param {Location | null} location
- * @param {boolean} named whether to name the file
+ * @param {string} name
+ * @param {string} part a selector, for less than the whole template
  */
-export function whereOf(location, named) {
-  if (!location?.path) return "Whole review";
-  if (named) return location.line ? `${location.path}, ${linesOf(location)}` : location.path;
-  return location.line ? linesOf(location).replace(/^./, (first) => first.toUpperCase()) : "Whole file";
+export const clone = (name, part = "*") => document.importNode(find(contentOf(name), part), true);
+
+/**
+ * Shows text that may be anybody's.
+ * @param {HTMLElement} root
+ * @param {string} selector
+ * @param {string} text
+ */
+export const fill = (root, selector, text) => find(root, selector).replaceChildren(...visible(text));
+
+/** @param {string[]} states those without a badge are left out */
+export function badges(...states) {
+  const all = findAll(contentOf("badges"), ".badge");
+  const wanted = states.flatMap((state) => all.filter((badge) => badge.dataset.state === state));
+  return wanted.map((badge) => document.importNode(badge, true));
 }
 
-/** @param {string} body */
-export const gistOf = (body) => body.slice(0, GIST_CHARACTERS).replace(/^`{3,}suggestion[^]*/m, "(suggested change)");
+/** @type {(root: HTMLElement, action: string) => HTMLElement} */
+export const findButton = (root, action) => find(root, `[data-action="${action}"]`);
 
-/** @param {QuotedLine[]} lines */
-export function drawQuote(lines) {
-  const shown = (/** @type {string} */ text) =>
-    text.replace(/\r$/, "").split(/(\t)/).flatMap((part) => (part === "\t" ? part : visible(part)));
-  return element("pre", { class: "quote" },
-    ...lines.map(({ kind, text }) => element("span", { "data-quoted": kind }, ...shown(text))));
+/**
+ * @param {string} action
+ * @param {() => unknown} handler
+ */
+export function cloneButton(action, handler) {
+  const button = clone("buttons", `[data-action="${action}"]`);
+  bindButton(button, handler);
+  return button;
 }
 
 /**
- * @param {string} action names it for scripts and tests
- * @param {string} label
- * @param {(button: HTMLElement) => void} act
- * @param {Record<string, string>} attributes
+ * Gives buttons their handlers, and removes those that get none.
+ * @param {HTMLElement} root
+ * @param {Record<string, (() => unknown) | false | undefined>} handlers by action
  */
-export function button(action, label, act, attributes = {}) {
-  const made = element("button", { type: "button", class: "button", "data-action": action, ...attributes }, label);
-  made.addEventListener("click", () => act(made));
-  return made;
+export function bindButtons(root, handlers) {
+  for (const [action, handler] of Object.entries(handlers)) {
+    const button = findButton(root, action);
+    if (handler) bindButton(button, handler);
+    else button.remove();
+  }
 }
 
 /**
- * A button that asks before it destroys something.
- * @type {typeof button}
+ * @param {HTMLElement} button
+ * @param {() => unknown} handler
  */
-export function carefulButton(action, label, act, attributes) {
-  const ask = (/** @type {boolean} */ asking) => {
-    made.toggleAttribute("data-asking", asking);
-    made.textContent = asking ? `Really ${label.toLowerCase()}?` : label;
+function bindButton(button, handler) {
+  const label = button.textContent;
+  const question = button.dataset.confirm;
+  const setAsking = (/** @type {boolean} */ asking) => {
+    button.toggleAttribute("data-asking", asking);
+    button.textContent = (asking && question) || label;
   };
-  const made = button(action, label, () => (made.hasAttribute("data-asking") ? act(made) : ask(true)), attributes);
-  made.addEventListener("blur", () => ask(false));
-  return made;
+  if (question) button.addEventListener("blur", () => setAsking(false));
+  button.addEventListener("click", (event) => {
+    event.preventDefault(); // it may stand in a form
+    if (question && !button.hasAttribute("data-asking")) setAsking(true);
+    else handler();
+  });
 }
 
 /**
@@ -87,10 +83,7 @@ export function carefulButton(action, label, act, attributes) {
 export function setChildren(parent, children) {
   const wanted = new Set(children);
   for (const old of Array.from(parent.children)) if (!wanted.has(old)) old.remove();
-  children.forEach((child, i) =>
-    parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null)
-  );
+  for (const [i, child] of children.entries()) {
+    if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
+  }
 }
-
-/** crypto.randomUUID is missing on plain HTTP. */
-export const randomID = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

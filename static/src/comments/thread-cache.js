@@ -6,8 +6,19 @@ const SINGLE_READS = 12; // beyond this many changed threads, reading all is che
 /** @param {Comment} comment */
 export const isDraft = ({ mine, state }) => mine && state === "draft";
 
+/** @type {(threads: Iterable<Thread>, comment: string) => Thread | undefined} */
+export const threadWith = (threads, comment) =>
+  [...threads].find(({ comments }) => comments.some(({ id }) => id === comment));
+
+/** @type {<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value) => void} */
+export function addToGroup(groups, key, value) {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
 /** The threads of one view, kept in step with their store. */
-export class Book {
+export class ThreadCache {
   /** @type {Map<string, Thread>} oldest first */
   threads = new Map();
   /** Whether all have been read once. */
@@ -19,7 +30,7 @@ export class Book {
   #byFile;
   /** One read runs at a time, so that an old answer never replaces a newer one. */
   #reads = Promise.resolve();
-  /** @type {Set<string | undefined>} */
+  /** @type {Set<string | undefined>} threads to read; undefined stands for all */
   #stale = new Set();
 
   /**
@@ -37,17 +48,9 @@ export class Book {
   inFile(file) {
     if (!this.#byFile) {
       this.#byFile = new Map();
-      for (const thread of this.threads.values()) {
-        const at = thread.place?.file ?? -1;
-        if (!this.#byFile.get(at)?.push(thread)) this.#byFile.set(at, [thread]);
-      }
+      for (const thread of this.threads.values()) addToGroup(this.#byFile, thread.place?.file ?? -1, thread);
     }
     return this.#byFile.get(file) ?? [];
-  }
-
-  /** @param {string} comment */
-  holding(comment) {
-    return [...this.threads.values()].find(({ comments }) => comments.some(({ id }) => id === comment));
   }
 
   /** @param {string} [thread] all of them without */
@@ -73,16 +76,15 @@ export class Book {
   markSent(state) {
     for (const thread of this.threads.values()) {
       if (!thread.comments.some(isDraft)) continue;
-      this.threads.set(thread.id, {
-        ...thread,
-        comments: thread.comments.map((comment) => (isDraft(comment) ? { ...comment, state } : comment)),
-      });
+      const comments = thread.comments.map((comment) => (isDraft(comment) ? { ...comment, state } : comment));
+      this.threads.set(thread.id, { ...thread, comments });
     }
-    this.#tell();
+    this.#notify();
   }
 
   #readStale() {
-    const stale = this.#stale.has(undefined) || this.#stale.size > SINGLE_READS ? [undefined] : [...this.#stale];
+    const readsAll = this.#stale.has(undefined) || this.#stale.size > SINGLE_READS;
+    const stale = readsAll ? [undefined] : [...this.#stale];
     this.#stale.clear();
     for (const thread of stale) this.read(thread).catch(this.#failed);
   }
@@ -92,12 +94,13 @@ export class Book {
     const thread = await this.#store.thread(id);
     if (thread) this.threads.set(thread.id, thread);
     else if (!this.threads.delete(id)) return;
-    this.#tell();
+    this.#notify();
   }
 
   async #readAll() {
     const gone = new Set(this.threads.keys());
-    for (let cursor = "";; this.#tell()) {
+    let cursor = "";
+    while (true) {
       const { threads, next_cursor } = await this.#store.list(cursor);
       for (const thread of threads ?? []) {
         this.threads.set(thread.id, thread);
@@ -105,13 +108,14 @@ export class Book {
       }
       if (!next_cursor) break;
       cursor = next_cursor;
+      this.#notify();
     }
     for (const id of gone) this.threads.delete(id);
     this.complete = true;
-    this.#tell();
+    this.#notify();
   }
 
-  #tell() {
+  #notify() {
     this.#byFile = undefined;
     this.#changed();
   }

@@ -1,53 +1,38 @@
-/** @import { Desk } from "./controller.js" */
-/** @import { Comment, Thread } from "./types.js" */
-import { element, several, visible } from "../dom/elements.js";
+/** @import { CommentController } from "./controller.js" */
+/** @import { Attachment, Comment, QuotedLine, Thread } from "./types.js" */
+import { element, find, visible } from "../dom/elements.js";
+import { several } from "../dom/text.js";
 import { localizeTimes } from "../dom/times.js";
-import { drawAttachments } from "./attachments.js";
-import { badges, button, carefulButton, drawQuote, gistOf, setChildren, whereOf } from "./templates.js";
-
-const QUIET = { class: "quiet" };
-
-/** @param {Thread} thread */
-export const statesOf = (
-  { resolved, outdated, place, origin },
-) => [resolved ? "resolved" : "", outdated ? "outdated" : !place && origin.path ? "elsewhere" : ""];
-
-/**
- * The lines that a suggestion in this thread would replace, if one can.
- * @param {Thread} thread
- */
-function replaceable({ origin, outdated, quote }) {
-  const whole = quote?.length === origin.end_line - origin.line + 1;
-  return origin.side === "after" && whole && !outdated
-    ? quote?.map(({ text }) => text.replace(/\r$/, "")).join("\n")
-    : undefined;
-}
+import { gistOf, locationLabel, sizeLabel, statesOf } from "./labels.js";
+import { badges, bindButtons, clone, fill, findButton, setChildren } from "./templates.js";
 
 /** One thread. A part is drawn again only if it has changed, so that news takes neither the focus nor a selection. */
 export class ThreadView {
-  root = element("article", { class: "thread", tabindex: -1 });
-  #desk;
+  root = clone("thread");
+  #controller;
   /** @type {Map<string, HTMLElement>} by what they were drawn from */
   #parts = new Map();
   /** @type {unknown[]} */
   #drawnFrom = [];
 
-  /** @param {Desk} desk */
-  constructor(desk) {
-    this.#desk = desk;
+  /** @param {CommentController} controller */
+  constructor(controller) {
+    this.#controller = controller;
+    this.root.tabIndex = -1;
   }
 
   /** @param {Thread} thread */
   draw(thread) {
     const { root } = this;
-    const composers = this.#desk.composersIn(thread);
-    const open = !thread.resolved || this.#desk.opened.has(thread.id) || composers.length > 0;
+    const composers = this.#controller.composersIn(thread);
+    const open = !thread.resolved || this.#controller.opened.has(thread.id) || composers.length > 0;
     const sources = [thread, open, ...composers];
-    if (sources.length === this.#drawnFrom.length && sources.every((source, i) => source === this.#drawnFrom[i])) {
-      return root;
-    }
+    const before = this.#drawnFrom;
+    if (sources.length === before.length && sources.every((source, i) => source === before[i])) return root;
     this.#drawnFrom = sources;
-    Object.assign(root.dataset, { thread: thread.id, side: thread.place?.side ?? "" });
+    root.id = `thread-${thread.id}`;
+    root.dataset.thread = thread.id;
+    root.dataset.side = thread.place?.side ?? "";
     root.toggleAttribute("data-resolved", thread.resolved);
     root.toggleAttribute("data-outdated", thread.outdated);
 
@@ -61,18 +46,16 @@ export class ThreadView {
       return drawn;
     };
     const { comments, place, outdated, quote } = thread;
-    const parts = [part([statesOf(thread), place, open, open || comments], () => this.#header(thread, open))];
+    const parts = [part([statesOf(thread), place, open || comments], () => this.#header(thread, open))];
     if (open) {
       if (quote?.length && (outdated || !place || place.outside)) parts.push(part("quote", () => drawQuote(quote)));
-      const editors = comments.map(({ id }) => composers.find(({ writing }) => writing.edits === id));
-      parts.push(
-        ...comments.map((comment, i) => editors[i]?.form ?? part(comment, () => this.#comment(thread, comment))),
-      );
-      const replies = composers.filter((composer) => !editors.includes(composer));
-      parts.push(...replies.map(({ form }) => form));
-      if (replies.length === 0 && this.#desk.store.writable) {
-        parts.push(part([thread.resolved], () => this.#footer(thread)));
+      const editors = comments.map(({ id }) => composers.find(({ unsent }) => unsent.edits === id));
+      for (const [i, comment] of comments.entries()) {
+        parts.push(editors[i]?.form ?? part(comment, () => this.#comment(thread, comment)));
       }
+      const replies = composers.filter((composer) => !editors.includes(composer));
+      if (replies.length > 0) parts.push(...replies.map(({ form }) => form));
+      else if (this.#controller.store.writable) parts.push(part([thread.resolved], () => this.#footer(thread)));
     }
     setChildren(root, parts);
     return root;
@@ -83,24 +66,23 @@ export class ThreadView {
    * @param {boolean} open
    */
   #header(thread, open) {
-    const desk = this.#desk;
-    const header = element("header", {},
-      element("span", { class: "where" }, ...visible(whereOf(thread.place ?? thread.origin, !thread.place))),
-      ...badges(...statesOf(thread)));
-    if (!thread.resolved) return header;
+    const controller = this.#controller;
+    const header = clone("thread", "header");
+    fill(header, ".where", locationLabel(thread.place ?? thread.origin, !thread.place));
+    find(header, ".where").after(...badges(...statesOf(thread)));
+    if (open) {
+      find(header, ".gist").remove();
+    } else {
+      find(header, ".gist").textContent = gistOf(thread.comments[0].body);
+      findButton(header, "toggle").textContent = `Show ${several(thread.comments.length, "comment")}`;
+      findButton(header, "toggle").ariaExpanded = "false";
+    }
     const toggle = () => {
-      if (!desk.opened.delete(thread.id)) desk.opened.add(thread.id);
-      desk.changed();
-      desk.rest(thread.id);
+      if (!controller.opened.delete(thread.id)) controller.opened.add(thread.id);
+      controller.redraw();
+      controller.returnFocus(thread.id);
     };
-    if (!open) header.append(element("span", { class: "gist" }, gistOf(thread.comments[0].body)));
-    header.append(
-      element("span", { class: "actions" },
-        button("toggle", open ? "Hide" : `Show ${several(thread.comments.length, "comment")}`, toggle, {
-          ...QUIET,
-          "aria-expanded": String(open),
-        })),
-    );
+    bindButtons(header, { toggle: thread.resolved && toggle });
     return header;
   }
 
@@ -109,74 +91,106 @@ export class ThreadView {
    * @param {Comment} comment
    */
   #comment(thread, comment) {
-    const { id, author, html, body, created_at } = comment;
-    const drawn = element("div", { class: "comment", id: `comment-${id}`, "data-author": author.kind });
-    if (comment.deleted) {
-      drawn.append(element("header", {}, "This comment was deleted."));
-      return drawn;
-    }
-    const when = element("a", { href: `#comment-${id}` }, element("time", { datetime: created_at }, created_at));
-    localizeTimes(when);
-    const notes = [author.kind === "owner" ? "" : author.kind, comment.edited_at ? "edited" : ""].filter(Boolean).map((
-      note,
-    ) => element("span", {}, note));
-    const actions = element("span", { class: "actions" },
-      ...(this.#desk.store.writable ? this.#actions(thread, comment) : []));
-    const text = element("div", { class: html ? "prose" : "plain" });
-    if (html) text.innerHTML = html;
-    else text.textContent = body;
-    drawn.append(
-      element("header", {}, element("b", {}, ...visible(author.name)), when, ...notes, ...badges(comment.state),
-        actions),
-      text,
-      drawAttachments(comment.attachments ?? []),
-    );
+    const drawn = drawComment(comment);
+    if (comment.deleted) return drawn;
+    const controller = this.#controller;
+    const { store } = controller;
+    const { id, version, mine, body } = comment;
+    const forward = (/** @type {"now" | "queue"} */ when) =>
+      controller.showChange(thread.id, store.forward?.(id, when, version), "The comment was not forwarded");
+    const edit = () => {
+      const attachments = [...(comment.attachments ?? [])];
+      void controller.compose({ thread: thread.id, edits: id, body, attachments, lines: replaceableLines(thread) });
+    };
+    const remove = () => controller.showChange(thread.id, store.remove(id), "The comment was not deleted");
+    bindButtons(drawn, {
+      "forward": () => forward("now"),
+      "forward-queue": () => forward("queue"),
+      "edit": store.writable && mine && edit,
+      "delete": store.writable && (mine || store.moderates) && remove,
+    });
+    if (!store.writable || !store.forward || comment.state !== "held") find(drawn, ".actions form").remove();
     return drawn;
-  }
-
-  /**
-   * @param {Thread} thread
-   * @param {Comment} comment
-   */
-  #actions(thread, { id, version, mine, state, body, attachments }) {
-    const desk = this.#desk;
-    const { store } = desk;
-    const forward = () =>
-      void desk.alter(thread.id, "The comment was not forwarded", () => store.forward?.(id, version));
-    const edit = () =>
-      void desk.write({
-        thread: thread.id,
-        edits: id,
-        body,
-        attachments: [...(attachments ?? [])],
-        lines: replaceable(thread),
-      });
-    const remove = () => void desk.alter(thread.id, "The comment was not deleted", () => store.remove(id));
-    return [
-      ...(state === "held" && store.forward
-        ? [button("forward", "Forward to the agent", forward, { class: "quiet forward" })]
-        : []),
-      ...(mine ? [button("edit", "Edit", edit, QUIET)] : []),
-      ...(mine || store.moderates ? [carefulButton("delete", "Delete", remove, QUIET)] : []),
-    ];
   }
 
   /** @param {Thread} thread */
   #footer(thread) {
-    const desk = this.#desk;
+    const controller = this.#controller;
     const { id, resolved } = thread;
-    const footer = element("footer", {},
-      button("reply", "Reply…", () => void desk.write({ thread: id, lines: replaceable(thread) }), {
-        class: "button reply",
-      }));
     const toggle = () => {
-      desk.opened.delete(id);
-      void desk.alter(id, `The thread was not ${resolved ? "reopened" : "resolved"}`,
-        () => desk.store.resolve?.(id, !resolved));
+      controller.opened.delete(id);
+      const failure = `The thread was not ${resolved ? "reopened" : "resolved"}`;
+      void controller.showChange(id, controller.store.resolve(id, !resolved), failure);
     };
-    if (desk.store.resolve) {
-      footer.append(button(resolved ? "reopen" : "resolve", resolved ? "Reopen" : "Resolve", toggle));
-    }
+    const footer = clone("thread", "footer");
+    bindButtons(footer, {
+      reply: () => controller.compose({ thread: id, lines: replaceableLines(thread) }),
+      resolve: !resolved && toggle,
+      reopen: resolved && toggle,
+    });
     return footer;
   }
+}
+
+/**
+ * The lines that a suggestion in this thread would replace, if one can.
+ * @param {Thread} thread
+ */
+function replaceableLines({ origin, outdated, quote }) {
+  if (origin.side !== "after" || outdated || quote?.length !== origin.end_line - origin.line + 1) return undefined;
+  return quote.map(({ text }) => text.replace(/\r$/, "")).join("\n");
+}
+
+/** @param {QuotedLine[]} lines */
+function drawQuote(lines) {
+  const quote = clone("thread", ".quote");
+  quote.replaceChildren(...lines.map(({ kind, text }) => {
+    const line = clone("thread", "[data-quoted]");
+    line.dataset.quoted = kind;
+    const parts = text.replace(/\r$/, "").split(/(\t)/);
+    line.replaceChildren(...parts.flatMap((part) => (part === "\t" ? part : visible(part))));
+    return line;
+  }));
+  return quote;
+}
+
+/** @param {Comment} comment */
+function drawComment({ id, author, html, body, state, attachments, created_at, edited_at, deleted }) {
+  const drawn = clone("thread", deleted ? ".comment[data-deleted]" : ".comment");
+  drawn.id = `comment-${id}`;
+  drawn.dataset.author = author.kind;
+  if (deleted) return drawn;
+
+  fill(drawn, "header > b", author.name);
+  find(drawn, "header > a").setAttribute("href", `#comment-${id}`);
+  find(drawn, "time").setAttribute("datetime", created_at);
+  fill(drawn, "time", created_at);
+  localizeTimes(drawn);
+  if (author.kind && author.kind !== "owner") fill(drawn, "[data-author-kind]", author.kind);
+  else find(drawn, "[data-author-kind]").remove();
+  if (!edited_at) find(drawn, "[data-edited]").remove();
+  find(drawn, ".actions").before(...badges(state));
+  find(drawn, ".attachments").replaceChildren(...(attachments ?? []).map(drawAttachment));
+
+  const text = find(drawn, ".prose");
+  if (html) text.innerHTML = html;
+  else text.replaceWith(element("div", { class: "plain" }, body));
+  return drawn;
+}
+
+/** @param {Attachment} attachment */
+function drawAttachment({ name, size, url, image }) {
+  const item = clone("thread", image ? "li[data-image]" : "li:not([data-image])");
+  const link = find(item, "a");
+  link.setAttribute("href", url);
+  if (image) {
+    link.title = name;
+    Object.assign(find(item, "img"), { src: url, alt: name });
+    return item;
+  }
+  link.setAttribute("download", name);
+  fill(item, "a", name);
+  fill(item, "small", sizeLabel(size));
+  if (!url) link.replaceWith(element("span", {}, ...link.childNodes));
+  return item;
 }

@@ -3,7 +3,7 @@
  *
  * @typedef {{view: string, path: string, file: number | null, side: string, line: number, end_line: number}} Location
  * @typedef {Location & {file: number, offset: number, end_offset: number, outside: boolean}} ThreadPlace
- * @typedef {{line: number, kind: string, text: string}} QuotedLine
+ * @typedef {import("../engine/types.js").QuotedLine} QuotedLine
  * @typedef {{id: string, name: string, mime_type: string, size: number, url: string, image: boolean}} Attachment
  *
  * @typedef {object} Comment
@@ -30,42 +30,41 @@
  * @property {boolean} resolved
  * @property {Comment[]} comments
  *
- * @typedef {{place: ThreadPlace | null, quote: QuotedLine[]}} Target What a thread is about: the whole review without a place.
- * @typedef {Target & {replyTo: string, body: string, attachments: Attachment[]}} NewComment A reply has no place or quote.
+ * @typedef {{place: ThreadPlace | null, replyTo: string, body: string, attachments: Attachment[]}} NewComment
+ *   A reply has no place, nor has a comment on the whole review.
  *
- * @typedef {object} Writing A comment that the store does not have yet.
+ * @typedef {object} UnsentComment A comment that the store does not have yet.
  * @property {string} id
  * @property {string} key Its idempotency key, from the moment that the reader saves it.
  * @property {string} thread The one that it belongs to, or "".
  * @property {string} edits The comment that it replaces, or "".
  * @property {ThreadPlace | null} place
- * @property {QuotedLine[]} quote
  * @property {string} [lines] What a suggestion would replace.
  * @property {string} body
  * @property {Attachment[]} attachments
  *
- * @typedef {Thread | import("./composer.js").Composer} Item
+ * @typedef {Thread | import("./composer.js").Composer} Item What stands under a row, and in the panel's list.
  *
- * @typedef {object} CommentStore Keeps the comments of one view, on a server or offline. A control is shown only if the
- *   store has its method. A method that fails with an Unreachable (see stores.js) is tried again; other errors are shown.
+ * @typedef {object} CommentStore Keeps the comments of one view, on a server or offline. A control is shown only if
+ *   the store has its method. A method that fails with an Unreachable is tried again; other errors are shown.
  * @property {string} name Keeps this review's unsent text apart in the browser's storage. With "", none is stored.
  * @property {boolean} writable
  * @property {boolean} moderates Whether the reader may delete the comments of others.
- * @property {(cursor: string) => Promise<{threads: Thread[] | null, next_cursor: string | null}>} list The first cursor is "".
+ * @property {(cursor: string) => Promise<{threads: Thread[] | null, next_cursor: string | null}>} list Begins at "".
  * @property {(comment: string) => Promise<Thread | undefined>} thread The one that holds a comment, unless it is gone.
- * @property {(comment: NewComment, key: string) => Promise<{id: string, thread: string}>} add Makes a draft, once for each key.
+ * @property {(comment: NewComment, key: string) => Promise<{thread: string}>} add Makes a draft, once for each key.
  * @property {(id: string, body: string, attachments: Attachment[]) => Promise<unknown>} edit
  * @property {(id: string) => Promise<unknown>} remove
- * @property {(thread: string, resolved: boolean) => Promise<unknown>} [resolve]
+ * @property {(thread: string, resolved: boolean) => Promise<unknown>} resolve
+ * @property {() => Promise<string>} prompt
+ * @property {(changed: (thread?: string) => void, loaded: Promise<void>) => void} follow Tells of changes made
+ *   elsewhere; without a thread, all are read again. What costs a connection should wait until the first read is over.
  * @property {(file: File) => Promise<Attachment>} [attach]
- * @property {(id: string, version?: number) => Promise<unknown>} [forward]
+ * @property {(id: string, when: "now" | "queue", version?: number) => Promise<unknown>} [forward]
  * @property {(when: "now" | "queue") => Promise<{count: number, state: string}>} [send]
- * @property {() => Promise<string>} [prompt]
- * @property {(changed: (thread?: string) => void, loaded: Promise<void>) => void} [follow] Tells of changes made elsewhere; without a
- *   thread, all are read again. What costs a connection should wait until the first read is over.
- * @property {HTMLElement[]} [controls] More for the send bar, such as a button that saves the comments to a file.
+ * @property {HTMLElement} [controls] More for the send bar, such as a button that saves the comments to a file.
  *
- * @typedef {(surface: import("../viewer/types.js").Surface) => CommentStore | undefined} StoreMaker Given to keepCommentsIn in stores.js.
+ * @typedef {(viewer: import("../viewer/viewer.js").Viewer) => CommentStore | undefined} StoreMaker
  */
 
 export {};

@@ -1,4 +1,5 @@
-/** @import { Fields, SourceSpec, WorkerCall, WorkerReply, WorkerSetup } from "../viewer/types.js" */
+/** @import { ModuleSpec, SourceSpec, WorkerCall, WorkerReply } from "./messages.js" */
+/** @import { Call } from "./operations.js" */
 
 /** The page's end of the worker that runs the engine. */
 export class Engine {
@@ -10,13 +11,13 @@ export class Engine {
 
   /**
    * @param {string} workerURL
-   * @param {WorkerSetup} setup
+   * @param {ModuleSpec} module
    */
-  constructor(workerURL, setup) {
+  constructor(workerURL, module) {
     this.#worker = new Worker(workerURL);
     this.#worker.onmessage = ({ data }) => this.#waiting.get(data.id)?.(data);
     this.#worker.onerror = (event) => this.#fail(event.message || "the worker did not start");
-    this.#worker.postMessage(setup);
+    this.#worker.postMessage({ module });
   }
 
   /**
@@ -24,22 +25,14 @@ export class Engine {
    * @param {SourceSpec} source
    */
   async open(source) {
-    await this.#send({ operation: "open", fields: {}, source }, source.kind === "page" ? [source.port] : []);
+    await this.#send({ source }, source.kind === "page" ? [source.port] : []);
   }
 
-  /**
-   * Runs one of the reading operations in docs/internals/engine.md, or one of the worker's own.
-   * @template Result
-   * @param {string} operation
-   * @param {Fields} fields
-   * @returns {Promise<Result>}
-   */
-  call(operation, fields = {}) {
-    return this.#send({ operation, fields }, []);
-  }
+  /** @type {Call} */
+  call = (operation, fields) => this.#send({ operation, fields }, []);
 
   /**
-   * @param {Omit<WorkerCall, "id">} call
+   * @param {WorkerCall} call
    * @param {Transferable[]} transfer
    */
   async #send(call, transfer) {

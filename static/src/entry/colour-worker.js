@@ -1,6 +1,6 @@
 // The worker that runs the colour module. It names each block's language first, so that the page can drop a slow one.
 
-/** @import { ModuleSpec } from "../viewer/types.js" */
+/** @import { ModuleSpec } from "../engine/messages.js" */
 /** @import { ColourCall, ColourReply } from "../viewer/colour/colour-client.js" */
 import { compile } from "../engine/worker/compile.js";
 import { Guest } from "../engine/worker/guest.js";
@@ -12,7 +12,7 @@ let guest;
 async function answer({ operation, path, html }) {
   const reply = await guest.call(operation, { path }, new TextEncoder().encode(html));
   const { memory } = await guest.start();
-  return { text: new TextDecoder().decode(reply.subarray(1)), memory: memory.buffer.byteLength };
+  return { text: new TextDecoder().decode(reply), memory: memory.buffer.byteLength };
 }
 
 /** @param {ColourReply | null} reply */

@@ -1,33 +1,30 @@
-// The worker's first message is a WorkerSetup. Each later one is a WorkerCall, and gets a WorkerReply.
+// The worker that runs the engine. engine/messages.js has what it is sent.
 
-/** @import { WorkerCall, WorkerSetup } from "../viewer/types.js" */
+/** @import { ModuleSpec, WorkerCall } from "../engine/messages.js" */
+import { messageOf } from "../dom/text.js";
 import { compile } from "../engine/worker/compile.js";
-import { Reader } from "../engine/worker/reader.js";
+import { ReviewReader } from "../engine/worker/reader.js";
 
-self.onmessage = (/** @type {MessageEvent<WorkerSetup>} */ { data: setup }) => {
-  const module = compile(setup.module);
-  let reader = new Reader(module);
+self.onmessage = (/** @type {MessageEvent<{module: ModuleSpec}>} */ setup) => {
+  const module = compile(setup.data.module);
+  let reader = new ReviewReader(module);
 
-  /**
-   * Besides the engine's reading operations there are "start", "open", "progress", "analysis.cheap" and "analysis.advance".
-   * @param {WorkerCall} call
-   */
-  async function answer({ operation, fields, source }) {
-    if (operation === "start") return reader.start().then(() => "null");
-    if (operation === "progress") return JSON.stringify(await reader.progress());
-    if (!source) return reader.read(operation, fields);
+  /** @param {WorkerCall} call */
+  async function answer(call) {
+    if (!call.source) return reader.answer(call.operation, call.fields);
     if (reader.used) {
       reader.close();
-      reader = new Reader(module); // a new instance, since one never gives memory back
+      reader = new ReviewReader(module); // a new instance, since one never gives memory back
     }
-    return reader.open(source).then(() => "null");
+    await reader.open(call.source);
+    return "null";
   }
 
-  self.onmessage = async (/** @type {MessageEvent<WorkerCall>} */ { data: call }) => {
+  self.onmessage = async (/** @type {MessageEvent<WorkerCall & {id: number}>} */ { data: call }) => {
     try {
       self.postMessage({ id: call.id, result: await answer(call) });
     } catch (error) {
-      self.postMessage({ id: call.id, error: error instanceof Error ? error.message : String(error) });
+      self.postMessage({ id: call.id, error: messageOf(error) });
     }
   };
 };

@@ -1,12 +1,13 @@
 // The script of a self-contained HTML file. It runs before the parser has reached the engine and the archive.
 
 import { keepCommentsIn } from "../comments/stores.js";
-import { find, messageOf } from "../dom/elements.js";
+import { find } from "../dom/elements.js";
+import { messageOf } from "../dom/text.js";
 import { Engine } from "../engine/engine.js";
 import { offlineComments } from "../offline/comments/offline-store.js";
 import { embeddedArchive, embeddedText } from "../offline/embedded.js";
 import { Picker } from "../offline/picker.js";
-import { Stage } from "../offline/view-switcher.js";
+import { ViewSwitcher } from "../offline/view-switcher.js";
 import { handleAppearance } from "../viewer/controls/appearance.js";
 import { dismissMenus } from "../viewer/live/turn-controls.js";
 
@@ -20,8 +21,8 @@ keepCommentsIn(offlineComments);
 /** A page from file:// may start only a classic worker, and only from a blob. */
 async function startEngine() {
   const script = new Blob([await embeddedText("worker")], { type: "text/javascript" });
-  const engine = new Engine(URL.createObjectURL(script), { module: { packed: await embeddedText("engine") } });
-  await engine.call("start");
+  const engine = new Engine(URL.createObjectURL(script), { packed: await embeddedText("engine") });
+  await engine.call("start", {});
   return engine;
 }
 
@@ -34,7 +35,7 @@ async function showExport(root) {
     throw error;
   });
   await engine.open(embeddedArchive(Number(root.dataset.size)));
-  await new Stage(engine, root).adopt();
+  await new ViewSwitcher(engine, root).adopt();
 }
 
 /** @param {HTMLElement} root */

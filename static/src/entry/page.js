@@ -5,9 +5,9 @@ import { keepCommentsIn } from "../comments/stores.js";
 import { localizeTimes } from "../dom/times.js";
 import { Engine } from "../engine/engine.js";
 import { handleAppearance } from "../viewer/controls/appearance.js";
-import { Live } from "../viewer/live/live-page.js";
+import { LivePage } from "../viewer/live/live-page.js";
 import { dismissMenus, handleSeenForms, seeOpenTurn } from "../viewer/live/turn-controls.js";
-import { mountViewer } from "../viewer/viewer.js";
+import { mountViewer } from "../viewer/mount.js";
 
 const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
 const root = document.querySelector("[data-viewer]");
@@ -22,7 +22,7 @@ function start() {
   if (root instanceof HTMLElement) startViewer(root);
   localizeTimes(document);
   const shell = document.querySelector("[data-events]");
-  const live = shell instanceof HTMLElement ? new Live(shell) : undefined;
+  const live = shell instanceof HTMLElement ? new LivePage(shell) : undefined;
   const refresh = () => void live?.refresh();
   handleSeenForms(refresh);
   seeOpenTurn(refresh);
@@ -31,8 +31,9 @@ function start() {
 /** @param {HTMLElement} viewer */
 function startViewer(viewer) {
   const { archive = "", size } = viewer.dataset;
-  const engine = new Engine(worker, { module: { url: module } });
-  engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {}); // the viewer's first call fails alike
+  const engine = new Engine(worker, { url: module });
+  // If this fails, the viewer's first call fails alike.
+  engine.open({ kind: "range", url: archive, size: Number(size) }).catch(() => {});
   keepCommentsIn(serverStore);
   mountViewer(viewer, engine).then(() => (document.documentElement.dataset.engine = "ready"),
     () => (document.documentElement.dataset.engine = "failed"));

@@ -1,7 +1,7 @@
 // Reads what views.OfflinePage embeds, also while the browser is still parsing the file.
 
-/** @import { RangeRequest, SourceSpec } from "../viewer/types.js" */
-import { messageOf } from "../dom/elements.js";
+/** @import { RangeRequest, SourceSpec } from "../engine/messages.js" */
+import { messageOf } from "../dom/text.js";
 
 const CHUNK_BYTES = 192 << 10; // as in views/offline.go
 const POLL_MS = 5;

@@ -1,7 +1,8 @@
 // Draws what surrounds the rows of a view that was not prerendered, from the blanks in views/offline.templ.
 
-/** @import { Manifest, View } from "../viewer/types.js" */
-import { count, element, find, findAll, visible } from "../dom/elements.js";
+/** @import { Manifest, View } from "../engine/types.js" */
+import { element, find, findAll, visible } from "../dom/elements.js";
+import { count } from "../dom/text.js";
 
 /** @param {string} id */
 const blank = (id) =>

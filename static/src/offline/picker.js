@@ -1,7 +1,8 @@
 /** @import { Engine } from "../engine/engine.js" */
-/** @import { Manifest, Progress } from "../viewer/types.js" */
-import { find, messageOf, visible } from "../dom/elements.js";
-import { Stage } from "./view-switcher.js";
+/** @import { Progress } from "../engine/types.js" */
+import { find, visible } from "../dom/elements.js";
+import { messageOf } from "../dom/text.js";
+import { ViewSwitcher } from "./view-switcher.js";
 
 /** The offline viewer's way in: opens each file that is picked or dropped, instead of the one before. */
 export class Picker {
@@ -18,7 +19,7 @@ export class Picker {
   constructor(root, engine) {
     this.#root = root;
     this.#engine = engine;
-    this.#stage = engine.then((started) => new Stage(started));
+    this.#stage = engine.then((started) => new ViewSwitcher(started));
     this.#stage.catch(() => {}); // whoever starts the engine reports it
     const input = /** @type {HTMLInputElement} */ (find(document, "input[type=file]"));
     const takeInput = () => {
@@ -65,18 +66,17 @@ export class Picker {
    * Shows a file as soon as it has rows, and follows its indexing to the end.
    * @param {File} file
    * @param {Engine} engine
-   * @param {Stage} stage
+   * @param {ViewSwitcher} stage
    * @param {AbortSignal} signal
    */
   async #read(file, engine, stage, signal) {
     await engine.open({ kind: "file", file });
     /** @type {Progress} */
     let progress = { fraction: 0, done: false };
-    for (let shown = false;; progress = await engine.call("progress")) {
+    for (let shown = false;; progress = await engine.call("progress", {})) {
       signal.throwIfAborted();
-      /** @type {Manifest} */
-      const manifest = await engine.call("review").catch((error) => Promise.reject(progress.failure ?? error));
-      while (!manifest.growing && !progress.done) progress = await engine.call("progress"); // says whether it ended well
+      const manifest = await engine.call("review", {}).catch((error) => Promise.reject(progress.failure ?? error));
+      while (!manifest.growing && !progress.done) progress = await engine.call("progress", {}); // says whether it ended well
       signal.throwIfAborted();
       if (progress.done) manifest.growing = false;
       else this.#report(progress);

@@ -1,18 +1,19 @@
 /** @import { Engine } from "../engine/engine.js" */
-/** @import { Manifest } from "../viewer/types.js" */
+/** @import { Manifest } from "../engine/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+import { mountViewer } from "../viewer/mount.js";
 import { fragmentQuery } from "../viewer/permalinks.js";
-import { mountViewer } from "../viewer/viewer.js";
 import { drawFrame, enableLinks, updateFrame } from "./frame.js";
 
 /** Shows the view that the fragment names, of the review that the engine has open. */
-export class Stage {
+export class ViewSwitcher {
   #engine;
   #firstView;
   /** @type {Manifest | undefined} */
   #manifest;
   /** @type {HTMLElement | undefined} */
   #root;
-  /** @type {Awaited<ReturnType<typeof mountViewer>>} */
+  /** @type {Viewer | undefined} */
   #viewer;
   #mounted = new AbortController();
 
@@ -35,8 +36,7 @@ export class Stage {
   async adopt() {
     const root = this.#root;
     if (!root) return;
-    /** @type {Manifest | undefined} */
-    const manifest = await this.#engine.call("review").catch(() => undefined); // mountViewer then says why
+    const manifest = await this.#engine.call("review", {}).catch(() => undefined); // mountViewer then says why
     const query = fragmentQuery();
     const elsewhere = ["path", "file", "offset"].some((name) => query.has(name));
     if (manifest && (elsewhere || this.#viewIn(manifest).name !== root.dataset.view)) return this.show(manifest);

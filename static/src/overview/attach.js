@@ -1,21 +1,27 @@
-/** @import { Surface } from "../viewer/types.js" */
-import { analysisOf } from "./analysis.js";
+/** @import { ViewedFiles } from "../viewer/viewed/viewed-files.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+import { numberAt, onLink } from "../dom/elements.js";
+import { Analysis } from "./analysis.js";
 import { offerOnlyLeft } from "./filter/switch.js";
 import { markRows } from "./marks/row-marks.js";
 import { Overview } from "./overview.js";
-import { Ticks } from "./viewed-rules.js";
+import { ViewedRules } from "./viewed-rules.js";
 
-/** @param {Surface} surface */
-export function attach(surface) {
-  const analysis = analysisOf(surface);
-  const ticks = new Ticks(surface, analysis);
-  const overview = new Overview(surface, analysis, ticks);
-  offerOnlyLeft(surface, analysis);
+/**
+ * @param {Viewer} viewer
+ * @param {ViewedFiles} viewedFiles
+ */
+export function attachOverview(viewer, viewedFiles) {
+  const analysis = new Analysis(viewer.review, viewer.signal);
+  const viewedRules = new ViewedRules(viewer, analysis, viewedFiles);
+  const overview = new Overview(viewer, analysis, viewedRules);
+  offerOnlyLeft(viewer, analysis);
   let started = false;
   analysis.watch(({ state }) => {
     if (state !== "ready" || started) return;
     started = true;
-    markRows(surface, analysis, ticks, (pattern) => overview.open(pattern));
-    ticks.load().catch(() => {}); // the Overview says why
+    markRows(viewer, analysis, viewedRules);
+    onLink(viewer.viewport, "[data-to-pattern]", (link) => overview.open(numberAt(link, "to-pattern")));
+    viewedRules.load().catch(() => {}); // the Overview says why
   });
 }

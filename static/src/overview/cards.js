@@ -1,10 +1,12 @@
 // Draws the items of the Overview's lists, but for the rules.
 
+/** @import { Finding, FolderTotals, Hint, Move } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-/** @import { Analysis, Finding, Folder, Hint, Move } from "./analysis.js" */
-import { count, element, several, visible } from "../dom/elements.js";
+/** @import { Analysis } from "./analysis.js" */
+import { element, visible } from "../dom/elements.js";
+import { count, several } from "../dom/text.js";
 import { drawExcerpt, drawRows, readExcerpt } from "./excerpt.js";
-import { disclosure, drawBar, Pages, placeLink, sumOf } from "./parts.js";
+import { disclosure, drawBar, PagedList, placeLink, sumOf } from "./parts.js";
 
 /** An unchanged line makes sense only below what changed its meaning. */
 const UNCHANGED_CODES = new Set(["other_block", "reads_otherwise"]);
@@ -57,10 +59,10 @@ export function drawMove(review, { from, to, edited }) {
  * @param {Analysis} analysis
  * @param {number} parent a folder's index
  * @param {number} whole the lines that fill a bar
- * @returns {Pages<Folder>}
+ * @returns {PagedList<FolderTotals>}
  */
 export function folderPages(review, analysis, parent, whole) {
-  /** @param {Folder} folder */
+  /** @param {FolderTotals} folder */
   function draw({ index, path, files, first_file, folders, lines, left }) {
     const link = placeLink(review, { file: first_file, path: "", offset: null }, `${path}/`);
     const numbers = element("span", {},
@@ -69,5 +71,6 @@ export function folderPages(review, analysis, parent, whole) {
     if (folders === 0) return [row];
     return [row, disclosure(several(folders, "folder"), () => folderPages(review, analysis, index, whole))];
   }
-  return new Pages("folders", PAGE_FOLDERS, (from, limit) => analysis.folders(parent, from, limit), draw);
+  return new PagedList("folders", PAGE_FOLDERS, (slice) => analysis.list("folders", { folder: parent, ...slice }),
+    draw);
 }

@@ -1,21 +1,19 @@
 // Old rows above the new ones that stand for them. views/overview.templ draws the same without scripts.
 
+/** @import { Run, Sides } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-/** @import { Run, Sides } from "./analysis.js" */
-import { element, several } from "../dom/elements.js";
+import { element } from "../dom/elements.js";
+import { several } from "../dom/text.js";
 import { placeLink } from "./parts.js";
 
 /** Of each side, this many rows are compared and drawn. The styles hide those past FIRST_ROWS until they are asked for. */
 const MOST_ROWS = 60;
 const FIRST_ROWS = 4;
 
-/** @typedef {Record<"before" | "after", {html: string, end: number}>} Excerpt */
-
 /**
  * Reads both sides, with marks on the words in which they differ.
  * @param {Review} review
  * @param {Sides} sides
- * @returns {Promise<Excerpt>}
  */
 export function readExcerpt(review, { before, after }) {
   return review.call("excerpt", { link: review.link, ...fieldsOf("before", before), ...fieldsOf("after", after) });

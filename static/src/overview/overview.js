@@ -1,10 +1,12 @@
-/** @import { Surface } from "../viewer/types.js" */
-/** @import { Analysis, Overview as Totals, Pattern } from "./analysis.js" */
-/** @import { Ticks } from "./viewed-rules.js" */
-import { count, element, find, findAll, messageOf, numberAt, onLink, several, visible } from "../dom/elements.js";
+/** @import { AnalysisTotals, Pattern } from "../engine/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { Analysis } from "./analysis.js" */
+/** @import { ViewedRules } from "./viewed-rules.js" */
+import { actionButton, element, find, findAll, numberAt, onLink, visible } from "../dom/elements.js";
+import { count, messageOf, several } from "../dom/text.js";
 import { addressQuery } from "../viewer/permalinks.js";
 import { drawFinding, drawHint, drawMove, folderPages } from "./cards.js";
-import { actionButton, drawBar, failureNote, Pages, SHARES, statusWords, sumOf } from "./parts.js";
+import { drawBar, PagedList, retryNote, SHARES, statusWords, sumOf } from "./parts.js";
 import { RuleCards } from "./rule-cards.js";
 
 const PAGE_CARDS = 10;
@@ -13,26 +15,26 @@ const DOUBLE_CLICK_MS = 500;
 
 /** Lies over the rows while the address has `overview`: 1, or pattern-N. */
 export class Overview {
-  #surface;
+  #viewer;
   #analysis;
-  #ticks;
+  #viewedRules;
   #status = element("p", { class: "note", role: "status" });
   #body = element("div", { class: "overview-body", tabindex: 0, role: "region", "aria-label": "Overview" });
   #root = element("div", { class: "overview", "data-overview": "", hidden: "" });
-  /** @type {Promise<Pages<Pattern> | undefined> | undefined} */
+  /** @type {Promise<PagedList<Pattern> | undefined> | undefined} */
   #filled;
   #scrolled = 0;
 
   /**
-   * @param {Surface} surface
+   * @param {Viewer} viewer
    * @param {Analysis} analysis
-   * @param {Ticks} ticks
+   * @param {ViewedRules} viewedRules
    */
-  constructor(surface, analysis, ticks) {
-    this.#surface = surface;
+  constructor(viewer, analysis, viewedRules) {
+    this.#viewer = viewer;
     this.#analysis = analysis;
-    this.#ticks = ticks;
-    const { root, tools, signal } = surface;
+    this.#viewedRules = viewedRules;
+    const { root, tools, signal } = viewer;
     const readLeft = actionButton("Read what is left", () => {
       this.#close();
       tools.querySelector("[data-only-left]:not(:checked)")?.dispatchEvent(new MouseEvent("click"));
@@ -44,7 +46,7 @@ export class Overview {
     );
     find(root, ".reader").append(this.#root);
     analysis.watch((status) => (this.#status.textContent = statusWords(status)));
-    find(tools, "[data-open-overview]").setAttribute("href", `${surface.review.link}&overview=1`);
+    find(tools, "[data-open-overview]").setAttribute("href", `${viewer.review.link}&overview=1`);
     onLink(tools, "[data-open-overview]", () => this.open());
     onLink(root, "[data-to-file]", (link) => this.#go(numberAt(link, "to-file"), link.dataset.toRow));
     onLink(this.#body, "[data-kind] > a", (link) => this.#go(numberAt(link, "file"), String(numberAt(link, "row"))));
@@ -52,28 +54,28 @@ export class Overview {
       if (event.key === "Escape") this.#close();
       if (event.key !== "o" && event.key !== "?") event.stopPropagation(); // the other keys are for rows, which are out of sight
     });
-    surface.key("o", "Overview", () => (this.#root.hidden ? this.open() : this.#close()));
-    surface.on("went", () => this.#setShown(false));
+    viewer.key("o", "Overview", () => (this.#root.hidden ? this.open() : this.#close()));
+    viewer.onGoTo(() => this.#setShown(false));
     window.addEventListener("popstate", () => this.#follow(false), { signal });
     this.#follow(true);
   }
 
   /** @param {number} [pattern] */
   open(pattern) {
-    this.#surface.visit(`&overview=${pattern === undefined ? 1 : `pattern-${pattern}`}`);
+    this.#viewer.visit(`&overview=${pattern === undefined ? 1 : `pattern-${pattern}`}`);
     this.#follow(true);
   }
 
   #close() {
     // The second half of a double click would land on the tool that lies under the button.
-    const { tools, signal } = this.#surface;
+    const { tools, signal } = this.#viewer;
     const options = { capture: true, signal: AbortSignal.any([signal, AbortSignal.timeout(DOUBLE_CLICK_MS)]) };
     tools.addEventListener("click", (event) => {
       if (event.detail < 2) return;
       event.preventDefault();
       event.stopPropagation();
     }, options);
-    this.#surface.visit("");
+    this.#viewer.visit("");
     this.#setShown(false);
   }
 
@@ -82,12 +84,12 @@ export class Overview {
    * @param {string} [row] empty for the file as a whole
    */
   #go(file, row) {
-    void this.#surface.goTo({ file, offset: Number(row) }, { mark: Boolean(row), visit: true });
+    void this.#viewer.goTo({ file, offset: Number(row) }, { mark: Boolean(row), visit: true });
   }
 
   /** @param {boolean} seek whether to go to the pattern that is named, and not to where the reader was */
   #follow(seek) {
-    const wanted = addressQuery(this.#surface.review).get("overview");
+    const wanted = addressQuery(this.#viewer.review).get("overview");
     this.#setShown(Boolean(wanted));
     if (wanted) void this.#load(seek || !this.#filled ? /^pattern-(\d+)$/.exec(wanted)?.[1] : undefined);
   }
@@ -98,7 +100,7 @@ export class Overview {
     if (!shown) this.#scrolled = this.#body.scrollTop;
     this.#root.hidden = !shown;
     if (shown) this.#body.scrollTop = this.#scrolled;
-    (shown ? this.#body : find(this.#surface.root, "[data-scroller]")).focus({ preventScroll: true });
+    (shown ? this.#body : this.#viewer.viewport).focus({ preventScroll: true });
   }
 
   /** @param {string} [pattern] */
@@ -107,7 +109,9 @@ export class Overview {
     if (!patterns) this.#filled = undefined;
     if (!patterns || !pattern) return;
     const card = () => findAll(this.#body, `[data-pattern="${pattern}"]`).at(0);
-    if (!card() && Number(pattern) < (await this.#analysis.overview()).patterns) await patterns.show(Number(pattern));
+    if (!card() && Number(pattern) < (await this.#analysis.call("overview", {})).patterns) {
+      await patterns.show(Number(pattern));
+    }
     card()?.querySelector("details")?.setAttribute("open", "");
     card()?.scrollIntoView();
     card()?.focus({ preventScroll: true });
@@ -119,19 +123,21 @@ export class Overview {
     this.#body.replaceChildren(this.#status);
     this.#root.dataset.overview = "working";
     try {
-      const totals = await analysis.overview();
-      const unread = await this.#ticks.load().catch((error) => `Your ticks could not be read: ${messageOf(error)}.`);
-      const { review } = this.#surface;
-      const rules = new RuleCards(review, analysis, this.#ticks);
-      const findings = new Pages("edits", PAGE_CARDS, (from, limit) => analysis.findings(from, limit),
+      const totals = await analysis.call("overview", {});
+      const unread = await this.#viewedRules.load().catch((error) =>
+        `Your ticks could not be read: ${messageOf(error)}.`
+      );
+      const { review } = this.#viewer;
+      const rules = new RuleCards(review, analysis, this.#viewedRules);
+      const findings = new PagedList("edits", PAGE_CARDS, (slice) => analysis.list("findings", slice),
         (each) => drawFinding(review, each));
-      const hints = new Pages("hints", PAGE_CARDS, (from, limit) => analysis.hints(from, limit),
+      const hints = new PagedList("hints", PAGE_CARDS, (slice) => analysis.list("hints", slice),
         (each) => drawHint(review, each));
-      const patterns = new Pages("rules", PAGE_LINES, (from, limit) => analysis.patterns(from, limit),
+      const patterns = new PagedList("rules", PAGE_LINES, (slice) => analysis.list("patterns", slice),
         (each) => rules.draw(each));
-      const moves = new Pages("moves", PAGE_CARDS, (from, limit) => analysis.moves(from, limit),
+      const moves = new PagedList("moves", PAGE_CARDS, (slice) => analysis.list("moves", slice),
         (each) => drawMove(review, each));
-      const folders = await analysis.folders(0, 0, 1);
+      const folders = await analysis.list("folders", { folder: 0, from: 0, limit: 1 });
       const sections = await Promise.all([
         section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
         section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
@@ -152,7 +158,7 @@ export class Overview {
         failed
           ? element("p", { class: "note failure", role: "alert" }, statusWords(analysis.status),
             actionButton("Try again", retry))
-          : failureNote(error, retry),
+          : retryNote(error, retry),
       );
       this.#root.dataset.overview = "failed";
       return undefined;
@@ -178,7 +184,7 @@ async function section(name, title, total, about, pages) {
 }
 
 /**
- * @param {Totals} totals
+ * @param {AnalysisTotals} totals
  * @param {string[]} warnings
  */
 function drawTotals({ summary, lines, left, files, files_left, unparsed }, warnings) {

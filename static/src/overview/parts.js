@@ -1,11 +1,13 @@
 // Small pieces that the Overview and the rows share. views/overview.templ draws the same without scripts.
 
+/** @import { Slice } from "../engine/operations.js" */
+/** @import { AnalysisStatus, LineCounts, List, Pattern } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-/** @import { Lines, List, Pattern, Status } from "./analysis.js" */
-import { count, element, messageOf, several, visible } from "../dom/elements.js";
+import { actionButton, element, visible } from "../dom/elements.js";
+import { count, messageOf, several } from "../dom/text.js";
 import { permalink } from "../viewer/permalinks.js";
 
-/** @type {[keyof Lines, string][]} */
+/** @type {[keyof LineCounts, string][]} */
 export const SHARES = [
   ["unique", "Code changes"],
   ["patterns", "Formatting and rules"],
@@ -13,7 +15,7 @@ export const SHARES = [
   ["generated", "Generated"],
 ];
 
-/** @param {Lines} lines */
+/** @param {LineCounts} lines */
 export const sumOf = (lines) => SHARES.reduce((sum, [name]) => sum + lines[name], 0);
 
 export const RULE_KINDS = { formatting: "Formatting", imports: "Import order", rename: "Rename", rewrite: "Rewrite" };
@@ -30,7 +32,7 @@ export const nameOf = (pattern) => `${RULE_KINDS[pattern.rule]} ${labelOf(patter
 /** @param {Pattern} pattern */
 export const placesOf = ({ uses, files }) => `${several(uses, "place")} in ${several(files, "file")}`;
 
-/** @param {Status} status */
+/** @param {AnalysisStatus} status */
 export function statusWords({ state, fraction, failure }) {
   if (state === "failed") return `The analysis failed: ${failure}.`;
   return state === "ready"
@@ -48,7 +50,7 @@ export function placeLink(review, { file, path, offset, line }, label = line ? `
 }
 
 /**
- * @param {Lines} lines
+ * @param {LineCounts} lines
  * @param {number} whole the lines that would fill it
  */
 export function drawBar(lines, whole) {
@@ -61,20 +63,10 @@ export function drawBar(lines, whole) {
 }
 
 /**
- * @param {string} label
- * @param {() => void} act
- */
-export function actionButton(label, act) {
-  const made = element("button", { class: "button" }, label);
-  made.addEventListener("click", act);
-  return made;
-}
-
-/**
  * @param {unknown} error
  * @param {() => void} retry
  */
-export const failureNote = (error, retry) =>
+export const retryNote = (error, retry) =>
   element("p", { class: "note failure", role: "alert" }, `This could not be read: ${messageOf(error)}.`,
     actionButton("Try again", retry));
 
@@ -82,7 +74,7 @@ export const failureNote = (error, retry) =>
  * A list of any length, of which one page is in the DOM.
  * @template Item
  */
-export class Pages {
+export class PagedList {
   root;
   #items = element("ul", { class: "items" });
   #label = element("span", { role: "status" });
@@ -98,7 +90,7 @@ export class Pages {
   /**
    * @param {string} name
    * @param {number} size
-   * @param {(from: number, limit: number) => Promise<List<Item>>} read
+   * @param {(slice: Slice) => Promise<List<Item>>} read
    * @param {(item: Item) => Node[] | Promise<Node[]>} draw
    */
   constructor(name, size, read, draw) {
@@ -123,7 +115,7 @@ export class Pages {
   async show(position = 0) {
     const [turn, from] = [++this.#turn, position - (position % this.#size)];
     try {
-      const { items, total } = await this.#read(from, this.#size);
+      const { items, total } = await this.#read({ from, limit: this.#size });
       const drawn = await Promise.all(items.map(async (item) => element("li", {}, ...(await this.#draw(item)))));
       if (turn !== this.#turn) return;
       [this.#from, this.#total] = [from, total];
@@ -136,7 +128,7 @@ export class Pages {
       ) => (button.ariaDisabled = (i < 2 ? from === 0 : from + items.length >= total) ? "true" : null));
     } catch (error) {
       if (turn === this.#turn) {
-        this.#items.replaceChildren(element("li", {}, failureNote(error, () => void this.show(position))));
+        this.#items.replaceChildren(element("li", {}, retryNote(error, () => void this.show(position))));
       }
     }
   }
@@ -149,12 +141,12 @@ export class Pages {
 }
 
 /**
- * Lets Pages read a list that is at hand.
+ * Lets PagedList read a list that is at hand.
  * @template Item
  * @param {Item[]} items
- * @returns {(from: number, limit: number) => Promise<List<Item>>}
+ * @returns {(slice: Slice) => Promise<List<Item>>}
  */
-export const slicesOf = (items) => async (from, limit) => ({
+export const slicesOf = (items) => async ({ from, limit }) => ({
   items: items.slice(from, from + limit),
   total: items.length,
 });

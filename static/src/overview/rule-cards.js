@@ -1,9 +1,11 @@
+/** @import { Edit, Pattern, Use } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-/** @import { Analysis, Edit, Pattern, Use } from "./analysis.js" */
-/** @import { Ticks } from "./viewed-rules.js" */
-import { count, element, messageOf, several, visible } from "../dom/elements.js";
+/** @import { Analysis } from "./analysis.js" */
+/** @import { ViewedRules } from "./viewed-rules.js" */
+import { element, visible } from "../dom/elements.js";
+import { count, messageOf, several } from "../dom/text.js";
 import { drawExcerpt } from "./excerpt.js";
-import { disclosure, failureNote, labelOf, nameOf, Pages, placesOf, RULE_KINDS, slicesOf } from "./parts.js";
+import { disclosure, labelOf, nameOf, PagedList, placesOf, retryNote, RULE_KINDS, slicesOf } from "./parts.js";
 
 const PAGE_NEAR = 3;
 const PAGE_PLACES = 10;
@@ -12,17 +14,17 @@ const PAGE_PLACES = 10;
 export class RuleCards {
   #review;
   #analysis;
-  #ticks;
+  #viewedRules;
 
   /**
    * @param {Review} review
    * @param {Analysis} analysis
-   * @param {Ticks} ticks
+   * @param {ViewedRules} viewedRules
    */
-  constructor(review, analysis, ticks) {
+  constructor(review, analysis, viewedRules) {
     this.#review = review;
     this.#analysis = analysis;
-    this.#ticks = ticks;
+    this.#viewedRules = viewedRules;
   }
 
   /** @param {Pattern} pattern */
@@ -50,15 +52,15 @@ export class RuleCards {
       const parts = await Promise.all([example, this.#near(pattern), this.#places(pattern)]);
       body.replaceChildren(...parts.flat());
     } catch (error) {
-      body.replaceChildren(failureNote(error, () => void this.#fill(body, pattern)));
+      body.replaceChildren(retryNote(error, () => void this.#fill(body, pattern)));
     }
   }
 
   /** @param {Pattern} pattern */
   async #near({ index, near }) {
     if (near === 0) return [];
-    const pages = new Pages("exceptions", PAGE_NEAR, (from, limit) => this.#analysis.near(index, from, limit),
-      (edit) => this.#departure(edit, index));
+    const pages = new PagedList("exceptions", PAGE_NEAR,
+      (slice) => this.#analysis.list("near", { pattern: index, ...slice }), (edit) => this.#departure(edit, index));
     await pages.show();
     const title = element("h3", { class: "differs" },
       near === 1 ? "This edit nearly matches" : `These ${count(near)} edits nearly match`);
@@ -71,7 +73,11 @@ export class RuleCards {
    * @param {number} index
    */
   async #departure(edit, index) {
-    const { open } = await this.#analysis.marks(edit.file, edit.offset, edit.offset + edit.rows);
+    const { open } = await this.#analysis.call("marks", {
+      file: edit.file,
+      offset: edit.offset,
+      end: edit.offset + edit.rows,
+    });
     const sides = open.find(({ code, pattern }) => code === "departs" && pattern === index);
     return [await drawExcerpt(this.#review, sides ?? { before: null, after: edit })];
   }
@@ -82,7 +88,7 @@ export class RuleCards {
     const groups = [...Map.groupBy(uses, ({ beside }) => beside).values()];
     const pages = groups.length === 1
       ? this.#usePages(uses)
-      : new Pages("groups of places", PAGE_PLACES, slicesOf(groups), (group) => this.#group(group));
+      : new PagedList("groups of places", PAGE_PLACES, slicesOf(groups), (group) => this.#group(group));
     await pages.show();
     const listed = uses.length < pattern.uses
       ? `The first ${count(uses.length)} of ${count(pattern.uses)} places`
@@ -102,7 +108,7 @@ export class RuleCards {
 
   /** @param {Use[]} uses */
   #usePages(uses) {
-    return new Pages("places", PAGE_PLACES, slicesOf(uses), async (use) => [await this.#use(use)]);
+    return new PagedList("places", PAGE_PLACES, slicesOf(uses), async (use) => [await this.#use(use)]);
   }
 
   /** @param {Use} use */
@@ -116,18 +122,13 @@ export class RuleCards {
    * @param {HTMLElement} card
    */
   #tick(pattern, card) {
-    const box =
-      /** @type {HTMLInputElement} */ (element("input", {
-        type: "checkbox",
-        "aria-label": `Viewed: ${nameOf(pattern)}`,
-        "data-tick": "",
-      }));
+    const box = element("input", { type: "checkbox", "aria-label": `Viewed: ${nameOf(pattern)}`, "data-tick": "" });
     const failure = element("p", { class: "note failure", role: "alert" });
-    box.checked = this.#ticks.has(pattern.index);
+    box.checked = this.#viewedRules.has(pattern.index);
     box.addEventListener("change", () => {
       failure.remove();
-      this.#ticks.set(pattern, box.checked).catch((error) => {
-        box.checked = this.#ticks.has(pattern.index);
+      this.#viewedRules.set(pattern, box.checked).catch((error) => {
+        box.checked = this.#viewedRules.has(pattern.index);
         failure.textContent = `The tick was not saved: ${messageOf(error)}.`;
         card.before(failure);
       });

@@ -1,42 +1,46 @@
-/** @import { Surface } from "../viewer/types.js" */
-/** @import { Analysis, Pattern } from "./analysis.js" */
-import { marksOf } from "../viewer/viewed/controls.js";
+/** @import { Pattern } from "../engine/types.js" */
+/** @import { ViewedFiles } from "../viewer/viewed/viewed-files.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+/** @import { Analysis } from "./analysis.js" */
+import { Queue } from "../dom/async.js";
 import { storeOf } from "../viewer/viewed/stores.js";
-import { remainingOf } from "./remaining.js";
+import { MAX_ITEMS } from "./analysis.js";
 
-const PREFIX = "pattern-";
+const KEY_PREFIX = "pattern-";
 const PATH = "(pattern)"; // a mark needs one
-const PAGE = 1000;
 
-/** The patterns that the reader has marked as viewed. It sends "change". */
-export class Ticks extends EventTarget {
-  #surface;
+/** The rules that the reader has marked as viewed. It sends "change". */
+export class ViewedRules extends EventTarget {
+  #viewer;
   #analysis;
+  #viewedFiles;
   #store;
   /** @type {Set<number>} */
-  #ticked = new Set();
+  #viewed = new Set();
   /** @type {Promise<void> | undefined} */
   #loading;
-  /** @type {Promise<unknown>} one save at a time, so that the last one wins */
-  #turn = Promise.resolve();
+  /** One save at a time, so that the last one wins. */
+  #saves = new Queue();
 
   /**
-   * @param {Surface} surface
+   * @param {Viewer} viewer
    * @param {Analysis} analysis
+   * @param {ViewedFiles} viewedFiles
    */
-  constructor(surface, analysis) {
+  constructor(viewer, analysis, viewedFiles) {
     super();
-    this.#surface = surface;
+    this.#viewer = viewer;
     this.#analysis = analysis;
-    this.#store = storeOf(surface.root);
+    this.#viewedFiles = viewedFiles;
+    this.#store = storeOf(viewer.root);
   }
 
   /** @param {number} pattern its index */
   has(pattern) {
-    return this.#ticked.has(pattern);
+    return this.#viewed.has(pattern);
   }
 
-  /** Reads the ticks from earlier, again if that has failed. */
+  /** Reads the marks from earlier, again if that has failed. */
   load() {
     this.#loading ??= this.#read();
     this.#loading.catch(() => (this.#loading = undefined));
@@ -45,41 +49,38 @@ export class Ticks extends EventTarget {
 
   /**
    * @param {Pattern} pattern
-   * @param {boolean} ticked
+   * @param {boolean} viewed
    */
-  set({ id, index }, ticked) {
-    const saved = this.#turn.then(async () => {
+  set({ id, index }, viewed) {
+    return this.#saves.run(async () => {
       await this.load();
-      await this.#store.save([{ path: PATH, fingerprint: PREFIX + id }], ticked);
-      if (ticked) this.#ticked.add(index);
-      else this.#ticked.delete(index);
+      await this.#store.save([{ path: PATH, fingerprint: KEY_PREFIX + id }], viewed);
+      if (viewed) this.#viewed.add(index);
+      else this.#viewed.delete(index);
       await this.#show();
     });
-    this.#turn = saved.catch(() => {});
-    return saved;
   }
 
   async #read() {
-    const ids = new Set(
-      (await this.#store.load()).flatMap(([, key]) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [])),
-    );
-    for (let from = 0, total = 1; ids.size > 0 && from < total; from += PAGE) {
-      const list = await this.#analysis.patterns(from, PAGE);
-      for (const { id, index } of list.items) if (ids.delete(id)) this.#ticked.add(index);
-      ({ total } = list);
+    const saved = await this.#store.load();
+    const keys = new Set(saved.map(([, key]) => key).filter((key) => key.startsWith(KEY_PREFIX)));
+    for (let from = 0; keys.size > 0; from += MAX_ITEMS) {
+      const { items, total } = await this.#analysis.list("patterns", { from, limit: MAX_ITEMS });
+      for (const { id, index } of items) if (keys.delete(KEY_PREFIX + id)) this.#viewed.add(index);
+      if (from + MAX_ITEMS >= total) break;
     }
-    const { file, offset } = this.#surface.place();
-    if (this.#ticked.size > 0) await this.#show(offset > 0 || this.#surface.chosen() ? file : undefined);
+    const { place, chosenLines } = this.#viewer;
+    const reading = place.offset > 0 || chosenLines.range();
+    if (this.#viewed.size > 0) await this.#show(reading ? place.file : undefined);
   }
 
   /** @param {number} [open] a file that the reader is in the middle of */
   async #show(open) {
-    const remaining = await remainingOf(this.#analysis);
-    const covered = remaining.flatMap((
-      [, , , patterns],
-      file,
-    ) => (patterns?.length && patterns.every((each) => this.has(each)) ? file : []));
-    void marksOf(this.#surface).cover(covered, open);
+    const covered = [];
+    for (const [file, [, , , patterns]] of (await this.#analysis.remaining()).entries()) {
+      if (patterns?.length && patterns.every((pattern) => this.has(pattern))) covered.push(file);
+    }
+    void this.#viewedFiles.cover(covered, open);
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,4 +1,4 @@
-/** @import { Query } from "./hits.js" */
+/** @import { Query } from "../engine/types.js" */
 import { element } from "../dom/elements.js";
 
 /**
@@ -14,17 +14,16 @@ const button = (label, title, action, more = {}) =>
 const toggle = (label, title, action) => button(label, title, action, { "aria-pressed": "false" });
 
 /** The controls of a search. Each button names what it does in data-action. */
-export class Bar {
-  input =
-    /** @type {HTMLInputElement} */ (element("input", {
-      class: "search-text",
-      placeholder: "Search this review",
-      "aria-label": "Search this review",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-      enterkeyhint: "search",
-    }));
+export class SearchBar {
+  input = element("input", {
+    class: "search-text",
+    placeholder: "Search this review",
+    "aria-label": "Search this review",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    enterkeyhint: "search",
+  });
   options = {
     case: toggle("Aa", "Match case", "case"),
     regexp: toggle(".*", "Regular expression", "regexp"),
@@ -43,7 +42,7 @@ export class Bar {
 
   /** @returns {Query} */
   get query() {
-    const on = (/** @type {keyof Bar["options"]} */ name) => this.options[name].ariaPressed === "true";
+    const on = (/** @type {keyof SearchBar["options"]} */ name) => this.options[name].ariaPressed === "true";
     return {
       text: this.input.value,
       regexp: on("regexp"),

@@ -1,14 +1,14 @@
 // Shows matches in the drawn rows as CSS highlights, which leave the markup to others.
 
-/** @import { Surface } from "../viewer/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
 /** @import { Hits } from "./hits.js" */
-import { find, findAll } from "../dom/elements.js";
+import { findAll } from "../dom/elements.js";
 
 /** @typedef {{node: Node, text: string, marked: boolean}} Piece A text node, and the code that it stands for. */
 
 const NAME = "search";
 
-export class Marks {
+export class MatchHighlights {
   #viewer;
   /** @type {Hits | undefined} */
   #hits;
@@ -17,11 +17,11 @@ export class Marks {
   /** @type {Map<Element, {code: HTMLElement, spans: number[], ranges: StaticRange[]}[]>} by block */
   #lines = new Map();
 
-  /** @param {Surface} viewer */
+  /** @param {Viewer} viewer */
   constructor(viewer) {
     this.#viewer = viewer;
     if (this.#highlight) CSS.highlights.set(NAME, this.#highlight);
-    viewer.on("block", (block) => void this.#find(block));
+    viewer.drawn.onBlock((block) => void this.#find(block));
     viewer.root.addEventListener("coloured", ({ target }) => target instanceof Element && this.#paint(target));
     viewer.signal.addEventListener("abort", () => this.show(undefined));
   }
@@ -46,8 +46,8 @@ export class Marks {
     const range = new Range();
     range.setStart(first.startContainer, first.startOffset);
     range.setEnd(first.endContainer, first.endOffset);
-    this.#viewer.reveal(range);
-    const scroller = find(this.#viewer.root, "[data-scroller]");
+    this.#viewer.horizontal.reveal(range);
+    const scroller = this.#viewer.viewport;
     const [match] = range.getClientRects();
     const { top, bottom, height } = scroller.getBoundingClientRect();
     if (match?.bottom > bottom) scroller.scrollTop += match.top - top - height / 2;

@@ -1,4 +1,5 @@
-/** @import { Hit, Hits } from "./hits.js" */
+/** @import { Hit } from "../engine/types.js" */
+/** @import { Hits } from "./hits.js" */
 import { element, findAll, numberAt, visible } from "../dom/elements.js";
 
 const PAGE = 50;

@@ -1,13 +1,6 @@
+/** @import { Cursor, Query } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-/** @import { Fields } from "../viewer/types.js" */
-
-/**
- * @typedef {{text: string, regexp: boolean, ignore_case: boolean, added: boolean, deleted: boolean}} Query
- * @typedef {{row: number, units: number}} Cursor
- * @typedef {{path: string, file: number, offset: number, kind: string, before: number | null, after: number | null,
- *   text: string, text_offset: number, text_length: number}} Hit
- * @typedef {{count: number, matches: Hit[], next: Cursor | null}} Step
- */
+import { pause } from "../dom/async.js";
 
 const GROWTH_POLL_MS = 100;
 
@@ -24,8 +17,7 @@ export class Hits {
   /** @type {number | undefined} The first hit at or after the reader's place, once the search has come that far. */
   nearest;
   #review;
-  /** @type {Fields} */
-  #fields;
+  #query;
   /** @type {{from: Cursor, first: number, end: number}[]} The steps with hits, and their positions among all. */
   #steps = [];
   #stopped = false;
@@ -36,8 +28,7 @@ export class Hits {
    */
   constructor(review, query) {
     this.#review = review;
-    this.query = query;
-    this.#fields = Object.fromEntries(Object.entries(query).map(([name, value]) => [name, withoutNul(String(value))]));
+    this.#query = { ...query, text: withoutNul(query.text) };
   }
 
   stop() {
@@ -50,21 +41,19 @@ export class Hits {
    * @param {() => Promise<void> | void} stepped is awaited after each step
    */
   async run(here, stepped) {
-    /** @type {Cursor | null} */
     let from = { row: 0, units: 0 };
-    while (from && !this.#stopped) {
-      /** @type {boolean} */
+    while (!this.done && !this.#stopped) {
       const beforeHere = from.row < here;
       if (!beforeHere) this.nearest ??= this.count;
-      /** @type {Step} */
-      const step = await this.#review.call("search", { ...this.#fields, ...from, to: beforeHere ? here : "" });
-      const { count, next } = step;
+      const to = beforeHere ? here : undefined;
+      const { count, next } = await this.#review.call("search", { ...this.#query, ...from, to });
       if (this.#stopped) return;
-      if (count > 0) this.#steps.push({ from, first: this.count, end: this.count += count });
-      const caughtUp = next?.row === from.row && next.units === from.units; // with a patch that is still being indexed
-      if (caughtUp) await new Promise((resolve) => setTimeout(resolve, GROWTH_POLL_MS));
-      from = next ?? (beforeHere ? { row: here, units: 0 } : null);
-      this.done = !from;
+      if (count > 0) this.#steps.push({ from, first: this.count, end: this.count + count });
+      this.count += count;
+      const caughtUpWithIndexing = next?.row === from.row && next.units === from.units;
+      if (caughtUpWithIndexing) await pause(GROWTH_POLL_MS);
+      from = next ?? { row: here, units: 0 };
+      this.done = !next && !beforeHere;
       await stepped();
     }
   }
@@ -75,22 +64,17 @@ export class Hits {
    * @param {number} stop
    */
   async read(start, stop) {
-    /** @type {Hit[]} */
     const hits = [];
     for (const step of this.#steps.filter(({ first, end }) => first < stop && end > start)) {
-      /** @type {Cursor | null} */
-      let from = step.from;
-      for (let at = step.first, end = Math.min(step.end, stop); from && at < end;) {
+      const end = Math.min(step.end, stop);
+      let { from, first: at } = step;
+      while (at < end) {
         const skip = Math.max(0, start - at);
-        /** @type {Step} */
-        const { count, matches, next } = await this.#review.call("search", {
-          ...this.#fields,
-          ...from,
-          skip,
-          limit: end - at - skip,
-        });
-        hits.push(...matches);
-        [at, from] = [at + count, next];
+        const reply = await this.#review.call("search", { ...this.#query, ...from, skip, limit: end - at - skip });
+        hits.push(...reply.matches);
+        if (!reply.next) break;
+        at += reply.count;
+        from = reply.next;
       }
     }
     return hits;
@@ -99,17 +83,15 @@ export class Hits {
   /**
    * Says where the matches in some lines start and end in turn.
    * @param {string[]} lines
-   * @returns {Promise<number[][]>}
    */
   spans(lines) {
-    return this.#review.call("search.spans", { ...this.#fields, lines: withoutNul(lines.join("\n")) });
+    return this.#review.call("search.spans", { ...this.#query, lines: withoutNul(lines.join("\n")) });
   }
 
   /** @param {string | undefined} kind */
   covers(kind) {
-    const { added, deleted } = this.query;
-    return added || deleted
-      ? (added && kind === "added") || (deleted && kind === "deleted")
-      : ["added", "deleted", "context"].includes(kind ?? "");
+    const { added, deleted } = this.#query;
+    if (added || deleted) return (added && kind === "added") || (deleted && kind === "deleted");
+    return kind === "added" || kind === "deleted" || kind === "context";
   }
 }

@@ -1,10 +1,11 @@
 // Searches the whole review in the engine, so also folded files and rows that are not drawn.
 
-/** @import { Hit } from "./hits.js" */
-/** @import { DiffFile, Surface } from "../viewer/types.js" */
-import { count, element, find, messageOf } from "../dom/elements.js";
-import { Bar } from "./bar.js";
-import { Marks } from "./highlights.js";
+/** @import { Hit } from "../engine/types.js" */
+/** @import { Viewer } from "../viewer/viewer.js" */
+import { element, find } from "../dom/elements.js";
+import { count, messageOf } from "../dom/text.js";
+import { SearchBar } from "./bar.js";
+import { MatchHighlights } from "./highlights.js";
 import { HitList } from "./hit-list.js";
 import { Hits } from "./hits.js";
 
@@ -16,8 +17,8 @@ const ROOM_ABOVE_PX = 100;
 /** A row shows 4,096 units at first. An excerpt that starts later than this has its match near or past their end. */
 const SHOWN_UNITS = 3900;
 
-/** @param {Surface} viewer */
-export function attach(viewer) {
+/** @param {Viewer} viewer */
+export function attachSearch(viewer) {
   const search = new Search(viewer);
   const opener = element("button", { class: "button", title: "Search this review (/)", "data-open-search": "" },
     "Search");
@@ -35,20 +36,20 @@ export function attach(viewer) {
 class Search {
   #viewer;
   #scroller;
-  #bar = new Bar();
+  #bar = new SearchBar();
   #list = new HitList((position) => this.#choose(position));
-  #marks;
+  #highlights;
   /** @type {Hits | undefined} */
   #hits;
   /** @type {number | undefined} */
   #current;
   #timer = 0;
 
-  /** @param {Surface} viewer */
+  /** @param {Viewer} viewer */
   constructor(viewer) {
     this.#viewer = viewer;
-    this.#scroller = find(viewer.root, "[data-scroller]");
-    this.#marks = new Marks(viewer);
+    this.#scroller = viewer.viewport;
+    this.#highlights = new MatchHighlights(viewer);
     const { root, input } = this.#bar;
     root.append(this.#list.root);
     this.#scroller.before(root);
@@ -121,7 +122,7 @@ class Search {
     clearTimeout(this.#timer);
     this.#hits?.stop();
     this.#hits = this.#current = undefined;
-    this.#marks.show(undefined);
+    this.#highlights.show(undefined);
     this.#list.clear();
     this.#bar.setState("idle");
     this.#report();
@@ -132,15 +133,14 @@ class Search {
     if (!this.#bar.query.text) return;
     const hits = (this.#hits = new Hits(this.#viewer.review, this.#bar.query));
     this.#bar.setState("running");
-    this.#marks.show(hits);
+    this.#highlights.show(hits);
     this.#report();
     this.#run(hits).catch((error) => this.#fail(hits, error));
   }
 
   /** @param {Hits} hits */
   async #run(hits) {
-    const { file, offset } = this.#viewer.place();
-    /** @type {DiffFile} */
+    const { file, offset } = this.#viewer.place;
     const { first_row, rows } = await this.#viewer.review.call("file", { file });
     let reportAt = 0;
     await hits.run(first_row + Math.min(offset, rows), async () => {
@@ -194,17 +194,17 @@ class Search {
   async #goTo({ file, offset, text_offset }, wantedStill) {
     const viewer = this.#viewer;
     await viewer.goTo({ file, offset }, { mark: true });
-    const row = viewer.row({ file, offset });
+    const row = viewer.rowWindow.row({ file, offset });
     if (!row || !wantedStill()) return;
     const cramped = this.#scroller.getBoundingClientRect().top + ROOM_ABOVE_PX - row.getBoundingClientRect().top;
     if (cramped > 0) this.#scroller.scrollTop -= cramped;
     if (text_offset > SHOWN_UNITS) {
-      const holder = element("div", {});
+      const holder = element("div");
       holder.innerHTML =
         (await viewer.review.call("rows", { file, offset, text_offset, limit: 1, link: viewer.review.link })).html;
       find(row, "code").replaceChildren(...find(holder, "code").childNodes);
-      viewer.changed(row.closest(".block"));
+      viewer.drawn.announce(row.closest(".block"));
     }
-    await this.#marks.reveal(row);
+    await this.#highlights.reveal(row);
   }
 }

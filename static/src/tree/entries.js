@@ -1,7 +1,8 @@
 // The markup of the tree's rows. A file's extends that of fileEntry in views/files.templ.
 
 /** @import { Folder, Row, Tree } from "./tree.js" */
-import { count, element, visible } from "../dom/elements.js";
+import { element, visible } from "../dom/elements.js";
+import { count } from "../dom/text.js";
 import { permalink } from "../viewer/permalinks.js";
 
 /** @param {Row} row */

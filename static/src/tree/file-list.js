@@ -1,23 +1,11 @@
 /** @import { Review } from "../viewer/review.js" */
-/** @import { Listed } from "./tree.js" */
-/** @import { Surface } from "../viewer/types.js" */
-import { count, element, find, numberAt } from "../dom/elements.js";
+import { element, find, numberAt } from "../dom/elements.js";
+import { count } from "../dom/text.js";
 import { TreeView } from "./tree-view.js";
 import { Tree } from "./tree.js";
 
 /** How long the server's list stands in for the tree, so that building it does not slow the reader's first move. */
 const PRERENDERED_MS = 250;
-
-/** @type {WeakMap<Element, FileList>} */
-const lists = new WeakMap();
-
-/** @param {HTMLElement} root of a mounted viewer */
-export const fileListIn = (root) => /** @type {FileList} */ (lists.get(find(root, "[data-file-list]")));
-
-/** @param {Surface} surface */
-export function attachFileFinder(surface) {
-  surface.key(["t"], "Find a file", () => fileListIn(surface.root).focusFilter());
-}
 
 /** The panel of all files: reads them into a tree, and takes the reader's input. It sends "listed" as the tree grows. */
 export class FileList extends EventTarget {
@@ -28,20 +16,19 @@ export class FileList extends EventTarget {
   #failed;
   #signal;
   #view;
-  #input =
-    /** @type {HTMLInputElement} */ (element("input", {
-      type: "search",
-      placeholder: "Filter files",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-      role: "combobox",
-      "aria-label": "Filter files",
-      "aria-controls": "file-tree",
-      "aria-haspopup": "tree",
-      "aria-expanded": "true",
-      "aria-keyshortcuts": "t",
-    }));
+  #input = element("input", {
+    type: "search",
+    placeholder: "Filter files",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    role: "combobox",
+    "aria-label": "Filter files",
+    "aria-controls": "file-tree",
+    "aria-haspopup": "tree",
+    "aria-expanded": "true",
+    "aria-keyshortcuts": "t",
+  });
   #status = element("span", { role: "status" });
   #current = -1;
   #reading = false;
@@ -55,7 +42,6 @@ export class FileList extends EventTarget {
    */
   constructor(viewport, review, failed, signal) {
     super();
-    lists.set(viewport, this);
     this.panel = /** @type {HTMLElement} */ (viewport.parentElement);
     this.#viewport = viewport;
     this.#review = review;
@@ -111,7 +97,6 @@ export class FileList extends EventTarget {
       while (this.#stale && !this.#signal.aborted) {
         this.#stale = false;
         const from = Math.max(0, this.tree.length - 1); // the last file may have grown
-        /** @type {Listed[]} */
         const files = await this.#review.call("paths", { from });
         files.forEach((file, i) => this.tree.set(from + i, file));
         this.#stale ||= files.length > 1 && this.tree.length < this.#review.totals.files;

@@ -1,8 +1,6 @@
-/**
- * @typedef {[path: string, status: string, additions: number, deletions: number, fold: string, subject?: string]} Listed
- *   A file as the engine's `paths` gives it.
- * @typedef {number} Row A file's position, or for a folder the complement (~) of its id.
- */
+/** @import { ListedFile } from "../engine/types.js" */
+
+/** @typedef {number} Row A file's position, or for a folder the complement (~) of its id. */
 
 const MAX_DEPTH = 40; // deeper folders stay part of the file's name
 const NAMES_PER_TEXT = 256;
@@ -85,7 +83,7 @@ export class Tree {
   /**
    * Adds the next file, or revises one whose counts were still rising.
    * @param {number} index
-   * @param {Listed} listed
+   * @param {ListedFile} listed
    */
   set(index, [path, status, additions, deletions, fold, subject]) {
     if (index === this.length) this.#add(path, subject);

@@ -1,30 +1,30 @@
-/** @import { Surface } from "./types.js" */
-import { attach as comments } from "../comments/attach.js";
-import { attach as patterns } from "../overview/attach.js";
-import { attach as search } from "../search/search.js";
-import { attachFileFinder as fileFinder } from "../tree/file-list.js";
-import { attach as colour } from "./colour/colour-rows.js";
-import { attach as steps } from "./controls/step-keys.js";
-import { attach as toolbar } from "./controls/toolbar.js";
-import { attach as folding } from "./rows/fold-buttons.js";
-import { attach as images } from "./rows/images.js";
-import { attach as context } from "./rows/unchanged-lines.js";
-import { attach as viewed } from "./viewed/controls.js";
+/** @import { Viewer } from "./viewer.js" */
+import { attach as attachComments } from "../comments/attach.js";
+import { attachOverview } from "../overview/attach.js";
+import { attachSearch } from "../search/search.js";
+import { attachColour } from "./colour/colour-rows.js";
+import { attachLineKeys, attachStepKeys } from "./controls/step-keys.js";
+import { attachToolbar } from "./controls/toolbar.js";
+import { attachFoldButtons } from "./rows/fold-buttons.js";
+import { attachImages } from "./rows/images.js";
+import { UnchangedLines } from "./rows/unchanged-lines.js";
+import { ViewedControls } from "./viewed/controls.js";
 
 /**
- * Each is called once for every mounted viewer, online and offline.
- * @type {((viewer: Surface) => void)[]}
+ * Runs for every mounted viewer, online and offline. Keys are listed, and controls stand, in this order.
+ * @param {Viewer} viewer
  */
-export const features = [
-  steps,
-  folding,
-  context,
-  images,
-  toolbar,
-  colour,
-  search,
-  fileFinder,
-  viewed,
-  comments,
-  patterns,
-];
+export function attachFeatures(viewer) {
+  attachLineKeys(viewer);
+  attachStepKeys(viewer);
+  attachFoldButtons(viewer);
+  new UnchangedLines(viewer).attach();
+  attachImages(viewer);
+  attachToolbar(viewer);
+  attachColour(viewer);
+  attachSearch(viewer);
+  viewer.key("t", "Find a file", () => viewer.fileList.focusFilter());
+  const { viewedFiles } = new ViewedControls(viewer);
+  attachComments(viewer);
+  attachOverview(viewer, viewedFiles);
+}

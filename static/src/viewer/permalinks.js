@@ -1,5 +1,5 @@
+/** @import { Extent, Place } from "../engine/types.js" */
 /** @import { Review } from "./review.js" */
-/** @import { Extent, Place } from "./types.js" */
 
 const SAVE_MS = 350; // Safari refuses more than 100 history updates in 30 seconds
 const CHOSEN = "#line";

@@ -1,7 +1,9 @@
 /** @import { Engine } from "../engine/engine.js" */
-/** @import { Block, DiffFile, Extent, Fields, Layout, Manifest, Place, Totals } from "./types.js" */
-import { messageOf } from "../dom/elements.js";
-import { Folds } from "./rows/file-folds.js";
+/** @import { Call } from "../engine/operations.js" */
+/** @import { DiffFile, Extent, Layout, Manifest, Place, Totals } from "../engine/types.js" */
+/** @import { Block } from "./types.js" */
+import { messageOf } from "../dom/text.js";
+import { FileFolds } from "./rows/file-folds.js";
 import { HEADING_ROWS } from "./scroll/geometry.js";
 
 const BLOCK_ROWS = 100;
@@ -16,7 +18,7 @@ export class Review {
   #totals = { files: 0, rows: 0, split_rows: 0 };
   /** @type {Layout} */
   layout = "unified";
-  folds = new Folds();
+  folds = new FileFolds();
   /** Whether indexing goes on, so that the totals and the last file's rows still rise. */
   growing = false;
   /** Whether it ever did, so that what was read earlier may be out of date. */
@@ -44,16 +46,8 @@ export class Review {
     return { files, rows: this.layout === "split" ? split_rows : rows };
   }
 
-  /**
-   * Runs an operation of the engine on this view.
-   * @template Result
-   * @param {string} operation
-   * @param {Fields} fields
-   * @returns {Promise<Result>}
-   */
-  call(operation, fields = {}) {
-    return this.#engine.call(operation, { view: this.#view, ...fields });
-  }
+  /** @type {Call} on this view */
+  call = (operation, request) => this.#engine.call(operation, { view: this.#view, ...request });
 
   /**
    * Finds the row of a layout that shows a unified row.
@@ -81,10 +75,7 @@ export class Review {
    */
   async #convert({ file, offset }, layout, edge) {
     if (layout === "unified" || offset === 0) return { file, offset };
-    return {
-      file,
-      ...(await this.call("convert", { file, offset, to: layout, edge: Number(edge) }).catch(() => ({ offset }))),
-    }; // its block says what failed
+    return { file, ...(await this.call("convert", { file, offset, to: layout, edge }).catch(() => ({ offset }))) }; // its block says what failed
   }
 
   /** @param {DiffFile} file */
@@ -110,15 +101,6 @@ export class Review {
   }
 
   /**
-   * @param {number} from
-   * @param {number} limit
-   * @returns {Promise<{files: DiffFile[]}>}
-   */
-  files(from, limit) {
-    return this.call("files", { from, limit });
-  }
-
-  /**
    * @param {number} position
    * @returns {Promise<Place>}
    */
@@ -132,7 +114,6 @@ export class Review {
    * @returns {Promise<Block>}
    */
   async rows({ file, offset }, limit) {
-    /** @type {Block & {file: DiffFile}} */
     const block = await this.call("rows", {
       file,
       offset,
@@ -162,17 +143,17 @@ export class Review {
    * @returns {Promise<{start: number, end: number, standIn?: Block}>}
    */
   async #stretchAt(file, offset) {
-    const { sieve } = this.folds;
-    const run = await sieve?.filesAround(file.index);
+    const { rowFilter } = this.folds;
+    const run = await rowFilter?.filesAround(file.index);
     if (run) return { start: 0, end: file.rows, standIn: run };
     const folded = await this.folds.reason(file);
-    const { start = 0, end = Infinity, passed } = (!folded && (await sieve?.rowsAround(file, offset))) || {};
-    if (!folded && !passed) return { start, end };
+    const { start = 0, end = Infinity, filtered } = (!folded && (await rowFilter?.rowsAround(file, offset))) || {};
+    if (!folded && !filtered) return { start, end };
     const { heading } = await this.#block(file, 0, 1);
     return {
       start,
       end,
-      standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, passed },
+      standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, filtered },
     };
   }
 
@@ -187,8 +168,8 @@ export class Review {
       const block = await this.blockAt({ file: index, offset });
       blocks.push(block);
       if (block.end < block.file.rows) break;
-      left -= (block.folded || block.passed ? 0 : block.end - block.offset) + HEADING_ROWS;
-      index = block.passed?.last?.index ?? index;
+      left -= (block.folded || block.filtered ? 0 : block.end - block.offset) + HEADING_ROWS;
+      index = block.filtered?.last?.index ?? index;
     }
     return blocks;
   }

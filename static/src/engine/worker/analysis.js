@@ -1,32 +1,13 @@
-/** @import { Status } from "../../overview/analysis.js" */
-/** @import { Fields, Manifest } from "../../viewer/types.js" */
+/** @import { Call } from "../operations.js" */
+/** @import { AnalysisStatus } from "../types.js" */
 /** @import { Source } from "./source.js" */
-import { joined, openSource, sizeOnceReady } from "./source.js";
+import { pause } from "../../dom/async.js";
+import { concatenate, openSource, sizeOnceReady } from "./source.js";
 
 /** A patch up to this size is analysed unasked, since that takes only a moment. */
 const SMALL_BYTES = 2 << 20;
-const REPORT_MS = 100;
+const POLL_MS = 100;
 const MAX_POLL_MS = 1000;
-
-/** The engine's operations that read an analysis. */
-export const READS_ANALYSIS = new Set([
-  "overview",
-  "patterns",
-  "places",
-  "uses",
-  "near",
-  "unique",
-  "findings",
-  "to_read",
-  "moves",
-  "hints",
-  "folders",
-  "remaining",
-  "marks",
-]);
-
-/** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Waits for a server's analysis. What the archive itself says is only its uploader's claim. */
 export class ServedAnalysis {
@@ -49,13 +30,13 @@ export class ServedAnalysis {
     return true;
   }
 
-  /** @returns {Promise<Status>} */
+  /** @returns {Promise<AnalysisStatus>} */
   async advance() {
     if (this.source) return { state: "ready" };
-    await pause(Math.min(this.#polls++ * REPORT_MS, MAX_POLL_MS));
+    await pause(Math.min(this.#polls++ * POLL_MS, MAX_POLL_MS));
     const size = await sizeOnceReady(this.#url);
     if (size === undefined) return { state: "working" };
-    this.source = joined(this.#archive, openSource({ kind: "range", url: this.#url, size }));
+    this.source = concatenate(this.#archive, openSource({ kind: "range", url: this.#url, size }));
     return { state: "ready" };
   }
 }
@@ -63,34 +44,34 @@ export class ServedAnalysis {
 /** Takes the analysis from the archive if this release's rules made it, or else has the engine make it. */
 export class LocalAnalysis {
   source = undefined;
-  #read;
-  /** @type {Fields[string] | undefined} the view that the engine has begun on */
+  #call;
+  /** @type {string | undefined} the view that the engine has begun on */
   #started;
 
-  /** @param {(operation: string, fields: Fields) => Promise<string>} read */
-  constructor(read) {
-    this.#read = read;
+  /** @param {Call} call */
+  constructor(call) {
+    this.#call = call;
   }
 
-  /** @param {Fields} fields */
-  async cheap(fields) {
-    const { totals } = await this.#view(fields);
-    return totals.bytes <= SMALL_BYTES || this.#isStored(fields);
+  /** @param {string} [view] */
+  async cheap(view) {
+    const { totals } = await this.#importedView(view);
+    return totals.bytes <= SMALL_BYTES || this.#isStored(view);
   }
 
   /**
    * Works for a moment. Reading calls come in before the page asks for the next.
-   * @param {Fields} fields
-   * @returns {Promise<Status>}
+   * @param {string} [view]
+   * @returns {Promise<AnalysisStatus>}
    */
-  async advance(fields) {
+  async advance(view) {
     try {
-      if (this.#started !== fields.view) {
-        if (await this.#isStored(fields)) return { state: "ready" };
-        await this.#read("analyse.start", fields);
-        this.#started = fields.view;
+      if (this.#started !== view) {
+        if (await this.#isStored(view)) return { state: "ready" };
+        await this.#call("analyse.start", { view });
+        this.#started = view;
       }
-      const { done, rows, total } = JSON.parse(await this.#read("analyse.step", fields));
+      const { done, rows, total } = await this.#call("analyse.step", { view });
       return done ? { state: "ready" } : { state: "working", fraction: rows / Math.max(total, 1) };
     } catch (error) {
       this.#started = undefined;
@@ -100,28 +81,27 @@ export class LocalAnalysis {
 
   /**
    * Earlier rules folded changes that matter, so their analysis counts as none.
-   * @param {Fields} fields
-   * @returns {Promise<boolean>}
+   * @param {string} [view]
    */
-  async #isStored(fields) {
-    const { analysed } = await this.#view(fields);
+  async #isStored(view) {
+    const { analysed } = await this.#importedView(view);
     if (!analysed) return false;
-    const { current } = JSON.parse(await this.#read("overview", fields));
+    const { current } = await this.#call("overview", { view });
     return current;
   }
 
   /**
    * Waits for an import to end.
-   * @param {Fields} fields
+   * @param {string} [name]
    */
-  async #view({ view }) {
-    for (;; await pause(REPORT_MS)) {
-      /** @type {Manifest} */
-      const { growing, views } = JSON.parse(await this.#read("review", {}));
-      if (growing) continue;
-      const found = views?.find(({ name }) => name === view);
-      if (!found) throw new Error(`the review has no view named ${view}`);
-      return found;
+  async #importedView(name) {
+    let manifest = await this.#call("review", {});
+    while (manifest.growing) {
+      await pause(POLL_MS);
+      manifest = await this.#call("review", {});
     }
+    const view = manifest.views?.find((each) => each.name === name);
+    if (!view) throw new Error(`the review has no view named ${name}`);
+    return view;
   }
 }

@@ -1,4 +1,4 @@
-/** @import { ModuleSpec } from "../../viewer/types.js" */
+/** @import { ModuleSpec } from "../messages.js" */
 import { fromBase64 } from "../base64.js";
 
 /** @param {ModuleSpec} spec */

@@ -1,4 +1,5 @@
-/** @import { Fields } from "../../viewer/types.js" */
+/** @import { Fields } from "../messages.js" */
+/** @import { Operation } from "../operations.js" */
 /** @import { Source } from "./source.js" */
 import { toBase64 } from "../base64.js";
 import { wasi } from "./wasi.js";
@@ -10,6 +11,14 @@ import { wasi } from "./wasi.js";
  * @property {(length: number) => number} input
  * @property {(requestLength: number) => number} call
  * @property {() => number} reply
+ *
+ * @typedef {{
+ *   supply: {source: string, size: number, offset: number},
+ *   "import.start": {title: string},
+ *   "import.step": {end: boolean},
+ *   language: {path: string},
+ *   rows: {path: string},
+ * }} Requests The operations that only a worker asks for. The last two are the colour module's.
  */
 
 const MAX_READ_ROUNDS = 256;
@@ -29,22 +38,22 @@ export class Guest {
   }
 
   start() {
-    return (this.#instance ??= this.#instantiate());
+    this.#instance ??= this.#instantiate();
+    return this.#instance;
   }
 
   /**
    * Returns an operation's result as JSON, with bytes in base64, after reading whatever bytes the engine asks for.
    * @param {Source} source
-   * @param {string} operation
+   * @param {Operation} operation
    * @param {Fields} fields
    */
   async read(source, operation, fields) {
     const { size, name = "review" } = source;
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
-      const reply = await this.call(operation, { ...fields, source: name, size });
-      if (statusOf(reply) === "R") {
-        return GIVES_BYTES.has(operation) ? `"${toBase64(reply.subarray(1))}"` : textOf(reply);
-      }
+      const reply = await this.#send(operation, { ...fields, source: name, size });
+      if (statusOf(reply) === "R" && GIVES_BYTES.has(operation)) return JSON.stringify(toBase64(reply.subarray(1)));
+      if (statusOf(reply) === "R") return textOf(reply);
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));
@@ -54,14 +63,26 @@ export class Guest {
   }
 
   /**
+   * Returns a result as bytes.
+   * @template {keyof Requests} Name
+   * @param {Name} operation
+   * @param {Requests[Name]} fields
+   * @param {Uint8Array} [payload]
+   */
+  async call(operation, fields, payload) {
+    const reply = await this.#send(operation, fields, payload);
+    return reply.subarray(1);
+  }
+
+  /**
    * Returns a reply with its status byte, unless it is an error.
    * @param {string} operation
    * @param {Fields} fields
    * @param {Uint8Array} payload
    */
-  async call(operation, fields, payload = new Uint8Array()) {
-    const request = [operation, ...Object.entries({ source: "review", ...fields }).map((field) => field.join("="))]
-      .join("\0");
+  async #send(operation, fields, payload = new Uint8Array()) {
+    const pairs = Object.entries({ source: "review", ...fields }).map(([name, value]) => `${name}=${value ?? ""}`);
+    const request = [operation, ...pairs].join("\0");
     const guest = await this.start();
     let reply;
     try {

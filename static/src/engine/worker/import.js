@@ -1,6 +1,8 @@
-/** @import { Progress } from "../../viewer/types.js" */
+/** @import { Progress } from "../types.js" */
 /** @import { Guest } from "./guest.js" */
 /** @import { Source } from "./source.js" */
+import { pause } from "../../dom/async.js";
+import { messageOf } from "../../dom/text.js";
 import { readBlob } from "./source.js";
 
 const STEP_BYTES = 1 << 20;
@@ -8,7 +10,7 @@ const BLOB_BYTES = 4 << 20;
 const REPORT_MS = 250; // each report redraws the tree, on a core that indexing could use
 
 /** Feeds the engine a file that is not an archive, and is the Source of the text that the engine then reads. */
-export class Import {
+export class FileImport {
   size = 0; // the engine knows
   #guest;
   #file;
@@ -21,6 +23,10 @@ export class Import {
   #reads = [];
   /** @type {Promise<Progress> | undefined} */
   #outcome;
+  /** @type {Promise<Uint8Array> | undefined} the next bytes of the file */
+  #ahead;
+  /** What the last step said: H for hungry, T for text, or D for done. */
+  #letter = "H";
   #abandoned = false;
   #turns = new MessageChannel();
 
@@ -39,11 +45,10 @@ export class Import {
    */
   async start(title) {
     await this.#guest.call("import.start", { title });
-    await new Promise((stepped) => {
-      this.#outcome = this.#run(() => stepped(undefined)).then(() => ({ fraction: 1, done: true }),
-        (error) => ({ fraction: 1, done: true, failure: error instanceof Error ? error.message : String(error) }));
-      void this.#outcome.then(stepped);
-    });
+    this.#ahead = this.#readAhead();
+    const firstStep = this.#step();
+    this.#outcome = this.#finish(firstStep);
+    await firstStep.catch(() => this.#outcome); // progress tells of a failure
   }
 
   abandon() {
@@ -63,7 +68,7 @@ export class Import {
    * @returns {Promise<Progress>}
    */
   async progress() {
-    const outcome = await Promise.race([this.#outcome, new Promise((resolve) => setTimeout(resolve, REPORT_MS))]);
+    const outcome = await Promise.race([this.#outcome, pause(REPORT_MS)]);
     return outcome ?? { fraction: this.#fed / this.#file.size, done: false };
   }
 
@@ -73,26 +78,36 @@ export class Import {
     return this.#decoded ? readBlob(this.#decoded, offset, length) : this.#file.read(offset, length);
   }
 
-  /** @param {() => void} stepped */
-  async #run(stepped) {
-    let ahead = this.#readAhead();
+  /**
+   * @param {Promise<void>} firstStep
+   * @returns {Promise<Progress>}
+   */
+  async #finish(firstStep) {
     try {
-      for (let letter = "H"; letter !== "D" && !this.#abandoned; await this.#letReadsIn()) {
-        let payload;
-        if (letter === "H") {
-          payload = await ahead;
-          this.#fed += payload.length;
-          ahead = this.#readAhead();
-        }
-        const result = await this.#guest.call("import.step", { end: String(this.#fed === this.#file.size) }, payload);
-        letter = String.fromCharCode(result[1]);
-        if (letter === "T") this.#keep(result.subarray(2));
-        stepped();
+      await firstStep;
+      await this.#letReadsIn();
+      while (this.#letter !== "D" && !this.#abandoned) {
+        await this.#step();
+        await this.#letReadsIn();
       }
+      return { fraction: 1, done: true };
+    } catch (error) {
+      return { fraction: 1, done: true, failure: messageOf(error) };
     } finally {
       this.#store();
       this.abandon();
     }
+  }
+
+  async #step() {
+    const payload = this.#letter === "H" ? await this.#ahead : undefined;
+    if (payload) {
+      this.#fed += payload.length;
+      this.#ahead = this.#readAhead();
+    }
+    const result = await this.#guest.call("import.step", { end: this.#fed === this.#file.size }, payload);
+    this.#letter = String.fromCharCode(result[0]);
+    if (this.#letter === "T") this.#keep(result.subarray(1));
   }
 
   #readAhead() {

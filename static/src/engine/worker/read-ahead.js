@@ -30,8 +30,8 @@ export function readingAhead(source) {
       const first = offset - (offset % CHUNK_BYTES);
       let start = first;
       for (; start < end; start += CHUNK_BYTES) {
-        bytes.set((await chunkAt(start)).subarray(Math.max(offset - start, 0), end - start),
-          Math.max(start - offset, 0));
+        const chunk = await chunkAt(start);
+        bytes.set(chunk.subarray(Math.max(offset - start, 0), end - start), Math.max(start - offset, 0));
       }
       for (const held of chunks.keys()) if (held < first || held > start) chunks.delete(held);
       if (start < source.size) void chunkAt(start);

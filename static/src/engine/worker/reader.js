@@ -1,24 +1,38 @@
-/** @import { Fields, Progress, SourceSpec } from "../../viewer/types.js" */
+/** @import { Fields, SourceSpec } from "../messages.js" */
+/** @import { Operation } from "../operations.js" */
 /** @import { Source } from "./source.js" */
-import { LocalAnalysis, READS_ANALYSIS, ServedAnalysis } from "./analysis.js";
+import { LocalAnalysis, ServedAnalysis } from "./analysis.js";
 import { Guest } from "./guest.js";
-import { Import } from "./import.js";
+import { FileImport } from "./import.js";
 import { readingAhead } from "./read-ahead.js";
 import { isArchive, openSource } from "./source.js";
 
+/** @type {Set<Operation>} */
+const READS_ANALYSIS = new Set([
+  "overview",
+  "patterns",
+  "uses",
+  "near",
+  "findings",
+  "moves",
+  "hints",
+  "folders",
+  "remaining",
+  "marks",
+]);
+
 /** Reads one review, whether it is an archive or has to be imported. */
-export class Reader {
-  used = false;
+export class ReviewReader {
   #guest;
   /** @type {Promise<Source> | undefined} */
   #source;
-  /** @type {Import | undefined} */
+  /** @type {FileImport | undefined} */
   #import;
   /** @type {Source | undefined} */
   #ahead;
   #closed = false;
   /** @type {LocalAnalysis | ServedAnalysis} */
-  #analysis = new LocalAnalysis((operation, fields) => this.#readWhenIdle(operation, fields));
+  #analysis = new LocalAnalysis(async (operation, fields) => JSON.parse(await this.#readWhenIdle(operation, fields)));
   /** @type {Set<Promise<string>>} */
   #reads = new Set();
 
@@ -27,14 +41,14 @@ export class Reader {
     this.#guest = new Guest(module);
   }
 
-  start() {
-    return this.#guest.start();
+  get used() {
+    return this.#source !== undefined;
   }
 
   /** @param {SourceSpec} spec */
   open(spec) {
-    this.used = true;
-    return (this.#source = this.#open(spec));
+    this.#source = this.#open(spec);
+    return this.#source;
   }
 
   /** @param {SourceSpec} spec */
@@ -42,7 +56,7 @@ export class Reader {
     const source = openSource(spec);
     if (spec.kind === "range") this.#analysis = new ServedAnalysis(source, spec.url);
     if (spec.kind !== "file" || (await isArchive(source)) || this.#closed) return source;
-    this.#import = new Import(this.#guest, source);
+    this.#import = new FileImport(this.#guest, source);
     await this.#import.start(spec.file.name);
     return this.#import;
   }
@@ -53,18 +67,25 @@ export class Reader {
   }
 
   /**
-   * @param {string} operation
-   * @param {Fields} fields
-   * @returns {Promise<string>}
+   * @param {Operation} operation
+   * @param {Fields & {view?: string}} fields
+   * @returns {Promise<string>} JSON
    */
-  async read(operation, fields) {
-    const source = await this.#source;
+  async answer(operation, fields) {
+    if (operation === "start") return this.#guest.start().then(() => "null");
+    if (operation === "progress") return JSON.stringify(await this.#import?.progress() ?? { fraction: 1, done: true });
+    let source = await this.#source;
     if (!source) throw new Error("no review is open");
-    if (operation === "analysis.cheap") return JSON.stringify(await this.#analysis.cheap(fields));
-    if (operation === "analysis.advance") return JSON.stringify(await this.#analysis.advance(fields));
-    const bytes = READS_ANALYSIS.has(operation) ? (this.#analysis.source ?? source) : source;
-    const scans = operation === "analyse.step" || (operation === "search" && !fields.limit);
-    const result = this.#guest.read(scans ? (this.#ahead ??= readingAhead(source)) : bytes, operation, fields);
+    if (operation === "analysis.cheap") return JSON.stringify(await this.#analysis.cheap(fields.view));
+    if (operation === "analysis.advance") return JSON.stringify(await this.#analysis.advance(fields.view));
+
+    if (operation === "analyse.step" || (operation === "search" && !fields.limit)) {
+      this.#ahead ??= readingAhead(source);
+      source = this.#ahead;
+    } else if (READS_ANALYSIS.has(operation)) {
+      source = this.#analysis.source ?? source;
+    }
+    const result = this.#guest.read(source, operation, fields);
     this.#import?.waitFor(result);
     this.#reads.add(result);
     return result.finally(() => this.#reads.delete(result));
@@ -72,17 +93,11 @@ export class Reader {
 
   /**
    * Lets the reads that have begun go first, since a step would push their bytes out of the engine.
-   * @param {string} operation
-   * @param {Fields} fields
+   * @type {ReviewReader["answer"]}
    */
   async #readWhenIdle(operation, fields) {
     await Promise.allSettled(this.#reads);
     if (this.#closed) throw new Error("the review has been closed");
-    return this.read(operation, fields);
-  }
-
-  /** @returns {Promise<Progress>} */
-  async progress() {
-    return this.#import?.progress() ?? { fraction: 1, done: true };
+    return this.answer(operation, fields);
   }
 }

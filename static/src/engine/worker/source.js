@@ -1,4 +1,5 @@
-/** @import { SourceSpec } from "../../viewer/types.js" */
+/** @import { SourceSpec } from "../messages.js" */
+import { pause } from "../../dom/async.js";
 
 /**
  * @typedef {object} Source The bytes of a review, wherever they are.
@@ -33,7 +34,7 @@ export function openSource(spec) {
  * @param {Source} tail
  * @returns {Source}
  */
-export function joined(archive, tail) {
+export function concatenate(archive, tail) {
   return {
     name: "extended",
     size: archive.size + tail.size,
@@ -122,7 +123,8 @@ async function readRange(url, offset, length) {
   if (length === 0) return new Uint8Array();
   let response = await fetchRange(url, offset, length);
   for (let tries = 1; tries < RATE_LIMIT_TRIES && response.status === 429; tries++) {
-    await new Promise((resolve) => setTimeout(resolve, 1000 * (Number(response.headers.get("Retry-After")) || 1)));
+    const seconds = Number(response.headers.get("Retry-After")) || 1;
+    await pause(1000 * seconds);
     response = await fetchRange(url, offset, length);
   }
   if (response.status !== 206) throw new Error(await refusal(response));

@@ -4,7 +4,7 @@
 /** @import { Engine } from "../../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
 import { fromBase64 } from "../../engine/base64.js";
-import { moment, objects, placeFrom, quoteFrom, text, whole } from "./file.js";
+import { asCount, asObjects, asText, asTime, placeFrom, quoteFrom } from "./untrusted.js";
 
 const VERSION = 1;
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
@@ -32,7 +32,7 @@ export async function readCarried(engine, extensions) {
     new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "comments" }))),
   );
   if (section?.version !== VERSION) throw new Error("they are damaged, or need a newer Quire");
-  const threads = objects(section.threads).map(threadFrom).filter(({ id, comments }) => id && comments.length > 0);
+  const threads = asObjects(section.threads).map(threadFrom).filter(({ id, comments }) => id && comments.length > 0);
   const unread = new Set(extensions);
   for (const file of threads.flatMap(({ comments }) => comments).flatMap(({ attachments }) => attachments ?? [])) {
     const name = `attachment/${file.id}`;
@@ -40,19 +40,19 @@ export async function readCarried(engine, extensions) {
     const bytes = await engine.call("extension", { name }).catch(() => ""); // it is then listed by name
     if (bytes) Object.assign(file, { image: true, url: `data:${file.mime_type};base64,${bytes}` });
   }
-  return { review: text(section.review), threads };
+  return { review: asText(section.review), threads };
 }
 
 /** @type {(given: any) => CarriedThread} */
 const threadFrom = (given) => ({
-  id: text(given.id),
-  review: text(given.review),
+  id: asText(given.id),
+  review: asText(given.review),
   origin: placeFrom(given.origin),
   quote: quoteFrom(given.quote),
   place: null,
   outdated: false,
   resolved: given.resolved === true,
-  comments: objects(given.comments).map((comment) => commentFrom(comment, text(given.id))),
+  comments: asObjects(given.comments).map((comment) => commentFrom(comment, asText(given.id))),
   views: new Map(
     Object.entries(given.views ?? {}).map((
       [view, standing],
@@ -62,25 +62,25 @@ const threadFrom = (given) => ({
 
 /** @type {(given: any, thread: string) => Comment} */
 const commentFrom = (given, thread) => ({
-  id: text(given.id),
+  id: asText(given.id),
   thread,
-  author: { kind: text(given.author?.kind), name: text(given.author?.name) },
+  author: { kind: asText(given.author?.kind), name: asText(given.author?.name) },
   mine: false,
-  body: text(given.body),
-  html: sanitise(text(given.html)),
-  state: text(given.state),
-  attachments: objects(given.attachments).map(attachmentFrom),
+  body: asText(given.body),
+  html: sanitise(asText(given.html)),
+  state: asText(given.state),
+  attachments: asObjects(given.attachments).map(attachmentFrom),
   deleted: given.deleted === true,
-  created_at: moment(given.created_at),
-  edited_at: given.edited_at ? moment(given.edited_at) : null,
+  created_at: asTime(given.created_at),
+  edited_at: given.edited_at ? asTime(given.edited_at) : null,
 });
 
 /** @type {(given: any) => Attachment} */
 const attachmentFrom = (given) => ({
-  id: text(given.id),
-  name: text(given.name),
-  mime_type: text(given.mime_type),
-  size: whole(given.size),
+  id: asText(given.id),
+  name: asText(given.name),
+  mime_type: asText(given.mime_type),
+  size: asCount(given.size),
   url: "",
   image: false,
 });

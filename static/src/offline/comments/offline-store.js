@@ -1,30 +1,37 @@
 /** @import { CommentStore } from "../../comments/types.js" */
 /** @import { Engine } from "../../engine/engine.js" */
-/** @import { Manifest, Surface } from "../../viewer/types.js" */
+/** @import { Viewer } from "../../viewer/viewer.js" */
+import { threadWith } from "../../comments/thread-cache.js";
+import { element } from "../../dom/elements.js";
 import { drawControls } from "./controls.js";
-import { Book } from "./review-comments.js";
+import { ReviewComments } from "./review-comments.js";
 import { promptOf, threadsIn } from "./threads.js";
 
 const POLL_MS = 100;
 
-/** @type {Map<string, Book>} Books outlast their viewers, since the browser's storage may not hold them. */
-const books = new Map();
+/** @type {Map<string, ReviewComments>} They outlast their viewers, since the browser's storage may not hold them. */
+const byReview = new Map();
 
 /**
  * Keeps comments with no server: in memory, in the browser's storage and in a file that the reader saves.
- * @param {Surface} surface
+ * @param {Viewer} viewer
  * @returns {CommentStore}
  */
 export function offlineComments({ engine, root, review, signal }) {
   const view = root.dataset.view ?? "";
-  const opened = untilIndexed(review, signal).then(() => bookOf(engine));
+  const opened = untilIndexed(review, signal).then(() => openComments(engine));
   const threads = async () => threadsIn(await opened, view);
-  const thread = async (/** @type {string} */ id) =>
-    (await threads()).find((found) => found.id === id || found.comments.some((comment) => comment.id === id));
+  const thread = async (/** @type {string} */ id) => {
+    const all = await threads();
+    return all.find((each) => each.id === id) ?? threadWith(all, id);
+  };
   let reread = () => {};
+  const controls = element("div", { class: "keeping" });
+  // If they cannot be opened, the list says why.
+  opened.then((all) => controls.replaceWith(drawControls(all, () => reread(), signal)), () => {});
   window.addEventListener("storage", async (event) => {
-    const book = await opened;
-    if (book.shelf.concerns(event)) await book.restore().then(() => reread());
+    const all = await opened;
+    if (all.storage.concerns(event)) await all.restore().then(() => reread());
   }, { signal });
   window.addEventListener("beforeunload", (event) => {
     if ([...root.querySelectorAll("textarea")].some(({ value, readOnly }) => !readOnly && value.trim())) {
@@ -40,14 +47,16 @@ export function offlineComments({ engine, root, review, signal }) {
     name: "", // half-written text would take its path and quote into the shared storage
     writable: true,
     moderates: false,
-    controls: [drawControls(opened, () => reread(), signal)],
+    controls,
     list: async () => ({ threads: await threads(), next_cursor: null }),
     thread,
     async add({ place, replyTo, body }) {
       const parent = replyTo ? await thread(replyTo) : undefined;
-      const at = parent ? (parent.outdated ? null : parent.place) : place;
-      const { id } = await (await opened).add({ place: at && { ...at, view }, replyTo: parent?.id ?? replyTo, body });
-      return { id, thread: parent?.id ?? (replyTo || id) };
+      let at = place;
+      if (parent) at = parent.outdated ? null : parent.place;
+      const parentID = parent?.id ?? replyTo;
+      const id = await (await opened).add({ place: at && { ...at, view }, replyTo: parentID, body });
+      return { thread: parentID || id };
     },
     edit: async (id, body) => (await opened).edit(id, body),
     remove: async (id) => (await opened).remove(id),
@@ -58,7 +67,7 @@ export function offlineComments({ engine, root, review, signal }) {
 }
 
 /**
- * @param {Surface["review"]} review
+ * @param {Viewer["review"]} review
  * @param {AbortSignal} signal
  */
 async function untilIndexed(review, signal) {
@@ -68,25 +77,20 @@ async function untilIndexed(review, signal) {
 }
 
 /** @param {Engine} engine */
-async function bookOf(engine) {
-  /** @type {Manifest} */
-  const manifest = await engine.call("review");
-  const views = await Promise.all(
-    (manifest.views ?? []).map(async ({ name, totals: { files, additions, deletions } }) => ({
-      name,
-      digest: String(await engine.call("digest", { view: name })),
-      files,
-      additions,
-      deletions,
-    })),
-  );
-  const key = JSON.stringify(views);
-  const book = books.get(key) ?? new Book(engine, { id: "", title: "", views });
-  if (!books.has(key)) {
-    window.addEventListener("beforeunload",
-      (event) => !book.shelf.works && book.unsaved.size > 0 && event.preventDefault());
+async function openComments(engine) {
+  const manifest = await engine.call("review", {});
+  const views = [];
+  for (const { name, totals: { files, additions, deletions } } of manifest.views ?? []) {
+    views.push({ name, digest: await engine.call("digest", { view: name }), files, additions, deletions });
   }
-  books.set(key, book);
-  await book.open(manifest);
-  return book;
+  const key = JSON.stringify(views);
+  const all = byReview.get(key) ?? new ReviewComments(engine, { id: "", title: "", views });
+  if (!byReview.has(key)) {
+    byReview.set(key, all);
+    window.addEventListener("beforeunload", (event) => {
+      if (!all.storage.works && all.unsaved.size > 0) event.preventDefault();
+    });
+  }
+  await all.open(manifest);
+  return all;
 }

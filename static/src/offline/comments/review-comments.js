@@ -1,44 +1,41 @@
-/** @import { NewComment, QuotedLine, ThreadPlace } from "../../comments/types.js" */
+/** @import { NewComment } from "../../comments/types.js" */
 /** @import { Engine } from "../../engine/engine.js" */
-/** @import { Manifest } from "../../viewer/types.js" */
-/** @import { Resolution, Subject, Written } from "./file.js" */
+/** @import { Manifest } from "../../engine/types.js" */
 /** @import { CarriedThread } from "./carried.js" */
-import { messageOf } from "../../dom/elements.js";
+/** @import { OfflineComment, Resolution, ReviewIdentity } from "./file.js" */
+import { randomID } from "../../comments/stored-items.js";
+import { messageOf } from "../../dom/text.js";
 import { readCarried } from "./carried.js";
-import { loadFile, saveFile } from "./file.js";
-import { Shelf, storedName } from "./storage.js";
-
-const MAX_BODY_BYTES = 64 << 10; // as in internal/model
-const QUOTED_LINES = 200;
-const QUOTED_CHARACTERS = 1000;
-
-const newId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+import { decodeFile, encodeFile } from "./file.js";
+import { CODE_LINES, CommentStorage, restoreBody, storedAuthor } from "./storage.js";
+import { placeFrom, quoteFrom } from "./untrusted.js";
 
 /** The comments on one review, in all its views: those that it carries, and the reader's. It tells of each "change". */
-export class Book extends EventTarget {
+export class ReviewComments extends EventTarget {
   /** @type {CarriedThread[]} */
   carried = [];
   /** Why the carried comments could not be read. */
   failure = "";
-  /** @type {Map<string, Written>} */
+  /** @type {Map<string, OfflineComment>} */
   comments = new Map();
   /** @type {Map<string, Resolution>} by thread */
   resolutions = new Map();
   /** @type {Set<string>} The ids of what no file holds yet. */
   unsaved = new Set();
-  author = storedName();
+  author = storedAuthor();
   #engine;
+  /** @type {Map<string, string[]>} by comment, the lines that the storage leaves out of its body */
+  #code = new Map();
 
   /**
    * @param {Engine} engine
-   * @param {Subject} subject
+   * @param {ReviewIdentity} review
    */
-  constructor(engine, subject) {
+  constructor(engine, review) {
     super();
     this.#engine = engine;
-    this.subject = subject;
-    this.shelf = new Shelf(subject.views.map(({ name, digest }) => name + digest).join("_"));
+    this.review = review;
+    this.storage = new CommentStorage(review.views.map(({ name, digest }) => name + digest).join("_"));
   }
 
   /**
@@ -52,25 +49,25 @@ export class Book extends EventTarget {
       return { review: "", threads: [] };
     });
     this.carried = threads;
-    Object.assign(this.subject, { id: review, title });
+    Object.assign(this.review, { id: review, title });
     await this.restore();
   }
 
   /** Takes what the browser's storage holds, and reads the paths and quotes again. */
   async restore() {
-    const { comments, resolutions, unsaved } = this.shelf.load();
-    for (const { comment, fill } of comments) {
+    const { comments, resolutions, unsaved } = this.storage.load();
+    for (const { comment, lines } of comments) {
       const known = this.comments.get(comment.id);
-      Object.assign(comment,
-        known ? { place: known.place, quote: known.quote } : await this.#read(comment.place).catch(() => ({})));
-      comment.body = fill(comment.quote);
+      if (known) Object.assign(comment, { place: known.place, quote: known.quote });
+      else await this.#readPlace(comment).then(() => this.#readQuote(comment)).catch(() => {}); // its words remain
+      comment.body = restoreBody(lines, this.#code.get(comment.id) ?? []);
     }
-    if (!this.shelf.works) { // what is in memory is then all there is of some
-      for (const { comment } of comments) if (!this.comments.has(comment.id)) this.comments.set(comment.id, comment);
-    } else {
+    if (this.storage.works) {
       this.comments = new Map(comments.map(({ comment }) => [comment.id, comment]));
       this.resolutions = new Map(resolutions.map((resolution) => [resolution.thread, resolution]));
       this.unsaved = new Set(unsaved);
+    } else { // what is in memory is then all there is of some
+      for (const { comment } of comments) if (!this.comments.has(comment.id)) this.comments.set(comment.id, comment);
     }
     this.#changed();
   }
@@ -78,17 +75,13 @@ export class Book extends EventTarget {
   /** @param {Pick<NewComment, "place" | "replyTo" | "body">} comment */
   async add({ place, replyTo, body }) {
     checkBody(body);
-    const comment = {
-      id: newId(),
-      author: this.author,
-      reply_to: replyTo,
-      ...(await this.#read(place)),
-      body,
-      revision: 0,
-      created_at: new Date().toISOString(),
-    };
+    const created_at = new Date().toISOString();
+    const { author } = this;
+    const comment = { id: randomID(), author, reply_to: replyTo, place, quote: [], body, revision: 0, created_at };
+    await this.#readQuote(comment);
+    await this.#readPlace(comment);
     this.#keep(comment, false);
-    return comment;
+    return comment.id;
   }
 
   /**
@@ -106,7 +99,7 @@ export class Book extends EventTarget {
   remove(id) {
     this.comments.delete(id);
     this.unsaved.delete(id);
-    this.shelf.remove(id);
+    this.storage.remove(id);
     const resolution = this.resolutions.get(id);
     if (resolution && ![...this.comments.values()].some(({ reply_to }) => reply_to === id)) {
       this.resolutions.delete(id);
@@ -121,21 +114,22 @@ export class Book extends EventTarget {
    */
   resolve(thread, resolved) {
     const earlier = this.resolutions.get(thread);
-    this.#keep({ id: earlier?.id ?? newId(), thread, resolved, revision: earlier ? earlier.revision + 1 : 0 }, false);
+    this.#keep({ id: earlier?.id ?? randomID(), thread, resolved, revision: earlier ? earlier.revision + 1 : 0 },
+      false);
   }
 
-  /** The reader's comments, oldest first. */
-  get written() {
+  /** The reader's comments. */
+  oldestFirst() {
     return [...this.comments.values()].toSorted((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
   }
 
-  /** Returns the name of the file. */
+  /** Returns the file, and counts what it holds as saved. */
   save() {
-    const comments = this.written.map((comment) => ({ ...comment, author: comment.author || this.author }));
+    const comments = this.oldestFirst().map((comment) => ({ ...comment, author: comment.author || this.author }));
     const resolutions = [...this.resolutions.values()];
-    const name = saveFile(this.subject, comments, resolutions);
+    const file = encodeFile(this.review, comments, resolutions);
     for (const entry of [...comments, ...resolutions]) this.#keep(entry, true);
-    return name;
+    return file;
   }
 
   /**
@@ -143,19 +137,22 @@ export class Book extends EventTarget {
    * @param {File} file
    */
   async load(file) {
-    const { comments, resolutions } = await loadFile(file, this.subject);
-    for (const comment of comments) Object.assign(comment, await this.#read(comment.place));
+    const { comments, resolutions } = await decodeFile(file, this.review);
+    for (const comment of comments) {
+      await this.#readPlace(comment);
+      await this.#readQuote(comment).catch(() => {}); // a range that is too long keeps the file's quote
+    }
     for (const entry of [...comments, ...resolutions]) {
       const known = "body" in entry ? this.comments.get(entry.id) : this.resolutions.get(entry.thread);
       if (known && known.revision >= entry.revision) continue;
-      if (known) this.shelf.remove(known.id);
+      if (known) this.storage.remove(known.id);
       this.#keep(entry, true);
     }
     return comments.length;
   }
 
   /**
-   * @param {Written | Resolution} entry
+   * @param {OfflineComment | Resolution} entry
    * @param {boolean} saved
    */
   #keep(entry, saved) {
@@ -163,7 +160,7 @@ export class Book extends EventTarget {
     else this.resolutions.set(entry.thread, entry);
     if (saved) this.unsaved.delete(entry.id);
     else this.unsaved.add(entry.id);
-    this.shelf.put(entry, saved);
+    this.storage.put(entry, saved, this.#code.get(entry.id));
     this.#changed();
   }
 
@@ -172,34 +169,38 @@ export class Book extends EventTarget {
   }
 
   /**
-   * Gives a place its path and its quote.
-   * @param {ThreadPlace | null} place
-   * @returns {Promise<Pick<Written, "place" | "quote">>}
+   * Gives a comment what the storage does not keep of its place: the path, and the code that its body may repeat.
+   * @param {OfflineComment} comment
    */
-  async #read(place) {
-    if (!place) return { place, quote: [] };
-    const file = { view: place.view, file: place.file ?? 0 };
-    /** @type {{path: string}} */
-    const { path } = await this.#engine.call("file", file);
-    const to = Math.min(Math.max(place.line, place.end_line) + 1, place.line + QUOTED_LINES);
-    /** @type {{lines: QuotedLine[]}} */
-    const { lines } = place.line
-      ? await this.#engine.call("lines", { ...file, side: place.side, from: place.line, to })
-      : { lines: [] };
-    return {
-      place: { ...place, path },
-      quote: lines.map(({ line, kind, text }) => ({
-        line,
-        kind,
-        text: text.slice(0, QUOTED_CHARACTERS).replace(/\r$/, ""),
-      })),
-    };
+  async #readPlace(comment) {
+    if (!comment.place) return;
+    const { view, file, side, line, end_line } = comment.place;
+    const { path } = await this.#engine.call("file", { view, file });
+    comment.place = { ...comment.place, path };
+    if (!line) return;
+    const to = Math.min(Math.max(line, end_line) + 1, line + CODE_LINES);
+    const { lines } = await this.#engine.call("lines", { view, file, side, from: line, to });
+    this.#code.set(comment.id, lines.map(({ text }) => text));
+  }
+
+  /**
+   * The engine refuses a range that a server would not import.
+   * @param {OfflineComment} comment
+   */
+  async #readQuote(comment) {
+    const { view, file, side, line, end_line } = comment.place ?? placeFrom({});
+    const to = Math.max(line, end_line) + 1;
+    const quote = [];
+    for (let from = line; from > 0;) {
+      const { lines, next } = await this.#engine.call("quote", { view, file, side, from, to });
+      quote.push(...lines);
+      from = next;
+    }
+    comment.quote = quoteFrom(quote);
   }
 }
 
-/** @param {string} body */
+/** @param {string} body which the composer has found neither blank nor too long */
 function checkBody(body) {
-  if (!body.trim()) throw new Error("a comment needs some text");
   if (body.includes("\0")) throw new Error("a comment cannot hold a NUL character");
-  if (new Blob([body]).size > MAX_BODY_BYTES) throw new Error("a comment holds at most 64 KiB");
 }

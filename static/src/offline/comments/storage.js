@@ -1,105 +1,84 @@
-/** @import { Resolution, Written } from "./file.js" */
-import { resolutionFrom, writtenFrom } from "./file.js";
+/** @import { OfflineComment, Resolution } from "./file.js" */
+import { attempt, StoredItems } from "../../comments/stored-items.js";
+import { offlineCommentFrom, resolutionFrom } from "./untrusted.js";
 
-const PREFIX = "quire_comment_";
-const NAME = "quire_name";
+const AUTHOR_KEY = "quire_name";
+const PROBE = "probe";
+// Pages of every release share this storage, so all must agree on which lines a position can stand for.
+export const CODE_LINES = 200;
+const CODE_CHARACTERS = 1000;
 
 /**
  * Keeps the reader's comments on one review over a reload. Every file:// page can read this storage, so it gets no path
- * and no quoted line. Each comment is an item, so tabs do not undo each other's.
+ * and no quoted line. A suggestion repeats the code that it is about, whose lines are stored as their positions.
  */
-export class Shelf {
+export class CommentStorage {
   /** False once the browser has refused a write. */
   works = true;
-  #prefix;
+  #items;
 
   /** @param {string} review a digest */
   constructor(review) {
-    this.#prefix = `${PREFIX}${review}_`;
-    this.#change("probe", "");
-    this.#change("probe");
+    this.#items = new StoredItems(`quire_comment_${review}_`);
+    this.#set(PROBE, {});
+    this.remove(PROBE);
   }
 
   /** @param {StorageEvent} event */
-  concerns = ({ key }) => Boolean(key?.startsWith(this.#prefix)) && key !== `${this.#prefix}probe`;
+  concerns({ key }) {
+    const { prefix } = this.#items;
+    return Boolean(key?.startsWith(prefix)) && key !== prefix + PROBE;
+  }
 
-  /** Comments come without their path and quote; fill gives the body once the quote is known. */
+  /** Comments come without their path and quote, and with lines from which restoreBody makes their body. */
   load() {
-    const items = this.#items();
+    const items = this.#items.all();
+    const comments = items.filter(({ lines }) => Array.isArray(lines));
     return {
-      resolutions: items.filter((item) => item.thread).map((item) => resolutionFrom(item)),
-      comments: items.filter((item) => Array.isArray(item.lines)).map((item) => ({
-        comment: writtenFrom(item),
-        fill: (/** @type {Written["quote"]} */ quote) =>
-          item.lines.map((/** @type {unknown} */ line) => (typeof line === "number" ? quote[line]?.text : line)).join(
-            "\n",
-          ),
-      })),
-      unsaved: items.filter((item) => !item.saved).map((item) => String(item.id)),
+      comments: comments.map((item) => ({ comment: offlineCommentFrom(item), lines: item.lines })),
+      resolutions: items.filter(({ thread }) => thread).map((item) => resolutionFrom(item)),
+      unsaved: items.filter(({ saved }) => !saved).map(({ id }) => String(id)),
     };
   }
 
   /**
-   * @param {Written | Resolution} entry
+   * @param {OfflineComment | Resolution} entry
    * @param {boolean} saved whether a file holds it as it is
+   * @param {string[]} code the lines that a comment is about
    */
-  put(entry, saved) {
-    this.#change(entry.id, JSON.stringify({ ...("body" in entry ? ownWords(entry) : entry), saved }));
+  put(entry, saved, code = []) {
+    this.#set(entry.id, { ...("body" in entry ? withoutCode(entry, code) : entry), saved });
   }
 
   /** @param {string} id */
   remove(id) {
-    this.#change(id);
-  }
-
-  /** @returns {any[]} */
-  #items() {
-    return attempt(() => Object.entries(localStorage), []).filter(([key]) => key.startsWith(this.#prefix)).map((
-      [, value],
-    ) => attempt(() => JSON.parse(value), null)).filter((item) => item?.id);
+    this.#set(id, undefined);
   }
 
   /**
    * @param {string} id
-   * @param {string} [value]
+   * @param {object | undefined} item
    */
-  #change(id, value) {
-    try {
-      if (value === undefined) localStorage.removeItem(this.#prefix + id);
-      else localStorage.setItem(this.#prefix + id, value);
-    } catch {
-      this.works = false;
-    }
+  #set(id, item) {
+    if (!this.#items.set(id, item)) this.works = false;
   }
 }
 
-export const storedName = () => attempt(() => localStorage.getItem(NAME), null) ?? "";
+export const storedAuthor = () => attempt(() => localStorage.getItem(AUTHOR_KEY)) ?? "";
 
 /** @param {string} name */
-export const storeName = (name) => attempt(() => localStorage.setItem(NAME, name), undefined);
+export const storeAuthor = (name) => attempt(() => localStorage.setItem(AUTHOR_KEY, name));
 
-/**
- * A suggestion repeats quoted lines, which are kept as their positions in the quote.
- * @param {Written} comment
- */
-function ownWords({ quote, body, place, ...rest }) {
-  const positions = new Map(quote.map(({ text }, i) => [text, i]));
-  return {
-    ...rest,
-    place: place && { ...place, path: "" },
-    lines: body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line)),
-  };
+/** @param {string} line */
+const comparable = (line) => line.slice(0, CODE_CHARACTERS).replace(/\r$/, "");
+
+/** @type {(comment: OfflineComment, code: string[]) => object} */
+function withoutCode({ body, place, ...rest }, code) {
+  const positions = new Map(code.map((line, i) => [comparable(line), i]));
+  const lines = body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line));
+  return { ...rest, quote: undefined, place: place && { ...place, path: "" }, lines };
 }
 
-/**
- * @template Value
- * @param {() => Value} step
- * @param {Value} otherwise
- */
-function attempt(step, otherwise) {
-  try {
-    return step();
-  } catch {
-    return otherwise;
-  }
-}
+/** @type {(lines: unknown[], code: string[]) => string} */
+export const restoreBody = (lines, code) =>
+  lines.map((line) => (typeof line === "number" ? comparable(code[line] ?? "") : line)).join("\n");

@@ -1,28 +1,28 @@
 /** @import { Comment, Thread } from "../../comments/types.js" */
-/** @import { Book } from "./review-comments.js" */
-/** @import { Written } from "./file.js" */
-import { placeFrom } from "./file.js";
+/** @import { ReviewComments } from "./review-comments.js" */
+/** @import { OfflineComment } from "./file.js" */
+import { placeFrom } from "./untrusted.js";
 
 /**
  * Joins carried and written comments into the threads of one view. A reply whose thread is gone stands at its own place.
- * @param {Book} book
+ * @param {ReviewComments} all
  * @param {string} view
  */
-export function threadsIn(book, view) {
-  const digestOf = (/** @type {string} */ name) => book.subject.views.find((patch) => patch.name === name)?.digest;
+export function threadsIn(all, view) {
+  const digestOf = (/** @type {string} */ name) => all.review.views.find((patch) => patch.name === name)?.digest;
   /** @type {Map<string, Thread>} */
   const threads = new Map(
-    book.carried.map((
+    all.carried.map((
       { views, ...thread },
     ) => [thread.id, { ...thread, ...views.get(view), comments: [...thread.comments] }]),
   );
-  for (const written of book.written) {
-    const { place, quote } = written;
-    const id = written.reply_to || written.id;
+  for (const own of all.oldestFirst()) {
+    const { place, quote } = own;
+    const id = own.reply_to || own.id;
     const thread = threads.get(id)
       ?? {
         id,
-        review: book.subject.id,
+        review: all.review.id,
         origin: place ?? placeFrom({ view }),
         quote,
         outdated: false,
@@ -30,14 +30,14 @@ export function threadsIn(book, view) {
         comments: [],
         place: place && digestOf(place.view) === digestOf(view) ? { ...place, view } : null,
       };
-    thread.comments.push(draftOf(written, id, book.author));
+    thread.comments.push(draftOf(own, id, all.author));
     threads.set(id, thread);
   }
-  for (const thread of threads.values()) thread.resolved = book.resolutions.get(thread.id)?.resolved ?? thread.resolved;
+  for (const thread of threads.values()) thread.resolved = all.resolutions.get(thread.id)?.resolved ?? thread.resolved;
   return [...threads.values()];
 }
 
-/** @type {(written: Written, thread: string, reader: string) => Comment} */
+/** @type {(comment: OfflineComment, thread: string, reader: string) => Comment} */
 const draftOf = ({ id, author, body, created_at }, thread, reader) => ({
   id,
   thread,
@@ -54,15 +54,15 @@ const draftOf = ({ id, author, body, created_at }, thread, reader) => ({
 
 /**
  * Words the reader's unresolved comments for an agent. Carried ones are left out, since anyone may have written them.
- * @param {Book} book
+ * @param {ReviewComments} all
  */
-export function promptOf(book) {
-  const open = book.written.filter(({ id, reply_to }) => !book.resolutions.get(reply_to || id)?.resolved);
+export function promptOf(all) {
+  const open = all.oldestFirst().filter(({ id, reply_to }) => !all.resolutions.get(reply_to || id)?.resolved);
   if (open.length === 0) return "";
   return `Please address these review comments.\n\n${open.map(wordComment).join("\n\n")}\n`;
 }
 
-/** @type {(comment: Written, position: number) => string} */
+/** @type {(comment: OfflineComment, position: number) => string} */
 function wordComment({ place, quote, body, reply_to }, position) {
   let where = place ? JSON.stringify(place.path) : "the whole review";
   if (place?.line) {

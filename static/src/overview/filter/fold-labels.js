@@ -1,7 +1,7 @@
 // Says what a fold holds, and why it need not be read.
 
-/** @import { Fold, Pattern, Remaining } from "../analysis.js" */
-import { several } from "../../dom/elements.js";
+/** @import { FoldedRun, Pattern, Remaining } from "../../engine/types.js" */
+import { several } from "../../dom/text.js";
 
 /** Each follows a count of lines. */
 const PHRASES = {
@@ -27,7 +27,7 @@ const NAMES = {
 const CAUSES = /** @type {Cause[]} */ (Object.keys(PHRASES));
 
 /**
- * @param {Fold} fold
+ * @param {FoldedRun} fold
  * @param {Pattern[]} patterns
  * @returns {Cause}
  */

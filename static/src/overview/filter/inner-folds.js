@@ -1,15 +1,16 @@
 // Folds part of an edit whose two sides stand beside each other. A row folds only if all its lines do.
 
+/** @import { Layout } from "../../engine/types.js" */
 /** @import { Review } from "../../viewer/review.js" */
-/** @import { Passed } from "../../viewer/types.js" */
-/** @import { EditSpan, Span } from "./stretches.js" */
+/** @import { Filtered, Span } from "../../viewer/types.js" */
+/** @import { EditSpan } from "./stretches.js" */
 import { wordsForRows } from "./fold-labels.js";
-import { CONTEXT_ROWS, joined, without } from "./stretches.js";
+import { CONTEXT_ROWS, mergeSpans, without } from "./stretches.js";
 
 /** Fewer rows are not worth a fold's own line. */
 const LEAST_ROWS = 4;
 
-/** @typedef {Span & {passed: Passed, stop?: number}} InnerFold It spans side-by-side rows. Stop is the unified row below it. */
+/** @typedef {Span & {filtered: Filtered, stop?: number}} InnerFold It spans side-by-side rows. Stop is the unified row below it. */
 
 /**
  * @param {Review} review
@@ -19,8 +20,8 @@ const LEAST_ROWS = 4;
  */
 export async function innerFoldsOf(review, file, edit) {
   if (Math.max(edit.deleted, edit.added) <= LEAST_ROWS + CONTEXT_ROWS) return [];
-  /** @type {(offset: number, to: string, edge?: number) => Promise<number>} */
-  const convert = async (offset, to, edge = 0) => (await review.call("convert", { file, offset, to, edge })).offset;
+  /** @type {(offset: number, to: Layout, edge?: boolean) => Promise<number>} */
+  const convert = async (offset, to, edge) => (await review.call("convert", { file, offset, to, edge })).offset;
 
   // Each side's lines keep their order, so the rows of a run lie between those of its first and its last line.
   const firstAdded = edit.from + edit.deleted;
@@ -32,12 +33,12 @@ export async function innerFoldsOf(review, file, edit) {
     return { from: first - CONTEXT_ROWS, to: last + 1 + CONTEXT_ROWS };
   }));
 
-  const whole = { from: await convert(edit.from, "split", 1), to: await convert(edit.to, "split", 1) };
-  const gaps = without(whole, joined(shown)).filter(({ from, to }) => to - from >= LEAST_ROWS);
+  const whole = { from: await convert(edit.from, "split", true), to: await convert(edit.to, "split", true) };
+  const gaps = without(whole, mergeSpans(shown)).filter(({ from, to }) => to - from >= LEAST_ROWS);
   const causes = edit.folds.map(({ cause }) => cause);
   return Promise.all(gaps.map(async ({ from, to }) => {
     const [top, below] = await Promise.all([convert(from, "unified"), convert(to, "unified")]);
-    const passed = { from: top, to: edit.to, except: joined(runs), words: wordsForRows(to - from, causes) };
-    return { from, to, passed, stop: below < firstAdded ? below : undefined };
+    const filtered = { from: top, to: edit.to, except: mergeSpans(runs), label: wordsForRows(to - from, causes) };
+    return { from, to, filtered, stop: below < firstAdded ? below : undefined };
   }));
 }

@@ -1,8 +1,9 @@
+/** @import { DiffFile, Pattern, Place, Remaining } from "../../engine/types.js" */
 /** @import { Review } from "../../viewer/review.js" */
-/** @import { Block, DiffFile, Passed, Place } from "../../viewer/types.js" */
-/** @import { Analysis, Pattern, Remaining } from "../analysis.js" */
+/** @import { Block, Filtered, Span } from "../../viewer/types.js" */
+/** @import { Analysis } from "../analysis.js" */
 /** @import { InnerFold } from "./inner-folds.js" */
-/** @import { Outline, Span, Stretch } from "./stretches.js" */
+/** @import { Outline, Stretch } from "./stretches.js" */
 import { wordsForFiles, wordsForStretch } from "./fold-labels.js";
 import { innerFoldsOf } from "./inner-folds.js";
 import { firstPast, outlineOf, sift } from "./stretches.js";
@@ -12,7 +13,7 @@ const LEAD_ROWS = 4; // a stop shows a hunk's header and context above the edit
 const WHOLE = { from: 0, to: Infinity };
 
 /** Tells a Review which files and rows are not left to read, but for those that the reader needs or has opened. */
-export class Sieve {
+export class RowFilter {
   #review;
   #analysis;
   #remaining;
@@ -82,14 +83,14 @@ export class Sieve {
     const [from, to] = [this.shownFile(file, -1) + 1, this.shownFile(file, 1)];
     const [first, last] = await Promise.all([from, to - 1].map((index) => this.#review.file({ file: index })));
     const paths = to - from > 1 ? `${first.path} to ${last.path}` : first.path;
-    const words = wordsForFiles(this.#remaining.slice(from, to), this.#patterns, paths);
+    const label = wordsForFiles(this.#remaining.slice(from, to), this.#patterns, paths);
     return {
       file: first,
       offset: 0,
       end: first.rows,
       heading: "",
       html: "",
-      passed: { ...WHOLE, to: first.rows, words, last },
+      filtered: { ...WHOLE, to: first.rows, label, last },
     };
   }
 
@@ -97,16 +98,16 @@ export class Sieve {
    * The rows around an offset that all show or are all folded. Both count rows of the review's layout.
    * @param {DiffFile} file
    * @param {number} offset
-   * @returns {Promise<{start?: number, end?: number, passed?: Passed}>}
+   * @returns {Promise<{start?: number, end?: number, filtered?: Filtered}>}
    */
   async rowsAround({ index: file }, offset) {
     if (!this.#remaining[file]?.[2]) return {};
     const { stretches, inner } = await this.#sift(file);
     const next = firstPast(inner, offset);
     const fold = inner.at(next);
-    if (fold && fold.from <= offset) return { start: fold.from, end: fold.to, passed: fold.passed };
-    const { start = 0, end = Infinity, passed } = await this.#stretchAround(file, offset, stretches);
-    return { start: Math.max(start, inner[next - 1]?.to ?? 0), end: Math.min(end, fold?.from ?? Infinity), passed };
+    if (fold && fold.from <= offset) return { start: fold.from, end: fold.to, filtered: fold.filtered };
+    const { start = 0, end = Infinity, filtered } = await this.#stretchAround(file, offset, stretches);
+    return { start: Math.max(start, inner[next - 1]?.to ?? 0), end: Math.min(end, fold?.from ?? Infinity), filtered };
   }
 
   /**
@@ -127,7 +128,7 @@ export class Sieve {
     return {
       start,
       end,
-      passed: folded ? { from: stretch.from, to: stretch.to, words: wordsForStretch(stretch.lines) } : undefined,
+      filtered: folded ? { from: stretch.from, to: stretch.to, label: wordsForStretch(stretch.lines) } : undefined,
     };
   }
 
@@ -170,7 +171,6 @@ export class Sieve {
 
   /** @param {number} file */
   async #sift(file) {
-    /** @type {DiffFile} */
     const { rows } = await this.#review.call("file", { file });
     if (this.#outlines.size >= REMEMBERED_FILES) this.#outlines.clear();
     const reading = this.#outlines.get(file) ?? outlineOf(this.#analysis, file, rows);

@@ -1,5 +1,6 @@
 // Works out which rows of one file to fold. All offsets are unified rows.
 
+/** @import { Span } from "../../viewer/types.js" */
 /** @import { Analysis } from "../analysis.js" */
 /** @import { Cause, LinesByCause } from "./fold-labels.js" */
 import { causeOf } from "./fold-labels.js";
@@ -7,7 +8,6 @@ import { causeOf } from "./fold-labels.js";
 export const CONTEXT_ROWS = 3;
 
 /**
- * @typedef {{from: number, to: number}} Span
  * @typedef {Span & {lines: number, cause: Cause}} FoldSpan
  * @typedef {Span & {deleted: number, added: number, folds: FoldSpan[]}} EditSpan
  * @typedef {{edits: EditSpan[], unchanged: Span[]}} Outline Unchanged has the context rows whose meaning changed.
@@ -25,7 +25,7 @@ export async function outlineOf(analysis, file, rows) {
   let foldedTo = 0;
   // What crosses the end of one answer comes again in the next.
   for (let at = 0; at < rows;) {
-    const marks = await analysis.marks(file, at, rows);
+    const marks = await analysis.call("marks", { file, offset: at, end: rows });
     for (const edit of marks.edits) {
       if (edit.offset >= (edits.at(-1)?.to ?? 0)) {
         edits.push({ ...spanOf(edit), deleted: edit.deleted, added: edit.added, folds: [] });
@@ -68,7 +68,7 @@ export function firstPast(spans, offset) {
 const touches = (spans, { from, to }) => (spans[firstPast(spans, from)]?.from ?? Infinity) < to;
 
 /** @param {Span[]} spans */
-export function joined(spans) {
+export function mergeSpans(spans) {
   /** @type {Span[]} */
   const result = [];
   for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
@@ -89,7 +89,7 @@ export function joined(spans) {
  *   are left whole here because they stand side by side.
  */
 export function sift({ edits, unchanged }, rows, kept, split) {
-  kept = joined(kept);
+  kept = mergeSpans(kept);
   const folded = [];
   const mixed = [];
   const left = [...unchanged];
@@ -108,7 +108,7 @@ export function sift({ edits, unchanged }, rows, kept, split) {
       left.push(...without(edit, folds));
     }
   }
-  const shown = joined([...left, ...kept]);
+  const shown = mergeSpans([...left, ...kept]);
   /** @type {Map<number, Stretch>} by the position of what is shown after it */
   const stretches = new Map();
   for (const { from, to, lines, cause } of folded) {

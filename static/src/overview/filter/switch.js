@@ -1,29 +1,29 @@
 // The switch "Only what is left to read".
 
-/** @import { Surface } from "../../viewer/types.js" */
+/** @import { Viewer } from "../../viewer/viewer.js" */
 /** @import { Analysis } from "../analysis.js" */
-import { count, element, find, findAll, messageOf, numberAt, several } from "../../dom/elements.js";
-import { passedOf } from "../../viewer/rows/row-window.js";
+import { element, find, findAll, numberAt } from "../../dom/elements.js";
+import { count, messageOf, several } from "../../dom/text.js";
+import { filteredOf } from "../../viewer/rows/row-window.js";
 import { statusWords } from "../parts.js";
-import { remainingOf } from "../remaining.js";
-import { Sieve } from "./row-filter.js";
+import { RowFilter } from "./row-filter.js";
 
 /** @typedef {{file: number, offset: number, end_offset: number}} Rows Both ends are included. */
 
-/** @type {WeakMap<Surface, Rows[]>} */
+/** @type {WeakMap<Viewer, Rows[]>} */
 const needed = new WeakMap();
 
 /**
  * Names the rows that must not fold, such as those with comments.
- * @param {Surface} surface
+ * @param {Viewer} viewer
  * @param {Rows[]} places
  */
-export function keepInSight(surface, places) {
-  needed.set(surface, places);
-  const { sieve } = surface.review.folds;
-  if (!sieve) return;
-  for (const { file, offset, end_offset } of places) sieve.keep(file, { from: offset, to: end_offset + 1 });
-  if (findAll(surface.root, "[data-passed]").some((block) => places.some(hiddenBy(block)))) void surface.redraw();
+export function keepInSight(viewer, places) {
+  needed.set(viewer, places);
+  const { rowFilter } = viewer.review.folds;
+  if (!rowFilter) return;
+  for (const { file, offset, end_offset } of places) rowFilter.keep(file, { from: offset, to: end_offset + 1 });
+  if (findAll(viewer.root, "[data-passed]").some((block) => places.some(hiddenBy(block)))) void viewer.redraw();
 }
 
 /**
@@ -31,7 +31,7 @@ export function keepInSight(surface, places) {
  * @returns {(rows: Rows) => boolean}
  */
 function hiddenBy(block) {
-  const [first, { from = 0, to = 0, last, except = [] } = {}] = [numberAt(block, "file"), passedOf(block)];
+  const [first, { from = 0, to = 0, last, except = [] } = {}] = [numberAt(block, "file"), filteredOf(block)];
   return ({ file, offset, end_offset }) => {
     if (last) return first <= file && file <= last.index;
     const shown = except.some((run) => run.from <= offset && end_offset < run.to);
@@ -40,11 +40,11 @@ function hiddenBy(block) {
 }
 
 /**
- * @param {Surface} surface
+ * @param {Viewer} viewer
  * @param {Analysis} analysis
  */
-export function offerOnlyLeft(surface, analysis) {
-  const { root, review, tools } = surface;
+export function offerOnlyLeft(viewer, analysis) {
+  const { root, review, tools } = viewer;
   const box = /** @type {HTMLInputElement} */ (find(tools, "[data-only-left]"));
   const scroller = find(root, "[data-scroller]");
   const total = element("p", { class: "note left-total", role: "status", "data-left-total": "", hidden: "" });
@@ -55,20 +55,24 @@ export function offerOnlyLeft(surface, analysis) {
     total.hidden = !box.checked;
     total.textContent = statusWords(analysis.status);
     const read = box.checked
-      ? await Promise.all([analysis.overview(), remainingOf(analysis), analysis.patterns()])
+      ? await Promise.all([
+        analysis.call("overview", {}),
+        analysis.remaining(),
+        analysis.list("patterns", { from: 0, limit: 100 }),
+      ])
       : undefined;
     if (mine !== turn) return;
-    review.folds.sieve = read && new Sieve(review, analysis, read[1], read[2].items);
+    review.folds.rowFilter = read && new RowFilter(review, analysis, read[1], read[2].items);
     if (read) {
       const [{ folded, left, files, files_left }] = read;
       total.textContent = `${several(folded, "line")} folded. Left to read: ${several(left, "line")} in ${
         count(files_left)
       } of ${several(files, "file")}.`;
-      const chosen = surface.chosen();
-      if (chosen) review.folds.sieve?.keep(chosen.file, { from: chosen.from, to: chosen.to + 1 });
-      keepInSight(surface, needed.get(surface) ?? []);
+      const chosen = viewer.chosenLines.range();
+      if (chosen) review.folds.rowFilter?.keep(chosen.file, { from: chosen.from, to: chosen.to + 1 });
+      keepInSight(viewer, needed.get(viewer) ?? []);
     }
-    await surface.redraw();
+    await viewer.redraw();
   }
 
   function changed() {
@@ -80,12 +84,12 @@ export function offerOnlyLeft(surface, analysis) {
 
   /** @param {Element} block */
   function show(block) {
-    const [file, passed, { sieve }] = [numberAt(block, "file"), passedOf(block), review.folds];
-    if (!passed || !sieve) return;
-    if (passed.last) { for (let each = file; each <= passed.last.index; each++) sieve.keep(each); }
-    else sieve.keep(file, passed);
+    const [file, passed, { rowFilter }] = [numberAt(block, "file"), filteredOf(block), review.folds];
+    if (!passed || !rowFilter) return;
+    if (passed.last) { for (let each = file; each <= passed.last.index; each++) rowFilter.keep(each); }
+    else rowFilter.keep(file, passed);
     scroller.focus(); // the button is about to go
-    void surface.redraw();
+    void viewer.redraw();
   }
 
   tools.after(total);
@@ -96,5 +100,5 @@ export function offerOnlyLeft(surface, analysis) {
     const block = target instanceof Element && target.closest("[data-show-passed]")?.closest(".block");
     if (block) show(block);
   });
-  surface.key("r", "Only what is left to read, or everything", () => box.click());
+  viewer.key("r", "Only what is left to read, or everything", () => box.click());
 }

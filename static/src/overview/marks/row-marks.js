@@ -1,12 +1,12 @@
 // Marks among the rows what rules and moves explain, and what is left to read for a reason.
 
+/** @import { Excerpt, Extent, MarkedMove, OpenRun, Pattern, RowMarks } from "../../engine/types.js" */
 /** @import { Review } from "../../viewer/review.js" */
-/** @import { Extent, Surface } from "../../viewer/types.js" */
-/** @import { Analysis, MarkedMove, Marks, Open, Pattern } from "../analysis.js" */
-/** @import { Excerpt } from "../excerpt.js" */
+/** @import { Viewer } from "../../viewer/viewer.js" */
+/** @import { Analysis } from "../analysis.js" */
+/** @import { ViewedRules } from "../viewed-rules.js" */
 /** @import { Rows } from "./row-notes.js" */
-/** @import { Ticks } from "../viewed-rules.js" */
-import { element, find, findAll, numberAt, onLink } from "../../dom/elements.js";
+import { element, find, findAll } from "../../dom/elements.js";
 import { permalink } from "../../viewer/permalinks.js";
 import { readExcerpt } from "../excerpt.js";
 import { nameOf, placesOf } from "../parts.js";
@@ -16,16 +16,15 @@ import { compareWithOtherEnd, noteHint, noteMove, noteReason } from "./row-notes
 /** These reasons need no note: a hint has its own, and the others say nothing about the line. */
 const PLAIN_CODES = new Set(["hinted", "in_hinted_file", "example", "changed", "uncompared"]);
 
-/** @typedef {Marks & {excerpts: Map<Open, Excerpt>}} ComparedMarks It has both ends of each edit inside a move. */
+/** @typedef {RowMarks & {excerpts: Map<OpenRun, Excerpt>}} ComparedMarks It has both ends of each edit inside a move. */
 
 /**
- * @param {Surface} surface
+ * @param {Viewer} viewer
  * @param {Analysis} analysis
- * @param {Ticks} ticks
- * @param {(pattern: number) => void} openPattern
+ * @param {ViewedRules} viewedRules
  */
-export function markRows(surface, analysis, ticks, openPattern) {
-  const scroller = find(surface.root, "[data-scroller]");
+export function markRows(viewer, analysis, viewedRules) {
+  const scroller = viewer.viewport;
   const legend = new Legend();
   /** @type {WeakSet<Element>} */
   const marked = new WeakSet();
@@ -34,7 +33,7 @@ export function markRows(surface, analysis, ticks, openPattern) {
   function showTicks(part) {
     for (const row of findAll(part, "[data-patterns]")) {
       const indexes = String(row.dataset.patterns).split(" ").map(Number);
-      row.toggleAttribute("data-ticked", indexes.every((index) => ticks.has(index)));
+      row.toggleAttribute("data-ticked", indexes.every((index) => viewedRules.has(index)));
     }
     legend.explain(part);
   }
@@ -45,21 +44,20 @@ export function markRows(surface, analysis, ticks, openPattern) {
    */
   async function mark(block, file) {
     const runs = adjacentRowsOf(block);
-    const found = await Promise.all(runs.map((rows) => readMarks(surface.review, analysis, file.index, rows)));
+    const found = await Promise.all(runs.map((rows) => readMarks(viewer.review, analysis, file.index, rows)));
     if (!block.isConnected || !found.some(hasMarks)) return;
-    surface.hold(() => found.forEach((marks, i) => draw(surface.review, file, runs[i], marks)));
+    viewer.keepPosition(() => found.forEach((marks, i) => draw(viewer.review, file, runs[i], marks)));
     showTicks(block);
-    if (found.some(({ excerpts }) => excerpts.size > 0)) surface.changed(block);
+    if (found.some(({ excerpts }) => excerpts.size > 0)) viewer.drawn.announce(block);
   }
 
-  find(surface.root, ".reader").append(legend.root);
-  surface.on("block", (block, file) => {
+  find(viewer.root, ".reader").append(legend.root);
+  viewer.drawn.onBlock((block, file) => {
     if (marked.has(block)) return;
     marked.add(block);
-    mark(block, file).catch((error) => block.isConnected && surface.fail(error));
+    mark(block, file).catch((error) => block.isConnected && viewer.fail(error));
   });
-  ticks.addEventListener("change", () => showTicks(scroller));
-  onLink(scroller, "[data-to-pattern]", (link) => openPattern(numberAt(link, "to-pattern")));
+  viewedRules.addEventListener("change", () => showTicks(scroller));
 }
 
 /**
@@ -84,7 +82,7 @@ function adjacentRowsOf(block) {
  * @returns {Promise<ComparedMarks>}
  */
 async function readMarks(review, analysis, file, rows) {
-  const marks = await analysis.marks(file, rows[0][0], rows[rows.length - 1][0] + 1);
+  const marks = await analysis.call("marks", { file, offset: rows[0][0], end: rows[rows.length - 1][0] + 1 });
   const editedInMoves = new Set(marks.moves.flatMap(({ changed }) => changed));
   const compared = marks.open.filter((run) =>
     run.before && run.after && (run.code === "in_move" || editedInMoves.has(run.offset))
@@ -93,7 +91,7 @@ async function readMarks(review, analysis, file, rows) {
   return { ...marks, excerpts: new Map(compared.map((run, i) => [run, excerpts[i]])) };
 }
 
-/** @param {Marks} marks */
+/** @param {RowMarks} marks */
 const hasMarks = ({ patterns, moves, hints, open }) => patterns.length + moves.length + hints.length + open.length > 0;
 
 /** @type {(rows: Rows, span: {offset: number, rows: number}) => Rows} */

@@ -1,9 +1,9 @@
 // The notes above rows: hints, moves, and why a row is left to read.
 
+/** @import { Excerpt, Hint, MarkedMove, OpenRun, Run } from "../../engine/types.js" */
 /** @import { Review } from "../../viewer/review.js" */
-/** @import { Hint, MarkedMove, Open, Run } from "../analysis.js" */
-/** @import { Excerpt } from "../excerpt.js" */
-import { element, find, findAll, several, visible } from "../../dom/elements.js";
+import { element, find, findAll, visible } from "../../dom/elements.js";
+import { several } from "../../dom/text.js";
 import { drawRows } from "../excerpt.js";
 import { placeLink } from "../parts.js";
 
@@ -52,7 +52,7 @@ export function noteMove(review, rows, move) {
 
 /**
  * @param {Rows} rows those of the run
- * @param {Open} run
+ * @param {OpenRun} run
  */
 export function noteReason(rows, { offset, before, after, reason }) {
   const followsItsOldSide = before && before.file === after?.file && before.offset + before.rows === offset;
@@ -63,7 +63,7 @@ export function noteReason(rows, { offset, before, after, reason }) {
  * Marks the words that differ from the other end of a move, and quotes that end.
  * @param {Review} review
  * @param {Rows} rows those of the run
- * @param {Open & {before: Run, after: Run}} run
+ * @param {OpenRun & {before: Run, after: Run}} run
  * @param {Excerpt} excerpt
  */
 export function compareWithOtherEnd(review, rows, run, excerpt) {

@@ -1,4 +1,4 @@
-/** @import { ModuleSpec } from "../types.js" */
+/** @import { ModuleSpec } from "../../engine/messages.js" */
 import { embeddedText } from "../../offline/embedded.js";
 
 /**
@@ -11,7 +11,7 @@ const LEX_LIMIT_MS = 5000;
 const MAX_MEMORY = 36 << 20; // wasm memory never shrinks, and each language adds to it
 
 /** The page's end of the colour worker, which starts at the first call. Calls must not overlap. */
-export class Colourist {
+export class ColourClient {
   /** @type {Worker | undefined} */
   #worker;
   /** @type {ReturnType<typeof locate> | undefined} */

@@ -1,8 +1,8 @@
 // Colours rows after they are drawn, nearest to the screen first, and only while the reader is not scrolling.
 
-/** @import { Surface } from "../types.js" */
-import { find, findAll } from "../../dom/elements.js";
-import { Colourist } from "./colour-client.js";
+/** @import { Viewer } from "../viewer.js" */
+import { findAll } from "../../dom/elements.js";
+import { ColourClient } from "./colour-client.js";
 
 const START_DELAY_MS = 400;
 const QUIET_MS = 100;
@@ -10,21 +10,18 @@ const ROWS_PER_TASK = 50;
 
 /** @type {Map<HTMLElement, string>} blocks that wait for colour, with their files' paths */
 const waiting = new Map();
-const colourist = new Colourist();
+const client = new ColourClient();
 let quietAt = 0;
 let working = false;
 /** Compiling the lexers would take a core from indexing. */
 let indexing = () => false;
 
-/** @param {Surface} viewer */
-export function attach(viewer) {
+/** @param {Viewer} viewer */
+export function attachColour(viewer) {
   indexing = () => viewer.review.growing && !viewer.signal.aborted;
   holdOff(START_DELAY_MS);
-  find(viewer.root, "[data-scroller]").addEventListener("scroll", () => holdOff(QUIET_MS), {
-    passive: true,
-    signal: viewer.signal,
-  });
-  viewer.on("block", (block, file) => {
+  viewer.viewport.addEventListener("scroll", () => holdOff(QUIET_MS), { passive: true, signal: viewer.signal });
+  viewer.drawn.onBlock((block, file) => {
     waiting.set(block, file.path);
     queueMicrotask(forgetRemoved);
     if (!working) void work();
@@ -75,7 +72,7 @@ async function colour(block, path) {
   const codes = findAll(block, "[data-kind] > code");
   const plain = codes.map((code) => code.innerHTML);
   const html = codes.length > 0
-    && (await colourist.colour(path, codes.map((code, i) => bareRow(code, plain[i])).join("")));
+    && (await client.colour(path, codes.map((code, i) => bareRow(code, plain[i])).join("")));
   if (!html) return;
   const coloured = Array.from(html.matchAll(/<code>(.*?)<\/code>/gs), (match) => match[1]);
   for (let from = 0; from < codes.length && block.isConnected; from += ROWS_PER_TASK) {

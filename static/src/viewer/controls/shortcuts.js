@@ -26,9 +26,7 @@ export class Shortcuts {
   constructor(root, signal) {
     const close = element("button", { class: "button" }, "Close");
     const header = element("header", {}, element("h2", {}, "Keyboard shortcuts"), close);
-    const dialog =
-      /** @type {HTMLDialogElement} */ (element("dialog", { class: "help", "aria-label": "Keyboard shortcuts" }, header,
-        element("dl", {})));
+    const dialog = element("dialog", { class: "help", "aria-label": "Keyboard shortcuts" }, header, element("dl"));
     dialog.addEventListener("click", ({ target }) => (target === close || target === dialog) && dialog.close());
     this.#dialog = root.appendChild(dialog);
     document.addEventListener("keydown", (event) => this.#press(event), { signal });

@@ -1,13 +1,23 @@
-// The keys that step through files and hunks.
+// The keys that step through lines, hunks and files.
 
-/** @import { DiffFile, Place, Surface } from "../types.js" */
-import { find } from "../../dom/elements.js";
+/** @import { Place } from "../../engine/types.js" */
+/** @import { Viewer } from "../viewer.js" */
 import { headingHeight } from "../rows/row-window.js";
 
 const PAGE_ROWS = 500;
 
-/** @param {Surface} viewer */
-export function attach(viewer) {
+/** @param {Viewer} viewer */
+export function attachLineKeys(viewer) {
+  /** @type {(forward: boolean, extend: boolean) => void} */
+  const step = (forward, extend) => viewer.chosenLines.step(forward ? 1 : -1, extend, viewer.place);
+  viewer.key(["Home", "Mod+ArrowUp"], "First row", () => viewer.goToEdge("start"));
+  viewer.key(["End", "Mod+ArrowDown"], "Last row", () => viewer.goToEdge("end"));
+  viewer.key([".", ","], "Choose the next or previous line", ({ key }) => step(key === ".", false));
+  viewer.key([">", "<"], "Extend the chosen lines down or up", ({ key }) => step(key === ">", true));
+}
+
+/** @param {Viewer} viewer */
+export function attachStepKeys(viewer) {
   let steps = Promise.resolve();
   /**
    * Each step starts where the one before it ended, however fast the keys come.
@@ -15,41 +25,41 @@ export function attach(viewer) {
    */
   const step = (next) => () => {
     const take = async () => {
-      const from = viewer.place();
+      const from = viewer.place;
       const to = await next(from);
-      if (to && viewer.place() === from) await viewer.goTo(to, { unfold: false });
+      if (to && viewer.place === from) await viewer.goTo(to, { unfold: false });
     };
     steps = steps.then(take).catch(viewer.fail);
   };
   viewer.key(["]", "n"], "Next file", step(({ file }) => startOf(viewer, file + 1, 1)));
   viewer.key(["[", "p"], "Previous file",
     step(({ file, offset }) => startOf(viewer, offset > 0 ? file : Math.max(file - 1, 0), -1)));
-  viewer.key("j", "Next hunk", step((from) => viewer.review.folds.sieve?.stop(from, 1) ?? nextHunk(viewer, from)));
+  viewer.key("j", "Next hunk", step((from) => viewer.review.folds.rowFilter?.stop(from, 1) ?? nextHunk(viewer, from)));
   viewer.key("k", "Previous hunk",
-    step((from) => viewer.review.folds.sieve?.stop(from, -1) ?? previousHunk(viewer, from)));
+    step((from) => viewer.review.folds.rowFilter?.stop(from, -1) ?? previousHunk(viewer, from)));
 }
 
 /**
  * The start of a file, or of the nearest one that has something left to read if only that is shown.
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {number} file
  * @param {1 | -1} direction
  */
 function startOf({ review }, file, direction) {
-  file = review.folds.sieve?.shownFile(file, direction) ?? file;
+  file = review.folds.rowFilter?.shownFile(file, direction) ?? file;
   return file >= 0 && file < review.totals.files ? { file, offset: 0 } : undefined;
 }
 
 /**
  * A file without hunks to show is one stop, so that stepping passes over nothing.
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {Place} from
  */
 async function nextHunk(viewer, from) {
   if (scrollsPastContext(viewer, from)) return undefined;
   const { file } = from;
   const rows = await rowsToScan(viewer, file);
-  for (let offset = from.offset + 1; offset < rows && viewer.place() === from;) {
+  for (let offset = from.offset + 1; offset < rows && viewer.place === from;) {
     const { hunks, end } = await scan(viewer, file, offset);
     if (hunks.length > 0) return { file, offset: hunks[0] };
     offset = end;
@@ -58,14 +68,14 @@ async function nextHunk(viewer, from) {
 }
 
 /**
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {Place} from
  */
 async function previousHunk(viewer, from) {
   if (from.file === 0 && from.offset === 0) return undefined;
   const file = from.offset > 0 ? from.file : from.file - 1;
   let before = Math.min(from.offset || Infinity, await rowsToScan(viewer, file));
-  while (before > 0 && viewer.place() === from) {
+  while (before > 0 && viewer.place === from) {
     const start = Math.max(before - PAGE_ROWS, 0);
     let last;
     for (let offset = start; offset < before;) {
@@ -81,14 +91,14 @@ async function previousHunk(viewer, from) {
 
 /**
  * Expanded lines have the place of the hunk below them, so among them the next hunk is that one.
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {Place} place
  */
 function scrollsPastContext(viewer, place) {
-  const row = viewer.row(place);
+  const row = viewer.rowWindow.row(place);
   const section = row?.closest(".file");
   if (!row || !section || !(row.closest(".pair") ?? row).previousElementSibling?.matches(".expanded")) return false;
-  const scroller = find(viewer.root, "[data-scroller]");
+  const scroller = viewer.viewport;
   const distance = row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headingHeight(section);
   const from = scroller.scrollTop;
   if (distance > 1) scroller.scrollTop += distance;
@@ -97,23 +107,21 @@ function scrollsPastContext(viewer, place) {
 
 /**
  * An added or a deleted file is one hunk, however long.
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {number} index
  */
 async function rowsToScan({ review }, index) {
-  /** @type {DiffFile} */
   const file = await review.call("file", { file: index });
   return file.status === "added" || file.status === "deleted" || (await review.folds.reason(file)) ? 0 : file.rows;
 }
 
 /**
  * Lists the hunks that start in one page of unified rows.
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {number} file
  * @param {number} offset
  */
 async function scan({ review }, file, offset) {
-  /** @type {{lines: {kind: string}[], nextOffset: number | null}} */
   const { lines, nextOffset } = await review.call("page", { file, offset });
   return { hunks: lines.flatMap(({ kind }, i) => (kind === "hunk" ? offset + i : [])), end: nextOffset ?? Infinity };
 }

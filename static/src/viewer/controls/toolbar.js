@@ -1,10 +1,11 @@
-/** @import { Layout, Surface } from "../types.js" */
+/** @import { Layout } from "../../engine/types.js" */
+/** @import { Viewer } from "../viewer.js" */
 import { find, findAll, onLink } from "../../dom/elements.js";
 import { remember } from "../../dom/settings.js";
 import { setAppearance, showAppearance, wraps } from "./appearance.js";
 
-/** @param {Surface} viewer */
-export function attach(viewer) {
+/** @param {Viewer} viewer */
+export function attachToolbar(viewer) {
   const { tools, review } = viewer;
   const showLayout = () => {
     for (const link of findAll(tools, "[data-set-layout]")) {
@@ -21,13 +22,13 @@ export function attach(viewer) {
 
   onLink(tools, "[data-set-layout]", (link) => {
     choose(link.dataset.setLayout === "split" ? "split" : "unified");
-    find(viewer.root, "[data-scroller]").focus();
+    viewer.viewport.focus();
   });
   find(tools, "[data-help]").addEventListener("click", () => {
     find(tools, ".options").removeAttribute("open");
-    viewer.showHelp();
+    viewer.shortcuts.showHelp();
   });
   viewer.key("s", "Unified or side by side", () => choose(review.layout === "split" ? "unified" : "split"));
   viewer.key("w", "Wrap long lines, or not", () => setAppearance("wrap", wraps() ? "off" : "on"));
-  viewer.key("?", "This list", viewer.showHelp);
+  viewer.key("?", "This list", () => viewer.shortcuts.showHelp());
 }

@@ -13,22 +13,22 @@ const RETRY_MS = 3000;
 
 export const ACCESS_ENDED = "Your access has ended. Ask for a new link.";
 
-/** @typedef {{type: string, thread?: string}} News An event, or the type "resumed" after a time without any. */
+/** @typedef {{type: string, thread?: string}} ServerEvent An event, or the type "resumed" after a time without any. */
 
 /**
  * Hears the page's stream, whoever opened it.
- * @param {(news: News) => void} handler
+ * @param {(news: ServerEvent) => void} handler
  * @param {AbortSignal} [signal]
  */
-export function onNews(handler, signal) {
+export function onServerEvent(handler, signal) {
   document.addEventListener("news", (event) => handler(/** @type {CustomEvent} */ (event).detail), { signal });
 }
 
-/** @param {News} detail */
+/** @param {ServerEvent} detail */
 const tell = (detail) => document.dispatchEvent(new CustomEvent("news", { detail }));
 
 /** The server's events. Browsers allow six connections to a host, so a page has one stream, and only while it is in sight. */
-export class Stream {
+export class EventStream {
   ended = false;
   #url;
   #say;

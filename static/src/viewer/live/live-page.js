@@ -1,12 +1,12 @@
 import { find } from "../../dom/elements.js";
 import { localizeTimes } from "../../dom/times.js";
-import { ACCESS_ENDED, onNews, Stream } from "./event-stream.js";
+import { ACCESS_ENDED, EventStream, onServerEvent } from "./event-stream.js";
 import { updateRegions } from "./regions.js";
 
 const PAUSE_MS = 300; // between fetches, so that a burst of events costs few
 
 /** Follows a page's events, and fetches its regions again after each. */
-export class Live {
+export class LivePage {
   #refreshURL;
   #stream;
   #stale = false;
@@ -16,9 +16,9 @@ export class Live {
   constructor(shell) {
     const status = find(shell, "[data-connection]");
     this.#refreshURL = shell.dataset.refresh ?? "";
-    this.#stream = new Stream(shell.dataset.events ?? "",
+    this.#stream = new EventStream(shell.dataset.events ?? "",
       (trouble) => Object.assign(status, { textContent: trouble, hidden: !trouble }));
-    onNews(() => void this.refresh());
+    onServerEvent(() => void this.refresh());
   }
 
   async refresh() {

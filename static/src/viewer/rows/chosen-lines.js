@@ -1,7 +1,8 @@
+/** @import { Extent, Place } from "../../engine/types.js" */
 /** @import { Address } from "../permalinks.js" */
 /** @import { Review } from "../review.js" */
-/** @import { Sheet } from "./row-window.js" */
-/** @import { Chosen, Extent, Place } from "../types.js" */
+/** @import { Chosen } from "../types.js" */
+/** @import { RowWindow } from "./row-window.js" */
 import { findAll } from "../../dom/elements.js";
 import { addressQuery, permalink } from "../permalinks.js";
 import { extentOf, lineOf } from "./row-window.js";
@@ -10,8 +11,8 @@ import { extentOf, lineOf } from "./row-window.js";
 const compare = (a, b) => a.file - b.file || a.offset - b.offset;
 
 /** The line, or the range of lines in one file, that a link singles out. */
-export class Choice {
-  #sheet;
+export class ChosenLines {
+  #rowWindow;
   #review;
   #address;
   /** @type {Place | undefined} */
@@ -19,16 +20,16 @@ export class Choice {
   /** The offset of the other end, which may lie before the start. */
   #to = 0;
   /** @type {((chosen: Chosen | undefined) => void)[]} */
-  followers = [];
+  #listeners = [];
 
   /**
    * @param {HTMLElement} viewport
-   * @param {Sheet} sheet
+   * @param {RowWindow} rowWindow
    * @param {Review} review
    * @param {Address} address
    */
-  constructor(viewport, sheet, review, address) {
-    this.#sheet = sheet;
+  constructor(viewport, rowWindow, review, address) {
+    this.#rowWindow = rowWindow;
     this.#review = review;
     this.#address = address;
     viewport.addEventListener("click", (event) => this.#click(event));
@@ -42,11 +43,16 @@ export class Choice {
   set(start, to = start?.offset ?? 0) {
     [this.#start, this.#to] = [start, to];
     this.mark();
-    for (const follow of this.followers) follow(this.chosen());
+    for (const listener of this.#listeners) listener(this.range());
+  }
+
+  /** @param {(chosen: Chosen | undefined) => void} listener */
+  onChange(listener) {
+    this.#listeners.push(listener);
   }
 
   /** @returns {Chosen | undefined} */
-  chosen() {
+  range() {
     const [from, to] = this.#ends();
     return this.#start && { file: this.#start.file, from, to };
   }
@@ -57,8 +63,8 @@ export class Choice {
   }
 
   mark() {
-    for (const line of findAll(this.#sheet.root, ".chosen")) line.classList.remove("chosen");
-    const section = this.#start && this.#sheet.section(this.#start.file);
+    for (const line of findAll(this.#rowWindow.root, ".chosen")) line.classList.remove("chosen");
+    const section = this.#start && this.#rowWindow.section(this.#start.file);
     if (!section) return;
     const [from, to] = this.#ends();
     for (const line of findAll(section, "[data-kind][data-row], [data-line]")) {
@@ -68,20 +74,20 @@ export class Choice {
   }
 
   /**
-   * Chooses the neighbouring line, for those who have no mouse. Without a choice on the sheet it takes the line at the top.
+   * Chooses the neighbouring line, for those who have no mouse. Without a choice on the window it takes the line at the top.
    * @param {1 | -1} direction
    * @param {boolean} extend keeps the start of the range
    * @param {Place} top
    */
   step(direction, extend, top) {
-    const start = this.#start && this.#sheet.row({ file: this.#start.file, offset: this.#to })
+    const start = this.#start && this.#rowWindow.row({ file: this.#start.file, offset: this.#to })
       ? this.#start
       : undefined;
     const from = start ? { file: start.file, offset: this.#to + direction } : top;
     const sign = start ? direction : 1;
-    const lines = findAll(this.#sheet.root, ":is([data-before], [data-after]):not([data-expanded])").map(lineOf);
+    const lines = findAll(this.#rowWindow.root, ":is([data-before], [data-after]):not([data-expanded])").map(lineOf);
     const [next] = lines.filter((line) => sign * compare(line, from) >= 0).sort((a, b) => sign * compare(a, b));
-    const row = next && this.#sheet.row(next);
+    const row = next && this.#rowWindow.row(next);
     if (!row || (extend && start && next.file !== start.file)) return;
     this.set(extend && start ? start : next, next.offset);
     row.scrollIntoView({ block: "nearest" });

@@ -1,10 +1,12 @@
-/** @import { Sieve } from "../../overview/filter/row-filter.js" */
-/** @import { DiffFile, FoldRule } from "../types.js" */
+/** @import { DiffFile } from "../../engine/types.js" */
+/** @import { RowFilter } from "../../overview/filter/row-filter.js" */
+
+/** @typedef {(file: DiffFile) => Promise<string>} FoldRule Gives the reason why a file starts folded, or "". */
 
 const REMEMBERED = 1000;
 
 /** Decides which files are folded: by the reader's choice, then by the features' rules, then by the engine's. */
-export class Folds {
+export class FileFolds {
   /** @type {Map<number, string>} */
   #chosen = new Map();
   /** @type {Map<number, string>} so that the rules are not asked for every block */
@@ -13,8 +15,8 @@ export class Folds {
   #rules = [];
   /** @type {Set<number>} files that an address named, which the engine's reasons do not fold */
   linked = new Set();
-  /** @type {Sieve | undefined} set while only what is left to read is shown */
-  sieve;
+  /** @type {RowFilter | undefined} set while only what is left to read is shown */
+  rowFilter;
 
   /** @param {FoldRule} rule */
   addRule(rule) {
@@ -36,7 +38,7 @@ export class Folds {
    */
   async reason(file) {
     const ruled = this.#chosen.has(file.index) ? "" : await this.#ask(file);
-    const wanted = this.linked.has(file.index) || this.sieve?.hasLeft(file.index);
+    const wanted = this.linked.has(file.index) || this.rowFilter?.hasLeft(file.index);
     return this.#chosen.get(file.index) ?? (ruled || (file.rows > 0 && !wanted && file.fold) || "");
   }
 

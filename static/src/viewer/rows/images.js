@@ -1,12 +1,13 @@
-/** @import { Surface } from "../types.js" */
-import { count, element, find, findAll, messageOf } from "../../dom/elements.js";
+/** @import { Viewer } from "../viewer.js" */
+import { element, find, findAll } from "../../dom/elements.js";
+import { count, messageOf } from "../../dom/text.js";
 
 /**
  * Gives images their dimensions, and their bytes where no server has them.
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  */
-export function attach(viewer) {
-  viewer.on("file", (section, file) => {
+export function attachImages(viewer) {
+  viewer.drawn.onFile((section, file) => {
     for (const figure of findAll(section, ":scope > .images > [data-image]")) {
       show(viewer, figure, file.index).catch((error) => {
         figure.querySelector("img")?.remove();
@@ -17,17 +18,17 @@ export function attach(viewer) {
 }
 
 /**
- * @param {Surface} viewer
+ * @param {Viewer} viewer
  * @param {HTMLElement} figure
  * @param {number} file
  */
-async function show({ review, hold }, figure, file) {
+async function show(viewer, figure, file) {
   const { side = "" } = figure.dataset;
   const type = figure.parentElement?.dataset.type;
   const image = figure.querySelector("img") ?? Object.assign(new Image(), { alt: `The image ${side} the change` });
   if (!image.src) {
     // Unlike a blob's URL, this one has no origin: an SVG that is opened by itself cannot reach the page's storage.
-    image.src = `data:${type};base64,${await review.call("content", { file, side })}`;
+    image.src = `data:${type};base64,${await viewer.review.call("content", { file, side })}`;
   }
   if (!image.complete) {
     await new Promise((resolve) => ["load", "error"].forEach((event) => image.addEventListener(event, resolve)));
@@ -35,7 +36,7 @@ async function show({ review, hold }, figure, file) {
   await image.decode().catch(() =>
     Promise.reject(new Error("it is damaged, or of a kind that this browser does not know."))
   );
-  hold(() => {
+  viewer.keepPosition(() => {
     if (!image.parentNode) figure.append(image);
     if (type !== "image/svg+xml") {
       find(figure, "figcaption").append(` · ${count(image.naturalWidth)} × ${count(image.naturalHeight)}`);

@@ -7,12 +7,12 @@ import { lineOf } from "./row-window.js";
  * @param {Review} review
  * @param {HTMLElement} link
  */
-export async function unfold(review, link) {
+export async function showLinePart(review, link) {
   const textOffset = numberAt(link, "text-offset");
   const { html } = await review.call("rows", { ...lineOf(link), limit: 1, text_offset: textOffset, link: review.link });
   const code = link.parentElement;
   if (!code) return; // a second click came first
-  const holder = element("div", {});
+  const holder = element("div");
   holder.innerHTML = html;
   const part = find(holder, "code");
   part.querySelector('[data-text-offset="0"]')?.remove();

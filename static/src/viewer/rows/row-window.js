@@ -1,16 +1,18 @@
-/** @import { Block, Extent, Passed, Place } from "../types.js" */
-import { count, element, find, findAll, numberAt, retryLink, visible } from "../../dom/elements.js";
+/** @import { Extent, Place } from "../../engine/types.js" */
+/** @import { Block, Filtered } from "../types.js" */
+import { element, find, findAll, numberAt, retryLink, visible } from "../../dom/elements.js";
+import { count } from "../../dom/text.js";
 
 /** @type {WeakMap<Element, string>} the HTML that each section's heading was drawn from */
 const headings = new WeakMap();
-/** @type {WeakMap<Element, Passed>} */
-const passedBy = new WeakMap();
+/** @type {WeakMap<Element, Filtered>} */
+const filteredBy = new WeakMap();
 
 /**
  * The run of blocks that is in the DOM: one section for each file, with a heading and at least one block.
  * The markup is the only state, so rows that the server drew stay as they are.
  */
-export class Sheet {
+export class RowWindow {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
@@ -20,17 +22,17 @@ export class Sheet {
     return findAll(this.root, ":scope > .file > .block");
   }
 
-  /** The file and offset at which the sheet starts. */
+  /** The file and offset at which the window starts. */
   start() {
     const block = this.blocks()[0];
     return { file: extentOf(block), offset: numberAt(block, "offset") };
   }
 
-  /** The file and offset at which the sheet stops. */
+  /** The file and offset at which the window stops. */
   end() {
     const blocks = this.blocks();
     const block = blocks[blocks.length - 1];
-    const last = passedBy.get(block)?.last;
+    const last = filteredBy.get(block)?.last;
     return last ? { file: last, offset: last.rows } : { file: extentOf(block), offset: numberAt(block, "end") };
   }
 
@@ -73,7 +75,7 @@ export class Sheet {
     for (const file of this.files()) if (kept > index ? file <= index : file > index) this.section(file)?.remove();
   }
 
-  /** The positions of the files on the sheet. */
+  /** The positions of the files on the window. */
   files() {
     return findAll(this.root, ":scope > .file").map((section) => numberAt(section, "file"));
   }
@@ -105,7 +107,7 @@ export class Sheet {
       const box = block.getBoundingClientRect();
       return (box.bottom >= top && box.top <= bottom) || block.contains(anchor);
     });
-    // Only the ends may go, or the sheet would have a hole.
+    // Only the ends may go, or the window would have a hole.
     const dropped = [
       ...blocks.slice(0, blocks.indexOf(kept[0])),
       ...blocks.slice(blocks.indexOf(kept[kept.length - 1]) + 1),
@@ -190,7 +192,7 @@ export const isFolded = (section) => Boolean(section?.querySelector(":scope > [d
  * What a block stands for, if that is not left to read.
  * @param {Element} block
  */
-export const passedOf = (block) => passedBy.get(block);
+export const filteredOf = (block) => filteredBy.get(block);
 
 /** @param {Element} section */
 export const headingHeight = (section) => find(section, ".heading").offsetHeight;
@@ -225,9 +227,9 @@ function firstBelow(elements, y) {
 }
 
 /** @param {Block} block */
-function drawSection({ file, heading, passed }) {
+function drawSection({ file, heading, filtered }) {
   const section = element("section", {
-    class: passed?.last ? "file passed" : "file",
+    class: filtered?.last ? "file passed" : "file",
     "data-path": file.path,
     "data-file": file.index,
     "data-rows": file.rows,
@@ -250,7 +252,7 @@ function fill(section, block) {
 }
 
 /** @param {Block} block */
-function drawBlock({ file, offset, end, html, failure, folded, passed }) {
+function drawBlock({ file, offset, end, html, failure, folded, filtered }) {
   const block = element("div", { class: "block", "data-offset": offset, "data-end": end });
   block.innerHTML = html;
   if (folded) {
@@ -260,11 +262,11 @@ function drawBlock({ file, offset, end, html, failure, folded, passed }) {
         element("button", { class: "button", "data-unfold": "" }, "Show this file")),
     );
   }
-  if (passed) {
-    passedBy.set(block, passed);
-    Object.assign(block.dataset, { passed: "", near: passed.from });
+  if (filtered) {
+    filteredBy.set(block, filtered);
+    Object.assign(block.dataset, { passed: "", near: filtered.from });
     block.append(
-      element("p", { class: "note" }, ...visible(passed.words), " ",
+      element("p", { class: "note" }, ...visible(filtered.label), " ",
         element("button", { class: "button", "data-show-passed": "" }, "Show")),
     );
   }

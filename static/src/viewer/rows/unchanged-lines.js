@@ -1,43 +1,42 @@
 // Shows the unchanged lines between hunks, from the contents that the review holds.
 
-/** @import { Surface } from "../types.js" */
-import { count, element, find, findAll, numberAt } from "../../dom/elements.js";
+/** @import { Span } from "../types.js" */
+/** @import { Viewer } from "../viewer.js" */
+import { element, find, findAll, numberAt } from "../../dom/elements.js";
+import { count } from "../../dom/text.js";
 import { lineOf } from "./row-window.js";
 
 const STEP_LINES = 20;
 const ROW_PIXELS = 20;
 
-/** @typedef {{from: number, to: number}} Lines New line numbers, from one up to another. */
-
-/** @param {Surface} viewer */
-export function attach(viewer) {
-  const context = new Context(viewer);
-  viewer.on("file", (section) => context.offerWhole(section));
-  viewer.on("block", (block) => context.offerGaps(block));
-  viewer.key("e", "Show the whole file, or only its changes", () => {
-    /** @type {HTMLElement | null} */ (viewer.root.querySelector(`[data-file="${viewer.current()}"] .whole`))?.click();
-  });
-}
-
-/** Remembers what the reader has opened, since blocks leave the sheet and come back. */
-class Context {
+/** Remembers what the reader has opened, since blocks leave the window and come back. */
+export class UnchangedLines {
   #viewer;
-  /** @type {Map<number, Map<number, Lines>>} by file and the end of a gap: the lines that are to stay out */
+  /** @type {Map<number, Map<number, Span>>} by file and the end of a gap: the lines that are to stay out */
   #wanted = new Map();
   /** @type {Set<number>} */
   #whole = new Set();
-  /** @type {WeakMap<HTMLElement, Lines>} the lines that each drawn gap still leaves out */
+  /** @type {WeakMap<HTMLElement, Span>} the lines that each drawn gap still leaves out */
   #left = new WeakMap();
   /** One gap is filled at a time, so that its lines always join up. */
   #filling = Promise.resolve();
 
-  /** @param {Surface} viewer */
+  /** @param {Viewer} viewer */
   constructor(viewer) {
     this.#viewer = viewer;
   }
 
+  attach() {
+    const viewer = this.#viewer;
+    viewer.drawn.onFile((section) => this.#offerWhole(section));
+    viewer.drawn.onBlock((block) => this.#offerGaps(block));
+    viewer.key("e", "Show the whole file, or only its changes", () => {
+      findAll(viewer.root, `[data-file="${viewer.place.file}"] .whole`).at(0)?.click();
+    });
+  }
+
   /** @param {HTMLElement} section */
-  offerWhole(section) {
+  #offerWhole(section) {
     if (
       !section.hasAttribute("data-expandable") || section.dataset.rows === "0"
       || section.querySelector(".heading > .added")
@@ -55,7 +54,7 @@ class Context {
   }
 
   /** @param {HTMLElement} block */
-  offerGaps(block) {
+  #offerGaps(block) {
     for (const gap of findAll(block, "[data-from]")) {
       if (this.#left.has(gap)) continue;
       const lines = { from: numberAt(gap, "from"), to: numberAt(gap, "to") };
@@ -74,19 +73,19 @@ class Context {
   /** @param {number} file */
   #collapse(file) {
     this.#wanted.delete(file);
-    const place = this.#viewer.place();
-    void this.#viewer.goTo(place, { unfold: false }).then(() => find(this.#viewer.root, "[data-scroller]").focus());
+    const place = this.#viewer.place;
+    void this.#viewer.goTo(place, { unfold: false }).then(() => this.#viewer.viewport.focus());
   }
 
   /**
    * @param {HTMLElement} gap
-   * @param {Lines} lines
+   * @param {Span} lines
    */
   #drawControls(gap, { from, to }) {
     const old = gap.querySelector(".expander");
     const focused = old?.querySelector(":focus")?.getAttribute("data-expand");
     const controls = element("span", { class: "expander" });
-    /** @type {(name: string, text: string, label: string, wanted: Lines) => void} */
+    /** @type {(name: string, text: string, label: string, wanted: Span) => void} */
     const offer = (name, text, label, wanted) => {
       const button = controls.appendChild(element("button", { "data-expand": name, title: label }, text));
       button.addEventListener("click", () => {
@@ -133,12 +132,12 @@ class Context {
     if (!gap.isConnected) return;
     const row = gap.closest(".pair") ?? gap;
     this.#left.set(gap, { from, to });
-    this.#viewer.hold(() => {
+    this.#viewer.keepPosition(() => {
       row.before(...above);
       row.after(...below);
       this.#drawControls(gap, { from, to });
     });
-    this.#viewer.changed(gap.closest(".block"));
+    this.#viewer.drawn.announce(gap.closest(".block"));
   }
 
   /**
@@ -152,7 +151,6 @@ class Context {
     const runs = [];
     while (from < to && gap.isConnected) {
       const { file, offset } = lineOf(gap.dataset.kind ? gap : (gap.previousElementSibling ?? gap));
-      /** @type {{end: number, html: string}} */
       const { end, html } = await review.call("context", {
         file,
         from,

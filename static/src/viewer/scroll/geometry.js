@@ -1,6 +1,6 @@
 // A position counts rows from the start of a review, with HEADING_ROWS for each file's heading.
 
-/** @import { Extent, Totals } from "../types.js" */
+/** @import { Extent, Totals } from "../../engine/types.js" */
 
 export const HEADING_ROWS = 3;
 const ROW_PIXELS = 20; // an estimate, used only for rows that are not in the DOM

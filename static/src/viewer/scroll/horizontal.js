@@ -5,9 +5,9 @@ const KEY_PIXELS = 60;
 const MARGIN_PIXELS = 40;
 
 /** Slides lines that do not wrap sideways. One scrollbar serves all files and both sides, and the numbers stay. */
-export class Pan {
+export class HorizontalScroll {
   #viewport;
-  #length = element("div", {});
+  #length = element("div");
   #bar = element("div", { class: "pan", tabindex: 0, role: "group", "aria-label": "Scroll lines sideways" },
     this.#length);
   #at = 0;

@@ -1,20 +1,21 @@
+/** @import { Extent, Place } from "../../engine/types.js" */
 /** @import { Review } from "../review.js" */
-/** @import { Block, Extent, Place } from "../types.js" */
+/** @import { Block } from "../types.js" */
 import { find } from "../../dom/elements.js";
-import { extentOf, headingHeight, isFolded, lineOf, placeOf, Sheet } from "../rows/row-window.js";
+import { extentOf, headingHeight, isFolded, lineOf, placeOf, RowWindow } from "../rows/row-window.js";
 import { Scale } from "./geometry.js";
 import { Track } from "./track.js";
 
 const LOAD_PIXELS = 1200; // rows are read this far beyond the viewport
 const KEEP_PIXELS = 3000; // and dropped beyond this
-const JUMP_PIXELS = 3000; // a longer step off the sheet is a jump
+const JUMP_PIXELS = 3000; // a longer step off the window is a jump
 const CHASE_PIXELS = 15_000; // as is leaving it this far behind in short steps
 const IDLE_MS = 200;
 
 /**
  * @typedef {Place | "end" | {fraction: number}} Target
  *
- * @typedef {object} Listener
+ * @typedef {object} ScrollListener
  * @property {(file: Extent, offset: number) => void} moved The reader has scrolled to this unified row.
  * @property {() => void} drawn Rows have entered the DOM.
  * @property {(error: unknown) => void} failed Reading has stopped until the next jump or retry.
@@ -46,24 +47,24 @@ export class Scroller {
   /**
    * @param {HTMLElement} viewport holds the rows to start from
    * @param {Review} review
-   * @param {Listener} listener
    * @param {AbortSignal} signal
+   * @param {ScrollListener} listener
    */
-  constructor(viewport, review, listener, signal) {
+  constructor(viewport, review, signal, listener) {
     this.#viewport = viewport;
     this.#review = review;
     this.#listener = listener;
     this.#scale = new Scale(review);
-    this.sheet = new Sheet(find(viewport, ".window"));
-    this.#track = new Track(viewport, this.sheet, this.#scale);
+    this.rowWindow = new RowWindow(find(viewport, ".window"));
+    this.#track = new Track(viewport, this.rowWindow, this.#scale);
     const { before, after } = this.#track.room();
-    this.sheet.adopt(before + after > 0 ? viewport.getBoundingClientRect().bottom + LOAD_PIXELS : Infinity);
+    this.rowWindow.adopt(before + after > 0 ? viewport.getBoundingClientRect().bottom + LOAD_PIXELS : Infinity);
     this.#track.align();
     viewport.addEventListener("scroll", () => this.#update(), { passive: true });
     for (const input of ["pointerdown", "keydown"]) viewport.addEventListener(input, () => (this.#atEnd = false));
     const resizes = new ResizeObserver(() => this.#resized());
     resizes.observe(viewport);
-    resizes.observe(this.sheet.root);
+    resizes.observe(this.rowWindow.root);
     signal.addEventListener("abort", () => {
       resizes.disconnect();
       clearTimeout(this.#idleTimer);
@@ -105,7 +106,7 @@ export class Scroller {
    * are made up for before the next paint.
    * @param {() => void} change
    */
-  hold(change) {
+  keepPosition(change) {
     this.#catchUp();
     this.#remember();
     change();
@@ -115,8 +116,8 @@ export class Scroller {
   /** Reads the rows on screen again, or those that a failed jump was meant to show. */
   retry() {
     const { above, below } = this.#track.margins();
-    const offSheet = Math.min(above, below) < -this.#viewport.clientHeight;
-    this.#jump(this.#target ?? (offSheet ? this.#scrollbarTarget() : placeOf(this.#topRow())));
+    const offWindow = Math.min(above, below) < -this.#viewport.clientHeight;
+    this.#jump(this.#target ?? (offWindow ? this.#scrollbarTarget() : placeOf(this.#topRow())));
     this.#update();
   }
 
@@ -129,7 +130,7 @@ export class Scroller {
   }
 
   #topRow() {
-    return this.sheet.anchorAt(this.#viewport.getBoundingClientRect().top);
+    return this.rowWindow.anchorAt(this.#viewport.getBoundingClientRect().top);
   }
 
   /** Runs before every change, as events come late: the reader may have scrolled, or an image above may have loaded. */
@@ -183,10 +184,10 @@ export class Scroller {
     this.#update();
   }
 
-  /** How far the reader's row has moved down the sheet since it was remembered. */
+  /** How far the reader's row has moved down the window since it was remembered. */
   #shift() {
     const anchor = this.#anchor;
-    return anchor?.element.isConnected ? this.#track.offsetInSheet(anchor.element) - anchor.offset : 0;
+    return anchor?.element.isConnected ? this.#track.offsetInWindow(anchor.element) - anchor.offset : 0;
   }
 
   #restore() {
@@ -203,7 +204,7 @@ export class Scroller {
     const element = section.getBoundingClientRect().top >= this.#viewport.getBoundingClientRect().top - 1
       ? section
       : row;
-    this.#anchor = { element, offset: this.#track.offsetInSheet(element) };
+    this.#anchor = { element, offset: this.#track.offsetInWindow(element) };
     return row;
   }
 
@@ -214,14 +215,14 @@ export class Scroller {
     this.#lastRead = this.#read();
   }
 
-  /** Reads until the sheet covers the viewport. One read runs at a time, so blocks always join up. */
+  /** Reads until the window covers the viewport. One read runs at a time, so blocks always join up. */
   async #read() {
     try {
       for (let work = this.#nextWork(); work; work = this.#nextWork()) {
         this.#viewport.ariaBusy = "true";
         await work;
         if (this.#stopped) return; // taken down meanwhile
-        this.hold(() => this.#listener.drawn());
+        this.keepPosition(() => this.#listener.drawn());
         this.#report();
       }
       this.#report();
@@ -255,7 +256,7 @@ export class Scroller {
   /** @param {number} file */
   async #refold(file) {
     const review = this.#review;
-    const section = this.sheet.section(file);
+    const section = this.rowWindow.section(file);
     if (
       !section || section.matches(".passed")
       || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))
@@ -266,23 +267,23 @@ export class Scroller {
     const top = this.#topRow();
     const within = section.contains(top);
     const anchor = within ? section : top;
-    const distance = this.#track.margins().above - this.#track.offsetInSheet(anchor);
+    const distance = this.#track.margins().above - this.#track.offsetInWindow(anchor);
     this.#moved ||= within && distance > 0;
-    this.sheet.restart(block, placeOf(top).file);
-    this.#track.align(this.#track.offsetInSheet(anchor) + (within ? Math.min(distance, 0) : distance));
+    this.rowWindow.restart(block, placeOf(top).file);
+    this.#track.align(this.#track.offsetInWindow(anchor) + (within ? Math.min(distance, 0) : distance));
     this.#remember();
   }
 
   async #extendDown() {
-    const { file, offset } = this.sheet.end();
+    const { file, offset } = this.rowWindow.end();
     const blocks = await this.#review.blocksAfter(file, offset);
-    this.#holdStill(() => this.sheet.append(blocks));
+    this.#holdStill(() => this.rowWindow.append(blocks));
   }
 
   async #extendUp() {
-    const { file, offset } = this.sheet.start();
+    const { file, offset } = this.rowWindow.start();
     const blocks = await this.#review.blocksBefore({ file: file.index, offset });
-    this.#holdStill(() => this.sheet.prepend(blocks));
+    this.#holdStill(() => this.rowWindow.prepend(blocks));
   }
 
   /**
@@ -294,11 +295,11 @@ export class Scroller {
     if (this.#target) return;
     const { top, bottom } = this.#viewport.getBoundingClientRect();
     const anchor = this.#topRow();
-    const distance = this.#track.margins().above - this.#track.offsetInSheet(anchor);
+    const distance = this.#track.margins().above - this.#track.offsetInWindow(anchor);
     const keep = KEEP_PIXELS + Math.abs(distance);
-    this.sheet.trim(top - keep, bottom + keep, anchor);
+    this.rowWindow.trim(top - keep, bottom + keep, anchor);
     add();
-    this.#track.show(this.#track.offsetInSheet(anchor) + distance);
+    this.#track.show(this.#track.offsetInWindow(anchor) + distance);
     this.#remember();
   }
 
@@ -312,14 +313,14 @@ export class Scroller {
     // While the thumb is dragged, rows that come a moment late are better than none.
     if (this.#target !== target && !dragged) return;
     if (this.#target === target) this.#target = undefined;
-    this.sheet.replace(blocks);
+    this.rowWindow.replace(blocks);
     if (target === "end") {
       this.#atEnd = !growing;
-      this.#track.align(this.sheet.root.offsetHeight - this.#viewport.clientHeight);
+      this.#track.align(this.rowWindow.root.offsetHeight - this.#viewport.clientHeight);
       return;
     }
-    const [first] = this.sheet.blocks();
-    const above = blocks[0].offset > 0 ? this.#track.offsetInSheet(first) - headingHeight(this.sheet.root) : 0;
+    const [first] = this.rowWindow.blocks();
+    const above = blocks[0].offset > 0 ? this.#track.offsetInWindow(first) - headingHeight(this.rowWindow.root) : 0;
     if (dragged) this.#track.show(above);
     else this.#track.align(above);
   }

@@ -1,38 +1,16 @@
-/** @import { Extent, Surface } from "../types.js" */
-import { count, element, find, findAll, messageOf, numberAt } from "../../dom/elements.js";
-import { fileListIn } from "../../tree/file-list.js";
+/** @import { Extent } from "../../engine/types.js" */
+/** @import { Viewer } from "../viewer.js" */
+import { closestTo, element, find, findAll, numberAt } from "../../dom/elements.js";
+import { count, messageOf } from "../../dom/text.js";
 import { storeOf } from "./stores.js";
-import { Marks } from "./viewed-files.js";
+import { ViewedFiles } from "./viewed-files.js";
 
 const FOLD_REASON = "you marked it as viewed";
 const GATHER_MS = 200;
 
-/** @type {WeakMap<Surface, Viewed>} */
-const attached = new WeakMap();
-
-/**
- * The viewed marks of a viewer, for any feature to read or to set in batches.
- * @param {Surface} surface
- */
-export function marksOf(surface) {
-  const viewed = attached.get(surface) ?? new Viewed(surface);
-  attached.set(surface, viewed);
-  return viewed.marks;
-}
-
-/** @param {Surface} surface */
-export function attach(surface) {
-  const marks = marksOf(surface);
-  surface.key("v", "Mark this file as viewed, or not", ({ repeat, target }) => {
-    const file = target instanceof Element && target.closest(".heading") ? numberAt(target, "file") : surface.current();
-    if (!repeat) void marks.set([file], !marks.has(file));
-  });
-}
-
 /** Shows marks: as a checkbox in each heading, by folding, and as ticks and a count in the list of files. */
-class Viewed {
-  marks;
-  #surface;
+export class ViewedControls {
+  #viewer;
   #list;
   #notice = element("p", { class: "note warning", role: "alert", "data-viewed-notice": "", hidden: "" });
   #meter = element("progress", { "aria-hidden": "true" });
@@ -40,12 +18,12 @@ class Viewed {
   /** @type {number | undefined} */
   #gathering;
 
-  /** @param {Surface} surface */
-  constructor(surface) {
-    const { root, review, signal } = surface;
-    this.#surface = surface;
-    this.#list = fileListIn(root);
-    this.marks = new Marks(review, root.dataset.view ?? "", this.#list.tree, storeOf(root), {
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    const { root, review, signal } = viewer;
+    this.#viewer = viewer;
+    this.#list = viewer.fileList;
+    this.viewedFiles = new ViewedFiles(review, root.dataset.view ?? "", this.#list.tree, storeOf(root), {
       found: (file) => this.#showSoon(file),
       changed: (files, viewed) => {
         this.#show(files, viewed);
@@ -53,41 +31,46 @@ class Viewed {
       },
       notice: (message, retry) => this.#say(message, retry),
     });
-    surface.tools.before(this.#notice);
+    viewer.tools.before(this.#notice);
     this.#list.panel.append(element("p", { class: "tally" }, this.#tally, this.#meter));
     this.#list.addEventListener("listed", () => {
       this.#count();
-      void this.marks.scan(signal);
+      void this.viewedFiles.scan(signal);
     });
-    surface.on("file", (section, file) => this.#addCheckbox(section, file));
+    viewer.drawn.onFile((section, file) => this.#addCheckbox(section, file));
+    viewer.key("v", "Mark this file as viewed, or not", (event) => {
+      const heading = closestTo(event, ".heading");
+      const file = heading ? numberAt(heading, "file") : viewer.place.file;
+      if (!event.repeat) void this.viewedFiles.set([file], !this.viewedFiles.has(file));
+    });
     this.#count();
     void this.#load();
   }
 
   async #load() {
-    const surface = this.#surface;
+    const viewer = this.#viewer;
     try {
-      if (!(await this.marks.load()) || surface.signal.aborted) return;
+      if (!(await this.viewedFiles.load()) || viewer.signal.aborted) return;
     } catch (error) {
       this.#say(`Your viewed marks could not be read: ${messageOf(error)}.`, () => void this.#load());
       return;
     }
-    const { file: start, offset } = surface.place();
+    const { file: start, offset } = viewer.place;
     const linked = offset > 0 || location.hash === "#line" ? start : -1; // a link to a line must show it
     const applyRule = () =>
-      surface.foldWhen(async (
+      viewer.foldWhen(async (
         { index, path },
-      ) => ((await this.marks.check(index, path)) && index !== linked ? FOLD_REASON : ""));
+      ) => ((await this.viewedFiles.check(index, path)) && index !== linked ? FOLD_REASON : ""));
     applyRule();
     // The rule cannot answer for a file that is still being indexed, so it is asked again at the end.
-    let growing = surface.review.growing;
+    let growing = viewer.review.growing;
     this.#list.addEventListener("listed", () => {
-      if (growing && !surface.review.growing) applyRule();
-      growing = surface.review.growing;
+      if (growing && !viewer.review.growing) applyRule();
+      growing = viewer.review.growing;
     });
     // A file that the reader has opened already is not put to the rule.
-    surface.on("file", (_, { index, path }) => void this.marks.check(index, path).catch(() => {}));
-    await this.marks.scan(surface.signal);
+    viewer.drawn.onFile((_, { index, path }) => void this.viewedFiles.check(index, path).catch(() => {}));
+    await this.viewedFiles.scan(viewer.signal);
   }
 
   /**
@@ -95,17 +78,16 @@ class Viewed {
    * @param {Extent} file
    */
   #addCheckbox(section, { index, path }) {
-    const box =
-      /** @type {HTMLInputElement} */ (element("input", {
-        type: "checkbox",
-        autocomplete: "off",
-        "aria-label": `Viewed: ${path}`,
-        "data-viewed": "",
-      }));
-    box.checked = this.marks.has(index);
+    const box = element("input", {
+      type: "checkbox",
+      autocomplete: "off",
+      "aria-label": `Viewed: ${path}`,
+      "data-viewed": "",
+    });
+    box.checked = this.viewedFiles.has(index);
     box.addEventListener("change", () => {
-      void this.marks.set([index], box.checked);
-      box.checked = this.marks.has(index);
+      void this.viewedFiles.set([index], box.checked);
+      box.checked = this.viewedFiles.has(index);
     });
     find(section, ".heading").append(
       element("label", { class: "viewed", title: "Viewed (v)" }, box, element("span", {}, "Viewed")),
@@ -137,8 +119,8 @@ class Viewed {
 
   #draw() {
     this.#list.refresh();
-    for (const box of /** @type {HTMLInputElement[]} */ (findAll(this.#surface.root, "[data-viewed]"))) {
-      box.checked = this.marks.has(numberAt(box, "file"));
+    for (const box of /** @type {HTMLInputElement[]} */ (findAll(this.#viewer.root, "[data-viewed]"))) {
+      box.checked = this.viewedFiles.has(numberAt(box, "file"));
     }
     this.#count();
   }
@@ -148,16 +130,16 @@ class Viewed {
    * @param {boolean} folded
    */
   #fold(files, folded) {
-    const surface = this.#surface;
-    const drawn = new Set(findAll(surface.root, "[data-scroller] .file").map((section) => numberAt(section, "file")));
+    const viewer = this.#viewer;
+    const drawn = new Set(findAll(viewer.root, "[data-scroller] .file").map((section) => numberAt(section, "file")));
     for (const file of files) {
-      if (drawn.has(file)) void surface.setFolded(file, folded, FOLD_REASON);
-      else surface.review.folds.choose(file, folded ? FOLD_REASON : ""); // thousands of redraws would stall the page
+      if (drawn.has(file)) viewer.setFolded(file, folded, FOLD_REASON);
+      else viewer.review.folds.choose(file, folded ? FOLD_REASON : ""); // thousands of redraws would stall the page
     }
   }
 
   #count() {
-    const [viewed, { files }] = [this.#list.tree.viewed.size, this.#surface.review.totals];
+    const [viewed, { files }] = [this.#list.tree.viewed.size, this.#viewer.review.totals];
     this.#tally.textContent = `${count(viewed)} of ${count(files)} viewed`;
     Object.assign(this.#meter, { max: files, value: viewed });
   }

@@ -1,17 +1,17 @@
 /**
- * @typedef {{path: string, fingerprint: string, place?: string}} Mark As in docs/reference/api.md.
+ * @typedef {{path: string, fingerprint: string, place?: string}} ViewedMark As in docs/reference/api.md.
  *
- * @typedef {object} Store Keeps one person's marks.
+ * @typedef {object} ViewedStore Keeps one person's marks.
  * @property {(path: string) => string} hint What it keeps of a path, so that only likely files need a fingerprint.
  * @property {() => Promise<[hint: string, key: string][]>} load
- * @property {(marks: Mark[], viewed: boolean) => Promise<string>} save Gives a caveat for the reader, or "".
+ * @property {(marks: ViewedMark[], viewed: boolean) => Promise<string>} save Gives a caveat for the reader, or "".
  */
 
 const PREFIX = "quire_viewed_";
 const HINT_BITS = 18;
 const KEEPALIVE_CHARACTERS = 20_000; // browsers let a request of up to 64 KiB outlive its page
 
-/** @param {Mark} mark */
+/** @param {ViewedMark} mark */
 export const keyOf = ({ path, fingerprint, place }) => fingerprint || `${place} ${path}`;
 
 /** @param {HTMLElement} root of a viewer */
@@ -21,7 +21,7 @@ export const storeOf = (
 
 /**
  * @param {string} url
- * @returns {Store}
+ * @returns {ViewedStore}
  */
 function serverStore(url) {
   /** @param {RequestInit} request */
@@ -34,7 +34,7 @@ function serverStore(url) {
   return {
     hint: (path) => path,
     async load() {
-      /** @type {{marks: Mark[] | null}} */
+      /** @type {{marks: ViewedMark[] | null}} */
       const { marks } = await (await send({ cache: "no-store" })).json();
       return (marks ?? []).map((mark) => [mark.path, keyOf(mark)]);
     },
@@ -53,7 +53,7 @@ function serverStore(url) {
 
 /**
  * Every file:// page can read this storage, so it gets only hashes. Each mark is an item, so tabs do not undo each other's.
- * @type {Store}
+ * @type {ViewedStore}
  */
 const browserStore = {
   hint: shortHash,

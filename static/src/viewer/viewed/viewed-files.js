@@ -1,20 +1,20 @@
-/** @import { Review } from "../review.js" */
 /** @import { Tree } from "../../tree/tree.js" */
-/** @import { Mark, Store } from "./stores.js" */
-import { count, messageOf } from "../../dom/elements.js";
+/** @import { Review } from "../review.js" */
+/** @import { ViewedMark, ViewedStore } from "./stores.js" */
+import { count, messageOf } from "../../dom/text.js";
 import { keyOf } from "./stores.js";
 
 const BATCH_FILES = 250;
 
 /**
- * @typedef {object} Listener
+ * @typedef {object} ViewedListener
  * @property {(file: number) => void} found A mark from earlier holds for this file.
  * @property {(files: number[], viewed: boolean) => void} changed The reader has set these, or a failed save set them back.
  * @property {(message: string, retry?: () => void) => void} notice
  */
 
 /** Which files of a view the reader has marked as viewed. */
-export class Marks {
+export class ViewedFiles {
   #review;
   #view;
   #tree;
@@ -24,7 +24,7 @@ export class Marks {
   #hints = new Set();
   /** @type {Set<string>} the keys that the store holds */
   #saved = new Set();
-  /** @type {Map<number, Promise<Mark>>} */
+  /** @type {Map<number, Promise<ViewedMark>>} */
   #marks = new Map();
   /** @type {Map<number, object>} the last request for each file that the reader has set */
   #requests = new Map();
@@ -39,8 +39,8 @@ export class Marks {
    * @param {Review} review
    * @param {string} view
    * @param {Tree} tree
-   * @param {Store} store
-   * @param {Listener} listener
+   * @param {ViewedStore} store
+   * @param {ViewedListener} listener
    */
   constructor(review, view, tree, store, listener) {
     this.#review = review;
@@ -198,11 +198,10 @@ export class Marks {
 
   /**
    * @param {number} file
-   * @returns {Promise<Mark>}
+   * @returns {Promise<ViewedMark>}
    */
   async #read(file) {
     const path = file < this.#tree.length ? this.#tree.path(file) : (await this.#review.file({ file })).path;
-    /** @type {{fingerprint: string}} */
     const { fingerprint } = await this.#review.call("fingerprint", { file });
     return fingerprint ? { path, fingerprint } : { path, fingerprint, place: `${this.#view}/${file}` };
   }

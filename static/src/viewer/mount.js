@@ -1,0 +1,51 @@
+/** @import { Engine } from "../engine/engine.js" */
+import { find } from "../dom/elements.js";
+import { setting } from "../dom/settings.js";
+import { messageOf } from "../dom/text.js";
+import { attachFeatures } from "./features.js";
+import { addressedPlace, addressQuery } from "./permalinks.js";
+import { Review } from "./review.js";
+import { RowWindow } from "./rows/row-window.js";
+import { showAlert, Viewer } from "./viewer.js";
+
+/**
+ * Brings the markup of views.Viewer to life. Where that has no rows, it starts at the place that the address names.
+ * If it throws, prerendered markup still works as it does without scripts.
+ * @param {HTMLElement} root
+ * @param {Engine} engine
+ * @param {AbortSignal} signal takes the viewer down; its markup is then of no more use
+ * @returns {Promise<Viewer | undefined>} nothing for a view without files
+ */
+export async function mountViewer(root, engine, signal = new AbortController().signal) {
+  const { view = "", link = "", images = "", layout: drawnLayout = "unified" } = root.dataset;
+  try {
+    const review = new Review(engine, view, link, images);
+    review.update(await engine.call("review", {}));
+    if (review.totals.files === 0) return undefined;
+    const layout = addressQuery(review).get("layout") || setting("layout") || drawnLayout;
+    review.layout = layout === "split" ? "split" : "unified";
+
+    let start = { file: 0, offset: 0 };
+    let linkFailure;
+    try {
+      start = await addressedPlace(review);
+    } catch (error) {
+      linkFailure = error;
+    }
+    const rowWindow = new RowWindow(find(root, "[data-scroller] .window"));
+    if (rowWindow.blocks().length === 0 || review.layout !== drawnLayout) {
+      rowWindow.replace(await review.blocksFrom(await review.rowOf(start)));
+    }
+    signal.throwIfAborted();
+    if (linkFailure) showAlert(root, `This link leads nowhere: ${messageOf(linkFailure)}`);
+    const viewer = new Viewer(root, engine, review, start, signal);
+    attachFeatures(viewer);
+    return viewer;
+  } catch (error) {
+    const outcome = root.querySelector(".pager")
+      ? "Continuous scrolling is off, so this review is shown in pages"
+      : "The rest of this review cannot be read";
+    showAlert(root, `${outcome}: ${messageOf(error)}`);
+    throw error;
+  }
+}
