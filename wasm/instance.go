@@ -14,31 +14,39 @@ import (
 
 // An instance is one engine with its own memory. It has one caller at a time.
 type instance struct {
-	module               api.Module
-	input, answer, reply api.Function
-	stderr               firstLine
-	trap                 error // once set, the guest's state is unknown and it is not called again
+	module                             api.Module
+	reserveInput, answer, replyAddress api.Function
+	stderr                             outputStart
+	// Once trap is set, the guest's state is unknown. invoke and view then do nothing.
+	trap error
 }
 
 func (p *program) instantiate() (*instance, error) {
 	in := new(instance)
-	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&in.stderr).WithSysNanotime().WithRandSource(rand.Reader)
-	module, err := p.runtime.InstantiateModule(experimental.WithMemoryAllocator(context.Background(), allocator), p.module, config)
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
+		WithStderr(&in.stderr).WithSysNanotime().WithRandSource(rand.Reader)
+	ctx := experimental.WithMemoryAllocator(context.Background(), allocator)
+	module, err := p.runtime.InstantiateModule(ctx, p.module, config)
 	if err != nil {
 		return nil, fmt.Errorf("start the engine: %w", err)
 	}
 	in.module = module
-	in.input, in.answer, in.reply = module.ExportedFunction("input"), module.ExportedFunction("call"), module.ExportedFunction("reply")
+	in.reserveInput = module.ExportedFunction("input")
+	in.answer = module.ExportedFunction("call")
+	in.replyAddress = module.ExportedFunction("reply")
 	return in, nil
 }
 
 func (in *instance) call(request, payload []byte) ([]byte, error) {
 	size := len(request) + len(payload)
-	if input := in.view(in.invoke(in.input, size), uint32(size)); input != nil {
-		copy(input[copy(input, request):], payload)
+	input := in.view(in.invoke(in.reserveInput, size), uint32(size))
+	if in.trap != nil {
+		return nil, in.trap
 	}
+	copy(input, request)
+	copy(input[len(request):], payload)
 	replySize := in.invoke(in.answer, len(request))
-	reply := in.view(in.invoke(in.reply, 0), replySize)
+	reply := in.view(in.invoke(in.replyAddress, 0), replySize)
 	return reply, in.trap
 }
 
@@ -68,11 +76,12 @@ func (in *instance) view(address, size uint32) []byte {
 
 func (in *instance) close() { _ = in.module.Close(context.Background()) }
 
-// firstLine keeps the start of what the guest prints, which names the cause of a trap.
-type firstLine []byte
+// outputStart keeps the start of what the guest prints, which names the cause of a trap.
+type outputStart []byte
 
-func (l *firstLine) Write(text []byte) (int, error) {
+func (s *outputStart) Write(text []byte) (int, error) {
 	const kept = 200
-	*l = append(*l, text[:min(len(text), kept-len(*l))]...)
+	room := kept - len(*s)
+	*s = append(*s, text[:min(len(text), room)]...)
 	return len(text), nil
 }

@@ -10,13 +10,16 @@ import (
 
 // allocator maps a guest's whole memory at once. Pages cost nothing until they are touched, growing copies
 // nothing, and the Go collector does not count them when it sizes the heap.
-var allocator experimental.MemoryAllocator = experimental.MemoryAllocatorFunc(func(_, limit uint64) experimental.LinearMemory {
-	mapped, err := syscall.Mmap(-1, 0, int(limit), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+var allocator = experimental.MemoryAllocatorFunc(mapMemory)
+
+func mapMemory(_, limit uint64) experimental.LinearMemory {
+	const access = syscall.PROT_READ | syscall.PROT_WRITE
+	mapped, err := syscall.Mmap(-1, 0, int(limit), access, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
 		return &memory{data: make([]byte, limit)}
 	}
 	return &memory{data: mapped, mapped: true}
-})
+}
 
 type memory struct {
 	data   []byte

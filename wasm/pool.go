@@ -27,7 +27,7 @@ type Config struct {
 	CacheDir string
 	// MemoryBytes caps each instance; 0 means 384 MiB.
 	MemoryBytes int
-	// IdleBytes is the memory past which an instance is not used again, since wasm memory never shrinks; 0 means 96 MiB.
+	// IdleBytes is the memory past which an instance is retired, since wasm memory never shrinks; 0 means 96 MiB.
 	IdleBytes int
 	// Readers is how many calls of Run go on at once; 0 means one for each processor.
 	Readers int
@@ -52,12 +52,12 @@ type Pool struct {
 	err      error
 
 	idleBytes int
+	readers   chan struct{} // holds a value for each call of Run
 
-	readers chan struct{}
-	mu      sync.Mutex
-	idle    []*instance
-	closed  bool
-	busy    sync.WaitGroup
+	mu     sync.Mutex
+	idle   []*instance
+	closed bool
+	busy   sync.WaitGroup
 }
 
 var errClosed = errors.New("the engine has been shut down")
@@ -73,7 +73,11 @@ func NewPool(config Config) *Pool {
 	if config.Readers == 0 {
 		config.Readers = runtime.GOMAXPROCS(0)
 	}
-	p := &Pool{compiled: make(chan struct{}), idleBytes: config.IdleBytes, readers: make(chan struct{}, config.Readers)}
+	p := &Pool{
+		compiled:  make(chan struct{}),
+		idleBytes: config.IdleBytes,
+		readers:   make(chan struct{}, config.Readers),
+	}
 	go func() {
 		defer close(p.compiled)
 		p.program, p.err = compile(config)
@@ -125,8 +129,9 @@ func (p *Pool) take() (in *instance, err error) {
 		return nil, errClosed
 	}
 	p.busy.Add(1)
-	if n := len(p.idle); n > 0 {
-		in, p.idle = p.idle[n-1], p.idle[:n-1]
+	if last := len(p.idle) - 1; last >= 0 {
+		in = p.idle[last]
+		p.idle = p.idle[:last]
 	}
 	return in, nil
 }

@@ -25,7 +25,7 @@ type program struct {
 }
 
 func compile(config Config) (*program, error) {
-	code, err := unzip(config.Module)
+	code, err := gunzip(config.Module)
 	if err != nil {
 		return nil, fmt.Errorf("unpack the engine: %w", err)
 	}
@@ -40,7 +40,7 @@ func compile(config Config) (*program, error) {
 	return compileWith(code, config.MemoryBytes, wazero.NewCompilationCache())
 }
 
-func unzip(module []byte) ([]byte, error) {
+func gunzip(module []byte) ([]byte, error) {
 	reader, err := gzip.NewReader(bytes.NewReader(module))
 	if err != nil {
 		return nil, err
@@ -57,14 +57,18 @@ func compileWith(code []byte, memoryBytes int, cache wazero.CompilationCache) (*
 	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false).
 		WithMemoryLimitPages(uint32(memoryBytes / pageBytes))
 	p := &program{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
-	_, err := wasi_snapshot_preview1.Instantiate(ctx, p.runtime)
-	if err == nil {
-		p.module, err = p.runtime.CompileModule(ctx, code)
-	}
-	if err != nil {
+	if err := p.load(ctx, code); err != nil {
 		return nil, errors.Join(fmt.Errorf("compile the engine: %w", err), p.close())
 	}
 	return p, nil
+}
+
+func (p *program) load(ctx context.Context, code []byte) (err error) {
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, p.runtime); err != nil {
+		return err
+	}
+	p.module, err = p.runtime.CompileModule(ctx, code)
+	return err
 }
 
 func (p *program) close() error {

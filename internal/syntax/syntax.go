@@ -3,7 +3,7 @@
 // docs/internals/engine.md describes the stream.
 package syntax
 
-//go:generate go run ../tools/grammars shim modules
+//go:generate bash ../tools/grammars/build.sh shim modules
 
 import (
 	"bytes"

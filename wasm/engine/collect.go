@@ -28,12 +28,15 @@ func init() {
 }
 
 func collectIfDue() {
-	if calls++; calls%callsPerCheck != 0 {
+	calls++
+	if calls%callsPerCheck != 0 {
 		return
 	}
-	if runtime.ReadMemStats(&stats); stats.HeapAlloc >= collectAt {
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		collectAt = stats.HeapAlloc + stats.HeapAlloc/2 + garbageBytes
+	runtime.ReadMemStats(&stats)
+	if stats.HeapAlloc < collectAt {
+		return
 	}
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	collectAt = stats.HeapAlloc + stats.HeapAlloc/2 + garbageBytes
 }

@@ -1,6 +1,6 @@
 //go:build wasip1
 
-// Command guest is the engine as a WASI reactor. docs/internals/engine.md describes its exports.
+// Command engine is shared/engine as a WASI reactor. docs/internals/engine.md describes its exports.
 package main
 
 import (

@@ -2,8 +2,8 @@ package main
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
+	"log"
+	"slices"
 )
 
 // The opcodes that the rewriting looks at.
@@ -38,12 +38,15 @@ func (i instruction) operand() int {
 	return int(n)
 }
 
-// reader takes LEB128 numbers and bytes from the front of data. It panics past the end, which the Go
-// linker's output never reaches.
+func (i instruction) opensBlock() bool { return i.is(opBlock) || i.is(opLoop) || i.is(opIf) }
+
+// reader takes LEB128 numbers, bytes and instructions from the front of data. It panics on what Go's linker never
+// writes.
 type reader struct{ data []byte }
 
-func (r *reader) take(n int) (taken []byte) {
-	taken, r.data = r.data[:n], r.data[n:]
+func (r *reader) take(n int) []byte {
+	taken := r.data[:n]
+	r.data = r.data[n:]
 	return taken
 }
 
@@ -51,52 +54,61 @@ func (r *reader) number() int {
 	value := 0
 	for shift := 0; ; shift += 7 {
 		b := r.take(1)[0]
-		if value |= int(b&0x7f) << shift; b < 0x80 {
+		value |= int(b&0x7f) << shift
+		if b < 0x80 {
 			return value
 		}
 	}
 }
 
-func (r *reader) skipNumbers(count int) {
+func (r *reader) numbers(count int) (values []int) {
 	for range count {
-		r.number()
+		values = append(values, r.number())
 	}
+	return values
 }
 
-func (r *reader) instruction() (instruction, error) {
+// prefixedImmediates counts the numbers after the saturating conversions, memory.copy and memory.fill.
+var prefixedImmediates = map[int]int{0: 0, 1: 0, 2: 0, 3: 0, 4: 0, 5: 0, 6: 0, 7: 0, 10: 2, 11: 1}
+
+func (r *reader) instruction() instruction {
 	start := r.data
-	switch opcode := r.take(1)[0]; {
-	case opcode == opBrTable:
-		r.skipNumbers(r.number() + 1)
-	case opcode == opCallIndirect, 0x28 <= opcode && opcode <= 0x3e: // loads and stores
-		r.skipNumbers(2)
-	case opBlock <= opcode && opcode <= opIf, opcode == opBr, opcode == opBrIf, opcode == opCall,
-		opLocalGet <= opcode && opcode <= 0x24, 0x3f <= opcode && opcode <= 0x42:
-		r.skipNumbers(1)
-	case opcode == 0x43 || opcode == 0x44: // f32.const and f64.const
-		r.take(4 * int(opcode-0x42))
-	case opcode == opPrefix:
-		count, known := map[int]int{0: 0, 1: 0, 2: 0, 3: 0, 4: 0, 5: 0, 6: 0, 7: 0, 10: 2, 11: 1}[r.number()]
+	switch op := r.take(1)[0]; {
+	case op == opBrTable:
+		r.numbers(r.number() + 1)
+	case op == opCallIndirect, 0x28 <= op && op <= 0x3e: // loads and stores
+		r.numbers(2)
+	case opBlock <= op && op <= opIf, op == opBr, op == opBrIf, op == opCall,
+		opLocalGet <= op && op <= 0x24, 0x3f <= op && op <= 0x42: // variables, the memory's size, integers
+		r.number()
+	case op == 0x43, op == 0x44: // f32.const and f64.const
+		r.take(4 * int(op-0x42))
+	case op == opPrefix:
+		count, known := prefixedImmediates[r.number()]
 		if !known {
-			return nil, errors.New("unknown prefixed opcode")
+			log.Panicf("unknown opcode %#x", start[:2])
 		}
-		r.skipNumbers(count)
-	case opcode <= 0x01, opcode == 0x05, opcode == opEnd, opcode == 0x0f, opcode == 0x1a, opcode == 0x1b, 0x45 <= opcode && opcode <= 0xc4:
+		r.numbers(count)
+	case op <= 0x01, op == 0x05, op == opEnd, op == 0x0f, op == 0x1a, op == 0x1b, 0x45 <= op && op <= 0xc4:
+		// no immediates
 	default:
-		return nil, fmt.Errorf("unknown opcode %#x", opcode)
+		log.Panicf("unknown opcode %#x", op)
 	}
-	return start[:len(start)-len(r.data)], nil
+	return start[:len(start)-len(r.data)]
 }
 
 func appendSized(dst, data []byte) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
+	dst = binary.AppendUvarint(dst, uint64(len(data)))
+	return append(dst, data...)
 }
 
-// rewriteFunctions returns a module with the code of each function passed through rewrite.
-func rewriteFunctions(module []byte, rewrite func([]instruction) []instruction) ([]byte, error) {
+// A pass rewrites the code of one function.
+type pass func(code []instruction) []instruction
+
+func rewriteFunctions(module []byte, rewrite pass) []byte {
 	const headerSize, codeSection = 8, 10
 	r := reader{module}
-	out := append([]byte(nil), r.take(headerSize)...)
+	out := slices.Clone(r.take(headerSize))
 	for len(r.data) > 0 {
 		id := r.take(1)[0]
 		section := r.take(r.number())
@@ -104,32 +116,22 @@ func rewriteFunctions(module []byte, rewrite func([]instruction) []instruction) 
 			bodies := reader{section}
 			section = binary.AppendUvarint(nil, uint64(bodies.number()))
 			for len(bodies.data) > 0 {
-				body, err := rewriteBody(bodies.take(bodies.number()), rewrite)
-				if err != nil {
-					return nil, err
-				}
-				section = appendSized(section, body)
+				section = appendSized(section, rewriteBody(bodies.take(bodies.number()), rewrite))
 			}
 		}
-		out = appendSized(append(out, id), section)
+		out = append(out, id)
+		out = appendSized(out, section)
 	}
-	return out, nil
+	return out
 }
 
-func rewriteBody(body []byte, rewrite func([]instruction) []instruction) ([]byte, error) {
+func rewriteBody(body []byte, rewrite pass) []byte {
 	r := reader{body}
-	r.skipNumbers(2 * r.number()) // each group of locals is a count and a type
-	out := append([]byte(nil), body[:len(body)-len(r.data)]...)
+	r.numbers(2 * r.number()) // each group of locals is a count and a type
+	locals := body[:len(body)-len(r.data)]
 	var code []instruction
 	for len(r.data) > 0 {
-		next, err := r.instruction()
-		if err != nil {
-			return nil, err
-		}
-		code = append(code, next)
+		code = append(code, r.instruction())
 	}
-	for _, next := range rewrite(code) {
-		out = append(out, next...)
-	}
-	return out, nil
+	return slices.Concat(locals, slices.Concat(rewrite(code)...))
 }

@@ -36,13 +36,15 @@ func pruneDispatch(code []instruction) []instruction {
 			pruned = append(pruned, 0)
 		}
 	}
-	return slices.Concat(code[:at-1], []instruction{{opBlock, emptyType}, code[at-1], pruned, {opEnd}, {opUnreachable}}, code[at+1:])
+	trapping := []instruction{{opBlock, emptyType}, code[at-1], pruned, {opEnd}, {opUnreachable}}
+	return slices.Concat(code[:at-1], trapping, code[at+1:])
 }
 
 // isEntered follows Go's runtime. A goroutine starts at the top and resumes after a call. After a recovered panic it
 // goes to the call of deferreturn, which has a stretch of its own and, like every resumed one, finds no register set.
 func isEntered(stretches []stretch, i int) bool {
-	return i == 0 || stretches[i].jumpedTo || stretches[i-1].calls || stretches[i].calls && !stretches[i].readsRegisters
+	mayBeDeferReturn := stretches[i].calls && !stretches[i].readsRegisters
+	return i == 0 || stretches[i].jumpedTo || stretches[i-1].calls || mayBeDeferReturn
 }
 
 // stretches reads the code that follows the br_table. Its result is indexed by label.
@@ -52,7 +54,7 @@ func (d *dispatch) stretches(code []instruction) []stretch {
 	for i, next := range code {
 		current := &all[min(max(d.depth-open-1, 0), len(all)-1)]
 		switch {
-		case next.is(opBlock), next.is(opLoop), next.is(opIf):
+		case next.opensBlock():
 			depth++
 		case next.is(opEnd):
 			depth--

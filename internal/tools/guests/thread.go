@@ -9,6 +9,8 @@ import "encoding/binary"
 //
 // A forward jump's target is the end of a block that is still open, so one br reaches it directly.
 
+const jumpLength = 3 // in instructions
+
 // dispatch is a function's br_table.
 type dispatch struct {
 	labels    []int
@@ -24,19 +26,23 @@ func threadJumps(code []instruction) []instruction {
 	depth := 0
 	for i := 0; i < len(code); i++ {
 		if label, ok := table.forwardJump(code[i:], depth); ok {
-			if i += 2; out[len(out)-1].is(opIf) && code[i+1].is(opEnd) {
-				out[len(out)-1] = branch(opBrIf, label-1)
-				i, depth = i+1, depth-1
+			i += jumpLength - 1
+			last := len(out) - 1
+			if out[last].is(opIf) && code[i+1].is(opEnd) { // an if that holds only the jump is a br_if
+				out[last] = branch(opBrIf, label-1)
+				i++
+				depth--
 			} else {
 				out = append(out, branch(opBr, label))
 			}
 			continue
 		}
 		switch next := code[i]; {
-		case next.is(opBlock), next.is(opLoop), next.is(opIf):
+		case next.opensBlock():
 			depth++
 		case next.is(opEnd):
-			if depth--; table != nil {
+			depth--
+			if table != nil {
 				table.open = min(table.open, depth)
 			}
 		case next.is(opBrTable) && table == nil:
@@ -65,16 +71,18 @@ func findDispatch(code []instruction, depth int) *dispatch {
 		return nil
 	}
 	labels := reader{code[len(code)-1][1:]}
-	for range labels.number() + 1 {
-		table.labels = append(table.labels, labels.number())
-	}
+	table.labels = labels.numbers(labels.number() + 1)
 	return table
 }
 
 // forwardJump returns the label that reaches the target of the jump at the start of code, if there is one.
 func (d *dispatch) forwardJump(code []instruction, depth int) (label int, ok bool) {
-	if d == nil || d.open <= d.loopDepth || len(code) < 3 || !code[0].is(opI32Const) || code[0].operand() >= len(d.labels) ||
-		!code[1].is(opLocalSet) || code[1].operand() != 0 || !code[2].is(opBr) || depth-code[2].operand() != d.loopDepth {
+	if d == nil || d.open <= d.loopDepth || len(code) < jumpLength {
+		return 0, false
+	}
+	setsTarget := code[0].is(opI32Const) && code[1].is(opLocalSet) && code[1].operand() == 0
+	entersLoop := code[2].is(opBr) && depth-code[2].operand() == d.loopDepth
+	if !setsTarget || !entersLoop || code[0].operand() >= len(d.labels) {
 		return 0, false
 	}
 	target := d.depth - d.labels[code[0].operand()]

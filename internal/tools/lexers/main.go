@@ -1,23 +1,22 @@
-// Command gather writes chroma's lexers to a zip file: index.xml with each one's config, and NUMBER.xml with its rules.
+// Command lexers writes chroma's lexers to a zip file: index.xml with each one's config, and NUMBER.xml with its rules.
 package main
 
 import (
 	"archive/zip"
 	"bytes"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"log"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
+
+	"github.com/quire-review/quire/internal/tools/steps"
 )
 
 // mostlyHTML are the files of lexers that exist only as Go code around that of HTML.
@@ -35,11 +34,10 @@ func main() {
 }
 
 func gather(output string) error {
-	found, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/alecthomas/chroma/v2").Output()
+	module, err := steps.Shell{}.Run("go", "list", "-m", "-f", "{{.Dir}}", "github.com/alecthomas/chroma/v2")
 	if err != nil {
-		return fmt.Errorf("finding chroma: %w", err)
+		return err
 	}
-	module := strings.TrimSpace(string(found))
 	all, err := definitions(module)
 	if err != nil {
 		return err
@@ -79,7 +77,7 @@ func definitions(module string) (map[string]definition, error) {
 			lexer, _ = reflect.TypeAssert[chroma.Lexer](wrapped)
 		}
 		if plain, ok := lexer.(*chroma.RegexLexer); ok {
-			all[plain.Config().Name] = definition{*plain.Config(), plain.MustRules()}
+			all[plain.Config().Name] = definition{Config: *plain.Config(), Rules: plain.MustRules()}
 		}
 	}
 	for i, rule := range all["Go"].Rules["root"] {
@@ -88,13 +86,21 @@ func definitions(module string) (map[string]definition, error) {
 		}
 	}
 	paths, err := filepath.Glob(filepath.Join(module, "lexers", "embedded", "*.xml"))
+	if err != nil {
+		return nil, err
+	}
 	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
 		var d definition
-		text, readErr := os.ReadFile(path)
-		err = errors.Join(err, readErr, xml.Unmarshal(text, &d))
+		if err := xml.Unmarshal(text, &d); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
 		all[d.Config.Name] = d
 	}
-	return all, err
+	return all, nil
 }
 
 // marshalRules sorts the states, so that the file is the same each time.
@@ -108,7 +114,7 @@ func marshalRules(rules chroma.Rules) ([]byte, error) {
 		States  []state  `xml:"state"`
 	}
 	for _, name := range slices.Sorted(maps.Keys(rules)) {
-		sorted.States = append(sorted.States, state{name, rules[name]})
+		sorted.States = append(sorted.States, state{Name: name, Rules: rules[name]})
 	}
 	return xml.Marshal(sorted)
 }
@@ -118,10 +124,10 @@ func writeZip(path string, files map[string][]byte) error {
 	archive := zip.NewWriter(&packed)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		w, err := archive.Create(name)
-		if err == nil {
-			_, err = w.Write(files[name])
-		}
 		if err != nil {
+			return err
+		}
+		if _, err := w.Write(files[name]); err != nil {
 			return err
 		}
 	}

@@ -40,6 +40,7 @@ func runIn(t *testing.T, folder, name string, args ...string) string {
 }
 
 func TestInstallFromTheLinuxArchive(t *testing.T) {
+	t.Parallel()
 	root, downloads, home := checkout(t), t.TempDir(), t.TempDir()
 	runIn(t, root, "make", "dist", "TARGETS=linux/"+runtime.GOARCH, "VERSION=v0.0.1-test", "DIST="+downloads)
 	top := "quire_v0.0.1-test_linux_" + runtime.GOARCH
@@ -65,10 +66,11 @@ func TestInstallFromTheLinuxArchive(t *testing.T) {
 
 // The clone holds the last commit, so this fails if the build needs a file that is not committed.
 func TestInstallFromAClone(t *testing.T) {
+	t.Parallel()
 	root, clone, bin := checkout(t), t.TempDir(), t.TempDir()
 	runIn(t, clone, "git", "clone", "--quiet", "--depth=1", "file://"+root, ".")
-	t.Setenv("GOBIN", bin)
-	runIn(t, clone, "go", "install", "./cmd/quire")
+	// With the settings of make build, whose packages Go's cache already holds.
+	runIn(t, clone, "env", "GOBIN="+bin, "CGO_ENABLED=0", "go", "install", "-trimpath", "./cmd/quire")
 	must(t, os.RemoveAll(clone))
 	opensAReview(t, filepath.Join(bin, "quire"))
 }
@@ -76,11 +78,12 @@ func TestInstallFromAClone(t *testing.T) {
 // opensAReview runs the binary with an empty home and no other program, and follows its link as a browser does.
 func opensAReview(t *testing.T, quire string) {
 	t.Helper()
+	const patch = "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-missing\n+installed\n"
 	home := t.TempDir()
 	view := exec.CommandContext(t.Context(), quire, "view", "--json", "--no-open")
 	view.Dir, view.Stderr = home, t.Output()
 	view.Env = []string{"HOME=" + home, "TMPDIR=" + home, "QUIRE_DATA=" + filepath.Join(home, "data")}
-	view.Stdin = strings.NewReader("diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-missing\n+installed\n")
+	view.Stdin = strings.NewReader(patch)
 	stdout, err := view.StdoutPipe()
 	must(t, err)
 	must(t, view.Start())
@@ -97,7 +100,8 @@ func opensAReview(t *testing.T, quire string) {
 	defer response.Body.Close()
 	page, err := io.ReadAll(response.Body)
 	must(t, err)
-	if response.StatusCode != http.StatusOK || !strings.Contains(string(page), `data-path="a.txt"`) || !strings.Contains(string(page), "installed") {
+	showsTheLine := strings.Contains(string(page), `data-path="a.txt"`) && strings.Contains(string(page), "installed")
+	if response.StatusCode != http.StatusOK || !showsTheLine {
 		t.Errorf("got %d without the file and its line: %.500s", response.StatusCode, page)
 	}
 }

@@ -1,32 +1,34 @@
-// Command release builds an archive of Quire for each platform, and their checksums. Run it from the top of the checkout.
+// Command release builds an archive of Quire for each platform, and their checksums. Run it from the top of the
+// checkout.
 package main
 
 import (
-	"bytes"
-	"context"
-	"errors"
+	"crypto/sha256"
 	"flag"
 	"fmt"
-	"io/fs"
+	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/quire-review/quire/internal/tools/steps"
 )
 
-// A target is a platform, as Go names it.
-type target struct{ os, arch string }
+// A target is a platform, as OS/ARCH in Go's names.
+type target string
 
 var allTargets = []target{
-	{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"}, {"windows", "arm64"},
+	"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64",
 }
 
-func (t target) String() string { return t.os + "/" + t.arch }
+func (t target) isWindows() bool { return strings.HasPrefix(string(t), "windows/") }
 
-func (t target) environment() []string {
-	return []string{"GOOS=" + t.os, "GOARCH=" + t.arch, "CGO_ENABLED=0"}
+// shell is one in which go builds for the target.
+func (t target) shell() steps.Shell {
+	system, arch, _ := strings.Cut(string(t), "/")
+	return steps.Shell{Env: []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}}
 }
 
 func main() {
@@ -34,9 +36,9 @@ func main() {
 	version := flag.String("version", "", "the `version` to stamp in; by default what git describe says")
 	targets := flag.String("targets", "", "the `platforms`, such as \"linux/amd64 darwin/arm64\"; by default all")
 	flag.Parse()
+	log.SetFlags(0)
 	if err := release(*folder, *version, *targets); err != nil {
-		fmt.Fprintln(os.Stderr, "release:", err)
-		os.Exit(1)
+		log.Fatalln("release:", err)
 	}
 }
 
@@ -53,34 +55,35 @@ func release(folder, version, targetList string) error {
 	}
 	// An earlier run's checksums must not outlive the archives that this one replaces.
 	sumsPath := filepath.Join(folder, "SHA256SUMS")
-	if err := os.Remove(sumsPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.RemoveAll(sumsPath); err != nil {
 		return err
 	}
-	var sums strings.Builder
+	var sums []byte
 	for _, t := range targets {
 		entries, err := contentsFor(t, version)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}
-		name, sum, err := writeArchive(folder, t, version, entries)
+		name, packed, err := pack(t, version, entries)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t, err)
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sum, name)
+		if err := os.WriteFile(filepath.Join(folder, name), packed, 0o644); err != nil {
+			return err
+		}
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(packed), name)
 		fmt.Println(filepath.Join(folder, name))
 	}
-	return os.WriteFile(sumsPath, []byte(sums.String()), 0o644)
+	return os.WriteFile(sumsPath, sums, 0o644)
 }
 
 func parseTargets(list string) (targets []target, err error) {
 	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
-		system, arch, _ := strings.Cut(name, "/")
-		t := target{system, arch}
-		if !slices.Contains(allTargets, t) {
+		if !slices.Contains(allTargets, target(name)) {
 			return nil, fmt.Errorf("%q is no target; choose from %v", name, allTargets)
 		}
-		if !slices.Contains(targets, t) {
-			targets = append(targets, t)
+		if !slices.Contains(targets, target(name)) {
+			targets = append(targets, target(name))
 		}
 	}
 	if targets == nil {
@@ -94,7 +97,7 @@ var safeVersion = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.+_-]*$`)
 
 func chooseVersion(version string) (string, error) {
 	if version == "" {
-		described, err := output(nil, "git", "describe", "--tags", "--always", "--dirty")
+		described, err := steps.Shell{}.Run("git", "describe", "--tags", "--always", "--dirty")
 		if err != nil {
 			return "", fmt.Errorf("name a version, since git gives none: %w", err)
 		}
@@ -104,67 +107,4 @@ func chooseVersion(version string) (string, error) {
 		return "", fmt.Errorf("the version %q must start with a letter or digit, and hold only those and . + _ -", version)
 	}
 	return version, nil
-}
-
-func contentsFor(t target, version string) ([]entry, error) {
-	notices, err := noticesFor(t)
-	if err != nil {
-		return nil, err
-	}
-	program, err := build(t, version)
-	if err != nil {
-		return nil, err
-	}
-	manual, err := readManual()
-	return append([]entry{program, {"THIRD_PARTY_NOTICES.txt", 0o644, notices}}, manual...), err
-}
-
-func build(t target, version string) (entry, error) {
-	program := entry{name: "quire", mode: 0o755}
-	if t.os == "windows" {
-		program.name += ".exe"
-	}
-	scratch, err := os.MkdirTemp("", "quire-release-")
-	if err != nil {
-		return program, err
-	}
-	defer os.RemoveAll(scratch)
-	path := filepath.Join(scratch, program.name)
-	if _, err := output(t.environment(), "go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", path, mainPackage); err != nil {
-		return program, err
-	}
-	program.data, err = os.ReadFile(path)
-	return program, err
-}
-
-func readManual() (entries []entry, err error) {
-	var pages []string
-	err = filepath.WalkDir("docs", func(path string, file fs.DirEntry, err error) error {
-		if err == nil && !file.IsDir() && !strings.HasPrefix(file.Name(), ".") {
-			pages = append(pages, path)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range append(pages, "README.md") {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, entry{filepath.ToSlash(path), 0o644, data})
-	}
-	return entries, nil
-}
-
-func output(environment []string, name string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(context.Background(), name, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), environment...), &stderr
-	stdout, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s %s: %w\n%s", name, args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSpace(string(stdout)), nil
 }

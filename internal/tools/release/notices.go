@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -13,14 +11,14 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/syntax"
+	"github.com/quire-review/quire/internal/tools/steps"
 )
 
-const mainPackage = "./cmd/quire"
-
-// The wasm modules that the binary embeds are built from these.
-var (
-	guestPackages = []string{"./wasm/engine", "./wasm/colour"}
-	guestTarget   = target{"wasip1", "wasm"}
+const (
+	mainPackage = "github.com/quire-review/quire/cmd/quire"
+	// The wasm modules that the binary embeds are built from these.
+	engineGuest = "github.com/quire-review/quire/wasm/engine"
+	colourGuest = "github.com/quire-review/quire/wasm/colour"
 )
 
 var (
@@ -39,7 +37,7 @@ func noticesFor(t target) ([]byte, error) {
 	if err := used.add(t, mainPackage); err != nil {
 		return nil, err
 	}
-	if err := used.add(guestTarget, guestPackages...); err != nil {
+	if err := used.add("wasip1/wasm", engineGuest, colourGuest); err != nil {
 		return nil, err
 	}
 	text, err := used.notices()
@@ -47,19 +45,19 @@ func noticesFor(t target) ([]byte, error) {
 }
 
 func (l linked) add(t target, packages ...string) error {
-	settings, err := output(nil, "go", "env", "GOVERSION", "GOROOT")
+	settings, err := t.shell().Run("go", "env", "GOVERSION", "GOROOT")
 	if err != nil {
 		return err
 	}
 	goVersion, goRoot, _ := strings.Cut(settings, "\n")
-	listing, err := output(t.environment(), "go", append([]string{"list", "-deps", "-json=Dir,Module"}, packages...)...)
+	listing, err := t.shell().Run("go", append([]string{"list", "-deps", "-json=Dir,Module"}, packages...)...)
 	if err != nil {
 		return err
 	}
 	for decoder := json.NewDecoder(strings.NewReader(listing)); decoder.More(); {
 		var listed struct {
 			Dir    string
-			Module *struct {
+			Module struct {
 				Path, Version, Dir string
 				Main               bool
 			}
@@ -67,35 +65,33 @@ func (l linked) add(t target, packages ...string) error {
 		if err := decoder.Decode(&listed); err != nil {
 			return fmt.Errorf("read go list: %w", err)
 		}
-		owner := component{"Go " + strings.TrimPrefix(goVersion, "go"), goRoot}
-		if module := listed.Module; module != nil {
-			if module.Main {
-				continue
-			}
-			owner = component{module.Path + " " + module.Version, module.Dir}
+		owner := component{name: listed.Module.Path + " " + listed.Module.Version, root: listed.Module.Dir}
+		if listed.Module.Path == "" {
+			owner = component{name: "Go " + strings.TrimPrefix(goVersion, "go"), root: goRoot}
 		}
-		l[owner] = append(l[owner], listed.Dir)
+		if !listed.Module.Main {
+			l[owner] = append(l[owner], listed.Dir)
+		}
 	}
 	return nil
 }
 
 func (l linked) notices() ([]byte, error) {
-	text := bytes.NewBufferString("Quire's binary and its WebAssembly modules include the software below, under these terms.\n")
-	rule := strings.Repeat("=", 80)
-	for _, c := range slices.SortedFunc(maps.Keys(l), func(a, b component) int { return cmp.Compare(a.name, b.name) }) {
+	text := []byte("Quire's binary and its WebAssembly modules include the software below, under these terms.\n")
+	byName := func(a, b component) int { return strings.Compare(a.name, b.name) }
+	for _, c := range slices.SortedFunc(maps.Keys(l), byName) {
 		paths, err := c.legalFiles(l[c])
 		if err != nil {
 			return nil, err
 		}
 		for _, path := range paths {
-			terms, err := os.ReadFile(filepath.Join(c.root, path))
+			text, err = steps.AppendNotice(text, c.name+": "+filepath.ToSlash(path), filepath.Join(c.root, path))
 			if err != nil {
 				return nil, err
 			}
-			fmt.Fprintf(text, "\n%s\n%s: %s\n%s\n\n%s\n", rule, c.name, filepath.ToSlash(path), rule, bytes.TrimRight(terms, "\r\n"))
 		}
 	}
-	return text.Bytes(), nil
+	return text, nil
 }
 
 // legalFiles looks in each package's folder and in those above it, since copied code often keeps a licence of its own.
@@ -109,21 +105,20 @@ func (c component) legalFiles(packageFolders []string) (paths []string, err erro
 			folders[folder] = true
 		}
 	}
-	licensed := false
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		files, err := os.ReadDir(filepath.Join(c.root, folder))
 		if err != nil {
 			return nil, err
 		}
 		for _, file := range files {
-			isLicence := licenceName.MatchString(file.Name())
-			if file.IsDir() || filepath.Ext(file.Name()) == ".go" || !isLicence && !noticeName.MatchString(file.Name()) {
-				continue
+			isLegal := licenceName.MatchString(file.Name()) || noticeName.MatchString(file.Name())
+			if isLegal && !file.IsDir() && filepath.Ext(file.Name()) != ".go" {
+				paths = append(paths, filepath.Join(folder, file.Name()))
 			}
-			paths, licensed = append(paths, filepath.Join(folder, file.Name())), licensed || isLicence && folder == "."
 		}
 	}
-	if !licensed {
+	isTopLicence := func(path string) bool { return filepath.Dir(path) == "." && licenceName.MatchString(path) }
+	if !slices.ContainsFunc(paths, isTopLicence) {
 		return nil, fmt.Errorf("%s has no licence file in %s", c.name, c.root)
 	}
 	return paths, nil

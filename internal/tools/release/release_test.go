@@ -3,7 +3,6 @@ package main
 import (
 	"archive/zip"
 	"bytes"
-	"crypto/sha256"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,14 +20,12 @@ func must(t *testing.T, err error) {
 }
 
 func TestWindowsGetsAZip(t *testing.T) {
-	folder := t.TempDir()
+	t.Parallel()
 	entries := []entry{{"quire.exe", 0o755, []byte("MZ\x00")}, {"docs/a.md", 0o644, []byte("a page")}}
-	name, sum, err := writeArchive(folder, target{"windows", "arm64"}, "v1.2.3", entries)
+	name, packed, err := pack("windows/arm64", "v1.2.3", entries)
 	must(t, err)
-	packed, err := os.ReadFile(filepath.Join(folder, name))
-	must(t, err)
-	if name != "quire_v1.2.3_windows_arm64.zip" || sum != sha256.Sum256(packed) {
-		t.Errorf("got %s with checksum %x, for bytes with %x", name, sum, sha256.Sum256(packed))
+	if name != "quire_v1.2.3_windows_arm64.zip" {
+		t.Errorf("got the name %s", name)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	must(t, err)
@@ -40,10 +37,21 @@ func TestWindowsGetsAZip(t *testing.T) {
 	}
 }
 
+func TestTheManualIsTheDocsAndTheReadme(t *testing.T) {
+	t.Parallel()
+	checkout := fstest.MapFS{"README.md": {}, "docs/guide/a.md": {}, "docs/.hidden": {}, "go.mod": {}}
+	entries, err := readManual(checkout)
+	must(t, err)
+	if len(entries) != 2 || entries[0].name != "docs/guide/a.md" || entries[1].name != "README.md" {
+		t.Errorf("got %v", entries)
+	}
+}
+
 func TestTargets(t *testing.T) {
+	t.Parallel()
 	for list, want := range map[string][]target{
 		"":                                       allTargets,
-		"darwin/arm64, linux/amd64 darwin/arm64": {{"darwin", "arm64"}, {"linux", "amd64"}},
+		"darwin/arm64, linux/amd64 darwin/arm64": {"darwin/arm64", "linux/amd64"},
 		"linux":                                  nil,
 		"plan9/amd64":                            nil,
 	} {
@@ -54,7 +62,9 @@ func TestTargets(t *testing.T) {
 }
 
 func TestVersionsFitAFileName(t *testing.T) {
-	for version, fits := range map[string]bool{"v1.0.0-rc.1+b2": true, "release/1": false, "1 -X a=b": false, "..": false} {
+	t.Parallel()
+	versions := map[string]bool{"v1.0.0-rc.1+b2": true, "release/1": false, "1 -X a=b": false, "..": false}
+	for version, fits := range versions {
 		if _, err := chooseVersion(version); (err == nil) != fits {
 			t.Errorf("%q: got %v", version, err)
 		}
@@ -72,6 +82,7 @@ func moduleWith(t *testing.T, names ...string) linked {
 }
 
 func TestNoticesCoverThePackagesInUse(t *testing.T) {
+	t.Parallel()
 	wanted := []string{"COPYING", "NOTICE", "SQLITE-LICENSE", "a/LICENSE.txt", "a/b/Licence.md"}
 	all := append([]string{"unused/LICENSE", "a/license.go", "README"}, wanted...)
 	text, err := moduleWith(t, all...).notices()
@@ -84,6 +95,7 @@ func TestNoticesCoverThePackagesInUse(t *testing.T) {
 }
 
 func TestAModuleWithoutALicenceFails(t *testing.T) {
+	t.Parallel()
 	_, err := moduleWith(t, "NOTICE", "a/LICENSE").notices()
 	if err == nil || !strings.Contains(err.Error(), "example.com/m v1.0.0 has no licence") {
 		t.Errorf("got %v", err)
@@ -91,13 +103,15 @@ func TestAModuleWithoutALicenceFails(t *testing.T) {
 }
 
 func TestQuiresNoticesHoldWhatIsLinkedAndNoMore(t *testing.T) {
-	t.Chdir("../../..")
-	text, err := noticesFor(target{"windows", "amd64"})
+	t.Parallel()
+	text, err := noticesFor("windows/amd64")
 	must(t, err)
 	for name, want := range map[string]bool{
-		"Go": true, "github.com/alecthomas/chroma/v2": true, "github.com/inconshreveable/mousetrap": true, // the last is only for Windows
+		"Go": true, "github.com/alecthomas/chroma/v2": true,
+		"github.com/inconshreveable/mousetrap":  true, // only for Windows
 		"github.com/tree-sitter/go-tree-sitter": true, "tree-sitter-python": true, "wasi-libc:": true,
-		"github.com/chromedp/chromedp": false, "github.com/evanw/esbuild": false, "github.com/quire-review/quire": false,
+		"github.com/chromedp/chromedp": false, "github.com/evanw/esbuild": false,
+		"github.com/quire-review/quire": false,
 	} {
 		if got := bytes.Contains(text, []byte("=\n"+name+" ")); got != want {
 			t.Errorf("%s listed: got %t, want %t", name, got, want)
