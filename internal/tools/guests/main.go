@@ -3,7 +3,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"flag"
 	"log"
@@ -60,7 +59,7 @@ func compile(pkg, scratchFile string) ([]byte, error) {
 	}
 	args = append(args, "-o", scratchFile, pkg)
 	wasi := shell.Shell{Env: []string{"GOOS=wasip1", "GOARCH=wasm", "GOFLAGS=", "CGO_ENABLED=0"}}
-	if _, err := wasi.Run(context.Background(), "go", args...); err != nil {
+	if _, err := wasi.Run("go", args...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(scratchFile)

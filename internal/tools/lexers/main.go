@@ -16,7 +16,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 
-	"github.com/quire-review/quire/internal/tools/steps"
+	"github.com/quire-review/quire/internal/tools/shell"
 )
 
 // mostlyHTML are the files of lexers that exist only as Go code around that of HTML.
@@ -34,7 +34,7 @@ func main() {
 }
 
 func gather(output string) error {
-	module, err := steps.Shell{}.Run("go", "list", "-m", "-f", "{{.Dir}}", "github.com/alecthomas/chroma/v2")
+	module, err := shell.Shell{}.Run("go", "list", "-m", "-f", "{{.Dir}}", "github.com/alecthomas/chroma/v2")
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/quire-review/quire/internal/tools/steps"
+	"github.com/quire-review/quire/internal/tools/shell"
 )
 
 // A target is a platform, as OS/ARCH in Go's names.
@@ -26,9 +26,9 @@ var allTargets = []target{
 func (t target) isWindows() bool { return strings.HasPrefix(string(t), "windows/") }
 
 // shell is one in which go builds for the target.
-func (t target) shell() steps.Shell {
+func (t target) shell() shell.Shell {
 	system, arch, _ := strings.Cut(string(t), "/")
-	return steps.Shell{Env: []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}}
+	return shell.Shell{Env: []string{"GOOS=" + system, "GOARCH=" + arch, "CGO_ENABLED=0"}}
 }
 
 func main() {
@@ -97,7 +97,7 @@ var safeVersion = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.+_-]*$`)
 
 func chooseVersion(version string) (string, error) {
 	if version == "" {
-		described, err := steps.Shell{}.Run("git", "describe", "--tags", "--always", "--dirty")
+		described, err := shell.Shell{}.Run("git", "describe", "--tags", "--always", "--dirty")
 		if err != nil {
 			return "", fmt.Errorf("name a version, since git gives none: %w", err)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/syntax"
-	"github.com/quire-review/quire/internal/tools/steps"
 )
 
 const (
@@ -85,10 +85,13 @@ func (l linked) notices() ([]byte, error) {
 			return nil, err
 		}
 		for _, path := range paths {
-			text, err = steps.AppendNotice(text, c.name+": "+filepath.ToSlash(path), filepath.Join(c.root, path))
+			terms, err := os.ReadFile(filepath.Join(c.root, path))
 			if err != nil {
 				return nil, err
 			}
+			rule := strings.Repeat("=", 80)
+			title := c.name + ": " + filepath.ToSlash(path)
+			text = fmt.Appendf(text, "\n%s\n%s\n%s\n\n%s\n", rule, title, rule, bytes.TrimSpace(terms))
 		}
 	}
 	return text, nil

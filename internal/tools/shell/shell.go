@@ -1,8 +1,7 @@
-// Package shell runs the programs that the tools and the benchmark depend on.
+// Package shell runs the programs that the tools depend on.
 package shell
 
 import (
-	"context"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -15,9 +14,9 @@ type Shell struct {
 }
 
 // Run returns what a program prints, without the space around it. Its complaints are part of the error.
-func (s Shell) Run(ctx context.Context, program string, args ...string) (string, error) {
+func (s Shell) Run(program string, args ...string) (string, error) {
 	var complaints strings.Builder
-	command := exec.CommandContext(ctx, program, args...)
+	command := exec.Command(program, args...)
 	command.Dir = s.Dir
 	command.Env = append(command.Environ(), s.Env...)
 	command.Stderr = &complaints
