@@ -73,7 +73,7 @@ func TestAttachmentLimits(t *testing.T) {
 	review, err := owner.Store.Review(t.Context(), model.Owner, owner.review)
 	owner.Must(err)
 	endless := io.MultiReader(bytes.NewReader(make([]byte, model.MaxAttachmentBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))
-	_, err = owner.Hub.Attach(t.Context(), model.Owner, review, "f", "", endless)
+	_, err = owner.Hub.Attach(t.Context(), model.Owner, review, model.Attachment{Name: "f"}, endless)
 	if !model.HasCode(err, model.CodeTooLarge) {
 		t.Errorf("a stream past the limit: got %v, want too_large", err)
 	}

@@ -4,7 +4,9 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,11 +14,13 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/assets"
 	"github.com/quire-review/quire/server/internal/monitor"
 	"github.com/quire-review/quire/server/internal/pages"
+	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/server/internal/rest"
 	"github.com/quire-review/quire/server/internal/web"
 )
@@ -38,7 +42,7 @@ type Config struct {
 	RateLimit int
 	// PublicMetrics lets anyone read /metrics.
 	PublicMetrics bool
-	// Stopping, if set, ends event streams and waits for feedback when it is closed, so that a shutdown need not wait for them.
+	// Stopping, once closed, ends event streams and waits for feedback, so that a shutdown need not wait for them.
 	Stopping <-chan struct{}
 }
 
@@ -47,9 +51,7 @@ func New(config Config) (http.Handler, error) {
 	if config.Hub == nil {
 		return nil, errors.New("a server needs a hub")
 	}
-	guard, err := access.NewGuard(access.Config{
-		Hub: config.Hub, Key: config.Key, Origin: config.Origin, PublicURL: config.PublicURL, RateLimit: config.RateLimit,
-	})
+	guard, err := access.NewGuard(config.Hub, config.Key, config.Origin, config.PublicURL, config.RateLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -61,15 +63,14 @@ func New(config Config) (http.Handler, error) {
 	maxBody := cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes)
 	watcher := monitor.New(config.Hub)
 	assetRoutes, assetURLs := assets.Routes()
-	routes := slices.Concat(
-		rest.Routes(rest.Config{
-			Hub: config.Hub, Guard: guard, Origin: origin, MaxBody: maxBody,
-			Stopping: config.Stopping, Streams: watcher.Streams(),
-		}),
-		pages.Routes(pages.Config{Hub: config.Hub, Guard: guard, Assets: assetURLs, MaxBody: maxBody}),
-		watcher.Routes(config.PublicMetrics),
-		assetRoutes,
-	)
+	api := &rest.API{
+		Hub: config.Hub, Guard: guard, Origin: origin, MaxBody: maxBody,
+		Stopping: config.Stopping, Streams: watcher.Streams,
+	}
+	site := &pages.Site{
+		Hub: config.Hub, Guard: guard, Assets: assetURLs, MaxBody: maxBody, Colours: prerender.NewColourCache(),
+	}
+	routes := slices.Concat(api.Routes(), site.Routes(), watcher.Routes(config.PublicMetrics), assetRoutes)
 
 	e := echo.New()
 	e.JSONSerializer = rest.JSONSerializer{}
@@ -81,13 +82,17 @@ func New(config Config) (http.Handler, error) {
 		if route.Method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
-		e.Match(methods, route.Path, route.Handle, middlewareOf(route, guard, maxBody, compress)...)
+		handle := func(c echo.Context) error {
+			return route.Handle(&web.Context{Context: c, Ctx: c.Request().Context(), Caller: access.CallerOf(c)})
+		}
+		e.Match(methods, route.Path, handle, middlewareOf(route, guard, maxBody, compress)...)
 	}
 	return e, nil
 }
 
-func middlewareOf(route web.Route, guard *access.Guard, maxBody int64, compress echo.MiddlewareFunc) []echo.MiddlewareFunc {
-	var chain []echo.MiddlewareFunc
+func middlewareOf(
+	route web.Route, guard *access.Guard, maxBody int64, compress echo.MiddlewareFunc,
+) (chain []echo.MiddlewareFunc) {
 	if route.Trait == web.Document {
 		chain = append(chain, guard.SignIn)
 	}
@@ -101,4 +106,14 @@ func middlewareOf(route web.Route, guard *access.Guard, maxBody int64, compress 
 		chain = append(chain, compress)
 	}
 	return chain
+}
+
+// WriteViewer writes the offline viewer: one HTML file that opens archives and patches.
+func WriteViewer(ctx context.Context, w io.Writer) error {
+	return prerender.WriteViewer(ctx, w)
+}
+
+// WriteHTML streams an archive as one HTML file that opens at the named view. Its bytes depend on nothing else.
+func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *driver.Review, view string) error {
+	return prerender.WriteHTML(ctx, w, source, reader, view)
 }

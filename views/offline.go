@@ -17,7 +17,7 @@ import (
 	"github.com/quire-review/quire/shared/diff"
 )
 
-// chunkBytes is a multiple of 4, so only the last chunk has padding. static/src/offline/embedded.js has the same number.
+// chunkBytes is a multiple of 4, so only the last chunk has padding. static/src/offline/embedded.js has it too.
 const chunkBytes = 192 << 10
 
 // earlyTheme runs before the first paint, which the page's own script comes too late for.
@@ -45,7 +45,8 @@ func (o *Offline) title() string {
 
 func (o *Offline) policy() string {
 	return "default-src 'none'; script-src " + hashSource(o.Script) + " " + hashSource([]byte(earlyTheme)) +
-		" 'wasm-unsafe-eval'; style-src " + hashSource(o.Style) + "; worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
+		" 'wasm-unsafe-eval'; style-src " + hashSource(o.Style) +
+		"; worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
 }
 
 func hashSource(content []byte) string {
@@ -100,7 +101,7 @@ func writeText(w io.Writer, id, text string) error {
 	return err
 }
 
-// evenAndInert spells out Ascii85's shorthand for zeros, so that any range can be found, and keeps tags out of the text.
+// evenAndInert spells out Ascii85's shorthand for zeros, so that any range can be found, and keeps tags out.
 var evenAndInert = strings.NewReplacer("z", "!!!!!", "<", "~")
 
 // base85 takes five characters for every four bytes, which is 6% less than base64.
@@ -142,7 +143,8 @@ func (r *Review) missingWithoutScripts() string {
 		rows += block.End - block.Offset
 	}
 	words := fmt.Sprintf("JavaScript is off, so this page shows %s of %s and lists %s of %s.",
-		count(rows), plural(int(r.Totals.Rows), "row"), count(int64(len(r.List.Entries))), plural(r.Totals.Files, "file"))
+		count(rows), plural(int(r.Totals.Rows), "row"),
+		count(int64(len(r.List.Entries))), plural(r.Totals.Files, "file"))
 	if len(r.Tabs) > 0 {
 		words += " The other view is missing."
 	}

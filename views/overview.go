@@ -136,7 +136,9 @@ func (s Spot) label() string {
 	return s.Path + ":" + strconv.FormatInt(s.Line, 10)
 }
 
-var ruleKinds = map[string]string{"formatting": "Formatting", "imports": "Import order", "rename": "Rename", "rewrite": "Rewrite"}
+var ruleKinds = map[string]string{
+	"formatting": "Formatting", "imports": "Import order", "rename": "Rename", "rewrite": "Rewrite",
+}
 
 // label says what a rule replaces. Formatting and import order have none beyond their kind.
 func (p *Pattern) label() string {
@@ -178,8 +180,10 @@ func sumOf(lines Lines) int64 {
 // sharesOf lays lines out on a bar that whole would fill. The smallest shares are widened, or they would not show.
 func sharesOf(lines Lines, whole int64) []share {
 	shares := []share{
-		{name: "unique", label: "Code changes", lines: lines.Unique}, {name: "patterns", label: "Formatting and rules", lines: lines.Patterns},
-		{name: "moved", label: "Moved", lines: lines.Moved}, {name: "generated", label: "Generated", lines: lines.Generated},
+		{name: "unique", label: "Code changes", lines: lines.Unique},
+		{name: "patterns", label: "Formatting and rules", lines: lines.Patterns},
+		{name: "moved", label: "Moved", lines: lines.Moved},
+		{name: "generated", label: "Generated", lines: lines.Generated},
 	}
 	const least = 0.4
 	percent := func(n float64) string { return strconv.FormatFloat(n, 'f', 2, 64) + "%" }

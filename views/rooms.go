@@ -165,7 +165,8 @@ func Caveats(view archive.View, omitted int) (all []string) {
 		all = append(all, "The source left "+plural(n, "changed file")+" out of the list.")
 	}
 	if omitted > 0 {
-		all = append(all, "The changes of "+plural(omitted, "listed file")+" are not shown. The reason stands under each name.")
+		files := plural(omitted, "listed file")
+		all = append(all, "The changes of "+files+" are not shown. The reason stands under each name.")
 	}
 	return all
 }

@@ -192,7 +192,7 @@ func visible(text string) templ.Component {
 	return templ.Raw(string(rowhtml.AppendText(nil, []byte(text))))
 }
 
-// valid is for untrusted text where marks cannot stand. It replaces invalid bytes one for one, as the engine's JSON does.
+// valid is for untrusted text where marks cannot stand. It replaces invalid bytes one for one, as the engine does.
 func valid(text string) string { return string([]rune(text)) }
 
 func count(n int64) string {

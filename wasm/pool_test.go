@@ -55,7 +55,7 @@ func TestPool(t *testing.T) {
 				}
 				source := patchtest.Source(want)
 				for _, file := range files {
-					place := driver.Place{File: file.Index, Offset: file.Rows / 3}
+					place := driver.Position{File: file.Index, Offset: file.Rows / 3}
 					got, err := sandboxed.Open(source).Page(t.Context(), place)
 					if want, _ := native.Open(source).Page(t.Context(), place); err != nil || !bytes.Equal(got, want) {
 						t.Errorf("%s, %+v: the pages differ (error %v)", name, place, err)

@@ -14,7 +14,7 @@ import (
 )
 
 // Store keeps blobs. A key is the SHA-256 of the content, in hex. It is safe for concurrent use.
-// While a store cannot be reached, its errors wrap api.ErrUnavailable.
+// While a store cannot be reached, its errors wrap model.ErrUnavailable.
 type Store interface {
 	// Put stores a draft under its key. When it returns, the blob is durable.
 	Put(ctx context.Context, draft *Draft) error
@@ -22,7 +22,7 @@ type Store interface {
 	// error that wraps fs.ErrNotExist.
 	Open(ctx context.Context, key string) (Reader, error)
 	// Delete succeeds also if there is no such blob. It does not begin once ctx has ended. After an error that
-	// wraps api.ErrUnavailable or that of ctx, but not ErrNotSent, it may still take effect.
+	// wraps model.ErrUnavailable or that of ctx, but not ErrNotSent, it may still take effect.
 	Delete(ctx context.Context, key string) error
 }
 
@@ -59,6 +59,9 @@ func (d *Draft) Write(data []byte) (int, error) {
 
 // ReadAt reads what has been written.
 func (d *Draft) ReadAt(data []byte, offset int64) (int, error) { return d.file.ReadAt(data, offset) }
+
+// Content reads all that has been written.
+func (d *Draft) Content() *io.SectionReader { return io.NewSectionReader(d, 0, d.size) }
 
 // Key returns the key of what has been written.
 func (d *Draft) Key() string { return hex.EncodeToString(d.hash.Sum(nil)) }

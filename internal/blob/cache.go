@@ -57,7 +57,8 @@ func (c *cache) get(id blockID, fetch func(offset, length int64) ([]byte, error)
 		start -= blockBytes
 	}
 	var run []*block
-	for next := (blockID{id.key, start}); next.offset <= id.offset+bytesAfter && c.blocks[next] == nil; next.offset += blockBytes {
+	last := id.offset + bytesAfter
+	for next := (blockID{id.key, start}); next.offset <= last && c.blocks[next] == nil; next.offset += blockBytes {
 		c.blocks[next] = &block{id: next, ready: make(chan struct{})}
 		run = append(run, c.blocks[next])
 	}

@@ -1,7 +1,6 @@
 package blob
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -49,15 +48,17 @@ func openS3(ctx context.Context, place s3Place) (Store, error) {
 	transport.MaxIdleConnsPerHost = idleConnections
 	connect := func(attempts int) (*minio.Core, error) {
 		return minio.NewCore(place.endpoint.Host, &minio.Options{
-			Creds: place.credentials, Secure: secure, Region: place.region, Transport: transport, MaxRetries: attempts,
+			Creds: place.credentials, Secure: secure, Region: place.region,
+			Transport: transport, MaxRetries: attempts,
 		})
 	}
-	client, clientErr := connect(attempts)
-	deleter, deleterErr := connect(1)
-	if err := cmp.Or(clientErr, deleterErr); err != nil {
+	s := &s3{s3Place: place, cache: newCache(place.cacheBytes)}
+	if s.client, err = connect(attempts); err == nil {
+		s.deleter, err = connect(1)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the endpoint of the blob store: %w", err)
 	}
-	s := &s3{place, client, deleter, newCache(place.cacheBytes)}
 	if err := s.check(ctx); err != nil {
 		return nil, fmt.Errorf("open the bucket %q at %s: %w", place.bucket, place.endpoint.Host, err)
 	}
@@ -87,7 +88,7 @@ func (s *s3) object(key string) string { return path.Join(s.prefix, path.Base(ke
 func (s *s3) Put(ctx context.Context, draft *Draft) error {
 	limited, cancel := context.WithTimeout(ctx, requestTimeout+time.Duration(draft.Size()/slowestPut)*time.Second)
 	defer cancel()
-	_, err := s.client.PutObject(limited, s.bucket, s.object(draft.Key()), io.NewSectionReader(draft, 0, draft.Size()), draft.Size(),
+	_, err := s.client.PutObject(limited, s.bucket, s.object(draft.Key()), draft.Content(), draft.Size(),
 		"", draft.Key(), minio.PutObjectOptions{DisableContentSha256: true})
 	return classify(ctx, err)
 }
@@ -101,7 +102,8 @@ func (s *s3) Delete(ctx context.Context, key string) error {
 	defer cancel()
 	defer s.cache.forget(key)
 	var connected atomic.Bool
-	limited = httptrace.WithClientTrace(limited, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	limited = httptrace.WithClientTrace(limited, trace)
 	err := classify(ctx, s.deleter.RemoveObject(limited, s.bucket, s.object(key), minio.RemoveObjectOptions{}))
 	switch {
 	case err == nil || errors.Is(err, fs.ErrNotExist):

@@ -53,7 +53,8 @@ func parseS3(address string) (place s3Place, err error) {
 	// The parser's errors quote the URL. A slash in a secret moves the rest of it, and the @, into the path.
 	parsed, err := url.Parse(address)
 	if err != nil || strings.Contains(parsed.Path+parsed.RawQuery, "@") || parsed.Fragment != "" {
-		return place, errors.New("it is not of the form s3://[KEY:SECRET@]BUCKET/PREFIX?OPTIONS; percent-encode / ? # @ and % in a secret")
+		return place, errors.New("it is not of the form s3://[KEY:SECRET@]BUCKET/PREFIX?OPTIONS; " +
+			"percent-encode / ? # @ and % in a secret")
 	}
 	if parsed.Host == "" || parsed.Port() != "" {
 		return place, errors.New("a bucket must follow s3://; name the server with ?endpoint=https://HOST:PORT")
@@ -69,10 +70,13 @@ func parseS3(address string) (place s3Place, err error) {
 	}
 	place.bucket, place.prefix = parsed.Host, strings.Trim(parsed.Path, "/")
 	place.region = cmp.Or(query.Get("region"), os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"))
-	if place.cacheBytes, err = humanize.ParseBytes(cmp.Or(query.Get("cache"), defaultCache)); err != nil || place.cacheBytes < minCacheBytes {
-		return place, fmt.Errorf("cache must be a size of at least %s, such as %s", humanize.IBytes(minCacheBytes), defaultCache)
+	place.cacheBytes, err = humanize.ParseBytes(cmp.Or(query.Get("cache"), defaultCache))
+	if err != nil || place.cacheBytes < minCacheBytes {
+		return place, fmt.Errorf("cache must be a size of at least %s, such as %s",
+			humanize.IBytes(minCacheBytes), defaultCache)
 	}
-	place.endpoint, err = parseEndpoint(cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), defaultEndpoint))
+	place.endpoint, err = parseEndpoint(cmp.Or(query.Get("endpoint"),
+		os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), defaultEndpoint))
 	if err != nil {
 		return place, err
 	}
@@ -85,7 +89,8 @@ func parseEndpoint(text string) (*url.URL, error) {
 		text = "https://" + text
 	}
 	endpoint, err := url.Parse(strings.TrimSuffix(text, "/"))
-	if err != nil || (endpoint.Scheme != "https" && endpoint.Scheme != "http") || endpoint.Host == "" || endpoint.Path != "" {
+	isWeb := err == nil && (endpoint.Scheme == "https" || endpoint.Scheme == "http")
+	if !isWeb || endpoint.Host == "" || endpoint.Path != "" {
 		return nil, errors.New("endpoint must be https://HOST[:PORT] or http://HOST[:PORT], without a path")
 	}
 	return endpoint, nil

@@ -16,7 +16,7 @@ import (
 
 type pageCommand struct {
 	inputCommand
-	place driver.Place
+	place driver.Position
 	json  bool
 }
 

@@ -125,7 +125,7 @@ func analyse(ctx context.Context, env *process.Env, opened input.Opened, views .
 }
 
 // warningsOf returns all that makes a view less than the whole, clean change.
-func warningsOf(view driver.View) []string {
+func warningsOf(view driver.ViewSummary) []string {
 	all := append([]string{}, view.Totals.Warnings...)
 	if n := view.Totals.Omitted; n > 0 {
 		all = append(all, "the patch leaves out "+count(n, "changed file")+"; the file list says why")

@@ -76,7 +76,7 @@ func (c *Client) Files(ctx context.Context, id, view, cursor string) (Files, err
 }
 
 // Page returns one page as the engine wrote it. A place with no path picks its file by position.
-func (c *Client) Page(ctx context.Context, id string, at driver.Place) (json.RawMessage, error) {
+func (c *Client) Page(ctx context.Context, id string, at driver.Position) (json.RawMessage, error) {
 	r := get(reviewPath(id)+"/page").with("view", at.View).with("path", at.Path).with("offset", at.Offset)
 	if at.Path == "" {
 		r = r.with("file", strconv.Itoa(at.File))

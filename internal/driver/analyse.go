@@ -23,7 +23,8 @@ func (r *Review) Analyse(ctx context.Context, view string, progress Progress) (s
 }
 
 func (r *Review) analyse(ctx context.Context, call Call, view string, progress Progress) ([]byte, error) {
-	if _, err := r.answer(ctx, call, r.request("analyse.start").text("view", view).flag("parser", true)); err != nil {
+	of := func(operation string) request { return r.request(operation).text("view", view) }
+	if _, err := r.answer(ctx, call, of("analyse.start").flag("parser", true), nil); err != nil {
 		return nil, err
 	}
 	var step struct {
@@ -33,7 +34,7 @@ func (r *Review) analyse(ctx context.Context, call Call, view string, progress P
 	for !step.Done {
 		var parsed []byte
 		if step.Parse {
-			sources, err := r.answer(ctx, call, r.request("analyse.sources").text("view", view))
+			sources, err := r.answer(ctx, call, of("analyse.sources"), nil)
 			if err != nil {
 				return nil, err
 			}
@@ -41,7 +42,7 @@ func (r *Review) analyse(ctx context.Context, call Call, view string, progress P
 				return nil, err
 			}
 		}
-		result, err := r.answerWith(ctx, call, r.request("analyse.step").text("view", view), parsed)
+		result, err := r.answer(ctx, call, of("analyse.step"), parsed)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +55,7 @@ func (r *Review) analyse(ctx context.Context, call Call, view string, progress P
 	}
 	section := make([]byte, 0, step.Size)
 	for int64(len(section)) < step.Size {
-		piece, err := r.answer(ctx, call, r.request("analyse.take").text("view", view).number("offset", int64(len(section))))
+		piece, err := r.answer(ctx, call, of("analyse.take").number("offset", int64(len(section))), nil)
 		if err != nil {
 			return nil, err
 		}

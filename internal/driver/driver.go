@@ -3,12 +3,13 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/quire-review/quire/shared/engine"
@@ -90,13 +91,24 @@ func Classify(err error) error {
 	return err
 }
 
+// Recovering turns a panic of work into an error. It is for a goroutine that reads a stranger's bytes natively, since
+// nothing above it could keep the process alive.
+func Recovering(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return work()
+}
+
 // A request is an operation with its fields.
 type request []byte
 
 func (r request) text(name, value string) request {
-	r = append(append(append(r, 0), name...), '=')
 	// NUL parts the fields. No path or view holds one, so such a value just finds nothing.
-	return append(r, bytes.ReplaceAll([]byte(value), []byte{0}, []byte("\uFFFD"))...)
+	value = strings.ReplaceAll(value, "\x00", "\uFFFD")
+	return append(r, "\x00"+name+"="+value...)
 }
 
 func (r request) number(name string, value int64) request {
@@ -105,6 +117,14 @@ func (r request) number(name string, value int64) request {
 
 func (r request) flag(name string, value bool) request {
 	return r.text(name, strconv.FormatBool(value))
+}
+
+// textIf adds a field only if a condition holds.
+func (r request) textIf(condition bool, name, value string) request {
+	if condition {
+		return r.text(name, value)
+	}
+	return r
 }
 
 // send makes one call, and turns a refusal into an error.

@@ -12,7 +12,9 @@ import (
 const maxIndexChunk = 256 << 10
 
 // Index indexes the patch that feed writes, followed by the changed files that it does not hold.
-func (d *Driver) Index(ctx context.Context, feed func(io.Writer) (omitted []diff.File, err error)) (parts diff.Parts, err error) {
+func (d *Driver) Index(
+	ctx context.Context, feed func(io.Writer) (omitted []diff.File, err error),
+) (parts diff.Parts, err error) {
 	err = d.runner.RunLong(ctx, func(call Call) error {
 		if _, _, err := send(call, request("index.start"), nil); err != nil {
 			return err
@@ -36,8 +38,9 @@ func (d *Driver) Index(ctx context.Context, feed func(io.Writer) (omitted []diff
 }
 
 func omitRequest(file *diff.File) request {
-	return request("index.omit").text("path", file.Path).text("previous_path", file.PreviousPath).text("status", string(file.Status)).
-		number("additions", file.Additions).number("deletions", file.Deletions).flag("binary", file.Binary).text("reason", file.Omitted)
+	return request("index.omit").text("path", file.Path).text("previous_path", file.PreviousPath).
+		text("status", string(file.Status)).number("additions", file.Additions).number("deletions", file.Deletions).
+		flag("binary", file.Binary).text("reason", file.Omitted)
 }
 
 type indexWriter struct {

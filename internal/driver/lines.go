@@ -24,8 +24,9 @@ type Lines struct {
 }
 
 // Lines returns the lines of the file of a place by their numbers, from one up to another.
-func (r *Review) Lines(ctx context.Context, place Place, before bool, from, to int64) (Lines, error) {
-	return ask[Lines](ctx, r, r.requestAt("lines", place).text("side", map[bool]string{true: "before"}[before]).number("from", from).number("to", to))
+func (r *Review) Lines(ctx context.Context, place Position, before bool, from, to int64) (Lines, error) {
+	question := r.requestAt("lines", place).textIf(before, "side", "before")
+	return ask[Lines](ctx, r, question.number("from", from).number("to", to))
 }
 
 // Key names the bytes of the archive.

@@ -25,10 +25,11 @@ func parseAll(ctx context.Context, sources []byte) ([]byte, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range results {
-		group.Go(func() (err error) {
+		parse := func() (err error) {
 			results[i], err = syntax.Read(ctx, string(fields[3*i]), fields[3*i+1], fields[3*i+2])
 			return err
-		})
+		}
+		group.Go(func() error { return Recovering(parse) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err

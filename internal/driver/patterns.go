@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"context"
 	"slices"
 )
@@ -287,11 +288,11 @@ func (r *Review) Remaining(ctx context.Context, view string, from, limit int) (L
 }
 
 // Marks describes the unified rows from a place up to end.
-func (r *Review) Marks(ctx context.Context, place Place, end int64) (Marks, error) {
+func (r *Review) Marks(ctx context.Context, place Position, end int64) (Marks, error) {
 	return ask[Marks](ctx, r, r.requestAt("marks", place).number("end", end))
 }
 
-// askList goes on where the engine ends a list early, which it does rather than start again for each block that it lacks.
+// askList goes on where the engine ends a list early, which it does rather than start again for each missing block.
 func askList[T any](ctx context.Context, r *Review, question request, from, limit int) (List[T], error) {
 	list := List[T]{Items: []T{}}
 	for {
@@ -305,4 +306,30 @@ func askList[T any](ctx context.Context, r *Review, question request, from, limi
 		}
 		from, limit = from+len(part.Items), max(limit-len(part.Items), 0)
 	}
+}
+
+// EachRawRun passes on all items of a list, some at a time, as the text between the brackets of its JSON. It does not
+// decode them, which would cost a good part of an analysis.
+func (r *Review) EachRawRun(ctx context.Context, operation, view string, use func(items []byte) error) error {
+	const start, end = `"items":[`, `],`
+	var rest struct{ Total, Next int }
+	for first := true; first || rest.Next < rest.Total; first = false {
+		question := r.request(operation).text("view", view).number("from", int64(rest.Next))
+		err := r.read(ctx, question, func(result []byte) error {
+			itemsEnd := bytes.LastIndex(result, []byte(end)) // only numbers and a flag follow
+			if err := decode(append([]byte("{"), result[itemsEnd+len(end):]...), &rest); err != nil {
+				return err
+			}
+			if !first {
+				if err := use([]byte(",")); err != nil {
+					return err
+				}
+			}
+			return use(result[bytes.Index(result, []byte(start))+len(start) : itemsEnd])
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

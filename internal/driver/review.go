@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/engine"
@@ -39,8 +40,8 @@ func (r *Review) OnOneEngine(ctx context.Context, work func(*Review) error) erro
 	})
 }
 
-// Place names a row.
-type Place struct {
+// Position names a row.
+type Position struct {
 	View       string // empty for the default
 	Path       string
 	File       int // the file's position, used when Path is empty
@@ -83,25 +84,22 @@ func (r *Review) Describe(ctx context.Context) (Description, error) {
 
 // Files returns up to limit files, and 1,000 at most, from a position on.
 func (r *Review) Files(ctx context.Context, view string, from, limit int) (FileList, error) {
-	return ask[FileList](ctx, r, r.request("files").text("view", view).number("from", int64(from)).number("limit", int64(limit)))
+	question := r.request("files").text("view", view)
+	return ask[FileList](ctx, r, question.number("from", int64(from)).number("limit", int64(limit)))
 }
 
 // File returns the file of a place.
-func (r *Review) File(ctx context.Context, place Place) (diff.File, error) {
+func (r *Review) File(ctx context.Context, place Position) (diff.File, error) {
 	return ask[diff.File](ctx, r, r.requestAt("file", place).flag("bare", true))
 }
 
 // Page returns the page that starts at a place, as JSON.
-func (r *Review) Page(ctx context.Context, place Place) (page []byte, err error) {
-	err = r.read(ctx, r.requestAt("page", place), func(result []byte) error {
-		page = bytes.Clone(result)
-		return nil
-	})
-	return page, err
+func (r *Review) Page(ctx context.Context, place Position) ([]byte, error) {
+	return r.askBytes(ctx, r.requestAt("page", place))
 }
 
 // Rows renders up to limit rows from a place. Links in them extend the URL link.
-func (r *Review) Rows(ctx context.Context, place Place, limit int, link string) (rows Rows, err error) {
+func (r *Review) Rows(ctx context.Context, place Position, limit int, link string) (rows Rows, err error) {
 	question := r.requestAt("rows", place).number("limit", int64(limit)).text("link", link).flag("raw", true)
 	err = r.read(ctx, question, func(result []byte) error {
 		head, html, _ := bytes.Cut(result, []byte("\n"))
@@ -112,23 +110,22 @@ func (r *Review) Rows(ctx context.Context, place Place, limit int, link string) 
 }
 
 // Convert returns the offset of a place's row in the other layout than place.Split says.
-func (r *Review) Convert(ctx context.Context, place Place) (int64, error) {
-	to := map[bool]string{false: "split", true: "unified"}[place.Split]
+func (r *Review) Convert(ctx context.Context, place Position) (int64, error) {
+	to := "split"
+	if place.Split {
+		to = "unified"
+	}
 	converted, err := ask[struct{ Offset int64 }](ctx, r, r.requestAt("convert", place).text("to", to))
 	return converted.Offset, err
 }
 
 // Content returns one side of the file of a place, if the archive holds it.
-func (r *Review) Content(ctx context.Context, place Place, before bool) (data []byte, err error) {
-	err = r.read(ctx, r.requestAt("content", place).text("side", map[bool]string{true: "before"}[before]), func(result []byte) error {
-		data = bytes.Clone(result)
-		return nil
-	})
-	return data, err
+func (r *Review) Content(ctx context.Context, place Position, before bool) ([]byte, error) {
+	return r.askBytes(ctx, r.requestAt("content", place).textIf(before, "side", "before"))
 }
 
 // Fingerprint identifies the change of the file of a place. It is "" where the patch does not say what changed.
-func (r *Review) Fingerprint(ctx context.Context, place Place) (string, error) {
+func (r *Review) Fingerprint(ctx context.Context, place Position) (string, error) {
 	answer, err := ask[struct{ Fingerprint string }](ctx, r, r.requestAt("fingerprint", place))
 	return answer.Fingerprint, err
 }
@@ -137,10 +134,10 @@ func (r *Review) request(operation string) request {
 	return request(operation).text("source", r.source.Key).number("size", r.source.Size)
 }
 
-func (r *Review) requestAt(operation string, place Place) request {
+func (r *Review) requestAt(operation string, place Position) request {
 	return r.request(operation).text("view", place.View).text("path", place.Path).number("file", int64(place.File)).
 		number("offset", place.Offset).number("text_offset", place.TextOffset).flag("single_line", place.SingleLine).
-		text("layout", map[bool]string{true: "split"}[place.Split]).text("images", place.Images)
+		textIf(place.Split, "layout", "split").text("images", place.Images)
 }
 
 func ask[T any](ctx context.Context, r *Review, question request) (answer T, err error) {
@@ -148,9 +145,17 @@ func ask[T any](ctx context.Context, r *Review, question request) (answer T, err
 	return answer, err
 }
 
+func (r *Review) askBytes(ctx context.Context, question request) (data []byte, err error) {
+	err = r.read(ctx, question, func(result []byte) error {
+		data = bytes.Clone(result)
+		return nil
+	})
+	return data, err
+}
+
 func (r *Review) read(ctx context.Context, question request, use func(result []byte) error) error {
 	return r.driver.runner.Run(ctx, func(call Call) error {
-		result, err := r.answer(ctx, call, question)
+		result, err := r.answer(ctx, call, question, nil)
 		if err != nil {
 			return err
 		}
@@ -159,11 +164,7 @@ func (r *Review) read(ctx context.Context, question request, use func(result []b
 }
 
 // answer repeats a request until the engine has the bytes to answer it.
-func (r *Review) answer(ctx context.Context, call Call, question request) ([]byte, error) {
-	return r.answerWith(ctx, call, question, nil)
-}
-
-func (r *Review) answerWith(ctx context.Context, call Call, question request, payload []byte) ([]byte, error) {
+func (r *Review) answer(ctx context.Context, call Call, question request, payload []byte) ([]byte, error) {
 	for ctx.Err() == nil {
 		status, body, err := send(call, question, payload)
 		if err != nil || status != engine.Need {
@@ -205,17 +206,17 @@ func (r *Review) supply(call Call, reply []byte) error {
 
 // Description is an archive's manifest, with totals.
 type Description struct {
-	Title      string   `json:"title"`
-	Summary    string   `json:"summary"`
-	Agent      string   `json:"agent"`
-	Repository string   `json:"repository"`
-	Notes      []string `json:"notes"`
-	Extensions []string `json:"extensions"`
-	Views      []View   `json:"views"`
+	Title      string        `json:"title"`
+	Summary    string        `json:"summary"`
+	Agent      string        `json:"agent"`
+	Repository string        `json:"repository"`
+	Notes      []string      `json:"notes"`
+	Extensions []string      `json:"extensions"`
+	Views      []ViewSummary `json:"views"`
 }
 
-// View is one view of a review, with its totals.
-type View struct {
+// ViewSummary is one view of a review, with its totals.
+type ViewSummary struct {
 	archive.View
 	Totals diff.Summary `json:"totals"`
 	// Analysed says that the archive holds an analysis of the view.
@@ -223,11 +224,36 @@ type View struct {
 }
 
 // View returns the view with a name, or the default one for an empty name.
-func (d Description) View(name string) (View, error) {
+func (d Description) View(name string) (ViewSummary, error) {
 	for _, view := range d.Views {
 		if name == "" || view.Name == name {
 			return view, nil
 		}
 	}
-	return View{}, Classify(fmt.Errorf("the view %q is %w", name, diff.ErrNotFound))
+	return ViewSummary{}, Classify(fmt.Errorf("the view %q is %w", name, diff.ErrNotFound))
+}
+
+// Digest names the patch of a view by its size and both its ends.
+func (r *Review) Digest(ctx context.Context, view string) (string, error) {
+	return ask[string](ctx, r, r.request("digest").text("view", view))
+}
+
+// Extension returns one of the sections that Description.Extensions names.
+func (r *Review) Extension(ctx context.Context, name string) ([]byte, error) {
+	return r.askBytes(ctx, r.request("extension").text("name", name))
+}
+
+// Listed returns the public form of a file.
+func Listed(file diff.File) model.ListedFile {
+	listed := model.ListedFile{
+		Path: file.Path, Status: string(file.Status), Additions: file.Additions, Deletions: file.Deletions,
+		Binary: file.Binary, Omitted: file.Omitted, Commit: (*model.Commit)(file.Commit),
+	}
+	if file.PreviousPath != "" {
+		listed.PreviousPath = &file.PreviousPath
+	}
+	if file.OldMode != "" && file.NewMode != "" && file.OldMode != file.NewMode {
+		listed.OldMode, listed.NewMode = file.OldMode, file.NewMode
+	}
+	return listed
 }

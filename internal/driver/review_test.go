@@ -32,7 +32,7 @@ func TestRepliesCarryEveryField(t *testing.T) {
 		}
 		want := driver.Description{
 			Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}, Extensions: []string{},
-			Views: []driver.View{{View: info, Totals: patch.Summary}},
+			Views: []driver.ViewSummary{{View: info, Totals: patch.Summary}},
 		}
 		if got, err := review.Describe(t.Context()); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v\nwant %+v", name, got, err, want)
@@ -50,7 +50,7 @@ func TestAPageReadsLittleOfALargeArchive(t *testing.T) {
 	}
 	source := patchtest.Source(patchtest.Pack(t, []byte(patch.String())))
 	counter := patchtest.CountReads(&source)
-	if _, err := driver.New(driver.Native()).Open(source).Page(t.Context(), driver.Place{Path: "9e3779b97f4a7c15"}); err != nil {
+	if _, err := driver.New(driver.Native()).Open(source).Page(t.Context(), driver.Position{Path: "9e3779b97f4a7c15"}); err != nil {
 		t.Fatal(err)
 	}
 	if counter.Bytes > 512<<10 || source.Size < 2<<20 {

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"time"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -38,19 +37,4 @@ func (h *Hub) TokenHolder(ctx context.Context, credential model.Credential) (*mo
 		return nil, err
 	}
 	return &model.Caller{ID: token.ID, Role: token.Role, Room: token.Room, Agent: token.Agent, Name: token.Name}, nil
-}
-
-// StartSession returns the secret of a new session that stands for a credential.
-func (h *Hub) StartSession(ctx context.Context, credential model.Credential, lifetime time.Duration) (string, error) {
-	return h.store.StartSession(ctx, credential, lifetime)
-}
-
-// Session returns what a session's secret stands for.
-func (h *Hub) Session(ctx context.Context, secret string) (model.Session, error) {
-	return h.store.Session(ctx, secret)
-}
-
-// EndSession signs a browser out.
-func (h *Hub) EndSession(ctx context.Context, secret string) error {
-	return h.store.EndSession(ctx, secret)
 }

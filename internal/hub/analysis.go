@@ -63,7 +63,9 @@ func (h *Hub) AwaitAnalysis(ctx context.Context, review model.StoredReview, pati
 	return err
 }
 
-func (h *Hub) awaitAnalysis(ctx context.Context, review model.StoredReview, patience time.Duration) (*store.Analysis, error) {
+func (h *Hub) awaitAnalysis(
+	ctx context.Context, review model.StoredReview, patience time.Duration,
+) (*store.Analysis, error) {
 	if kept, err := h.keptAnalysis(ctx, review); kept != nil || err != nil {
 		return kept, err
 	}
@@ -95,7 +97,9 @@ func (h *Hub) keptAnalysis(ctx context.Context, review model.StoredReview) (*sto
 }
 
 // usableAnalysis is keptAnalysis for what the store has given, which may be nil.
-func (h *Hub) usableAnalysis(ctx context.Context, review model.StoredReview, kept *store.Analysis) (*store.Analysis, error) {
+func (h *Hub) usableAnalysis(
+	ctx context.Context, review model.StoredReview, kept *store.Analysis,
+) (*store.Analysis, error) {
 	switch {
 	case kept == nil:
 		return nil, nil
@@ -134,7 +138,7 @@ func (h *Hub) analyse(ctx context.Context, review model.StoredReview) error {
 	if previous != nil {
 		outdated = previous.Blob
 	}
-	err = h.deriveAnalysis(ctx, review, outdated)
+	err = driver.Recovering(func() error { return h.deriveAnalysis(ctx, review, outdated) })
 	if err == nil || ctx.Err() != nil {
 		return nil
 	}

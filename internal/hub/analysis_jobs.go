@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -47,10 +46,12 @@ type analysisJob struct {
 func (j *analysisJob) outcome(otherwise error) error {
 	select {
 	case <-j.done:
-		return cmp.Or(j.err, otherwise)
+		if j.err != nil {
+			return j.err
+		}
 	default:
-		return otherwise
 	}
+	return otherwise
 }
 
 // startAnalysis returns the job of a review's archive, which it starts if there is none.
@@ -61,7 +62,8 @@ func (h *Hub) startAnalysis(review model.StoredReview) *analysisJob {
 	if job := q.jobs[review.Blob]; job != nil {
 		return job
 	}
-	headStart, hurry := context.WithTimeout(q.ctx, min(analysisHeadStart, time.Duration(review.Size>>10)*headStartPerKiB))
+	wait := min(analysisHeadStart, time.Duration(review.Size>>10)*headStartPerKiB)
+	headStart, hurry := context.WithTimeout(q.ctx, wait)
 	job := &analysisJob{hurry: hurry, done: make(chan struct{})}
 	if q.ctx.Err() != nil {
 		close(job.done)
@@ -130,10 +132,7 @@ func (h *Hub) AnalysePublished(ctx context.Context, after int64) {
 		}
 		failing = err != nil
 		if len(events) == 0 {
-			select {
-			case <-ctx.Done():
-			case <-time.After(pollEvery):
-			}
+			_ = sleep(ctx, pollEvery) // the loop ends with ctx
 		}
 	}
 }

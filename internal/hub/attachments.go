@@ -18,16 +18,19 @@ const unknownType = "application/octet-stream"
 // rasterTypes can be drawn, and hold nothing that runs.
 var rasterTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
-// Attach stores a file for a comment of the caller's to name.
-func (h *Hub) Attach(ctx context.Context, caller model.Caller, review model.StoredReview, name, mimeType string, body io.Reader) (model.Attachment, error) {
+// Attach stores a file, of which only the name and the claimed type are known, for a comment of the caller's to name.
+func (h *Hub) Attach(
+	ctx context.Context, caller model.Caller, review model.StoredReview, claimed model.Attachment, body io.Reader,
+) (model.Attachment, error) {
 	if err := caller.Require(model.RoleComment); err != nil {
 		return model.Attachment{}, err
 	}
-	return h.attach(ctx, caller.Person(), review, model.Attachment{Name: name, MIMEType: mimeType}, body)
+	return h.attach(ctx, caller.Person(), review, claimed, body)
 }
 
-// attach stores a file of which only the name and the claimed type are known.
-func (h *Hub) attach(ctx context.Context, by model.Person, review model.StoredReview, file model.Attachment, body io.Reader) (model.Attachment, error) {
+func (h *Hub) attach(
+	ctx context.Context, by model.Person, review model.StoredReview, file model.Attachment, body io.Reader,
+) (model.Attachment, error) {
 	// Only a file's own name is kept, since agents and browsers save it under that.
 	file.Name = model.FitName(file.Name[strings.LastIndexAny(file.Name, `/\`)+1:])
 	if strings.Trim(file.Name, ".") == "" {
@@ -58,14 +61,10 @@ func (h *Hub) attach(ctx context.Context, by model.Person, review model.StoredRe
 	if err != nil {
 		return file, err
 	}
-	file.ID, err = h.store.AddAttachment(ctx, by, turn.ID, model.StoredAttachment{Attachment: file, Blob: draft.Key()}, lease)
+	stored := model.StoredAttachment{Attachment: file, Blob: draft.Key()}
+	file.ID, err = h.store.AddAttachment(ctx, by, turn.ID, stored, lease)
 	file.URL = model.AttachmentPath(file.ID)
 	return file, h.releaseAfter(ctx, lease, err)
-}
-
-// Attachment returns a file that the caller has uploaded, or that is part of a comment which the caller may read.
-func (h *Hub) Attachment(ctx context.Context, caller model.Caller, id string) (model.StoredAttachment, error) {
-	return h.store.Attachment(ctx, caller, id)
 }
 
 // OpenAttachment opens the bytes of a file. The caller closes them.
@@ -83,17 +82,11 @@ func typeOf(head []byte, claimed string) (mimeType string, image bool) {
 		return sniffed, true
 	}
 	claimed, _, err := mime.ParseMediaType(claimed)
-	if err != nil || !strings.Contains(claimed, "/") || len(claimed) > model.MaxNameBytes || slices.Contains(rasterTypes, claimed) {
+	isType := err == nil && strings.Contains(claimed, "/") && len(claimed) <= model.MaxNameBytes
+	if !isType || slices.Contains(rasterTypes, claimed) {
 		return unknownType, false
 	}
 	return claimed, false
-}
-
-func checkFileCount(count int) error {
-	if count > model.MaxAttachments {
-		return model.BadRequest("a comment has at most %d attachments", model.MaxAttachments)
-	}
-	return nil
 }
 
 func linked(files []model.Attachment) []model.Attachment {

@@ -13,7 +13,9 @@ import (
 )
 
 // WithComments extends the archive of a review by the threads that the caller may read, and their images.
-func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review model.StoredReview, source driver.Source) (none driver.Source, err error) {
+func (h *Hub) WithComments(
+	ctx context.Context, caller model.Caller, review model.StoredReview, source driver.Source,
+) (none driver.Source, err error) {
 	reader := h.Driver.Open(source)
 	description, err := reader.Describe(ctx)
 	if err != nil {
@@ -46,7 +48,9 @@ func (h *Hub) WithComments(ctx context.Context, caller model.Caller, review mode
 }
 
 // imagesOf takes, oldest first, each attached image that still fits.
-func (h *Hub) imagesOf(ctx context.Context, caller model.Caller, threads []carry.ArchivedThread) (images []archive.Extension, err error) {
+func (h *Hub) imagesOf(
+	ctx context.Context, caller model.Caller, threads []carry.ArchivedThread,
+) (images []archive.Extension, err error) {
 	left := int64(carry.MaxImageBytes)
 	for _, thread := range threads {
 		for _, comment := range thread.Comments {

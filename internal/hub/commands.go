@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,7 +22,8 @@ type Command struct{ Event, Line string }
 func ParseCommand(text string) (Command, error) {
 	event, line, _ := strings.Cut(text, "=")
 	if !slices.Contains(model.EventTypes, event) || line == "" {
-		return Command{}, fmt.Errorf("%q is not EVENT=COMMAND with one of the events %s", text, strings.Join(model.EventTypes, ", "))
+		events := strings.Join(model.EventTypes, ", ")
+		return Command{}, fmt.Errorf("%q is not EVENT=COMMAND with one of the events %s", text, events)
 	}
 	return Command{Event: event, Line: line}, nil
 }
@@ -100,7 +100,7 @@ func isQuireVariable(entry string) bool { return strings.HasPrefix(entry, "QUIRE
 
 // facts are passed as variables, so that no text of a user is ever part of the command line.
 func (c Commands) facts(ctx context.Context, event *model.Event) []string {
-	facts := []string{"QUIRE_EVENT=" + event.Type, "QUIRE_EVENT_ID=" + strconv.FormatInt(event.ID, 10), "QUIRE_ROOM=" + event.Room}
+	facts := []string{"QUIRE_EVENT=" + event.Type, fmt.Sprint("QUIRE_EVENT_ID=", event.ID), "QUIRE_ROOM=" + event.Room}
 	review, err := c.Hub.store.Review(ctx, model.Owner, event.Review)
 	if err != nil {
 		return facts

@@ -21,7 +21,9 @@ func (h *Hub) RoleIn(ctx context.Context, caller model.Caller, review model.Stor
 }
 
 // AddComment writes a draft in a review. created is false for a repeat under an idempotency key, which may be empty.
-func (h *Hub) AddComment(ctx context.Context, caller model.Caller, review model.StoredReview, c model.NewComment, key string) (added model.CreatedComment, created bool, err error) {
+func (h *Hub) AddComment(
+	ctx context.Context, caller model.Caller, review model.StoredReview, c model.NewComment, key string,
+) (added model.CreatedComment, created bool, err error) {
 	if err := caller.Require(model.RoleComment); err != nil {
 		return added, false, err
 	}
@@ -40,7 +42,8 @@ func (h *Hub) AddComment(ctx context.Context, caller model.Caller, review model.
 		return added, false, err
 	}
 	addition := store.CommentAddition{
-		By: caller.Person(), Scope: turn.Scope(), ReplyTo: c.ReplyTo, Body: c.Body, Attachments: c.Attachments, Key: key,
+		By: caller.Person(), Scope: turn.Scope(), ReplyTo: c.ReplyTo, Body: c.Body,
+		Attachments: c.Attachments, Key: key,
 	}
 	if addition.Fingerprint, err = fingerprint(review.ID, c); err != nil {
 		return added, false, err
@@ -55,7 +58,9 @@ func (h *Hub) AddComment(ctx context.Context, caller model.Caller, review model.
 
 // addOnce adds a comment once complete has filled in what needs its review. A repeat skips that, so it holds whatever
 // became of the review.
-func (h *Hub) addOnce(ctx context.Context, addition store.CommentAddition, complete func(*store.CommentAddition) error) (added model.CreatedComment, created bool, err error) {
+func (h *Hub) addOnce(
+	ctx context.Context, addition store.CommentAddition, complete func(*store.CommentAddition) error,
+) (added model.CreatedComment, created bool, err error) {
 	earlier, err := h.store.Repeated(ctx, addition)
 	if err != nil {
 		return added, false, err
@@ -76,7 +81,9 @@ func (h *Hub) addOnce(ctx context.Context, addition store.CommentAddition, compl
 }
 
 // locate makes an addition begin a thread at a location in a review.
-func (h *Hub) locate(ctx context.Context, addition *store.CommentAddition, review model.StoredReview, at model.Location) error {
+func (h *Hub) locate(
+	ctx context.Context, addition *store.CommentAddition, review model.StoredReview, at model.Location,
+) error {
 	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return err
@@ -93,7 +100,9 @@ func (h *Hub) locate(ctx context.Context, addition *store.CommentAddition, revie
 }
 
 // EditComment changes one of the caller's comments.
-func (h *Hub) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (model.Comment, error) {
+func (h *Hub) EditComment(
+	ctx context.Context, caller model.Caller, id string, change model.CommentChange,
+) (model.Comment, error) {
 	if err := checkChange(change); err != nil {
 		return model.Comment{}, err
 	}
@@ -103,11 +112,6 @@ func (h *Hub) EditComment(ctx context.Context, caller model.Caller, id string, c
 	}
 	edited, err := showAdded(caller.Person(), comment)
 	return edited.Comment, err
-}
-
-// Resolve resolves the thread that holds a comment, or reopens it.
-func (h *Hub) Resolve(ctx context.Context, caller model.Caller, id string, resolved bool) error {
-	return h.store.Resolve(ctx, caller, id, resolved)
 }
 
 // DeleteComment removes a comment and its attachments.
@@ -139,8 +143,8 @@ func checkChange(change model.CommentChange) error {
 		return nil
 	}
 	ids := *change.Attachments
-	if err := checkFileCount(len(ids)); err != nil {
-		return err
+	if len(ids) > model.MaxAttachments {
+		return model.ErrTooManyAttachments
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(ids)))
 	if len(distinct) < len(ids) {

@@ -13,7 +13,9 @@ import (
 )
 
 // AgentComment writes an agent's reply or note. created is false for a repeat.
-func (h *Hub) AgentComment(ctx context.Context, caller model.Caller, c model.AgentComment) (added model.CreatedComment, created bool, err error) {
+func (h *Hub) AgentComment(
+	ctx context.Context, caller model.Caller, c model.AgentComment,
+) (added model.CreatedComment, created bool, err error) {
 	scope, err := h.agentScope(ctx, caller, model.FeedbackQuery{Room: c.Room, Agent: c.Agent, Review: c.Review})
 	if err != nil {
 		return added, false, err
@@ -33,7 +35,9 @@ func (h *Hub) AgentComment(ctx context.Context, caller model.Caller, c model.Age
 		return added, false, err
 	}
 	by := model.AgentNamed(cmp.Or(scope.Agent, model.FitName(c.Agent), model.DefaultAgent))
-	addition := store.CommentAddition{By: by, Scope: scope, ReplyTo: c.ReplyTo, Body: c.Body, Resolved: c.Resolved, Key: c.IdempotencyKey}
+	addition := store.CommentAddition{
+		By: by, Scope: scope, ReplyTo: c.ReplyTo, Body: c.Body, Resolved: c.Resolved, Key: c.IdempotencyKey,
+	}
 	if addition.Fingerprint, err = fingerprint(c.Review, c.Location, c.ReplyTo, c.Body, c.Resolved, files); err != nil {
 		return added, false, err
 	}
@@ -78,8 +82,8 @@ type inlineFile struct {
 }
 
 func decodeFiles(inline []model.InlineAttachment) ([]inlineFile, error) {
-	if err := checkFileCount(len(inline)); err != nil {
-		return nil, err
+	if len(inline) > model.MaxAttachments {
+		return nil, model.ErrTooManyAttachments
 	}
 	files := make([]inlineFile, len(inline))
 	total := 0

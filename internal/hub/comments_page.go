@@ -26,7 +26,10 @@ type Selection struct {
 }
 
 // ThreadsAt returns the threads whose place in a view is wanted, as far as the effort allows.
-func (h *Hub) ThreadsAt(ctx context.Context, caller model.Caller, review model.StoredReview, view string, effort Effort, wanted func(*model.Place) bool) (found Selection, err error) {
+func (h *Hub) ThreadsAt(
+	ctx context.Context, caller model.Caller, review model.StoredReview, view string, effort Effort,
+	wanted func(*model.Place) bool,
+) (found Selection, err error) {
 	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return found, err

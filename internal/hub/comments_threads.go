@@ -31,7 +31,9 @@ type ThreadFilter struct {
 }
 
 // Threads returns one page of the threads that a review lists for the caller.
-func (h *Hub) Threads(ctx context.Context, caller model.Caller, review model.StoredReview, f ThreadFilter) (page model.Threads, err error) {
+func (h *Hub) Threads(
+	ctx context.Context, caller model.Caller, review model.StoredReview, f ThreadFilter,
+) (page model.Threads, err error) {
 	after, err := strconv.ParseInt(cmp.Or(f.Cursor, "0"), 10, 64)
 	if err != nil {
 		return page, model.BadRequest("the cursor is not one that this server gave")
@@ -62,7 +64,9 @@ func (h *Hub) Threads(ctx context.Context, caller model.Caller, review model.Sto
 }
 
 // threadsInFile must place every thread, since code can move to any file.
-func (h *Hub) threadsInFile(ctx context.Context, reader model.Person, turn, review model.StoredReview, f ThreadFilter) (inFile []store.ThreadHead, err error) {
+func (h *Hub) threadsInFile(
+	ctx context.Context, reader model.Person, turn, review model.StoredReview, f ThreadFilter,
+) (inFile []store.ThreadHead, err error) {
 	stored, err := h.store.Threads(ctx, reader, turn, 0, math.MaxInt32)
 	if err != nil {
 		return nil, err
@@ -77,7 +81,9 @@ func (h *Hub) threadsInFile(ctx context.Context, reader model.Person, turn, revi
 }
 
 // Thread returns the thread that holds a comment, as a view of a review lists it.
-func (h *Hub) Thread(ctx context.Context, caller model.Caller, review model.StoredReview, view, comment string) (none model.Thread, err error) {
+func (h *Hub) Thread(
+	ctx context.Context, caller model.Caller, review model.StoredReview, view, comment string,
+) (none model.Thread, err error) {
 	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return none, err
@@ -98,7 +104,9 @@ func (h *Hub) Thread(ctx context.Context, caller model.Caller, review model.Stor
 }
 
 // AllThreads is Threads without pages.
-func (h *Hub) AllThreads(ctx context.Context, caller model.Caller, review model.StoredReview, view string) (threads []model.Thread, err error) {
+func (h *Hub) AllThreads(
+	ctx context.Context, caller model.Caller, review model.StoredReview, view string,
+) (threads []model.Thread, err error) {
 	filter := ThreadFilter{View: view, Limit: MaxThreadsAtOnce}
 	for {
 		page, err := h.Threads(ctx, caller, review, filter)
@@ -110,11 +118,6 @@ func (h *Hub) AllThreads(ctx context.Context, caller model.Caller, review model.
 	}
 }
 
-// ThreadCounts returns, by id, what needs the caller's attention in some turns that Reviews has listed.
-func (h *Hub) ThreadCounts(ctx context.Context, caller model.Caller, turns []string) (map[string]model.ThreadCounts, error) {
-	return h.store.ThreadCounts(ctx, caller, turns)
-}
-
 func anchorOf(thread store.ThreadHead) (anchor.Anchor, error) {
 	taken := anchor.Anchor{Quote: []model.QuotedLine{}}
 	if err := json.Unmarshal(thread.Anchor, &taken); err != nil {
@@ -124,7 +127,9 @@ func anchorOf(thread store.ThreadHead) (anchor.Anchor, error) {
 }
 
 // showThreads places threads and adds their comments. It leaves out one that has been deleted meanwhile.
-func (h *Hub) showThreads(ctx context.Context, reader model.Person, review model.StoredReview, view string, stored []store.ThreadHead) ([]model.Thread, error) {
+func (h *Hub) showThreads(
+	ctx context.Context, reader model.Person, review model.StoredReview, view string, stored []store.ThreadHead,
+) ([]model.Thread, error) {
 	threads, err := h.place(ctx, review, view, stored)
 	if err != nil {
 		return nil, err
@@ -142,7 +147,8 @@ func (h *Hub) showThreads(ctx context.Context, reader model.Person, review model
 func showAdded(reader model.Person, comment store.ThreadComment) (model.CreatedComment, error) {
 	origin := comment.In.Origin
 	taken, err := anchorOf(comment.In)
-	return model.CreatedComment{Comment: show(reader, comment.StoredComment, origin, taken.Quote), Location: origin}, err
+	shown := show(reader, comment.StoredComment, origin, taken.Quote)
+	return model.CreatedComment{Comment: shown, Location: origin}, err
 }
 
 func show(reader model.Person, c model.StoredComment, origin model.Location, quote []model.QuotedLine) model.Comment {

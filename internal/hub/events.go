@@ -20,11 +20,6 @@ type lastEventCache struct {
 	asked  time.Time
 }
 
-// LastEvent returns the id of the latest event in one room or, for an empty name, in all. It is 0 if none is kept.
-func (h *Hub) LastEvent(ctx context.Context, room string) (int64, error) {
-	return h.store.LastEvent(ctx, room)
-}
-
 func (h *Hub) cachedLastEvent(ctx context.Context) (int64, error) {
 	w := &h.lastEvent
 	w.mu.Lock()
@@ -48,10 +43,8 @@ func (h *Hub) Await(ctx context.Context, known int64, patience time.Duration) (i
 		if err != nil || latest != known || time.Now().After(deadline) {
 			return latest, err
 		}
-		select {
-		case <-ctx.Done():
-			return known, ctx.Err()
-		case <-time.After(pollEvery):
+		if err := sleep(ctx, pollEvery); err != nil {
+			return known, err
 		}
 	}
 }

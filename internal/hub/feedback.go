@@ -22,7 +22,9 @@ func (h *Hub) CountDrafts(ctx context.Context, caller model.Caller, review model
 }
 
 // SendFeedback sends the caller's drafts in a review's workspace. A guest's are held for the owner.
-func (h *Hub) SendFeedback(ctx context.Context, caller model.Caller, review model.StoredReview, when string) (sent model.Sent, err error) {
+func (h *Hub) SendFeedback(
+	ctx context.Context, caller model.Caller, review model.StoredReview, when string,
+) (sent model.Sent, err error) {
 	if err := caller.Require(model.RoleComment); err != nil {
 		return sent, err
 	}
@@ -35,11 +37,6 @@ func (h *Hub) SendFeedback(ctx context.Context, caller model.Caller, review mode
 	}
 	sent.Count, err = h.store.Send(ctx, caller, turn, sent.State)
 	return sent, err
-}
-
-// SentSince reports whether a batch was sent in a scope after an event.
-func (h *Hub) SentSince(ctx context.Context, scope model.Scope, event int64) (bool, error) {
-	return h.store.SentSince(ctx, scope, event)
 }
 
 // Forward passes a guest's comment on to the agent.
@@ -78,7 +75,9 @@ func (h *Hub) agentScope(ctx context.Context, caller model.Caller, q model.Feedb
 
 // Feedback returns the comments that wait for the agent of a query, and changes nothing. If there are none it waits
 // for a batch, and after each pause asks admitted whether the caller still may. Remarks lack their URL.
-func (h *Hub) Feedback(ctx context.Context, caller model.Caller, q model.FeedbackQuery, admitted func() error) (feedback model.Feedback, err error) {
+func (h *Hub) Feedback(
+	ctx context.Context, caller model.Caller, q model.FeedbackQuery, admitted func() error,
+) (feedback model.Feedback, err error) {
 	const longestPause = 5 * time.Second // a token's expiry is no event
 	scope, err := h.agentScope(ctx, caller, q)
 	if err != nil {

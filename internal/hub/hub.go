@@ -48,6 +48,7 @@ type Config struct {
 // Hub is safe for concurrent use, also beside other processes on the same data.
 type Hub struct {
 	Config
+	records
 	store        *store.Store
 	ingests      chan struct{}
 	ingestsBegun atomic.Int64
@@ -66,7 +67,7 @@ func New(database *store.Store, config Config) *Hub {
 	if config.Now != nil {
 		database.Now = config.Now
 	}
-	h := &Hub{Config: config, store: database, analyses: newAnalysisQueue()}
+	h := &Hub{Config: config, records: database, store: database, analyses: newAnalysisQueue()}
 	h.ingests = make(chan struct{}, config.MaxIngests)
 	h.analysisRules, _ = lru.New[string, int64](maxKnownRules) // it refuses only a size below 1
 	return h
@@ -83,7 +84,8 @@ func (h *Hub) MaxUploadBytes() int64 { return h.MaxPatchBytes + h.MaxPatchBytes/
 
 // TooLarge is the refusal of a review past the limit.
 func (h *Hub) TooLarge() error {
-	return model.Errorf(model.CodeTooLarge, "patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
+	return model.Errorf(model.CodeTooLarge,
+		"patch too large: the limit for one review is %s", pack.SizeText(h.MaxPatchBytes))
 }
 
 // IngestsBegun counts the reviews whose indexing has begun in this process.
@@ -101,6 +103,16 @@ func (h *Hub) startIngest() (end func(), err error) {
 	default:
 		return nil, model.Errorf(model.CodeTooManyIngests,
 			"the server is at its limit of %d simultaneous ingests; try again shortly", h.MaxIngests)
+	}
+}
+
+// sleep waits for a time, or returns the error of ctx if that ends first.
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
 	}
 }
 

@@ -21,7 +21,9 @@ const (
 )
 
 // ImportComments merges a file into a review as drafts of the caller's, wholly or not at all.
-func (h *Hub) ImportComments(ctx context.Context, caller model.Caller, review model.StoredReview, file carry.File) (carry.Imported, error) {
+func (h *Hub) ImportComments(
+	ctx context.Context, caller model.Caller, review model.StoredReview, file carry.File,
+) (carry.Imported, error) {
 	result := carry.Imported{Review: review.ID}
 	if err := caller.Require(model.RoleComment); err != nil {
 		return result, err
@@ -44,7 +46,9 @@ func (h *Hub) ImportComments(ctx context.Context, caller model.Caller, review mo
 	return result, err
 }
 
-func (h *Hub) importsOf(ctx context.Context, by model.Person, review model.StoredReview, file carry.File) (imports []store.Import, err error) {
+func (h *Hub) importsOf(
+	ctx context.Context, by model.Person, review model.StoredReview, file carry.File,
+) (imports []store.Import, err error) {
 	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return nil, err
@@ -76,12 +80,16 @@ func (h *Hub) importsOf(ctx context.Context, by model.Person, review model.Store
 			return nil, err
 		}
 		addition.Anchor, addition.Origin = taken, taken.Place.Location
-		imports = append(imports, store.Import{CommentAddition: addition, Source: comment.ID, Revision: comment.Revision})
+		imports = append(imports, store.Import{
+			CommentAddition: addition, Source: comment.ID, Revision: comment.Revision,
+		})
 	}
 	for _, resolution := range file.Resolutions {
 		addition := base
 		addition.ReplyTo, addition.Resolved = resolution.Thread, &resolution.Resolved
-		imports = append(imports, store.Import{CommentAddition: addition, Source: resolution.ID, Revision: resolution.Revision})
+		imports = append(imports, store.Import{
+			CommentAddition: addition, Source: resolution.ID, Revision: resolution.Revision,
+		})
 	}
 	return imports, nil
 }
@@ -91,7 +99,9 @@ func wrongReview(format string, args ...any) error {
 }
 
 // anchorImported also checks the quote, since a digest leaves out the middle of a large patch.
-func anchorImported(ctx context.Context, reader *driver.Review, comment carry.SavedComment, views map[string]string) (anchor.Anchor, error) {
+func anchorImported(
+	ctx context.Context, reader *driver.Review, comment carry.SavedComment, views map[string]string,
+) (anchor.Anchor, error) {
 	var at model.Location
 	if comment.Place != nil {
 		at = comment.Place.Location
@@ -116,7 +126,9 @@ func anchorImported(ctx context.Context, reader *driver.Review, comment carry.Sa
 func lineStart(line string) string { return model.Fit(strings.TrimRight(line, "\r"), comparedBytes) }
 
 // ReviewOf finds the review that a file is about: by its id, or else as the only one with its patches.
-func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.Subject) (none model.StoredReview, err error) {
+func (h *Hub) ReviewOf(
+	ctx context.Context, caller model.Caller, subject carry.Subject,
+) (none model.StoredReview, err error) {
 	named, err := h.store.Review(ctx, caller, subject.ID)
 	if !model.HasCode(err, model.CodeNotFound) {
 		return named, err
@@ -136,11 +148,14 @@ func (h *Hub) ReviewOf(ctx context.Context, caller model.Caller, subject carry.S
 	}
 	switch len(found) {
 	case 0:
-		return none, model.Errorf(model.CodeNotFound, "no review here has the change that these comments were written on; push or view it first")
+		return none, model.Errorf(model.CodeNotFound,
+			"no review here has the change that these comments were written on; push or view it first")
 	case 1:
 		return found[0], nil
 	}
-	return none, model.Errorf(model.CodeAmbiguousReview, "%d reviews have this change, so name one: %s", len(found), model.Fit(strings.Join(listed, ", "), maxNoteBytes))
+	which := model.Fit(strings.Join(listed, ", "), maxNoteBytes)
+	return none, model.Errorf(model.CodeAmbiguousReview,
+		"%d reviews have this change, so name one: %s", len(found), which)
 }
 
 func describeCandidate(review model.StoredReview) string {

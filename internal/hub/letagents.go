@@ -22,7 +22,9 @@ const (
 )
 
 // AddMessage returns the number, within its room, of the message that has a publication's summary and key.
-func (h *Hub) AddMessage(ctx context.Context, caller model.Caller, p model.Publication) (number int64, created bool, err error) {
+func (h *Hub) AddMessage(
+	ctx context.Context, caller model.Caller, p model.Publication,
+) (number int64, created bool, err error) {
 	p, err = caller.Authorize(p)
 	if err != nil {
 		return 0, false, err
@@ -49,7 +51,9 @@ func (h *Hub) WorkOfAttempt(ctx context.Context, caller model.Caller, room, atte
 
 // AddWork takes one request of the letagents protocol: a page of the archive, or else only the previews in the
 // summary. It brings work up to date.
-func (h *Hub) AddWork(ctx context.Context, work *model.Work, summary json.RawMessage, page *ReviewPage) (status string, err error) {
+func (h *Hub) AddWork(
+	ctx context.Context, work *model.Work, summary json.RawMessage, page *ReviewPage,
+) (status string, err error) {
 	if err := model.CheckContents(work.ReviewStatus); err != nil {
 		h.report("drop an upload", h.store.RestartWork(ctx, *work))
 		return "", err
@@ -100,7 +104,9 @@ func previewsOf(summary json.RawMessage) (previews []byte, hash string, err erro
 	if err != nil {
 		return nil, "", err
 	}
-	previews, err = json.Marshal(map[string]any{"version": 1, "workspace": whole["workspace"], "contribution": contribution["changes"]})
+	previews, err = json.Marshal(map[string]any{
+		"version": 1, "workspace": whole["workspace"], "contribution": contribution["changes"],
+	})
 	return previews, model.Hash(string(canonical)), err
 }
 
@@ -110,7 +116,7 @@ func (h *Hub) publishPreviews(ctx context.Context, work model.Work, previews []b
 		return false, err
 	}
 	defer done()
-	write := func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
+	write := func(draft *blob.Draft) (pack.Result, error) {
 		return h.pack(ctx, draft, work.Publication, review)
 	}
 	outcome, err := h.addTurn(ctx, work.Publication, store.ReviewAddition{}, write)

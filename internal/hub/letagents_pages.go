@@ -42,7 +42,9 @@ func (p *ReviewPage) check() error {
 }
 
 // addPage stores a page, and publishes the review once all are there. upload is nil before the first.
-func (h *Hub) addPage(ctx context.Context, work model.Work, upload *model.StoredUpload, page ReviewPage) (added bool, err error) {
+func (h *Hub) addPage(
+	ctx context.Context, work model.Work, upload *model.StoredUpload, page ReviewPage,
+) (added bool, err error) {
 	if err := page.check(); err != nil {
 		return false, err
 	}
@@ -63,13 +65,16 @@ func (h *Hub) addPage(ctx context.Context, work model.Work, upload *model.Stored
 	if err != nil || current.Review != nil || len(current.Stored) < current.Parts {
 		return added, err
 	}
-	_, err = h.completeUpload(ctx, current, store.ReviewAddition{Upload: current.ID, KeepParts: true, ReplacesPreview: true})
+	addition := store.ReviewAddition{Upload: current.ID, KeepParts: true, ReplacesPreview: true}
+	_, err = h.completeUpload(ctx, current, addition)
 	return true, err
 }
 
 // uploadFor returns the upload that may take a page. A last page that fails the digest is refused here, before
 // it is stored, so that the others stay: the client sends only that one again.
-func (h *Hub) uploadFor(ctx context.Context, work model.Work, upload *model.StoredUpload, page ReviewPage) (*model.StoredUpload, error) {
+func (h *Hub) uploadFor(
+	ctx context.Context, work model.Work, upload *model.StoredUpload, page ReviewPage,
+) (*model.StoredUpload, error) {
 	if upload != nil && (upload.SHA256 != page.Digest || upload.Parts != page.Total) {
 		if !work.Mismatched || upload.Review != nil {
 			return nil, model.Errorf(model.CodePageConflict, "earlier pages of this work had another digest or total")
@@ -91,7 +96,8 @@ func (h *Hub) uploadFor(ctx context.Context, work model.Work, upload *model.Stor
 		if upload != nil {
 			h.report("note a mismatch", h.store.MarkMismatched(ctx, work))
 		}
-		return nil, model.Errorf(model.CodeDigestMismatch, "the pages do not have the digest that they name; send the right ones")
+		return nil, model.Errorf(model.CodeDigestMismatch,
+			"the pages do not have the digest that they name; send the right ones")
 	case upload != nil:
 		return upload, nil
 	}
@@ -102,7 +108,8 @@ func (h *Hub) uploadFor(ctx context.Context, work model.Work, upload *model.Stor
 
 // failsDigest reports whether page is the only one missing, and the whole would not have its digest.
 func (h *Hub) failsDigest(ctx context.Context, stored []model.StoredPart, page ReviewPage) (bool, error) {
-	if len(stored) != page.Total-1 || slices.ContainsFunc(stored, func(p model.StoredPart) bool { return p.Number == page.Index }) {
+	isPage := func(p model.StoredPart) bool { return p.Number == page.Index }
+	if len(stored) != page.Total-1 || slices.ContainsFunc(stored, isPage) {
 		return false, nil
 	}
 	digest := sha256.New()

@@ -20,14 +20,10 @@ const (
 // collectAfter removes blobs at once after a step that succeeded, since whoever purges a secret expects it gone.
 func (h *Hub) collectAfter(ctx context.Context, err error) error {
 	if err == nil {
-		_, collectErr := h.collectBlobs(ctx)
+		_, collectErr := h.store.CollectBlobs(ctx, h.Blobs.Delete)
 		h.report("collect blobs", collectErr)
 	}
 	return err
-}
-
-func (h *Hub) collectBlobs(ctx context.Context) (int, error) {
-	return h.store.CollectBlobs(ctx, h.Blobs.Delete)
 }
 
 // Collect drops what has expired and removes the blobs that nothing uses. It returns their number.
@@ -37,7 +33,7 @@ func (h *Hub) Collect(ctx context.Context) (int, error) {
 	expireErr := h.store.Expire(ctx, store.Lifetimes{
 		Contents: h.Retention, Uploads: uploadLifetime, Attachments: attachmentLifetime, Events: eventLifetime,
 	})
-	removed, collectErr := h.collectBlobs(ctx)
+	removed, collectErr := h.store.CollectBlobs(ctx, h.Blobs.Delete)
 	return removed, errors.Join(sweepErr, expireErr, collectErr)
 }
 
@@ -51,10 +47,8 @@ func (h *Hub) Maintain(ctx context.Context) {
 		if _, err := h.Collect(ctx); ctx.Err() == nil {
 			h.report("collect", err)
 		}
-		select {
-		case <-ctx.Done():
+		if sleep(ctx, every) != nil {
 			return
-		case <-time.After(every):
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/quire-review/quire/internal/store"
 )
 
-// placesAtOnce is how many threads are found before their places are kept, so that a request that gives up has still helped the next.
+// placesAtOnce is how many threads are found before their places are kept, so that a request that gives up has still
+// helped the next.
 const placesAtOnce = 200
 
 // An unplacedThread has yet to be placed.
@@ -21,8 +22,10 @@ type unplacedThread struct {
 }
 
 // place returns threads as one view of a review shows them, without their comments. A purged review places none.
-func (h *Hub) place(ctx context.Context, review model.StoredReview, view string, threads []store.ThreadHead) ([]model.Thread, error) {
-	at := slices.IndexFunc(review.Views, func(v model.View) bool { return view == "" || v.Name == view })
+func (h *Hub) place(
+	ctx context.Context, review model.StoredReview, view string, threads []store.ThreadHead,
+) ([]model.Thread, error) {
+	at := slices.IndexFunc(review.Views, func(v model.ViewTotals) bool { return view == "" || v.Name == view })
 	if at < 0 {
 		return nil, model.NotFound("view")
 	}
@@ -60,7 +63,9 @@ func (h *Hub) place(ctx context.Context, review model.StoredReview, view string,
 }
 
 // recallPlaces places the threads that were found before, and returns the others.
-func (h *Hub) recallPlaces(ctx context.Context, review model.StoredReview, view string, threads []unplacedThread) (others []unplacedThread, err error) {
+func (h *Hub) recallPlaces(
+	ctx context.Context, review model.StoredReview, view string, threads []unplacedThread,
+) (others []unplacedThread, err error) {
 	ids := make([]string, len(threads))
 	for i, thread := range threads {
 		ids[i] = thread.ID

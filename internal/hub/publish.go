@@ -17,10 +17,8 @@ import (
 	"github.com/quire-review/quire/shared/archive"
 )
 
-const (
-	// viewLifetime is how long quire view keeps a review after it was last opened, unless someone marks it.
-	viewLifetime = 7 * 24 * time.Hour
-)
+// viewLifetime is how long quire view keeps a review after it was last opened, unless someone marks it.
+const viewLifetime = 7 * 24 * time.Hour
 
 // Outcome is the result of a publish.
 type Outcome struct {
@@ -36,14 +34,16 @@ func (h *Hub) Publish(ctx context.Context, caller model.Caller, p model.Publicat
 	if err != nil {
 		return Outcome{}, err
 	}
-	return h.addTurn(ctx, p, store.ReviewAddition{}, h.fromStream(p, body))
+	return h.addTurn(ctx, p, store.ReviewAddition{}, h.fromStream(ctx, p, body))
 }
 
 // An archiveWriter writes an archive into a draft.
-type archiveWriter func(context.Context, *blob.Draft) (pack.Result, error)
+type archiveWriter func(*blob.Draft) (pack.Result, error)
 
 // addTurn stores the archive of a publication that has been authorized.
-func (h *Hub) addTurn(ctx context.Context, p model.Publication, addition store.ReviewAddition, write archiveWriter) (outcome Outcome, err error) {
+func (h *Hub) addTurn(
+	ctx context.Context, p model.Publication, addition store.ReviewAddition, write archiveWriter,
+) (outcome Outcome, err error) {
 	if err := h.store.Admit(ctx, p); err != nil {
 		return outcome, err
 	}
@@ -63,7 +63,7 @@ func (h *Hub) addTurn(ctx context.Context, p model.Publication, addition store.R
 
 // KeepView stores the archive that write writes, for quire view. write returns what identifies its change.
 func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, error)) (model.StoredReview, error) {
-	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(_ context.Context, draft *blob.Draft) (pack.Result, error) {
+	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(draft *blob.Draft) (pack.Result, error) {
 		result, err := write(draft)
 		return pack.Result{Digest: cmp.Or(result.Digest, draft.Key())}, err
 	})
@@ -75,13 +75,15 @@ func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, 
 }
 
 // storeArchive makes an archive durable, and returns its card and its lease.
-func (h *Hub) storeArchive(ctx context.Context, p model.Publication, write archiveWriter) (review model.StoredReview, lease store.Lease, err error) {
+func (h *Hub) storeArchive(
+	ctx context.Context, p model.Publication, write archiveWriter,
+) (review model.StoredReview, lease store.Lease, err error) {
 	draft, err := blob.NewDraft(h.Scratch)
 	if err != nil {
 		return review, "", err
 	}
 	defer draft.Discard()
-	result, err := write(ctx, draft)
+	result, err := write(draft)
 	if err != nil {
 		return review, "", err
 	}
@@ -98,8 +100,8 @@ func sourceOf(draft *blob.Draft) driver.Source {
 	return driver.Source{Key: draft.Key(), Size: draft.Size(), Bytes: draft}
 }
 
-func (h *Hub) fromStream(p model.Publication, body io.Reader) archiveWriter {
-	return func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
+func (h *Hub) fromStream(ctx context.Context, p model.Publication, body io.Reader) archiveWriter {
+	return func(draft *blob.Draft) (pack.Result, error) {
 		stream := bufio.NewReader(body)
 		head, err := stream.Peek(archive.HeadSize)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -131,4 +133,51 @@ func (h *Hub) pack(ctx context.Context, draft *blob.Draft, p model.Publication, 
 	review.MaxBytes = h.MaxPatchBytes
 	result, err := pack.Write(ctx, h.Driver, draft, review)
 	return result, driver.Classify(err)
+}
+
+const (
+	cardFiles    = 5
+	cardNotes    = 20
+	maxNoteBytes = 1000
+)
+
+// card reads what a room shows of an archive, so that listing reviews never opens one.
+func (h *Hub) card(ctx context.Context, source driver.Source, p model.Publication) (model.StoredReview, error) {
+	reader := h.Driver.Open(source)
+	description, err := reader.Describe(ctx)
+	if err != nil {
+		return model.StoredReview{}, err
+	}
+	first, err := reader.Files(ctx, "", 0, cardFiles)
+	if err != nil {
+		return model.StoredReview{}, err
+	}
+	card := model.Review{
+		Room: p.Room, Agent: p.Agent, Repository: cmp.Or(p.Repository, model.FitName(description.Repository)),
+		Summary: cmp.Or(p.Summary, model.Fit(description.Summary, model.MaxSummaryBytes)),
+		Outline: model.Outline{Notes: []string{}, FirstFiles: []model.ListedFile{}},
+	}
+	card.Title = model.FitName(description.Title)
+	for _, note := range description.Notes[:min(len(description.Notes), cardNotes)] {
+		card.Notes = append(card.Notes, model.Fit(note, maxNoteBytes))
+	}
+	for _, view := range description.Views {
+		card.Views = append(card.Views, cardView(view))
+	}
+	for _, file := range first.Files {
+		card.FirstFiles = append(card.FirstFiles, driver.Listed(file))
+	}
+	return model.StoredReview{Review: card, Blob: source.Key, Size: source.Size}, nil
+}
+
+func cardView(view driver.ViewSummary) model.ViewTotals {
+	info, totals := view.View, view.Totals
+	for _, name := range []*string{&info.State, &info.Branch, &info.BaseRevision, &info.CapturedAt} {
+		*name = model.FitName(*name)
+	}
+	info.Reason = model.Fit(info.Reason, maxNoteBytes)
+	return model.ViewTotals{
+		ViewInfo: model.ViewInfo(info), Omitted: totals.Omitted, Warnings: len(totals.Warnings),
+		Totals: model.Totals{Files: totals.Files, Additions: totals.Additions, Deletions: totals.Deletions},
+	}
 }

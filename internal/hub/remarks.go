@@ -22,7 +22,7 @@ func (h *Hub) pending(ctx context.Context, scope model.Scope, queued bool) (feed
 			return feedback, err
 		}
 		if scope.Room != "" && remark.Side == model.SideAfter && remark.Line > 0 {
-			onLines[remark.Repository] = append(onLines[remark.Repository], lineRemark{Remark: remark, thread: comment.In})
+			onLines[remark.Repository] = append(onLines[remark.Repository], lineRemark{remark, comment.In})
 		}
 	}
 	for repository, remarks := range onLines {
@@ -77,8 +77,9 @@ func (h *Hub) latestTurn(ctx context.Context, key model.WorkspaceKey) (model.Sto
 func remarkOf(p store.Pending) (model.Remark, error) {
 	taken, err := anchorOf(p.In)
 	remark := model.Remark{
-		Receipt: model.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread, Review: p.In.Review, Repository: p.In.Repository,
-		Location: p.In.Origin, Quote: taken.Quote, Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []model.EarlierComment{},
+		Receipt: model.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread,
+		Review: p.In.Review, Repository: p.In.Repository, Location: p.In.Origin, Quote: taken.Quote,
+		Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []model.EarlierComment{},
 	}
 	for _, earlier := range p.Earlier {
 		if !earlier.Deleted {

@@ -23,11 +23,6 @@ func (h *Hub) ReviewOrDeleted(ctx context.Context, caller model.Caller, id strin
 	return h.store.Review(ctx, caller, id)
 }
 
-// Reviews returns one page of cards, newest first.
-func (h *Hub) Reviews(ctx context.Context, caller model.Caller, filter model.ReviewFilter) (model.Reviews, error) {
-	return h.store.Reviews(ctx, caller, filter)
-}
-
 // newestReview returns the newest review of a filter. That has no id if there is none.
 func (h *Hub) newestReview(ctx context.Context, filter model.ReviewFilter) (model.StoredReview, error) {
 	filter.Limit = 1
@@ -36,11 +31,6 @@ func (h *Hub) newestReview(ctx context.Context, filter model.ReviewFilter) (mode
 		return model.StoredReview{}, err
 	}
 	return h.store.Review(ctx, model.Owner, page.Reviews[0].ID)
-}
-
-// CountSince counts the reviews of a filter from its cursor down to the sequence oldest, and stops at its limit.
-func (h *Hub) CountSince(ctx context.Context, caller model.Caller, filter model.ReviewFilter, oldest int64) (int, error) {
-	return h.store.CountSince(ctx, caller, filter, oldest)
 }
 
 // Source opens the archive of a review. The caller closes it.

@@ -6,16 +6,6 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// Rooms returns the caller's rooms, the last active first.
-func (h *Hub) Rooms(ctx context.Context, caller model.Caller) ([]model.Room, error) {
-	return h.store.Rooms(ctx, caller)
-}
-
-// Room returns a room that the caller may know of.
-func (h *Hub) Room(ctx context.Context, caller model.Caller, name string) (model.Room, error) {
-	return h.store.Room(ctx, caller, name)
-}
-
 // SetArchived closes a room to changes and takes it out of the inbox, or opens it again.
 func (h *Hub) SetArchived(ctx context.Context, caller model.Caller, room string, archived bool) error {
 	if err := caller.Require(model.RoleOwner); err != nil {
@@ -35,7 +25,28 @@ func (h *Hub) Workspaces(ctx context.Context, caller model.Caller, room string) 
 	return h.store.Workspaces(ctx, caller, room)
 }
 
-// Digest sums up the last "day" or "week" of a room, or of all the caller's open rooms.
-func (h *Hub) Digest(ctx context.Context, caller model.Caller, room, period string) (model.Digest, error) {
-	return h.store.Digest(ctx, caller, room, period)
+// CompositeNames returns the names of a room's composites, in order.
+func (h *Hub) CompositeNames(ctx context.Context, caller model.Caller, room string) ([]string, error) {
+	if err := caller.RequireIn(room, model.RoleRead); err != nil {
+		return nil, err
+	}
+	return h.store.CompositeNames(ctx, room)
+}
+
+// Composite returns a composite with those of its members that the caller may know of.
+func (h *Hub) Composite(ctx context.Context, caller model.Caller, room, name string) (model.Composite, error) {
+	if err := caller.RequireIn(room, model.RoleRead); err != nil {
+		return model.Composite{}, err
+	}
+	return h.store.Composite(ctx, caller, room, name)
+}
+
+// CreateComposite makes a composite without members.
+func (h *Hub) CreateComposite(
+	ctx context.Context, caller model.Caller, room string, change model.CompositeChange,
+) error {
+	if err := caller.RequireIn(room, model.RolePublish); err != nil {
+		return err
+	}
+	return h.store.CreateComposite(ctx, room, change)
 }

@@ -25,18 +25,10 @@ func (h *Hub) SeeAll(ctx context.Context, caller model.Caller, room, newest stri
 	return h.store.SeeAll(ctx, caller, filter, last.ID)
 }
 
-// LastSeenBefore returns the latest earlier turn of a review's workspace that the caller has seen, or nil.
-func (h *Hub) LastSeenBefore(ctx context.Context, caller model.Caller, review model.StoredReview) (*model.StoredReview, error) {
-	return h.store.LastSeenBefore(ctx, caller, review)
-}
-
-// Marks returns the caller's marks of viewed files that hold in a review wherever it has the same change.
-func (h *Hub) Marks(ctx context.Context, caller model.Caller, review model.StoredReview) ([]model.Mark, error) {
-	return h.store.Marks(ctx, caller, review)
-}
-
 // SetViewed adds marks in a review, or removes them.
-func (h *Hub) SetViewed(ctx context.Context, caller model.Caller, review model.StoredReview, marks []model.Mark, viewed bool) error {
+func (h *Hub) SetViewed(
+	ctx context.Context, caller model.Caller, review model.StoredReview, marks []model.Mark, viewed bool,
+) error {
 	if err := model.CheckMarks(marks); err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"io"
 	"time"
 
 	"github.com/quire-review/quire/internal/blob"
@@ -29,7 +28,7 @@ func (h *Hub) Compare(ctx context.Context, from, to model.StoredReview) (review 
 		return review, err
 	}
 	defer end()
-	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(ctx context.Context, draft *blob.Draft) (pack.Result, error) {
+	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(draft *blob.Draft) (pack.Result, error) {
 		return h.writeComparison(ctx, draft, from, to)
 	})
 	if err != nil {
@@ -39,7 +38,9 @@ func (h *Hub) Compare(ctx context.Context, from, to model.StoredReview) (review 
 	return review, h.releaseAfter(ctx, lease, err)
 }
 
-func (h *Hub) writeComparison(ctx context.Context, draft *blob.Draft, turns ...model.StoredReview) (result pack.Result, err error) {
+func (h *Hub) writeComparison(
+	ctx context.Context, draft *blob.Draft, turns ...model.StoredReview,
+) (result pack.Result, err error) {
 	var archives []*archive.Archive
 	for _, turn := range turns {
 		source, closer, err := h.Source(ctx, turn)
@@ -62,6 +63,6 @@ func (h *Hub) writeComparison(ctx context.Context, draft *blob.Draft, turns ...m
 	if err != nil {
 		return result, err
 	}
-	review.Views[0].Patch = io.NewSectionReader(patch, 0, patch.Size())
+	review.Views[0].Patch = patch.Content()
 	return h.pack(ctx, draft, model.Publication{}, review)
 }

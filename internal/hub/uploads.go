@@ -20,7 +20,9 @@ const (
 )
 
 // BeginUpload starts an upload in parts, or returns the one that the same request started.
-func (h *Hub) BeginUpload(ctx context.Context, caller model.Caller, request model.UploadRequest) (upload model.StoredUpload, created bool, err error) {
+func (h *Hub) BeginUpload(
+	ctx context.Context, caller model.Caller, request model.UploadRequest,
+) (upload model.StoredUpload, created bool, err error) {
 	request.Publication, err = caller.Authorize(request.Publication)
 	if err != nil {
 		return upload, false, err
@@ -38,11 +40,6 @@ func (h *Hub) BeginUpload(ctx context.Context, caller model.Caller, request mode
 	return h.store.BeginUpload(ctx, request)
 }
 
-// Upload returns an upload that the caller may go on with.
-func (h *Hub) Upload(ctx context.Context, caller model.Caller, id string) (model.StoredUpload, error) {
-	return h.store.Upload(ctx, caller, id)
-}
-
 // PendingUploads returns the unfinished uploads of a room, the latest first.
 func (h *Hub) PendingUploads(ctx context.Context, caller model.Caller, room string) ([]model.Upload, error) {
 	if err := caller.RequireIn(room, model.RoleRead); err != nil {
@@ -57,7 +54,9 @@ func (h *Hub) DropUpload(ctx context.Context, upload model.StoredUpload) error {
 }
 
 // PutPart stores one part durably. Sending it again changes nothing; other content for it is refused.
-func (h *Hub) PutPart(ctx context.Context, upload model.StoredUpload, number int, body io.Reader) (added bool, err error) {
+func (h *Hub) PutPart(
+	ctx context.Context, upload model.StoredUpload, number int, body io.Reader,
+) (added bool, err error) {
 	if number < 0 || number >= upload.Parts {
 		return false, model.BadRequest("this upload has parts 0 to %d", upload.Parts-1)
 	}
@@ -86,13 +85,16 @@ func (h *Hub) CompleteUpload(ctx context.Context, upload model.StoredUpload) (Ou
 	return h.completeUpload(ctx, upload, store.ReviewAddition{Upload: upload.ID})
 }
 
-func (h *Hub) completeUpload(ctx context.Context, upload model.StoredUpload, addition store.ReviewAddition) (Outcome, error) {
+func (h *Hub) completeUpload(
+	ctx context.Context, upload model.StoredUpload, addition store.ReviewAddition,
+) (Outcome, error) {
 	if upload.Review != nil {
 		review, err := h.store.Review(ctx, model.Owner, upload.Review.ID)
 		return Outcome{Review: review}, err
 	}
 	if missing := upload.Parts - len(upload.Stored); missing > 0 {
-		return Outcome{}, model.Errorf(model.CodeUploadIncomplete, "%d of the upload's %d parts have not arrived", missing, upload.Parts)
+		return Outcome{}, model.Errorf(model.CodeUploadIncomplete,
+			"%d of the upload's %d parts have not arrived", missing, upload.Parts)
 	}
 	outcome, err := h.publishParts(ctx, upload, addition)
 	_, unreadable := errors.AsType[*driver.Error](err)
@@ -109,18 +111,21 @@ func (h *Hub) completeUpload(ctx context.Context, upload model.StoredUpload, add
 	return outcome, err
 }
 
-func (h *Hub) publishParts(ctx context.Context, upload model.StoredUpload, addition store.ReviewAddition) (Outcome, error) {
+func (h *Hub) publishParts(
+	ctx context.Context, upload model.StoredUpload, addition store.ReviewAddition,
+) (Outcome, error) {
 	digest := sha256.New()
 	if err := h.copyParts(ctx, digest, upload.Stored...); err != nil {
 		return Outcome{}, err
 	}
 	if hex.EncodeToString(digest.Sum(nil)) != upload.SHA256 {
-		return Outcome{}, model.Errorf(model.CodeDigestMismatch, "the parts do not have the SHA-256 that the upload named; send them again")
+		return Outcome{}, model.Errorf(model.CodeDigestMismatch,
+			"the parts do not have the SHA-256 that the upload named; send them again")
 	}
 	reader, writer := io.Pipe()
 	defer reader.Close()
 	go func() { writer.CloseWithError(h.copyParts(ctx, writer, upload.Stored...)) }()
-	return h.addTurn(ctx, upload.Publication, addition, h.fromStream(upload.Publication, reader))
+	return h.addTurn(ctx, upload.Publication, addition, h.fromStream(ctx, upload.Publication, reader))
 }
 
 // copyParts writes stored parts to w.

@@ -69,7 +69,7 @@ func TestViewsSurviveARoundTrip(t *testing.T) {
 		t.Errorf("got %+v", review.Views)
 	}
 	for path, want := range map[string]string{"a": `"included":true`, "big": `"included":false`} {
-		if page, err := reader.Page(t.Context(), driver.Place{Path: path}); !strings.Contains(string(page), want) {
+		if page, err := reader.Page(t.Context(), driver.Position{Path: path}); !strings.Contains(string(page), want) {
 			t.Errorf("%s: %s, %v", path, page, err)
 		}
 	}
@@ -137,7 +137,7 @@ func comparePages(t *testing.T, reader *driver.Review, pages []byte) {
 	for line := range bytes.Lines(pages) {
 		var want struct {
 			Path    string
-			Options driver.Place
+			Options driver.Position
 			Page    any
 		}
 		must(t, json.Unmarshal(line, &want))

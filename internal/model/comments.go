@@ -18,7 +18,9 @@ const (
 // Refusals of a comment.
 var (
 	ErrEmptyComment        = BadRequest("a comment needs a body or an attachment")
-	ErrAttachmentsTooLarge = Errorf(CodeTooLarge, "the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
+	ErrTooManyAttachments  = BadRequest("a comment has at most %d attachments", MaxAttachments)
+	ErrAttachmentsTooLarge = Errorf(CodeTooLarge,
+		"the limit for a comment's attachments is %d MiB in all", MaxAttachmentBytes>>20)
 )
 
 // Location is what a thread is about: the whole review without Path, a whole file without Line.
@@ -136,7 +138,7 @@ type Thread struct {
 	Quote  []QuotedLine `json:"quote"`
 	// Place is nil for a thread on the whole review, and for one that is not in this view.
 	Place *Place `json:"place"`
-	// Outdated says that the quoted lines no longer stand in the code. It may still have a Place: where they were replaced.
+	// Outdated says that the quoted lines no longer stand in the code. A Place is where they were replaced.
 	Outdated bool      `json:"outdated"`
 	Resolved bool      `json:"resolved"`
 	Comments []Comment `json:"comments"`

@@ -70,7 +70,8 @@ func (c Comment) StateAfterForward(wanted CommentState, readVersion int64) (Comm
 	case c.State == CommentDraft || c.State == CommentPosted:
 		return c.State, Errorf(CodeNotHeld, "only a comment that a person has sent can be forwarded")
 	case readVersion != 0 && readVersion != c.Version:
-		return c.State, Errorf(CodeCommentChanged, "this comment was edited meanwhile; read it again before you forward it")
+		return c.State, Errorf(CodeCommentChanged,
+			"this comment was edited meanwhile; read it again before you forward it")
 	case c.State == CommentHeld || c.State == CommentQueued:
 		return wanted, nil
 	}

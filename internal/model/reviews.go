@@ -71,7 +71,7 @@ type Outline struct {
 	Title string   `json:"title"`
 	Notes []string `json:"notes"`
 	// Views has the default view first.
-	Views []View `json:"views"`
+	Views []ViewTotals `json:"views"`
 	// FirstFiles begins the file list of the default view.
 	FirstFiles []ListedFile `json:"first_files"`
 }
@@ -112,8 +112,8 @@ type ViewInfo struct {
 	Patch        int    `json:"-"`
 }
 
-// View totals one view of a review.
-type View struct {
+// ViewTotals totals one view of a review.
+type ViewTotals struct {
 	ViewInfo
 	Totals
 	Omitted  int `json:"omitted"`
@@ -128,7 +128,7 @@ type Totals struct {
 }
 
 // Workspace returns the view of everything since the base revision, or the only view.
-func (o *Outline) Workspace() View { return o.Views[len(o.Views)-1] }
+func (o *Outline) Workspace() ViewTotals { return o.Views[len(o.Views)-1] }
 
 // Reviews is one page of reviews, newest first.
 type Reviews struct {

@@ -205,7 +205,7 @@ func (t *text) rows(file int, offset, most int64) []row {
 		return nil
 	}
 	var page struct{ Lines []row }
-	document, err := t.Reader.Page(t.ctx, driver.Place{View: t.View, File: file, Offset: offset})
+	document, err := t.Reader.Page(t.ctx, driver.Position{View: t.View, File: file, Offset: offset})
 	if err == nil {
 		err = json.Unmarshal(document, &page)
 	}

@@ -21,7 +21,8 @@ func (s *Store) Analysis(ctx context.Context, archive string) (*Analysis, error)
 	scan := func(rows *sql.Rows, a *Analysis) error {
 		return rows.Scan(&a.Blob, &a.Size, &a.Failure, millis{&a.CreatedAt})
 	}
-	return first(ctx, s.db, scan, `SELECT coalesce(blob, ''), size, failure, created_at FROM analyses WHERE archive = $1`, archive)
+	return first(ctx, s.db, scan,
+		`SELECT coalesce(blob, ''), size, failure, created_at FROM analyses WHERE archive = $1`, archive)
 }
 
 // KeepAnalysis records an analysis for every review of an archive, in place of a failure or of the one in the blob
@@ -29,12 +30,14 @@ func (s *Store) Analysis(ctx context.Context, archive string) (*Analysis, error)
 func (s *Store) KeepAnalysis(ctx context.Context, archive, outdated string, a Analysis, lease Lease) error {
 	return s.write(ctx, func(w *writer) error {
 		w.release(lease)
-		reviews, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE blob = $1 ORDER BY sequence`, archive)
-		if len(reviews) == 0 || w.exists(`SELECT 1 FROM analyses WHERE archive = $1 AND blob <> $2`, archive, outdated) {
+		reviews, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE blob = $1 ORDER BY sequence`,
+			archive)
+		overtaken := w.exists(`SELECT 1 FROM analyses WHERE archive = $1 AND blob <> $2`, archive, outdated)
+		if len(reviews) == 0 || overtaken {
 			return err
 		}
 		w.exec(`DELETE FROM analyses WHERE archive = $1`, archive)
-		w.exec(`INSERT INTO analyses VALUES ($1, $2, $3, $4, $5)`, archive, sql.NullString{String: a.Blob, Valid: a.Blob != ""}, a.Size, a.Failure, w.now)
+		w.exec(`INSERT INTO analyses VALUES ($1, $2, $3, $4, $5)`, archive, orNull(a.Blob), a.Size, a.Failure, w.now)
 		for _, id := range reviews {
 			w.announceIn(model.EventAnalysed, id, "")
 		}

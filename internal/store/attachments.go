@@ -7,20 +7,24 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-const selectAttachments = `SELECT a.id, a.name, a.mime_type, a.image, a.size, a.blob, coalesce(a.comment, '') FROM attachments a`
+const selectAttachments = `SELECT a.id, a.name, a.mime_type, a.image, a.size, a.blob, coalesce(a.comment, '')
+	FROM attachments a`
 
 func scanAttachment(rows *sql.Rows, a *model.StoredAttachment) error {
 	return rows.Scan(&a.ID, &a.Name, &a.MIMEType, &a.Image, &a.Size, &a.Blob, &a.Comment)
 }
 
 // AddAttachment records a file whose blob is durable, and returns its id. It expires unless a comment names it.
-func (s *Store) AddAttachment(ctx context.Context, by model.Person, turn string, a model.StoredAttachment, lease Lease) (string, error) {
+func (s *Store) AddAttachment(
+	ctx context.Context, by model.Person, turn string, a model.StoredAttachment, lease Lease,
+) (string, error) {
 	id := newID()
 	return id, s.write(ctx, func(w *writer) error {
 		if _, err := w.liveReview(turn); err != nil {
 			return err
 		}
-		w.exec(`INSERT INTO attachments VALUES ($1, $2, $3, NULL, 0, $4, $5, $6, $7, $8, $9)`, id, turn, by.ID, a.Name, a.MIMEType, a.Image, a.Size, a.Blob, w.now)
+		w.exec(`INSERT INTO attachments VALUES ($1, $2, $3, NULL, 0, $4, $5, $6, $7, $8, $9)`,
+			id, turn, by.ID, a.Name, a.MIMEType, a.Image, a.Size, a.Blob, w.now)
 		w.release(lease)
 		return nil
 	})
@@ -33,7 +37,8 @@ func (s *Store) Attachment(ctx context.Context, caller model.Caller, id string) 
 	c.and(`(a.author = ? OR `+readableBy(caller.Person())+`)`, caller.ID)
 	c.inRoomsOf(caller)
 	found, err := first(ctx, s.db, scanAttachment,
-		selectAttachments+` JOIN reviews r ON r.id = a.review LEFT JOIN comments c ON c.id = a.comment`+c.String(), c.args...)
+		selectAttachments+` JOIN reviews r ON r.id = a.review
+			LEFT JOIN comments c ON c.id = a.comment`+c.String(), c.args...)
 	return orMissing(found, err, model.NotFound("attachment"))
 }
 
@@ -47,11 +52,13 @@ func (w *writer) attach(by model.Person, comment, turn string, files []string) e
 			AND (SELECT room FROM reviews WHERE id = attachments.review) = (SELECT room FROM reviews WHERE id = $4)`,
 			id, by.ID, comment, turn, position)
 		if moved == 0 {
-			return model.BadRequest("the attachment %q is not a file that you have uploaded here and no other comment uses; attach it again", id)
+			return model.BadRequest("the attachment %q is not a file that you have uploaded here "+
+				"and no other comment uses; attach it again", id)
 		}
 	}
 	w.exec(`DELETE FROM attachments WHERE comment = $1 AND position = -1`, comment)
-	if w.number(`SELECT coalesce(sum(size), 0) FROM attachments WHERE comment = $1`, comment) > model.MaxAttachmentBytes {
+	size := w.number(`SELECT coalesce(sum(size), 0) FROM attachments WHERE comment = $1`, comment)
+	if size > model.MaxAttachmentBytes {
 		return model.ErrAttachmentsTooLarge
 	}
 	return nil

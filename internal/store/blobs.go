@@ -30,7 +30,8 @@ func (s *Store) lease(ctx context.Context, lease Lease, key string, lifetime tim
 	var deleting bool
 	err := s.write(ctx, func(w *writer) error {
 		w.exec(`INSERT INTO blobs VALUES ($1) ON CONFLICT DO NOTHING`, key)
-		w.exec(`INSERT INTO holds VALUES ($1, $2, $3, false) ON CONFLICT DO NOTHING`, string(lease), key, w.now+lifetime.Milliseconds())
+		w.exec(`INSERT INTO holds VALUES ($1, $2, $3, false) ON CONFLICT DO NOTHING`,
+			string(lease), key, w.now+lifetime.Milliseconds())
 		deleting = w.exists(pendingDeletes, key, w.now)
 		return nil
 	})
@@ -59,10 +60,7 @@ func (s *Store) awaitDeletes(ctx context.Context, key string) error {
 
 // Release ends a lease whose blob will not be used after all.
 func (s *Store) Release(ctx context.Context, lease Lease) error {
-	return s.write(ctx, func(w *writer) error {
-		w.dropLease(lease)
-		return nil
-	})
+	return s.writeOne(ctx, `DELETE FROM holds WHERE id = $1`, string(lease))
 }
 
 // release fails the write if the lease has been dropped for its age, since the blob may have gone then.

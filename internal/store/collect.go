@@ -19,7 +19,8 @@ const (
 
 const (
 	unusedBlobs = `SELECT key FROM blobs WHERE NOT EXISTS (SELECT 1 FROM reviews WHERE blob = key)
-	AND NOT EXISTS (SELECT 1 FROM upload_parts WHERE blob = key) AND NOT EXISTS (SELECT 1 FROM holds WHERE blob = key AND NOT deleting)
+	AND NOT EXISTS (SELECT 1 FROM upload_parts WHERE blob = key) AND NOT EXISTS (SELECT 1 FROM holds
+	WHERE blob = key AND NOT deleting)
 	AND NOT EXISTS (SELECT 1 FROM attachments WHERE blob = key)
 	AND NOT EXISTS (SELECT 1 FROM analyses a JOIN reviews r ON r.blob = a.archive WHERE a.blob = key)`
 	pendingDeletes = `SELECT 1 FROM holds WHERE blob = $1 AND deleting AND expires_at > $2`
@@ -27,7 +28,9 @@ const (
 
 // CollectBlobs calls remove for every blob that nothing uses, never under the write lock, and returns how many
 // went. It goes on after a refusal, and stops when the blob store does not answer.
-func (s *Store) CollectBlobs(ctx context.Context, remove func(ctx context.Context, key string) error) (removed int, err error) {
+func (s *Store) CollectBlobs(
+	ctx context.Context, remove func(ctx context.Context, key string) error,
+) (removed int, err error) {
 	keys, err := all(ctx, s.db, scanOne[string], unusedBlobs)
 	for _, key := range keys {
 		gone, failure := s.collect(ctx, key, remove)
@@ -48,11 +51,14 @@ func (s *Store) CollectBlobs(ctx context.Context, remove func(ctx context.Contex
 }
 
 func unanswered(err error) bool {
-	return errors.Is(err, model.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+	return errors.Is(err, model.ErrUnavailable) || errors.Is(err, context.DeadlineExceeded) ||
+		errors.Is(err, context.Canceled)
 }
 
 // collect gives each delete a lease of its own, so that the answer to one does not stand for another.
-func (s *Store) collect(ctx context.Context, key string, remove func(context.Context, string) error) (gone bool, err error) {
+func (s *Store) collect(
+	ctx context.Context, key string, remove func(context.Context, string) error,
+) (gone bool, err error) {
 	lease, deadline, err := s.condemn(ctx, key)
 	if lease == "" || err != nil {
 		return false, err
@@ -84,7 +90,8 @@ func (s *Store) condemn(ctx context.Context, key string) (lease Lease, deadline 
 			lease = Lease(newID())
 			deadline = time.Now().Add(deleteTime)
 			w.exec(`INSERT INTO blobs VALUES ($1)`, key)
-			w.exec(`INSERT INTO holds VALUES ($1, $2, $3, true)`, string(lease), key, s.Now().Add(deleteLease).UnixMilli())
+			w.exec(`INSERT INTO holds VALUES ($1, $2, $3, true)`,
+				string(lease), key, s.Now().Add(deleteLease).UnixMilli())
 		}
 		return nil
 	})

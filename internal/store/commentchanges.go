@@ -44,7 +44,9 @@ func (w *writer) commentToChange(caller model.Caller, id string) (ThreadComment,
 }
 
 // EditComment changes one of the caller's comments.
-func (s *Store) EditComment(ctx context.Context, caller model.Caller, id string, change model.CommentChange) (comment ThreadComment, err error) {
+func (s *Store) EditComment(
+	ctx context.Context, caller model.Caller, id string, change model.CommentChange,
+) (comment ThreadComment, err error) {
 	err = s.write(ctx, func(w *writer) error {
 		comment, err = w.commentToChange(caller, id)
 		if err != nil {

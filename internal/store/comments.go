@@ -37,7 +37,8 @@ func (s *Store) Repeated(ctx context.Context, addition CommentAddition) (*Thread
 func repeated(ctx context.Context, q querier, addition CommentAddition) (*ThreadComment, error) {
 	var fingerprint string
 	id, err := first(ctx, q, func(rows *sql.Rows, id *string) error { return rows.Scan(id, &fingerprint) },
-		`SELECT comment, fingerprint FROM comment_keys WHERE scope = $1 AND author = $2 AND key = $3`, addition.keyScope(), addition.By.ID, addition.Key)
+		`SELECT comment, fingerprint FROM comment_keys WHERE scope = $1 AND author = $2 AND key = $3`,
+		addition.keyScope(), addition.By.ID, addition.Key)
 	if id == nil {
 		return nil, err
 	}
@@ -46,7 +47,8 @@ func repeated(ctx context.Context, q querier, addition CommentAddition) (*Thread
 	}
 	found, err := addition.result(ctx, q, *id)
 	if model.HasCode(err, model.CodeNotFound) || found.Deleted {
-		err = model.Errorf(model.CodeDeleted, "the comment that was written under this idempotency key has been deleted")
+		err = model.Errorf(model.CodeDeleted,
+			"the comment that was written under this idempotency key has been deleted")
 	}
 	return &found, err
 }
@@ -66,13 +68,17 @@ func (addition CommentAddition) result(ctx context.Context, q querier, id string
 		return findComment(ctx, q, addition.By, id)
 	}
 	thread, err := threadOf(ctx, q, threadsOfScope(addition.Scope), id)
-	blank := model.Comment{ID: id, Thread: id, Author: addition.By.Author, State: model.CommentPosted, Attachments: []model.Attachment{}}
+	blank := model.Comment{
+		ID: id, Thread: id, Author: addition.By.Author, State: model.CommentPosted, Attachments: []model.Attachment{},
+	}
 	return ThreadComment{StoredComment: model.StoredComment{Comment: blank}, In: thread}, err
 }
 
 // AddComment adds a person's draft, or an agent's comment. If its key has been used for the same content, it returns
 // that comment instead.
-func (s *Store) AddComment(ctx context.Context, addition CommentAddition) (added ThreadComment, created bool, err error) {
+func (s *Store) AddComment(
+	ctx context.Context, addition CommentAddition,
+) (added ThreadComment, created bool, err error) {
 	err = s.write(ctx, func(w *writer) error {
 		earlier, err := repeated(ctx, w, addition)
 		if err != nil {
@@ -87,7 +93,8 @@ func (s *Store) AddComment(ctx context.Context, addition CommentAddition) (added
 			return err
 		}
 		if addition.Key != "" {
-			w.exec(`INSERT INTO comment_keys VALUES ($1, $2, $3, $4, $5)`, addition.keyScope(), addition.By.ID, addition.Key, addition.Fingerprint, id)
+			w.exec(`INSERT INTO comment_keys VALUES ($1, $2, $3, $4, $5)`,
+				addition.keyScope(), addition.By.ID, addition.Key, addition.Fingerprint, id)
 		}
 		created = true
 		added, err = addition.result(ctx, w, id)
@@ -135,8 +142,9 @@ func (w *writer) beginThread(thread ThreadHead, addition CommentAddition) error 
 	if err != nil {
 		return err
 	}
-	w.exec(`INSERT INTO threads VALUES ($1, $2, $3, $4, $5, $6, $7, false, $8, $9)`, thread.ID, thread.Sequence,
-		turn.ID, turn.Sequence, turn.Room, turn.Agent, turn.Repository, w.json(addition.Origin), w.json(addition.Anchor))
+	w.exec(`INSERT INTO threads VALUES ($1, $2, $3, $4, $5, $6, $7, false, $8, $9)`,
+		thread.ID, thread.Sequence, turn.ID, turn.Sequence, turn.Room, turn.Agent, turn.Repository,
+		w.json(addition.Origin), w.json(addition.Anchor))
 	w.exec(`UPDATE reviews SET expires_at = NULL WHERE id = $1 AND room = ''`, thread.Review)
 	return nil
 }

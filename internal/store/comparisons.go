@@ -15,9 +15,12 @@ func comparisonKey(from, to string) string { return from + " " + to }
 
 // LastSeenBefore returns the latest turn of a review's workspace that came before it and that the caller has seen,
 // or nil.
-func (s *Store) LastSeenBefore(ctx context.Context, caller model.Caller, review model.StoredReview) (*model.StoredReview, error) {
+func (s *Store) LastSeenBefore(
+	ctx context.Context, caller model.Caller, review model.StoredReview,
+) (*model.StoredReview, error) {
 	const lookBack = model.MaxUnseen
-	return first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (SELECT id, sequence FROM reviews
+	return first(ctx, s.db, scanReview,
+		selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (SELECT id, sequence FROM reviews
 		WHERE room = $2 AND agent = $3 AND repository = $4 AND sequence < $5 ORDER BY sequence DESC LIMIT $6) AS earlier
 		WHERE EXISTS (SELECT 1 FROM seen WHERE review = earlier.id AND person = $1))`,
 		caller.ID, review.Room, review.Agent, review.Repository, review.Sequence, lookBack)
@@ -29,7 +32,9 @@ func (s *Store) Comparison(ctx context.Context, from, to model.StoredReview) (*m
 }
 
 // KeepComparison stores the comparison of two turns for lifetime, unless either has been removed meanwhile.
-func (s *Store) KeepComparison(ctx context.Context, from, to, comparison model.StoredReview, lease Lease, lifetime time.Duration) (kept model.StoredReview, err error) {
+func (s *Store) KeepComparison(
+	ctx context.Context, from, to, comparison model.StoredReview, lease Lease, lifetime time.Duration,
+) (kept model.StoredReview, err error) {
 	key := comparisonKey(from.ID, to.ID)
 	comparison.Room, comparison.Agent, comparison.Repository = to.Room, "", to.Repository
 	err = s.write(ctx, func(w *writer) error {
@@ -70,5 +75,6 @@ func turnBehind(ctx context.Context, q querier, review model.StoredReview) (stri
 
 // dropComparisons removes those that hold text of a review.
 func (w *writer) dropComparisons(review model.StoredReview) {
-	w.exec(`DELETE FROM reviews WHERE room = $1 AND room <> '' AND agent = '' AND idempotency_key LIKE $2`, review.Room, "%"+review.ID+"%")
+	w.exec(`DELETE FROM reviews WHERE room = $1 AND room <> '' AND agent = '' AND idempotency_key LIKE $2`,
+		review.Room, "%"+review.ID+"%")
 }

@@ -60,8 +60,11 @@ func (s *Store) CreateComposite(ctx context.Context, room string, change model.C
 }
 
 // UpdateComposite renames a composite or changes its purpose.
-func (s *Store) UpdateComposite(ctx context.Context, caller model.Caller, room, name string, change model.CompositeChange) error {
-	return s.changeComposite(ctx, caller, room, name, func(w *writer, c composite) error { return w.saveComposite(c, change) })
+func (s *Store) UpdateComposite(
+	ctx context.Context, caller model.Caller, room, name string, change model.CompositeChange,
+) error {
+	save := func(w *writer, c composite) error { return w.saveComposite(c, change) }
+	return s.changeComposite(ctx, caller, room, name, save)
 }
 
 // DissolveComposite removes a composite. Its members stay as they are.
@@ -72,7 +75,9 @@ func (s *Store) DissolveComposite(ctx context.Context, caller model.Caller, room
 	})
 }
 
-func (s *Store) changeComposite(ctx context.Context, caller model.Caller, room, name string, change func(*writer, composite) error) error {
+func (s *Store) changeComposite(
+	ctx context.Context, caller model.Caller, room, name string, change func(*writer, composite) error,
+) error {
 	return s.write(ctx, func(w *writer) error {
 		if err := caller.RequireIn(room, model.RolePublish); err != nil {
 			return err
@@ -102,7 +107,8 @@ func (w *writer) saveComposite(c composite, change model.CompositeChange) error 
 	if w.exists(`SELECT 1 FROM composites WHERE room = $1 AND name = $2 AND id <> $3`, c.Room, c.Name, c.id) {
 		return model.Errorf(model.CodeNameTaken, "this room already has a composite named %q", c.Name)
 	}
-	w.exec(`INSERT INTO composites VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET name = $3, purpose = $4`, c.id, c.Room, c.Name, c.Purpose)
+	w.exec(`INSERT INTO composites VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET name = $3, purpose = $4`,
+		c.id, c.Room, c.Name, c.Purpose)
 	return nil
 }
 

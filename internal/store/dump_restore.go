@@ -29,7 +29,8 @@ func checkEmpty(ctx context.Context, q querier, tables []table) error {
 		if slices.Contains(incidental, t.name) {
 			continue
 		}
-		switch row, err := first(ctx, q, scanOne[int64], `SELECT 1 FROM `+t.name+` LIMIT 1`); {
+		row, err := first(ctx, q, scanOne[int64], `SELECT 1 FROM `+t.name+` LIMIT 1`)
+		switch {
 		case err != nil:
 			return err
 		case row != nil:
@@ -41,7 +42,9 @@ func checkEmpty(ctx context.Context, q querier, tables []table) error {
 
 // Restore fills an empty store, in one transaction, with the tables that Dump wrote at a schema version. The lease
 // must hold every blob that they refer to. last is the last step of the transaction.
-func (s *Store) Restore(ctx context.Context, lease *BackupLease, version int64, dump map[string]io.Reader, last func() error) error {
+func (s *Store) Restore(
+	ctx context.Context, lease *BackupLease, version int64, dump map[string]io.Reader, last func() error,
+) error {
 	// A server may be using the store at the latest version, so the rows are migrated apart from it.
 	return withScratch(ctx, version, func(scratch *writer) error {
 		if err := scratch.loadDump(version, dump); err != nil {

@@ -16,12 +16,14 @@ func (w *writer) announce(kind, room, review string) {
 }
 
 func (w *writer) announceIn(kind, review, thread string) {
-	w.exec(`INSERT INTO events VALUES ($1, $2, (SELECT room FROM reviews WHERE id = $3), $3, $4, $5)`, w.next("events"), kind, review, thread, w.now)
+	w.exec(`INSERT INTO events VALUES ($1, $2, (SELECT room FROM reviews WHERE id = $3), $3, $4, $5)`,
+		w.next("events"), kind, review, thread, w.now)
 }
 
 // announceThread must not be called for what is a draft, which nobody else may learn of.
 func (w *writer) announceThread(id string) {
-	w.exec(`INSERT INTO events SELECT CAST($1 AS BIGINT), $2, t.room, t.review, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
+	w.exec(`INSERT INTO events
+		SELECT CAST($1 AS BIGINT), $2, t.room, t.review, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
 		w.next("events"), model.EventComment, w.now, id)
 }
 
@@ -67,13 +69,15 @@ func (s *Store) LastEvent(ctx context.Context, room string) (int64, error) {
 
 // BeginClaims counts all events so far as claimed, unless a server has claimed events before.
 func (s *Store) BeginClaims(ctx context.Context) error {
-	return s.writeOne(ctx, `INSERT INTO counters SELECT 'commands', coalesce(max(id), 0) FROM events WHERE true ON CONFLICT DO NOTHING`)
+	return s.writeOne(ctx,
+		`INSERT INTO counters SELECT 'commands', coalesce(max(id), 0) FROM events WHERE true ON CONFLICT DO NOTHING`)
 }
 
 // ClaimEvent returns the next event that no server has claimed for its commands, or nil if there is none.
 func (s *Store) ClaimEvent(ctx context.Context) (event *model.Event, err error) {
 	err = s.write(ctx, func(w *writer) error {
-		event, err = first(ctx, w, scanEvent, selectEvents+`WHERE id > (SELECT value FROM counters WHERE name = 'commands') ORDER BY id LIMIT 1`)
+		event, err = first(ctx, w, scanEvent,
+			selectEvents+`WHERE id > (SELECT value FROM counters WHERE name = 'commands') ORDER BY id LIMIT 1`)
 		if event != nil {
 			w.exec(`UPDATE counters SET value = $1 WHERE name = 'commands'`, event.ID)
 		}

@@ -14,7 +14,9 @@ func inThreads(c *condition) *condition {
 }
 
 // Send gives the caller's drafts in a turn's scope a state, and returns their number.
-func (s *Store) Send(ctx context.Context, caller model.Caller, turn model.StoredReview, state model.CommentState) (count int, err error) {
+func (s *Store) Send(
+	ctx context.Context, caller model.Caller, turn model.StoredReview, state model.CommentState,
+) (count int, err error) {
 	c := inThreads(threadsOfScope(turn.Scope()))
 	c.and(`c.state = 'draft' AND c.author = ?`, caller.ID)
 	update := `UPDATE comments AS c SET state = ` + c.bind(string(state)) + c.String() + ` RETURNING thread`
@@ -34,7 +36,9 @@ func (s *Store) Send(ctx context.Context, caller model.Caller, turn model.Stored
 }
 
 // Forward gives a guest's comment, or one that is queued, a state on its way to the agent.
-func (s *Store) Forward(ctx context.Context, caller model.Caller, id string, version int64, wanted model.CommentState) (sent model.Sent, err error) {
+func (s *Store) Forward(
+	ctx context.Context, caller model.Caller, id string, version int64, wanted model.CommentState,
+) (sent model.Sent, err error) {
 	err = s.write(ctx, func(w *writer) error {
 		comment, err := w.commentToChange(caller, id)
 		if err != nil {
@@ -62,11 +66,14 @@ type Pending struct {
 }
 
 // Pending returns the oldest comments of a scope whose delivery is not confirmed, and the number of the others.
-func (s *Store) Pending(ctx context.Context, scope model.Scope, queued bool, limit int) (pending []Pending, remaining int, err error) {
+func (s *Store) Pending(
+	ctx context.Context, scope model.Scope, queued bool, limit int,
+) (pending []Pending, remaining int, err error) {
 	c := inThreads(threadsOfScope(scope))
 	states := model.StatesToDeliver(queued)
 	c.terms = append(c.terms, `c.state IN `+stateList(states))
-	ids, err := all(ctx, s.db, scanOne[string], `SELECT c.id FROM comments c`+c.String()+` ORDER BY c.sequence`, c.args...)
+	ids, err := all(ctx, s.db, scanOne[string],
+		`SELECT c.id FROM comments c`+c.String()+` ORDER BY c.sequence`, c.args...)
 	if len(ids) == 0 {
 		return nil, 0, err
 	}
@@ -74,7 +81,8 @@ func (s *Store) Pending(ctx context.Context, scope model.Scope, queued bool, lim
 	ids = ids[:len(ids)-remaining]
 	c = new(condition)
 	c.among(`c.id`, ids)
-	threads, err := all(ctx, s.db, scanThread, selectThreads+` WHERE t.id IN (SELECT thread FROM comments c`+c.String()+`)`, c.args...)
+	threads, err := all(ctx, s.db, scanThread,
+		selectThreads+` WHERE t.id IN (SELECT thread FROM comments c`+c.String()+`)`, c.args...)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -120,6 +128,7 @@ func (s *Store) SentSince(ctx context.Context, scope model.Scope, event int64) (
 	c := reviewsOfScope(scope)
 	c.and(`e.type = ?`, model.EventFeedback)
 	c.and(`e.id > ?`, event)
-	found, err := first(ctx, s.db, scanOne[int64], `SELECT e.id FROM events e JOIN reviews r ON r.id = e.review`+c.String()+` LIMIT 1`, c.args...)
+	found, err := first(ctx, s.db, scanOne[int64],
+		`SELECT e.id FROM events e JOIN reviews r ON r.id = e.review`+c.String()+` LIMIT 1`, c.args...)
 	return found != nil, err
 }

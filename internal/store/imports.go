@@ -85,8 +85,9 @@ func (m merge) take(in Import) (taken bool, err error) {
 func (m merge) recordOf(scope model.Scope, source string) (*importRecord, error) {
 	c := reviewsOfScope(scope)
 	c.and(`i.source = ?`, model.FitName(source))
-	return first(m.ctx, m.writer, func(rows *sql.Rows, r *importRecord) error { return rows.Scan(&r.revision, &r.comment, &r.fingerprint) },
-		`SELECT i.revision, i.comment, i.fingerprint FROM imported i JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision DESC`, c.args...)
+	scan := func(rows *sql.Rows, r *importRecord) error { return rows.Scan(&r.revision, &r.comment, &r.fingerprint) }
+	return first(m.ctx, m.writer, scan, `SELECT i.revision, i.comment, i.fingerprint FROM imported i
+		JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision DESC`, c.args...)
 }
 
 func (m merge) holds(scope model.Scope, comment string) bool {
@@ -134,7 +135,9 @@ func (m merge) revise(in Import, earlier importRecord) (id string, taken bool, e
 }
 
 // ReviewsSized returns the newest reviews that the caller may read and that have a view with these totals.
-func (s *Store) ReviewsSized(ctx context.Context, caller model.Caller, totals model.Totals, limit int) ([]model.StoredReview, error) {
+func (s *Store) ReviewsSized(
+	ctx context.Context, caller model.Caller, totals model.Totals, limit int,
+) ([]model.StoredReview, error) {
 	fields, err := json.Marshal(totals)
 	if err != nil {
 		return nil, err

@@ -12,14 +12,16 @@ import (
 
 const (
 	reviewOfWork = `r.room = m.room AND r.agent = m.agent AND r.idempotency_key = m.attempt`
-	selectWork   = `SELECT m.room, m.agent, coalesce(r.summary, m.text), m.attempt, m.number, m.summary_hash, m.revision, m.mismatched,
-		m.updated_at, coalesce(r.status, '') FROM letagents_messages m LEFT JOIN reviews r ON ` + reviewOfWork + ` WHERE m.room = $1 AND `
-	dropPublishedTexts = `UPDATE letagents_messages AS m SET text = '' WHERE text <> '' AND EXISTS (SELECT 1 FROM reviews r WHERE ` + reviewOfWork + `)`
+	selectWork   = `SELECT m.room, m.agent, coalesce(r.summary, m.text), m.attempt, m.number, m.summary_hash,
+		m.revision, m.mismatched, m.updated_at, coalesce(r.status, '') FROM letagents_messages m
+		LEFT JOIN reviews r ON ` + reviewOfWork + ` WHERE m.room = $1 AND `
+	dropPublishedTexts = `UPDATE letagents_messages AS m SET text = ''
+		WHERE text <> '' AND EXISTS (SELECT 1 FROM reviews r WHERE ` + reviewOfWork + `)`
 )
 
 func scanWork(rows *sql.Rows, w *model.Work) error {
-	return rows.Scan(&w.Room, &w.Agent, &w.Summary, &w.IdempotencyKey, &w.Message, &w.SummaryHash, &w.Revision, &w.Mismatched,
-		millis{&w.UpdatedAt}, &w.ReviewStatus)
+	return rows.Scan(&w.Room, &w.Agent, &w.Summary, &w.IdempotencyKey, &w.Message, &w.SummaryHash,
+		&w.Revision, &w.Mismatched, millis{&w.UpdatedAt}, &w.ReviewStatus)
 }
 
 // AddMessage returns the number, within its room, of the message that has a publication's summary and key.
@@ -29,7 +31,8 @@ func (s *Store) AddMessage(ctx context.Context, p model.Publication) (number int
 	err = s.write(ctx, func(w *writer) error {
 		w.exec(dropPublishedTexts) // any that a crash left
 		if w.exists(`SELECT 1`+same+` AND text_hash <> $4`, p.Room, p.Agent, p.IdempotencyKey, textHash) {
-			return model.Errorf(model.CodeIdempotencyConflict, "this client_message_id was already used for another text")
+			return model.Errorf(model.CodeIdempotencyConflict,
+				"this client_message_id was already used for another text")
 		}
 		number = w.number(`SELECT coalesce(max(number), 0)`+same, p.Room, p.Agent, p.IdempotencyKey)
 		if number > 0 {
@@ -60,8 +63,8 @@ func (s *Store) WorkOfAttempt(ctx context.Context, room, attempt string) (model.
 func (s *Store) AdvanceWork(ctx context.Context, work *model.Work, summaryHash string) error {
 	return s.write(ctx, func(w *writer) error {
 		work.SummaryHash, work.UpdatedAt = summaryHash, time.UnixMilli(w.now).UTC()
-		work.Revision = w.number(`UPDATE letagents_messages SET summary_hash = $2, revision = revision + 1, updated_at = $3
-			WHERE attempt = $1 RETURNING revision`, work.IdempotencyKey, summaryHash, w.now)
+		work.Revision = w.number(`UPDATE letagents_messages SET summary_hash = $2, revision = revision + 1,
+			updated_at = $3 WHERE attempt = $1 RETURNING revision`, work.IdempotencyKey, summaryHash, w.now)
 		w.exec(dropPublishedTexts+` AND attempt = $1`, work.IdempotencyKey)
 		return nil
 	})
@@ -86,5 +89,6 @@ func (s *Store) RestartWork(ctx context.Context, work model.Work) error {
 
 // DropPart forgets one part of an unfinished upload.
 func (s *Store) DropPart(ctx context.Context, upload string, number int) error {
-	return s.writeOne(ctx, `DELETE FROM upload_parts WHERE number = $2 AND upload IN (SELECT id FROM uploads WHERE id = $1 AND review IS NULL)`, upload, number)
+	return s.writeOne(ctx, `DELETE FROM upload_parts WHERE number = $2
+		AND upload IN (SELECT id FROM uploads WHERE id = $1 AND review IS NULL)`, upload, number)
 }

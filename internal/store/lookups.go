@@ -43,7 +43,8 @@ func (s *Store) ReviewBlob(ctx context.Context, caller model.Caller, id string) 
 	scan := func(rows *sql.Rows, r *model.StoredReview) error {
 		return rows.Scan(&r.ID, &r.Room, &r.Status, &r.Blob, &r.Size)
 	}
-	review, err := first(ctx, s.lookups, scan, `SELECT id, room, status, coalesce(blob, ''), size FROM reviews WHERE id = $1`, model.FitName(id))
+	review, err := first(ctx, s.lookups, scan,
+		`SELECT id, room, status, coalesce(blob, ''), size FROM reviews WHERE id = $1`, model.FitName(id))
 	if review != nil && !caller.In(review.Room) {
 		review = nil
 	}
@@ -53,11 +54,13 @@ func (s *Store) ReviewBlob(ctx context.Context, caller model.Caller, id string) 
 // Session reads a session and its token in one query.
 func (s *Store) Session(ctx context.Context, secret string) (model.Session, error) {
 	scan := func(rows *sql.Rows, in *model.Session) error {
-		return rows.Scan(&in.Credential, &in.Caller.ID, &in.Caller.Role, &in.Caller.Room, &in.Caller.Agent, &in.Caller.Name)
+		c := &in.Caller
+		return rows.Scan(&in.Credential, &c.ID, &c.Role, &c.Room, &c.Agent, &c.Name)
 	}
-	in, err := first(ctx, s.lookups, scan, `SELECT s.credential,
-		coalesce(t.id, ''), coalesce(t.role, ''), coalesce(t.room, ''), coalesce(t.agent, ''), coalesce(t.name, '') FROM sessions s
-		LEFT JOIN tokens t ON t.hash = s.credential AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > $2)
+	in, err := first(ctx, s.lookups, scan, `SELECT s.credential, coalesce(t.id, ''), coalesce(t.role, ''),
+		coalesce(t.room, ''), coalesce(t.agent, ''), coalesce(t.name, '') FROM sessions s
+		LEFT
+		JOIN tokens t ON t.hash = s.credential AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > $2)
 		WHERE s.hash = $1 AND s.expires_at > $2`, model.Hash(secret), s.Now().UnixMilli())
 	return orMissing(in, err, nil)
 }

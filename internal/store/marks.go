@@ -7,7 +7,8 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-const marksInReview = ` FROM viewed WHERE person = $1 AND room = $2 AND repository = $3 AND (fingerprint <> '' OR review = $4)`
+const marksInReview = ` FROM viewed
+	WHERE person = $1 AND room = $2 AND repository = $3 AND (fingerprint <> '' OR review = $4)`
 
 func scanMark(rows *sql.Rows, m *model.Mark) error {
 	return rows.Scan(&m.Path, &m.Fingerprint, &m.Place)
@@ -15,7 +16,8 @@ func scanMark(rows *sql.Rows, m *model.Mark) error {
 
 // Marks returns the caller's marks that hold in a review wherever it has the same change.
 func (s *Store) Marks(ctx context.Context, caller model.Caller, review model.StoredReview) ([]model.Mark, error) {
-	return all(ctx, s.db, scanMark, `SELECT DISTINCT path, fingerprint, place`+marksInReview+` ORDER BY path, fingerprint, place`,
+	return all(ctx, s.db, scanMark,
+		`SELECT DISTINCT path, fingerprint, place`+marksInReview+` ORDER BY path, fingerprint, place`,
 		caller.ID, review.Room, review.Repository, review.ID)
 }
 
@@ -45,7 +47,9 @@ func (s *Store) AddMarks(ctx context.Context, caller model.Caller, id string, ma
 }
 
 // RemoveMarks removes marks that hold in a review, whichever reviews they were made in.
-func (s *Store) RemoveMarks(ctx context.Context, caller model.Caller, review model.StoredReview, marks []model.Mark) error {
+func (s *Store) RemoveMarks(
+	ctx context.Context, caller model.Caller, review model.StoredReview, marks []model.Mark,
+) error {
 	return s.write(ctx, func(w *writer) error {
 		for _, mark := range marks {
 			w.exec(`DELETE`+marksInReview+` AND fingerprint = $5 AND place = $6`,

@@ -17,7 +17,9 @@ func scanMember(rows *sql.Rows, m *model.Member) error {
 }
 
 // AddMember adds a workspace to a composite.
-func (s *Store) AddMember(ctx context.Context, caller model.Caller, room, name string, change model.MemberChange) error {
+func (s *Store) AddMember(
+	ctx context.Context, caller model.Caller, room, name string, change model.MemberChange,
+) error {
 	return s.changeComposite(ctx, caller, room, name, func(w *writer, c composite) error {
 		if change.Agent == nil {
 			return model.BadRequest("name the agent whose workspace the member is")
@@ -32,7 +34,9 @@ func (s *Store) AddMember(ctx context.Context, caller model.Caller, room, name s
 }
 
 // UpdateMember changes a member's name, purpose or workspace.
-func (s *Store) UpdateMember(ctx context.Context, caller model.Caller, room, name, member string, change model.MemberChange) error {
+func (s *Store) UpdateMember(
+	ctx context.Context, caller model.Caller, room, name, member string, change model.MemberChange,
+) error {
 	return s.changeComposite(ctx, caller, room, name, func(w *writer, c composite) error {
 		found, err := w.takeMember(c, member)
 		if err != nil {
@@ -70,10 +74,12 @@ func (w *writer) insertMember(caller model.Caller, c composite, m model.Member, 
 			return err
 		}
 	}
-	if w.exists(`SELECT 1 FROM members WHERE composite = $1 AND room = $2 AND agent = $3 AND repository = $4`, c.id, m.Room, m.Agent, m.Repository) {
+	const same = `SELECT 1 FROM members WHERE composite = $1 AND room = $2 AND agent = $3 AND repository = $4`
+	if w.exists(same, c.id, m.Room, m.Agent, m.Repository) {
 		return model.Errorf(model.CodeAlreadyMember, "that workspace is already a member of %q", c.Name)
 	}
-	if w.exec(`INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`, c.id, m.Name, m.Purpose, m.Room, m.Agent, m.Repository) == 0 {
+	const insert = `INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`
+	if w.exec(insert, c.id, m.Name, m.Purpose, m.Room, m.Agent, m.Repository) == 0 {
 		return model.Errorf(model.CodeNameTaken, "%q already has a member named %q", c.Name, m.Name)
 	}
 	return nil
@@ -81,7 +87,8 @@ func (w *writer) insertMember(caller model.Caller, c composite, m model.Member, 
 
 // findRepository checks that a workspace exists. With no repository named, the agent must have only one.
 func (w *writer) findRepository(caller model.Caller, room, agent string, named *string) (string, error) {
-	repositories, err := all(w.ctx, w, scanOne[string], `SELECT repository FROM workspaces WHERE room = $1 AND agent = $2 AND $3 ORDER BY 1`,
+	repositories, err := all(w.ctx, w, scanOne[string],
+		`SELECT repository FROM workspaces WHERE room = $1 AND agent = $2 AND $3 ORDER BY 1`,
 		model.FitName(room), model.FitName(agent), caller.In(room))
 	switch {
 	case err != nil:
@@ -93,6 +100,6 @@ func (w *writer) findRepository(caller model.Caller, room, agent string, named *
 	case len(repositories) > 0:
 		return "", model.BadRequest("name one of the repositories of %q: %q", agent, repositories)
 	}
-	return "", model.Errorf(model.CodeNotFound,
-		"%q has published nothing in the room %q; a member is an agent's workspace, and composites do not nest", agent, room)
+	return "", model.Errorf(model.CodeNotFound, "%q has published nothing in the room %q; "+
+		"a member is an agent's workspace, and composites do not nest", agent, room)
 }

@@ -15,11 +15,7 @@ var schema embed.FS
 const versionQuery = `SELECT coalesce(max(value), 0) FROM counters WHERE name = 'schema'`
 
 func (s *Store) migrate(ctx context.Context) error {
-	folders, err := schema.ReadDir("schema")
-	if err != nil {
-		return err
-	}
-	latest := int64(len(folders))
+	latest := LatestSchema()
 	// The query fails on a new database, which the transaction below then sets up.
 	if version, _ := first(ctx, s.db, scanOne[int64], versionQuery); version != nil && *version == latest {
 		return nil
@@ -28,7 +24,8 @@ func (s *Store) migrate(ctx context.Context) error {
 		w.exec(`CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value BIGINT NOT NULL)`)
 		version := w.number(versionQuery)
 		if version > latest {
-			return fmt.Errorf("the database has schema version %d and this Quire knows up to %d; use a newer Quire", version, latest)
+			return fmt.Errorf("the database has schema version %d and this Quire knows up to %d; use a newer Quire",
+				version, latest)
 		}
 		for ; version < latest && w.err == nil; version = w.next("schema") {
 			if err := w.runFolder(s.backend, version+1); err != nil {

@@ -55,7 +55,8 @@ func Postgres(ctx context.Context, address string) (Backend, error) {
 func parsePostgres(address string) (*pgx.ConnConfig, error) {
 	// A sign that ends the authority early would turn a part of the password into a name, which errors show.
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" || parsed.Opaque != "" || parsed.Fragment != "" ||
+	isPostgres := err == nil && (parsed.Scheme == "postgres" || parsed.Scheme == "postgresql")
+	if !isPostgres || parsed.Opaque != "" || parsed.Fragment != "" ||
 		strings.Contains(parsed.EscapedPath()+parsed.RawQuery, "@") {
 		return nil, errDatabaseURL
 	}

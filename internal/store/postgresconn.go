@@ -3,12 +3,14 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -104,8 +106,8 @@ func explainPostgres(ctx context.Context, err error) error {
 		return err
 	}
 	_, ofNetwork := errors.AsType[net.Error](err)
-	if ofNetwork || pgconn.SafeToRetry(err) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) ||
-		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if ofNetwork || pgconn.SafeToRetry(err) || errors.Is(err, driver.ErrBadConn) ||
+		errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return unavailable(ctx, err)
 	}
 	return err
@@ -119,8 +121,40 @@ func unavailable(ctx context.Context, err error) error {
 	return outage{err}
 }
 
-// outage is an model.ErrUnavailable that reads as its cause.
+// outage is a model.ErrUnavailable that reads as its cause.
 type outage struct{ cause error }
 
 func (o outage) Error() string   { return "PostgreSQL: " + o.cause.Error() }
 func (o outage) Unwrap() []error { return []error{model.ErrUnavailable, o.cause} }
+
+// PostgreSQL's text holds neither NUL nor what is not UTF-8, and a path may. Each such byte, and escapeMark itself,
+// is stored as escapeMark and two hex digits.
+const escapeMark = "\x01"
+
+func escapeText(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsAny(text, "\x00"+escapeMark) {
+		return text
+	}
+	escaped := make([]byte, 0, len(text))
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if size == 1 && (r == utf8.RuneError || r == 0 || text[:1] == escapeMark) {
+			escaped = hex.AppendEncode(append(escaped, escapeMark...), []byte{text[0]})
+		} else {
+			escaped = append(escaped, text[:size]...)
+		}
+		text = text[size:]
+	}
+	return string(escaped)
+}
+
+func unescapeText(escaped string) string {
+	pieces := strings.Split(escaped, escapeMark)
+	text := []byte(pieces[0])
+	for _, piece := range pieces[1:] {
+		digits := min(len(piece), 2)
+		text, _ = hex.AppendDecode(text, []byte(piece[:digits]))
+		text = append(text, piece[digits:]...)
+	}
+	return string(text)
+}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"time"
 
@@ -54,7 +53,8 @@ func (s *Store) AddReview(ctx context.Context, a ReviewAddition) (review model.S
 			review, created = w.insertReview(a), true
 			w.touchRoom(a.Room)
 			w.exec(`INSERT INTO workspaces VALUES ($1, $2, $3, 1, $4) ON CONFLICT (room, agent, repository)
-				DO UPDATE SET turns = workspaces.turns + 1, latest = $4`, a.Room, a.Agent, a.Repository, review.Sequence)
+				DO UPDATE SET turns = workspaces.turns + 1, latest = $4`,
+				a.Room, a.Agent, a.Repository, review.Sequence)
 			w.announce(model.EventPublished, a.Room, review.ID)
 		case earlier.Fingerprint == a.Fingerprint:
 			review = *earlier
@@ -73,7 +73,9 @@ func (s *Store) AddReview(ctx context.Context, a ReviewAddition) (review model.S
 
 // KeepView stores what quire view shows, outside every room. The same change gets the same review, and
 // keeps it for lifetime from now unless someone has marked it.
-func (s *Store) KeepView(ctx context.Context, view model.StoredReview, lease Lease, lifetime time.Duration) (review model.StoredReview, err error) {
+func (s *Store) KeepView(
+	ctx context.Context, view model.StoredReview, lease Lease, lifetime time.Duration,
+) (review model.StoredReview, err error) {
 	view.Room, view.Agent = "", ""
 	err = s.write(ctx, func(w *writer) error {
 		earlier, err := first(ctx, w, scanReview, byKey, "", "", "", view.Fingerprint)
@@ -99,8 +101,9 @@ func (w *writer) insertReview(a ReviewAddition) model.StoredReview {
 	r.Sequence = w.next("reviews")
 	r.CreatedAt = time.UnixMilli(w.now).UTC()
 	w.exec(`INSERT INTO reviews (id, sequence, room, agent, repository, created_at, idempotency_key,
-		summary, status, outline, files, additions, deletions, size, fingerprint) VALUES ($1, $2, $3, $4, $5, $6, $7, '', '', '', 0, 0, 0, 0, '')`,
-		r.ID, r.Sequence, r.Room, r.Agent, r.Repository, w.now, sql.NullString{String: a.IdempotencyKey, Valid: a.IdempotencyKey != ""})
+		summary, status, outline, files, additions, deletions, size, fingerprint)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, '', '', '', 0, 0, 0, 0, '')`,
+		r.ID, r.Sequence, r.Room, r.Agent, r.Repository, w.now, orNull(a.IdempotencyKey))
 	return w.replaceArchive(r, r)
 }
 
@@ -109,8 +112,9 @@ func (w *writer) replaceArchive(review, content model.StoredReview) model.Stored
 	review.Summary, review.Outline, review.Status = content.Summary, content.Outline, model.StatusReady
 	review.Blob, review.Size, review.Fingerprint = content.Blob, content.Size, content.Fingerprint
 	totals := review.Views[0].Totals
-	w.exec(`UPDATE reviews SET summary = $2, status = $3, outline = $4, files = $5, additions = $6, deletions = $7, blob = $8, size = $9,
-		fingerprint = $10 WHERE id = $1`, review.ID, review.Summary, review.Status, w.json(review.Outline),
+	w.exec(`UPDATE reviews SET summary = $2, status = $3, outline = $4, files = $5, additions = $6, deletions = $7,
+		blob = $8, size = $9, fingerprint = $10 WHERE id = $1`,
+		review.ID, review.Summary, review.Status, w.json(review.Outline),
 		totals.Files, totals.Additions, totals.Deletions, review.Blob, review.Size, review.Fingerprint)
 	return review
 }

@@ -40,16 +40,18 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 			return err
 		}
 		// Viewing the same change again is no retry, so a view gives up its key.
-		w.exec(`UPDATE reviews SET status = 'deleted', blob = NULL, repository = '', summary = '', outline = '{}', fingerprint = '',
-			files = 0, additions = 0, deletions = 0, size = 0, idempotency_key = CASE WHEN room <> '' THEN idempotency_key END WHERE id = $1`, id)
+		w.exec(`UPDATE reviews SET status = 'deleted', blob = NULL, repository = '', summary = '', outline = '{}',
+			fingerprint = '', files = 0, additions = 0, deletions = 0, size = 0,
+			idempotency_key = CASE WHEN room <> '' THEN idempotency_key END WHERE id = $1`, id)
 		w.exec(`DELETE FROM uploads WHERE review = $1`, id)
 		w.exec(`DELETE FROM seen WHERE review = $1`, id)
 		w.exec(`DELETE FROM viewed WHERE review = $1`, id)
 		w.exec(`DELETE FROM threads WHERE review = $1`, id)
 		w.exec(`DELETE FROM attachments WHERE review = $1`, id)
 		const workspace = ` WHERE room = $1 AND agent = $2 AND repository = $3`
-		w.exec(`UPDATE workspaces SET turns = turns - 1, latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+
-			` AND status <> 'deleted')`+workspace, r.Room, r.Agent, r.Repository)
+		w.exec(`UPDATE workspaces SET turns = turns - 1,
+			latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+` AND status <> 'deleted')`+workspace,
+			r.Room, r.Agent, r.Repository)
 		w.exec(`DELETE FROM workspaces`+workspace+` AND turns = 0`, r.Room, r.Agent, r.Repository)
 		w.dropComparisons(r)
 		w.announce(model.EventDeleted, r.Room, id)
@@ -75,12 +77,14 @@ func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
 		w.exec(`DELETE FROM sessions WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM holds WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM uploads WHERE review IS NULL AND updated_at <= $1`, w.now-keep.Uploads.Milliseconds())
-		w.exec(`DELETE FROM attachments WHERE comment IS NULL AND created_at <= $1`, w.now-keep.Attachments.Milliseconds())
+		w.exec(`DELETE FROM attachments WHERE comment IS NULL AND created_at <= $1`,
+			w.now-keep.Attachments.Milliseconds())
 		w.exec(`DELETE FROM events WHERE created_at <= $1`, w.now-keep.Events.Milliseconds())
 		if keep.Contents == 0 {
 			return nil
 		}
-		old, err := all(ctx, w, scanOne[string], `SELECT id FROM reviews WHERE created_at <= $1 AND status = 'ready' AND agent <> ''`,
+		old, err := all(ctx, w, scanOne[string],
+			`SELECT id FROM reviews WHERE created_at <= $1 AND status = 'ready' AND agent <> ''`,
 			w.now-keep.Contents.Milliseconds())
 		for _, id := range old {
 			if err := w.purge(id); err != nil {

@@ -10,13 +10,14 @@ import (
 )
 
 // selectReviews takes the person whose marks to read as $1.
-const selectReviews = `SELECT r.id, r.sequence, r.room, r.agent, r.repository, r.summary, r.created_at, r.status, r.outline,
-	coalesce(r.blob, ''), r.size, r.fingerprint, EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $1) FROM reviews r `
+const selectReviews = `SELECT r.id, r.sequence, r.room, r.agent, r.repository, r.summary, r.created_at, r.status,
+	r.outline, coalesce(r.blob, ''), r.size, r.fingerprint,
+	EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $1) FROM reviews r `
 
 func scanReview(rows *sql.Rows, r *model.StoredReview) error {
 	var outline []byte
-	err := rows.Scan(&r.ID, &r.Sequence, &r.Room, &r.Agent, &r.Repository, &r.Summary, millis{&r.CreatedAt}, &r.Status, &outline,
-		&r.Blob, &r.Size, &r.Fingerprint, &r.Seen)
+	err := rows.Scan(&r.ID, &r.Sequence, &r.Room, &r.Agent, &r.Repository, &r.Summary, millis{&r.CreatedAt},
+		&r.Status, &outline, &r.Blob, &r.Size, &r.Fingerprint, &r.Seen)
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,8 @@ func (s *Store) Reviews(ctx context.Context, caller model.Caller, filter model.R
 	if err != nil {
 		return page, err
 	}
-	found, err := all(ctx, s.db, scanReview, selectReviews+c.String()+` ORDER BY r.sequence DESC LIMIT `+strconv.Itoa(filter.Limit+1), c.args...)
+	found, err := all(ctx, s.db, scanReview,
+		selectReviews+c.String()+` ORDER BY r.sequence DESC LIMIT `+strconv.Itoa(filter.Limit+1), c.args...)
 	for i, review := range found {
 		if i == filter.Limit {
 			page.NextCursor = new(strconv.FormatInt(found[i-1].Sequence, 10))
@@ -91,7 +93,8 @@ func (s *Store) Reviews(ctx context.Context, caller model.Caller, filter model.R
 // SetSeen marks one review as seen by the caller, or as not seen.
 func (s *Store) SetSeen(ctx context.Context, caller model.Caller, id string, seen bool) error {
 	if seen {
-		return s.writeOne(ctx, `INSERT INTO seen SELECT id, $2 FROM reviews WHERE id = $1 ON CONFLICT DO NOTHING`, id, caller.ID)
+		return s.writeOne(ctx, `INSERT INTO seen SELECT id, $2 FROM reviews WHERE id = $1 ON CONFLICT DO NOTHING`,
+			id, caller.ID)
 	}
 	return s.writeOne(ctx, `DELETE FROM seen WHERE review = $1 AND person = $2`, id, caller.ID)
 }
@@ -104,11 +107,14 @@ func (s *Store) SeeAll(ctx context.Context, caller model.Caller, filter model.Re
 		return err
 	}
 	c.and(`r.sequence <= (SELECT sequence FROM reviews WHERE id = ?)`, newest)
-	return s.writeOne(ctx, `INSERT INTO seen SELECT r.id, $1 FROM reviews r`+c.String()+` ON CONFLICT DO NOTHING`, c.args...)
+	return s.writeOne(ctx,
+		`INSERT INTO seen SELECT r.id, $1 FROM reviews r`+c.String()+` ON CONFLICT DO NOTHING`, c.args...)
 }
 
 // CountSince counts the reviews of a filter from its cursor down to the sequence oldest, and stops at its limit.
-func (s *Store) CountSince(ctx context.Context, caller model.Caller, filter model.ReviewFilter, oldest int64) (int, error) {
+func (s *Store) CountSince(
+	ctx context.Context, caller model.Caller, filter model.ReviewFilter, oldest int64,
+) (int, error) {
 	c, err := filtered(caller, filter)
 	if err != nil {
 		return 0, err

@@ -30,11 +30,13 @@ func (s *Store) Room(ctx context.Context, caller model.Caller, name string) (mod
 
 // SetArchived closes a room to changes and takes it out of the inbox, or opens it again.
 func (s *Store) SetArchived(ctx context.Context, name string, archived bool) error {
+	const archive = `UPDATE rooms SET archived_at = $2 WHERE name = $1 AND archived_at IS NULL`
+	const unarchive = `UPDATE rooms SET archived_at = NULL WHERE name = $1 AND archived_at IS NOT NULL`
 	return s.write(ctx, func(w *writer) error {
 		switch {
-		case archived && w.exec(`UPDATE rooms SET archived_at = $2 WHERE name = $1 AND archived_at IS NULL`, name, w.now) > 0:
+		case archived && w.exec(archive, name, w.now) > 0:
 			w.announce(model.EventArchived, name, "")
-		case !archived && w.exec(`UPDATE rooms SET archived_at = NULL WHERE name = $1 AND archived_at IS NOT NULL`, name) > 0:
+		case !archived && w.exec(unarchive, name) > 0:
 			w.announce(model.EventUnarchived, name, "")
 		}
 		return nil
@@ -42,7 +44,8 @@ func (s *Store) SetArchived(ctx context.Context, name string, archived bool) err
 }
 
 func (w *writer) touchRoom(name string) {
-	w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET active_at = $2`, name, w.now)
+	w.exec(`INSERT INTO rooms (name, active_at) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET active_at = $2`,
+		name, w.now)
 }
 
 // CheckRoomOpen refuses early what a write in an archived room would refuse whatever the content.

@@ -31,10 +31,13 @@ func SQLite(ctx context.Context, path string) (Backend, error) {
 	}
 	// A transaction that begins as a reader gets BUSY at once when it comes to write, so writers lock from the start.
 	// secure_delete keeps what was deleted from lingering in free pages.
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
+	patience := fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds())
+	options := url.Values{
 		"_txlock": {"immediate"},
-		"_pragma": {fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)"},
-	}.Encode()}
+		"_pragma": {patience, "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)"},
+	}
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	name.RawQuery = options.Encode()
 	readers, err := sql.Open("sqlite", name.String())
 	if err != nil {
 		return nil, err

@@ -111,7 +111,8 @@ func (w *writer) exists(query string, args ...any) bool {
 
 // next returns the next value of a counter, from 1.
 func (w *writer) next(counter string) int64 {
-	return w.number(`INSERT INTO counters VALUES ($1, 1) ON CONFLICT (name) DO UPDATE SET value = counters.value + 1 RETURNING value`, counter)
+	return w.number(`INSERT INTO counters
+		VALUES ($1, 1) ON CONFLICT (name) DO UPDATE SET value = counters.value + 1 RETURNING value`, counter)
 }
 
 // A scanner reads the current row into a value.
@@ -186,9 +187,25 @@ func (m optionalMillis) Scan(value any) error {
 	return millis{*m.into}.Scan(value)
 }
 
+func orNull(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }
+
 func storedTime(at *time.Time) any {
 	if at == nil {
 		return nil
 	}
 	return at.UnixMilli()
 }
+
+// pools is a backend's connections: a few for reading, and one for which this process's writers queue.
+type pools struct{ readers, writer *sql.DB }
+
+func newPools(readers, writer *sql.DB, maxReaders int) pools {
+	readers.SetMaxOpenConns(maxReaders)
+	readers.SetMaxIdleConns(maxReaders)
+	writer.SetMaxOpenConns(1)
+	return pools{readers, writer}
+}
+
+func (p pools) DB() *sql.DB { return p.readers }
+
+func (p pools) Close() error { return errors.Join(p.readers.Close(), p.writer.Close()) }

@@ -8,7 +8,9 @@ import (
 )
 
 // ThreadCounts returns the counts of some turns, by id, in one query. Only the owner's include held comments.
-func (s *Store) ThreadCounts(ctx context.Context, caller model.Caller, turns []string) (map[string]model.ThreadCounts, error) {
+func (s *Store) ThreadCounts(
+	ctx context.Context, caller model.Caller, turns []string,
+) (map[string]model.ThreadCounts, error) {
 	byTurn := map[string]model.ThreadCounts{}
 	if len(turns) == 0 {
 		return byTurn, nil
@@ -24,7 +26,8 @@ func (s *Store) ThreadCounts(ctx context.Context, caller model.Caller, turns []s
 		}
 		byTurn[*turn] = counts
 		return err
-	}, `SELECT t.review, count(DISTINCT CASE WHEN NOT t.resolved THEN t.sequence END), count(CASE WHEN c.state = 'held' THEN 1 END)
+	}, `SELECT t.review, count(DISTINCT CASE WHEN NOT t.resolved THEN t.sequence END),
+		count(CASE WHEN c.state = 'held' THEN 1 END)
 		FROM threads t JOIN comments c ON c.thread = t.id`+c.String()+` GROUP BY t.review`, c.args...)
 	return byTurn, err
 }
@@ -33,5 +36,6 @@ func (s *Store) ThreadCounts(ctx context.Context, caller model.Caller, turns []s
 func (s *Store) CountDrafts(ctx context.Context, p model.Person, scope model.Scope) (int, error) {
 	c := threadsOfScope(scope)
 	c.and(`c.state = 'draft' AND c.author = ?`, p.ID)
-	return one[int](ctx, s.db, `SELECT count(*)`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
+	return one[int](ctx, s.db,
+		`SELECT count(*)`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
 }

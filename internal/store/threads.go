@@ -29,8 +29,8 @@ type ThreadHead struct {
 const (
 	fromThreads    = ` FROM threads t`
 	selectThreads  = `SELECT t.id, t.sequence, t.review, t.repository, t.resolved, t.origin, t.anchor` + fromThreads
-	selectComments = `SELECT c.id, c.thread, c.author, c.author_kind, c.author_name, c.state, c.version, c.deleted, c.created_at, c.edited_at,
-		c.body FROM comments c`
+	selectComments = `SELECT c.id, c.thread, c.author, c.author_kind, c.author_name, c.state, c.version, c.deleted,
+		c.created_at, c.edited_at, c.body FROM comments c`
 )
 
 func scanThread(rows *sql.Rows, t *ThreadHead) error {
@@ -62,10 +62,13 @@ func threadsIn(p model.Person, turn model.StoredReview) *condition {
 }
 
 // Threads returns the threads that a turn lists after a sequence number, oldest first.
-func (s *Store) Threads(ctx context.Context, p model.Person, turn model.StoredReview, after int64, limit int) ([]ThreadHead, error) {
+func (s *Store) Threads(
+	ctx context.Context, p model.Person, turn model.StoredReview, after int64, limit int,
+) ([]ThreadHead, error) {
 	c := threadsIn(p, turn)
 	c.and(`t.sequence > ?`, after)
-	return all(ctx, s.db, scanThread, selectThreads+c.String()+` ORDER BY t.sequence LIMIT `+strconv.Itoa(limit), c.args...)
+	return all(ctx, s.db, scanThread,
+		selectThreads+c.String()+` ORDER BY t.sequence LIMIT `+strconv.Itoa(limit), c.args...)
 }
 
 // CountThreads counts the threads that a turn lists.
@@ -75,7 +78,9 @@ func (s *Store) CountThreads(ctx context.Context, p model.Person, turn model.Sto
 }
 
 // ThreadOf returns the thread that holds a comment, if a turn lists it.
-func (s *Store) ThreadOf(ctx context.Context, p model.Person, turn model.StoredReview, comment string) (ThreadHead, error) {
+func (s *Store) ThreadOf(
+	ctx context.Context, p model.Person, turn model.StoredReview, comment string,
+) (ThreadHead, error) {
 	return threadOf(ctx, s.db, threadsIn(p, turn), comment)
 }
 
@@ -86,7 +91,9 @@ func threadOf(ctx context.Context, q querier, c *condition, comment string) (Thr
 }
 
 // CommentsOf returns, by thread, the comments that the person may read, oldest first.
-func (s *Store) CommentsOf(ctx context.Context, p model.Person, threads []ThreadHead) (map[string][]model.StoredComment, error) {
+func (s *Store) CommentsOf(
+	ctx context.Context, p model.Person, threads []ThreadHead,
+) (map[string][]model.StoredComment, error) {
 	byThread := make(map[string][]model.StoredComment, len(threads))
 	for batch := range slices.Chunk(threads, idsAtOnce) {
 		ids := make([]string, len(batch))
@@ -113,7 +120,8 @@ func commentsWhere(ctx context.Context, q querier, c *condition) ([]model.Stored
 	if err != nil {
 		return nil, err
 	}
-	files, err := all(ctx, q, scanAttachment, selectAttachments+` JOIN comments c ON c.id = a.comment`+c.String()+` ORDER BY a.position`, c.args...)
+	files, err := all(ctx, q, scanAttachment,
+		selectAttachments+` JOIN comments c ON c.id = a.comment`+c.String()+` ORDER BY a.position`, c.args...)
 	byComment := map[string][]model.Attachment{}
 	for _, file := range files {
 		byComment[file.Comment] = append(byComment[file.Comment], file.Attachment)

@@ -12,7 +12,8 @@ import (
 const selectTokens = `SELECT id, room, role, agent, name, created_at, expires_at, revoked_at FROM tokens `
 
 func scanToken(rows *sql.Rows, t *model.Token) error {
-	return rows.Scan(&t.ID, &t.Room, &t.Role, &t.Agent, &t.Name, millis{&t.CreatedAt}, optionalMillis{&t.ExpiresAt}, optionalMillis{&t.RevokedAt})
+	return rows.Scan(&t.ID, &t.Room, &t.Role, &t.Agent, &t.Name,
+		millis{&t.CreatedAt}, optionalMillis{&t.ExpiresAt}, optionalMillis{&t.RevokedAt})
 }
 
 // CreateToken makes a token, and its room if that is new. Only the result holds the secret.
@@ -33,7 +34,8 @@ func (s *Store) CreateToken(ctx context.Context, request model.TokenRequest) (mo
 
 // Tokens lists the tokens of one room or, for an empty name, of all, the newest first.
 func (s *Store) Tokens(ctx context.Context, room string) ([]model.Token, error) {
-	return all(ctx, s.db, scanToken, selectTokens+`WHERE $1 IN ('', room) ORDER BY created_at DESC, id`, model.FitName(room))
+	return all(ctx, s.db, scanToken, selectTokens+`WHERE $1 IN ('', room) ORDER BY created_at DESC, id`,
+		model.FitName(room))
 }
 
 // RevokeToken ends a token, and with it its sessions and event streams.
@@ -51,17 +53,16 @@ func (s *Store) RevokeToken(ctx context.Context, id string) error {
 
 // Token returns the token of a credential, or nil if there is none that is still valid.
 func (s *Store) Token(ctx context.Context, credential model.Credential) (*model.Token, error) {
-	return first(ctx, s.lookups, scanToken, selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
+	return first(ctx, s.lookups, scanToken,
+		selectTokens+`WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
 		string(credential), s.Now().UnixMilli())
 }
 
 // StartSession returns the secret of a new session that stands for a credential.
 func (s *Store) StartSession(ctx context.Context, credential model.Credential, lifetime time.Duration) (string, error) {
 	secret := rand.Text()
-	return secret, s.write(ctx, func(w *writer) error {
-		w.exec(`INSERT INTO sessions VALUES ($1, $2, $3)`, model.Hash(secret), string(credential), w.now+lifetime.Milliseconds())
-		return nil
-	})
+	return secret, s.writeOne(ctx, `INSERT INTO sessions VALUES ($1, $2, $3)`,
+		model.Hash(secret), string(credential), s.Now().Add(lifetime).UnixMilli())
 }
 
 // EndSession signs a browser out.

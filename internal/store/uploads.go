@@ -30,7 +30,8 @@ func scanUpload(rows *sql.Rows, u *model.StoredUpload) error {
 }
 
 func loadParts(ctx context.Context, q querier, u *model.StoredUpload) (err error) {
-	u.Stored, err = all(ctx, q, func(rows *sql.Rows, p *model.StoredPart) error { return rows.Scan(&p.Number, &p.Blob, &p.Size) },
+	scan := func(rows *sql.Rows, p *model.StoredPart) error { return rows.Scan(&p.Number, &p.Blob, &p.Size) }
+	u.Stored, err = all(ctx, q, scan,
 		`SELECT number, blob, size FROM upload_parts WHERE upload = $1 ORDER BY number`, u.ID)
 	u.Received = make([]int, len(u.Stored))
 	for i, part := range u.Stored {
@@ -51,7 +52,8 @@ func (s *Store) Upload(ctx context.Context, caller model.Caller, id string) (mod
 
 // Uploads returns the unfinished uploads of a room, the latest first.
 func (s *Store) Uploads(ctx context.Context, room string) ([]model.Upload, error) {
-	found, err := all(ctx, s.db, scanUpload, selectUploads+`WHERE review IS NULL AND room = $1 ORDER BY updated_at DESC LIMIT 50`, room)
+	found, err := all(ctx, s.db, scanUpload,
+		selectUploads+`WHERE review IS NULL AND room = $1 ORDER BY updated_at DESC LIMIT 50`, room)
 	uploads := make([]model.Upload, len(found))
 	for i := range found {
 		if err := loadParts(ctx, s.db, &found[i]); err != nil {
@@ -63,13 +65,16 @@ func (s *Store) Uploads(ctx context.Context, room string) ([]model.Upload, error
 }
 
 // BeginUpload returns the upload of a request, which it makes if there is none.
-func (s *Store) BeginUpload(ctx context.Context, request model.UploadRequest) (upload model.StoredUpload, created bool, err error) {
+func (s *Store) BeginUpload(
+	ctx context.Context, request model.UploadRequest,
+) (upload model.StoredUpload, created bool, err error) {
 	id := UploadID(request.Publication)
 	err = s.write(ctx, func(w *writer) error {
 		if _, err := admit(ctx, w, request.Publication); err != nil {
 			return err
 		}
-		created = w.exec(`INSERT INTO uploads VALUES ($1, $2, $3, NULL, $4) ON CONFLICT DO NOTHING`, id, request.Room, w.json(request), w.now) > 0
+		created = w.exec(`INSERT INTO uploads VALUES ($1, $2, $3, NULL, $4) ON CONFLICT DO NOTHING`,
+			id, request.Room, w.json(request), w.now) > 0
 		if created {
 			w.touchRoom(request.Room)
 			w.announce(model.EventUpload, request.Room, "")
@@ -86,18 +91,23 @@ func (s *Store) BeginUpload(ctx context.Context, request model.UploadRequest) (u
 }
 
 // AddPart records a stored part, unless the upload has it or is complete. maxBytes limits all parts together.
-func (s *Store) AddPart(ctx context.Context, id string, part model.StoredPart, lease Lease, maxBytes int64) (added bool, err error) {
+func (s *Store) AddPart(
+	ctx context.Context, id string, part model.StoredPart, lease Lease, maxBytes int64,
+) (added bool, err error) {
 	err = s.write(ctx, func(w *writer) error {
+		const conflict = `SELECT 1 FROM upload_parts WHERE upload = $1 AND number = $2 AND blob <> $3`
 		w.release(lease)
 		switch {
 		case !w.exists(`SELECT 1 FROM uploads WHERE id = $1`, id):
 			return model.NotFound("upload")
-		case w.exists(`SELECT 1 FROM upload_parts WHERE upload = $1 AND number = $2 AND blob <> $3`, id, part.Number, part.Blob):
-			return model.Errorf(model.CodePartConflict, "part %d of this upload was already sent with other content", part.Number)
+		case w.exists(conflict, id, part.Number, part.Blob):
+			return model.Errorf(model.CodePartConflict,
+				"part %d of this upload was already sent with other content", part.Number)
 		case w.exec(`UPDATE uploads SET updated_at = $2 WHERE id = $1 AND review IS NULL`, id, w.now) == 0:
 			return nil
 		}
-		added = w.exec(`INSERT INTO upload_parts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, id, part.Number, part.Blob, part.Size) > 0
+		added = w.exec(`INSERT INTO upload_parts VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+			id, part.Number, part.Blob, part.Size) > 0
 		if w.number(`SELECT coalesce(sum(size), 0) FROM upload_parts WHERE upload = $1`, id) > maxBytes {
 			return model.Errorf(model.CodeTooLarge, "the upload passes the limit of %d bytes", maxBytes)
 		}

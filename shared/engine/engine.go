@@ -99,7 +99,8 @@ func (e *Engine) answer(r *request) error {
 		return e.readView(r, e.digest)
 	case "extension":
 		return e.readView(r, e.extension)
-	case "overview", "patterns", "places", "near", "uses", "unique", "findings", "to_read", "moves", "hints", "folders", "remaining":
+	case "overview", "patterns", "places", "near", "uses", "unique", "findings", "to_read", "moves",
+		"hints", "folders", "remaining":
 		return e.readView(r, e.readAnalysis)
 	case "marks":
 		return e.readFile(r, e.marks)

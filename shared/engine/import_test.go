@@ -70,7 +70,7 @@ func (h *host) expectPagesOf(t *testing.T, patch []byte) {
 	_, files := patchtest.Open(t, patch)
 	for _, file := range files {
 		for offset := int64(0); offset <= file.Rows; offset += 400 {
-			want, err := packed.Page(t.Context(), driver.Place{Path: file.Path, Offset: offset})
+			want, err := packed.Page(t.Context(), driver.Position{Path: file.Path, Offset: offset})
 			if got := h.read("page", "path="+file.Path, fmt.Sprint("offset=", offset)); err != nil || !bytes.Equal(got, want) {
 				t.Fatalf("%s from %d: got %.200s, want %.200s (%v)", file.Path, offset, got, want, err)
 			}
@@ -85,7 +85,7 @@ func TestAnImportedPatchReadsLikeItsArchiveAlsoWhileItGrows(t *testing.T) {
 		for failure, done := h.feed(100_000); !done; failure, done = h.feed(100_000) {
 			var review struct {
 				Growing bool
-				Views   []driver.View
+				Views   []driver.ViewSummary
 			}
 			if err := json.Unmarshal(h.read("review"), &review); err != nil || failure != "" || !review.Growing {
 				t.Fatalf("seed %d: got %+v, %v, %s", seed, review, err, failure)

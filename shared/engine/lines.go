@@ -42,7 +42,8 @@ func (e *Engine) listLines(r *request, f *openFile, quoting bool) error {
 		from: max(r.number("from"), 1), end: r.number("to"), restAt: 1,
 	}
 	l.loaded = !expandable(f.File, t)
-	wholeInRows := (f.Status == diff.Added || f.Status == diff.Deleted) && f.Omitted == "" && f.Warning == "" && !f.Binary
+	oneSided := f.Status == diff.Added || f.Status == diff.Deleted
+	wholeInRows := oneSided && f.Omitted == "" && f.Warning == "" && !f.Binary
 	e.reply.Object("", func() {
 		e.reply.Bool("whole", !l.loaded || wholeInRows)
 		e.reply.Array("lines", func() { err = l.list() })
@@ -96,7 +97,8 @@ func (l *lister) pick(before, after int64) int64 {
 	return after
 }
 
-// listUnchanged lists count lines that no hunk shows. The first has a number on this side, and is line after of the contents.
+// listUnchanged lists count lines that no hunk shows. The first has a number on this side, and is line after of the
+// contents.
 func (l *lister) listUnchanged(number, after, count, nearest int64) (err error) {
 	if number+count <= l.from || number >= l.end || l.next != 0 {
 		return nil

@@ -30,7 +30,7 @@ func TestWhatIsLeftToRead(t *testing.T) {
 	if left := must(review.UniqueLeft(ctx, "", 0, 0)).Items; len(left) != 2 || left[0].Path != "pkg/f3.go" || left[0].Line != 2 || left[0].Near == nil {
 		t.Errorf("left to read: %+v, want the odd edit beside its pattern, and the hinted one", left)
 	}
-	marks := must(review.Marks(ctx, driver.Place{Path: "new/b.go", Offset: 5}, 7))
+	marks := must(review.Marks(ctx, driver.Position{Path: "new/b.go", Offset: 5}, 7))
 	if len(marks.Moves) != 1 || marks.Moves[0].Side != "to" || marks.Moves[0].From.Path != "old/deep/a.go" ||
 		!reflect.DeepEqual(marks.Folds, []driver.Fold{{Offset: 2, Rows: 12, Lines: 12, Reason: "moved"}}) {
 		t.Errorf("marks within a move: %+v", marks)
@@ -102,10 +102,10 @@ func checkAccounts(t *testing.T, review *driver.Review) {
 	}
 
 	for file, remaining := range all(func(from int) (driver.List[driver.Remaining], error) { return review.Remaining(ctx, "", from, 0) }) {
-		rows, folds := must(review.File(ctx, driver.Place{File: file})).Rows, map[driver.Fold]bool{}
+		rows, folds := must(review.File(ctx, driver.Position{File: file})).Rows, map[driver.Fold]bool{}
 		const screen = 70
 		for offset := int64(0); offset < rows; offset += screen {
-			marks := must(review.Marks(ctx, driver.Place{File: file, Offset: offset}, offset+screen))
+			marks := must(review.Marks(ctx, driver.Position{File: file, Offset: offset}, offset+screen))
 			for _, e := range marks.Edits {
 				if key := [2]int64{int64(file), e.Offset}; e.Offset >= offset {
 					if !reflect.DeepEqual(e, listed[key]) {

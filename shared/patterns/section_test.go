@@ -29,7 +29,7 @@ func readEverything(ctx context.Context, review *driver.Review) error {
 	_, hints := review.Hints(ctx, "", 0, 0)
 	_, folders := review.Folders(ctx, "", 0, 0, 0)
 	_, remaining := review.Remaining(ctx, "", 0, 0)
-	_, marks := review.Marks(ctx, driver.Place{}, 10)
+	_, marks := review.Marks(ctx, driver.Position{}, 10)
 	_, uses := review.Uses(ctx, "", 0, 0, 0)
 	_, findings := review.Findings(ctx, "", 0, 0)
 	_, toRead := review.ToRead(ctx, "", 0, 0)
@@ -50,7 +50,7 @@ func TestDamageIsNamedAndTheDiffStillReads(t *testing.T) {
 		if err := readEverything(t.Context(), review); !errors.As(err, &refusal) || refusal.Code != "corrupt" || !strings.Contains(refusal.Message, "analysis is damaged") {
 			t.Fatalf("byte %d of %s: got %v", at, where, err)
 		}
-		must(review.Page(t.Context(), driver.Place{}))
+		must(review.Page(t.Context(), driver.Position{}))
 	}
 	const wrapperSize = 8
 	for at := range int(binary.LittleEndian.Uint32(sound[bare+4:])) {

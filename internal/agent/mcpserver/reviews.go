@@ -152,7 +152,7 @@ type rest struct {
 }
 
 func readPage(ctx context.Context, c *client.Client, in pageInput) (pageOutput, error) {
-	at := driver.Place{View: in.View, Path: in.Path, Offset: in.Offset, TextOffset: in.TextOffset}
+	at := driver.Position{View: in.View, Path: in.Path, Offset: in.Offset, TextOffset: in.TextOffset}
 	at.SingleLine = in.TextOffset > 0
 	if in.File != nil {
 		at.Path, at.File = "", int(*in.File)

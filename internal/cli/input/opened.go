@@ -13,7 +13,7 @@ type Opened struct {
 	Source      driver.Source
 	Reader      *driver.Review
 	Description driver.Description
-	View        driver.View
+	View        driver.ViewSummary
 }
 
 // Describe opens a view of an archive, or its default view for "".

@@ -84,7 +84,6 @@ func (i *Installation) Handler(config server.Config) (http.Handler, error) {
 	return server.New(config)
 }
 
-
 // Close closes the hub, and removes a temporary folder.
 func (i *Installation) Close() {
 	_ = i.Hub.Close() // all that was acknowledged is durable already

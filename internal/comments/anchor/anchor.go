@@ -15,7 +15,7 @@ type Anchor struct {
 	PreviousPath string `json:"previous_path,omitempty"`
 	// Deleted says that the file was deleted already.
 	Deleted bool `json:"deleted,omitempty"`
-	// Base is set to the workspace's base revision if that lacks the lines or the file, so that going back to it removes them.
+	// Base is the workspace's base revision if that lacks the lines or the file, so that going back removes them.
 	Base    string      `json:"base,omitempty"`
 	Pattern linePattern `json:"pattern,omitzero"`
 }
@@ -27,7 +27,7 @@ type Result struct {
 	Outdated bool `json:"outdated,omitempty"`
 }
 
-// Known returns the result in a view of an archive if that needs no reading: in the anchor's own, or for a whole review.
+// Known returns the result in a view of an archive if that needs no reading: the anchor's own, or on a whole review.
 func (a *Anchor) Known(source, view string) (Result, bool) {
 	switch {
 	case a.Place.Path == "":

@@ -18,7 +18,7 @@ const (
 
 // A finder looks for anchors in one view of a review, and keeps what it has read of it.
 type finder struct {
-	view   driver.View
+	view   driver.ViewSummary
 	review *driver.Review
 
 	files map[string]*diff.File // nil for a path that it lacks
@@ -38,7 +38,7 @@ type cachedBlock struct {
 	spent int64
 }
 
-func newFinder(review *driver.Review, view driver.View) *finder {
+func newFinder(review *driver.Review, view driver.ViewSummary) *finder {
 	return &finder{view: view, review: review, files: map[string]*diff.File{}}
 }
 
@@ -46,7 +46,7 @@ func (f *finder) file(ctx context.Context, path string) (*diff.File, error) {
 	if file, ok := f.files[path]; ok || path == "" {
 		return file, nil
 	}
-	file, err := f.review.File(ctx, driver.Place{View: f.view.Name, Path: path})
+	file, err := f.review.File(ctx, driver.Position{View: f.view.Name, Path: path})
 	switch {
 	case isMissing(err):
 		f.files[path] = nil

@@ -68,7 +68,8 @@ func readLines(
 	var last int64
 	for part.Next != 0 && !t.full() {
 		var err error
-		part, err = review.Lines(ctx, driver.Place{View: view, File: file.Index}, side == model.SideBefore, part.Next, to)
+		part, err = review.Lines(ctx, driver.Position{View: view, File: file.Index},
+			side == model.SideBefore, part.Next, to)
 		if err != nil {
 			return nil, err
 		}

@@ -88,9 +88,9 @@ func check(at model.Location) error {
 
 func fileAt(ctx context.Context, review *driver.Review, view string, at model.Location) (diff.File, error) {
 	if at.File == nil {
-		return review.File(ctx, driver.Place{View: view, Path: at.Path})
+		return review.File(ctx, driver.Position{View: view, Path: at.Path})
 	}
-	file, err := review.File(ctx, driver.Place{View: view, File: *at.File})
+	file, err := review.File(ctx, driver.Position{View: view, File: *at.File})
 	if err == nil && at.Path != "" && at.Path != file.Path {
 		err = model.BadRequest("file %d is %q, not %q", *at.File, file.Path, at.Path)
 	}
@@ -137,17 +137,17 @@ func (a *Anchor) takeLines(ctx context.Context, review *driver.Review, file diff
 	return nil
 }
 
-func workspaceOf(description driver.Description) (driver.View, bool) {
+func workspaceOf(description driver.Description) (driver.ViewSummary, bool) {
 	view, err := description.View(archive.Workspace)
 	return view, err == nil && view.State == archive.StateReady
 }
 
 // noteBase sets Base. Every view of a review has the same after side, so the workspace has the same line numbers.
-func (a *Anchor) noteBase(ctx context.Context, review *driver.Review, workspace driver.View) error {
+func (a *Anchor) noteBase(ctx context.Context, review *driver.Review, workspace driver.ViewSummary) error {
 	if a.Place.Side == model.SideBefore {
 		return nil
 	}
-	file, err := review.File(ctx, driver.Place{View: workspace.Name, Path: a.Place.Path})
+	file, err := review.File(ctx, driver.Position{View: workspace.Name, Path: a.Place.Path})
 	if isMissing(err) {
 		return nil
 	}

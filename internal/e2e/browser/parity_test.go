@@ -72,7 +72,7 @@ func TestWazeroAndNativeGiveTheSameBytes(t *testing.T) {
 
 type reading struct{ page, heading, html string }
 
-func readAt(t *testing.T, review *driver.Review, place driver.Place) reading {
+func readAt(t *testing.T, review *driver.Review, place driver.Position) reading {
 	t.Helper()
 	page, err := review.Page(t.Context(), place)
 	if err != nil {
@@ -85,14 +85,14 @@ func readAt(t *testing.T, review *driver.Review, place driver.Place) reading {
 	return reading{string(page), rows.Heading, rows.HTML}
 }
 
-func rowLimit(place driver.Place) int {
+func rowLimit(place driver.Position) int {
 	if place.SingleLine {
 		return 1
 	}
 	return 500
 }
 
-func callsFor(t *testing.T, places []driver.Place) []byte {
+func callsFor(t *testing.T, places []driver.Position) []byte {
 	t.Helper()
 	calls := []workerCall{}
 	for _, place := range places {
@@ -112,14 +112,14 @@ func callsFor(t *testing.T, places []driver.Place) []byte {
 }
 
 // everyPage lists each page of each file, and each later part of each long line.
-func everyPage(t *testing.T, review *driver.Review) (places []driver.Place) {
+func everyPage(t *testing.T, review *driver.Review) (places []driver.Position) {
 	t.Helper()
 	description, err := review.Describe(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	for file := range description.Views[0].Totals.Files {
-		places = append(places, driver.Place{File: file})
+		places = append(places, driver.Position{File: file})
 	}
 	for i := 0; i < len(places); i++ {
 		at := places[i]
@@ -133,11 +133,11 @@ func everyPage(t *testing.T, review *driver.Review) (places []driver.Place) {
 		}](t, string(body))
 		for row, line := range page.Lines {
 			if line.NextTextOffset != nil {
-				places = append(places, driver.Place{File: at.File, Offset: at.Offset + int64(row), TextOffset: *line.NextTextOffset, SingleLine: true})
+				places = append(places, driver.Position{File: at.File, Offset: at.Offset + int64(row), TextOffset: *line.NextTextOffset, SingleLine: true})
 			}
 		}
 		if page.NextOffset != nil && !at.SingleLine {
-			places = append(places, driver.Place{File: at.File, Offset: *page.NextOffset})
+			places = append(places, driver.Position{File: at.File, Offset: *page.NextOffset})
 		}
 	}
 	return places

@@ -5,7 +5,6 @@ package backup
 import (
 	"context"
 	"fmt"
-	"io"
 	"log/slog"
 	"time"
 
@@ -63,8 +62,6 @@ func (s spool) discard() {
 		draft.Discard()
 	}
 }
-
-func contentOf(draft *blob.Draft) io.Reader { return io.NewSectionReader(draft, 0, draft.Size()) }
 
 // endLease ends a lease, also after Ctrl-C. With collect it removes what only the lease has kept; otherwise, and after
 // Ctrl-C, a server's collector does.

@@ -48,7 +48,8 @@ func (r strictReader) Read(data []byte) (int, error) {
 func openEntries(from io.Reader) (*entryReader, Manifest, error) {
 	r := &entryReader{tar: tar.NewReader(strictReader{from})}
 	var manifest Manifest
-	switch header, err := r.tar.Next(); {
+	header, err := r.tar.Next()
+	switch {
 	case err == nil && header.Name == manifestEntry:
 		r.name = header.Name
 	case err == nil, errors.Is(err, errCut), errors.Is(err, io.EOF), errors.Is(err, tar.ErrHeader):
@@ -64,11 +65,15 @@ func openEntries(from io.Reader) (*entryReader, Manifest, error) {
 	err = json.Unmarshal([]byte(text), &manifest)
 	switch {
 	case manifest.Version > formatVersion:
-		return nil, manifest, fmt.Errorf("the backup has format version %d and this Quire reads up to %d; use a newer Quire", manifest.Version, formatVersion)
+		return nil, manifest, fmt.Errorf(
+			"the backup has format version %d and this Quire reads up to %d; use a newer Quire",
+			manifest.Version, formatVersion)
 	case err != nil || manifest.Version < 1 || manifest.Schema < 1:
 		return nil, manifest, damaged("%s cannot be read", manifestEntry)
 	case manifest.Schema > store.LatestSchema():
-		return nil, manifest, fmt.Errorf("the backup has schema version %d and this Quire knows up to %d; use a newer Quire", manifest.Schema, store.LatestSchema())
+		return nil, manifest, fmt.Errorf(
+			"the backup has schema version %d and this Quire knows up to %d; use a newer Quire",
+			manifest.Schema, store.LatestSchema())
 	}
 	return r, manifest, nil
 }

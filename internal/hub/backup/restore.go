@@ -31,7 +31,7 @@ func Restore(ctx context.Context, s Storage, from io.Reader, keepKey func(string
 	}
 	dump := map[string]io.Reader{}
 	for table, draft := range r.tables {
-		dump[table] = contentOf(draft)
+		dump[table] = draft.Content()
 	}
 	return manifest, s.Store.Restore(ctx, r.lease, manifest.Schema, dump, func() error { return keepKey(r.key) })
 }

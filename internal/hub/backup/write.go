@@ -27,7 +27,8 @@ func Write(ctx context.Context, s Storage, key string, to io.Writer) (manifest M
 	tables := spool{}
 	defer tables.discard()
 	manifest = Manifest{Version: formatVersion, CreatedAt: s.Store.Now().UTC().Truncate(time.Second)}
-	dumped, err := s.Store.Dump(ctx, lease, func(table string) (io.Writer, error) { return tables.add(s.Scratch, table) })
+	open := func(table string) (io.Writer, error) { return tables.add(s.Scratch, table) }
+	dumped, err := s.Store.Dump(ctx, lease, open)
 	if err != nil {
 		return manifest, err
 	}
@@ -41,7 +42,7 @@ func Write(ctx context.Context, s Storage, key string, to io.Writer) (manifest M
 	w.addText(manifestEntry, string(described)+"\n")
 	w.addText(keyEntry, key+"\n")
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
-		w.add(tablePrefix+table+tableSuffix, tables[table].Size(), contentOf(tables[table]))
+		w.add(tablePrefix+table+tableSuffix, tables[table].Size(), tables[table].Content())
 	}
 	for _, key := range dumped.Blobs {
 		if err := w.addBlob(ctx, s, key); err != nil {
@@ -93,7 +94,7 @@ func (w *entryWriter) addBlob(ctx context.Context, s Storage, key string) error 
 	case draft.Key() != key:
 		return fmt.Errorf("the blob %s is damaged: its SHA-256 is %s", key, draft.Key())
 	}
-	w.add(blobPrefix+key, draft.Size(), contentOf(draft))
+	w.add(blobPrefix+key, draft.Size(), draft.Content())
 	return w.err
 }
 

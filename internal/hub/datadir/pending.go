@@ -49,11 +49,11 @@ func claimPending(folder, prefix string) (*PendingKey, error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > pendingLifetime && !strings.HasPrefix(entry.Name(), prefix) {
-			_ = os.Remove(path)
-		}
 		key, matches := strings.CutPrefix(entry.Name(), prefix)
 		if !matches {
+			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > pendingLifetime {
+				_ = os.Remove(path)
+			}
 			continue
 		}
 		lock := flock.New(path, flock.SetFlag(os.O_RDWR))

@@ -53,8 +53,10 @@ func (s Server) LinkOrigin() string { return cmp.Or(s.PublicURL, s.Origin) }
 // Record makes a server that is listening the one that links point to. It counts as running until release.
 func (d Dir) Record(ctx context.Context, server Server) (release func(), err error) {
 	owner, live := flock.New(d.path(ownerLock)), flock.New(d.path(liveLock))
-	if locked, err := owner.TryLock(); !locked {
-		return nil, cmp.Or(err, ErrServed)
+	if locked, err := owner.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, ErrServed
 	}
 	release = func() { _, _ = live.Unlock(), owner.Unlock() }
 	err = atomicfile.Write(d.path(recordFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(server) })

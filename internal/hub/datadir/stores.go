@@ -88,10 +88,12 @@ func (d Dir) CheckStores(stores Stores, starting bool) error {
 		return nil
 	}
 	if len(recorded) == 0 {
-		return fmt.Errorf("the server that runs on %s keeps its data in that folder; do without QUIRE_DATABASE and QUIRE_BLOBS, or use another data folder", d)
+		return fmt.Errorf("the server that runs on %s keeps its data in that folder; "+
+			"do without QUIRE_DATABASE and QUIRE_BLOBS, or use another data folder", d)
 	}
-	return fmt.Errorf("the server of this data folder keeps its data elsewhere; set QUIRE_DATABASE, QUIRE_BLOBS and QUIRE_KEY as it has them, "+
-		"or, except to serve, back up or restore, QUIRE_URL and QUIRE_TOKEN; if it is gone for good, remove %s", d.path(storesFile))
+	return fmt.Errorf("the server of this data folder keeps its data elsewhere; "+
+		"set QUIRE_DATABASE, QUIRE_BLOBS and QUIRE_KEY as it has them, or, except to serve, back up or restore, "+
+		"QUIRE_URL and QUIRE_TOKEN; if it is gone for good, remove %s", d.path(storesFile))
 }
 
 // RecordStores is for a server whose stores have passed CheckStores.
@@ -131,5 +133,6 @@ func placeOf(address string) string {
 			query.Set(name, value)
 		}
 	}
-	return (&url.URL{Host: parsed.Host, Path: strings.TrimSuffix(parsed.Path, "/"), RawQuery: query.Encode()}).String()
+	place := url.URL{Host: parsed.Host, Path: strings.TrimSuffix(parsed.Path, "/"), RawQuery: query.Encode()}
+	return place.String()
 }

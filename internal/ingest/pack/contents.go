@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"io"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/traits"
@@ -49,7 +50,7 @@ func writeContents(ctx context.Context, w *archive.Writer, sources []contentSour
 	go func() {
 		defer close(done)
 		c := contentWriter{archive: w, stream: writer, positions: map[[sha256.Size]byte]int64{}}
-		writer.CloseWithError(c.addAll(sources))
+		writer.CloseWithError(driver.Recovering(func() error { return c.addAll(sources) }))
 	}()
 	err := frames.each(func(f *frame) error { return w.ContentFrame(f.wait()) })
 	reader.CloseWithError(err)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -43,7 +44,7 @@ func compress(ctx context.Context, source io.Reader) *frameStream {
 	s.ctx, s.stop = context.WithCancel(ctx)
 	go func() {
 		defer close(s.ordered)
-		s.err = s.read(source)
+		s.err = driver.Recovering(func() error { return s.read(source) })
 	}()
 	return s
 }

@@ -126,7 +126,7 @@ func TestViewsContentsAndOmittedFiles(t *testing.T) {
 	if _, ok, err := a.Content("", 0, true); ok || err != nil {
 		t.Errorf("the old side of a text is stored (error %v)", err)
 	}
-	page, err := native.Open(patchtest.Source(packed)).Page(t.Context(), driver.Place{Path: "big.iso"})
+	page, err := native.Open(patchtest.Source(packed)).Page(t.Context(), driver.Position{Path: "big.iso"})
 	if want := `{"lines":[],"nextOffset":null,"included":false}`; string(page) != want {
 		t.Errorf("got %s, %v; want %s", page, err, want)
 	}

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -27,12 +26,15 @@ func Check(ctx context.Context, d *driver.Driver, source driver.Source, maxBytes
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
 	stored := make(chan error, 1)
-	go func() { stored <- checkStored(stoppableReader{stoppable, source.Bytes}, source.Size) }()
+	check := func() error { return checkStored(stoppableReader{stoppable, source.Bytes}, source.Size) }
+	go func() { stored <- driver.Recovering(check) }()
 	result, err := checkIndexes(ctx, d, source, &limit{most: maxBytes})
 	if err != nil {
 		stop()
+		<-stored
+		return result, driver.Classify(err)
 	}
-	return result, driver.Classify(cmp.Or(err, <-stored))
+	return result, driver.Classify(<-stored)
 }
 
 type stoppableReader struct {

@@ -24,7 +24,7 @@ func wantRefusal(t *testing.T, err error, code, words string) {
 
 func TestEveryDamagedByteIsFoundAndNeverShown(t *testing.T) {
 	packed, _ := write(t, twoViews("one\ntwo\nthree\n"))
-	place := driver.Place{Path: "a.txt"}
+	place := driver.Position{Path: "a.txt"}
 	want, err := native.Open(patchtest.Source(packed)).Page(t.Context(), place)
 	if err != nil {
 		t.Fatal(err)

@@ -94,7 +94,8 @@ func randomKinds(random *rand.Rand) []diff.Kind {
 }
 
 var pieces = []string{
-	"x", "word", " ", "\t", "é", "€", "😀", "<i>", "&", `"`, `\`, "\r", "\x00", "\x1b[1m", "\u2028", "\xff", "\xe2\x82",
+	"x", "word", " ", "\t", "é", "€", "😀", "<i>", "&", `"`, `\`, "\r",
+	"\x00", "\x1b[1m", "\u2028", "\xff", "\xe2\x82",
 	"-- ", "++ ", "@@ -1 +1 @@", "diff --git a/x b/x",
 }
 

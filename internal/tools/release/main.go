@@ -104,7 +104,8 @@ func chooseVersion(version string) (string, error) {
 		version = described
 	}
 	if !safeVersion.MatchString(version) {
-		return "", fmt.Errorf("the version %q must start with a letter or digit, and hold only those and . + _ -", version)
+		return "", fmt.Errorf(
+			"the version %q must start with a letter or digit, and hold only those and . + _ -", version)
 	}
 	return version, nil
 }

@@ -2,7 +2,6 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -30,20 +29,15 @@ type Guard struct {
 	cookie string
 }
 
-// Config is what a guard needs of the server's Config.
-type Config struct {
-	Hub                    *hub.Hub
-	Key, Origin, PublicURL string
-	RateLimit              int
-}
-
-func NewGuard(config Config) (*Guard, error) {
-	if config.Key == "" {
+// NewGuard returns the guard of a server with the owner's key. A token may make perSecond requests, or any for 0.
+func NewGuard(h *hub.Hub, key, origin, publicURL string, perSecond int) (*Guard, error) {
+	if key == "" {
 		return nil, errors.New("a server needs a key")
 	}
-	sites, err := newSites(config.Origin, config.PublicURL)
-	name := "quire_" + model.Hash("cookie " + config.Key)[:12]
-	return &Guard{hub: config.Hub, sites: sites, owner: model.CredentialOf(config.Key), limit: newRateLimit(config.RateLimit), cookie: name}, err
+	sites, err := newSites(origin, publicURL)
+	guard := &Guard{hub: h, sites: sites, owner: model.CredentialOf(key), limit: newRateLimit(perSecond)}
+	guard.cookie = "quire_" + model.Hash("cookie " + key)[:12]
+	return guard, err
 }
 
 // A Visitor is a caller, with the credential by which a long request checks that it still is one.
@@ -73,16 +67,23 @@ func (g *Guard) Identify(ctx context.Context, credential model.Credential) (*Vis
 	return &Visitor{Caller: *caller, Credential: credential}, nil
 }
 
+// BearerToken returns the key or token of a request, and whether its Authorization is of that scheme.
+func BearerToken(header http.Header) (token string, ok bool) {
+	scheme, token, _ := strings.Cut(header.Get("Authorization"), " ")
+	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
+}
+
 func (g *Guard) identifyRequest(c echo.Context) (*Visitor, error) {
-	if scheme, secret, _ := strings.Cut(c.Request().Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return g.Identify(c.Request().Context(), model.CredentialOf(strings.TrimSpace(secret)))
+	if token, ok := BearerToken(c.Request().Header); ok {
+		return g.Identify(c.Request().Context(), model.CredentialOf(token))
 	}
 	return g.identifySession(c)
 }
 
 func (g *Guard) identifySession(c echo.Context) (*Visitor, error) {
 	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
-		switch in, err := g.hub.Session(c.Request().Context(), cookie.Value); {
+		in, err := g.hub.Session(c.Request().Context(), cookie.Value)
+		switch {
 		case err != nil:
 			return nil, err
 		case in.Credential == g.owner:
@@ -102,7 +103,8 @@ func (g *Guard) Require(role model.Role) echo.MiddlewareFunc {
 			case err != nil:
 				return err
 			case v == nil:
-				return Unauthorized(c, "open the link that quire link prints, or send a valid key or token as a bearer token")
+				return Unauthorized(c,
+					"open the link that quire link prints, or send a valid key or token as a bearer token")
 			}
 			if err := g.admit(c, *v); err != nil {
 				return err
@@ -133,9 +135,12 @@ func (g *Guard) SignIn(next echo.HandlerFunc) echo.HandlerFunc {
 		if !query.Has("key") {
 			return next(c)
 		}
-		current, sessionErr := g.identifySession(c)
+		current, err := g.identifySession(c)
+		if err != nil {
+			return err
+		}
 		linked, err := g.Identify(c.Request().Context(), model.CredentialOf(query.Get("key")))
-		switch err = cmp.Or(sessionErr, err); {
+		switch {
 		case err != nil:
 			return err
 		case current == nil && linked == nil:

@@ -55,7 +55,8 @@ func newSites(origin, publicURL string) (sites, error) {
 
 func parseOrigin(text string) (*url.URL, error) {
 	at, err := url.Parse(text)
-	if err != nil || at.Host == "" || at.Scheme != "http" && at.Scheme != "https" || strings.Trim(at.Path, "/") != "" || at.RawQuery != "" || at.User != nil {
+	isWeb := err == nil && at.Host != "" && (at.Scheme == "http" || at.Scheme == "https")
+	if !isWeb || strings.Trim(at.Path, "/") != "" || at.RawQuery != "" || at.User != nil {
 		return nil, fmt.Errorf("%q is not of the form http://HOST[:PORT] or https://HOST[:PORT], with no path", text)
 	}
 	return at, nil
@@ -75,8 +76,8 @@ func (g *Guard) CheckSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		own, known := g.sites.origins[strings.ToLower(c.Request().Host)]
 		if !known && !web.IsMonitoring(c.Path()) {
-			return model.Errorf(model.CodeWrongHost,
-				"this server does not answer to that host name; use the link that quire printed, or start it with --public-url")
+			return model.Errorf(model.CodeWrongHost, "this server does not answer to that host name; "+
+				"use the link that quire printed, or start it with --public-url")
 		}
 		if origin := c.Request().Header.Get("Origin"); origin != "" && origin != own && origin != g.sites.public {
 			return model.Errorf(model.CodeWrongOrigin, "this server does not answer requests from other sites")

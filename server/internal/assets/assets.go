@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/static"
 	"github.com/quire-review/quire/views"
@@ -39,8 +37,8 @@ func Routes() (routes []web.Route, urls views.Assets) {
 	return routes, urls
 }
 
-func serveAsset(contentType string, content func() []byte) echo.HandlerFunc {
-	return func(c echo.Context) error {
+func serveAsset(contentType string, content func() []byte) web.Handler {
+	return func(c *web.Context) error {
 		gzipped, header := content(), c.Response().Header()
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 		header.Set("Vary", "Accept-Encoding")

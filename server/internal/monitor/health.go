@@ -5,51 +5,54 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/web"
 )
 
-const (
-	// healthPatience is how long a part may take to answer before it counts as down.
-	healthPatience = 2 * time.Second
-)
+// healthPatience is how long a part may take to answer before it counts as down.
+const healthPatience = 2 * time.Second
 
-func (s *Monitor) health(c echo.Context) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), healthPatience)
+func (m *Monitor) health(c *web.Context) error {
+	ctx, cancel := context.WithTimeout(c.Ctx, healthPatience)
 	defer cancel()
-	database, blobs := s.check(ctx, "database", s.hub.PingDatabase), s.check(ctx, "blobs", s.hub.PingBlobs)
-	down := append(<-database, <-blobs...)
-	if len(down) == 0 {
-		return c.JSON(http.StatusOK, echo.Map{"status": "ok"})
+	database := m.ping("database", m.hub.PingDatabase)
+	blobs := m.ping("blobs", m.hub.PingBlobs)
+	var down []string
+	if !answers(ctx, database) {
+		down = append(down, "database")
+	}
+	if !answers(ctx, blobs) {
+		down = append(down, "blobs")
+	}
+	if down == nil {
+		return c.JSON(http.StatusOK, map[string]any{"status": "ok"})
 	}
 	c.Response().Header().Set("Retry-After", web.OutageRetryAfter)
-	return c.JSON(http.StatusServiceUnavailable, echo.Map{"status": "unavailable", "down": down, "error": model.ErrUnavailable})
+	report := map[string]any{"status": "unavailable", "down": down, "error": model.ErrUnavailable}
+	return c.JSON(http.StatusServiceUnavailable, report)
 }
 
-// check sends the part's name if it is down. Anyone may ask, so all who ask at once share one ping.
-func (s *Monitor) check(ctx context.Context, part string, ping func(context.Context) error) <-chan []string {
-	pinged := s.pings.DoChan(part, func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), healthPatience)
+// ping starts to ask a part. Anyone may check the health, so all who do so at once share one ping.
+func (m *Monitor) ping(part string, ask func(context.Context) error) <-chan singleflight.Result {
+	return m.pings.DoChan(part, func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), healthPatience)
 		defer cancel()
-		err := ping(ctx)
+		err := ask(ctx)
 		if err != nil {
-			s.log.Warn("a health check failed", "part", part, "error", err)
+			m.hub.Log.Warn("a health check failed", "part", part, "error", err)
 		}
 		return nil, err
 	})
-	down := make(chan []string, 1)
-	go func() {
-		defer close(down)
-		select {
-		case result := <-pinged:
-			if result.Err == nil {
-				return
-			}
-		case <-ctx.Done():
-		}
-		down <- []string{part}
-	}()
-	return down
+}
+
+// answers counts a ping that ended in time, also if the wait for another part has used that time up.
+func answers(ctx context.Context, ping <-chan singleflight.Result) bool {
+	select {
+	case result := <-ping:
+		return result.Err == nil
+	case <-ctx.Done():
+		return len(ping) > 0 && (<-ping).Err == nil
+	}
 }

@@ -2,25 +2,16 @@
 package opened
 
 import (
+	"context"
 	"io"
-
-	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/web"
 )
 
-// Reviews finds and opens the reviews that requests name.
-type Reviews struct{ Hub *hub.Hub }
-
-// FindReview returns a review that the caller may know of and that has not been deleted. It may be purged.
-func (s Reviews) FindReview(c echo.Context, id string) (model.StoredReview, error) {
-	return s.Hub.Review(c.Request().Context(), access.CallerOf(c), id)
-}
-
-// A Archive is a review whose archive is open.
+// An Archive is a review whose archive is open.
 type Archive struct {
 	model.StoredReview
 	Source driver.Source
@@ -28,31 +19,28 @@ type Archive struct {
 	io.Closer
 }
 
-func (s Reviews) OpenArchive(c echo.Context, review model.StoredReview) (*Archive, error) {
-	source, closer, err := s.Hub.Source(c.Request().Context(), review)
-	return &Archive{review, source, s.Hub.Driver.Open(source), closer}, err
+// Open opens the archive of a review. The caller closes it.
+func Open(ctx context.Context, h *hub.Hub, review model.StoredReview) (*Archive, error) {
+	source, closer, err := h.Source(ctx, review)
+	return &Archive{review, source, h.Driver.Open(source), closer}, err
 }
 
 // WithArchive opens the review that the path names for the length of a request.
-func (s Reviews) WithArchive(handle func(echo.Context, *Archive) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		review, err := s.FindReview(c, c.Param("id"))
-		if err != nil {
-			return err
-		}
-		stored, err := s.OpenArchive(c, review)
+func WithArchive(h *hub.Hub, handle func(*web.Context, *Archive) error) web.Handler {
+	return WithReview(h, func(c *web.Context, review model.StoredReview) error {
+		stored, err := Open(c.Ctx, h, review)
 		if err != nil {
 			return err
 		}
 		defer stored.Close()
 		return handle(c, stored)
-	}
+	})
 }
 
 // WithReview finds the review that the path names, which may be purged.
-func (s Reviews) WithReview(handle func(echo.Context, model.StoredReview) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		review, err := s.FindReview(c, c.Param("id"))
+func WithReview(h *hub.Hub, handle func(*web.Context, model.StoredReview) error) web.Handler {
+	return func(c *web.Context) error {
+		review, err := h.Review(c.Ctx, c.Caller, c.Param("id"))
 		if err != nil {
 			return err
 		}

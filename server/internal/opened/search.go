@@ -34,14 +34,18 @@ type SearchRequest struct {
 
 func SearchRequestOf(query url.Values) (r SearchRequest, err error) {
 	r.Text = query.Get("q")
-	for name, on := range map[string]*bool{"regexp": &r.Regexp, "ignore_case": &r.IgnoreCase, "added": &r.Added, "deleted": &r.Deleted} {
+	flags := map[string]*bool{
+		"regexp": &r.Regexp, "ignore_case": &r.IgnoreCase, "added": &r.Added, "deleted": &r.Deleted,
+	}
+	for name, on := range flags {
 		if *on, err = web.Flag(query, name); err != nil {
 			return r, err
 		}
 	}
 	if cursor := query.Get("cursor"); cursor != "" {
 		_, err := fmt.Sscanf(cursor, "%d.%d", &r.from.Row, &r.from.Units)
-		if err != nil || cursor != cursorText(r.from) || min(r.from.Row, r.from.Units) < 0 || max(r.from.Row, r.from.Units) > web.MaxOffset {
+		inRange := min(r.from.Row, r.from.Units) >= 0 && max(r.from.Row, r.from.Units) <= web.MaxOffset
+		if err != nil || cursor != cursorText(r.from) || !inRange {
 			return r, model.BadRequest("cursor must be the next_cursor of an earlier reply")
 		}
 	}
@@ -55,13 +59,17 @@ func cursorText(at search.Cursor) string { return fmt.Sprintf("%d.%d", at.Row, a
 // Search gives its engine back after each step, so that pages are served in between.
 func (v *ViewReader) Search(ctx context.Context, r SearchRequest) (SearchReply, error) {
 	reply := SearchReply{Matches: []driver.Match{}}
+	span := search.Range{From: r.from, To: v.View.Totals.Rows, Limit: r.limit}
 	for start := time.Now(); ; {
-		found, err := v.Reader.Search(ctx, v.View.Name, r.Query, search.Range{From: r.from, To: v.View.Totals.Rows, Limit: r.limit})
-		if reply.Matches = append(reply.Matches, found.Matches...); err != nil || found.Next == nil {
+		found, err := v.Reader.Search(ctx, v.View.Name, r.Query, span)
+		reply.Matches = append(reply.Matches, found.Matches...)
+		if err != nil || found.Next == nil {
 			return reply, err
 		}
-		if r.from, r.limit = *found.Next, r.limit-found.Count; r.limit <= 0 || time.Since(start) > searchTime {
-			reply.NextCursor = new(cursorText(r.from))
+		span.From = *found.Next
+		span.Limit -= found.Count
+		if span.Limit <= 0 || time.Since(start) > searchTime {
+			reply.NextCursor = new(cursorText(span.From))
 			return reply, nil
 		}
 	}

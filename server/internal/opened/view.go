@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -16,7 +15,7 @@ import (
 type ViewReader struct {
 	Reader      *driver.Review
 	Description driver.Description
-	View        driver.View
+	View        driver.ViewSummary
 }
 
 // ReadView opens the named view, or the first for an empty name.
@@ -33,8 +32,8 @@ func ReadView(ctx context.Context, reader *driver.Review, name string) (*ViewRea
 }
 
 // QueriedView opens the view that the request's query names.
-func (a *Archive) QueriedView(c echo.Context) (*ViewReader, error) {
-	return ReadView(c.Request().Context(), a.Reader, c.QueryParam("view"))
+func (a *Archive) QueriedView(c *web.Context) (*ViewReader, error) {
+	return ReadView(c.Ctx, a.Reader, c.QueryParam("view"))
 }
 
 // Files lists up to limit files from a position on, and none past the end.

@@ -3,18 +3,17 @@ package pages
 import (
 	"net/http"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
 
-func (s *handlers) cards(c echo.Context, shell *views.Shell, at address, filter model.ReviewFilter) (views.Feed, error) {
-	return s.feed(c, shell, at, filter, func(review *model.Review) views.Card { return cardOf(access.CallerOf(c), review, at) })
+func (s *Site) cards(c *web.Context, shell *views.Shell, at address, filter model.ReviewFilter) (views.Feed, error) {
+	draw := func(review *model.Review) views.Card { return cardOf(c.Caller, review, at) }
+	return s.feed(c, shell, at, filter, draw)
 }
 
-func (s *handlers) homePage(c echo.Context) error {
+func (s *Site) homePage(c *web.Context) error {
 	at := address{cursor: c.QueryParam("cursor")}
 	shell, err := s.shell(c, at)
 	if err != nil {
@@ -24,7 +23,7 @@ func (s *handlers) homePage(c echo.Context) error {
 	if home.Feed, err = s.cards(c, shell, at, model.ReviewFilter{Unseen: true}); err != nil {
 		return err
 	}
-	rooms, err := s.hub.Rooms(c.Request().Context(), access.CallerOf(c))
+	rooms, err := s.Hub.Rooms(c.Ctx, c.Caller)
 	if err != nil {
 		return err
 	}
@@ -38,9 +37,11 @@ func (s *handlers) homePage(c echo.Context) error {
 	return render(c, http.StatusOK, views.HomePage(shell, &home))
 }
 
-func (s *handlers) activityPage(c echo.Context, shell *views.Shell, at address) (err error) {
+func (s *Site) activityPage(c *web.Context, shell *views.Shell, at address) (err error) {
 	activity := views.Activity{
-		Period: at.digest, DayLink: address{room: at.room, digest: "day"}.String(), WeekLink: address{room: at.room, digest: "week"}.String(),
+		Period:   at.digest,
+		DayLink:  address{room: at.room, digest: "day"}.String(),
+		WeekLink: address{room: at.room, digest: "week"}.String(),
 	}
 	if at.digest != "" {
 		shell.Refresh = at.String()
@@ -54,8 +55,8 @@ func (s *handlers) activityPage(c echo.Context, shell *views.Shell, at address) 
 	return render(c, http.StatusOK, views.ActivityPage(shell, &activity))
 }
 
-func (s *handlers) digestOf(c echo.Context, at address) (agents []views.AgentDigest, err error) {
-	digest, err := s.hub.Digest(c.Request().Context(), access.CallerOf(c), at.room, at.digest)
+func (s *Site) digestOf(c *web.Context, at address) (agents []views.AgentDigest, err error) {
+	digest, err := s.Hub.Digest(c.Ctx, c.Caller, at.room, at.digest)
 	for _, agent := range digest.Agents {
 		share := views.AgentDigest{Agent: agent.Agent, Turns: agent.Turns, Totals: summaryOf(agent.Totals)}
 		for i := range agent.Latest {

@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
@@ -25,8 +22,8 @@ const (
 // lineOf returns as much of a card as a list of turns shows.
 func lineOf(review *model.Review) views.Card {
 	return views.Card{
-		ID: review.ID, Link: turnAddress(review).String(), Title: review.Title, Headline: markdown.Headline(review.Summary),
-		At: review.CreatedAt, Seen: review.Seen, Purged: review.Status == model.StatusPurged,
+		ID: review.ID, Link: turnAddress(review).String(), Title: review.Title, At: review.CreatedAt,
+		Headline: markdown.Headline(review.Summary), Seen: review.Seen, Purged: review.Status == model.StatusPurged,
 		View: archive.View(review.Views[0].ViewInfo), Totals: summaryOf(review.Views[0].Totals),
 	}
 }
@@ -45,7 +42,10 @@ func cardOf(caller model.Caller, review *model.Review, at address) views.Card {
 		}
 	}
 	for i, listed := range review.FirstFiles {
-		entry := views.Entry{File: diff.File{Index: i, Path: listed.Path, Status: diff.Status(listed.Status), Additions: listed.Additions, Deletions: listed.Deletions}}
+		entry := views.Entry{File: diff.File{
+			Index: i, Path: listed.Path, Status: diff.Status(listed.Status),
+			Additions: listed.Additions, Deletions: listed.Deletions,
+		}}
 		if !card.Purged {
 			entry.Link = turnAddress(review).with("file", strconv.Itoa(i))
 		}
@@ -75,7 +75,7 @@ func warningsOf(review *model.Review) (all []string) {
 	return append(all, review.Notes...)
 }
 
-func viewWarnings(view model.View) (all []string) {
+func viewWarnings(view model.ViewTotals) (all []string) {
 	if words := views.StateWords(archive.View(view.ViewInfo)); words != "" {
 		all = append(all, words)
 	}
@@ -87,15 +87,17 @@ func viewWarnings(view model.View) (all []string) {
 
 // refreshing reports whether a script asks for the regions of a page that is already shown. Its field since is
 // where that page's list ended.
-func refreshing(c echo.Context) bool { return c.QueryParams().Has("since") }
+func refreshing(c *web.Context) bool { return c.QueryParams().Has("since") }
 
 // feed lists one page of turns, each drawn by draw, and sets the shell's Refresh.
-func (s *handlers) feed(c echo.Context, shell *views.Shell, at address, filter model.ReviewFilter, draw func(*model.Review) views.Card) (feed views.Feed, err error) {
+func (s *Site) feed(
+	c *web.Context, shell *views.Shell, at address, filter model.ReviewFilter, draw func(*model.Review) views.Card,
+) (feed views.Feed, err error) {
 	filter.Room, filter.Cursor = at.room, at.cursor
 	if filter.Limit, err = s.feedLength(c, filter); err != nil {
 		return feed, err
 	}
-	page, err := s.hub.Reviews(c.Request().Context(), access.CallerOf(c), filter)
+	page, err := s.Hub.Reviews(c.Ctx, c.Caller, filter)
 	if err != nil {
 		return feed, err
 	}
@@ -115,12 +117,12 @@ func (s *handlers) feed(c echo.Context, shell *views.Shell, at address, filter m
 	return feed, s.countComments(c, feed.Cards)
 }
 
-func (s *handlers) countComments(c echo.Context, cards []views.Card) error {
+func (s *Site) countComments(c *web.Context, cards []views.Card) error {
 	ids := make([]string, len(cards))
 	for i := range cards {
 		ids[i] = cards[i].ID
 	}
-	tallies, err := s.hub.ThreadCounts(c.Request().Context(), access.CallerOf(c), ids)
+	tallies, err := s.Hub.ThreadCounts(c.Ctx, c.Caller, ids)
 	for i := range cards {
 		cards[i].Comments = views.CommentCounts(tallies[cards[i].ID])
 	}
@@ -128,7 +130,7 @@ func (s *handlers) countComments(c echo.Context, cards []views.Card) error {
 }
 
 // feedLength lets a page that is being read grow, so that new turns push no card off its end.
-func (s *handlers) feedLength(c echo.Context, filter model.ReviewFilter) (int, error) {
+func (s *Site) feedLength(c *web.Context, filter model.ReviewFilter) (int, error) {
 	if !refreshing(c) {
 		return cardsPerPage, nil
 	}
@@ -137,15 +139,16 @@ func (s *handlers) feedLength(c echo.Context, filter model.ReviewFilter) (int, e
 		return 0, err
 	}
 	filter.Limit = maxLiveCards
-	n, err := s.hub.CountSince(c.Request().Context(), access.CallerOf(c), filter, oldest)
+	n, err := s.Hub.CountSince(c.Ctx, c.Caller, filter, oldest)
 	return max(n, cardsPerPage), err
 }
 
-func (s *handlers) pendingUploads(c echo.Context, room string) (all []views.Upload, err error) {
-	uploads, err := s.hub.PendingUploads(c.Request().Context(), access.CallerOf(c), room)
+func (s *Site) pendingUploads(c *web.Context, room string) (all []views.Upload, err error) {
+	uploads, err := s.Hub.PendingUploads(c.Ctx, c.Caller, room)
 	for _, u := range uploads {
 		all = append(all, views.Upload{
-			ID: u.ID, Agent: u.Agent, Headline: markdown.Headline(u.Summary), Received: len(u.Received), Parts: u.Parts, At: u.UpdatedAt,
+			ID: u.ID, Agent: u.Agent, Headline: markdown.Headline(u.Summary),
+			Received: len(u.Received), Parts: u.Parts, At: u.UpdatedAt,
 		})
 	}
 	return all, err

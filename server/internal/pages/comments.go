@@ -8,12 +8,11 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/opened"
+	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
 
@@ -25,9 +24,9 @@ const (
 
 // commentsPage builds the page of a review's comments for one request.
 type commentsPage struct {
-	*handlers
+	*Site
 	views.Comments
-	c      echo.Context
+	c      *web.Context
 	review model.StoredReview
 	at     commentsAddress
 	// editing and deleting name the comment that shows that form.
@@ -35,12 +34,14 @@ type commentsPage struct {
 }
 
 // onCommentsPage serves the page, or one of its forms.
-func (s *handlers) onCommentsPage(handle func(*commentsPage) error) echo.HandlerFunc {
-	return s.WithReview(func(c echo.Context, review model.StoredReview) error {
+func (s *Site) onCommentsPage(handle func(*commentsPage) error) web.Handler {
+	return opened.WithReview(s.Hub, func(c *web.Context, review model.StoredReview) error {
 		query := c.QueryParams()
 		at := commentsAddressOf(review.ID, returnAddress(query), cmp.Or(query.Get("view"), review.Views[0].Name))
 		at.after, at.thread = model.FitName(query.Get("after")), model.FitName(query.Get("thread"))
-		return handle(&commentsPage{handlers: s, c: c, review: review, at: at, editing: query.Get("edit"), deleting: query.Get("delete")})
+		page := &commentsPage{Site: s, c: c, review: review, at: at}
+		page.editing, page.deleting = query.Get("edit"), query.Get("delete")
+		return handle(page)
 	})
 }
 
@@ -53,7 +54,7 @@ func (p *commentsPage) show() error {
 	if p.New != nil {
 		p.New.Open = p.Total == 0 || p.Subject.Path != ""
 	}
-	return render(p.c, http.StatusOK, views.CommentsPage(&p.Comments, p.assets))
+	return render(p.c, http.StatusOK, views.CommentsPage(&p.Comments, p.Assets))
 }
 
 func subjectOf(fields url.Values) views.Subject {
@@ -73,7 +74,8 @@ func outcomeOf(query url.Values) string {
 }
 
 func (p *commentsPage) fill() error {
-	p.Title, p.Back, p.View = cmp.Or(markdown.Headline(p.review.Summary), p.review.Title), p.at.from.String(), p.at.from.view
+	p.Title = cmp.Or(markdown.Headline(p.review.Summary), p.review.Title)
+	p.Back, p.View = p.at.from.String(), p.at.from.view
 	if len(p.review.Views) > 1 {
 		for _, view := range p.review.Views {
 			at := p.at
@@ -96,12 +98,12 @@ func (p *commentsPage) fill() error {
 }
 
 func (p *commentsPage) offerWriting() error {
-	ctx, caller := p.c.Request().Context(), access.CallerOf(p.c)
+	ctx, caller := p.c.Ctx, p.c.Caller
 	if !caller.Role.Includes(model.RoleComment) {
 		p.ReadOnly = "Your link lets you read comments, but not write them."
 		return nil
 	}
-	role, err := p.hub.RoleIn(ctx, caller, p.review)
+	role, err := p.Hub.RoleIn(ctx, caller, p.review)
 	if err != nil {
 		return err
 	}
@@ -114,15 +116,15 @@ func (p *commentsPage) offerWriting() error {
 	if p.review.Status == model.StatusReady {
 		p.New = &views.Composer{Action: p.at.with(), Key: rand.Text()}
 	}
-	p.Drafts, err = p.hub.CountDrafts(ctx, caller, p.review)
+	p.Drafts, err = p.Hub.CountDrafts(ctx, caller, p.review)
 	return err
 }
 
 // threads returns those that the address names, and how many bytes of each to show.
 func (p *commentsPage) threads() ([]model.Thread, int, error) {
-	ctx, caller := p.c.Request().Context(), access.CallerOf(p.c)
+	ctx, caller := p.c.Ctx, p.c.Caller
 	if p.at.thread != "" {
-		thread, err := p.hub.Thread(ctx, caller, p.review, p.View, p.at.thread)
+		thread, err := p.Hub.Thread(ctx, caller, p.review, p.View, p.at.thread)
 		if err == nil {
 			p.All, p.Total = p.at.list("").with(), 1
 			return []model.Thread{thread}, math.MaxInt, nil
@@ -131,7 +133,8 @@ func (p *commentsPage) threads() ([]model.Thread, int, error) {
 		}
 		p.Notice = cmp.Or(p.Notice, "That thread is gone, or is not part of this review.")
 	}
-	page, err := p.hub.Threads(ctx, caller, p.review, hub.ThreadFilter{View: p.View, Cursor: p.at.after, Limit: threadsPerPage})
+	filter := hub.ThreadFilter{View: p.View, Cursor: p.at.after, Limit: threadsPerPage}
+	page, err := p.Hub.Threads(ctx, caller, p.review, filter)
 	p.Total = page.Total
 	if p.at.after != "" {
 		p.First = p.at.list("").with()
@@ -144,7 +147,10 @@ func (p *commentsPage) threads() ([]model.Thread, int, error) {
 
 func (p *commentsPage) addForms(thread *views.Thread, t *model.Thread) {
 	thread.Reply = &views.Composer{Action: p.at.with(), Key: rand.Text()}
-	thread.Toggle = p.at.action("/" + t.ID + map[bool]string{false: "/resolve", true: "/reopen"}[t.Resolved])
+	thread.Toggle = p.at.action("/" + t.ID + "/resolve")
+	if t.Resolved {
+		thread.Toggle = p.at.action("/" + t.ID + "/reopen")
+	}
 	for i := range thread.Comments {
 		comment, source := &thread.Comments[i], &t.Comments[i]
 		if source.Deleted {
@@ -157,7 +163,8 @@ func (p *commentsPage) addForms(thread *views.Thread, t *model.Thread) {
 		}
 		switch {
 		case source.Mine && source.ID == p.editing:
-			comment.Editor = &views.Composer{Action: p.at.action("/" + source.ID + "/edit"), Body: source.Body, Attached: comment.Attachments, Open: true}
+			comment.Editor = &views.Composer{Body: source.Body, Attached: comment.Attachments, Open: true}
+			comment.Editor.Action = p.at.action("/" + source.ID + "/edit")
 		case source.Mine:
 			comment.EditLink = p.at.with("edit", source.ID) + here
 		}

@@ -7,24 +7,9 @@ import (
 	"strconv"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
-
-func (s *handlers) commentPageRoutes() []web.Route {
-	const page, one = "/reviews/:id/comments", "/reviews/:id/comments/:comment"
-	return []web.Route{
-		web.Get(page, model.RoleRead, s.onCommentsPage((*commentsPage).show)).With(web.Document),
-		web.Post(page, model.RoleComment, s.onCommentsPage((*commentsPage).submitComment)).With(web.Bulky),
-		web.Post(page+"/send", model.RoleComment, s.onCommentsPage((*commentsPage).submitSend)),
-		web.Post(one+"/edit", model.RoleComment, s.onCommentsPage((*commentsPage).submitEdit)).With(web.Bulky),
-		web.Post(one+"/delete", model.RoleComment, s.onCommentsPage((*commentsPage).submitRemoval)),
-		web.Post(one+"/resolve", model.RoleComment, s.onCommentsPage(submitResolved(true))),
-		web.Post(one+"/reopen", model.RoleComment, s.onCommentsPage(submitResolved(false))),
-		web.Post(one+"/forward", model.RoleOwner, s.onCommentsPage((*commentsPage).submitForward)),
-	}
-}
 
 func (p *commentsPage) submitComment() error {
 	form, err := p.readComposer()
@@ -48,13 +33,15 @@ func (p *commentsPage) submitComment() error {
 }
 
 func (p *commentsPage) add(form *composition) (err error) {
-	comment := model.NewComment{ReplyTo: form.fields.Get("reply_to"), Body: form.fields.Get("body"), Attachments: form.files}
+	comment := model.NewComment{
+		ReplyTo: form.fields.Get("reply_to"), Body: form.fields.Get("body"), Attachments: form.files,
+	}
 	if comment.ReplyTo == "" {
 		if comment.Location, err = p.locationOf(form.fields); err != nil {
 			return err
 		}
 	}
-	added, _, err := p.hub.AddComment(p.c.Request().Context(), access.CallerOf(p.c), p.review, comment, form.key())
+	added, _, err := p.Hub.AddComment(p.c.Ctx, p.c.Caller, p.review, comment, form.key())
 	switch {
 	case errors.Is(err, model.ErrIdempotencyConflict): // sent twice, with its files under other ids
 		return p.leadTo(p.at.with(), nil)
@@ -81,7 +68,7 @@ func (p *commentsPage) locationOf(fields url.Values) (at model.Location, err err
 	}
 	if fields.Get("file") != "" && fields.Get("linked_path") == at.Path {
 		at.File = new(int)
-		*at.File, err = web.Position(fields, "file")
+		*at.File, err = web.Index(fields, "file")
 	}
 	return at, err
 }
@@ -91,7 +78,7 @@ func (p *commentsPage) submitEdit() error {
 	form, err := p.readComposer()
 	if err == nil {
 		change := model.CommentChange{Body: new(form.fields.Get("body")), Attachments: &form.files}
-		_, err = p.hub.EditComment(p.c.Request().Context(), access.CallerOf(p.c), id, change)
+		_, err = p.Hub.EditComment(p.c.Ctx, p.c.Caller, id, change)
 	}
 	if err == nil {
 		return p.leadTo(p.at.with()+"#comment-"+url.PathEscape(id), nil)
@@ -110,10 +97,10 @@ func (p *commentsPage) submitEdit() error {
 }
 
 func (p *commentsPage) submitRemoval() error {
-	ctx, caller := p.c.Request().Context(), access.CallerOf(p.c)
-	err := p.hub.DeleteComment(ctx, caller, p.c.Param("comment"))
+	ctx, caller := p.c.Ctx, p.c.Caller
+	err := p.Hub.DeleteComment(ctx, caller, p.c.Param("comment"))
 	if p.at.thread != "" {
-		if _, gone := p.hub.Thread(ctx, caller, p.review, p.at.from.view, p.at.thread); gone != nil {
+		if _, gone := p.Hub.Thread(ctx, caller, p.review, p.at.from.view, p.at.thread); gone != nil {
 			p.at = p.at.list("")
 		}
 	}
@@ -123,19 +110,19 @@ func (p *commentsPage) submitRemoval() error {
 func submitResolved(resolved bool) func(*commentsPage) error {
 	return func(p *commentsPage) error {
 		id := p.c.Param("comment")
-		return p.leadTo(p.at.with()+"#thread-"+url.PathEscape(id), p.hub.Resolve(p.c.Request().Context(), access.CallerOf(p.c), id, resolved))
+		return p.leadTo(p.at.with()+"#thread-"+url.PathEscape(id), p.Hub.Resolve(p.c.Ctx, p.c.Caller, id, resolved))
 	}
 }
 
 func (p *commentsPage) submitSend() error {
-	sent, err := p.hub.SendFeedback(p.c.Request().Context(), access.CallerOf(p.c), p.review, p.c.FormValue("when"))
+	sent, err := p.Hub.SendFeedback(p.c.Ctx, p.c.Caller, p.review, p.c.FormValue("when"))
 	return p.leadTo(p.afterSending(sent), err)
 }
 
 func (p *commentsPage) submitForward() error {
 	id := p.c.Param("comment")
 	version, _ := strconv.ParseInt(p.c.FormValue("version"), 10, 64) // without one, any version is forwarded
-	sent, err := p.hub.Forward(p.c.Request().Context(), access.CallerOf(p.c), id, model.Sending{When: p.c.FormValue("when"), Version: version})
+	sent, err := p.Hub.Forward(p.c.Ctx, p.c.Caller, id, model.Sending{When: p.c.FormValue("when"), Version: version})
 	return p.leadTo(p.afterSending(sent)+"#comment-"+url.PathEscape(id), err)
 }
 
@@ -153,7 +140,7 @@ func (p *commentsPage) leadTo(target string, err error) error {
 
 // refuse shows the page with a cause and what was typed: in the form that find returns, or above the page without one.
 func (p *commentsPage) refuse(err error, form *composition, find func() *views.Composer) error {
-	status, refusal := web.Explain(p.log, err)
+	status, refusal := web.Explain(p.Hub.Log, err)
 	typed := form.fields.Get("body")
 	web.AdviseRetry(p.c, status, refusal)
 	var composer *views.Composer
@@ -165,15 +152,16 @@ func (p *commentsPage) refuse(err error, form *composition, find func() *views.C
 	if composer == nil {
 		p.Refusal, p.Typed = sentence(refusal.Message), typed
 	} else {
-		composer.Refusal, composer.Body, composer.Open, composer.Attached = sentence(refusal.Message), typed, true, p.uploaded(form)
+		composer.Refusal, composer.Open = sentence(refusal.Message), true
+		composer.Body, composer.Attached = typed, p.uploaded(form)
 	}
-	return render(p.c, status, views.CommentsPage(&p.Comments, p.assets))
+	return render(p.c, status, views.CommentsPage(&p.Comments, p.Assets))
 }
 
 // uploaded returns the files of a refused form that are stored, so that they need not be picked again.
 func (p *commentsPage) uploaded(form *composition) (all []views.Attachment) {
 	for _, id := range form.files {
-		if file, err := p.hub.Attachment(p.c.Request().Context(), access.CallerOf(p.c), id); err == nil {
+		if file, err := p.Hub.Attachment(p.c.Ctx, p.c.Caller, id); err == nil {
 			all = append(all, views.Attachment{ID: id, Name: file.Name})
 		}
 	}

@@ -11,20 +11,16 @@ import (
 	"net/url"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
 
 const (
-	// A form is read on this far past its refusal, since a browser shows no answer to one that it could not finish sending.
+	// A form is read on this far past its refusal, since a browser shows no answer until it has sent all of it.
 	maxDrainedBytes = 4 * model.MaxAttachmentBytes
 	maxFormParts    = 16 + model.MaxAttachments
 )
 
-var (
-	errUnreadableForm = model.BadRequest("the form could not be read")
-	errTooManyFiles   = model.BadRequest("a comment has at most %d attachments", model.MaxAttachments)
-)
+var errUnreadableForm = model.BadRequest("the form could not be read")
 
 // A composition is the form of a comment, as far as it could be read.
 type composition struct {
@@ -59,22 +55,22 @@ func (p *commentsPage) readComposer() (*composition, error) {
 }
 
 func (p *commentsPage) readPlainForm(form *composition) error {
-	if err := web.LimitBody(p.c, p.maxBody, web.BodyTooLarge("a request's body", p.maxBody)); err != nil {
+	if err := web.LimitBody(p.c, p.MaxBody, web.BodyTooLarge("a request's body", p.MaxBody)); err != nil {
 		return err
 	}
 	if p.c.Request().ParseForm() != nil {
 		return errUnreadableForm
 	}
 	form.fields = p.c.Request().PostForm
-	if form.files = form.fields["keep"]; len(form.files) > model.MaxAttachments {
-		form.files = nil
-		return errTooManyFiles
+	if len(form.fields["keep"]) > model.MaxAttachments {
+		return model.ErrTooManyAttachments
 	}
+	form.files = form.fields["keep"]
 	return nil
 }
 
 func (p *commentsPage) readParts(form *composition, parts *multipart.Reader) error {
-	textLeft := p.maxBody
+	textLeft := p.MaxBody
 	for range maxFormParts {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form is cut short
@@ -93,8 +89,9 @@ func (p *commentsPage) readParts(form *composition, parts *multipart.Reader) err
 			return errUnreadableForm
 		}
 		form.fields.Add(part.FormName(), string(text))
-		if textLeft -= int64(len(text)); textLeft < 0 {
-			return web.BodyTooLarge("a form's text", p.maxBody)
+		textLeft -= int64(len(text))
+		if textLeft < 0 {
+			return web.BodyTooLarge("a form's text", p.MaxBody)
 		}
 		if part.FormName() == "keep" {
 			form.files = append(form.files, string(text))
@@ -105,10 +102,11 @@ func (p *commentsPage) readParts(form *composition, parts *multipart.Reader) err
 
 func (p *commentsPage) readFile(form *composition, part *multipart.Part) error {
 	if len(form.files) >= model.MaxAttachments {
-		return errTooManyFiles
+		return model.ErrTooManyAttachments
 	}
 	content := web.LimitReader(part, model.MaxAttachmentBytes-form.fileBytes, model.ErrAttachmentsTooLarge)
-	file, err := p.hub.Attach(p.c.Request().Context(), access.CallerOf(p.c), p.review, part.FileName(), part.Header.Get("Content-Type"), io.TeeReader(content, form.digest))
+	claimed := model.Attachment{Name: part.FileName(), MIMEType: part.Header.Get("Content-Type")}
+	file, err := p.Hub.Attach(p.c.Ctx, p.c.Caller, p.review, claimed, io.TeeReader(content, form.digest))
 	if err != nil {
 		return err
 	}

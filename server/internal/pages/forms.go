@@ -3,9 +3,9 @@ package pages
 import (
 	"net/http"
 
-	"github.com/labstack/echo/v4"
-
-	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/opened"
+	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
 
@@ -16,75 +16,65 @@ const (
 )
 
 // goTo ends a form, unless its step failed.
-func goTo(c echo.Context, at address, err error) error {
+func goTo(c *web.Context, at address, err error) error {
 	if err != nil {
 		return err
 	}
 	return c.Redirect(http.StatusSeeOther, at.String())
 }
 
-func (s *handlers) submitSeen(c echo.Context) error {
-	review, err := s.FindReview(c, c.Param("id"))
-	if err != nil {
-		return err
-	}
+func (s *Site) submitSeen(c *web.Context, review model.StoredReview) error {
 	form, err := c.FormParams()
 	if err != nil {
 		return errUnreadableForm
 	}
-	err = s.hub.SetSeen(c.Request().Context(), access.CallerOf(c), review, form.Get("seen") != "false")
+	err = s.Hub.SetSeen(c.Ctx, c.Caller, review, form.Get("seen") != "false")
 	return goTo(c, returnAddress(c.QueryParams()), err)
 }
 
 // submitAllSeen marks the list that the form stood above: the inbox, a room, or one workspace's history.
-func (s *handlers) submitAllSeen(c echo.Context) error {
+func (s *Site) submitAllSeen(c *web.Context) error {
 	at := returnAddress(c.QueryParams())
-	err := s.hub.SeeAll(c.Request().Context(), access.CallerOf(c), at.room, c.QueryParam("newest"), at.tab == workspaceTab)
+	err := s.Hub.SeeAll(c.Ctx, c.Caller, at.room, c.QueryParam("newest"), at.tab == workspaceTab)
 	return goTo(c, at, err)
 }
 
-func (s *handlers) confirmPage(step string) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		review, err := s.FindReview(c, c.Param("id"))
-		if err != nil {
-			return err
-		}
+func (s *Site) confirmPage(step string) web.Handler {
+	return opened.WithReview(s.Hub, func(c *web.Context, review model.StoredReview) error {
 		at := returnAddress(c.QueryParams())
-		card := cardOf(access.CallerOf(c), &review.Review, at)
-		return render(c, http.StatusOK, views.ConfirmPage(&card, step == deleting, at.action(card.Permalink+step), at.String(), s.assets))
-	}
+		card := cardOf(c.Caller, &review.Review, at)
+		page := views.ConfirmPage(&card, step == deleting, at.action(card.Permalink+step), at.String(), s.Assets)
+		return render(c, http.StatusOK, page)
+	})
 }
 
-func (s *handlers) submitPurge(c echo.Context) error {
-	return goTo(c, returnAddress(c.QueryParams()), s.hub.Purge(c.Request().Context(), access.CallerOf(c), c.Param("id")))
+func (s *Site) submitPurge(c *web.Context) error {
+	return goTo(c, returnAddress(c.QueryParams()), s.Hub.Purge(c.Ctx, c.Caller, c.Param("id")))
 }
 
-func (s *handlers) submitDelete(c echo.Context) error {
-	review, err := s.hub.Review(c.Request().Context(), access.CallerOf(c), c.Param("id"))
-	if err != nil {
-		return err
-	}
+func (s *Site) submitDelete(c *web.Context, review model.StoredReview) error {
 	at := returnAddress(c.QueryParams())
 	if at.review != "" || at.turn != "" { // that page is about to be gone
 		at = address{room: review.Room, tab: at.tab}
 	}
-	return goTo(c, at, s.hub.Delete(c.Request().Context(), access.CallerOf(c), review.ID))
+	return goTo(c, at, s.Hub.Delete(c.Ctx, c.Caller, review.ID))
 }
 
-func (s *handlers) submitArchived(archived bool) echo.HandlerFunc {
-	return func(c echo.Context) error {
+func (s *Site) submitArchived(archived bool) web.Handler {
+	return func(c *web.Context) error {
 		at := returnAddress(c.QueryParams())
-		return goTo(c, at, s.hub.SetArchived(c.Request().Context(), access.CallerOf(c), at.room, archived))
+		return goTo(c, at, s.Hub.SetArchived(c.Ctx, c.Caller, at.room, archived))
 	}
 }
 
-func (s *handlers) submitSignOut(c echo.Context) error {
-	if err := s.guard.EndSession(c); err != nil {
+func (s *Site) submitSignOut(c *web.Context) error {
+	if err := s.Guard.EndSession(c); err != nil {
 		return err
 	}
 	return c.Redirect(http.StatusSeeOther, "/signed-out")
 }
 
-func (s *handlers) signedOutPage(c echo.Context) error {
-	return render(c, http.StatusOK, views.MessagePage("You are signed out", "To sign in again, open your link. The owner's is printed by quire link.", false, s.assets))
+func (s *Site) signedOutPage(c *web.Context) error {
+	const advice = "To sign in again, open your link. The owner's is printed by quire link."
+	return render(c, http.StatusOK, views.MessagePage("You are signed out", advice, false, s.Assets))
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
@@ -22,15 +20,17 @@ const overviewPatience = 3 * time.Second
 
 // overviewPositions are the fields of the Overview's address that hold a position in a list. Only older
 // addresses have "unique", which selects nothing.
-var overviewPositions = []string{"findings", "hints", "patterns", "moves", "folder", "folders", "unique", "pattern", "near", "group", "places"}
+var overviewPositions = []string{
+	"findings", "hints", "patterns", "moves", "folder", "folders", "unique", "pattern", "near", "group", "places",
+}
 
 // overviewLink carries the page's address, so that the Overview leads back into the same tab.
 func (v *linkedView) overviewLink() string {
 	return model.ReviewPath(v.id) + "/overview?" + v.searchForm().Hidden.Encode()
 }
 
-func (s *handlers) overviewPage(c echo.Context, stored *opened.Archive) error {
-	ctx, query := c.Request().Context(), c.QueryParams()
+func (s *Site) overviewPage(c *web.Context, stored *opened.Archive) error {
+	ctx, query := c.Ctx, c.QueryParams()
 	v, err := openViewOf(c, stored)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (s *handlers) overviewPage(c echo.Context, stored *opened.Archive) error {
 		if !query.Has(name) {
 			continue
 		}
-		if o.positions[name], err = web.Position(query, name); err != nil {
+		if o.positions[name], err = web.Index(query, name); err != nil {
 			return err
 		}
 	}
@@ -49,22 +49,22 @@ func (s *handlers) overviewPage(c echo.Context, stored *opened.Archive) error {
 		return err
 	}
 	page := &views.Overview{Title: v.Description.Title, Back: v.link, Here: o.here}
-	analysed, err := s.hub.Analysed(ctx, stored.StoredReview, overviewPatience)
+	analysed, err := s.Hub.Analysed(ctx, stored.StoredReview, overviewPatience)
 	if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeAnalysisFailed {
 		page.Pending, page.Failed = strings.ToUpper(refusal.Message[:1])+refusal.Message[1:], true
-		return render(c, web.StatusOf(refusal.Code), views.OverviewPage(page, s.assets))
+		return render(c, web.StatusOf(refusal.Code), views.OverviewPage(page, s.Assets))
 	} else if errors.Is(err, model.ErrAnalysing) {
 		page.Pending = "The analysis is still running. The changes can be read meanwhile."
-		return render(c, http.StatusAccepted, views.OverviewPage(page, s.assets))
+		return render(c, http.StatusAccepted, views.OverviewPage(page, s.Assets))
 	} else if err != nil {
 		return err
 	}
 	defer analysed.Close()
-	v.Reader = s.hub.Driver.Open(analysed.Source)
+	v.Reader = s.Hub.Driver.Open(analysed.Source)
 	if err := o.fillPage(ctx, page); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.OverviewPage(page, s.assets))
+	return render(c, http.StatusOK, views.OverviewPage(page, s.Assets))
 }
 
 // linkWith returns the address of this page with one position changed.
@@ -73,7 +73,8 @@ func (o *overviewReader) linkWith(name string, position int) string {
 	for kept, at := range o.positions {
 		query.Set(kept, strconv.Itoa(at))
 	}
-	if query.Set(name, strconv.Itoa(position)); name == "folder" {
+	query.Set(name, strconv.Itoa(position))
+	if name == "folder" {
 		query.Del("folders")
 		name = "folders"
 	}
@@ -93,9 +94,12 @@ func (o *overviewReader) pagerOf(name string, size, shown, total int) views.Page
 }
 
 // readPaged reads the page of a list that the address names, and draws each item.
-func readPaged[In, Out any](ctx context.Context, o *overviewReader, name string, size int, read listReader[In], draw func(In) (Out, error)) (views.Paged[Out], error) {
+func readPaged[In, Out any](
+	ctx context.Context, o *overviewReader, name string, size int, read listReader[In], draw func(In) (Out, error),
+) (views.Paged[Out], error) {
 	list, err := read(ctx, o.View.Name, o.positions[name], size)
-	paged := views.Paged[Out]{Items: make([]Out, len(list.Items)), Total: list.Total, Pager: o.pagerOf(name, size, len(list.Items), list.Total)}
+	paged := views.Paged[Out]{Items: make([]Out, len(list.Items)), Total: list.Total}
+	paged.Pager = o.pagerOf(name, size, len(list.Items), list.Total)
 	for i := 0; i < len(list.Items) && err == nil; i++ {
 		paged.Items[i], err = draw(list.Items[i])
 	}

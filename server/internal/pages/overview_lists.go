@@ -7,7 +7,6 @@ import (
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/server/internal/prerender"
-	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/views"
 )
 
@@ -113,7 +112,7 @@ func runOf(side *driver.Extent) driver.Run {
 }
 
 func (o *overviewReader) hint(h driver.Hint) (views.Hint, error) {
-	at := views.Spot{Path: h.Path, Link: prerender.Permalink(o.link, &diff.File{Path: h.Path, Index: h.File}, 0)}
+	at := views.Spot{Path: h.Path, Link: prerender.Permalink(o.link, h.Path, h.File, 0)}
 	if h.Offset != nil {
 		at = o.spot(h.File, h.Path, *h.Offset, 0)
 	}
@@ -132,12 +131,13 @@ func (o *overviewReader) fillFolders(ctx context.Context, page *views.Overview) 
 		}
 		return list.List, err
 	}
-	page.Folders, err = readPaged(ctx, o, "folders", linesPerPage, folders, func(f driver.Folder) (views.Folder, error) {
+	draw := func(f driver.Folder) (views.Folder, error) {
 		return views.Folder{
 			Path: f.Path, Files: f.Files, Folders: f.Folders, Lines: views.Lines(f.Lines), Left: f.Left,
 			Link: o.link + "&file=" + strconv.Itoa(f.FirstFile), Inside: o.linkWith("folder", f.Index),
 		}, nil
-	})
+	}
+	page.Folders, err = readPaged(ctx, o, "folders", linesPerPage, folders, draw)
 	return err
 }
 
@@ -146,5 +146,5 @@ func (o *overviewReader) spotOf(e driver.Extent) views.Spot {
 }
 
 func (o *overviewReader) spot(file int, path string, offset, line int64) views.Spot {
-	return views.Spot{Path: path, Line: line, Link: prerender.Permalink(o.link, &diff.File{Path: path, Index: file}, offset) + "#line"}
+	return views.Spot{Path: path, Line: line, Link: prerender.Permalink(o.link, path, file, offset) + "#line"}
 }

@@ -50,7 +50,7 @@ func (o *overviewReader) pattern(ctx context.Context, p driver.Pattern, nearFrom
 
 // departure draws the lines of an edit that depart from a rule.
 func (o *overviewReader) departure(ctx context.Context, e driver.Edit, index int) (views.Excerpt, error) {
-	marks, err := o.Reader.Marks(ctx, driver.Place{View: o.View.Name, File: e.File, Offset: e.Offset}, e.Offset+e.Rows)
+	marks, err := o.Reader.Marks(ctx, driver.Position{View: o.View.Name, File: e.File, Offset: e.Offset}, e.Offset+e.Rows)
 	if err != nil {
 		return views.Excerpt{}, err
 	}
@@ -59,7 +59,8 @@ func (o *overviewReader) departure(ctx context.Context, e driver.Edit, index int
 			return o.excerpt(ctx, run.Sides)
 		}
 	}
-	return o.excerpt(ctx, driver.Sides{After: &driver.Extent{File: e.File, Path: e.Path, Offset: e.Offset, Rows: e.Rows, Line: e.Line}})
+	whole := &driver.Extent{File: e.File, Path: e.Path, Offset: e.Offset, Rows: e.Rows, Line: e.Line}
+	return o.excerpt(ctx, driver.Sides{After: whole})
 }
 
 // places draws the first place of each group, or all places of the only group or of the one that the address names.
@@ -71,7 +72,8 @@ func (o *overviewReader) places(ctx context.Context, p *views.Pattern) (*views.P
 	places := &views.Places{Listed: listed, Groups: len(groups)}
 	var shown []driver.Use
 	links := map[string]string{} // to each group, by the name beside its places
-	switch group, chosen := o.positions["group"]; {
+	group, chosen := o.positions["group"]
+	switch {
 	case chosen && group >= len(groups):
 		return nil, model.BadRequest("pattern %d has no group %d", p.Index, group)
 	case len(groups) == 1:
@@ -84,14 +86,15 @@ func (o *overviewReader) places(ctx context.Context, p *views.Pattern) (*views.P
 			links[uses[0].Beside] = p.Link + "&group=" + strconv.Itoa(i) + "#places"
 		}
 	}
-	places.Paged, err = readPaged(ctx, o, "places", itemsPerPage, slicesOf(shown), func(use driver.Use) (views.Place, error) {
+	draw := func(use driver.Use) (views.Place, error) {
 		excerpt, err := o.excerpt(ctx, use.Sides)
 		place := views.Place{Beside: use.Beside, Group: links[use.Beside], Excerpt: excerpt}
 		if place.Group != "" {
 			place.Others = use.Alike - 1
 		}
 		return place, err
-	})
+	}
+	places.Paged, err = readPaged(ctx, o, "places", itemsPerPage, slicesOf(shown), draw)
 	return places, err
 }
 

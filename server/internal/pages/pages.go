@@ -3,12 +3,9 @@ package pages
 
 import (
 	"cmp"
-	"log/slog"
 	"net/url"
 	"strconv"
 	"strings"
-
-	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
@@ -19,55 +16,50 @@ import (
 	"github.com/quire-review/quire/views"
 )
 
-// Config is what the pages need.
-type Config struct {
+// Site holds what the handlers of pages need.
+type Site struct {
 	Hub     *hub.Hub
 	Guard   *access.Guard
 	Assets  views.Assets
 	MaxBody int64
-}
-
-type handlers struct {
-	opened.Reviews
-	hub     *hub.Hub
-	log     *slog.Logger
-	guard   *access.Guard
-	assets  views.Assets
-	colours *prerender.ColourCache
-	maxBody int64
+	Colours *prerender.ColourCache
 }
 
 // Routes returns every page and form.
-func Routes(config Config) []web.Route {
-	s := &handlers{
-		Reviews: opened.Reviews{Hub: config.Hub}, hub: config.Hub, log: config.Hub.Log,
-		guard: config.Guard, assets: config.Assets, maxBody: config.MaxBody, colours: prerender.NewColourCache(),
-	}
-	return append(s.pageRoutes(), s.commentPageRoutes()...)
-}
-
-func (s *handlers) pageRoutes() []web.Route {
+func (s *Site) Routes() []web.Route {
+	const read, comment, owner = model.RoleRead, model.RoleComment, model.RoleOwner
+	const review, comments, one = "/reviews/:id", "/reviews/:id/comments", "/reviews/:id/comments/:comment"
 	return []web.Route{
-		web.Get("/", model.RoleRead, s.homePage).With(web.Document),
-		web.Get("/r/*", model.RoleRead, s.roomPage).With(web.Document),
-		web.Get("/reviews/:id", model.RoleRead, s.reviewPage).With(web.Document),
-		web.Get("/reviews/:id/overview", model.RoleRead, s.WithArchive(s.overviewPage)).With(web.Document),
-		web.Get("/reviews/:id/search", model.RoleRead, s.WithArchive(s.searchPage)).With(web.Document),
-		web.Post("/reviews/:id/seen", model.RoleRead, s.submitSeen),
-		web.Post("/seen", model.RoleRead, s.submitAllSeen),
-		web.Get("/reviews/:id/purge", model.RoleOwner, s.confirmPage(purging)).With(web.Document),
-		web.Post("/reviews/:id/purge", model.RoleOwner, s.submitPurge),
-		web.Get("/reviews/:id/delete", model.RoleOwner, s.confirmPage(deleting)).With(web.Document),
-		web.Post("/reviews/:id/delete", model.RoleOwner, s.submitDelete),
-		web.Post("/archive", model.RoleOwner, s.submitArchived(true)),
-		web.Post("/unarchive", model.RoleOwner, s.submitArchived(false)),
+		web.Get("/", read, s.homePage).With(web.Document),
+		web.Get("/r/*", read, s.roomPage).With(web.Document),
+		web.Post("/seen", read, s.submitAllSeen),
+		web.Post("/archive", owner, s.submitArchived(true)),
+		web.Post("/unarchive", owner, s.submitArchived(false)),
 		web.Post("/sign-out", web.Anyone, s.submitSignOut),
 		web.Get("/signed-out", web.Anyone, s.signedOutPage),
+
+		web.Get(review, read, s.reviewPage).With(web.Document),
+		web.Get(review+"/overview", read, opened.WithArchive(s.Hub, s.overviewPage)).With(web.Document),
+		web.Get(review+"/search", read, opened.WithArchive(s.Hub, s.searchPage)).With(web.Document),
+		web.Post(review+"/seen", read, opened.WithReview(s.Hub, s.submitSeen)),
+		web.Get(review+purging, owner, s.confirmPage(purging)).With(web.Document),
+		web.Post(review+purging, owner, s.submitPurge),
+		web.Get(review+deleting, owner, s.confirmPage(deleting)).With(web.Document),
+		web.Post(review+deleting, owner, opened.WithReview(s.Hub, s.submitDelete)),
+
+		web.Get(comments, read, s.onCommentsPage((*commentsPage).show)).With(web.Document),
+		web.Post(comments, comment, s.onCommentsPage((*commentsPage).submitComment)).With(web.Bulky),
+		web.Post(comments+"/send", comment, s.onCommentsPage((*commentsPage).submitSend)),
+		web.Post(one+"/edit", comment, s.onCommentsPage((*commentsPage).submitEdit)).With(web.Bulky),
+		web.Post(one+"/delete", comment, s.onCommentsPage((*commentsPage).submitRemoval)),
+		web.Post(one+"/resolve", comment, s.onCommentsPage(submitResolved(true))),
+		web.Post(one+"/reopen", comment, s.onCommentsPage(submitResolved(false))),
+		web.Post(one+"/forward", owner, s.onCommentsPage((*commentsPage).submitForward)),
 	}
 }
 
-func (s *handlers) roomPage(c echo.Context) error {
-	room, err := s.hub.Room(c.Request().Context(), access.CallerOf(c), strings.TrimSuffix(web.PathParam(c, "*"), "/"))
+func (s *Site) roomPage(c *web.Context) error {
+	room, err := s.Hub.Room(c.Ctx, c.Caller, strings.TrimSuffix(c.PathParam("*"), "/"))
 	if err != nil {
 		return err
 	}
@@ -80,11 +72,12 @@ func (s *handlers) roomPage(c echo.Context) error {
 		return err
 	}
 	shell.Room = new(roomOf(room))
-	if access.CallerOf(c).IsOwner() {
-		shell.Room.Toggle = at.action(map[bool]string{false: "/archive", true: "/unarchive"}[room.Archived])
-	}
+	toggle := "/archive"
 	if room.Archived {
-		shell.Publish = ""
+		toggle, shell.Publish = "/unarchive", ""
+	}
+	if c.Caller.IsOwner() {
+		shell.Room.Toggle = at.action(toggle)
 	}
 	if at.tab == workspaceTab {
 		return s.workspacePage(c, shell, at)
@@ -93,21 +86,22 @@ func (s *handlers) roomPage(c echo.Context) error {
 }
 
 // shell must be read before the page's data, so that no event falls between the two.
-func (s *handlers) shell(c echo.Context, at address) (*views.Shell, error) {
-	caller, watched := access.CallerOf(c), at.room
+func (s *Site) shell(c *web.Context, at address) (*views.Shell, error) {
+	caller, watched := c.Caller, at.room
 	if watched == "" || at.composite != "" { // the owner's composite may span rooms
 		watched = caller.Room
 	}
-	last, err := s.hub.LastEvent(c.Request().Context(), watched)
+	last, err := s.Hub.LastEvent(c.Ctx, watched)
 	shell := &views.Shell{
-		Assets: s.assets, Visitor: "Signed in as the owner",
+		Assets: s.Assets, Visitor: "Signed in as the owner",
 		Events: "/api/v1/events?" + url.Values{"room": {watched}, "after": {strconv.FormatInt(last, 10)}}.Encode(),
 	}
 	if !caller.IsOwner() {
 		shell.Visitor = "Signed in as " + cmp.Or(caller.Name, "a guest") + ", who may " + string(caller.Role)
 	}
 	if caller.Role.Includes(model.RolePublish) {
-		shell.Publish = "quire push --room " + shellWord(cmp.Or(at.room, caller.Room, "my-project")) + ` --summary "What changed"`
+		room := cmp.Or(at.room, caller.Room, "my-project")
+		shell.Publish = "quire push --room " + shellWord(room) + ` --summary "What changed"`
 	}
 	return shell, err
 }

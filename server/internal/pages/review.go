@@ -1,18 +1,14 @@
 package pages
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/server/internal/web"
@@ -29,27 +25,28 @@ func (v *linkedView) linkToView(name string) string {
 	return at.String()
 }
 
-func (s *handlers) reviewPage(c echo.Context) error {
-	review, err := s.FindReview(c, c.Param("id"))
+func (s *Site) reviewPage(c *web.Context) error {
+	review, err := s.Hub.Review(c.Ctx, c.Caller, c.Param("id"))
 	if errors.Is(err, model.ErrDeleted) {
-		return render(c, http.StatusGone, views.MessagePage("This review was deleted", "Its changes and its card are gone.", true, s.assets))
+		page := views.MessagePage("This review was deleted", "Its changes and its card are gone.", true, s.Assets)
+		return render(c, http.StatusGone, page)
 	} else if err != nil {
 		return err
 	}
 	at := address{review: review.ID, view: c.QueryParam("view")}
 	if review.Status == model.StatusPurged {
-		return render(c, http.StatusGone, views.PurgedPage(new(cardOf(access.CallerOf(c), &review.Review, at)), s.assets))
+		return render(c, http.StatusGone, views.PurgedPage(new(cardOf(c.Caller, &review.Review, at)), s.Assets))
 	}
 	viewer, err := s.viewer(c, review, at)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.ReviewPage(viewer, s.assets))
+	return render(c, http.StatusOK, views.ReviewPage(viewer, s.Assets))
 }
 
 // viewer draws the place that the query names, with links that stay on the page at.
-func (s *handlers) viewer(c echo.Context, review model.StoredReview, at address) (*views.Review, error) {
-	stored, err := s.OpenArchive(c, review)
+func (s *Site) viewer(c *web.Context, review model.StoredReview, at address) (*views.Review, error) {
+	stored, err := opened.Open(c.Ctx, s.Hub, review)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +59,7 @@ func (s *handlers) viewer(c echo.Context, review model.StoredReview, at address)
 	v.link = v.linkToView(v.View.Name)
 	renderer := &prerender.Renderer{ViewReader: v.ViewReader, ArchiveSize: stored.Size, Link: v.link}
 	renderer.Explain = func(err error) string {
-		_, refusal := web.Explain(s.log, err)
+		_, refusal := web.Explain(s.Hub.Log, err)
 		return refusal.Message
 	}
 	viewer := renderer.Outline(v.linkToView)
@@ -75,23 +72,26 @@ func (s *handlers) viewer(c echo.Context, review model.StoredReview, at address)
 	if renderer.Split, err = wantsSplit(c); err != nil {
 		return nil, err
 	}
-	if viewer.Split = renderer.Split; renderer.Split {
+	viewer.Split = renderer.Split
+	if renderer.Split {
 		renderer.Link += "&layout=split"
 	}
 	if review.Room != "" {
-		viewer.Turn, viewer.InTab = new(cardOf(access.CallerOf(c), &review.Review, at)), at.review == ""
+		viewer.Turn, viewer.InTab = new(cardOf(c.Caller, &review.Review, at)), at.review == ""
 		if strings.TrimSpace(viewer.Summary) == strings.TrimSpace(review.Summary) {
 			viewer.Summary = ""
 		}
 	}
 	if v.View.Totals.Files > 0 {
-		if err := renderer.Fill(c.Request().Context(), viewer, c.QueryParams()); err != nil {
+		if err := renderer.Fill(c.Ctx, viewer, c.QueryParams()); err != nil {
 			return nil, err
 		}
-		s.colours.Colour(c.Request().Context(), viewer.Blocks, colourBudgetFor(c.Request()))
+		s.Colours.Colour(c.Ctx, viewer.Blocks, colourBudgetFor(c.Request()))
 	}
-	err = s.addComments(c, review, v, viewer)
-	return viewer, cmp.Or(err, renderer.Outage)
+	if err := s.addComments(c, review, v, viewer); err != nil {
+		return nil, err
+	}
+	return viewer, renderer.Outage
 }
 
 func (v *linkedView) offerDownloads(review *views.Review) {
@@ -114,7 +114,7 @@ type linkedView struct {
 	link string
 }
 
-func openViewOf(c echo.Context, stored *opened.Archive) (*linkedView, error) {
+func openViewOf(c *web.Context, stored *opened.Archive) (*linkedView, error) {
 	reader, err := stored.QueriedView(c)
 	return &linkedView{ViewReader: reader, id: stored.ID}, err
 }

@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -10,12 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/prerender"
+	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
 
@@ -32,24 +29,25 @@ var (
 )
 
 func effortFor(r *http.Request) hub.Effort {
-	if from, err := url.Parse(r.Referer()); err == nil && strings.HasSuffix(from.Path, "/comments") || colourBudgetFor(r) == prerender.WholePage {
+	from, err := url.Parse(r.Referer())
+	if err == nil && strings.HasSuffix(from.Path, "/comments") || colourBudgetFor(r) == prerender.WholePage {
 		return thorough
 	}
 	return glance
 }
 
 // addComments links a page to its comments, and sets those of its rows among them. The rows must not change after it.
-func (s *handlers) addComments(c echo.Context, review model.StoredReview, v *linkedView, viewer *views.Review) error {
-	at, sheet := commentsAddressOf(review.ID, v.at, v.View.Name), sheet{blocks: viewer.Blocks, split: viewer.Split, ends: map[*views.Block]map[int64]int{}}
-	found, err := s.hub.ThreadsAt(c.Request().Context(), access.CallerOf(c), review, v.View.Name, effortFor(c.Request()), func(place *model.Place) bool {
-		block, _ := sheet.spotOf(place)
-		return block != nil
-	})
+func (s *Site) addComments(c *web.Context, review model.StoredReview, v *linkedView, viewer *views.Review) error {
+	at := commentsAddressOf(review.ID, v.at, v.View.Name)
+	rows := pageRows{blocks: viewer.Blocks, split: viewer.Split, ends: map[*views.Block]map[int64]int{}}
+	found, err := s.Hub.ThreadsAt(c.Ctx, c.Caller, review, v.View.Name, effortFor(c.Request()), rows.shows)
 	if err != nil {
 		return err
 	}
-	viewer.Comments = &views.CommentLinks{Total: found.Total, List: at.with(), Omitted: !sheet.insert(at, found.Threads) || found.Partial}
-	if query := c.QueryParams(); len(viewer.Blocks) > 0 && (query.Has("path") || query.Has("file")) && access.CallerOf(c).Role.Includes(model.RoleComment) {
+	whole := rows.insert(at, found.Threads)
+	viewer.Comments = &views.CommentLinks{Total: found.Total, List: at.with(), Omitted: !whole || found.Partial}
+	query := c.QueryParams()
+	if len(viewer.Blocks) > 0 && (query.Has("path") || query.Has("file")) && c.Caller.Role.Includes(model.RoleComment) {
 		offerLinkedRow(viewer.Comments, at, &viewer.Blocks[0], query.Get("offset"))
 	}
 	return nil
@@ -57,7 +55,8 @@ func (s *handlers) addComments(c echo.Context, review model.StoredReview, v *lin
 
 // rowOpening matches the tag of a line in either layout, with its unified offset and its numbers. A row's text has "<"
 // escaped, so it cannot pass for one.
-var rowOpening = regexp.MustCompile(`<div data-kind="\w+" data-(?:row|line)="(\d+)"(?: data-before="(\d+)")?(?: data-after="(\d+)")?`)
+var rowOpening = regexp.MustCompile(
+	`<div data-kind="\w+" data-(?:row|line)="(\d+)"(?: data-before="(\d+)")?(?: data-after="(\d+)")?`)
 
 // offerLinkedRow makes the form behind links start at the line with an offset, or else at the file.
 func offerLinkedRow(links *views.CommentLinks, at commentsAddress, block *views.Block, offset string) {
@@ -73,16 +72,24 @@ func offerLinkedRow(links *views.CommentLinks, at commentsAddress, block *views.
 	links.List = at.with("path", block.File.Path, "file", strconv.Itoa(block.File.Index), "side", side, "line", line)
 }
 
-// A sheet is the blocks of a page, as places for threads.
-type sheet struct {
+// pageRows is the blocks of a page, as places for threads.
+type pageRows struct {
 	blocks []views.Block
 	split  bool
 	ends   map[*views.Block]map[int64]int
 }
 
+func (s *pageRows) shows(place *model.Place) bool {
+	block, _ := s.spotOf(place)
+	return block != nil
+}
+
 // spotOf returns the block and the byte of its rows at which a thread stands, or nil if that is not on the page.
-func (s *sheet) spotOf(place *model.Place) (*views.Block, int) {
-	i := slices.IndexFunc(s.blocks, func(b views.Block) bool { return place != nil && place.File != nil && b.File.Index == *place.File })
+func (s *pageRows) spotOf(place *model.Place) (*views.Block, int) {
+	if place == nil || place.File == nil {
+		return nil, 0
+	}
+	i := slices.IndexFunc(s.blocks, func(b views.Block) bool { return b.File.Index == *place.File })
 	if i < 0 {
 		return nil, 0
 	}
@@ -97,11 +104,15 @@ func (s *sheet) spotOf(place *model.Place) (*views.Block, int) {
 }
 
 // endsIn returns, by the unified offset of each line, the byte at which its row ends.
-func (s *sheet) endsIn(block *views.Block) map[int64]int {
+func (s *pageRows) endsIn(block *views.Block) map[int64]int {
 	if s.ends[block] != nil {
 		return s.ends[block]
 	}
-	nextRow, ends := map[bool]string{false: `<div data-kind="`, true: `<div class="pair"`}[s.split], map[int64]int{}
+	nextRow := `<div data-kind="`
+	if s.split {
+		nextRow = `<div class="pair"`
+	}
+	ends := map[int64]int{}
 	for _, match := range rowOpening.FindAllStringSubmatchIndex(block.Rows, -1) {
 		offset, _ := strconv.ParseInt(block.Rows[match[2]:match[3]], 10, 64) // the engine wrote it
 		rest, _, _ := strings.Cut(block.Rows[match[1]:], nextRow)
@@ -112,7 +123,7 @@ func (s *sheet) endsIn(block *views.Block) map[int64]int {
 }
 
 // insert reports whether all threads had room.
-func (s *sheet) insert(at commentsAddress, threads []model.Thread) (whole bool) {
+func (s *pageRows) insert(at commentsAddress, threads []model.Thread) (whole bool) {
 	whole = true
 	bytesLeft := maxInsetBytes
 	for i := range threads {
@@ -145,9 +156,21 @@ func weightOfThread(t *views.Thread) (bytes int) {
 }
 
 func addInset(block *views.Block, at int, thread views.Thread) {
-	i, found := slices.BinarySearchFunc(block.Insets, at, func(inset views.Inset, at int) int { return cmp.Compare(inset.At, at) })
+	i, found := slices.BinarySearchFunc(block.Insets, at, func(inset views.Inset, at int) int { return inset.At - at })
 	if !found {
 		block.Insets = slices.Insert(block.Insets, i, views.Inset{At: at})
 	}
 	block.Insets[i].Threads = append(block.Insets[i].Threads, thread)
+}
+
+// commenter tells a review's scripts who reads it, and where the events since this page was drawn begin.
+func (s *Site) commenter(c *web.Context, review model.StoredReview) (views.Commenter, error) {
+	ctx, caller := c.Ctx, c.Caller
+	role, err := s.Hub.RoleIn(ctx, caller, review)
+	if err != nil {
+		return views.Commenter{}, err
+	}
+	last, err := s.Hub.LastEvent(ctx, review.Room)
+	query := url.Values{"review": {review.ID}, "after": {strconv.FormatInt(last, 10)}}
+	return views.Commenter{ID: caller.ID, Role: string(role), Events: "/api/v1/events?" + query.Encode()}, err
 }

@@ -9,14 +9,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/server/internal/web"
-	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/search"
 	"github.com/quire-review/quire/views"
 )
@@ -32,13 +29,14 @@ func (v *linkedView) searchForm() *views.SearchForm {
 
 // returnTo makes links lead to the page whose address searchForm put in the query.
 func (v *linkedView) returnTo(query url.Values) {
-	if v.at = returnAddress(query).page(""); v.at.room == "" {
+	v.at = returnAddress(query).page("")
+	if v.at.room == "" {
 		v.at = address{review: v.id}
 	}
 	v.link = v.linkToView(v.View.Name)
 }
 
-func (s *handlers) searchPage(c echo.Context, stored *opened.Archive) error {
+func (s *Site) searchPage(c *web.Context, stored *opened.Archive) error {
 	query := c.QueryParams()
 	request, err := opened.SearchRequestOf(query)
 	if err != nil {
@@ -54,19 +52,21 @@ func (s *handlers) searchPage(c echo.Context, stored *opened.Archive) error {
 		return err
 	}
 	if request.Text != "" {
-		err = v.fillSearch(c.Request().Context(), page, request, maps.Clone(query))
+		err = v.fillSearch(c.Ctx, page, request, maps.Clone(query))
 	}
 	if refusal, ok := errors.AsType[*driver.Error](err); ok && refusal.Code == "bad_request" {
 		page.Refusal = strings.ToUpper(refusal.Message[:1]) + refusal.Message[1:]
-		return render(c, http.StatusBadRequest, views.SearchPage(page, s.assets))
+		return render(c, http.StatusBadRequest, views.SearchPage(page, s.Assets))
 	} else if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, views.SearchPage(page, s.assets))
+	return render(c, http.StatusOK, views.SearchPage(page, s.Assets))
 }
 
 // fillSearch changes query to make the links to other pages.
-func (v *linkedView) fillSearch(ctx context.Context, page *views.Search, request opened.SearchRequest, query url.Values) error {
+func (v *linkedView) fillSearch(
+	ctx context.Context, page *views.Search, request opened.SearchRequest, query url.Values,
+) error {
 	found, err := v.Search(ctx, request)
 	if err != nil {
 		return err
@@ -88,9 +88,11 @@ func (v *linkedView) fillSearch(ctx context.Context, page *views.Search, request
 func (v *linkedView) hits(ctx context.Context, q search.Query, matches []driver.Match) ([]views.Hit, error) {
 	hits := make([]views.Hit, len(matches))
 	for i, m := range matches {
-		hit := views.Hit{File: m.File, Path: m.Path, Kind: m.Kind, Text: strings.TrimSuffix(m.Text, "\r"), Before: m.Before, After: m.After}
+		hit := views.Hit{File: m.File, Path: m.Path, Kind: m.Kind, Before: m.Before, After: m.After}
+		hit.Text = strings.TrimSuffix(m.Text, "\r")
 		hit.CutBefore, hit.CutAfter = m.Cut()
-		if hit.Link = prerender.Permalink(v.link, &diff.File{Path: m.Path, Index: m.File}, m.Offset); hit.CutBefore {
+		hit.Link = prerender.Permalink(v.link, m.Path, m.File, m.Offset)
+		if hit.CutBefore {
 			hit.Link += "&text_offset=" + strconv.FormatInt(m.TextOffset, 10)
 		}
 		hit.Link += "#line"

@@ -9,7 +9,6 @@ import (
 
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/prerender"
-	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/views"
 )
 
@@ -34,7 +33,8 @@ func commentsAddressOf(review string, from address, view string) commentsAddress
 func (a commentsAddress) action(step string, extra ...string) string {
 	from := a.from
 	from.review = ""
-	return from.action(model.ReviewPath(a.review)+"/comments"+step, append(extra, "after", a.after, "thread", a.thread)...)
+	extra = append(extra, "after", a.after, "thread", a.thread)
+	return from.action(model.ReviewPath(a.review)+"/comments"+step, extra...)
 }
 
 func (a commentsAddress) with(extra ...string) string { return a.action("", extra...) }
@@ -56,7 +56,7 @@ func (a commentsAddress) threadOf(t *model.Thread, bytes int) views.Thread {
 	if t.Place != nil {
 		at = t.Place.Location
 		if at.File != nil {
-			thread.Link = prerender.Permalink(a.from.String(), &diff.File{Path: at.Path, Index: *at.File}, t.Place.Offset)
+			thread.Link = prerender.Permalink(a.from.String(), at.Path, *at.File, t.Place.Offset)
 		}
 	}
 	if t.Outdated { // these are the quoted lines
@@ -66,15 +66,18 @@ func (a commentsAddress) threadOf(t *model.Thread, bytes int) views.Thread {
 	thread.Elsewhere = at.Path != "" && t.Place == nil && !t.Outdated
 	quoteBytes := bytes / 8
 	for i, line := range t.Quote {
-		if quoteBytes -= frameBytes + len(line.Text); quoteBytes < 0 {
+		quoteBytes -= frameBytes + len(line.Text)
+		if quoteBytes < 0 {
 			thread.OmittedLines = len(t.Quote) - i
 			break
 		}
-		thread.Quote = append(thread.Quote, views.QuotedLine{Kind: line.Kind, Text: strings.TrimSuffix(line.Text, "\r")})
+		text := strings.TrimSuffix(line.Text, "\r")
+		thread.Quote = append(thread.Quote, views.QuotedLine{Kind: line.Kind, Text: text})
 	}
 	for i := range t.Comments {
 		comment := commentOf(&t.Comments[i])
-		if bytes -= weightOf(&comment); bytes < 0 && i > 0 {
+		bytes -= weightOf(&comment)
+		if bytes < 0 && i > 0 {
 			thread.OmittedReplies = len(t.Comments) - i
 			break
 		}

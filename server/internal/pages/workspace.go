@@ -6,28 +6,26 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
 )
 
 // turnTab builds the Workspace tab for one request.
 type turnTab struct {
-	*handlers
+	*Site
 	views.Workspaces
-	c      echo.Context
+	c      *web.Context
 	shell  *views.Shell
 	at     address
 	status int
 }
 
-func (s *handlers) workspacePage(c echo.Context, shell *views.Shell, at address) error {
-	tab := &turnTab{handlers: s, c: c, shell: shell, at: at, status: http.StatusOK}
+func (s *Site) workspacePage(c *web.Context, shell *views.Shell, at address) error {
+	tab := &turnTab{Site: s, c: c, shell: shell, at: at, status: http.StatusOK}
 	shell.Refresh = at.with("since", "0")
-	workspaces, err := s.hub.Workspaces(c.Request().Context(), access.CallerOf(c), at.room)
+	workspaces, err := s.Hub.Workspaces(c.Ctx, c.Caller, at.room)
 	if err != nil {
 		return err
 	}
@@ -37,7 +35,10 @@ func (s *handlers) workspacePage(c echo.Context, shell *views.Shell, at address)
 	} else {
 		chosen, err = tab.openTurn(workspaces)
 	}
-	if err = cmp.Or(err, tab.fillSidebar(workspaces, chosen)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := tab.fillSidebar(workspaces, chosen); err != nil {
 		return err
 	}
 	return render(c, tab.status, views.WorkspacePage(shell, &tab.Workspaces))
@@ -56,9 +57,10 @@ func (t *turnTab) fillSidebar(workspaces []model.Workspace, chosen model.Workspa
 	slices.SortFunc(t.Agents, func(a, b views.Choice) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Detail, b.Detail))
 	})
-	names, err := t.hub.CompositeNames(t.c.Request().Context(), access.CallerOf(t.c), t.at.room)
+	names, err := t.Hub.CompositeNames(t.c.Ctx, t.c.Caller, t.at.room)
 	for _, name := range names {
-		t.Composites = append(t.Composites, views.Choice{Name: name, Link: model.CompositePath(t.at.room, name), Current: name == t.at.composite})
+		link := model.CompositePath(t.at.room, name)
+		t.Composites = append(t.Composites, views.Choice{Name: name, Link: link, Current: name == t.at.composite})
 	}
 	if err == nil {
 		t.Uploads, err = t.pendingUploads(t.c, t.at.room)
@@ -82,18 +84,20 @@ func (t *turnTab) openTurn(workspaces []model.Workspace) (key model.WorkspaceKey
 	if id == "" {
 		return key, nil
 	}
-	review, err := t.hub.ReviewOrDeleted(t.c.Request().Context(), access.CallerOf(t.c), id)
+	review, err := t.Hub.ReviewOrDeleted(t.c.Ctx, t.c.Caller, id)
 	if err != nil {
 		return key, err
 	} else if review.Room != t.at.room {
 		return key, model.NotFound("review")
 	}
 	key = model.WorkspaceKey{Room: review.Room, Agent: review.Agent, Repository: review.Repository}
-	if i := slices.IndexFunc(workspaces, func(w model.Workspace) bool { return w.Agent == key.Agent }); i >= 0 && review.Status == model.StatusDeleted {
+	i := slices.IndexFunc(workspaces, func(w model.Workspace) bool { return w.Agent == key.Agent })
+	if i >= 0 && review.Status == model.StatusDeleted {
 		key = workspaces[i].WorkspaceKey // a deleted turn no longer knows its repository
 	}
 	t.Open, t.at = id, address{room: key.Room, tab: workspaceTab, turn: id, view: t.at.view, cursor: t.at.cursor}
-	if t.History, err = t.feed(t.c, t.shell, t.at, model.ReviewFilter{Agent: &key.Agent, Repository: &key.Repository}, t.historyLine); err != nil {
+	filter := model.ReviewFilter{Agent: &key.Agent, Repository: &key.Repository}
+	if t.History, err = t.feed(t.c, t.shell, t.at, filter, t.historyLine); err != nil {
 		return key, err
 	}
 	latest := latestOf(workspaces, workspaceAddress(key))
@@ -107,7 +111,8 @@ func (t *turnTab) openTurn(workspaces []model.Workspace) (key model.WorkspaceKey
 
 func latestOf(workspaces []model.Workspace, at address) (id string) {
 	for _, w := range workspaces {
-		if w.Latest != nil && (at.agent == "" || w.Agent == at.agent) && (at.repository == nil || w.Repository == *at.repository) {
+		ofAgent := at.agent == "" || w.Agent == at.agent
+		if w.Latest != nil && ofAgent && (at.repository == nil || w.Repository == *at.repository) {
 			return w.Latest.ID
 		}
 	}
@@ -117,7 +122,8 @@ func latestOf(workspaces []model.Workspace, at address) (id string) {
 // historyLine links to a turn in the view that is open, if it has that view.
 func (t *turnTab) historyLine(review *model.Review) views.Card {
 	line, at := lineOf(review), t.at
-	if at.turn = review.ID; !slices.ContainsFunc(review.Views, func(v model.View) bool { return v.Name == at.view }) {
+	at.turn = review.ID
+	if !slices.ContainsFunc(review.Views, func(v model.ViewTotals) bool { return v.Name == at.view }) {
 		at.view = ""
 	}
 	line.Link = at.String()
@@ -129,7 +135,7 @@ func (t *turnTab) stage(review model.StoredReview) (err error) {
 	case model.StatusDeleted:
 		t.status, t.Deleted = http.StatusGone, true
 	case model.StatusPurged:
-		t.status, t.Purged = http.StatusGone, new(cardOf(access.CallerOf(t.c), &review.Review, t.at))
+		t.status, t.Purged = http.StatusGone, new(cardOf(t.c.Caller, &review.Review, t.at))
 	default:
 		err = t.stageTurn(review)
 	}
@@ -146,28 +152,34 @@ func stateOf(review model.StoredReview) string {
 
 // notice compares the workspace with what it was when the page was drawn.
 func (t *turnTab) notice(review model.StoredReview, key model.WorkspaceKey, latest string) {
-	switch changed := stateOf(review) != t.c.QueryParam("status"); {
+	changed := stateOf(review) != t.c.QueryParam("status")
+	switch {
 	case changed && review.Status == model.StatusReady:
 		t.Notice, t.NoticeLink = "The whole review has arrived", t.at.String()
 	case changed:
 		t.Notice, t.NoticeLink = "This turn was "+review.Status, t.at.String()
 	case latest != "" && latest != review.ID && latest != t.c.QueryParam("latest"):
-		t.Notice, t.NoticeLink = "New turn from "+key.Agent, address{room: key.Room, tab: workspaceTab, turn: latest}.String()
+		t.Notice = "New turn from " + key.Agent
+		t.NoticeLink = address{room: key.Room, tab: workspaceTab, turn: latest}.String()
 	}
 }
 
-func (s *handlers) compositeOf(c echo.Context, at address) (*views.Composite, error) {
-	found, err := s.hub.Composite(c.Request().Context(), access.CallerOf(c), at.room, at.composite)
+func (s *Site) compositeOf(c *web.Context, at address) (*views.Composite, error) {
+	found, err := s.Hub.Composite(c.Ctx, c.Caller, at.room, at.composite)
 	composite := &views.Composite{Name: found.Name, Purpose: found.Purpose}
 	for _, m := range found.Members {
-		member := views.Member{Name: m.Name, Purpose: m.Purpose, Agent: m.Agent, Repository: m.Repository, Turns: m.Turns, Unseen: unseenOf(m.Workspace)}
+		member := views.Member{
+			Name: m.Name, Purpose: m.Purpose, Agent: m.Agent, Repository: m.Repository,
+			Turns: m.Turns, Unseen: unseenOf(m.Workspace),
+		}
 		if m.Room != at.room {
 			member.Room = m.Room
 		}
 		target := workspaceAddress(m.WorkspaceKey)
 		if m.Latest != nil {
 			whole, line := m.Latest.Workspace(), lineOf(m.Latest)
-			line.View, line.Totals, line.Warnings = archive.View(whole.ViewInfo), summaryOf(whole.Totals), viewWarnings(whole)
+			line.View, line.Totals = archive.View(whole.ViewInfo), summaryOf(whole.Totals)
+			line.Warnings = viewWarnings(whole)
 			member.Latest, target = &line, turnAddress(m.Latest)
 			target.view = whole.Name
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/quire-review/quire/internal/ingest/since"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
 )
@@ -14,13 +13,13 @@ const maxUnseenCards = 50
 
 // stageTurn shows a turn that has its contents. After a turn that the reader has seen, it offers what changed since.
 func (t *turnTab) stageTurn(review model.StoredReview) error {
-	seen, err := t.hub.LastSeenBefore(t.c.Request().Context(), access.CallerOf(t.c), review)
+	seen, err := t.Hub.LastSeenBefore(t.c.Ctx, t.c.Caller, review)
 	switch {
 	case err != nil:
 		return err
 	case t.at.view == archive.Since && seen == nil:
-		t.Unseen = &views.Unseen{Note: "You have marked no earlier turn of this workspace as seen, so there is nothing to compare with."}
-		return t.listUnseen(review, 0)
+		const note = "You have marked no earlier turn of this workspace as seen, so there is nothing to compare with."
+		return t.listUnseen(review, 0, note)
 	case t.at.view == archive.Since:
 		err = t.stageComparison(*seen, review)
 	default:
@@ -48,29 +47,31 @@ func (t *turnTab) stageComparison(seen, review model.StoredReview) error {
 		obstacle = "the contents of that turn were purged"
 	}
 	if obstacle != "" {
-		t.Unseen = &views.Unseen{Note: "There is no single diff from the last turn that you saw, because " + obstacle + ". These are the turns after it."}
-		return t.listUnseen(review, seen.Sequence)
+		note := "There is no single diff from the last turn that you saw, because " + obstacle
+		return t.listUnseen(review, seen.Sequence, note+". These are the turns after it.")
 	}
-	comparison, err := t.hub.Compare(t.c.Request().Context(), seen, review)
+	comparison, err := t.Hub.Compare(t.c.Ctx, seen, review)
 	if err != nil {
 		return err
 	}
 	if t.Review, err = t.viewer(t.c, comparison, t.at); err != nil {
 		return err
 	}
-	t.Review.Turn = new(cardOf(access.CallerOf(t.c), &review.Review, t.at))
-	t.Review.Turn.Headline, t.Review.Turn.Summary = "Changes since the turn of "+seen.CreatedAt.Format("2 January, 15:04 MST"), ""
+	t.Review.Turn = new(cardOf(t.c.Caller, &review.Review, t.at))
+	t.Review.Turn.Headline = "Changes since the turn of " + seen.CreatedAt.Format("2 January, 15:04 MST")
+	t.Review.Turn.Summary = ""
 	return nil
 }
 
 // listUnseen lists the turns of a review's workspace after a sequence number, up to that review.
-func (t *turnTab) listUnseen(review model.StoredReview, after int64) error {
-	turns, err := t.hub.Reviews(t.c.Request().Context(), access.CallerOf(t.c), model.ReviewFilter{
+func (t *turnTab) listUnseen(review model.StoredReview, after int64, note string) error {
+	t.Unseen = &views.Unseen{Note: note}
+	turns, err := t.Hub.Reviews(t.c.Ctx, t.c.Caller, model.ReviewFilter{
 		Room: review.Room, Agent: &review.Agent, Repository: &review.Repository,
 		Cursor: strconv.FormatInt(review.Sequence+1, 10), After: after, Limit: maxUnseenCards,
 	})
 	for i := range turns.Reviews {
-		t.Unseen.Cards = append(t.Unseen.Cards, cardOf(access.CallerOf(t.c), &turns.Reviews[i], t.at))
+		t.Unseen.Cards = append(t.Unseen.Cards, cardOf(t.c.Caller, &turns.Reviews[i], t.at))
 	}
 	if turns.NextCursor != nil {
 		t.Unseen.Note += " Only the latest " + strconv.Itoa(maxUnseenCards) + " are listed; the history has the rest."

@@ -39,7 +39,7 @@ func (r *Renderer) convert(ctx context.Context, at row, direction bool) int64 {
 	if !r.Split || at.offset == 0 {
 		return at.offset
 	}
-	place := driver.Place{View: r.View.Name, File: at.file.Index, Offset: at.offset, Split: direction}
+	place := driver.Position{View: r.View.Name, File: at.file.Index, Offset: at.offset, Split: direction}
 	offset, err := r.Reader.Convert(ctx, place)
 	if err != nil {
 		r.noteOutage(err)
@@ -84,7 +84,7 @@ func (r *Renderer) blocks(ctx context.Context, start row, rowsLeft int64, open b
 
 // block renders rows of one file. Where they cannot be read it says so in their place, and the rest of the page stands.
 func (r *Renderer) block(ctx context.Context, at row, limit int64, open bool) views.Block {
-	place := driver.Place{
+	place := driver.Position{
 		View: r.View.Name, File: at.file.Index, Offset: at.offset, TextOffset: at.textOffset,
 		Split: r.Split, Images: r.Images,
 	}
@@ -104,7 +104,7 @@ func (r *Renderer) block(ctx context.Context, at row, limit int64, open bool) vi
 		block.End, block.Rows = rows.End, rows.HTML
 	} else {
 		block.End, block.Folded = at.file.Rows, rows.File.Fold
-		block.Link = Permalink(r.Link, at.file, 0)
+		block.Link = Permalink(r.Link, at.file.Path, at.file.Index, 0)
 	}
 	return block
 }

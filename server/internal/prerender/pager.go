@@ -16,8 +16,8 @@ import (
 const staysFolded = "&folded=1"
 
 // Permalink extends the link of a view to a row.
-func Permalink(link string, file *diff.File, offset int64) string {
-	link += "&path=" + url.QueryEscape(file.Path) + "&file=" + strconv.Itoa(file.Index)
+func Permalink(link, path string, file int, offset int64) string {
+	link += "&path=" + url.QueryEscape(path) + "&file=" + strconv.Itoa(file)
 	if offset > 0 {
 		link += "&offset=" + strconv.FormatInt(offset, 10)
 	}
@@ -26,13 +26,13 @@ func Permalink(link string, file *diff.File, offset int64) string {
 
 // linkTo names a unified row in either layout, so that one link serves both.
 func (r *Renderer) linkTo(ctx context.Context, at row) string {
-	return Permalink(r.Link, at.file, r.convert(ctx, at, toUnified))
+	return Permalink(r.Link, at.file.Path, at.file.Index, r.convert(ctx, at, toUnified))
 }
 
 // turnTo links from a page that shows one file to the page at a row. Paging opens no other file that starts folded.
 func (r *Renderer) turnTo(ctx context.Context, from *diff.File, at row) string {
 	if at.file.Index != from.Index && r.block(ctx, row{file: at.file}, 1, false).Folded != "" {
-		return Permalink(r.Link, at.file, 0) + staysFolded
+		return Permalink(r.Link, at.file.Path, at.file.Index, 0) + staysFolded
 	}
 	return r.linkTo(ctx, at)
 }
@@ -62,7 +62,7 @@ func (r *Renderer) pager(ctx context.Context, blocks []views.Block) (views.Pager
 		next = row{file: &files[0]}
 	}
 	pager.Next = r.turnTo(ctx, &last.File, next)
-	lastFile, err := r.file(ctx, driver.Place{View: r.View.Name, File: totals.Files - 1})
+	lastFile, err := r.file(ctx, driver.Position{View: r.View.Name, File: totals.Files - 1})
 	if err != nil {
 		return pager, err
 	}

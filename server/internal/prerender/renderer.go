@@ -35,7 +35,7 @@ func (r *Renderer) files(ctx context.Context, from, limit int) ([]diff.File, err
 	return files, err
 }
 
-func (r *Renderer) file(ctx context.Context, place driver.Place) (*diff.File, error) {
+func (r *Renderer) file(ctx context.Context, place driver.Position) (*diff.File, error) {
 	file, err := r.Reader.File(ctx, place)
 	r.countInLayout(&file)
 	return &file, err
@@ -73,7 +73,7 @@ func (r *Renderer) Fill(ctx context.Context, review *views.Review, query url.Val
 }
 
 func (r *Renderer) fill(ctx context.Context, review *views.Review, query url.Values) error {
-	place, err := web.PlaceOf(query)
+	place, err := web.PositionOf(query)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (r *Renderer) fill(ctx context.Context, review *views.Review, query url.Val
 	offset := r.convert(ctx, row{file: file, offset: place.Offset}, toLayout)
 	start := row{file: file, offset: min(offset, max(file.Rows-1, 0)), textOffset: place.TextOffset}
 	named := (query.Has("path") || query.Has("file")) && !query.Has("folded") || place.Offset > 0
-	review.Here = Permalink(review.Link, file, place.Offset)
+	review.Here = Permalink(review.Link, file.Path, file.Index, place.Offset)
 	if review.Blocks, err = r.blocks(ctx, start, page.MaxRows, named); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (r *Renderer) fill(ctx context.Context, review *views.Review, query url.Val
 	}
 	from := file.Index - file.Index%filesPerList
 	if query.Has("list") {
-		if from, err = web.Position(query, "list"); err != nil {
+		if from, err = web.Index(query, "list"); err != nil {
 			return err
 		}
 	}
@@ -127,5 +127,5 @@ func (r *Renderer) list(ctx context.Context, from int, start row) (views.List, e
 }
 
 func (r *Renderer) entryOf(file *diff.File) views.Entry {
-	return views.Entry{File: *file, Link: Permalink(r.Link, file, 0)}
+	return views.Entry{File: *file, Link: Permalink(r.Link, file.Path, file.Index, 0)}
 }

@@ -7,33 +7,25 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 )
 
-func (s *handlers) attachmentRoutes() []web.Route {
-	return []web.Route{
-		web.Post("/api/v1/reviews/:id/attachments", model.RoleComment, s.WithReview(s.addAttachment)).With(web.Bulky),
-		web.Get("/api/v1/attachments/:id", model.RoleRead, s.getAttachment),
-	}
-}
-
-func (s *handlers) addAttachment(c echo.Context, review model.StoredReview) error {
+func (s *API) addAttachment(c *web.Context, review model.StoredReview) error {
 	if err := web.LimitBody(c, model.MaxAttachmentBytes, model.ErrAttachmentsTooLarge); err != nil {
 		return err
 	}
-	request := c.Request()
-	file, err := s.hub.Attach(request.Context(), access.CallerOf(c), review, c.QueryParam("name"), request.Header.Get("Content-Type"), request.Body)
+	claimed := model.Attachment{Name: c.QueryParam("name"), MIMEType: c.Request().Header.Get("Content-Type")}
+	file, err := s.Hub.Attach(c.Ctx, c.Caller, review, claimed, c.Request().Body)
 	return reply(c, http.StatusCreated, file, err)
 }
 
 // getAttachment serves a stranger's bytes, so a browser may draw a raster image, and can only save anything else.
-func (s *handlers) getAttachment(c echo.Context) error {
-	file, err := s.hub.Attachment(c.Request().Context(), access.CallerOf(c), c.Param("id"))
+func (s *API) getAttachment(c *web.Context) error {
+	file, err := s.Hub.Attachment(c.Ctx, c.Caller, c.Param("id"))
 	if err != nil {
 		return err
 	}
-	content, err := s.hub.OpenAttachment(c.Request().Context(), file)
+	content, err := s.Hub.OpenAttachment(c.Ctx, file)
 	if err != nil {
 		return err
 	}

@@ -4,45 +4,80 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
-	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/server/internal/web"
 )
 
-// withComments extends the archive by the caller's view of the comments, if the query asks for that.
-func (s *handlers) withComments(handle func(echo.Context, *opened.Archive) error) func(echo.Context, *opened.Archive) error {
-	return func(c echo.Context, stored *opened.Archive) error {
-		wanted, err := web.Flag(c.QueryParams(), "comments")
-		if wanted {
-			stored.Source, err = s.hub.WithComments(c.Request().Context(), access.CallerOf(c), stored.StoredReview, stored.Source)
-			stored.Reader = s.hub.Driver.Open(stored.Source)
-		}
-		if err != nil {
-			return err
-		}
-		return handle(c, stored)
+// downloadPatience is long, since a browser does not ask for a download again.
+const downloadPatience = 10 * time.Minute
+
+func (s *API) downloadArchive(c *web.Context, stored *opened.Archive) error {
+	analysis, err := web.Flag(c.QueryParams(), "analysis")
+	if err != nil {
+		return err
 	}
+	comments, err := web.Flag(c.QueryParams(), "comments")
+	if err != nil {
+		return err
+	}
+	send := func(source driver.Source) error { return serveRanges(c, stored.ID+".quire", source) }
+	if analysis || comments {
+		return s.sendForOffline(c, stored, send)
+	}
+	return send(stored.Source)
 }
 
-func (s *handlers) downloadHTML(c echo.Context, stored *opened.Archive) error {
-	return s.download(c, stored.ID+".html", echo.MIMETextHTMLCharsetUTF8, func(w io.Writer) error {
-		return prerender.WriteHTML(c.Request().Context(), w, stored.Source, stored.Reader, c.QueryParam("view"))
+// sendForOffline sends the archive with its analysis, and with the caller's view of the comments if the query asks.
+func (s *API) sendForOffline(c *web.Context, stored *opened.Archive, send func(driver.Source) error) error {
+	source := stored.Source
+	analysed, err := s.analysed(c, stored.StoredReview, downloadPatience)
+	leftToBrowser := model.HasCode(err, model.CodeAnalysisFailed) && !claimsAnalysis(c, stored)
+	if err == nil {
+		defer analysed.Close()
+		source = analysed.Source
+	} else if !leftToBrowser {
+		return err
+	}
+	comments, err := web.Flag(c.QueryParams(), "comments")
+	if comments {
+		source, err = s.Hub.WithComments(c.Ctx, c.Caller, stored.StoredReview, source)
+	}
+	if err != nil {
+		return err
+	}
+	return send(source)
+}
+
+// claimsAnalysis reports whether a download of the stored bytes would show an analysis that came from the sender.
+func claimsAnalysis(c *web.Context, stored *opened.Archive) bool {
+	description, _ := stored.Reader.Describe(c.Ctx) // the download reports what cannot be read
+	return slices.ContainsFunc(description.Views, func(view driver.ViewSummary) bool { return view.Analysed })
+}
+
+func (s *API) downloadHTML(c *web.Context, stored *opened.Archive) error {
+	return s.sendForOffline(c, stored, func(source driver.Source) error {
+		return s.download(c, stored.ID+".html", echo.MIMETextHTMLCharsetUTF8, func(w io.Writer) error {
+			return prerender.WriteHTML(c.Ctx, w, source, s.Hub.Driver.Open(source), c.QueryParam("view"))
+		})
 	})
 }
 
-func (s *handlers) downloadViewer(c echo.Context) error {
+func (s *API) downloadViewer(c *web.Context) error {
 	return s.download(c, "quire-viewer.html", echo.MIMETextHTMLCharsetUTF8, func(w io.Writer) error {
-		return prerender.WriteViewer(c.Request().Context(), w)
+		return prerender.WriteViewer(c.Ctx, w)
 	})
 }
 
-func (s *handlers) downloadPatch(c echo.Context, stored *opened.Archive) error {
+func (s *API) downloadPatch(c *web.Context, stored *opened.Archive) error {
 	v, err := stored.QueriedView(c)
 	if err != nil {
 		return err
@@ -56,7 +91,7 @@ func (s *handlers) downloadPatch(c echo.Context, stored *opened.Archive) error {
 }
 
 // download streams a file. A failure on the way breaks the connection, so that no client takes a part for the whole.
-func (s *handlers) download(c echo.Context, name, contentType string, write func(io.Writer) error) error {
+func (s *API) download(c *web.Context, name, contentType string, write func(io.Writer) error) error {
 	response := c.Response()
 	attach(response.Header(), name, contentType)
 	err := write(response)
@@ -64,8 +99,8 @@ func (s *handlers) download(c echo.Context, name, contentType string, write func
 		return nil
 	}
 	if response.Committed {
-		if c.Request().Context().Err() == nil {
-			s.log.Warn("a download broke off", "file", name, "error", err)
+		if c.Ctx.Err() == nil {
+			s.Hub.Log.Warn("a download broke off", "file", name, "error", err)
 		}
 		panic(http.ErrAbortHandler)
 	}

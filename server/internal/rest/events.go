@@ -15,6 +15,7 @@ import (
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/access"
+	"github.com/quire-review/quire/server/internal/web"
 )
 
 // heartbeat keeps proxies from closing a quiet stream, and bounds how long one outlives its token's expiry.
@@ -22,18 +23,18 @@ const heartbeat = 10 * time.Second
 
 // eventStream sends one visitor the events of a review, of a room, or of all rooms.
 type eventStream struct {
-	*handlers
+	*API
 	out     *echo.Response
 	visitor access.Visitor
 	cursor  *hub.EventCursor
 }
 
 // untilStopping returns the context of a long request, which a shutdown ends.
-func (s *handlers) untilStopping(c echo.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(c.Request().Context())
+func (s *API) untilStopping(c *web.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(c.Ctx)
 	go func() {
 		select {
-		case <-s.stopping:
+		case <-s.Stopping:
 			cancel()
 		case <-ctx.Done():
 		}
@@ -42,25 +43,25 @@ func (s *handlers) untilStopping(c echo.Context) (context.Context, context.Cance
 }
 
 // analysed waits for a review's analysis until the server stops. The result lasts as long as the request.
-func (s *handlers) analysed(c echo.Context, review model.StoredReview, patience time.Duration) (*hub.Analysed, error) {
+func (s *API) analysed(c *web.Context, review model.StoredReview, patience time.Duration) (*hub.Analysed, error) {
 	ctx, cancel := s.untilStopping(c)
 	defer cancel()
-	if err := s.hub.AwaitAnalysis(ctx, review, patience); err != nil {
+	if err := s.Hub.AwaitAnalysis(ctx, review, patience); err != nil {
 		return nil, err
 	}
-	return s.hub.Analysed(c.Request().Context(), review, 0)
+	return s.Hub.Analysed(c.Ctx, review, 0)
 }
 
-func (s *handlers) events(c echo.Context) error {
+func (s *API) events(c *web.Context) error {
 	ctx, cancel := s.untilStopping(c)
 	defer cancel()
-	cursor, err := s.hub.Follow(c.Request().Context(), access.CallerOf(c), c.QueryParam("room"), c.QueryParam("review"))
+	cursor, err := s.Hub.Follow(c.Ctx, c.Caller, c.QueryParam("room"), c.QueryParam("review"))
 	if err != nil {
 		return err
 	}
-	stream := eventStream{handlers: s, out: c.Response(), visitor: access.VisitorOf(c), cursor: cursor}
+	stream := eventStream{API: s, out: c.Response(), visitor: access.VisitorOf(c), cursor: cursor}
 	if after := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("after")); after == "" {
-		cursor.After, err = s.hub.LastEvent(ctx, cursor.Room)
+		cursor.After, err = s.Hub.LastEvent(ctx, cursor.Room)
 	} else if cursor.After, err = strconv.ParseInt(after, 10, 64); err != nil {
 		err = model.BadRequest("after and Last-Event-ID must be the id of an event")
 	}
@@ -73,8 +74,8 @@ func (s *handlers) events(c echo.Context) error {
 	if c.Request().Method == http.MethodHead {
 		return nil
 	}
-	s.streams.Inc()
-	defer s.streams.Dec()
+	s.Streams.Inc()
+	defer s.Streams.Dec()
 	return stream.run(ctx)
 }
 
@@ -97,17 +98,20 @@ func (e *eventStream) run(ctx context.Context) error {
 }
 
 func (e *eventStream) follow(ctx context.Context) (err error) {
-	for known, beat := int64(-1), time.Now(); err == nil; {
-		if known, err = e.hub.Await(ctx, known, time.Until(beat.Add(heartbeat))); err != nil {
-			break
+	known, beat := int64(-1), time.Now()
+	for err == nil {
+		if known, err = e.Hub.Await(ctx, known, time.Until(beat.Add(heartbeat))); err != nil {
+			return err
 		}
-		if v, err := e.guard.Identify(ctx, e.visitor.Credential); err != nil {
+		if v, err := e.Guard.Identify(ctx, e.visitor.Credential); err != nil {
 			return err
 		} else if v == nil {
 			return e.send("event: access.ended\ndata: {}\n\n")
 		}
-		if err = e.catchUp(ctx); err == nil && time.Since(beat) >= heartbeat {
-			beat, err = time.Now(), e.send(":\n\n")
+		err = e.catchUp(ctx)
+		if err == nil && time.Since(beat) >= heartbeat {
+			beat = time.Now()
+			err = e.send(":\n\n")
 		}
 	}
 	return err

@@ -3,6 +3,7 @@ package rest
 import (
 	"cmp"
 	"net/http"
+	"path"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -11,6 +12,7 @@ import (
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/traits"
 )
 
 const filesPerReply = 1000
@@ -24,8 +26,8 @@ type filesReply struct {
 	NextCursor *string            `json:"next_cursor"`
 }
 
-func (s *handlers) files(c echo.Context, stored *opened.Archive) error {
-	from, err := web.Position(c.QueryParams(), "cursor")
+func (s *API) files(c *web.Context, stored *opened.Archive) error {
+	from, err := web.Index(c.QueryParams(), "cursor")
 	if err != nil {
 		return err
 	}
@@ -33,7 +35,7 @@ func (s *handlers) files(c echo.Context, stored *opened.Archive) error {
 	if err != nil {
 		return err
 	}
-	files, err := v.Files(c.Request().Context(), from, filesPerReply)
+	files, err := v.Files(c.Ctx, from, filesPerReply)
 	if err != nil {
 		return err
 	}
@@ -51,36 +53,59 @@ func (s *handlers) files(c echo.Context, stored *opened.Archive) error {
 	return c.JSON(http.StatusOK, reply)
 }
 
-func (s *handlers) page(c echo.Context, stored *opened.Archive) error {
+func (s *API) page(c *web.Context, stored *opened.Archive) error {
 	query := c.QueryParams()
 	if query.Get("path") == "" && query.Get("file") == "" {
 		return model.BadRequest("name a file with path or file")
 	}
-	place, err := web.PlaceOf(query)
+	place, err := web.PositionOf(query)
 	if err != nil {
 		return err
 	}
 	if place.SingleLine, err = web.Flag(query, "single_line"); err != nil {
 		return err
 	}
-	page, err := stored.Reader.Page(c.Request().Context(), place)
+	page, err := stored.Reader.Page(c.Ctx, place)
 	if err != nil {
 		return err
 	}
 	return c.JSONBlob(http.StatusOK, page)
 }
 
-func (s *handlers) archive(c echo.Context, stored *opened.Archive) error {
-	analysis, analysisErr := web.Flag(c.QueryParams(), "analysis")
-	comments, commentsErr := web.Flag(c.QueryParams(), "comments")
-	if err := cmp.Or(analysisErr, commentsErr); err != nil {
+func (s *API) search(c *web.Context, stored *opened.Archive) error {
+	request, err := opened.SearchRequestOf(c.QueryParams())
+	if err != nil {
 		return err
 	}
-	send := func(c echo.Context, stored *opened.Archive) error {
-		return serveRanges(c, stored.ID+".quire", stored.Source)
+	v, err := stored.QueriedView(c)
+	if err != nil {
+		return err
 	}
-	if analysis || comments {
-		send = s.forOffline(send)
+	found, err := v.Search(c.Ctx, request)
+	return reply(c, http.StatusOK, found, err)
+}
+
+// content serves one side of a file. Its bytes are a stranger's, so a browser may draw them as an image or save them,
+// and never opens them as a page.
+func (s *API) content(c *web.Context, stored *opened.Archive) error {
+	ctx, side := c.Ctx, c.QueryParam("side")
+	if side != "before" && side != "after" {
+		return model.BadRequest("side must be before or after")
 	}
-	return send(c, stored)
+	place, err := web.PositionOf(c.QueryParams())
+	if err != nil {
+		return err
+	}
+	file, err := stored.Reader.File(ctx, place)
+	if err != nil {
+		return err
+	}
+	data, err := stored.Reader.Content(ctx, place, side == "before")
+	if err != nil {
+		return err
+	}
+	contentType, header := cmp.Or(traits.MediaType(file.Path), echo.MIMEOctetStream), c.Response().Header()
+	attach(header, path.Base(file.Path), contentType)
+	header.Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'")
+	return c.Blob(http.StatusOK, contentType, data)
 }

@@ -8,10 +8,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/web"
 )
 
 // readJSON decodes the body whatever its Content-Type, since curl's default is that of a form.
-func readJSON[T any](c echo.Context) (value T, err error) {
+func readJSON[T any](c *web.Context) (value T, err error) {
 	body, err := io.ReadAll(c.Request().Body)
 	if err != nil {
 		return value, err
@@ -27,7 +28,7 @@ func decodeJSON[T any](body []byte) (value T, err error) {
 }
 
 // done answers 204 unless a step failed.
-func done(c echo.Context, err error) error {
+func done(c *web.Context, err error) error {
 	if err != nil {
 		return err
 	}
@@ -35,12 +36,14 @@ func done(c echo.Context, err error) error {
 }
 
 // reply answers with a value as JSON, unless the step that made it failed.
-func reply(c echo.Context, status int, value any, err error) error {
+func reply(c *web.Context, status int, value any, err error) error {
 	if err != nil {
 		return err
 	}
 	return c.JSON(status, value)
 }
+
+func idempotencyKey(c *web.Context) string { return c.Request().Header.Get("Idempotency-Key") }
 
 func createdOrFound(created bool) int {
 	if created {

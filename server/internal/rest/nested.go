@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/quire-review/quire/server/internal/web"
 )
 
 // An outerReply answers a request that calls the API in this process. It holds the status back until the first
@@ -19,7 +21,6 @@ type outerReply struct {
 
 func (r *outerReply) Header() http.Header    { return r.out.Header() }
 func (r *outerReply) WriteHeader(status int) { r.status = status }
-func (r *outerReply) fail(err error)         { r.failure.Store(&err) }
 
 func (r *outerReply) Write(data []byte) (int, error) {
 	if err := r.release(); err != nil {
@@ -41,15 +42,15 @@ func (r *outerReply) release() error {
 
 type outerReplyKey struct{}
 
-// serveNested runs a handler that calls the API in this process. An outage that such a call meets fails the whole request.
-func serveNested(c echo.Context, handler http.Handler) error {
+// serveNested runs a handler that calls the API in this process. An outage that such a call meets fails the request.
+func serveNested(c *web.Context, handler http.Handler) error {
 	held := &outerReply{out: c.Response()}
-	handler.ServeHTTP(held, c.Request().WithContext(context.WithValue(c.Request().Context(), outerReplyKey{}, held)))
+	handler.ServeHTTP(held, c.Request().WithContext(context.WithValue(c.Ctx, outerReplyKey{}, held)))
 	return held.release()
 }
 
 func FailOuterReply(ctx context.Context, outage error) {
 	if outer, ok := ctx.Value(outerReplyKey{}).(*outerReply); ok {
-		outer.fail(outage)
+		outer.failure.Store(&outage)
 	}
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/server/internal/web"
 )
 
 // serveRanges sends bytes whose key is their ETag.
-func serveRanges(c echo.Context, name string, source driver.Source) error {
+func serveRanges(c *web.Context, name string, source driver.Source) error {
 	header := c.Response().Header()
 	header.Set("ETag", `"`+source.Key+`"`)
 	header.Set("Cache-Control", "private, no-cache, no-transform")
@@ -22,7 +23,7 @@ func serveRanges(c echo.Context, name string, source driver.Source) error {
 
 // serveBlob answers with the ranges that the request asks for. A blob whose first bytes cannot be read gives that
 // error. A later failure leaves the body shorter than announced, which breaks the connection.
-func serveBlob(c echo.Context, content io.ReaderAt, size int64) error {
+func serveBlob(c *web.Context, content io.ReaderAt, size int64) error {
 	reply := &blobReply{Response: c.Response()}
 	var seeker io.ReadSeeker = io.NewSectionReader(content, 0, size)
 	if file, isFile := content.(*os.File); isFile {
@@ -30,7 +31,8 @@ func serveBlob(c echo.Context, content io.ReaderAt, size int64) error {
 	}
 	http.ServeContent(reply, c.Request(), "", time.Time{}, seeker)
 	if reply.err != nil && !reply.Committed {
-		for _, name := range []string{"Content-Type", "Content-Length", "Content-Range", "Content-Disposition", "ETag"} {
+		ofBlob := []string{"Content-Type", "Content-Length", "Content-Range", "Content-Disposition", "ETag"}
+		for _, name := range ofBlob {
 			reply.Header().Del(name)
 		}
 		return reply.err

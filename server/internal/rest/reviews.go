@@ -5,12 +5,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
-	"github.com/quire-review/quire/views"
 )
 
 const (
@@ -18,31 +14,12 @@ const (
 	maxReviewsPerReply = 200
 )
 
-func (s *handlers) reviewRoutes() []web.Route {
-	const one = "/api/v1/reviews/:id"
-	return []web.Route{
-		web.Get("/api/v1/reviews", model.RoleRead, s.listReviews).With(web.Compressed),
-		web.Get(one, model.RoleRead, s.getReview),
-		web.Get(one+"/files", model.RoleRead, s.WithArchive(s.files)).With(web.Compressed),
-		web.Get(one+"/page", model.RoleRead, s.WithArchive(s.page)).With(web.Compressed),
-		web.Get(one+"/archive", model.RoleRead, s.getArchive),
-		web.Get(one+"/content", model.RoleRead, s.WithArchive(s.content)),
-		web.Get(one+"/html", model.RoleRead, s.WithArchive(s.forOffline(s.downloadHTML))),
-		web.Get(one+"/patch", model.RoleRead, s.WithArchive(s.downloadPatch)),
-		web.Get(views.OfflineViewerPath, model.RoleRead, s.downloadViewer),
-		web.Put(one+"/seen", model.RoleRead, s.setSeen),
-		web.Delete(one+"/seen", model.RoleRead, s.setSeen),
-		web.Post(one+"/purge", model.RoleOwner, s.purgeReview),
-		web.Delete(one, model.RoleOwner, s.deleteReview),
-	}
-}
-
 // getArchive serves a browser's many Range reads, so it reads no more of the review than where its bytes are.
-func (s *handlers) getArchive(c echo.Context) error {
+func (s *API) getArchive(c *web.Context) error {
 	if c.Request().URL.RawQuery != "" {
-		return s.WithArchive(s.archive)(c)
+		return s.withArchive(s.downloadArchive)(c)
 	}
-	source, closer, err := s.hub.SourceByID(c.Request().Context(), access.CallerOf(c), c.Param("id"))
+	source, closer, err := s.Hub.SourceByID(c.Ctx, c.Caller, c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -50,33 +27,32 @@ func (s *handlers) getArchive(c echo.Context) error {
 	return serveRanges(c, c.Param("id")+".quire", source)
 }
 
-func (s *handlers) link(review *model.Review) {
+func (s *API) link(review *model.Review) {
 	if review != nil {
-		review.URL = s.origin + model.ReviewPath(review.ID)
+		review.URL = s.Origin + model.ReviewPath(review.ID)
 	}
 }
 
-func (s *handlers) linkAll(reviews []model.Review) {
+func (s *API) linkAll(reviews []model.Review) {
 	for i := range reviews {
 		s.link(&reviews[i])
 	}
 }
 
-func (s *handlers) getReview(c echo.Context) error {
-	review, err := s.FindReview(c, c.Param("id"))
+func (s *API) getReview(c *web.Context, review model.StoredReview) error {
 	s.link(&review.Review)
-	return reply(c, http.StatusOK, review.Review, err)
+	return c.JSON(http.StatusOK, review.Review)
 }
 
-func (s *handlers) listReviews(c echo.Context) error {
+func (s *API) listReviews(c *web.Context) error {
 	filter, err := filterOf(c.QueryParams())
 	if err != nil {
 		return err
 	}
-	if filter.Room, err = roomScope(c); err != nil {
+	if filter.Room, err = c.Caller.ChooseRoom(c.QueryParam("room")); err != nil {
 		return err
 	}
-	reviews, err := s.hub.Reviews(c.Request().Context(), access.CallerOf(c), filter)
+	reviews, err := s.Hub.Reviews(c.Ctx, c.Caller, filter)
 	s.linkAll(reviews.Reviews)
 	return reply(c, http.StatusOK, reviews, err)
 }
@@ -98,18 +74,14 @@ func filterOf(query url.Values) (model.ReviewFilter, error) {
 	return filter, err
 }
 
-func (s *handlers) setSeen(c echo.Context) error {
-	review, err := s.FindReview(c, c.Param("id"))
-	if err != nil {
-		return err
-	}
-	return done(c, s.hub.SetSeen(c.Request().Context(), access.CallerOf(c), review, c.Request().Method == http.MethodPut))
+func (s *API) setSeen(c *web.Context, review model.StoredReview) error {
+	return done(c, s.Hub.SetSeen(c.Ctx, c.Caller, review, c.Request().Method == http.MethodPut))
 }
 
-func (s *handlers) purgeReview(c echo.Context) error {
-	return done(c, s.hub.Purge(c.Request().Context(), access.CallerOf(c), c.Param("id")))
+func (s *API) purgeReview(c *web.Context) error {
+	return done(c, s.Hub.Purge(c.Ctx, c.Caller, c.Param("id")))
 }
 
-func (s *handlers) deleteReview(c echo.Context) error {
-	return done(c, s.hub.Delete(c.Request().Context(), access.CallerOf(c), c.Param("id")))
+func (s *API) deleteReview(c *web.Context) error {
+	return done(c, s.Hub.Delete(c.Ctx, c.Caller, c.Param("id")))
 }

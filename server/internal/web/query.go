@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/labstack/echo/v4"
-
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 )
@@ -14,14 +12,14 @@ import (
 // MaxOffset is the largest integer that JSON readers hold exactly.
 const MaxOffset = 1<<53 - 1
 
-// PlaceOf reads a place in a review. A position wins over a path, since one path can occur several times.
-func PlaceOf(query url.Values) (driver.Place, error) {
-	place := driver.Place{View: query.Get("view")}
+// PositionOf reads a place in a review. A position wins over a path, since one path can occur several times.
+func PositionOf(query url.Values) (driver.Position, error) {
+	place := driver.Position{View: query.Get("view")}
 	if query.Get("file") == "" {
 		place.Path = query.Get("path")
 	}
 	var err error
-	if place.File, err = Position(query, "file"); err != nil {
+	if place.File, err = Index(query, "file"); err != nil {
 		return place, err
 	}
 	if place.Offset, err = Number(query, "offset", MaxOffset); err != nil {
@@ -32,14 +30,14 @@ func PlaceOf(query url.Values) (driver.Place, error) {
 }
 
 // PathParam undoes the escapes that Echo leaves in when a path has an escaped slash.
-func PathParam(c echo.Context, name string) string {
+func (c *Context) PathParam(name string) string {
 	if text, err := url.PathUnescape(c.Param(name)); err == nil && c.Request().URL.RawPath != "" {
 		return text
 	}
 	return c.Param(name)
 }
 
-func Position(query url.Values, name string) (int, error) {
+func Index(query url.Values, name string) (int, error) {
 	n, err := Number(query, name, math.MaxInt32)
 	return int(n), err
 }

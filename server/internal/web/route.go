@@ -2,6 +2,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -17,11 +18,23 @@ const (
 	MetricsPath = "/metrics"
 )
 
+// A Context is one request, with who makes it.
+type Context struct {
+	echo.Context
+	// Ctx ends when the client leaves.
+	Ctx context.Context
+	// Caller is nobody on a route for Anyone.
+	Caller model.Caller
+}
+
+// A Handler answers a request.
+type Handler = func(*Context) error
+
 // A Route names the least role that may use it. The hub still checks the room.
 type Route struct {
 	Method, Path string
 	Role         model.Role
-	Handle       echo.HandlerFunc
+	Handle       Handler
 	Trait        Trait
 }
 
@@ -44,23 +57,23 @@ func (r Route) With(trait Trait) Route {
 	return r
 }
 
-func Get(path string, role model.Role, handle echo.HandlerFunc) Route {
+func Get(path string, role model.Role, handle Handler) Route {
 	return Route{Method: http.MethodGet, Path: path, Role: role, Handle: handle}
 }
 
-func Post(path string, role model.Role, handle echo.HandlerFunc) Route {
+func Post(path string, role model.Role, handle Handler) Route {
 	return Route{Method: http.MethodPost, Path: path, Role: role, Handle: handle}
 }
 
-func Put(path string, role model.Role, handle echo.HandlerFunc) Route {
+func Put(path string, role model.Role, handle Handler) Route {
 	return Route{Method: http.MethodPut, Path: path, Role: role, Handle: handle}
 }
 
-func Patch(path string, role model.Role, handle echo.HandlerFunc) Route {
+func Patch(path string, role model.Role, handle Handler) Route {
 	return Route{Method: http.MethodPatch, Path: path, Role: role, Handle: handle}
 }
 
-func Delete(path string, role model.Role, handle echo.HandlerFunc) Route {
+func Delete(path string, role model.Role, handle Handler) Route {
 	return Route{Method: http.MethodDelete, Path: path, Role: role, Handle: handle}
 }
 

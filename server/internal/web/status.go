@@ -42,7 +42,8 @@ func Explain(log *slog.Logger, err error) (status int, refusal *model.Error) {
 	}
 	log.Error("request failed", "error", err)
 	if isDiskFull(err) {
-		return http.StatusInsufficientStorage, model.Errorf(model.CodeStorageFull, "the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
+		return http.StatusInsufficientStorage, model.Errorf(model.CodeStorageFull,
+			"the disk that holds Quire's data is full, so nothing was stored; free some space and try again")
 	}
 	return http.StatusInternalServerError, model.Errorf(model.CodeInternal, "the server failed; its log has the cause")
 }
