@@ -30,6 +30,7 @@ const (
 // and session, it returns that instead. A baseline that cannot be taken is no error: the capture says why.
 func (r *Recorder) Begin(ctx context.Context, start Start) (Capture, error) {
 	rec := newRecord(start)
+	private := r.path(baselinesFolder, rec.ID) // a resumed capture takes the earlier one's id, whose folder must stay
 	repo, err := r.prepare(ctx, rec)
 	if err == nil {
 		err = r.withCheckout(ctx, rec.Dir, func(state *checkout) error {
@@ -41,7 +42,7 @@ func (r *Recorder) Begin(ctx context.Context, start Start) (Capture, error) {
 		})
 	}
 	if rec.Baseline == nil {
-		_ = os.RemoveAll(r.path(baselinesFolder, rec.ID))
+		_ = os.RemoveAll(private)
 	}
 	return rec.Capture, err
 }
