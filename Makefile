@@ -26,6 +26,7 @@ generate:
 format:
 	@bash .ci/npm
 	node_modules/.bin/dprint fmt
+	bash .ci/golangci fmt
 
 lint:
 	@bash .ci/lint

@@ -10,6 +10,7 @@ import (
 )
 
 func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	port := s.Origin[strings.LastIndex(s.Origin, ":"):]
@@ -41,6 +42,7 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 }
 
 func TestLinkSwapsItsKeyForASession(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	if got := s.Get(s.PagePath+"?key=wrong", "Authorization", ""); got.Status != 401 || got.Header.Get("Set-Cookie") != "" {

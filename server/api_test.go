@@ -12,6 +12,7 @@ import (
 )
 
 func TestFilesPagesByCursor(t *testing.T) {
+	t.Parallel()
 	const total = 2100
 	patch, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, total)...)
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
@@ -40,6 +41,7 @@ func TestFilesPagesByCursor(t *testing.T) {
 }
 
 func TestPageTakesAPathOrAPosition(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2}, patchtest.Shape{Lines: 3})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	for _, which := range []string{"path=src/f1.txt", "file=1", "path=src/f0.txt&file=1"} {
@@ -51,6 +53,7 @@ func TestPageTakesAPathOrAPosition(t *testing.T) {
 }
 
 func TestErrorsNameTheirCause(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
 	archive := patchtest.Pack(t, patch)
 	s := servertest.Serve(t, archive)
@@ -80,6 +83,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 }
 
 func TestArchiveServesRangesUncompressed(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Mixed()
 	archive := patchtest.Pack(t, patch)
 	s := servertest.Serve(t, archive)
@@ -93,6 +97,7 @@ func TestArchiveServesRangesUncompressed(t *testing.T) {
 }
 
 func TestAssetsAreImmutableAndSmall(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, nil))
 	page := s.Get(s.PagePath).Body
 	if !strings.Contains(page, "No changes") {

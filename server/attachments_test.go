@@ -17,6 +17,7 @@ import (
 )
 
 func TestAttachmentsAreServedInert(t *testing.T) {
+	t.Parallel()
 	const script = `<script>alert(1)</script>`
 	owner := newDesk(t)
 	for _, test := range []struct{ name, claimed, content, wantName, wantServed string }{
@@ -44,6 +45,7 @@ func TestAttachmentsAreServedInert(t *testing.T) {
 }
 
 func TestAttachmentLimits(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	post := func(files ...string) error {
 		_, err := owner.client.AddComment(t.Context(), owner.review, model.NewComment{Attachments: files}, "")
@@ -93,6 +95,7 @@ func TestAttachmentLimits(t *testing.T) {
 }
 
 func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	stored := func(want string) {
 		t.Helper()

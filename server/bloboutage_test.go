@@ -52,6 +52,7 @@ func incompressiblePatch() []byte {
 }
 
 func TestAnOutageOfBlobsAtAnyReadIsUnavailable(t *testing.T) {
+	t.Parallel()
 	site := servertest.Start(t, servertest.Options{})
 	page := model.ReviewPath(site.Publish(model.Publication{Room: "team", Agent: "agent"}, incompressiblePatch()))
 	blobs := &failingBlobs{Store: site.Hub.Blobs}

@@ -14,6 +14,7 @@ import (
 const keyword = `<span class="tk">var</span>`
 
 func TestPrerenderedPagesGetColour(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, patchtest.GoSource(300)))
 	for referer, want := range map[string]int{"": 99, s.Origin + s.PagePath: 300} {
 		got := 0
@@ -27,6 +28,7 @@ func TestPrerenderedPagesGetColour(t *testing.T) {
 }
 
 func TestExportsGetTheSameColourEachTime(t *testing.T) {
+	t.Parallel()
 	packed := patchtest.Pack(t, patchtest.GoSource(300))
 	first := servertest.Export(t, packed)
 	if got := bytes.Count(first, []byte(keyword)); got != 300 {
@@ -38,6 +40,7 @@ func TestExportsGetTheSameColourEachTime(t *testing.T) {
 }
 
 func TestAnExportStaysNearItsArchive(t *testing.T) {
+	t.Parallel()
 	manyFiles, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, 2000)...)
 	dense := strings.ReplaceAll(string(patchtest.GoSource(600)), "// note", strings.Repeat(`+1+"<"`, 35))
 	for name, patch := range map[string][]byte{"tiny": patchtest.GoSource(1), "a full first page": append([]byte(dense), manyFiles...)} {

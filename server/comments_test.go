@@ -16,6 +16,7 @@ import (
 )
 
 func TestDraftsArePrivate(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	guest := owner.as("comment", "")
 	events := owner.Open("GET", "/api/v1/events?review="+owner.review, "")
@@ -49,6 +50,7 @@ func TestDraftsArePrivate(t *testing.T) {
 }
 
 func TestWhoMayChangeAComment(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	guest, other := owner.as("comment", ""), owner.as("comment", "")
 	first := guest.write("first")
@@ -74,6 +76,7 @@ func TestWhoMayChangeAComment(t *testing.T) {
 }
 
 func TestCommentsAreIdempotentByContent(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	post := func(d desk, body string) servertest.Reply {
 		return d.Do("POST", d.url("/comments"), body, "Idempotency-Key", "k")
@@ -101,6 +104,7 @@ func TestCommentsAreIdempotentByContent(t *testing.T) {
 }
 
 func TestBadCommentsAreRefused(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	for _, bad := range []string{
 		``, `[]`, `{}`, `{"body":" \r\n"}`, `{"body":"a\u0000"}`, `{"body":"` + strings.Repeat("x", model.MaxCommentBytes+1) + `"}`,
@@ -127,6 +131,7 @@ func TestBadCommentsAreRefused(t *testing.T) {
 }
 
 func TestThreadsOutliveAPurgeAndGoWithTheirReview(t *testing.T) {
+	t.Parallel()
 	first := newDesk(t)
 	old := first.write("old")
 	second := first.at(turn(first.Site, homeRoom, "ada", ""))
@@ -152,6 +157,7 @@ func TestThreadsOutliveAPurgeAndGoWithTheirReview(t *testing.T) {
 }
 
 func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
+	t.Parallel()
 	agent := newAgentAtWork(t)
 	agent.see(agent.turn(func() { agent.Write("a.txt", "one\ntwo\n") }))
 	agent.turn(func() { agent.Write("a.txt", "one\ntwo\nthree\n") })
@@ -173,6 +179,7 @@ func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
 }
 
 func TestAReviewWithoutARoomHasItsOwnComments(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 1})
 	viewed, other := deskAt(s.Site, s.ID), deskAt(s.Site, s.Keep(patchtest.Pack(t, patch)))
@@ -199,6 +206,7 @@ func TestAReviewWithoutARoomHasItsOwnComments(t *testing.T) {
 }
 
 func TestThreadsAndFeedbackComeInPages(t *testing.T) {
+	t.Parallel()
 	const count = 230
 	owner := newDesk(t)
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: count}, patchtest.Shape{Lines: count})

@@ -11,6 +11,7 @@ import (
 )
 
 func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("app", "ada", "Turn")
 	page := model.ReviewPath(id) + "/comments"
@@ -28,6 +29,7 @@ func TestCommentFormSentTwiceMakesOneComment(t *testing.T) {
 }
 
 func TestRefusedCommentFormKeepsItsText(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("app", "ada", "Turn")
 	page, half := model.ReviewPath(id)+"/comments", strings.Repeat("x", model.MaxAttachmentBytes/2+1)
@@ -64,6 +66,7 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 }
 
 func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
+	t.Parallel()
 	const markup = `"><img src=x onerror=alert(1)>`
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("app", "ada", "Turn")
@@ -95,6 +98,7 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 }
 
 func TestThreadsStandBelowTheirRows(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "app"}, []byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"))
 	page := model.ReviewPath(id) + "/comments"
@@ -117,6 +121,7 @@ func TestThreadsStandBelowTheirRows(t *testing.T) {
 }
 
 func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
+	t.Parallel()
 	const threads = 120
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("app", "ada", "Turn")
@@ -144,6 +149,7 @@ func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
 }
 
 func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	first := s.PublishTurn("app", "ada", "Turn")
 	s.Submit(model.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
@@ -154,6 +160,7 @@ func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
 }
 
 func TestListCountsWhatOnlyAThreadsPageShows(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "app"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"))
 	page := model.ReviewPath(id) + "/comments"

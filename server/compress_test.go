@@ -11,6 +11,7 @@ import (
 )
 
 func TestOnlyLargeRepliesAreCompressed(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Mixed()
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	for path, compressed := range map[string]bool{"/files": true, "/page?file=0&single_line=1": false, "/page?path=absent": false} {

@@ -32,6 +32,7 @@ func siteOn(t *testing.T, database string) *servertest.Site {
 }
 
 func TestAbsentDatabaseSignsNobodyOutAndStreamsOutlastIt(t *testing.T) {
+	t.Parallel()
 	database := servicetest.StartPostgres(t)
 	s := siteOn(t, database.URL)
 	reader := s.As(s.Token(model.TokenRequest{Room: "r", Role: "read"}))

@@ -16,6 +16,7 @@ import (
 )
 
 func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Mixed()
 	archive := patchtest.Pack(t, patch)
 	s := servertest.Serve(t, archive)
@@ -40,6 +41,7 @@ func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
 }
 
 func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	var patch []byte
 	for file := range 1500 { // long paths, and lines that grow the most when they are drawn
@@ -69,6 +71,7 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 }
 
 func TestInlinedAssetsCannotEndTheirElement(t *testing.T) {
+	t.Parallel()
 	for _, asset := range [][]byte{static.OfflineScript(), static.Worker(), static.Style()} {
 		if found := regexp.MustCompile(`(?i)</script|</style|<!--|\r`).Find(asset); found != nil {
 			t.Errorf("an asset holds %q", found)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestACommentIsKeptUntilItsDeliveryIsConfirmed(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	agent := owner.as("publish", "ada")
 	id := owner.add(model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}, Body: "why"})
@@ -49,6 +50,7 @@ func TestACommentIsKeptUntilItsDeliveryIsConfirmed(t *testing.T) {
 }
 
 func TestQueuedCommentsWaitForTheNextTurn(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	id := owner.write("later")
 	owner.send("queue")
@@ -62,6 +64,7 @@ func TestQueuedCommentsWaitForTheNextTurn(t *testing.T) {
 }
 
 func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	guest, agent := owner.as("comment", ""), owner.as("publish", "ada")
 	everything := model.FeedbackQuery{Queued: true}
@@ -96,6 +99,7 @@ func TestAGuestsWordsReachAnAgentOnlyWhenForwarded(t *testing.T) {
 }
 
 func TestFeedbackNamesLinesAsInTheLatestTurn(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	publish := func(lines string) string {
 		return owner.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n"+lines))
@@ -117,6 +121,7 @@ func TestFeedbackNamesLinesAsInTheLatestTurn(t *testing.T) {
 }
 
 func TestFeedbackReachesOnlyItsAgent(t *testing.T) {
+	t.Parallel()
 	owner := newDesk(t)
 	id := owner.write("for-ada")
 	owner.send("")
@@ -156,6 +161,7 @@ func waitingDesk(t *testing.T, stopping <-chan struct{}) (owner desk, checks <-c
 }
 
 func TestWhatEndsAWait(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		end  func(owner desk, token string, stop func())
 		want string

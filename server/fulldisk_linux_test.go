@@ -13,6 +13,7 @@ import (
 )
 
 func TestAFullDiskLosesNothing(t *testing.T) {
+	t.Parallel()
 	servertest.NeedFolder(t)
 	const size = 4 << 20
 	folder := t.TempDir()

@@ -83,6 +83,7 @@ func (d *depot) wantThreads(want string) {
 }
 
 func TestImportMergesOnce(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.write("two", "one", "reply")
 	var imported atomic.Int64
@@ -117,6 +118,7 @@ func TestImportMergesOnce(t *testing.T) {
 }
 
 func TestImportTakesEditsAndOrphans(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	oldest := d.saved()
 	d.wantImport(oldest, 1, 0)
@@ -135,6 +137,7 @@ func TestImportTakesEditsAndOrphans(t *testing.T) {
 }
 
 func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	wide := func(order binary.ByteOrder) func(string) string {
 		return func(text string) string {
 			data, _ := binary.Append(nil, order, utf16.Encode([]rune("\ufeff"+text)))
@@ -154,6 +157,7 @@ func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestImportRefusesWhole(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	d.write("two", "", "second")
 	good := d.saved()
@@ -186,6 +190,7 @@ func TestImportRefusesWhole(t *testing.T) {
 }
 
 func TestDownloadWithComments(t *testing.T) {
+	t.Parallel()
 	d := newDepot(t)
 	plain := d.Do("GET", d.at+"/archive", "")
 	upload := func(size int, head string) string {

@@ -20,6 +20,7 @@ func rewritten(path string, deleted, added int) []byte {
 }
 
 func TestSideBySidePagesReachEveryLine(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, rewritten("a.txt", 700, 1300)))
 	first := s.PagePath + "?layout=split"
 	for rel, link := range map[string]string{"next": first, "prev": pagerLink(s.Get(first).Body, "rows", "last")} {
@@ -42,6 +43,7 @@ func TestSideBySidePagesReachEveryLine(t *testing.T) {
 }
 
 func TestPagesFollowTheReadersSettings(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, rewritten("a.txt", 1, 1)))
 	const cookies = "quire_layout=split; quire_theme=dark; quire_wrap=off"
 	for path, want := range map[string][]string{
@@ -59,6 +61,7 @@ func TestPagesFollowTheReadersSettings(t *testing.T) {
 }
 
 func TestPagingLeavesLockfilesFolded(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, slices.Concat(rewritten("a.txt", 1, 498), rewritten("b.lock", 1, 2000), rewritten("c.txt", 1, 600))))
 	second := s.Get(pagerLink(s.Get(s.PagePath).Body, "rows", "next")).Body
 	before := s.Get(pagerLink(s.Get(s.PagePath+"?path=c.txt").Body, "rows", "prev")).Body
@@ -70,6 +73,7 @@ func TestPagingLeavesLockfilesFolded(t *testing.T) {
 }
 
 func TestContentIsNeverAPage(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Sample(t))
 	for query, want := range map[string][2]string{
 		"path=e.png&side=before": {"image/png", patchtest.PNG(7, 5)},

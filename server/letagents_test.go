@@ -130,6 +130,7 @@ func withDigest(page hub.ReviewPage) *hub.ReviewPage {
 }
 
 func TestLetagentsPagesReplaceThePreview(t *testing.T) {
+	t.Parallel()
 	c, pages := startWork(t), workPages(t)
 	c.send(nil, 201, `"status":"created"`)
 	c.send(nil, 200, `"status":"replayed"`)
@@ -154,6 +155,7 @@ func TestLetagentsPagesReplaceThePreview(t *testing.T) {
 }
 
 func TestLetagentsUploadRecoversFromAMismatch(t *testing.T) {
+	t.Parallel()
 	pages := workPages(t)
 	for _, wrong := range [][]*hub.ReviewPage{
 		{withDigest(*pages[0]), withDigest(*pages[1]), withDigest(*pages[2])},
@@ -171,6 +173,7 @@ func TestLetagentsUploadRecoversFromAMismatch(t *testing.T) {
 }
 
 func TestLetagentsRefusals(t *testing.T) {
+	t.Parallel()
 	c := startWork(t)
 	c.send(&hub.ReviewPage{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte("H4sI"))), Total: 1, Data: "H4sI"}, 400, "cut short")
 	c.send(withDigest(hub.ReviewPage{Total: 2, Data: "H4sI"}), 400, "65536")
@@ -188,6 +191,7 @@ func TestLetagentsRefusals(t *testing.T) {
 }
 
 func TestLetagentsWorkStaysGone(t *testing.T) {
+	t.Parallel()
 	c, pages := startWork(t), workPages(t)
 	for _, page := range pages {
 		c.Do("POST", workPath+"/agent-work", c.body(page))
@@ -212,6 +216,7 @@ func TestLetagentsWorkStaysGone(t *testing.T) {
 }
 
 func TestLetagentsClientPublishes(t *testing.T) {
+	t.Parallel()
 	reference := os.Getenv("QUIRE_REFERENCE")
 	if reference == "" {
 		t.Skip("QUIRE_REFERENCE is not set")

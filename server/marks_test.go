@@ -42,6 +42,7 @@ func wantMarks(s *servertest.Site, when, review string, want ...string) {
 }
 
 func TestMarksBelongToAPersonInARepository(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	turn := func(room, agent, repository string) string {
 		return s.Publish(model.Publication{Room: room, Agent: agent, Repository: repository}, []byte(servertest.Patch))
@@ -70,6 +71,7 @@ func TestMarksBelongToAPersonInARepository(t *testing.T) {
 }
 
 func TestMarkingKeepsAViewFromExpiring(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 1})
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
 	marked := s.Keep(patchtest.Pack(t, patch))
@@ -83,6 +85,7 @@ func TestMarkingKeepsAViewFromExpiring(t *testing.T) {
 }
 
 func TestBadMarksAreRefused(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(servertest.Patch)))
 	for _, bad := range []string{
 		``, `{"path":"a"}`, `{"fingerprint":"f"}`, `{"path":"a","fingerprint":"f","place":"p"}`, `{"path":"a\u0000","fingerprint":"f"}`,
@@ -95,6 +98,7 @@ func TestBadMarksAreRefused(t *testing.T) {
 }
 
 func TestMarksOutliveTheComparisonTheyWereMadeIn(t *testing.T) {
+	t.Parallel()
 	a := newAgentAtWork(t)
 	a.see(a.turn(func() { a.Write("a.txt", "one\n") }))
 	latest := a.turn(func() { a.Write("b.txt", "two\n") })

@@ -52,6 +52,7 @@ func mcpAs(t *testing.T, s *servertest.Site, room string, role model.Role) mcpte
 }
 
 func TestMCPEveryToolHasAProbe(t *testing.T) {
+	t.Parallel()
 	tools := mcpAs(t, servertest.Start(t, servertest.Options{}), "", model.RoleOwner).Tools()
 	if len(tools) != len(toolProbes) {
 		t.Errorf("got %d tools, want %d", len(tools), len(toolProbes))
@@ -64,6 +65,7 @@ func TestMCPEveryToolHasAProbe(t *testing.T) {
 }
 
 func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
+	t.Parallel()
 	for tool, p := range toolProbes {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
@@ -89,6 +91,7 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 }
 
 func TestMCPThroughAPublicURLAndItsLimits(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{Server: server.Config{PublicURL: "https://quire.example", MaxBodyBytes: 4096}})
 	id := s.Publish(model.Publication{Room: "shop"}, []byte(servertest.Patch))
 	for _, host := range []string{"quire.example", ""} {
@@ -113,6 +116,7 @@ type toolPage struct {
 }
 
 func TestMCPPagingLosesNothing(t *testing.T) {
+	t.Parallel()
 	const count = 1200
 	var rows, files, paths strings.Builder
 	for i := range count {
@@ -150,6 +154,7 @@ func TestMCPPagingLosesNothing(t *testing.T) {
 }
 
 func TestMCPListsLongSummariesInSmallSteps(t *testing.T) {
+	t.Parallel()
 	const count = 30
 	s := servertest.Start(t, servertest.Options{})
 	for range count {

@@ -72,6 +72,7 @@ func (x exchange) feedback(args mcptest.Args) feedback.Page {
 }
 
 func TestMCPFeedbackComesAgainUntilItsReceiptIsShown(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	x.draft(x.owner, "", "Spell it <out>.")
 	x.send(x.owner, model.SendQueue)
@@ -90,6 +91,7 @@ func TestMCPFeedbackComesAgainUntilItsReceiptIsShown(t *testing.T) {
 }
 
 func TestMCPFeedbackPagesForCallersWithAndWithoutReceipts(t *testing.T) {
+	t.Parallel()
 	for _, offers := range []int{1, 3} {
 		x := newExchange(t)
 		want := map[string]string{}
@@ -132,6 +134,7 @@ func (x exchange) loseResults(args mcptest.Args) {
 }
 
 func TestMCPFeedbackOutlastsAnyNumberOfLostResults(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	x.draft(x.owner, "", "Spell it out.")
 	x.send(x.owner, model.SendNow)
@@ -158,6 +161,7 @@ func TestMCPFeedbackOutlastsAnyNumberOfLostResults(t *testing.T) {
 }
 
 func TestMCPFeedbackIsNotConfirmedByItsLastPartAlone(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	want := "start " + strings.Repeat("word ", 5000) + "end"
 	x.draft(x.owner, "", want)
@@ -178,6 +182,7 @@ func TestMCPFeedbackIsNotConfirmedByItsLastPartAlone(t *testing.T) {
 }
 
 func TestMCPFeedbackWaitsPastWhatIsSetAside(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	x.draft(x.owner, "", "old")
 	x.send(x.owner, model.SendNow)
@@ -198,6 +203,7 @@ func TestMCPFeedbackWaitsPastWhatIsSetAside(t *testing.T) {
 }
 
 func TestMCPRepliesResolvesAndNotes(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	id := x.draft(x.owner, "", "Why?")
 	x.send(x.owner, model.SendNow)
@@ -232,6 +238,7 @@ func noteWithFiles(files ...[]byte) mcptest.Args {
 }
 
 func TestMCPAttachmentsGoBothWays(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	files := [][]byte{bytes.Repeat([]byte("\"é😀\x01"), 6000), bytes.Repeat([]byte{0, 0xff}, 15_000), []byte("\x89PNG\r\n\x1a\nrest")}
 	x.agent.Refuse("add_review_note", noteWithFiles(slices.Repeat(files[2:], 11)...), "10")
@@ -261,6 +268,7 @@ func TestMCPAttachmentsGoBothWays(t *testing.T) {
 }
 
 func TestThePromptHoldsWhatIsOpenAndNoGuestsWords(t *testing.T) {
+	t.Parallel()
 	x := newExchange(t)
 	guest := client.InProcess(x.Handler, x.Origin, x.Token(model.TokenRequest{Room: "shop", Role: "comment"}))
 	prompt := func() string { return x.Do("GET", "/api/v1/reviews/"+x.review+"/prompt", "").Body }

@@ -49,6 +49,7 @@ func checkFieldsOfValue(t *testing.T, at string, value any, schema *openapi3.Sch
 
 // Replies alone do not show the fields of requests, of empty lists, or those that are left out when empty.
 func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
+	t.Parallel()
 	schemas := loadOpenAPI(t).Components.Schemas
 	for name, value := range map[string]any{
 		"Error": model.Error{}, "Reviews": model.Reviews{}, "Match": driver.Match{}, "Mark": model.Mark{},

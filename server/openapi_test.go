@@ -51,6 +51,7 @@ func describedRoutes(description *openapi3.T) map[string]*routers.Route {
 }
 
 func TestOpenAPIHasTheRealRoutesAndRoles(t *testing.T) {
+	t.Parallel()
 	described := describedRoutes(loadOpenAPI(t))
 	for _, route := range servertest.Start(t, servertest.Options{}).Handler.(*echo.Echo).Routes() {
 		if route.Method == http.MethodHead || !strings.HasPrefix(route.Path, apiRoot+"/") {
@@ -70,6 +71,7 @@ func TestOpenAPIHasTheRealRoutesAndRoles(t *testing.T) {
 }
 
 func TestOpenAPIDescribesRealRequestsAndReplies(t *testing.T) {
+	t.Parallel()
 	described := describedRoutes(loadOpenAPI(t))
 	fromGit := patchtest.Sample(t)
 	for _, name := range slices.Sorted(maps.Keys(described)) {

@@ -31,6 +31,7 @@ func sessionOf(s *servertest.Site, key string) string {
 }
 
 func TestLogNamesRequestsAndNoSecret(t *testing.T) {
+	t.Parallel()
 	var out bytes.Buffer
 	log, flush := serving.NewLog(&out, true, slog.LevelDebug)
 	secrets := []string{"mistyped"}
@@ -64,6 +65,7 @@ func TestLogNamesRequestsAndNoSecret(t *testing.T) {
 }
 
 func TestMetricsParseAndHaveBoundedLabels(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{Server: server.Config{PublicMetrics: true}})
 	expect(t, s.Do("POST", "/api/v1/reviews?room=r", servertest.Patch), "201")
 	for i := range 3 {
@@ -90,6 +92,7 @@ func TestMetricsParseAndHaveBoundedLabels(t *testing.T) {
 }
 
 func TestRateLimitBindsATokenAndItsSessions(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{Server: server.Config{RateLimit: 1}})
 	token := s.Token(model.TokenRequest{Room: "r", Role: "read"})
 	cookie := sessionOf(s, token)
@@ -138,6 +141,7 @@ func expectOutage(t *testing.T, reply servertest.Reply, want string) {
 }
 
 func TestAbsentBlobsGive503(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "r"}, []byte(servertest.Patch))
 	blobs := &absentBlobs{Store: s.Hub.Blobs}

@@ -35,6 +35,7 @@ func numbersIn(page, pattern string) (numbers []int) {
 }
 
 func TestNextReachesEveryRowOnce(t *testing.T) {
+	t.Parallel()
 	patch, lines := patchtest.Mixed()
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	var rows, files []int
@@ -49,6 +50,7 @@ func TestNextReachesEveryRowOnce(t *testing.T) {
 }
 
 func TestPreviousFromLastReachesEveryRow(t *testing.T) {
+	t.Parallel()
 	patch, lines := patchtest.Numbered(slices.Concat([]patchtest.Shape{{Lines: 3}, {Lines: 1200}, {Lines: 499}}, slices.Repeat([]patchtest.Shape{{Lines: 2}, {Lines: 0}}, 60))...)
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	var rows []int
@@ -62,6 +64,7 @@ func TestPreviousFromLastReachesEveryRow(t *testing.T) {
 }
 
 func TestFileListPagesReachEveryFile(t *testing.T) {
+	t.Parallel()
 	patch, total := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 1}}, 250)...)
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	var files []int
@@ -74,6 +77,7 @@ func TestFileListPagesReachEveryFile(t *testing.T) {
 }
 
 func TestPartsOfALongLineJoinUp(t *testing.T) {
+	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 1, Padding: 10_000})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	var got string

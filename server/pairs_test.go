@@ -9,6 +9,7 @@ import (
 )
 
 func TestSideBySidePagesHoldSurplusRowsOnce(t *testing.T) {
+	t.Parallel()
 	s := servertest.Serve(t, patchtest.Pack(t, patchtest.Staggered(400)))
 	added, deleted := []int{0}, []int{0}
 	for link := s.PagePath + "?layout=split"; link != ""; {

@@ -56,6 +56,7 @@ func analysedEvents(s *servertest.Site) (n int) {
 }
 
 func TestTheAnalysisExtendsAnArchiveThatNeverChanges(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	s, at := gatedSite(t, func(context.Context) error { <-release; return nil })
 	plain, pending := s.Do("GET", at+"/archive", ""), s.Do("GET", at+"/analysis", "")
@@ -94,6 +95,7 @@ func TestTheAnalysisExtendsAnArchiveThatNeverChanges(t *testing.T) {
 }
 
 func TestTheAnalysisGoesWithItsReview(t *testing.T) {
+	t.Parallel()
 	for _, removal := range [][3]string{{"POST", "/purge", "410 purged"}, {"DELETE", "", "410 deleted"}} {
 		s, at := gatedSite(t, func(context.Context) error { return nil })
 		expect(t, s.Do("GET", at+"/patterns", ""), "200")
@@ -111,6 +113,7 @@ func TestTheAnalysisGoesWithItsReview(t *testing.T) {
 }
 
 func TestAFailedAnalysisIsKeptForAWhile(t *testing.T) {
+	t.Parallel()
 	var tries atomic.Int32
 	s, at := gatedSite(t, func(context.Context) error {
 		if tries.Add(1) == 1 {
@@ -130,6 +133,7 @@ func TestAFailedAnalysisIsKeptForAWhile(t *testing.T) {
 }
 
 func TestAnAbandonedAnalysisIsMadeByTheNextServer(t *testing.T) {
+	t.Parallel()
 	started := make(chan struct{})
 	first, at := gatedSite(t, func(ctx context.Context) error { close(started); <-ctx.Done(); return ctx.Err() })
 	expect(t, first.Do("GET", at+"/analysis", ""), "202")
@@ -139,6 +143,7 @@ func TestAnAbandonedAnalysisIsMadeByTheNextServer(t *testing.T) {
 }
 
 func TestTwoServersRecordOneAnalysis(t *testing.T) {
+	t.Parallel()
 	var started, asking sync.WaitGroup
 	started.Add(2)
 	together := func(context.Context) error { started.Done(); started.Wait(); return nil }

@@ -32,6 +32,7 @@ func filesIn(s *servertest.Site, folder string) int {
 }
 
 func TestIdempotencyKeysCompareContent(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	key := []string{"Idempotency-Key", "k"}
 	first := servertest.JSON[model.Published](s, 201, "POST", publishURL, servertest.Patch, key...)
@@ -57,6 +58,7 @@ func TestIdempotencyKeysCompareContent(t *testing.T) {
 }
 
 func TestBadPublicationsStoreNothing(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	expect(t, s.Do("POST", publishURL, "just words"), "422 invalid_patch")
 	for _, query := range []string{"", "room=a/../b", "room=a%00", "room=r&agent=%1b", "room=r&summary=%ff"} {
@@ -70,6 +72,7 @@ func TestBadPublicationsStoreNothing(t *testing.T) {
 }
 
 func TestUploadInParts(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	request, head, tail := uploadRequest("k", servertest.Patch, 2), servertest.Patch[:20], servertest.Patch[20:]
 	upload := "/api/v1/uploads/" + servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", request).ID
@@ -99,6 +102,7 @@ func TestUploadInParts(t *testing.T) {
 }
 
 func TestLimitsAreNamed(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{Hub: hub.Config{MaxPatchBytes: 64 << 10, MaxIngests: 1}, Server: server.Config{MaxBodyBytes: 1 << 10}})
 	large, _ := patchtest.Numbered(patchtest.Shape{Lines: 100, Padding: 2000})
 	for _, body := range [][]byte{large, large[:70<<10], patchtest.Pack(t, large)} {
@@ -126,6 +130,7 @@ func TestLimitsAreNamed(t *testing.T) {
 }
 
 func TestPurgeArchiveAndCollection(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{Hub: hub.Config{Retention: 30 * 24 * time.Hour}})
 	publish := func(patch string) string {
 		return "/api/v1/reviews/" + s.Publish(model.Publication{Room: homeRoom}, []byte(patch))
@@ -162,6 +167,7 @@ func TestPurgeArchiveAndCollection(t *testing.T) {
 }
 
 func TestCollectionNeverTakesABlobInUse(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	stop, stopped := make(chan struct{}), make(chan error)
 	go func() {

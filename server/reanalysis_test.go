@@ -57,6 +57,7 @@ func publishByRules(t *testing.T, s *servertest.Site, rules byte) (at, etag stri
 }
 
 func TestTwoServersReplaceAnOutdatedAnalysisOnce(t *testing.T) {
+	t.Parallel()
 	var started, asking sync.WaitGroup
 	started.Add(3) // both servers, and this test
 	together := func(context.Context) error { started.Done(); started.Wait(); return nil }
@@ -86,6 +87,7 @@ func TestTwoServersReplaceAnOutdatedAnalysisOnce(t *testing.T) {
 }
 
 func TestAnAnalysisByLaterRulesStands(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	at, etag := publishByRules(t, s, patterns.Rules+1)
 	expect(t, s.Do("GET", at+"/analysis", "", "If-None-Match", etag), "304")
@@ -93,6 +95,7 @@ func TestAnAnalysisByLaterRulesStands(t *testing.T) {
 
 // The fixture of this release's rules was packed from git, so it has the contents that syntax trees need.
 func TestWazeroAndNativeGiveTheSameAnalysisWithTrees(t *testing.T) {
+	t.Parallel()
 	packed, err := os.ReadFile(fmt.Sprintf("../internal/compatibility/testdata/format-1/rules-%d.quire", patterns.Rules))
 	if err != nil {
 		t.Fatal(err)

@@ -181,6 +181,7 @@ func (p probe) send(s *servertest.Site, method string, names *strings.Replacer, 
 }
 
 func TestEveryRouteHasAProbe(t *testing.T) {
+	t.Parallel()
 	routes := servertest.Start(t, servertest.Options{}).Handler.(*echo.Echo).Routes()
 	for _, route := range routes {
 		name := route.Method + " " + route.Path
@@ -193,6 +194,7 @@ func TestEveryRouteHasAProbe(t *testing.T) {
 var namesHomeRoom = regexp.MustCompile(`\{(room|review|repeated|upload|comment|attachment)\}|` + homeRoom)
 
 func TestEveryRouteAgainstEveryCaller(t *testing.T) {
+	t.Parallel()
 	for name, p := range probes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

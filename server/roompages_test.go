@@ -58,6 +58,7 @@ func addComposite(s *servertest.Site, room, name string, members ...model.Member
 }
 
 func TestPagesKeepNamesAsText(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	shown(s, 200, "/", "Nothing has been published yet", "quire push --room")
 	const markup = `"><img src=x>`
@@ -77,6 +78,7 @@ func TestPagesKeepNamesAsText(t *testing.T) {
 }
 
 func TestPagesNameARepositoryUnlessItsRoomDoes(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	for repository, want := range map[string]string{"shop": "!<span>shop</span>", "cart": "<span>cart</span>"} {
 		id := s.Publish(model.Publication{Room: "shop", Agent: "ada", Repository: repository}, []byte(servertest.Patch))
@@ -86,6 +88,7 @@ func TestPagesNameARepositoryUnlessItsRoomDoes(t *testing.T) {
 }
 
 func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	own, secret := s.PublishTurn("open", "ada", "Visible"), s.PublishTurn("secret", "eve", "Secret")
 	addComposite(s, "open", "both", model.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")})
@@ -104,6 +107,7 @@ func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
 }
 
 func TestPagesSayWhatEachStateMeans(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	for words, info := range map[string]archive.View{
 		"could not be captured":    {State: archive.StateUnavailable, Reason: "git timed out"},
@@ -127,6 +131,7 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 }
 
 func TestFormsMarkArchivePurgeAndDelete(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	id := s.PublishTurn("r", "ada", "First")
 	tab := "/r/r?tab=workspace&turn=" + id
@@ -153,6 +158,7 @@ func TestFormsMarkArchivePurgeAndDelete(t *testing.T) {
 }
 
 func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	var ids []string
 	for range 22 {
@@ -171,6 +177,7 @@ func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
 }
 
 func TestWorkspacePagerStaysOnItsTurn(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 900})
 	s.Publish(model.Publication{Room: "r", Agent: "ada"}, patch)

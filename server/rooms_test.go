@@ -20,6 +20,7 @@ func turn(s *servertest.Site, room, agent, repository string) string {
 }
 
 func TestListsWorkspacesAndDigest(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	s.Store.Now = func() time.Time { return time.Now().AddDate(0, 0, -3) }
 	ids := []string{turn(s, homeRoom, "ada", "web")}
@@ -57,6 +58,7 @@ func TestListsWorkspacesAndDigest(t *testing.T) {
 }
 
 func TestComposites(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	turn(s, homeRoom, "ada", "web")
 	turn(s, homeRoom, "ada", "docs")
@@ -107,6 +109,7 @@ func nextEvent(stream *bufio.Reader) (id, kind string) {
 }
 
 func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
 	listen := func(headers ...string) (*bufio.Reader, io.Closer) {
@@ -135,6 +138,7 @@ func TestEventsResumeAndEndWithTheirToken(t *testing.T) {
 }
 
 func TestGuestLinkBehindATLSProxy(t *testing.T) {
+	t.Parallel()
 	const public = "https://quire.example"
 	s := servertest.Start(t, servertest.Options{Server: server.Config{PublicURL: public}})
 	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"comment"}`)

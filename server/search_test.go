@@ -14,6 +14,7 @@ import (
 )
 
 func TestSearchPagesLoseNothing(t *testing.T) {
+	t.Parallel()
 	patch, want := patchtest.Haystack(900)
 	s := servertest.Start(t, servertest.Options{})
 	id := s.Publish(model.Publication{Room: "shop"}, []byte(patch))
@@ -43,6 +44,7 @@ func TestSearchPagesLoseNothing(t *testing.T) {
 }
 
 func TestSearchRefusesBadQueries(t *testing.T) {
+	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	path := "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(servertest.Patch)) + "/search?"
 	for query, want := range map[string]string{

@@ -87,6 +87,7 @@ func (a *agentAtWork) editAtRandom(random *rand.Rand) {
 }
 
 func TestSinceTurnsTheSeenStateIntoTheLatest(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(8) {
 		random, a := rand.New(rand.NewPCG(seed, 8)), newAgentAtWork(t)
 		for _, path := range []string{"a", "b c", "d/é", "d/e", `q"`} {
@@ -120,6 +121,7 @@ func TestSinceTurnsTheSeenStateIntoTheLatest(t *testing.T) {
 }
 
 func TestSinceSaysWhatItCannotCompare(t *testing.T) {
+	t.Parallel()
 	a := newAgentAtWork(t)
 	a.finish.NoContents = true
 	a.Write("f", "base\n")
@@ -149,6 +151,7 @@ func TestSinceSaysWhatItCannotCompare(t *testing.T) {
 }
 
 func TestSinceDoesNotFoldAFileThatTheLaterTurnsCallGenerated(t *testing.T) {
+	t.Parallel()
 	a := newAgentAtWork(t)
 	a.Write("base", "base\n")
 	a.Commit("base")

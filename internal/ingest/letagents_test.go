@@ -2,7 +2,9 @@ package ingest_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -148,5 +150,22 @@ func comparePages(t *testing.T, reader *driver.Review, pages []byte) {
 		if must(t, json.Unmarshal(page, &got)); !reflect.DeepEqual(got, want.Page) {
 			t.Fatalf("%+v: got %.300s, want %.300s", want.Options, page, line)
 		}
+	}
+}
+
+// noEngine is a runner that lends nothing.
+type noEngine struct{}
+
+var errNoEngine = errors.New("there is no engine")
+
+func (noEngine) Run(context.Context, func(driver.Call) error) error     { return errNoEngine }
+func (noEngine) RunLong(context.Context, func(driver.Call) error) error { return errNoEngine }
+
+// On a server, that engine is the sandbox.
+func TestALetagentsArchiveIsIndexedOnlyByTheGivenEngine(t *testing.T) {
+	text := exported(t, patchtest.Pack(t, []byte(patch)))
+	options := ingest.Options{Driver: driver.New(noEngine{}), Scratch: t.TempDir()}
+	if _, _, err := ingest.Open(t.Context(), bytes.NewReader(text), options); !errors.Is(err, errNoEngine) {
+		t.Errorf("got %v, want the engine's error", err)
 	}
 }

@@ -21,6 +21,7 @@ import (
 type processes []*store.Store
 
 func TestConformance(t *testing.T) {
+	t.Parallel()
 	t.Run("SQLite", func(t *testing.T) {
 		conform(t, store.SQLite, func(t *testing.T) string { return filepath.Join(t.TempDir(), "db") })
 	})

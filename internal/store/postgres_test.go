@@ -11,6 +11,7 @@ import (
 )
 
 func TestPostgresIsUnavailableWhileItIsDown(t *testing.T) {
+	t.Parallel()
 	database := servicetest.StartPostgres(t)
 	backend, err := store.Postgres(t.Context(), database.URL)
 	succeed(t, err)
@@ -37,6 +38,7 @@ func TestPostgresIsUnavailableWhileItIsDown(t *testing.T) {
 }
 
 func TestPostgresErrorsNameTheCauseAndNotThePassword(t *testing.T) {
+	t.Parallel()
 	database := servicetest.StartPostgres(t)
 	with := func(password string) string { return strings.Replace(database.URL, database.Password, password, 1) }
 	for address, want := range map[string]string{

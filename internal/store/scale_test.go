@@ -64,6 +64,7 @@ func postgresPages(ctx context.Context, conn *sql.Conn, query string, args []any
 }
 
 func TestPagesReadNoMoreOfALargerDatabase(t *testing.T) {
+	t.Parallel()
 	t.Run("SQLite", func(t *testing.T) {
 		backend, err := SQLite(t.Context(), filepath.Join(t.TempDir(), "db"))
 		must(t, err)

@@ -35,6 +35,7 @@ func (r review) expectBase(want string) {
 }
 
 func TestViewsAndBaseAcrossTurns(t *testing.T) {
+	t.Parallel()
 	r, start := committedRig(t)
 	r.Write("dirty", "before the turn\n")
 	first := r.turn(func() { r.Write("b", "b\n") })
@@ -69,6 +70,7 @@ func TestViewsAndBaseAcrossTurns(t *testing.T) {
 }
 
 func TestRepeatsAreSafe(t *testing.T) {
+	t.Parallel()
 	r, _ := committedRig(t)
 	ids := make([]string, 4)
 	var group sync.WaitGroup
@@ -100,6 +102,7 @@ func TestRepeatsAreSafe(t *testing.T) {
 }
 
 func TestSpoolKeepsOrderAndDestination(t *testing.T) {
+	t.Parallel()
 	r, _ := committedRig(t)
 	r.outbox.refusal = errors.New("down")
 	for _, summary := range []string{"one", "two"} {
@@ -121,6 +124,7 @@ func TestSpoolKeepsOrderAndDestination(t *testing.T) {
 }
 
 func TestADeletedReviewBlocksItsCapture(t *testing.T) {
+	t.Parallel()
 	r, _ := committedRig(t)
 	begun := r.begin("ada")
 	for _, refusal := range []error{model.ErrDeleted, nil} {
@@ -135,6 +139,7 @@ func TestADeletedReviewBlocksItsCapture(t *testing.T) {
 }
 
 func TestALostBaselineIsReportedNotRetaken(t *testing.T) {
+	t.Parallel()
 	for name, lost := range map[string]string{"folder": "", "objects": "objects"} {
 		t.Run(name, func(t *testing.T) {
 			r, _ := committedRig(t)
@@ -156,6 +161,7 @@ func TestALostBaselineIsReportedNotRetaken(t *testing.T) {
 }
 
 func TestOverlapAndInterruptionAreSaid(t *testing.T) {
+	t.Parallel()
 	r, _ := committedRig(t)
 	ada, bob := r.begin("ada"), r.begin("bob")
 	r.publish(bob.ID, capture.Finish{}).expectNote("(ada) overlapped")
@@ -166,6 +172,7 @@ func TestOverlapAndInterruptionAreSaid(t *testing.T) {
 }
 
 func TestOutsideGitAndUnchangedTurns(t *testing.T) {
+	t.Parallel()
 	r, _ := committedRig(t)
 	r.Write("dirty", "x\n")
 	if result, err := r.recorder.Publish(t.Context(), r.begin("ada").ID, capture.Finish{SkipEmpty: true}); result.Status != capture.Unchanged || len(r.outbox.sent) > 0 {

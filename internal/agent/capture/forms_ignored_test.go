@@ -35,6 +35,7 @@ func (r review) storedContents(view string) (all string) {
 }
 
 func TestFormFilesBecomeIgnored(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.Write("config.svg", formSecret+"=1\n")
 	r.Commit("Commit a secret by mistake")
@@ -65,6 +66,7 @@ func unignore(t *testing.T) (*rig, review) {
 }
 
 func TestFormFilesStopBeingIgnored(t *testing.T) {
+	t.Parallel()
 	_, got := unignore(t)
 	got.keepsSecret().expect("a.txt ?.env ?keys/a.svg ?inner/.env", "a.txt ?.env ?keys/a.svg ?inner/.env")
 	if stored := got.storedContents(archive.Contribution); stored != "uno\n" {
@@ -73,6 +75,7 @@ func TestFormFilesStopBeingIgnored(t *testing.T) {
 }
 
 func TestFormFilesOnceIgnoredStayHiddenOnLaterTurns(t *testing.T) {
+	t.Parallel()
 	r, _ := unignore(t)
 	const workspace = "a.txt ?.env ?keys/a.svg ?inner/.env"
 	r.harmlessTurn(func() { r.Write("a.txt", "eins\n") }).keepsSecret().expect("a.txt", workspace)

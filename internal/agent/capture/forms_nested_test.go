@@ -8,6 +8,7 @@ import (
 )
 
 func TestFormSubmodule(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.Git("submodule", "add", formRepo(t).Dir, "lib")
 	r.Git("config", "submodule.lib.ignore", "all")
@@ -27,6 +28,7 @@ func TestFormSubmodule(t *testing.T) {
 }
 
 func TestFormNestedRepositoryComesAndGoes(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	const all = "inner inner/a.txt inner/dir/b.txt inner/far/c.txt"
 	r.harmlessTurn(func() { r.Git("clone", formRepo(t).Dir, "inner") }).expect(all, all)
@@ -36,12 +38,14 @@ func TestFormNestedRepositoryComesAndGoes(t *testing.T) {
 }
 
 func TestFormNestedRepositoryWithoutCommit(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.harmlessTurn(func() { r.Init("inner", "--object-format=sha256").Write("x", "one\n") }).expect("inner/x", "inner/x")
 	r.harmlessTurn(func() { r.Must(os.RemoveAll(r.Path("inner"))) }).expect("?inner/x", "")
 }
 
 func TestFormFolderBecomesRepository(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.Write("app/idle", "same\n")
 	r.Write("app/main", "one\n")

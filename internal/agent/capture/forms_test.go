@@ -63,6 +63,7 @@ func gitCommands(commands ...string) func(*rig) {
 }
 
 func TestFormsGiveTheSameTurn(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(*rig){
 		"plain":            gitCommands(),
 		"detached HEAD":    gitCommands("checkout --detach"),
@@ -101,6 +102,7 @@ func TestFormsGiveTheSameTurn(t *testing.T) {
 }
 
 func TestFormWithoutCommit(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, gittest.New(t))
 	r.Write("earlier.txt", "one\n")
 	r.harmlessTurn(func() { r.Write("a.txt", "two\n") }).expect("a.txt", "a.txt earlier.txt")
@@ -111,6 +113,7 @@ func TestFormWithoutCommit(t *testing.T) {
 }
 
 func TestFormFromSubfolder(t *testing.T) {
+	t.Parallel()
 	top := formRepo(t)
 	top.Git("config", "diff.relative", "true")
 	newRig(t, top.At("dir")).harmlessTurn(func() {
@@ -120,6 +123,7 @@ func TestFormFromSubfolder(t *testing.T) {
 }
 
 func TestFormMergeInProgress(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.Git("checkout", "-b", "side")
 	r.Write("a.txt", "theirs\n")
@@ -143,6 +147,7 @@ func TestFormMergeInProgress(t *testing.T) {
 }
 
 func TestFormLineEndingsAndCleanFilters(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	gitCommands("config core.autocrlf true", "config core.safecrlf true")(r)
 	r.Git("config", "filter.upper.clean", "tr a-z A-Z")
@@ -157,6 +162,7 @@ func TestFormLineEndingsAndCleanFilters(t *testing.T) {
 }
 
 func TestFormFilesAndFoldersTradePlaces(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.harmlessTurn(func() {
 		r.Must(os.Remove(r.Path("a.txt")))
@@ -167,6 +173,7 @@ func TestFormFilesAndFoldersTradePlaces(t *testing.T) {
 }
 
 func TestFormNameThatGitForbids(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.harmlessTurn(func() {
 		r.Write("git~1", "short for .git on Windows\n")
@@ -175,6 +182,7 @@ func TestFormNameThatGitForbids(t *testing.T) {
 }
 
 func TestFormHugeUntrackedFiles(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	resize := func(path string, size int64) {
 		r.Write(path, "")
@@ -192,6 +200,7 @@ func TestFormHugeUntrackedFiles(t *testing.T) {
 }
 
 func TestFormHundredThousandFiles(t *testing.T) {
+	t.Parallel()
 	if os.Getenv("QUIRE_SLOW_TESTS") != "1" {
 		t.Skip("set QUIRE_SLOW_TESTS=1 to run it")
 	}

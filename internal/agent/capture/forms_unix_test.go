@@ -14,6 +14,7 @@ import (
 )
 
 func TestFormSymlinksAreNotFollowed(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	outside := r.At(t.TempDir())
 	outside.Write("b.txt", formSecret+"\n")
@@ -28,6 +29,7 @@ func TestFormSymlinksAreNotFollowed(t *testing.T) {
 }
 
 func TestFormFIFO(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, formRepo(t))
 	r.Must(syscall.Mkfifo(r.Path("untracked"), 0o600))
 	r.harmlessTurn(func() {
@@ -38,6 +40,7 @@ func TestFormFIFO(t *testing.T) {
 }
 
 func TestFormUnreadableFiles(t *testing.T) {
+	t.Parallel()
 	gittest.Unprivileged(t, func() {
 		r := newRig(t, formRepo(t))
 		lock := func(path string) {
@@ -58,6 +61,7 @@ func TestFormUnreadableFiles(t *testing.T) {
 }
 
 func TestFormReadOnlyGitFolder(t *testing.T) {
+	t.Parallel()
 	gittest.Unprivileged(t, func() {
 		r := newRig(t, formRepo(t))
 		chmod := func(mode fs.FileMode) {

@@ -74,6 +74,7 @@ func filesOf(t *testing.T, dir string) map[string]fileState {
 }
 
 func TestContributionTurnsTheStartIntoTheEnd(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(25) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
@@ -112,6 +113,7 @@ func TestContributionTurnsTheStartIntoTheEnd(t *testing.T) {
 }
 
 func TestATurnOfManyFilesEqualsGitsOwnDiff(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, gittest.New(t))
 	name := func(i int) string { return fmt.Sprintf("d%d/f%d", i%7, i) }
 	for i := range 600 {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestBackupAndRestore(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.refuse(1, "nothing to back up", "backup", "-o", "b.tar")
 	s.refuse(2, "name the file", "backup")

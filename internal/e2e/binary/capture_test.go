@@ -23,6 +23,7 @@ func lastJSONLine(t *testing.T, output string) (line map[string]any) {
 }
 
 func TestCaptureByHandAndTheSpool(t *testing.T) {
+	t.Parallel()
 	var down atomic.Bool
 	site := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -55,6 +56,7 @@ func TestCaptureByHandAndTheSpool(t *testing.T) {
 }
 
 func TestRunKeepsTheCommandsStatus(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	for script, status := range map[string]int{"echo 1 >> a.txt; printf unended": 0, "echo 2 >> a.txt; exit 7": 7, "echo 3 >> a.txt; kill -TERM $$": 143} {
 		got := s.finish(s.command("run", "--room", "shop", "--json", "--", "sh", "-c", script))
@@ -67,6 +69,7 @@ func TestRunKeepsTheCommandsStatus(t *testing.T) {
 }
 
 func TestCaptureKeepsItsLimitForUntrackedFiles(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	large := strings.Repeat("a line\n", 200_000)
 	s.Write("before.txt", large)

@@ -7,6 +7,7 @@ import (
 )
 
 func TestPatchSurvivesPackAndExport(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	patch := samplePatch + longPatch(20_000)
 	s.Write("in.patch", patch)
@@ -22,6 +23,7 @@ func TestPatchSurvivesPackAndExport(t *testing.T) {
 }
 
 func TestFilesAndPage(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	patch := samplePatch + longPatch(600)
 	s.Write("in.patch", patch)
@@ -45,6 +47,7 @@ func TestFilesAndPage(t *testing.T) {
 }
 
 func TestFilesListsEveryFileOfALongList(t *testing.T) {
+	t.Parallel()
 	list := decode[struct{ Files []struct{ Index int } }](t, newShell(t).pipe(strings.Repeat(samplePatch, 2001), "files", "--json"))
 	if len(list.Files) != 2001 {
 		t.Errorf("got %d files, want 2001", len(list.Files))
@@ -52,6 +55,7 @@ func TestFilesListsEveryFileOfALongList(t *testing.T) {
 }
 
 func TestGitInputs(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	equal(t, "clean tree", s.quire("files", "--json"), `{"files":[],"additions":0,"deletions":0,"warnings":[]}`+"\n")
 	s.Write("docs/committed", "1\n")
@@ -76,6 +80,7 @@ func TestGitInputs(t *testing.T) {
 }
 
 func TestIdlePipeMeansTheWorkingTree(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("new", "1\n")
 	reader, writer, err := os.Pipe()
@@ -90,6 +95,7 @@ func TestIdlePipeMeansTheWorkingTree(t *testing.T) {
 }
 
 func TestEmptyFileIsNoChangeWithAWarning(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("empty.patch", "")
 	want := result{stdout: "0 files, +0 -0\n", stderr: "quire: warning: empty.patch is empty\n"}
@@ -99,6 +105,7 @@ func TestEmptyFileIsNoChangeWithAWarning(t *testing.T) {
 }
 
 func TestHugeUntrackedFileAndNoContents(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("dump", strings.Repeat("x", 2<<20))
 	s.Write("a.txt", "kept\nnew\n")
@@ -112,6 +119,7 @@ func TestHugeUntrackedFileAndNoContents(t *testing.T) {
 }
 
 func TestControlCharactersAreEscaped(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("in.patch", "diff --git \"a/\\033[2J\" \"b/\\033[2J\"\n--- \"a/\\033[2J\"\n+++ \"b/\\033[2J\"\n@@ -1 +1 @@\n-\x1b]0;x\a\n+\u009b2J\n")
 	output := s.quire("files", "in.patch") + s.quire("page", "in.patch", "--file", "0") +
@@ -123,6 +131,7 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 }
 
 func TestMistakesGetOneLineAndSpareTheOutput(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("in.patch", samplePatch)
 	s.Write("prose.txt", "Dear reader,\nthis is no patch.\n")
@@ -188,6 +197,7 @@ func TestMistakesGetOneLineAndSpareTheOutput(t *testing.T) {
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	for _, command := range []string{"view", "pack", "files", "page", "export", "verify",
 		"serve", "push", "open", "list", "digest", "composite", "link", "token", "room", "purge", "delete", "gc"} {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
+	t.Parallel()
 	const rounds, batch = 4, 3
 	c, ctx := &crashingServer{shell: newShell(t)}, t.Context()
 	random := rand.New(rand.NewPCG(8, 8))

@@ -58,6 +58,7 @@ func (c *crashingServer) prepare(turn int) func() (model.Published, error) {
 }
 
 func TestKilledServerLosesNoReviewAndShowsNoPartialOne(t *testing.T) {
+	t.Parallel()
 	const kills = 50
 	c := &crashingServer{shell: newShell(t)}
 	random := rand.New(rand.NewPCG(3, 50))

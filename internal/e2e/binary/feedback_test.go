@@ -70,6 +70,7 @@ func pushedForReview(t *testing.T) (shell, reviewer) {
 }
 
 func TestFeedbackPrintsEachCommentOnceAndTakesReplies(t *testing.T) {
+	t.Parallel()
 	s, r := pushedForReview(t)
 	r.send(model.SendNow, "Clear \x1b[2J it.")
 	r.send(model.SendQueue, "Later.")
@@ -92,6 +93,7 @@ func TestFeedbackPrintsEachCommentOnceAndTakesReplies(t *testing.T) {
 }
 
 func TestFeedbackPrintsMoreThanOneBatch(t *testing.T) {
+	t.Parallel()
 	s, r := pushedForReview(t)
 	r.send(model.SendNow, strings.Fields(strings.Repeat("Again. ", 120))...)
 	equal(t, "comments", fmt.Sprint(strings.Count(s.quire("feedback"), "> Again.")), "120")
@@ -125,6 +127,7 @@ func (s shell) rest(cmd *exec.Cmd, stdout io.Reader) string {
 }
 
 func TestFeedbackWaits(t *testing.T) {
+	t.Parallel()
 	s, r := pushedForReview(t)
 	cmd := s.command("feedback", "--wait")
 	stdout, stderr := s.started(cmd)
@@ -134,6 +137,7 @@ func TestFeedbackWaits(t *testing.T) {
 }
 
 func TestViewWaitEndsWhenTheReviewerSends(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("a.txt", "kept\nnew\n")
 	for _, bodies := range [][]string{{"One.", "Two."}, nil} {
@@ -150,6 +154,7 @@ func TestViewWaitEndsWhenTheReviewerSends(t *testing.T) {
 }
 
 func TestMCPBringsQueuedCommentsWithTheNextTurn(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	r, c := newReviewer(s), s.mcp()
 	begun := beginOverMCP(c, "")
@@ -165,6 +170,7 @@ func TestMCPBringsQueuedCommentsWithTheNextTurn(t *testing.T) {
 }
 
 func TestMCPTakesTheLargestAttachmentsOnBothTransports(t *testing.T) {
+	t.Parallel()
 	s, r := pushedForReview(t)
 	note := func(size int) mcptest.Args {
 		file := model.InlineAttachment{Name: "zeros", MIMEType: "application/octet-stream", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, size))}

@@ -39,6 +39,7 @@ func (v vendor) guarded() string {
 }
 
 func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
+	t.Parallel()
 	forms := map[string]string{"claude": `"decision":"block","reason":"`, "codex": `"decision":"block","reason":"`, "gemini": `"decision":"deny","reason":"`, "cursor": `{"followup_message":"`}
 	for agent, v := range vendors {
 		t.Run(agent, func(t *testing.T) {
@@ -72,6 +73,7 @@ func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
 }
 
 func TestHooksPageALongComment(t *testing.T) {
+	t.Parallel()
 	s, r := reviewedTurn(t, "codex")
 	r.send(model.SendQueue, strings.Repeat("§", 7000))
 	letters := 0
@@ -87,6 +89,7 @@ func TestHooksPageALongComment(t *testing.T) {
 }
 
 func TestHooksKeepCommentsThatNoAgentWouldHear(t *testing.T) {
+	t.Parallel()
 	s, r := reviewedTurn(t, "codex")
 	r.send(model.SendNow, "Hello?")
 	equal(t, "notify", s.quire("hook", "codex", s.fill(`{"type":"agent-turn-complete","thread-id":"s","turn-id":"2","cwd":DIR}`, "")), "")
@@ -105,6 +108,7 @@ func TestHooksKeepCommentsThatNoAgentWouldHear(t *testing.T) {
 }
 
 func TestAStartGivesUpOnASilentServer(t *testing.T) {
+	t.Parallel()
 	var silent atomic.Bool
 	r := reviewer{Site: servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

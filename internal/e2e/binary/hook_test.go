@@ -89,6 +89,7 @@ func pathsOfTurn(review model.Review) string {
 }
 
 func TestHooksPublishEachTurnOnce(t *testing.T) {
+	t.Parallel()
 	for agent, v := range vendors {
 		t.Run(agent, func(t *testing.T) {
 			s := newHookShell(t)
@@ -124,6 +125,7 @@ func TestHooksPublishEachTurnOnce(t *testing.T) {
 }
 
 func TestHooksPublishInterruptedTurns(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]string{
 		{"gemini", vendors["gemini"].start, "2"},
 		{"claude", claudeFields + `"SessionEnd"}`, "1"},
@@ -142,6 +144,7 @@ func TestHooksPublishInterruptedTurns(t *testing.T) {
 }
 
 func TestAStopWithNoStartLosesNothing(t *testing.T) {
+	t.Parallel()
 	s := newHookShell(t)
 	notify := `{"type":"agent-turn-complete","thread-id":"s","turn-id":"TURN","cwd":DIR,"last-assistant-message":"Done."}`
 	s.Write("first.txt", "1\n")
@@ -155,6 +158,7 @@ func TestAStopWithNoStartLosesNothing(t *testing.T) {
 }
 
 func TestHooksCaptureEveryWorkspaceRoot(t *testing.T) {
+	t.Parallel()
 	s, other := newHookShell(t), newShell(t)
 	s.Write("sub/b.txt", "b\n")
 	roots := strings.NewReplacer("[DIR]", fmt.Sprintf("[DIR,%q,%q,%q]", s.Path("sub"), other.Dir, t.TempDir()))
@@ -167,6 +171,7 @@ func TestHooksCaptureEveryWorkspaceRoot(t *testing.T) {
 }
 
 func TestHooksOutlastAServerThatIsDown(t *testing.T) {
+	t.Parallel()
 	var down atomic.Bool
 	s := newHookShell(t).behind(func(next http.Handler, w http.ResponseWriter, r *http.Request) {
 		if down.Load() {
@@ -191,6 +196,7 @@ func TestHooksOutlastAServerThatIsDown(t *testing.T) {
 }
 
 func TestHooksNeverFail(t *testing.T) {
+	t.Parallel()
 	s := newHookShell(t)
 	for _, input := range []string{"", "\x00\xff", "[]", "null", `{"prompt":"a private wish`, strings.Repeat("[", 1<<20)} {
 		equal(t, "the reply", s.pipe(input, "hook", "claude"), "")

@@ -15,6 +15,7 @@ import (
 )
 
 func TestLimitsAreRefusedInBoundedMemory(t *testing.T) {
+	t.Parallel()
 	if os.Getenv("QUIRE_SLOW_TESTS") == "" {
 		t.Skip("QUIRE_SLOW_TESTS is not set")
 	}

@@ -38,6 +38,7 @@ func awaitState(tab *browsertest.Tab, state string) {
 }
 
 func TestACommentReachesTheAgentAndFollowsItsLines(t *testing.T) {
+	t.Parallel()
 	const head, guard, tail = "def total(cart):\n", "    if not cart:\n        return 0\n", "    return sum(cart)\n"
 	const docs, wish, answer = "    \"\"\"An empty cart costs nothing.\n    \"\"\"\n", "Say why <b>this</b> is safe.", "Added a docstring."
 	tab, s := browsertest.New(t), newShell(t)

@@ -7,32 +7,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/quire-review/quire/internal/testkit/binarytest"
 	"github.com/quire-review/quire/internal/testkit/gittest"
 )
-
-// suite holds the binary under test and its cache, so that the engine is compiled once.
-var suite string
-
-func TestMain(m *testing.M) {
-	var err error
-	if suite, err = os.MkdirTemp("", "quire-test-*"); err != nil {
-		panic(err)
-	}
-	status := 1
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", suite, "../../../cmd/quire").CombinedOutput(); err != nil {
-		fmt.Printf("build: %v\n%s", err, output)
-	} else {
-		status = m.Run()
-	}
-	_ = os.RemoveAll(suite)
-	os.Exit(status)
-}
 
 const samplePatch = `diff --git a/a.txt b/a.txt
 --- a/a.txt
@@ -60,7 +42,7 @@ type shell struct {
 // newShell starts in a repository with one commit.
 func newShell(t *testing.T) shell {
 	t.Helper()
-	s := shell{Repo: gittest.New(t), t: t, temp: t.TempDir(), data: t.TempDir()}
+	s := shell{Repo: gittest.New(t), t: t, temp: t.TempDir(), data: t.TempDir(), env: binarytest.HomeEnv(t)}
 	s.Write("a.txt", "kept\nold\n")
 	s.Commit("Start")
 	t.Cleanup(func() {
@@ -74,10 +56,9 @@ func newShell(t *testing.T) shell {
 func (s shell) command(args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(s.t.Context(), 3*time.Minute)
 	s.t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, filepath.Join(suite, "quire"), args...)
+	cmd := exec.CommandContext(ctx, binarytest.Path(s.t), args...)
 	cmd.Dir = s.Dir
-	home := filepath.Join(suite, "home") // in suite itself, the cache's folder would have the binary's name
-	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+home, "XDG_CONFIG_HOME="+home, "LocalAppData="+home,
+	cmd.Env = append(os.Environ(),
 		"TMPDIR="+s.temp, "TMP="+s.temp, "BROWSER=", "DISPLAY=", "WAYLAND_DISPLAY=", "WSL_DISTRO_NAME=",
 		"QUIRE_DATA="+s.data, "QUIRE_URL=", "QUIRE_TOKEN=", "QUIRE_DATABASE=", "QUIRE_BLOBS=", "QUIRE_KEY=")
 	cmd.Env = append(cmd.Env, s.env...)

@@ -44,6 +44,7 @@ func (r toolResult) publish(c mcptest.Client) toolResult {
 }
 
 func TestMCPCapturesATurn(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("dirty.txt", "before the turn\n")
 	c := s.mcp()
@@ -82,6 +83,7 @@ func TestMCPCapturesATurn(t *testing.T) {
 }
 
 func TestMCPLeavesCaptureToHooks(t *testing.T) {
+	t.Parallel()
 	tools := newShell(t).with("QUIRE_CAPTURE=hooks").mcp().Tools()
 	if tools[beginTool] != nil || tools["list_reviews"] == nil {
 		t.Errorf("got %d tools, with %s: %v", len(tools), beginTool, tools[beginTool] != nil)
@@ -89,6 +91,7 @@ func TestMCPLeavesCaptureToHooks(t *testing.T) {
 }
 
 func TestMCPOutsideGit(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	c := s.mcp()
 	begun := beginOverMCP(c, t.TempDir())
@@ -100,6 +103,7 @@ func TestMCPOutsideGit(t *testing.T) {
 }
 
 func TestMCPAnswersUploadingAndGoesOn(t *testing.T) {
+	t.Parallel()
 	held := make(chan struct{})
 	release := sync.OnceFunc(func() { close(held) })
 	defer release()
@@ -124,6 +128,7 @@ func TestMCPAnswersUploadingAndGoesOn(t *testing.T) {
 }
 
 func TestMCPKeepsATurnWhileTheServerIsDown(t *testing.T) {
+	t.Parallel()
 	var up atomic.Bool
 	s := newShell(t).behind(func(next http.Handler, w http.ResponseWriter, r *http.Request) {
 		if up.Load() {

@@ -93,6 +93,7 @@ func (r offlineReader) savedComments() string {
 }
 
 func TestOfflineComments(t *testing.T) {
+	t.Parallel()
 	browsertest.Each(t, func(t *testing.T, browser browsertest.Browser) {
 		s, site, at := commentedReview(t)
 		s.quire("export", "--format", "viewer", "-o", "viewer.html")
@@ -156,6 +157,7 @@ func TestOfflineComments(t *testing.T) {
 }
 
 func TestArchiveWithCommentsElsewhere(t *testing.T) {
+	t.Parallel()
 	s, _, _ := commentedReview(t)
 	contains(t, s.quire("verify", "talk.quire"), "ok")
 	equal(t, "an import where it came from", s.quire("feedback", "import", "talk.quire"), "Imported 0 comments, skipped 1 merged before.\n")

@@ -45,6 +45,7 @@ func downloadTurn(t *testing.T) (shell, *servertest.Site) {
 }
 
 func TestOffline(t *testing.T) {
+	t.Parallel()
 	s, site := downloadTurn(t)
 	s.quire("export", "--format", "viewer", "-o", "viewer.html")
 	s.quire("export", "turn.quire", "--format", "letagents", "-o", "turn.letagents")
@@ -175,6 +176,7 @@ func (r offlineReader) wantOnlyTheMiddleLost() {
 }
 
 func TestOfflineExportWithoutScripts(t *testing.T) {
+	t.Parallel()
 	tab := browsertest.New(t)
 	s, site := downloadTurn(t)
 	tab.GoOffline()

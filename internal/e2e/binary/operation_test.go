@@ -15,6 +15,7 @@ import (
 )
 
 func TestTerminatedServerEndsStreamsAndFinishesAnUpload(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	var log bytes.Buffer
 	cmd := s.command("serve", "--addr", "0", "--json", "--no-open", "--log-format", "json", "--shutdown-grace", "1h")
@@ -51,6 +52,7 @@ func TestTerminatedServerEndsStreamsAndFinishesAnUpload(t *testing.T) {
 }
 
 func TestOperationFlagsRefuseMistakes(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.refuse(2, "text, json", "serve", "--addr", "0", "--log-format", "xml")
 	s.refuse(2, "debug, info", "serve", "--addr", "0", "--log-level", "loud")
@@ -58,6 +60,7 @@ func TestOperationFlagsRefuseMistakes(t *testing.T) {
 }
 
 func TestServerWarnsInItsJSONLogOfAnotherBlobStore(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	id := s.push("HEAD", "--room", "shop").ID
 	logOf := func(args ...string) string {

@@ -35,6 +35,7 @@ func (s shell) behind(fault func(next http.Handler, w http.ResponseWriter, r *ht
 }
 
 func TestPushResumesWithoutSendingStoredParts(t *testing.T) {
+	t.Parallel()
 	var (
 		mutex sync.Mutex
 		sent  []string
@@ -74,6 +75,7 @@ func TestPushResumesWithoutSendingStoredParts(t *testing.T) {
 }
 
 func TestPushAfterALostAcknowledgementGivesOneReview(t *testing.T) {
+	t.Parallel()
 	var lost atomic.Bool
 	s := newShell(t).behind(func(next http.Handler, w http.ResponseWriter, r *http.Request) {
 		if lost.CompareAndSwap(false, true) {

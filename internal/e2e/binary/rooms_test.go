@@ -31,6 +31,7 @@ func (s shell) listed(args ...string) string {
 }
 
 func TestPushWithoutAServer(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	first, second := s.push("HEAD", "--room", "team/shop"), s.push("HEAD", "--room", "team/shop")
 	equal(t, "result", first.Status+" "+first.URL+" "+first.Open, "published http://127.0.0.1:7400/reviews/"+first.ID+" quire open "+first.ID)
@@ -47,6 +48,7 @@ func TestPushWithoutAServer(t *testing.T) {
 }
 
 func TestCommandsFindTheRunningServer(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	server := s.serve()
 	equal(t, "link", server.URL, server.Origin+"/?key="+server.Key)
@@ -63,6 +65,7 @@ func TestCommandsFindTheRunningServer(t *testing.T) {
 }
 
 func TestPublicURLAndLimits(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	server := s.serve("--public-url", "https://quire.test/", "--max-patch", "1KiB")
 	equal(t, "quire link", s.quire("link"), "https://quire.test/?key="+server.Key+"\n")
@@ -73,6 +76,7 @@ func TestPublicURLAndLimits(t *testing.T) {
 }
 
 func TestPushCanLeaveOutAnArchivesContents(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	server := s.serve()
 	s.quire("pack", "HEAD", "-o", "x.quire")
@@ -81,6 +85,7 @@ func TestPushCanLeaveOutAnArchivesContents(t *testing.T) {
 }
 
 func TestTokens(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	server := s.serve()
 	token := decode[model.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--name", "Builds", "--expires", "30d", "--json"))
@@ -97,6 +102,7 @@ func TestTokens(t *testing.T) {
 }
 
 func TestLifecycle(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	server := s.serve()
 	turn := s.push("HEAD", "--room", "shop", "--key", "k")
@@ -120,6 +126,7 @@ func TestLifecycle(t *testing.T) {
 }
 
 func TestDigestKeepsTextAsText(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	contains(t, s.quire("digest"), "No turns")
 	turn := s.push("HEAD", "--room", "shop", "--agent", "*bot*", "--summary", "<b> ![x](y) \x1b[2J\n# more")
@@ -129,6 +136,7 @@ func TestDigestKeepsTextAsText(t *testing.T) {
 }
 
 func TestComposites(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	composite := func(args ...string) string {
 		return s.quire(append([]string{"composite", "--room", "shop"}, args...)...)
@@ -151,6 +159,7 @@ func TestComposites(t *testing.T) {
 }
 
 func TestServeDoesNotPrintAKeyThatItWasGiven(t *testing.T) {
+	t.Parallel()
 	const key = "a-key-from-the-operator"
 	s := newShell(t).with("QUIRE_KEY=" + key)
 	stdout, _ := s.started(s.command("serve", "--addr", "127.0.0.1:0", "--no-open"))
@@ -160,6 +169,7 @@ func TestServeDoesNotPrintAKeyThatItWasGiven(t *testing.T) {
 }
 
 func TestLinksHaveTheKeyOfTheServer(t *testing.T) {
+	t.Parallel()
 	const key = "a-key-from-the-operator"
 	s := newShell(t)
 	s.Write("owner.key", key+"\n")
@@ -181,6 +191,7 @@ func TestLinksHaveTheKeyOfTheServer(t *testing.T) {
 }
 
 func TestTheFoldersKeyMayBeSavedWithAByteOrderMark(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("data/key", "\uFEFFa-key-from-notepad\r\n")
 	contains(t, s.quire("link", "--data", "data"), "?key=a-key-from-notepad\n")

@@ -7,6 +7,7 @@ import (
 )
 
 func TestSearch(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("a.txt", "kept\nOld \x1b[1m\n")
 	s.quire("pack", "-o", s.data+"/work.quire")
@@ -40,6 +41,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestSearchKeepsPatchOrderAcrossCores(t *testing.T) {
+	t.Parallel()
 	const rows = 400_000
 	var patch, want strings.Builder
 	fmt.Fprintf(&patch, "--- /dev/null\n+++ b/n\n@@ -0,0 +1,%d @@\n", rows)

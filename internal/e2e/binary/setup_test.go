@@ -18,6 +18,7 @@ func (s shell) atHome() (shell, string) {
 }
 
 func TestSetupGivesBackWhatWasThere(t *testing.T) {
+	t.Parallel()
 	const claude, gemini, codex = ".claude/settings.json", ".gemini/settings.json", ".codex/config.toml"
 	for _, c := range []struct{ path, text, want string }{
 		{claude, "", `"command": "quire hook claude"`},
@@ -55,6 +56,7 @@ func TestSetupGivesBackWhatWasThere(t *testing.T) {
 }
 
 func TestRemovalKeepsLaterEdits(t *testing.T) {
+	t.Parallel()
 	s, _ := newShell(t).atHome()
 	s.Write(".codex/hooks.json", "{\n  \"a\": 1 // one\n}\n")
 	s.quire("setup", "codex")
@@ -66,6 +68,7 @@ func TestRemovalKeepsLaterEdits(t *testing.T) {
 }
 
 func TestSetupRefusesWhatItCannotRead(t *testing.T) {
+	t.Parallel()
 	s, _ := newShell(t).atHome()
 	for path, text := range map[string]string{".mcp.json": `{"a": `, ".gemini/settings.json": `{"hooks": []}`, ".codex/config.toml": "mcp_servers = {}"} {
 		s.Write(path, text)
@@ -80,6 +83,7 @@ func TestSetupRefusesWhatItCannotRead(t *testing.T) {
 }
 
 func TestGlobalSetupKeepsLinksAndPermissions(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("links need a privilege")
 	}

@@ -50,6 +50,7 @@ func (b *balancer) read(ctx context.Context, turn int, done turnOfTeam) {
 }
 
 func TestTeamLosesNothingWhenAServerPostgreSQLAndS3AreKilled(t *testing.T) {
+	t.Parallel()
 	m := newTeam(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	var workers sync.WaitGroup

@@ -14,6 +14,7 @@ import (
 )
 
 func TestTeamServersActAsOne(t *testing.T) {
+	t.Parallel()
 	ran := filepath.Join(t.TempDir(), "ran")
 	m := newTeam(t, "--on", `review.published=echo "$QUIRE_REVIEW_ID" >> '`+ran+`'`)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
@@ -78,6 +79,7 @@ func TestTeamServersActAsOne(t *testing.T) {
 }
 
 func TestServeRefusesStoresThatAreOnlyPartlyShared(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	serve := func(args ...string) []string {
 		return append([]string{"serve", "--addr", "127.0.0.1:0", "--no-open"}, args...)

@@ -7,13 +7,17 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/quire-review/quire/internal/testkit/binarytest"
 )
 
 func TestFIFO(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Must(syscall.Mkfifo(s.Path("fifo"), 0o600))
 	written := make(chan error, 1)
@@ -23,6 +27,7 @@ func TestFIFO(t *testing.T) {
 }
 
 func TestInterruptLeavesTheOldOutput(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("out", "precious")
 	before := s.Fingerprint()
@@ -42,6 +47,7 @@ func TestInterruptLeavesTheOldOutput(t *testing.T) {
 }
 
 func TestInterruptEndsViewWithSuccess(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	v := s.view(s.command("HEAD", "--json", "--no-open"))
 	s.Must(v.process.Process.Signal(os.Interrupt))
@@ -49,6 +55,7 @@ func TestInterruptEndsViewWithSuccess(t *testing.T) {
 }
 
 func TestViewOpensTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Must(syscall.Mkfifo(s.Path("opened"), 0o600))
 	s.Must(os.WriteFile(s.Path("browser"), []byte("#!/bin/sh\nprintf %s \"$1\" > opened\n"), 0o755))
@@ -59,6 +66,7 @@ func TestViewOpensTheBrowser(t *testing.T) {
 }
 
 func TestClosedPipeEndsQuietly(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	for _, args := range []string{"export HEAD", "files", "page HEAD a.txt", "pack HEAD -o -"} {
 		reader, writer, err := os.Pipe()
@@ -75,6 +83,7 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 }
 
 func TestReadOnlyRepositoryWithUnreadableFiles(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("a.txt", "edited, then locked\n")
 	for _, path := range []string{"locked", "sealed/x", "open"} {
@@ -84,7 +93,8 @@ func TestReadOnlyRepositoryWithUnreadableFiles(t *testing.T) {
 	if os.Geteuid() == 0 { // permissions do not bind root
 		const nobody = 65534
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-		s.Must(os.Chmod(suite, 0o755))
+		cmd.Path = filepath.Join(t.TempDir(), "quire") // nobody may not reach the checkout
+		s.Must(exec.Command("cp", binarytest.Path(t), cmd.Path).Run())
 		s.Must(filepath.WalkDir(filepath.Dir(s.Dir), func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
 	}
 	chmod := func(path string, mode fs.FileMode) {
@@ -103,6 +113,7 @@ func TestReadOnlyRepositoryWithUnreadableFiles(t *testing.T) {
 }
 
 func TestServeRunsEventCommandsAndStopsCleanly(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Must(syscall.Mkfifo(s.Path("told"), 0o600))
 	server := s.serve("--on", `review.published=printf %s "$QUIRE_REVIEW_URL $QUIRE_SUMMARY" > told`)

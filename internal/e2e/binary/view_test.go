@@ -59,6 +59,7 @@ func (s shell) get(url, key string) (int, string) {
 }
 
 func TestViewIsTheDefaultCommand(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("a.txt", "kept\nrewritten\n")
 	v := s.view(s.command("--json", "--no-open"))
@@ -70,6 +71,7 @@ func TestViewIsTheDefaultCommand(t *testing.T) {
 }
 
 func TestViewServesAnArchiveAsItIs(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.quire("pack", "HEAD", "-o", "x.quire")
 	v := s.view(s.command("view", "x.quire", "--json", "--no-open", "--addr", "localhost:0"))
@@ -80,6 +82,7 @@ func TestViewServesAnArchiveAsItIs(t *testing.T) {
 }
 
 func TestDemo(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	v := s.view(s.command("--demo", "--json", "--no-open"))
 	_, files := s.get(v.Origin+"/api/v1/reviews/"+v.Review+"/files", v.Key)
@@ -102,6 +105,7 @@ func TestDemo(t *testing.T) {
 }
 
 func TestViewKeepsOneReviewForOneChange(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.Write("a.txt", "kept\nrewritten\n")
 	first := s.view(s.command("--json", "--no-open"))
@@ -126,6 +130,7 @@ func (s shell) firstWarning(args ...string) (viewer, string) {
 }
 
 func TestViewWarnsOfADamagedArchive(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	damaged := []byte(s.pipe(samplePatch, "pack", "-o", "-"))
 	damaged[60] ^= 1 // within the patch's frame
@@ -135,6 +140,7 @@ func TestViewWarnsOfADamagedArchive(t *testing.T) {
 }
 
 func TestViewWorksWithoutADataFolder(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	v, warning := s.with("QUIRE_DATA="+s.Path("a.txt"), "TMPDIR="+t.TempDir(), "TMP="+t.TempDir()).firstWarning("HEAD")
 	contains(t, warning, "not kept")

@@ -3,6 +3,8 @@ package pack_test
 import (
 	"bytes"
 	"errors"
+	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -83,5 +85,29 @@ func TestUnknownSectionsAreSkipped(t *testing.T) {
 	source := forged(t, turnPatch, turnPatch, diff.Part{Tag: "NEXT", Data: []byte("from a later release")})
 	if err := pack.Verify(t.Context(), native, source); err != nil {
 		t.Error(err)
+	}
+}
+
+// panicsInBackground panics in every goroutine but the test's own, as a fault in a decoder would.
+type panicsInBackground struct{ io.ReaderAt }
+
+func (p panicsInBackground) ReadAt(data []byte, offset int64) (int, error) {
+	if !bytes.Contains(debug.Stack(), []byte("testing.tRunner")) {
+		panic("a planted fault")
+	}
+	return p.ReaderAt.ReadAt(data, offset)
+}
+
+func TestAPanicInTheBackgroundFailsOnlyItsCall(t *testing.T) {
+	d := driver.New(driver.Native())
+	source := patchtest.Source(patchtest.Pack(t, patchtest.GoSource(10)))
+	source.Bytes = panicsInBackground{source.Bytes}
+	_, checkErr := pack.Check(t.Context(), d, source, 0)
+	spec := pack.Spec{Views: []pack.ViewSpec{{Patch: io.NewSectionReader(source.Bytes, 0, source.Size)}}}
+	_, writeErr := pack.Write(t.Context(), d, io.Discard, spec)
+	for step, err := range map[string]error{"check": checkErr, "write": writeErr} {
+		if err == nil || !strings.Contains(err.Error(), "panic: a planted fault") {
+			t.Errorf("%s: got %v", step, err)
+		}
 	}
 }

@@ -53,7 +53,7 @@ export class Guest {
     for (let round = 0; round < MAX_READ_ROUNDS; round++) {
       const reply = await this.#send(operation, { ...fields, source: name, size });
       if (statusOf(reply) === "R" && GIVES_BYTES.has(operation)) return JSON.stringify(toBase64(reply.subarray(1)));
-      if (statusOf(reply) === "R") return textOf(reply);
+      if (statusOf(reply) === "R") return textOf(reply) || "null";
       /** @type {[number, number][]} */
       const ranges = JSON.parse(textOf(reply));
       const parts = await Promise.all(ranges.map(([offset, length]) => source.read(offset, length)));

@@ -1,7 +1,7 @@
 // The theme, wrapping and dimming: attributes of the html element, which the style sheet reads.
 
 import { findAll } from "../../dom/elements.js";
-import { setting } from "../../dom/settings.js";
+import { remember, setting } from "../../dom/settings.js";
 
 const { dataset: state } = document.documentElement;
 
