@@ -44,7 +44,13 @@ func TestAColdPageOf128MiBTakesFewRoundTrips(t *testing.T) {
 			path := strings.Replace(page.route, "*", id, 1) + place.Encode()
 			reply := site.Do(http.MethodGet, path, "")
 			if got := bucket.requests.Load(); reply.Status != http.StatusOK || got < 1 || got > maxRoundTrips {
-				t.Errorf("%s: got status %d after %d requests, want 200 after 1 to %d", path, reply.Status, got, maxRoundTrips)
+				t.Errorf(
+					"%s: got status %d after %d requests, want 200 after 1 to %d",
+					path,
+					reply.Status,
+					got,
+					maxRoundTrips,
+				)
 			}
 		}
 	}

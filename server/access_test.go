@@ -45,7 +45,12 @@ func TestLinkSwapsItsKeyForASession(t *testing.T) {
 	t.Parallel()
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 2})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
-	if got := s.Get(s.PagePath+"?key=wrong", "Authorization", ""); got.Status != 401 || got.Header.Get("Set-Cookie") != "" {
+	if got := s.Get(
+		s.PagePath+"?key=wrong",
+		"Authorization",
+		"",
+	); got.Status != 401 ||
+		got.Header.Get("Set-Cookie") != "" {
 		t.Errorf("a wrong key got status %d and headers %v", got.Status, got.Header)
 	}
 
@@ -60,7 +65,13 @@ func TestLinkSwapsItsKeyForASession(t *testing.T) {
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || strings.Contains(cookie.Value, s.Key) {
 		t.Errorf("cookie %v", cookie)
 	}
-	if got := s.Get(s.APIPath+"/files", "Authorization", "", "Cookie", cookie.Name+"="+cookie.Value); got.Status != 200 {
+	if got := s.Get(
+		s.APIPath+"/files",
+		"Authorization",
+		"",
+		"Cookie",
+		cookie.Name+"="+cookie.Value,
+	); got.Status != 200 {
 		t.Errorf("the session got status %d", got.Status)
 	}
 }

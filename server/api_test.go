@@ -24,7 +24,8 @@ func TestFilesPagesByCursor(t *testing.T) {
 			Additions  int
 			NextCursor *string `json:"next_cursor"`
 		}](t, body)
-		if got.Additions != total || !strings.Contains(body, `"previous_path":null`) || !strings.Contains(body, `"warnings":[]`) {
+		if got.Additions != total || !strings.Contains(body, `"previous_path":null`) ||
+			!strings.Contains(body, `"warnings":[]`) {
 			t.Fatalf("got %.200s … %s", body, body[max(len(body)-200, 0):])
 		}
 		for _, file := range got.Files {
@@ -46,7 +47,11 @@ func TestPageTakesAPathOrAPosition(t *testing.T) {
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	for _, which := range []string{"path=src/f1.txt", "file=1", "path=src/f0.txt&file=1"} {
 		body := s.Get(s.APIPath + "/page?offset=2&text_offset=1&single_line=true&" + which).Body
-		if got := decode[struct{ Lines []struct{ Text string } }](t, body); len(got.Lines) != 1 || got.Lines[0].Text != "3" {
+		if got := decode[struct{ Lines []struct{ Text string } }](
+			t,
+			body,
+		); len(got.Lines) != 1 ||
+			got.Lines[0].Text != "3" {
 			t.Errorf("%s: got %s", which, body)
 		}
 	}
@@ -76,7 +81,10 @@ func TestErrorsNameTheirCause(t *testing.T) {
 			t.Errorf("%s: got %d %s, want %s", path, got.Status, got.Body, want)
 		}
 	}
-	if got := s.Get(s.PagePath + "?path=%3Cimg%3E"); got.Status != 404 || !strings.Contains(got.Body, "<h1>") || strings.Contains(got.Body, "<img") {
+	if got := s.Get(
+		s.PagePath + "?path=%3Cimg%3E",
+	); got.Status != 404 || !strings.Contains(got.Body, "<h1>") ||
+		strings.Contains(got.Body, "<img") {
 		t.Errorf("a missing path: got %d %s", got.Status, got.Body)
 	}
 	expect(t, s.Do("POST", "/api/v1/reviews?room=r", string(archive[:len(archive)-9])), "422 corrupt")
@@ -107,10 +115,16 @@ func TestAssetsAreImmutableAndSmall(t *testing.T) {
 	transferred := 0
 	for _, path := range paths {
 		got := s.Get(path, "Accept-Encoding", "gzip")
-		if got.Header.Get("Content-Encoding") != "gzip" || !strings.Contains(got.Header.Get("Cache-Control"), "immutable") {
+		if got.Header.Get("Content-Encoding") != "gzip" ||
+			!strings.Contains(got.Header.Get("Cache-Control"), "immutable") {
 			t.Errorf("%s: headers %v", path, got.Header)
 		}
-		if plain := s.Get(path, "Accept-Encoding", "identity"); plain.Status != 200 || len(plain.Body) <= len(got.Body) {
+		if plain := s.Get(
+			path,
+			"Accept-Encoding",
+			"identity",
+		); plain.Status != 200 ||
+			len(plain.Body) <= len(got.Body) {
 			t.Errorf("%s without gzip: status %d with %d bytes", path, plain.Status, len(plain.Body))
 		}
 		if !strings.Contains(path, "/colour.") { // fetched only after the engine is ready
@@ -118,6 +132,10 @@ func TestAssetsAreImmutableAndSmall(t *testing.T) {
 		}
 	}
 	if len(paths) != 7 || transferred > 1950<<10 {
-		t.Errorf("%d files, and %d bytes before colour; want 7, and room for a page within 2 MiB", len(paths), transferred)
+		t.Errorf(
+			"%d files, and %d bytes before colour; want 7, and room for a page within 2 MiB",
+			len(paths),
+			transferred,
+		)
 	}
 }

@@ -32,14 +32,19 @@ func TestAttachmentsAreServedInert(t *testing.T) {
 		got := owner.Do("GET", file.URL, "")
 		disposition, params, err := mime.ParseMediaType(got.Header.Get("Content-Disposition"))
 		owner.Must(err)
-		if served := disposition + " " + got.Header.Get("Content-Type"); served != test.wantServed || file.Image != (disposition == "inline") ||
+		if served := disposition + " " + got.Header.Get(
+			"Content-Type",
+		); served != test.wantServed || file.Image != (disposition == "inline") ||
 			params["filename"] != test.wantName || file.Name != test.wantName || got.Body != test.content ||
-			got.Header.Get("X-Content-Type-Options") != "nosniff" || got.Header.Get("Content-Security-Policy") != "sandbox; default-src 'none'" {
+			got.Header.Get("X-Content-Type-Options") != "nosniff" ||
+			got.Header.Get("Content-Security-Policy") != "sandbox; default-src 'none'" {
 			t.Errorf("%q is %+v, served as %v", test.name, file, got.Header)
 		}
 	}
 	owner.write(script + " ![x](https://elsewhere.example/x.png)")
-	if html := owner.threads()[0].Comments[0].HTML; strings.Contains(html, "<script") || strings.Contains(html, "<img") || !strings.Contains(html, "&lt;script") {
+	if html := owner.threads()[0].Comments[0].HTML; strings.Contains(html, "<script") ||
+		strings.Contains(html, "<img") ||
+		!strings.Contains(html, "&lt;script") {
 		t.Errorf("the comment is rendered as %s", html)
 	}
 }
@@ -66,21 +71,37 @@ func TestAttachmentLimits(t *testing.T) {
 	refused("a file twice", post(small[0], small[0]), 400)
 	refused("a byte too many", post(full, small[0]), 413)
 	refused("another's file", post(owner.as("comment", "").upload("f", "", "x").ID), 400)
-	refused("another room's file", post(owner.at(turn(owner.Site, "elsewhere", "ada", "")).upload("f", "", "x").ID), 400)
+	refused(
+		"another room's file",
+		post(owner.at(turn(owner.Site, "elsewhere", "ada", "")).upload("f", "", "x").ID),
+		400,
+	)
 	owner.Must(errors.Join(post(small[1:]...), post(full)))
 	refused("a file in use", post(full), 400)
 
-	_, err := owner.client.Attach(t.Context(), owner.review, "f", "", io.NewSectionReader(bytes.NewReader(nil), 0, model.MaxAttachmentBytes+1))
+	_, err := owner.client.Attach(
+		t.Context(),
+		owner.review,
+		"f",
+		"",
+		io.NewSectionReader(bytes.NewReader(nil), 0, model.MaxAttachmentBytes+1),
+	)
 	refused("a length past the limit, with no byte to read", err, 413)
 	review, err := owner.Store.Review(t.Context(), model.Owner, owner.review)
 	owner.Must(err)
-	endless := io.MultiReader(bytes.NewReader(make([]byte, model.MaxAttachmentBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))
+	endless := io.MultiReader(
+		bytes.NewReader(make([]byte, model.MaxAttachmentBytes+1)),
+		iotest.ErrReader(io.ErrUnexpectedEOF),
+	)
 	_, err = owner.Hub.Attach(t.Context(), model.Owner, review, model.Attachment{Name: "f"}, endless)
 	if !model.HasCode(err, model.CodeTooLarge) {
 		t.Errorf("a stream past the limit: got %v, want too_large", err)
 	}
 
-	half := model.InlineAttachment{Name: "f", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, model.MaxAttachmentBytes/2+1))}
+	half := model.InlineAttachment{
+		Name:       "f",
+		DataBase64: base64.StdEncoding.EncodeToString(make([]byte, model.MaxAttachmentBytes/2+1)),
+	}
 	for what, test := range map[string]struct {
 		files  []model.InlineAttachment
 		status int
@@ -88,7 +109,10 @@ func TestAttachmentLimits(t *testing.T) {
 		"inline, too large": {[]model.InlineAttachment{half, half}, 413}, "inline, too many": {make([]model.InlineAttachment, 11), 400},
 		"not base64": {[]model.InlineAttachment{{Name: "f", DataBase64: "?"}}, 400}, "no name": {[]model.InlineAttachment{{Name: ".."}}, 400},
 	} {
-		_, err := owner.client.AgentComment(t.Context(), model.AgentComment{Review: owner.review, Body: "b", Attachments: test.files})
+		_, err := owner.client.AgentComment(
+			t.Context(),
+			model.AgentComment{Review: owner.review, Body: "b", Attachments: test.files},
+		)
 		refused(what, err, test.status)
 	}
 	owner.lists(":draft | :draft")
@@ -120,11 +144,29 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 		owner.Must(err)
 	}
 	owner.upload("f", "", "unused")
-	edited, deleted := owner.write("a", owner.upload("f", "", "replaced").ID), owner.write("b", owner.upload("f", "", "deleted").ID)
-	owner.answer(model.AgentComment{Attachments: []model.InlineAttachment{{Name: "f", DataBase64: base64.StdEncoding.EncodeToString([]byte("inline"))}}})
+	edited, deleted := owner.write(
+		"a",
+		owner.upload("f", "", "replaced").ID,
+	), owner.write(
+		"b",
+		owner.upload("f", "", "deleted").ID,
+	)
+	owner.answer(
+		model.AgentComment{
+			Attachments: []model.InlineAttachment{
+				{Name: "f", DataBase64: base64.StdEncoding.EncodeToString([]byte("inline"))},
+			},
+		},
+	)
 	later := owner.at(turn(owner.Site, homeRoom, "ada", ""))
-	_, err := later.client.EditComment(t.Context(), edited, model.CommentChange{Attachments: &[]string{later.upload("f", "", "later").ID}})
-	owner.Must(errors.Join(err, later.client.Delete(t.Context(), later.review), owner.client.Purge(t.Context(), owner.review)))
+	_, err := later.client.EditComment(
+		t.Context(),
+		edited,
+		model.CommentChange{Attachments: &[]string{later.upload("f", "", "later").ID}},
+	)
+	owner.Must(
+		errors.Join(err, later.client.Delete(t.Context(), later.review), owner.client.Purge(t.Context(), owner.review)),
+	)
 	collect()
 	stored("unused later deleted inline")
 
@@ -134,7 +176,11 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 	collect()
 	stored("later inline")
 	owner.send("")
-	if file := owner.gets(forAda, "a")[0].Attachments[0]; owner.Do("GET", strings.TrimPrefix(file.URL, owner.Origin), "").Body != "later" {
+	if file := owner.gets(forAda, "a")[0].Attachments[0]; owner.Do(
+		"GET",
+		strings.TrimPrefix(file.URL, owner.Origin),
+		"",
+	).Body != "later" {
 		t.Errorf("the agent cannot read %+v", file)
 	}
 	owner.Must(owner.client.Delete(t.Context(), owner.review))

@@ -72,7 +72,9 @@ func TestAnOutageOfBlobsAtAnyReadIsUnavailable(t *testing.T) {
 				}
 				break
 			}
-			if reply.Status != http.StatusServiceUnavailable || !strings.Contains(reply.Body, "cannot reach its storage") || reply.Header.Get("ETag") != "" {
+			if reply.Status != http.StatusServiceUnavailable ||
+				!strings.Contains(reply.Body, "cannot reach its storage") ||
+				reply.Header.Get("ETag") != "" {
 				t.Errorf("%s, down after %d reads: got %d %.200q, want 503", path, reads, reply.Status, reply.Body)
 				break
 			}

@@ -62,7 +62,8 @@ func TestWhoMayChangeAComment(t *testing.T) {
 	}
 	expect(t, other.Do("DELETE", "/api/v1/comments/"+first, ""), "403 forbidden")
 	other.Must(other.client.Resolve(t.Context(), second, true))
-	if c := other.threads()[0].Comments; c[0].Mine || !c[1].Mine || c[0].Author != (model.Author{Kind: "guest", Name: "the comment token"}) {
+	if c := other.threads()[0].Comments; c[0].Mine || !c[1].Mine ||
+		c[0].Author != (model.Author{Kind: "guest", Name: "the comment token"}) {
 		t.Errorf("got %+v", c)
 	}
 
@@ -81,7 +82,13 @@ func TestCommentsAreIdempotentByContent(t *testing.T) {
 	post := func(d desk, body string) servertest.Reply {
 		return d.Do("POST", d.url("/comments"), body, "Idempotency-Key", "k")
 	}
-	first, again := post(owner, `{"path":"a.txt","line":2,"body":"b"}`), post(owner, `{ "body":"b", "attachments":[], "line":2, "path":"a.txt" }`)
+	first, again := post(
+		owner,
+		`{"path":"a.txt","line":2,"body":"b"}`,
+	), post(
+		owner,
+		`{ "body":"b", "attachments":[], "line":2, "path":"a.txt" }`,
+	)
 	if first.Status != 201 || again.Status != 200 || first.Body != again.Body {
 		t.Fatalf("got %d %s, then %d %s", first.Status, first.Body, again.Status, again.Body)
 	}
@@ -93,8 +100,12 @@ func TestCommentsAreIdempotentByContent(t *testing.T) {
 	expect(t, post(owner, `{"path":"a.txt","line":2,"body":"b"}`), "410 deleted")
 
 	note := func(data string) servertest.Reply {
-		return owner.Do("POST", "/api/v1/agent/comments", `{"room":"team/home","agent":"ada","path":"a.txt","line":2,"body":"note",
-			"idempotency_key":"k","attachments":[{"name":"n","data_base64":"`+data+`"}]}`)
+		return owner.Do(
+			"POST",
+			"/api/v1/agent/comments",
+			`{"room":"team/home","agent":"ada","path":"a.txt","line":2,"body":"note",
+			"idempotency_key":"k","attachments":[{"name":"n","data_base64":"`+data+`"}]}`,
+		)
 	}
 	expect(t, note("YQ=="), "201")
 	later := owner.at(turn(owner.Site, homeRoom, "ada", ""))
@@ -173,7 +184,8 @@ func TestCommentsInAComparisonBelongToItsWorkspace(t *testing.T) {
 	_, err := latest.client.Collect(t.Context())
 	latest.Must(err)
 	expect(t, latest.Do("GET", comparison.url(""), ""), "404 not_found")
-	if remark := latest.gets(model.FeedbackQuery{Review: latest.review}, "turn compared")[1]; remark.Review != latest.review || remark.Quote[0].Text != "three" {
+	if remark := latest.gets(model.FeedbackQuery{Review: latest.review}, "turn compared")[1]; remark.Review != latest.review ||
+		remark.Quote[0].Text != "three" {
 		t.Errorf("got %+v", remark)
 	}
 }
@@ -213,7 +225,12 @@ func TestThreadsAndFeedbackComeInPages(t *testing.T) {
 	owner = owner.at(owner.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, patch))
 	var all, odd []string
 	for i := range count {
-		all = append(all, owner.add(model.NewComment{Location: model.Location{File: new(i % 2), Line: int64(i + 1)}, Body: fmt.Sprint(i)}))
+		all = append(
+			all,
+			owner.add(
+				model.NewComment{Location: model.Location{File: new(i % 2), Line: int64(i + 1)}, Body: fmt.Sprint(i)},
+			),
+		)
 		if i%2 == 1 {
 			odd = append(odd, all[i])
 		}
@@ -241,8 +258,18 @@ func TestThreadsAndFeedbackComeInPages(t *testing.T) {
 		feedback, err := owner.client.Feedback(t.Context(), forAda)
 		owner.Must(err)
 		size := min(len(rest), 100)
-		if !slices.EqualFunc(feedback.Comments, rest[:size], func(r model.Remark, id string) bool { return r.ID == id }) || feedback.Remaining != len(rest)-size {
-			t.Fatalf("got %d comments and %d more, want the first of %d", len(feedback.Comments), feedback.Remaining, len(rest))
+		if !slices.EqualFunc(
+			feedback.Comments,
+			rest[:size],
+			func(r model.Remark, id string) bool { return r.ID == id },
+		) ||
+			feedback.Remaining != len(rest)-size {
+			t.Fatalf(
+				"got %d comments and %d more, want the first of %d",
+				len(feedback.Comments),
+				feedback.Remaining,
+				len(rest),
+			)
 		}
 		owner.confirm(feedback.Comments)
 		rest = rest[size:]

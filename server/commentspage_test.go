@@ -38,7 +38,8 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 	refused := func(status int, cause, path string, fields ...string) string {
 		t.Helper()
 		reply := s.PostForm(path, append([]string{"body", "typed </textarea>"}, fields...)...)
-		if reply.Status != status || !regexp.MustCompile(`role="alert">[^<]*`+cause).MatchString(reply.Body) || !strings.Contains(reply.Body, "typed &lt;/textarea&gt;</textarea>") {
+		if reply.Status != status || !regexp.MustCompile(`role="alert">[^<]*`+cause).MatchString(reply.Body) ||
+			!strings.Contains(reply.Body, "typed &lt;/textarea&gt;</textarea>") {
 			t.Errorf("want %d with %q and the text, got %d %s", status, cause, reply.Status, reply.Body)
 		}
 		return reply.Body
@@ -48,7 +49,11 @@ func TestRefusedCommentFormKeepsItsText(t *testing.T) {
 	refused(404, "no such comment", page, "reply_to", "gone")
 	refused(404, "no such comment", page+"/gone/edit")
 	refused(413, "50 MiB", page, "reply_to", first, "@a", half, "@b", half)
-	refused(400, "at most 10", page+"/"+first+"/edit", strings.Fields(strings.Repeat("@a b ", model.MaxAttachments+1))...)
+	refused(
+		400,
+		"at most 10",
+		page+"/"+first+"/edit",
+		strings.Fields(strings.Repeat("@a b ", model.MaxAttachments+1))...)
 
 	again := refused(400, "99", page, "path", "a.txt", "side", "after", "line", "99", "@log.txt", "bytes")
 	kept := regexp.MustCompile(`name="keep" value="(\w+)"`).FindStringSubmatch(again)
@@ -92,7 +97,13 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 	shown(s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleRead})), 200, page, "private", "!<form")
 
 	listed := shown(s, 200, page, "!>Edit<")
-	submit(s, listed, "Forward now", "when=now", page+"?sent=1&state=sent&view="+s.Threads(id)[0].Origin.View+"#comment-"+thread)
+	submit(
+		s,
+		listed,
+		"Forward now",
+		"when=now",
+		page+"?sent=1&state=sent&view="+s.Threads(id)[0].Origin.View+"#comment-"+thread,
+	)
 	s.Submit(page + "/" + thread + "/resolve")
 	shown(s, 200, "/r/app", "!open thread", "!to forward")
 }
@@ -100,7 +111,10 @@ func TestCommentPagesKeepWordsAsTextAndDraftsPrivate(t *testing.T) {
 func TestThreadsStandBelowTheirRows(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(model.Publication{Room: "app"}, []byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"))
+	id := s.Publish(
+		model.Publication{Room: "app"},
+		[]byte("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n-old\n+new\n <div data-kind=\"added\" data-row=\"1\"\n last\n"),
+	)
 	page := model.ReviewPath(id) + "/comments"
 	s.Submit(page, "path", "a", "side", "after", "line", "2", "end_line", "3", "body", "ON-RANGE")
 	s.Submit(page, "path", "a", "side", "before", "line", "1", "body", "ON-OLD")
@@ -112,7 +126,12 @@ func TestThreadsStandBelowTheirRows(t *testing.T) {
 	} {
 		html := shown(s, 200, model.ReviewPath(id)+"?layout="+layout, "Comments (4)", "!leaves out")
 		marks := regexp.MustCompile(`ON-[A-Z]+|<div [^<>]*data-row="\d`).FindAllString(html, -1)
-		if got := regexp.MustCompile(`<div [^<>]*?data-row="`).ReplaceAllString(strings.Join(marks, " "), "row"); got != want {
+		if got := regexp.MustCompile(
+			`<div [^<>]*?data-row="`,
+		).ReplaceAllString(
+			strings.Join(marks, " "),
+			"row",
+		); got != want {
 			t.Errorf("%s: got %s, want %s", layout, got, want)
 		}
 		shown(s, 200, model.ReviewPath(id)+"?path=a&offset=1&layout="+layout, "Comment on old line 1", "!ON-FILE")
@@ -127,11 +146,25 @@ func TestManyThreadsArePagedAndNeverLeftOutSilently(t *testing.T) {
 	id := s.PublishTurn("app", "ada", "Turn")
 	review, page := model.ReviewPath(id), model.ReviewPath(id)+"/comments"
 	for i := range threads {
-		s.Submit(page, "path", "a.txt", "side", "after", "line", "2", "body", fmt.Sprint("number-", i, strings.Repeat(" word", 500)))
+		s.Submit(
+			page,
+			"path",
+			"a.txt",
+			"side",
+			"after",
+			"line",
+			"2",
+			"body",
+			fmt.Sprint("number-", i, strings.Repeat(" word", 500)),
+		)
 	}
 	shown(s, 200, review, "Comments (120)", "leaves out", "!number-")
 	followed := s.Do("GET", review, "", "Referer", s.Origin+page).Body
-	if n := strings.Count(followed, "number-"); n == 0 || len(followed) > 160<<10 || !strings.Contains(followed, "leaves out") {
+	if n := strings.Count(
+		followed,
+		"number-",
+	); n == 0 || len(followed) > 160<<10 ||
+		!strings.Contains(followed, "leaves out") {
 		t.Errorf("a page of %d bytes with %d threads", len(followed), n)
 	}
 	seen := map[string]bool{}
@@ -153,16 +186,30 @@ func TestCommentsPageOutlivesLinesAndContents(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	first := s.PublishTurn("app", "ada", "Turn")
 	s.Submit(model.ReviewPath(first)+"/comments", "path", "a.txt", "side", "after", "line", "2", "body", "Spell it")
-	second := s.Publish(model.Publication{Room: "app", Agent: "ada"}, []byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"))
+	second := s.Publish(
+		model.Publication{Room: "app", Agent: "ada"},
+		[]byte("--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+deux\n"),
+	)
 	shown(s, 200, model.ReviewPath(second)+"/comments", "Spell it", "Outdated", `data-quoted="added">two<`)
 	s.Must(s.Hub.Purge(t.Context(), model.Owner, first))
-	shown(s, 200, model.ReviewPath(first)+"/comments", "Spell it", `data-quoted="added">two<`, "!Write a comment", "Reply")
+	shown(
+		s,
+		200,
+		model.ReviewPath(first)+"/comments",
+		"Spell it",
+		`data-quoted="added">two<`,
+		"!Write a comment",
+		"Reply",
+	)
 }
 
 func TestListCountsWhatOnlyAThreadsPageShows(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(model.Publication{Room: "app"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"))
+	id := s.Publish(
+		model.Publication{Room: "app"},
+		[]byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,40 @@\n"+strings.Repeat("+line\n", 39)+"+last line\n"),
+	)
 	page := model.ReviewPath(id) + "/comments"
 	s.Submit(page, "path", "a", "side", "after", "line", "1", "end_line", "40", "body", "first")
 	s.Submit(page, "reply_to", s.Threads(id)[0].ID, "body", strings.Repeat("long reply ", 4000))

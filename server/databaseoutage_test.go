@@ -17,11 +17,22 @@ import (
 
 func siteOn(t *testing.T, database string) *servertest.Site {
 	listener := httptest.NewUnstartedServer(nil)
-	s := &servertest.Site{T: t, Origin: "http://" + listener.Listener.Addr().String(), Key: "the-owner", Dir: datadir.Dir(t.TempDir())}
+	s := &servertest.Site{
+		T:      t,
+		Origin: "http://" + listener.Listener.Addr().String(),
+		Key:    "the-owner",
+		Dir:    datadir.Dir(t.TempDir()),
+	}
 	var err error
-	s.Hub, err = s.Dir.OpenHubOn(t.Context(), datadir.Stores{Database: database}, hub.Config{Driver: driver.New(driver.Native())})
+	s.Hub, err = s.Dir.OpenHubOn(
+		t.Context(),
+		datadir.Stores{Database: database},
+		hub.Config{Driver: driver.New(driver.Native())},
+	)
 	s.Must(err)
-	listener.Config.Handler, err = server.New(server.Config{Hub: s.Hub, Key: s.Key, Origin: s.Origin, Stopping: t.Context().Done()})
+	listener.Config.Handler, err = server.New(
+		server.Config{Hub: s.Hub, Key: s.Key, Origin: s.Origin, Stopping: t.Context().Done()},
+	)
 	s.Must(err)
 	listener.Start()
 	t.Cleanup(func() {
@@ -55,7 +66,14 @@ func TestAbsentDatabaseSignsNobodyOutAndStreamsOutlastIt(t *testing.T) {
 	expectOutage(t, probes["POST /mcp"].send(s, "POST", strings.NewReplacer()), "503 unavailable")
 	expectOutage(t, s.As("").Do("GET", "/", "", "Cookie", cookie), "503")
 	expectOutage(t, s.As("").Do("GET", "/?key="+reader.Key, ""), "503")
-	if health := s.As("").Do("GET", "/healthz", ""); health.Status != 503 || !strings.Contains(health.Body, `"down":["database"]`) {
+	if health := s.As(
+		"",
+	).Do(
+		"GET",
+		"/healthz",
+		"",
+	); health.Status != 503 ||
+		!strings.Contains(health.Body, `"down":["database"]`) {
 		t.Errorf("got %d %s", health.Status, health.Body)
 	}
 	expect(t, s.Do("GET", "/metrics", ""), "200")

@@ -38,7 +38,14 @@ func deskAt(s *servertest.Site, review string) desk {
 func (d desk) at(review string) desk { return deskAt(d.Site, review) }
 
 func (d desk) as(role model.Role, agent string) desk {
-	return deskAt(d.As(d.Token(model.TokenRequest{Room: homeRoom, Role: role, Agent: agent, Name: "the " + string(role) + " token"})), d.review)
+	return deskAt(
+		d.As(
+			d.Token(
+				model.TokenRequest{Room: homeRoom, Role: role, Agent: agent, Name: "the " + string(role) + " token"},
+			),
+		),
+		d.review,
+	)
 }
 
 func (d desk) add(c model.NewComment) string {
@@ -73,7 +80,13 @@ func (d desk) send(when string) model.Sent {
 
 func (d desk) upload(name, mimeType, content string) model.Attachment {
 	d.T.Helper()
-	file, err := d.client.Attach(d.T.Context(), d.review, name, mimeType, io.NewSectionReader(strings.NewReader(content), 0, int64(len(content))))
+	file, err := d.client.Attach(
+		d.T.Context(),
+		d.review,
+		name,
+		mimeType,
+		io.NewSectionReader(strings.NewReader(content), 0, int64(len(content))),
+	)
 	d.Must(err)
 	return file
 }

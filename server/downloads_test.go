@@ -21,13 +21,21 @@ func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
 	archive := patchtest.Pack(t, patch)
 	s := servertest.Serve(t, archive)
 	links := regexp.MustCompile(`href="([^"]+)">[^<]+<small>`).FindAllStringSubmatch(s.Get(s.PagePath).Body, -1)
-	wants := []string{`data-path="src/f0.txt"`, string(archive), string(patch), `data-path="src/f0.txt"`, string(archive), `<input type="file"`}
+	wants := []string{
+		`data-path="src/f0.txt"`,
+		string(archive),
+		string(patch),
+		`data-path="src/f0.txt"`,
+		string(archive),
+		`<input type="file"`,
+	}
 	if len(links) != len(wants) {
 		t.Fatalf("the menu has the links %q", links)
 	}
 	for i, link := range links {
 		reply := s.Get(html.UnescapeString(link[1]))
-		if !strings.Contains(reply.Body, wants[i]) || !strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") {
+		if !strings.Contains(reply.Body, wants[i]) ||
+			!strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") {
 			t.Errorf("%s: got %s, %v", link[1], reply.Outcome(), reply.Header)
 		}
 	}
@@ -65,7 +73,13 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 		s.Must(err)
 		embedded = append(embedded, chunk...)
 	}
-	if analysed := string(archive) + s.Get(s.APIPath+"/analysis").Body; string(embedded) != analysed+"\x00\x00\x00"[:-len(analysed)&3] {
+	if analysed := string(
+		archive,
+	) + s.Get(
+		s.APIPath+"/analysis",
+	).Body; string(
+		embedded,
+	) != analysed+"\x00\x00\x00"[:-len(analysed)&3] {
 		t.Errorf("the chunks make %d bytes that are not the analysed archive's %d", len(embedded), len(analysed))
 	}
 }

@@ -18,12 +18,17 @@ func TestACommentIsKeptUntilItsDeliveryIsConfirmed(t *testing.T) {
 	t.Parallel()
 	owner := newDesk(t)
 	agent := owner.as("publish", "ada")
-	id := owner.add(model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}, Body: "why"})
+	id := owner.add(
+		model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}, Body: "why"},
+	)
 	if sent := owner.send(""); sent != (model.Sent{Count: 1, State: "sent"}) {
 		t.Errorf("got %+v", sent)
 	}
 	stale := agent.gets(model.FeedbackQuery{}, "why")
-	got, quote := stale[0], []model.QuotedLine{{Line: 1, Kind: "context", Text: "one"}, {Line: 2, Kind: "added", Text: "two"}}
+	got, quote := stale[0], []model.QuotedLine{
+		{Line: 1, Kind: "context", Text: "one"},
+		{Line: 2, Kind: "added", Text: "two"},
+	}
 	if got.Path != "a.txt" || got.Side != "after" || got.Line != 1 || got.EndLine != 2 || got.Author.Kind != "owner" ||
 		!reflect.DeepEqual(got.Quote, quote) || got.URL != owner.Origin+"/reviews/"+owner.review {
 		t.Errorf("got %+v", got)
@@ -102,7 +107,10 @@ func TestFeedbackNamesLinesAsInTheLatestTurn(t *testing.T) {
 	t.Parallel()
 	owner := newDesk(t)
 	publish := func(lines string) string {
-		return owner.Publish(model.Publication{Room: homeRoom, Agent: "ada"}, []byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n"+lines))
+		return owner.Publish(
+			model.Publication{Room: homeRoom, Agent: "ada"},
+			[]byte("--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n"+lines),
+		)
 	}
 	first := owner.at(publish("+one\n+two\n+three\n"))
 	first.add(model.NewComment{Location: model.Location{Path: "a", Line: 2}, Body: "why"})
@@ -125,7 +133,9 @@ func TestFeedbackReachesOnlyItsAgent(t *testing.T) {
 	owner := newDesk(t)
 	id := owner.write("for-ada")
 	owner.send("")
-	elsewhere := owner.at(owner.Publish(model.Publication{Room: homeRoom, Agent: "ada", Repository: "docs"}, []byte(servertest.Patch)))
+	elsewhere := owner.at(
+		owner.Publish(model.Publication{Room: homeRoom, Agent: "ada", Repository: "docs"}, []byte(servertest.Patch)),
+	)
 	elsewhere.write("on-docs")
 	owner.send("")
 	remarks := owner.gets(forAda, "for-ada")
@@ -176,11 +186,21 @@ func TestWhatEndsAWait(t *testing.T) {
 			stopping, stop := context.WithCancel(t.Context())
 			defer stop()
 			owner, checks := waitingDesk(t, stopping.Done())
-			token, err := owner.client.CreateToken(t.Context(), model.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"})
+			token, err := owner.client.CreateToken(
+				t.Context(),
+				model.TokenRequest{Room: homeRoom, Role: "publish", Agent: "ada"},
+			)
 			owner.Must(err)
 			ended := make(chan string, 1)
 			go func() {
-				got, err := client.InProcess(owner.Handler, owner.Origin, token.Secret).Feedback(t.Context(), model.FeedbackQuery{Wait: time.Hour})
+				got, err := client.InProcess(
+					owner.Handler,
+					owner.Origin,
+					token.Secret,
+				).Feedback(
+					t.Context(),
+					model.FeedbackQuery{Wait: time.Hour},
+				)
 				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, client.StatusOf(err))
 			}()
 			<-checks

@@ -43,9 +43,16 @@ func (d *depot) download(query string) driver.Source {
 }
 
 func (d *depot) write(id, replyTo, body string) {
-	place := &model.Place{Location: model.Location{View: "contribution", Path: "a.txt", Side: "after", Line: 2, EndLine: 2}}
+	place := &model.Place{
+		Location: model.Location{View: "contribution", Path: "a.txt", Side: "after", Line: 2, EndLine: 2},
+	}
 	d.file.Comments = append(d.file.Comments, carry.SavedComment{
-		ID: id, Author: "Reader", ReplyTo: replyTo, Body: body, Place: place, Quote: []model.QuotedLine{{Line: 2, Text: "two"}},
+		ID:      id,
+		Author:  "Reader",
+		ReplyTo: replyTo,
+		Body:    body,
+		Place:   place,
+		Quote:   []model.QuotedLine{{Line: 2, Text: "two"}},
 	})
 }
 
@@ -90,15 +97,29 @@ func TestImportMergesOnce(t *testing.T) {
 	var running sync.WaitGroup
 	for range 6 {
 		running.Go(func() {
-			imported.Add(int64(servertest.JSON[carry.Imported](d.Site, 200, "POST", d.at+"/comments/import", d.saved()).Imported))
+			imported.Add(
+				int64(
+					servertest.JSON[carry.Imported](d.Site, 200, "POST", d.at+"/comments/import", d.saved()).Imported,
+				),
+			)
 		})
 	}
 	running.Wait()
 	thread := d.threads()[0]
-	if first := thread.Comments[0]; imported.Load() != 2 || first.State != model.CommentDraft || first.Author.Name != "Reader (imported)" || thread.Place.Line != 2 {
+	if first := thread.Comments[0]; imported.Load() != 2 || first.State != model.CommentDraft ||
+		first.Author.Name != "Reader (imported)" ||
+		thread.Place.Line != 2 {
 		t.Errorf("%d imported, as %+v", imported.Load(), thread)
 	}
-	if waiting := servertest.JSON[model.Feedback](d.Site, 200, "GET", "/api/v1/feedback?queued=1&review="+d.id, ""); len(waiting.Comments) > 0 {
+	if waiting := servertest.JSON[model.Feedback](
+		d.Site,
+		200,
+		"GET",
+		"/api/v1/feedback?queued=1&review="+d.id,
+		"",
+	); len(
+		waiting.Comments,
+	) > 0 {
 		t.Errorf("the agent got %+v", waiting)
 	}
 
@@ -175,12 +196,22 @@ func TestImportRefusesWhole(t *testing.T) {
 		"occurs twice":        last(`"id": "two"`, `"id": "one"`),
 		"comment 2":           last(`"second"`, `" "`),
 	} {
-		if got := d.Do("POST", d.at+"/comments/import", saved); got.Status/100 != 4 || !strings.Contains(got.Body, cause) {
+		if got := d.Do(
+			"POST",
+			d.at+"/comments/import",
+			saved,
+		); got.Status/100 != 4 ||
+			!strings.Contains(got.Body, cause) {
 			t.Errorf("got %d %s, want a refusal with %q", got.Status, got.Body, cause)
 		}
 	}
 	twin := d.Publish(model.Publication{Room: "other"}, []byte(servertest.Patch))
-	if got := d.Do("POST", "/api/v1/comments/import", good); got.Status != http.StatusConflict || !strings.Contains(got.Body, twin) {
+	if got := d.Do(
+		"POST",
+		"/api/v1/comments/import",
+		good,
+	); got.Status != http.StatusConflict ||
+		!strings.Contains(got.Body, twin) {
 		t.Errorf("with two such reviews: %d %s", got.Status, got.Body)
 	}
 	d.wantThreads("[]")
@@ -194,10 +225,20 @@ func TestDownloadWithComments(t *testing.T) {
 	d := newDepot(t)
 	plain := d.Do("GET", d.at+"/archive", "")
 	upload := func(size int, head string) string {
-		return servertest.JSON[model.Attachment](d.Site, 201, "POST", d.at+"/attachments?name=n", head+strings.Repeat("\x00", size)).ID
+		return servertest.JSON[model.Attachment](
+			d.Site,
+			201,
+			"POST",
+			d.at+"/attachments?name=n",
+			head+strings.Repeat("\x00", size),
+		).ID
 	}
 	small, large, other := upload(10, "GIF89a"), upload(carry.MaxImageBytes, "GIF89a"), upload(10, "text")
-	d.Do("POST", d.at+"/comments", fmt.Sprintf(`{"path":"a.txt","line":2,"body":"public","attachments":[%q,%q,%q]}`, large, small, other))
+	d.Do(
+		"POST",
+		d.at+"/comments",
+		fmt.Sprintf(`{"path":"a.txt","line":2,"body":"public","attachments":[%q,%q,%q]}`, large, small, other),
+	)
 	d.Do("POST", d.at+"/feedback", "")
 	d.Do("POST", d.at+"/comments", `{"body":"the owner's draft"}`)
 	owner := d.Site
@@ -219,7 +260,8 @@ func TestDownloadWithComments(t *testing.T) {
 		}
 	}
 	after := d.Do("GET", d.at+"/archive", "")
-	if !strings.HasPrefix(extended.Key, plain.Body) || after.Body != plain.Body || after.Header.Get("ETag") != plain.Header.Get("ETag") {
+	if !strings.HasPrefix(extended.Key, plain.Body) || after.Body != plain.Body ||
+		after.Header.Get("ETag") != plain.Header.Get("ETag") {
 		t.Error("the plain archive has changed")
 	}
 

@@ -12,7 +12,14 @@ import (
 
 // rewritten returns a patch of a file whose every line changes, to lines that start with #0, #1 and so on.
 func rewritten(path string, deleted, added int) []byte {
-	patch := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,%d +1,%d @@\n%s", path, deleted, added, strings.Repeat("-\n", deleted))
+	patch := fmt.Appendf(
+		nil,
+		"diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,%d +1,%d @@\n%s",
+		path,
+		deleted,
+		added,
+		strings.Repeat("-\n", deleted),
+	)
 	for i := range added {
 		patch = fmt.Appendf(patch, "+#%d\n", i)
 	}
@@ -30,11 +37,19 @@ func TestSideBySidePagesReachEveryLine(t *testing.T) {
 			if !strings.Contains(page, `class="pair"`) {
 				t.Fatalf("%s is not side by side", link)
 			}
-			added, deleted = append(added, numbersIn(page, `data-after="(\d+)"`)...), append(deleted, numbersIn(page, `data-before="(\d+)"`)...)
+			added, deleted = append(
+				added,
+				numbersIn(page, `data-after="(\d+)"`)...), append(
+				deleted,
+				numbersIn(page, `data-before="(\d+)"`)...)
 			link = pagerLink(page, "rows", rel)
 		}
 		if rel == "prev" { // the first page overlaps the second
-			added, deleted = slices.Compact(slices.Sorted(slices.Values(added))), slices.Compact(slices.Sorted(slices.Values(deleted)))
+			added, deleted = slices.Compact(
+				slices.Sorted(slices.Values(added)),
+			), slices.Compact(
+				slices.Sorted(slices.Values(deleted)),
+			)
 		}
 		patchtest.WantEachOnce(t, rel+": new lines", append([]int{0}, added...), 1301)
 		patchtest.WantEachOnce(t, rel+": old lines", append([]int{0}, deleted...), 701)
@@ -62,7 +77,13 @@ func TestPagesFollowTheReadersSettings(t *testing.T) {
 
 func TestPagingLeavesLockfilesFolded(t *testing.T) {
 	t.Parallel()
-	s := servertest.Serve(t, patchtest.Pack(t, slices.Concat(rewritten("a.txt", 1, 498), rewritten("b.lock", 1, 2000), rewritten("c.txt", 1, 600))))
+	s := servertest.Serve(
+		t,
+		patchtest.Pack(
+			t,
+			slices.Concat(rewritten("a.txt", 1, 498), rewritten("b.lock", 1, 2000), rewritten("c.txt", 1, 600)),
+		),
+	)
 	second := s.Get(pagerLink(s.Get(s.PagePath).Body, "rows", "next")).Body
 	before := s.Get(pagerLink(s.Get(s.PagePath+"?path=c.txt").Body, "rows", "prev")).Body
 	for _, page := range []string{second, before} {
@@ -84,7 +105,8 @@ func TestContentIsNeverAPage(t *testing.T) {
 		if got := [2]string{reply.Header.Get("Content-Type"), reply.Body}; got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
-		if !strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") || !strings.HasPrefix(reply.Header.Get("Content-Security-Policy"), "sandbox;") {
+		if !strings.HasPrefix(reply.Header.Get("Content-Disposition"), "attachment") ||
+			!strings.HasPrefix(reply.Header.Get("Content-Security-Policy"), "sandbox;") {
 			t.Errorf("%s could be opened as a page: %v", query, reply.Header)
 		}
 	}

@@ -38,9 +38,17 @@ type workClient struct {
 
 func startWork(t *testing.T) *workClient {
 	site := servertest.Start(t, servertest.Options{})
-	c := &workClient{Site: site.As(site.Token(model.TokenRequest{Room: workRoom, Role: model.RolePublish, Agent: "oracle"}))}
+	c := &workClient{
+		Site: site.As(site.Token(model.TokenRequest{Room: workRoom, Role: model.RolePublish, Agent: "oracle"})),
+	}
 	for _, status := range []int{http.StatusCreated, http.StatusOK} {
-		if got := servertest.JSON[map[string]string](c.Site, status, "POST", workPath+"/messages", workNote); got["id"] != "msg_1" {
+		if got := servertest.JSON[map[string]string](
+			c.Site,
+			status,
+			"POST",
+			workPath+"/messages",
+			workNote,
+		); got["id"] != "msg_1" {
 			t.Fatalf("got %v", got)
 		}
 	}
@@ -49,11 +57,26 @@ func startWork(t *testing.T) *workClient {
 
 func (c *workClient) body(page *hub.ReviewPage) string {
 	preview := map[string]any{
-		"captured_at": "2026-01-01T00:00:00.000Z", "branch": nil, "base_revision": nil, "state": "ready", "files": []any{},
-		"additions": 1, "deletions": 1, "hidden_files": 1, "patch": servertest.Patch, "patch_truncated": true,
+		"captured_at":     "2026-01-01T00:00:00.000Z",
+		"branch":          nil,
+		"base_revision":   nil,
+		"state":           "ready",
+		"files":           []any{},
+		"additions":       1,
+		"deletions":       1,
+		"hidden_files":    1,
+		"patch":           servertest.Patch,
+		"patch_truncated": true,
 	}
-	body, err := json.Marshal(map[string]any{"source_message_id": "msg_1", "review_page": page,
-		"summary": map[string]any{"version": 3, "workspace": preview, "contribution": map[string]any{"changes": preview}}})
+	body, err := json.Marshal(map[string]any{
+		"source_message_id": "msg_1",
+		"review_page":       page,
+		"summary": map[string]any{
+			"version":      3,
+			"workspace":    preview,
+			"contribution": map[string]any{"changes": preview},
+		},
+	})
 	c.Must(err)
 	return string(body)
 }
@@ -103,7 +126,10 @@ func workNoise(lines int) string {
 func workPages(t *testing.T) (pages []*hub.ReviewPage) {
 	const lines = 2000
 	rows := strings.ReplaceAll("\n"+strings.TrimSpace(workNoise(lines)), "\n", "\n+")
-	packed := patchtest.Pack(t, fmt.Appendf(nil, "diff --git a/n b/n\n--- /dev/null\n+++ b/n\n@@ -0,0 +1,%d @@%s\n", lines, rows))
+	packed := patchtest.Pack(
+		t,
+		fmt.Appendf(nil, "diff --git a/n b/n\n--- /dev/null\n+++ b/n\n@@ -0,0 +1,%d @@%s\n", lines, rows),
+	)
 	opened, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
 	var text bytes.Buffer
 	if err == nil {
@@ -114,7 +140,15 @@ func workPages(t *testing.T) (pages []*hub.ReviewPage) {
 		t.Fatalf("%d pages, %v", len(chunks), err)
 	}
 	for i, chunk := range chunks {
-		pages = append(pages, &hub.ReviewPage{Digest: fmt.Sprintf("%x", sha256.Sum256(text.Bytes())), Index: i, Total: 3, Data: string(chunk)})
+		pages = append(
+			pages,
+			&hub.ReviewPage{
+				Digest: fmt.Sprintf("%x", sha256.Sum256(text.Bytes())),
+				Index:  i,
+				Total:  3,
+				Data:   string(chunk),
+			},
+		)
 	}
 	return pages
 }
@@ -148,8 +182,10 @@ func TestLetagentsPagesReplaceThePreview(t *testing.T) {
 	c.send(withData(*pages[1]), 409, "conflict")
 	c.fetch(200, pages[1].Data)
 	full := onlyWorkReview(c.Site)
-	if !preview.Views[0].PreviewOnly || full.ID != preview.ID || full.Views[0].PreviewOnly || full.Views[0].Additions != 2000 ||
-		full.Summary != "A private note" || full.Agent != "oracle" {
+	if !preview.Views[0].PreviewOnly || full.ID != preview.ID || full.Views[0].PreviewOnly ||
+		full.Views[0].Additions != 2000 ||
+		full.Summary != "A private note" ||
+		full.Agent != "oracle" {
 		t.Errorf("%+v became %+v", preview, full)
 	}
 }
@@ -175,14 +211,21 @@ func TestLetagentsUploadRecoversFromAMismatch(t *testing.T) {
 func TestLetagentsRefusals(t *testing.T) {
 	t.Parallel()
 	c := startWork(t)
-	c.send(&hub.ReviewPage{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte("H4sI"))), Total: 1, Data: "H4sI"}, 400, "cut short")
+	c.send(
+		&hub.ReviewPage{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte("H4sI"))), Total: 1, Data: "H4sI"},
+		400,
+		"cut short",
+	)
 	c.send(withDigest(hub.ReviewPage{Total: 2, Data: "H4sI"}), 400, "65536")
 	c.expect("POST", "/agent-work", `{"source_message_id":"msg_1","summary":{}}`, 400, "summary")
 	c.expect("POST", "/messages", strings.Replace(workNote, "private", "public", 1), 409, "another text")
 	c.send(nil, 201, "created")
 	peer := workClient{Site: c.As(c.Token(model.TokenRequest{Room: workRoom, Role: model.RolePublish, Agent: "peer"}))}
 	peer.send(nil, 403, "did not send")
-	stranger := workClient{c.As(c.Token(model.TokenRequest{Room: "other", Role: model.RolePublish, Agent: "oracle"})), c.attempt}
+	stranger := workClient{
+		c.As(c.Token(model.TokenRequest{Room: "other", Role: model.RolePublish, Agent: "oracle"})),
+		c.attempt,
+	}
 	stranger.send(nil, 403, "other")
 	stranger.fetch(404, "no such work")
 	if reply := stranger.Do("POST", "/rooms/other/messages", workNote); !strings.Contains(reply.Body, `"msg_1"`) {
@@ -210,7 +253,9 @@ func TestLetagentsWorkStaysGone(t *testing.T) {
 	c.Must(err)
 	defer func() { c.Must(database.Close()) }()
 	var text string
-	if c.Must(database.DB().QueryRowContext(t.Context(), `SELECT text FROM letagents_messages`).Scan(&text)); text != "" {
+	if c.Must(
+		database.DB().QueryRowContext(t.Context(), `SELECT text FROM letagents_messages`).Scan(&text),
+	); text != "" {
 		t.Errorf("the message still says %q", text)
 	}
 }
@@ -222,7 +267,15 @@ func TestLetagentsClientPublishes(t *testing.T) {
 		t.Skip("QUIRE_REFERENCE is not set")
 	}
 	for lines, leastPages := range map[int]int{10: 1, 120_000: 200} {
-		site, repo, source := servertest.Start(t, servertest.Options{}), gittest.New(t), filepath.Join(t.TempDir(), "noise")
+		site, repo, source := servertest.Start(
+			t,
+			servertest.Options{},
+		), gittest.New(
+			t,
+		), filepath.Join(
+			t.TempDir(),
+			"noise",
+		)
 		repo.Write("first", "1\n")
 		repo.Commit("first")
 		site.Must(os.WriteFile(source, []byte(workNoise(lines)), 0o600))
@@ -233,10 +286,17 @@ func TestLetagentsClientPublishes(t *testing.T) {
 		if err != nil || json.Unmarshal(out, &result) != nil || result["status"] != "published" {
 			t.Fatalf("%v: %s", err, out)
 		}
-		got := servertest.JSON[struct{ Page hub.ReviewPage }](site, 200, "GET", fmt.Sprint(workPath, "/agent-work/", result["attempt_id"], "?review_page=0"), "")
+		got := servertest.JSON[struct{ Page hub.ReviewPage }](
+			site,
+			200,
+			"GET",
+			fmt.Sprint(workPath, "/agent-work/", result["attempt_id"], "?review_page=0"),
+			"",
+		)
 		review := onlyWorkReview(site)
 		last := site.Do("GET", fmt.Sprintf("/api/v1/reviews/%s/page?path=b&offset=%d", review.ID, lines), "")
-		if got.Page.Total < leastPages || review.Views[0].Additions != int64(2*lines) || !strings.Contains(last.Body, fmt.Sprintf(`"after":%d`, lines)) {
+		if got.Page.Total < leastPages || review.Views[0].Additions != int64(2*lines) ||
+			!strings.Contains(last.Body, fmt.Sprintf(`"after":%d`, lines)) {
 			t.Errorf("%d pages, %+v, %.300s", got.Page.Total, review, last.Body)
 		}
 		t.Logf("published %d pages", got.Page.Total)

@@ -16,22 +16,38 @@ var toolProbes = map[string]struct {
 	role       model.Role
 	args, want string
 }{
-	"list_reviews":            {"read", "room_id={room} worker_id=first", "a secret summary"},
-	"list_review_files":       {"read", "review_id={review}", `"path":"a.txt"`},
-	"read_review_page":        {"read", "review_id={review} path=a.txt", `{"kind":"added","after":2,"text":"two"}`},
-	"search_review":           {"read", "review_id={review} text=tw", `{"path":"a.txt","file":0,"offset":3,"kind":"added","after":2,"text":"two"}`},
-	"list_review_patterns":    {"read", "review_id={review}", `"unique":[{"file":0,"path":"a.txt","offset":2,`},
-	"list_composites":         {"read", "room_id={room}", `"member_count":1`},
-	"create_composite":        {"publish", "room_id={room} name=new purpose=why", `"name":"new","purpose":"why"`},
-	"add_composite_member":    {"publish", "room_id={room} name=feature member=two worker_id=second", `"worker_id":"second"`},
+	"list_reviews":      {"read", "room_id={room} worker_id=first", "a secret summary"},
+	"list_review_files": {"read", "review_id={review}", `"path":"a.txt"`},
+	"read_review_page":  {"read", "review_id={review} path=a.txt", `{"kind":"added","after":2,"text":"two"}`},
+	"search_review": {
+		"read",
+		"review_id={review} text=tw",
+		`{"path":"a.txt","file":0,"offset":3,"kind":"added","after":2,"text":"two"}`,
+	},
+	"list_review_patterns": {"read", "review_id={review}", `"unique":[{"file":0,"path":"a.txt","offset":2,`},
+	"list_composites":      {"read", "room_id={room}", `"member_count":1`},
+	"create_composite":     {"publish", "room_id={room} name=new purpose=why", `"name":"new","purpose":"why"`},
+	"add_composite_member": {
+		"publish",
+		"room_id={room} name=feature member=two worker_id=second",
+		`"worker_id":"second"`,
+	},
 	"update_composite":        {"publish", "room_id={room} name=feature member=one new_name=uno", `"member":"uno"`},
 	"remove_composite_member": {"publish", "room_id={room} name=feature member=one", `"members":[]`},
 	"dissolve_composite":      {"publish", "room_id={room} name=feature", "dissolved"},
 	"get_review_feedback":     {"publish", "room_id={room} worker_id=first", "a secret comment"},
-	"reply_to_comment":        {"publish", "room_id={room} worker_id=first comment_id={comment} body=done", `"status":"posted"`},
-	"resolve_comment":         {"publish", "room_id={room} worker_id=first comment_id={comment}", `"status":"resolved"`},
-	"add_review_note":         {"publish", "room_id={room} worker_id=first path=a.txt body=why", `"status":"posted"`},
-	"read_attachment":         {"read", "attachment_id={attachment}", `"text":"a secret file"`},
+	"reply_to_comment": {
+		"publish",
+		"room_id={room} worker_id=first comment_id={comment} body=done",
+		`"status":"posted"`,
+	},
+	"resolve_comment": {
+		"publish",
+		"room_id={room} worker_id=first comment_id={comment}",
+		`"status":"resolved"`,
+	},
+	"add_review_note": {"publish", "room_id={room} worker_id=first path=a.txt body=why", `"status":"posted"`},
+	"read_attachment": {"read", "attachment_id={attachment}", `"text":"a secret file"`},
 }
 
 func toolArgs(pairs string) mcptest.Args {
@@ -72,7 +88,23 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 			s := servertest.Start(t, servertest.Options{})
 			args := toolArgs(furnish(s).Replace(p.args))
 			neighbour := mcpAs(t, s, "team", model.RolePublish)
-			absent, _ := neighbour.Try(tool, toolArgs(strings.NewReplacer("{room}", "nowhere", "{review}", "none", "{comment}", "none", "{attachment}", "none").Replace(p.args)))
+			absent, _ := neighbour.Try(
+				tool,
+				toolArgs(
+					strings.NewReplacer(
+						"{room}",
+						"nowhere",
+						"{review}",
+						"none",
+						"{comment}",
+						"none",
+						"{attachment}",
+						"none",
+					).Replace(
+						p.args,
+					),
+				),
+			)
 			neighbour.Refuse(tool, args, absent)
 			for _, role := range []model.Role{"read", "comment", "publish", "owner"} {
 				if role == model.RoleOwner && p.role != model.RoleRead { // the owner needs things as they were
@@ -92,7 +124,10 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 
 func TestMCPThroughAPublicURLAndItsLimits(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t, servertest.Options{Server: server.Config{PublicURL: "https://quire.example", MaxBodyBytes: 4096}})
+	s := servertest.Start(
+		t,
+		servertest.Options{Server: server.Config{PublicURL: "https://quire.example", MaxBodyBytes: 4096}},
+	)
 	id := s.Publish(model.Publication{Room: "shop"}, []byte(servertest.Patch))
 	for _, host := range []string{"quire.example", ""} {
 		got := mcptest.Call[model.Reviews](mcptest.OverHTTP(t, s.Origin, s.Key, host), "list_reviews", nil)
@@ -125,7 +160,16 @@ func TestMCPPagingLosesNothing(t *testing.T) {
 		fmt.Fprint(&paths, "f", i)
 	}
 	s := servertest.Start(t, servertest.Options{})
-	id := s.Publish(model.Publication{Room: "shop"}, fmt.Appendf(nil, "%sdiff --git a/long b/long\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n%s", &files, count, &rows))
+	id := s.Publish(
+		model.Publication{Room: "shop"},
+		fmt.Appendf(
+			nil,
+			"%sdiff --git a/long b/long\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n%s",
+			&files,
+			count,
+			&rows,
+		),
+	)
 	c := mcpAs(t, s, "shop", model.RoleRead)
 
 	var listed, read strings.Builder
@@ -136,7 +180,11 @@ func TestMCPPagingLosesNothing(t *testing.T) {
 		}
 	}
 	for page := (toolPage{NextOffset: new(1)}); page.NextOffset != nil; {
-		page = mcptest.Call[toolPage](c, "read_review_page", mcptest.Args{"review_id": id, "file": count, "offset": *page.NextOffset})
+		page = mcptest.Call[toolPage](
+			c,
+			"read_review_page",
+			mcptest.Args{"review_id": id, "file": count, "offset": *page.NextOffset},
+		)
 		for _, line := range page.Lines {
 			for read.WriteString("+" + line.Text); line.Rest != nil; read.WriteString(line.Text) {
 				line.Rest["review_id"], line.Rest["path"] = id, "long"
@@ -146,7 +194,13 @@ func TestMCPPagingLosesNothing(t *testing.T) {
 		}
 	}
 	if listed.String() != paths.String()+"long" || read.String() != rows.String() {
-		t.Errorf("got %d bytes of paths and %d of rows, want %d and %d", listed.Len(), read.Len(), paths.Len()+len("long"), rows.Len())
+		t.Errorf(
+			"got %d bytes of paths and %d of rows, want %d and %d",
+			listed.Len(),
+			read.Len(),
+			paths.Len()+len("long"),
+			rows.Len(),
+		)
 	}
 	c.Refuse("read_review_page", mcptest.Args{"review_id": id}, "name a file")
 	c.Refuse("read_review_page", mcptest.Args{"review_id": id, "path": "absent"}, "list_review_files")

@@ -36,7 +36,12 @@ func newExchange(t *testing.T) exchange {
 func (x exchange) draft(by *client.Client, replyTo, body string) string {
 	x.T.Helper()
 	at := model.Location{Path: "a.txt", Side: "after", Line: 1, EndLine: 2}
-	created, err := by.AddComment(x.T.Context(), x.review, model.NewComment{Location: at, ReplyTo: replyTo, Body: body}, "")
+	created, err := by.AddComment(
+		x.T.Context(),
+		x.review,
+		model.NewComment{Location: at, ReplyTo: replyTo, Body: body},
+		"",
+	)
 	x.Must(err)
 	return created.ID
 }
@@ -82,7 +87,15 @@ func TestMCPFeedbackComesAgainUntilItsReceiptIsShown(t *testing.T) {
 	x.feedback(mcptest.Args{"queued": true}) // this result is lost
 	page := x.feedback(mcptest.Args{"queued": true})
 	c := page.Comments[0]
-	if got := fmt.Sprintln(c.Path, c.Side, c.Line, c.EndLine, c.Quote, c.Author.Kind, c.Body); got != "a.txt after 1 2 one\ntwo owner Spell it <out>.\n" {
+	if got := fmt.Sprintln(
+		c.Path,
+		c.Side,
+		c.Line,
+		c.EndLine,
+		c.Quote,
+		c.Author.Kind,
+		c.Body,
+	); got != "a.txt after 1 2 one\ntwo owner Spell it <out>.\n" {
 		t.Errorf("got %q", got)
 	}
 	x.wantState(model.CommentQueued)
@@ -104,7 +117,11 @@ func TestMCPFeedbackPagesForCallersWithAndWithoutReceipts(t *testing.T) {
 		for page := x.feedback(args); len(page.Comments) > 0; page = x.feedback(args) {
 			for range offers - 1 {
 				if again := x.feedback(args); again.Receipt != page.Receipt {
-					t.Fatalf("a page that may have been lost did not come again: %s, then %s", page.Receipt, again.Receipt)
+					t.Fatalf(
+						"a page that may have been lost did not come again: %s, then %s",
+						page.Receipt,
+						again.Receipt,
+					)
 				}
 			}
 			for _, c := range page.Comments {
@@ -208,7 +225,15 @@ func TestMCPRepliesResolvesAndNotes(t *testing.T) {
 	id := x.draft(x.owner, "", "Why?")
 	x.send(x.owner, model.SendNow)
 	reply := asClaude(mcptest.Args{"comment_id": id, "body": "Because.", "idempotency_key": "k"})
-	if first, again := mcptest.Call[model.Comment](x.agent, "reply_to_comment", reply), mcptest.Call[model.Comment](x.agent, "reply_to_comment", reply); first.ID != again.ID {
+	if first, again := mcptest.Call[model.Comment](
+		x.agent,
+		"reply_to_comment",
+		reply,
+	), mcptest.Call[model.Comment](
+		x.agent,
+		"reply_to_comment",
+		reply,
+	); first.ID != again.ID {
 		t.Errorf("a repeat wrote %s after %s", again.ID, first.ID)
 	}
 	reply["body"] = "Other."
@@ -220,19 +245,35 @@ func TestMCPRepliesResolvesAndNotes(t *testing.T) {
 			t.Errorf("reopen %v: got %+v", reopen, thread)
 		}
 	}
-	mcptest.Call[any](x.agent, "add_review_note", asClaude(mcptest.Args{"path": "a.txt", "line": 2, "body": "Spelt out."}))
-	if note := x.threads()[1]; note.Quote[0].Text != "two" || note.Comments[0].Author != (model.Author{Kind: "agent", Name: "claude"}) {
+	mcptest.Call[any](
+		x.agent,
+		"add_review_note",
+		asClaude(mcptest.Args{"path": "a.txt", "line": 2, "body": "Spelt out."}),
+	)
+	if note := x.threads()[1]; note.Quote[0].Text != "two" ||
+		note.Comments[0].Author != (model.Author{Kind: "agent", Name: "claude"}) {
 		t.Errorf("got the note %+v", note)
 	}
 	x.agent.Refuse("reply_to_comment", asClaude(mcptest.Args{"comment_id": "", "body": "b"}), "comment_id is empty")
-	x.agent.Refuse("reply_to_comment", mcptest.Args{"room_id": "shop", "worker_id": "codex", "comment_id": id, "body": "b"}, "not_found")
+	x.agent.Refuse(
+		"reply_to_comment",
+		mcptest.Args{"room_id": "shop", "worker_id": "codex", "comment_id": id, "body": "b"},
+		"not_found",
+	)
 	x.agent.Refuse("get_review_feedback", asClaude(mcptest.Args{"wait_seconds": -1}), "negative")
 }
 
 func noteWithFiles(files ...[]byte) mcptest.Args {
 	var inline []model.InlineAttachment
 	for _, file := range files {
-		inline = append(inline, model.InlineAttachment{Name: "f", MIMEType: "text/html", DataBase64: base64.StdEncoding.EncodeToString(file)})
+		inline = append(
+			inline,
+			model.InlineAttachment{
+				Name:       "f",
+				MIMEType:   "text/html",
+				DataBase64: base64.StdEncoding.EncodeToString(file),
+			},
+		)
 	}
 	return asClaude(mcptest.Args{"body": "Files.", "attachments": inline})
 }
@@ -240,7 +281,11 @@ func noteWithFiles(files ...[]byte) mcptest.Args {
 func TestMCPAttachmentsGoBothWays(t *testing.T) {
 	t.Parallel()
 	x := newExchange(t)
-	files := [][]byte{bytes.Repeat([]byte("\"é😀\x01"), 6000), bytes.Repeat([]byte{0, 0xff}, 15_000), []byte("\x89PNG\r\n\x1a\nrest")}
+	files := [][]byte{
+		bytes.Repeat([]byte("\"é😀\x01"), 6000),
+		bytes.Repeat([]byte{0, 0xff}, 15_000),
+		[]byte("\x89PNG\r\n\x1a\nrest"),
+	}
 	x.agent.Refuse("add_review_note", noteWithFiles(slices.Repeat(files[2:], 11)...), "10")
 	mcptest.Call[any](x.agent, "add_review_note", noteWithFiles(append(files, make([]byte, 2<<20))...))
 	stored := x.threads()[0].Comments[0].Attachments
@@ -252,19 +297,31 @@ func TestMCPAttachmentsGoBothWays(t *testing.T) {
 	for i, want := range files[:2] {
 		var got []byte
 		for p := (part{NextOffset: new(0)}); p.NextOffset != nil; got = slices.Concat(got, []byte(p.Text), p.Data) {
-			p = mcptest.Call[part](x.agent, "read_attachment", mcptest.Args{"attachment_id": stored[i].ID, "offset": *p.NextOffset})
+			p = mcptest.Call[part](
+				x.agent,
+				"read_attachment",
+				mcptest.Args{"attachment_id": stored[i].ID, "offset": *p.NextOffset},
+			)
 		}
 		if !bytes.Equal(got, want) {
 			t.Errorf("file %d: got %d bytes, want %d", i, len(got), len(want))
 		}
 	}
-	result, err := x.agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "read_attachment", Arguments: mcptest.Args{"attachment_id": stored[2].ID}})
+	result, err := x.agent.CallTool(
+		t.Context(),
+		&mcp.CallToolParams{Name: "read_attachment", Arguments: mcptest.Args{"attachment_id": stored[2].ID}},
+	)
 	x.Must(err)
-	if image := result.Content[1].(*mcp.ImageContent); image.MIMEType != "image/png" || !bytes.Equal(image.Data, files[2]) {
+	if image := result.Content[1].(*mcp.ImageContent); image.MIMEType != "image/png" ||
+		!bytes.Equal(image.Data, files[2]) {
 		t.Errorf("got the image %+v", image)
 	}
 	large := `{"params":{"name":"add_review_note"}}` + strings.Repeat(" ", 1<<20)
-	expect(t, x.As(x.Token(model.TokenRequest{Room: "shop", Role: "comment"})).Do("POST", "/mcp", large), "413 too_large")
+	expect(
+		t,
+		x.As(x.Token(model.TokenRequest{Room: "shop", Role: "comment"})).Do("POST", "/mcp", large),
+		"413 too_large",
+	)
 }
 
 func TestThePromptHoldsWhatIsOpenAndNoGuestsWords(t *testing.T) {
@@ -285,10 +342,16 @@ func TestThePromptHoldsWhatIsOpenAndNoGuestsWords(t *testing.T) {
 	mcptest.Call[any](x.agent, "reply_to_comment", asClaude(mcptest.Args{"comment_id": answered, "body": "Done."}))
 	x.draft(x.owner, "", "draft words")
 	got := prompt()
-	if strings.Count(got, "words") != 2 || !strings.Contains(got, "> sent words") || !strings.Contains(got, "> draft words") || !strings.Contains(got, "a.txt:1-2") {
+	if strings.Count(got, "words") != 2 || !strings.Contains(got, "> sent words") ||
+		!strings.Contains(got, "> draft words") ||
+		!strings.Contains(got, "a.txt:1-2") {
 		t.Errorf("got %s", got)
 	}
-	if text, _ := x.agent.Try("get_review_feedback", asClaude(mcptest.Args{})); strings.Count(text, "words") > 2 || strings.Contains(text, "held") {
+	if text, _ := x.agent.Try(
+		"get_review_feedback",
+		asClaude(mcptest.Args{}),
+	); strings.Count(text, "words") > 2 ||
+		strings.Contains(text, "held") {
 		t.Errorf("the agent got %s", text)
 	}
 }

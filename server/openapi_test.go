@@ -44,7 +44,13 @@ func describedRoutes(description *openapi3.T) map[string]*routers.Route {
 	for path, item := range description.Paths.Map() {
 		for method, operation := range item.Operations() {
 			name := method + " " + apiRoot + pathVariable.ReplaceAllString(path, ":$1")
-			described[name] = &routers.Route{Spec: description, Path: path, PathItem: item, Method: method, Operation: operation}
+			described[name] = &routers.Route{
+				Spec:      description,
+				Path:      path,
+				PathItem:  item,
+				Method:    method,
+				Operation: operation,
+			}
 		}
 	}
 	return described
@@ -98,8 +104,18 @@ func TestOpenAPIDescribesRealRequestsAndReplies(t *testing.T) {
 func checkRequest(t *testing.T, route *routers.Route, target, body string) *openapi3filter.RequestValidationInput {
 	t.Helper()
 	input := &openapi3filter.RequestValidationInput{
-		Request: httptest.NewRequestWithContext(t.Context(), route.Method, target, strings.NewReader(body)), Route: route,
-		PathParams: map[string]string{}, Options: &openapi3filter.Options{AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, SkipSettingDefaults: true},
+		Request: httptest.NewRequestWithContext(
+			t.Context(),
+			route.Method,
+			target,
+			strings.NewReader(body),
+		),
+		Route:      route,
+		PathParams: map[string]string{},
+		Options: &openapi3filter.Options{
+			AuthenticationFunc:  openapi3filter.NoopAuthenticationFunc,
+			SkipSettingDefaults: true,
+		},
 	}
 	input.Request.Header.Set("Content-Type", echo.MIMEOctetStream)
 	if strings.HasPrefix(body, "{") {
@@ -129,7 +145,10 @@ func checkReply(t *testing.T, request *openapi3filter.RequestValidationInput, re
 		return
 	}
 	err := openapi3filter.ValidateResponse(t.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: request, Status: reply.Status, Header: reply.Header, Body: io.NopCloser(strings.NewReader(reply.Body)),
+		RequestValidationInput: request,
+		Status:                 reply.Status,
+		Header:                 reply.Header,
+		Body:                   io.NopCloser(strings.NewReader(reply.Body)),
 	})
 	if err != nil {
 		t.Fatalf("%v in %d %.500s", err, reply.Status, reply.Body)

@@ -50,10 +50,19 @@ func TestLogNamesRequestsAndNoSecret(t *testing.T) {
 	for line := range strings.Lines(out.String()) {
 		entry := decode[map[string]any](t, line)
 		if _, timed := entry["duration_ms"].(float64); timed {
-			got = append(got, fmt.Sprintf("%v %v %v %v", entry["method"], entry["route"], entry["status"], entry["caller"]))
+			got = append(
+				got,
+				fmt.Sprintf("%v %v %v %v", entry["method"], entry["route"], entry["status"], entry["caller"]),
+			)
 		}
 	}
-	want := []string{"POST /api/v1/tokens 201 " + model.OwnerID, "GET / 303 " + id, "GET /api/v1/tokens 403 " + id, "GET /reviews/:id 401 ", "GET unknown 404 "}
+	want := []string{
+		"POST /api/v1/tokens 201 " + model.OwnerID,
+		"GET / 303 " + id,
+		"GET /api/v1/tokens 403 " + id,
+		"GET /reviews/:id 401 ",
+		"GET unknown 404 ",
+	}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -149,7 +158,10 @@ func TestAbsentBlobsGive503(t *testing.T) {
 	blobs.failures.Store(100)
 	expectOutage(t, s.Do("GET", "/api/v1/reviews/"+id+"/files", ""), "503 unavailable")
 	expectOutage(t, s.Do("GET", "/reviews/"+id, ""), "503")
-	call := probe{path: "/mcp", body: `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_review_files","arguments":{"review_id":"` + id + `"}}}`}
+	call := probe{
+		path: "/mcp",
+		body: `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_review_files","arguments":{"review_id":"` + id + `"}}}`,
+	}
 	expectOutage(t, call.send(s, "POST", strings.NewReplacer()), "503 unavailable")
 	health := s.As("").Do("GET", "/healthz", "")
 	if expectOutage(t, health, "503 unavailable"); !strings.Contains(health.Body, `"down":["blobs"]`) {

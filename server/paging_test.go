@@ -51,7 +51,11 @@ func TestNextReachesEveryRowOnce(t *testing.T) {
 
 func TestPreviousFromLastReachesEveryRow(t *testing.T) {
 	t.Parallel()
-	patch, lines := patchtest.Numbered(slices.Concat([]patchtest.Shape{{Lines: 3}, {Lines: 1200}, {Lines: 499}}, slices.Repeat([]patchtest.Shape{{Lines: 2}, {Lines: 0}}, 60))...)
+	patch, lines := patchtest.Numbered(
+		slices.Concat(
+			[]patchtest.Shape{{Lines: 3}, {Lines: 1200}, {Lines: 499}},
+			slices.Repeat([]patchtest.Shape{{Lines: 2}, {Lines: 0}}, 60),
+		)...)
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	var rows []int
 	for link := pagerLink(s.Get(s.PagePath).Body, "rows", "last"); link != ""; {

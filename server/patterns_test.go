@@ -65,14 +65,38 @@ func TestTheAnalysisExtendsAnArchiveThatNeverChanges(t *testing.T) {
 	if pending.Status != 202 || pending.Header.Get("Retry-After") == "" {
 		t.Errorf("before the analysis: got %d %v", pending.Status, pending.Header)
 	}
-	download, tail, after := s.Do("GET", at+"/archive?analysis=1", ""), s.Do("GET", at+"/analysis", ""), s.Do("GET", at+"/archive", "")
+	download, tail, after := s.Do(
+		"GET",
+		at+"/archive?analysis=1",
+		"",
+	), s.Do(
+		"GET",
+		at+"/analysis",
+		"",
+	), s.Do(
+		"GET",
+		at+"/archive",
+		"",
+	)
 	if tail.Status != 200 || download.Body != plain.Body+tail.Body {
-		t.Errorf("the download has %d bytes, the archive %d and the tail %d", len(download.Body), len(plain.Body), len(tail.Body))
+		t.Errorf(
+			"the download has %d bytes, the archive %d and the tail %d",
+			len(download.Body),
+			len(plain.Body),
+			len(tail.Body),
+		)
 	}
 	if after.Body != plain.Body || after.Header.Get("ETag") != plain.Header.Get("ETag") {
 		t.Error("the plain archive changed")
 	}
-	if part := s.Do("GET", at+"/analysis", "", "Range", "bytes=3-9"); part.Status != 206 || part.Body != tail.Body[3:10] {
+	if part := s.Do(
+		"GET",
+		at+"/analysis",
+		"",
+		"Range",
+		"bytes=3-9",
+	); part.Status != 206 ||
+		part.Body != tail.Body[3:10] {
 		t.Errorf("a range: got %d %q", part.Status, part.Body)
 	}
 	expect(t, s.Do("GET", at+"/analysis", "", "If-None-Match", tail.Header.Get("ETag")), "304")
@@ -80,7 +104,8 @@ func TestTheAnalysisExtendsAnArchiveThatNeverChanges(t *testing.T) {
 	expect(t, s.Do("GET", at+"/patterns?view=other", ""), "404 not_found")
 	expect(t, s.Do("GET", at+"/patterns/7/places", ""), "404 not_found")
 	places := servertest.JSON[report.Places](s, 200, "GET", at+"/patterns/0/places?limit=3&cursor=3", "")
-	if len(places.Places) != 3 || places.Total != 8 || places.Places[1].Path != "pkg/f5.go" || *places.NextCursor != "6" {
+	if len(places.Places) != 3 || places.Total != 8 || places.Places[1].Path != "pkg/f5.go" ||
+		*places.NextCursor != "6" {
 		t.Errorf("places: got %+v", places)
 	}
 	expect(t, s.Do("GET", at+"/patterns/7/uses", ""), "404 not_found")
@@ -148,7 +173,10 @@ func TestTwoServersRecordOneAnalysis(t *testing.T) {
 	started.Add(2)
 	together := func(context.Context) error { started.Done(); started.Wait(); return nil }
 	first, at := gatedSite(t, together)
-	second := servertest.Start(t, servertest.Options{Dir: first.Dir, Hub: hub.Config{Driver: driver.New(gated{driver.Native(), together})}})
+	second := servertest.Start(
+		t,
+		servertest.Options{Dir: first.Dir, Hub: hub.Config{Driver: driver.New(gated{driver.Native(), together})}},
+	)
 	for _, s := range []*servertest.Site{first, second} {
 		asking.Go(func() {
 			if got := s.Do("GET", at+"/patterns", ""); !strings.Contains(got.Body, `"count":8`) {

@@ -43,7 +43,11 @@ func TestIdempotencyKeysCompareContent(t *testing.T) {
 	}
 	expect(t, s.Do("POST", publishURL, otherPatch, key...), "409 idempotency_conflict")
 	expect(t, s.Do("POST", publishURL+"&summary=other", servertest.Patch, key...), "409 idempotency_conflict")
-	if reviews := listed(s, ""); len(reviews) != 1 || reviews[0].URL != first.URL || reviews[0].Views[0].Additions != 1 {
+	if reviews := listed(
+		s,
+		"",
+	); len(reviews) != 1 || reviews[0].URL != first.URL ||
+		reviews[0].Views[0].Additions != 1 {
 		t.Errorf("got %+v", reviews)
 	}
 
@@ -83,7 +87,16 @@ func TestUploadInParts(t *testing.T) {
 	expect(t, s.Do("POST", "/api/v1/uploads", uploadRequest("k", otherPatch, 2)), "409 idempotency_conflict")
 
 	s = servertest.Start(t, servertest.Options{Dir: s.Dir})
-	if got := servertest.JSON[model.Upload](s, 200, "POST", "/api/v1/uploads", request); !slices.Equal(got.Received, []int{1}) {
+	if got := servertest.JSON[model.Upload](
+		s,
+		200,
+		"POST",
+		"/api/v1/uploads",
+		request,
+	); !slices.Equal(
+		got.Received,
+		[]int{1},
+	) {
 		t.Errorf("another server has parts %v", got.Received)
 	}
 	expect(t, s.Do("PUT", upload+"/parts/0", "wrong"), "204")
@@ -103,14 +116,30 @@ func TestUploadInParts(t *testing.T) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t, servertest.Options{Hub: hub.Config{MaxPatchBytes: 64 << 10, MaxIngests: 1}, Server: server.Config{MaxBodyBytes: 1 << 10}})
+	s := servertest.Start(
+		t,
+		servertest.Options{
+			Hub:    hub.Config{MaxPatchBytes: 64 << 10, MaxIngests: 1},
+			Server: server.Config{MaxBodyBytes: 1 << 10},
+		},
+	)
 	large, _ := patchtest.Numbered(patchtest.Shape{Lines: 100, Padding: 2000})
 	for _, body := range [][]byte{large, large[:70<<10], patchtest.Pack(t, large)} {
-		if got := s.Do("POST", publishURL, string(body)); got.Outcome() != "413 too_large" || !strings.Contains(got.Body, "64 KiB") {
+		if got := s.Do(
+			"POST",
+			publishURL,
+			string(body),
+		); got.Outcome() != "413 too_large" ||
+			!strings.Contains(got.Body, "64 KiB") {
 			t.Errorf("%d bytes: got %d %s", len(body), got.Status, got.Body)
 		}
 	}
-	if got := s.Do("POST", "/api/v1/tokens", strings.Repeat(" ", 2000)); got.Status != 413 || !strings.Contains(got.Body, "1 KiB") {
+	if got := s.Do(
+		"POST",
+		"/api/v1/tokens",
+		strings.Repeat(" ", 2000),
+	); got.Status != 413 ||
+		!strings.Contains(got.Body, "1 KiB") {
 		t.Errorf("got %d %s", got.Status, got.Body)
 	}
 
@@ -121,7 +150,12 @@ func TestLimitsAreNamed(t *testing.T) {
 		slow <- err
 	}()
 	_, _ = io.WriteString(writer, servertest.Patch) // returns once the ingest has begun
-	if got := s.Do("POST", publishURL, servertest.Patch); got.Outcome() != "429 too_many_ingests" || got.Header.Get("Retry-After") == "" {
+	if got := s.Do(
+		"POST",
+		publishURL,
+		servertest.Patch,
+	); got.Outcome() != "429 too_many_ingests" ||
+		got.Header.Get("Retry-After") == "" {
 		t.Errorf("got %d %s", got.Status, got.Body)
 	}
 	s.Must(writer.Close())
@@ -139,18 +173,42 @@ func TestPurgeArchiveAndCollection(t *testing.T) {
 	expect(t, s.Do("POST", purged+"/purge", ""), "204")
 	expect(t, s.Do("GET", purged+"/files", ""), "410 purged")
 	expect(t, s.Do("GET", twin+"/archive", ""), "200")
-	if card := servertest.JSON[model.Review](s, 200, "GET", purged, ""); card.Status != "purged" || card.FirstFiles[0].Path != "a.txt" {
+	if card := servertest.JSON[model.Review](
+		s,
+		200,
+		"GET",
+		purged,
+		"",
+	); card.Status != "purged" ||
+		card.FirstFiles[0].Path != "a.txt" {
 		t.Errorf("got card %+v", card)
 	}
 
 	expect(t, s.Do("POST", "/api/v1/rooms/archive?room="+homeRoom, ""), "204")
 	expect(t, s.Do("POST", publishURL, otherPatch), "409 room_archived")
-	if inbox := servertest.JSON[model.Reviews](s, 200, "GET", "/api/v1/reviews?unseen=true", ""); len(inbox.Reviews) > 0 || len(listed(s, "")) != 2 {
-		t.Errorf("an archived room has %d turns in the inbox and %d in its list", len(inbox.Reviews), len(listed(s, "")))
+	if inbox := servertest.JSON[model.Reviews](
+		s,
+		200,
+		"GET",
+		"/api/v1/reviews?unseen=true",
+		"",
+	); len(inbox.Reviews) > 0 ||
+		len(listed(s, "")) != 2 {
+		t.Errorf(
+			"an archived room has %d turns in the inbox and %d in its list",
+			len(inbox.Reviews),
+			len(listed(s, "")),
+		)
 	}
 	expect(t, s.Do("POST", "/api/v1/rooms/unarchive?room="+homeRoom, ""), "204")
 
-	upload := "/api/v1/uploads/" + servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("k", "", 2)).ID
+	upload := "/api/v1/uploads/" + servertest.JSON[model.Upload](
+		s,
+		201,
+		"POST",
+		"/api/v1/uploads",
+		uploadRequest("k", "", 2),
+	).ID
 	expect(t, s.Do("PUT", upload+"/parts/0", "part"), "204")
 	view := "/api/v1/reviews/" + s.Keep(patchtest.Pack(t, []byte(otherPatch)))
 	for _, step := range []struct {

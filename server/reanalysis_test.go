@@ -52,7 +52,9 @@ func publishByRules(t *testing.T, s *servertest.Site, rules byte) (at, etag stri
 	hold, err := s.Store.Lease(t.Context(), draft.Key())
 	s.Must(err)
 	s.Must(s.Hub.Blobs.Put(t.Context(), draft))
-	s.Must(s.Store.KeepAnalysis(t.Context(), review.Blob, "", store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold))
+	s.Must(
+		s.Store.KeepAnalysis(t.Context(), review.Blob, "", store.Analysis{Blob: draft.Key(), Size: draft.Size()}, hold),
+	)
 	return "/api/v1/reviews/" + review.ID, `"` + draft.Key() + `"`
 }
 
@@ -96,7 +98,9 @@ func TestAnAnalysisByLaterRulesStands(t *testing.T) {
 // The fixture of this release's rules was packed from git, so it has the contents that syntax trees need.
 func TestWazeroAndNativeGiveTheSameAnalysisWithTrees(t *testing.T) {
 	t.Parallel()
-	packed, err := os.ReadFile(fmt.Sprintf("../internal/compatibility/testdata/format-1/rules-%d.quire", patterns.Rules))
+	packed, err := os.ReadFile(
+		fmt.Sprintf("../internal/compatibility/testdata/format-1/rules-%d.quire", patterns.Rules),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

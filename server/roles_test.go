@@ -66,11 +66,27 @@ var probes = map[string]probe{
 	"POST /api/v1/reviews/:id/attachments":      {"comment", "/api/v1/reviews/{review}/attachments?name=n", "bytes"},
 	"GET /api/v1/attachments/:id":               {"read", "/api/v1/attachments/{attachment}", ""},
 	"GET /api/v1/feedback":                      {"publish", "/api/v1/feedback?room={room}&agent=first", ""},
-	"POST /api/v1/feedback/confirm":             {"publish", "/api/v1/feedback/confirm", `{"review":"{review}","receipts":[]}`},
-	"POST /api/v1/agent/comments":               {"publish", "/api/v1/agent/comments", `{"room":"{room}","agent":"first","reply_to":"{comment}","body":"b"}`},
+	"POST /api/v1/feedback/confirm": {
+		"publish",
+		"/api/v1/feedback/confirm",
+		`{"review":"{review}","receipts":[]}`,
+	},
+	"POST /api/v1/agent/comments": {
+		"publish",
+		"/api/v1/agent/comments",
+		`{"room":"{room}","agent":"first","reply_to":"{comment}","body":"b"}`,
+	},
 
-	"POST /api/v1/reviews/:id/comments/import": {"comment", "/api/v1/reviews/{review}/comments/import", `{"quire_comments":1,"comments":[{"id":"a","body":"b"}]}`},
-	"POST /api/v1/comments/import":             {"comment", "/api/v1/comments/import", `{"quire_comments":1,"review":{"id":"{review}"},"comments":[{"id":"a","body":"b"}]}`},
+	"POST /api/v1/reviews/:id/comments/import": {
+		"comment",
+		"/api/v1/reviews/{review}/comments/import",
+		`{"quire_comments":1,"comments":[{"id":"a","body":"b"}]}`,
+	},
+	"POST /api/v1/comments/import": {
+		"comment",
+		"/api/v1/comments/import",
+		`{"quire_comments":1,"review":{"id":"{review}"},"comments":[{"id":"a","body":"b"}]}`,
+	},
 
 	"POST /api/v1/uploads":                  {"publish", "/api/v1/uploads", uploadRequest("new", servertest.Patch, 1)},
 	"GET /api/v1/uploads/:id":               {"publish", "/api/v1/uploads/{upload}", ""},
@@ -86,14 +102,30 @@ var probes = map[string]probe{
 	"GET /api/v1/events":           {"read", "/api/v1/events?room={room}", ""},
 	"POST /api/v1/collect":         {"owner", "/api/v1/collect", ""},
 
-	"GET /api/v1/composites":                          {"read", "/api/v1/composites?room={room}", ""},
-	"POST /api/v1/composites":                         {"publish", "/api/v1/composites?room={room}", `{"name":"new"}`},
-	"GET /api/v1/composites/:name":                    {"read", "/api/v1/composites/feature?room={room}", ""},
-	"PATCH /api/v1/composites/:name":                  {"publish", "/api/v1/composites/feature?room={room}", `{"purpose":"p"}`},
-	"DELETE /api/v1/composites/:name":                 {"publish", "/api/v1/composites/feature?room={room}", ""},
-	"POST /api/v1/composites/:name/members":           {"publish", "/api/v1/composites/feature/members?room={room}", `{"name":"two","agent":"second"}`},
-	"PATCH /api/v1/composites/:name/members/:member":  {"publish", "/api/v1/composites/feature/members/one?room={room}", `{"purpose":"p"}`},
-	"DELETE /api/v1/composites/:name/members/:member": {"publish", "/api/v1/composites/feature/members/one?room={room}", ""},
+	"GET /api/v1/composites":       {"read", "/api/v1/composites?room={room}", ""},
+	"POST /api/v1/composites":      {"publish", "/api/v1/composites?room={room}", `{"name":"new"}`},
+	"GET /api/v1/composites/:name": {"read", "/api/v1/composites/feature?room={room}", ""},
+	"PATCH /api/v1/composites/:name": {
+		"publish",
+		"/api/v1/composites/feature?room={room}",
+		`{"purpose":"p"}`,
+	},
+	"DELETE /api/v1/composites/:name": {"publish", "/api/v1/composites/feature?room={room}", ""},
+	"POST /api/v1/composites/:name/members": {
+		"publish",
+		"/api/v1/composites/feature/members?room={room}",
+		`{"name":"two","agent":"second"}`,
+	},
+	"PATCH /api/v1/composites/:name/members/:member": {
+		"publish",
+		"/api/v1/composites/feature/members/one?room={room}",
+		`{"purpose":"p"}`,
+	},
+	"DELETE /api/v1/composites/:name/members/:member": {
+		"publish",
+		"/api/v1/composites/feature/members/one?room={room}",
+		"",
+	},
 
 	"POST /api/v1/tokens":       {"owner", "/api/v1/tokens", `{"room":"{room}","role":"read"}`},
 	"GET /api/v1/tokens":        {"owner", "/api/v1/tokens", ""},
@@ -102,7 +134,11 @@ var probes = map[string]probe{
 	"POST /rooms/*": {"publish", "/rooms/{room}/messages", `{"text":"t","client_message_id":"new"}`},
 	"GET /rooms/*":  {"read", "/rooms/{room}/agent-work/{attempt}?review_page=0", ""},
 
-	"POST /mcp": {"read", "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_reviews","arguments":{}}}`},
+	"POST /mcp": {
+		"read",
+		"/mcp",
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_reviews","arguments":{}}}`,
+	},
 
 	"GET /":                     {"read", "/", ""},
 	"GET /r/*":                  {"read", "/r/{room}?tab=workspace", ""},
@@ -134,25 +170,65 @@ var probes = map[string]probe{
 const homeRoom = "team/home"
 
 func uploadRequest(key, content string, parts int) string {
-	return fmt.Sprintf(`{"room":%q,"idempotency_key":%q,"sha256":"%x","parts":%d}`, homeRoom, key, sha256.Sum256([]byte(content)), parts)
+	return fmt.Sprintf(
+		`{"room":%q,"idempotency_key":%q,"sha256":"%x","parts":%d}`,
+		homeRoom,
+		key,
+		sha256.Sum256([]byte(content)),
+		parts,
+	)
 }
 
 // furnish fills the home room, and returns what replaces the names in a probe.
 func furnish(s *servertest.Site) *strings.Replacer {
-	review := s.Publish(model.Publication{Room: homeRoom, Agent: "first", Summary: "a secret summary"}, []byte(servertest.Patch))
+	review := s.Publish(
+		model.Publication{Room: homeRoom, Agent: "first", Summary: "a secret summary"},
+		[]byte(servertest.Patch),
+	)
 	repeated := s.Publish(model.Publication{Room: homeRoom, Agent: "second"}, []byte(patchtest.Codemod(5)))
-	upload := servertest.JSON[model.Upload](s, 201, "POST", "/api/v1/uploads", uploadRequest("begun", servertest.Patch, 1))
+	upload := servertest.JSON[model.Upload](
+		s,
+		201,
+		"POST",
+		"/api/v1/uploads",
+		uploadRequest("begun", servertest.Patch, 1),
+	)
 	s.Do("PUT", "/api/v1/uploads/"+upload.ID+"/parts/0", servertest.Patch)
 	servertest.JSON[any](s, 201, "POST", "/api/v1/composites?room="+homeRoom, `{"name":"feature"}`)
-	servertest.JSON[any](s, 201, "POST", "/api/v1/composites/feature/members?room="+homeRoom, `{"name":"one","agent":"first"}`)
+	servertest.JSON[any](
+		s,
+		201,
+		"POST",
+		"/api/v1/composites/feature/members?room="+homeRoom,
+		`{"name":"one","agent":"first"}`,
+	)
 	token := servertest.JSON[model.Token](s, 201, "POST", "/api/v1/tokens", `{"room":"team/home","role":"read"}`)
-	message, _, err := s.Store.AddMessage(s.T.Context(), model.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"})
+	message, _, err := s.Store.AddMessage(
+		s.T.Context(),
+		model.Publication{Room: homeRoom, Agent: "first", IdempotencyKey: "m"},
+	)
 	s.Must(err)
 	work, err := s.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
 	s.Must(err)
 	comment, attachment := furnishComment(s, review, s)
-	return strings.NewReplacer("{comment}", comment, "{attachment}", attachment, "{attempt}", work.IdempotencyKey, "{room}", homeRoom, "{review}", review,
-		"{repeated}", repeated, "{upload}", upload.ID, "{token}", token.ID)
+	return strings.NewReplacer(
+		"{comment}",
+		comment,
+		"{attachment}",
+		attachment,
+		"{attempt}",
+		work.IdempotencyKey,
+		"{room}",
+		homeRoom,
+		"{review}",
+		review,
+		"{repeated}",
+		repeated,
+		"{upload}",
+		upload.ID,
+		"{token}",
+		token.ID,
+	)
 }
 
 // furnishComment sends a comment with a file to the agent.
@@ -185,7 +261,8 @@ func TestEveryRouteHasAProbe(t *testing.T) {
 	routes := servertest.Start(t, servertest.Options{}).Handler.(*echo.Echo).Routes()
 	for _, route := range routes {
 		name := route.Method + " " + route.Path
-		if _, known := probes[name]; !known && route.Method != http.MethodHead && !strings.HasPrefix(route.Path, "/static/") {
+		if _, known := probes[name]; !known && route.Method != http.MethodHead &&
+			!strings.HasPrefix(route.Path, "/static/") {
 			t.Errorf("%s has no probe", name)
 		}
 	}
@@ -216,9 +293,18 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 					caller = s.As(s.Token(model.TokenRequest{Room: homeRoom, Role: role}))
 				}
 				p := p
-				if role.Includes("comment") && strings.Contains(p.path+p.body, "{comment}") { // only its author may change one
+				if role.Includes("comment") &&
+					strings.Contains(p.path+p.body, "{comment}") { // only its author may change one
 					own, _ := furnishComment(s, names.Replace("{review}"), caller)
-					p.path, p.body = strings.ReplaceAll(p.path, "{comment}", own), strings.ReplaceAll(p.body, "{comment}", own)
+					p.path, p.body = strings.ReplaceAll(
+						p.path,
+						"{comment}",
+						own,
+					), strings.ReplaceAll(
+						p.body,
+						"{comment}",
+						own,
+					)
 				}
 				got := p.send(caller, method, names)
 				if p.role != "" && !role.Includes(p.role) {
@@ -240,7 +326,9 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 
 // refusalAt drops the code where a reply has none that the test reads.
 func refusalAt(p probe, refusal string) string {
-	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "mcp" && top != "healthz" && top != "metrics" || strings.Contains(p.path, "/events") {
+	if top := strings.Split(p.path, "/")[1]; top != "api" && top != "rooms" && top != "mcp" && top != "healthz" &&
+		top != "metrics" ||
+		strings.Contains(p.path, "/events") {
 		return refusal[:3]
 	}
 	return refusal
@@ -252,7 +340,9 @@ func refuseStrangers(t *testing.T, s *servertest.Site, method string, p probe, n
 	s.Must(err)
 	s.Must(s.Store.RevokeToken(t.Context(), revoked.ID))
 	s.Store.Now = func() time.Time { return time.Now().Add(-time.Hour) }
-	expired := s.Token(model.TokenRequest{Room: homeRoom, Role: "publish", ExpiresAt: new(time.Now().Add(-time.Minute))})
+	expired := s.Token(
+		model.TokenRequest{Room: homeRoom, Role: "publish", ExpiresAt: new(time.Now().Add(-time.Minute))},
+	)
 	s.Store.Now = time.Now
 	for _, key := range []string{"", "wrong", revoked.Secret, expired} {
 		expect(t, p.send(s.As(key), method, names), refusalAt(p, "401 unauthorized"))
@@ -266,8 +356,34 @@ func refuseStrangers(t *testing.T, s *servertest.Site, method string, p probe, n
 	if !namesHomeRoom.MatchString(p.path + p.body) {
 		return
 	}
-	absent := strings.NewReplacer("{room}", "nowhere", homeRoom, "nowhere", "{review}", "none", "{upload}", "none", "{attempt}", "none", "{comment}", "none", "{attachment}", "none")
-	if want := p.send(neighbour, method, absent); got.Status < 400 || got.Status != want.Status || got.Body != want.Body {
-		t.Errorf("another room's token got %d %.200s, but %d %.200s for what does not exist", got.Status, got.Body, want.Status, want.Body)
+	absent := strings.NewReplacer(
+		"{room}",
+		"nowhere",
+		homeRoom,
+		"nowhere",
+		"{review}",
+		"none",
+		"{upload}",
+		"none",
+		"{attempt}",
+		"none",
+		"{comment}",
+		"none",
+		"{attachment}",
+		"none",
+	)
+	if want := p.send(
+		neighbour,
+		method,
+		absent,
+	); got.Status < 400 || got.Status != want.Status ||
+		got.Body != want.Body {
+		t.Errorf(
+			"another room's token got %d %.200s, but %d %.200s for what does not exist",
+			got.Status,
+			got.Body,
+			want.Status,
+			want.Body,
+		)
 	}
 }

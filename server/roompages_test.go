@@ -51,7 +51,9 @@ func submit(s *servertest.Site, page, label, body, wantLocation string) {
 
 func addComposite(s *servertest.Site, room, name string, members ...model.MemberChange) {
 	s.T.Helper()
-	s.Must(s.Store.CreateComposite(s.T.Context(), room, model.CompositeChange{Name: &name, Purpose: new("For " + name)}))
+	s.Must(
+		s.Store.CreateComposite(s.T.Context(), room, model.CompositeChange{Name: &name, Purpose: new("For " + name)}),
+	)
 	for _, member := range members {
 		s.Must(s.Store.AddMember(s.T.Context(), model.Owner, room, name, member))
 	}
@@ -63,7 +65,15 @@ func TestPagesKeepNamesAsText(t *testing.T) {
 	shown(s, 200, "/", "Nothing has been published yet", "quire push --room")
 	const markup = `"><img src=x>`
 	for _, room := range []string{"a/b c/100%?x=1#y", "50%25", "é;,+", markup} {
-		id := s.Publish(model.Publication{Room: room, Agent: markup, Repository: markup, Summary: markup + "\n\n**bold** ![i](https://example.com/i)"}, []byte(servertest.Patch))
+		id := s.Publish(
+			model.Publication{
+				Room:       room,
+				Agent:      markup,
+				Repository: markup,
+				Summary:    markup + "\n\n**bold** ![i](https://example.com/i)",
+			},
+			[]byte(servertest.Patch),
+		)
 		addComposite(s, room, markup, model.MemberChange{Name: new(markup), Purpose: new(markup), Agent: new(markup)})
 		path := model.RoomPath(room)
 		shown(s, 200, "/", "!<img", "<strong>bold</strong>", `href="`+html.EscapeString(path)+`"`)
@@ -91,7 +101,12 @@ func TestPagesShowATokenOnlyItsRoomAndItsControls(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, servertest.Options{})
 	own, secret := s.PublishTurn("open", "ada", "Visible"), s.PublishTurn("secret", "eve", "Secret")
-	addComposite(s, "open", "both", model.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")})
+	addComposite(
+		s,
+		"open",
+		"both",
+		model.MemberChange{Name: new("secret part"), Room: new("secret"), Agent: new("eve")},
+	)
 	shown(s, 200, model.CompositePath("open", "both"), "secret part", "/r/secret?")
 	guest := s.As(s.Token(model.TokenRequest{Room: "open", Role: model.RoleRead}))
 	for _, path := range []string{"/", "/r/open", "/r/open?digest=day", "/r/open?tab=workspace", model.CompositePath("open", "both"), model.ReviewPath(own)} {
@@ -121,7 +136,13 @@ func TestPagesSayWhatEachStateMeans(t *testing.T) {
 		}
 	}
 	upload, _, err := s.Hub.BeginUpload(t.Context(), model.Owner, model.UploadRequest{
-		Publication: model.Publication{Room: "r", Agent: "bo", IdempotencyKey: "k"}, SHA256: strings.Repeat("a", 64), Parts: 3,
+		Publication: model.Publication{
+			Room:           "r",
+			Agent:          "bo",
+			IdempotencyKey: "k",
+		},
+		SHA256: strings.Repeat("a", 64),
+		Parts:  3,
 	})
 	s.Must(err)
 	_, err = s.Hub.PutPart(t.Context(), upload, 0, strings.NewReader("part"))
@@ -168,7 +189,10 @@ func TestListsPageAndGrowWhileTheyAreRead(t *testing.T) {
 	for _, path := range []string{"/", "/r/r", "/r/r?tab=workspace"} {
 		page := shown(s, 200, path, ids[21], ids[2], "!"+ids[1])
 		shown(s, 200, targetOf(s, page, "Older"), ids[1], ids[0], "!"+ids[2], ">Newest<", "!>Older<")
-		refreshes = append(refreshes, html.UnescapeString(regexp.MustCompile(`data-refresh="([^"]*)"`).FindStringSubmatch(page)[1]))
+		refreshes = append(
+			refreshes,
+			html.UnescapeString(regexp.MustCompile(`data-refresh="([^"]*)"`).FindStringSubmatch(page)[1]),
+		)
 	}
 	added := s.PublishTurn("r", "ada", "One more")
 	for _, path := range refreshes {

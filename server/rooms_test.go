@@ -44,7 +44,13 @@ func TestListsWorkspacesAndDigest(t *testing.T) {
 	s.Do("PUT", "/api/v1/reviews/"+ids[0]+"/seen", "")
 	guest := s.As(s.Token(model.TokenRequest{Room: homeRoom, Role: "read"}))
 	for caller, unseen := range map[*servertest.Site]int{s: 1, guest: 2} {
-		got := servertest.JSON[struct{ Workspaces []model.Workspace }](caller, 200, "GET", "/api/v1/workspaces?room="+homeRoom, "").Workspaces
+		got := servertest.JSON[struct{ Workspaces []model.Workspace }](
+			caller,
+			200,
+			"GET",
+			"/api/v1/workspaces?room="+homeRoom,
+			"",
+		).Workspaces
 		if len(got) != 2 || got[0].Latest.ID != ids[2] || got[0].Turns != 2 || got[0].Unseen != unseen {
 			t.Errorf("got %+v, want ada's first with %d unseen", got, unseen)
 		}
@@ -77,7 +83,8 @@ func TestComposites(t *testing.T) {
 		expect(t, s.Do("POST", one+"/members"+room, step[0]), step[1])
 	}
 	got := servertest.JSON[model.Composite](s, 200, "PATCH", one+"/members/ui"+room, `{"purpose":"the form"}`)
-	if len(got.Members) != 2 || got.Members[1].Purpose != "the form" || got.Members[0].Unseen != 1 || got.Members[0].Latest.Repository != "api" {
+	if len(got.Members) != 2 || got.Members[1].Purpose != "the form" || got.Members[0].Unseen != 1 ||
+		got.Members[0].Latest.Repository != "api" {
 		t.Errorf("got %+v", got)
 	}
 
@@ -149,7 +156,11 @@ func TestGuestLinkBehindATLSProxy(t *testing.T) {
 		t.Fatalf("link %s gave cookie %v, %v", token.URL, cookie, err)
 	}
 	mark := func(headers ...string) servertest.Reply {
-		return guest.Do("PUT", "/api/v1/reviews/"+review+"/seen", "", append(headers, "Cookie", cookie.Name+"="+cookie.Value)...)
+		return guest.Do(
+			"PUT",
+			"/api/v1/reviews/"+review+"/seen",
+			"",
+			append(headers, "Cookie", cookie.Name+"="+cookie.Value)...)
 	}
 	expect(t, mark("Host", "quire.example", "Origin", public), "204")
 	expect(t, mark("Origin", public), "204")

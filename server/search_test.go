@@ -52,7 +52,12 @@ func TestSearchRefusesBadQueries(t *testing.T) {
 		"q=a&limit=1001": "from 0 to 1000", "q=a&added=yes": "true or false", "q=" + strings.Repeat("a", 1001): "1000 bytes",
 	} {
 		for _, prefix := range []string{"/api/v1", ""} {
-			if got := s.Do("GET", prefix+path+query, ""); got.Status != http.StatusBadRequest || !strings.Contains(got.Body, want) {
+			if got := s.Do(
+				"GET",
+				prefix+path+query,
+				"",
+			); got.Status != http.StatusBadRequest ||
+				!strings.Contains(got.Body, want) {
 				t.Errorf("%s %.30s: got %d %.300s, want %q", prefix, query, got.Status, got.Body, want)
 			}
 		}

@@ -81,7 +81,13 @@ func (a *agentAtWork) editAtRandom(random *rand.Rand) {
 			old, _ := os.ReadFile(a.Path(path))
 			lines := strings.SplitAfter(string(old), "\n")
 			at := random.IntN(len(lines))
-			a.Write(path, strings.Join(slices.Replace(lines, at, at+1, []string{"edit\n", "caf\xe9\r\n", "unended"}[random.IntN(3)]), ""))
+			a.Write(
+				path,
+				strings.Join(
+					slices.Replace(lines, at, at+1, []string{"edit\n", "caf\xe9\r\n", "unended"}[random.IntN(3)]),
+					"",
+				),
+			)
 		}
 	}
 }
@@ -111,7 +117,13 @@ func TestSinceTurnsTheSeenStateIntoTheLatest(t *testing.T) {
 		patch := a.site.Do("GET", review+"/patch", "").Body
 		a.Write(".git/since.patch", patch)
 		a.Git("read-tree", seen)
-		if out, err := a.Try("apply", "--cached", "--whitespace=nowarn", ".git/since.patch"); err != nil || strings.TrimSpace(a.Git("write-tree")) != want {
+		if out, err := a.Try(
+			"apply",
+			"--cached",
+			"--whitespace=nowarn",
+			".git/since.patch",
+		); err != nil ||
+			strings.TrimSpace(a.Git("write-tree")) != want {
 			t.Fatalf("seed %d: %s %v from\n%s", seed, out, err, patch)
 		}
 		if len(listed(a.site, "")) != 4 || strings.Contains(page, "note warning") {
@@ -135,14 +147,20 @@ func TestSinceSaysWhatItCannotCompare(t *testing.T) {
 
 	a.see(first)
 	page, review := a.since()
-	if patch := a.site.Do("GET", review+"/patch", "").Body; !strings.Contains(page, "whole change since the base") || !strings.HasSuffix(patch, "-base\n+two\n") {
+	if patch := a.site.Do(
+		"GET",
+		review+"/patch",
+		"",
+	).Body; !strings.Contains(page, "whole change since the base") ||
+		!strings.HasSuffix(patch, "-base\n+two\n") {
 		t.Errorf("without contents: got %s", patch)
 	}
 
 	a.Git("switch", "-qc", "elsewhere")
 	a.Commit("moves the base")
 	a.turn(func() { a.Write("f", "three\n") })
-	if page, _ := a.since(); !strings.Contains(page, "the base revision moved") || strings.Count(page, "<article") != 2 {
+	if page, _ := a.since(); !strings.Contains(page, "the base revision moved") ||
+		strings.Count(page, "<article") != 2 {
 		t.Errorf("after the base moved: got %d cards", strings.Count(page, "<article"))
 	}
 
@@ -161,7 +179,14 @@ func TestSinceDoesNotFoldAFileThatTheLaterTurnsCallGenerated(t *testing.T) {
 		a.Write(".gitattributes", "gate.go linguist-generated\n")
 	})
 	_, review := a.since()
-	if got := a.site.Do("GET", review+"/patterns", ""); !strings.Contains(got.Body, `{"path":"gate.go","side":"after"`) {
+	if got := a.site.Do(
+		"GET",
+		review+"/patterns",
+		"",
+	); !strings.Contains(
+		got.Body,
+		`{"path":"gate.go","side":"after"`,
+	) {
 		t.Errorf("got %d %s, want gate.go left to read", got.Status, got.Body)
 	}
 }

@@ -131,7 +131,15 @@ func compareRanges(t *testing.T, reader Reader, content []byte, random *rand.Ran
 		n, err := reader.ReadAt(got, offset)
 		wantN, wantErr := bytes.NewReader(content).ReadAt(want, offset)
 		if !errors.Is(err, wantErr) || !bytes.Equal(got[:n], want[:wantN]) {
-			t.Errorf("%d bytes at %d: got %d and %v, want %d equal bytes and %v", length, offset, n, err, wantN, wantErr)
+			t.Errorf(
+				"%d bytes at %d: got %d and %v, want %d equal bytes and %v",
+				length,
+				offset,
+				n,
+				err,
+				wantN,
+				wantErr,
+			)
 		}
 	}
 }

@@ -24,20 +24,32 @@ func newRemote(size int) *remote {
 }
 
 func (r *remote) open(ctx context.Context, key string) Reader {
-	return &rangeReader{ctx: ctx, key: key, cache: r.cache, fetch: func(ctx context.Context, _ string, offset, length int64) ([]byte, error) {
-		r.requests.Add(1)
-		if r.gate != nil {
-			<-r.gate
-		}
-		size := int64(len(r.content))
-		return r.content[min(offset, size):min(offset+length, size)], ctx.Err()
-	}}
+	return &rangeReader{
+		ctx:   ctx,
+		key:   key,
+		cache: r.cache,
+		fetch: func(ctx context.Context, _ string, offset, length int64) ([]byte, error) {
+			r.requests.Add(1)
+			if r.gate != nil {
+				<-r.gate
+			}
+			size := int64(len(r.content))
+			return r.content[min(offset, size):min(offset+length, size)], ctx.Err()
+		},
+	}
 }
 
 // peek returns the requests that a short read takes.
 func (r *remote) peek(t *testing.T, key string, offset int64) int64 {
 	before, got := r.requests.Load(), make([]byte, 10)
-	if _, err := r.open(t.Context(), key).ReadAt(got, offset); err != nil || !bytes.Equal(got, r.content[offset:offset+10]) {
+	if _, err := r.open(
+		t.Context(),
+		key,
+	).ReadAt(
+		got,
+		offset,
+	); err != nil ||
+		!bytes.Equal(got, r.content[offset:offset+10]) {
 		t.Errorf("at %d: got %x and %v", offset, got, err)
 	}
 	return r.requests.Load() - before
@@ -89,7 +101,10 @@ func TestADownloadReadsAheadAndSparesTheCache(t *testing.T) {
 	r := newRemote(4 * minCacheBytes)
 	r.peek(t, "page", 0)
 	var got bytes.Buffer
-	_, err := io.Copy(struct{ io.Writer }{&got}, io.NewSectionReader(r.open(t.Context(), "download"), 0, int64(len(r.content))))
+	_, err := io.Copy(
+		struct{ io.Writer }{&got},
+		io.NewSectionReader(r.open(t.Context(), "download"), 0, int64(len(r.content))),
+	)
 	if err != nil || !bytes.Equal(got.Bytes(), r.content) {
 		t.Fatalf("got %d bytes and %v, want the blob", got.Len(), err)
 	}

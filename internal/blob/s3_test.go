@@ -41,7 +41,8 @@ func testRefusals(t *testing.T, server *servicetest.S3) {
 		anonymous: "credentials are missing or wrong",
 	} {
 		_, err := OpenURL(t.Context(), wrong)
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) || errors.Is(err, model.ErrUnavailable) {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) ||
+			errors.Is(err, model.ErrUnavailable) {
 			t.Errorf("%s: got %v, want %q without the secret", wrong, err, want)
 		}
 	}
@@ -52,7 +53,8 @@ func testRefusals(t *testing.T, server *servicetest.S3) {
 
 func wantUnavailable(t *testing.T, step string, err error) {
 	t.Helper()
-	if !errors.Is(err, model.ErrUnavailable) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if !errors.Is(err, model.ErrUnavailable) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) ||
+		errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("%s: got %v, want unavailable and nothing else", step, err)
 	}
 }
@@ -129,7 +131,10 @@ func TestBadURLsAreExplainedWithoutTheSecret(t *testing.T) {
 		"s3://key:hush@bucket?credentials=hush":      "credentials can only be",
 		"s3://hush@bucket":                           "both parts",
 	} {
-		if _, err := parseS3(address); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := parseS3(
+			address,
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: got %v, want %q without the secret", address, err, want)
 		}
 	}

@@ -55,7 +55,12 @@ func TestWhichRefusalsAreTriedAgain(t *testing.T) {
 					t.Errorf("got %v, want %q", err, c.wantError)
 				}
 				if c.server.requests != c.wantRequests || IsUnreachable(err) != c.unreachable {
-					t.Errorf("made %d requests, want %d; unreachable: %t", c.server.requests, c.wantRequests, IsUnreachable(err))
+					t.Errorf(
+						"made %d requests, want %d; unreachable: %t",
+						c.server.requests,
+						c.wantRequests,
+						IsUnreachable(err),
+					)
 				}
 			})
 		})

@@ -82,7 +82,8 @@ func checkReport(t *testing.T, at string, reply, recorded []byte) {
 	}
 	for _, hint := range want.Hints {
 		same := func(h driver.Hint) bool { return h.Rule == hint.Rule && h.Path == hint.Path }
-		if hint.Rule != "edited_move" && !slices.ContainsFunc(got.Hints, same) { // the others do not depend on what folds
+		if hint.Rule != "edited_move" &&
+			!slices.ContainsFunc(got.Hints, same) { // the others do not depend on what folds
 			t.Errorf("%s: the hint %+v is gone", at, hint)
 		}
 	}

@@ -77,7 +77,12 @@ func stored(t *testing.T, packed []byte) (value any) {
 }
 
 func TestEverySectionHasAnExample(t *testing.T) {
-	fresh, err := pack.Analyse(t.Context(), driver.New(driver.Native()), patchtest.Source(patchtest.Pack(t, []byte(patchtest.Codemod(5)))), nil)
+	fresh, err := pack.Analyse(
+		t.Context(),
+		driver.New(driver.Native()),
+		patchtest.Source(patchtest.Pack(t, []byte(patchtest.Codemod(5)))),
+		nil,
+	)
 	must(t, err)
 	current := make([]byte, fresh.Size)
 	_, err = fresh.Bytes.ReadAt(current, 0)

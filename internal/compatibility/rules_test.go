@@ -15,7 +15,11 @@ import (
 	"github.com/quire-review/quire/shared/patterns"
 )
 
-var makeWith = flag.String("make-with", "", "a quire `binary`, by its absolute path, with which to make the fixture of this release's rules")
+var makeWith = flag.String(
+	"make-with",
+	"",
+	"a quire `binary`, by its absolute path, with which to make the fixture of this release's rules",
+)
 
 var currentRules = fmt.Sprintf("testdata/format-1/rules-%d", patterns.Rules)
 

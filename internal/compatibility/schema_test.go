@@ -77,7 +77,14 @@ func TestDataFoldersGiveTheirAnswers(t *testing.T) {
 		must(t, err)
 		s.check(t, filepath.Join(fixture, "answers.json"), "")
 		s.backUp(t) // reads every row, and verifies every blob
-		if reply := s.ask(t, answer{Method: "POST", Path: "/api/v1/reviews?room=shop&agent=coder", Body: "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+2\n"}); reply.Code != 201 {
+		if reply := s.ask(
+			t,
+			answer{
+				Method: "POST",
+				Path:   "/api/v1/reviews?room=shop&agent=coder",
+				Body:   "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+2\n",
+			},
+		); reply.Code != 201 {
 			t.Errorf("publish: got %d %s", reply.Code, reply.Body)
 		}
 	})
@@ -87,7 +94,16 @@ func TestBackupsGiveTheirAnswers(t *testing.T) {
 	eachFixture(t, "schema-*", func(t *testing.T, fixture string) {
 		file, err := gzip.NewReader(bytes.NewReader(read(t, fixture, "backup.tar.gz")))
 		must(t, err)
-		restore(t, file, datadir.Stores{}, openFolder(t, fixture).key).check(t, filepath.Join(fixture, "answers.json"), "")
+		restore(
+			t,
+			file,
+			datadir.Stores{},
+			openFolder(t, fixture).key,
+		).check(
+			t,
+			filepath.Join(fixture, "answers.json"),
+			"",
+		)
 	})
 }
 
@@ -108,7 +124,10 @@ func TestAnInstallationMovesToTheServicesAndBack(t *testing.T) {
 	answers := filepath.Join(currentSchema, "answers.json")
 	s := openFolder(t, currentSchema)
 	wantReplies := s.check(t, answers, "")
-	_, err := s.store.CollectBlobs(t.Context(), s.hub.Blobs.Delete) // a backup leaves out the analyses that were replaced
+	_, err := s.store.CollectBlobs(
+		t.Context(),
+		s.hub.Blobs.Delete,
+	) // a backup leaves out the analyses that were replaced
 	must(t, err)
 	wantTables := s.tables(t)
 	delete(wantTables, "holds") // they belong to processes

@@ -21,12 +21,16 @@ func markedWords(html string) (words []string) {
 
 func TestExcerptComparesItsTwoRunsOnly(t *testing.T) {
 	patch := "--- a/old.go\n+++ b/old.go\n@@ -1,2 +1 @@\n-func limit() int {\n-\treturn clamp(size, 10)\n+\treturn clamp(other, 10)\n" +
-		"--- a/new.go\n+++ b/new.go\n@@ -0,0 +1,604 @@\n+// Moved here.\n+func limit() int {\n+\treturn clamp(size,\n+\t\t20)\n" + strings.Repeat("+x\n", 600)
+		"--- a/new.go\n+++ b/new.go\n@@ -0,0 +1,604 @@\n+// Moved here.\n+func limit() int {\n+\treturn clamp(size,\n+\t\t20)\n" + strings.Repeat(
+		"+x\n",
+		600,
+	)
 	review := driver.New(driver.Native()).Open(patchtest.Source(patchtest.Pack(t, []byte(patch))))
 	old := driver.Run{File: 0, Offset: 1, Rows: 2}
 
 	got, err := review.Excerpt(t.Context(), "", old, driver.Run{File: 1, Offset: 1, Rows: 4}, "/r")
-	if err != nil || got.Before.End != 3 || got.After.End != 5 || !strings.Contains(got.After.HTML, `href="/r?path=new.go`) {
+	if err != nil || got.Before.End != 3 || got.After.End != 5 ||
+		!strings.Contains(got.After.HTML, `href="/r?path=new.go`) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	if words := markedWords(got.Before.HTML + got.After.HTML); !slices.Equal(words, []string{"10", "20"}) {

@@ -41,7 +41,13 @@ func TestReadsStayOnOneEngineUntilItStops(t *testing.T) {
 			lent int
 		}{{false, 1}, {false, 1}, {true, 1}, {false, 2}} {
 			engines.stop = step.stop
-			if _, err := review.Rows(t.Context(), driver.Position{}, 9, "?"); (err != nil) != step.stop || engines.lent != step.lent {
+			if _, err := review.Rows(
+				t.Context(),
+				driver.Position{},
+				9,
+				"?",
+			); (err != nil) != step.stop ||
+				engines.lent != step.lent {
 				t.Errorf("read %d: %v, with %d engines lent", i, err, engines.lent)
 			}
 		}

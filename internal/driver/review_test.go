@@ -17,12 +17,24 @@ func TestRepliesCarryEveryField(t *testing.T) {
 	d := driver.New(driver.Native())
 	for name, text := range patchtest.Fixtures(t) {
 		info := archive.View{
-			Name: archive.Workspace, State: archive.StateReady, Reason: "r", Branch: "b", BaseRevision: "abc", CapturedAt: "now",
-			Truncated: true, PreviewOnly: true, HiddenFiles: 3,
+			Name:         archive.Workspace,
+			State:        archive.StateReady,
+			Reason:       "r",
+			Branch:       "b",
+			BaseRevision: "abc",
+			CapturedAt:   "now",
+			Truncated:    true,
+			PreviewOnly:  true,
+			HiddenFiles:  3,
 		}
 		manifest := archive.Manifest{Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}}
 		var packed bytes.Buffer
-		if _, err := pack.Write(t.Context(), d, &packed, pack.Spec{Manifest: manifest, Views: []pack.ViewSpec{{Info: info, Patch: bytes.NewReader(text)}}}); err != nil {
+		if _, err := pack.Write(
+			t.Context(),
+			d,
+			&packed,
+			pack.Spec{Manifest: manifest, Views: []pack.ViewSpec{{Info: info, Patch: bytes.NewReader(text)}}},
+		); err != nil {
 			t.Fatal(err)
 		}
 		review := d.Open(patchtest.Source(packed.Bytes()))
@@ -46,11 +58,24 @@ func TestRepliesCarryEveryField(t *testing.T) {
 func TestAPageReadsLittleOfALargeArchive(t *testing.T) {
 	var patch strings.Builder
 	for i := range 40000 {
-		fmt.Fprintf(&patch, "--- a/%x\n+++ b/%[1]x\n@@ -1 +1 @@\n-%[2]x\n+%[3]x\n", uint64(i)*0x9e3779b97f4a7c15, uint64(i)*0xc2b2ae3d27d4eb4f, uint64(i)*0xff51afd7ed558ccd)
+		fmt.Fprintf(
+			&patch,
+			"--- a/%x\n+++ b/%[1]x\n@@ -1 +1 @@\n-%[2]x\n+%[3]x\n",
+			uint64(i)*0x9e3779b97f4a7c15,
+			uint64(i)*0xc2b2ae3d27d4eb4f,
+			uint64(i)*0xff51afd7ed558ccd,
+		)
 	}
 	source := patchtest.Source(patchtest.Pack(t, []byte(patch.String())))
 	counter := patchtest.CountReads(&source)
-	if _, err := driver.New(driver.Native()).Open(source).Page(t.Context(), driver.Position{Path: "9e3779b97f4a7c15"}); err != nil {
+	if _, err := driver.New(
+		driver.Native(),
+	).Open(
+		source,
+	).Page(
+		t.Context(),
+		driver.Position{Path: "9e3779b97f4a7c15"},
+	); err != nil {
 		t.Fatal(err)
 	}
 	if counter.Bytes > 512<<10 || source.Size < 2<<20 {

@@ -68,7 +68,9 @@ type share struct {
 
 // SearchAll searches a view on all cores, and calls use for each step that found something, in patch order.
 // Without list the steps have only counts.
-func (r *Review) SearchAll(ctx context.Context, view ViewSummary, q search.Query, list bool, use func(Found) error) error {
+func (r *Review) SearchAll(
+	ctx context.Context, view ViewSummary, q search.Query, list bool, use func(Found) error,
+) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)

@@ -57,7 +57,13 @@ func TestBareAndPartialClones(t *testing.T) {
 	if clone.Fingerprint() != before {
 		t.Error("the clone changed")
 	}
-	if _, err := open(t, clone).WorkingTree(t.Context()); err == nil || !strings.Contains(err.Error(), "no working tree") {
+	if _, err := open(
+		t,
+		clone,
+	).WorkingTree(
+		t.Context(),
+	); err == nil ||
+		!strings.Contains(err.Error(), "no working tree") {
 		t.Errorf("got %v, want an error about the working tree", err)
 	}
 }
@@ -69,7 +75,14 @@ func TestUnknownRevisionsAndOptions(t *testing.T) {
 			t.Errorf("%q: got %v, want an unknown revision", spec, err)
 		}
 	}
-	if _, err := git.Open(t.Context(), t.TempDir(), git.Options{Private: t.TempDir()}); !errors.Is(err, git.ErrNotRepository) {
+	if _, err := git.Open(
+		t.Context(),
+		t.TempDir(),
+		git.Options{Private: t.TempDir()},
+	); !errors.Is(
+		err,
+		git.ErrNotRepository,
+	) {
 		t.Errorf("outside a repository: got %v", err)
 	}
 }

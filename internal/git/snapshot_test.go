@@ -98,7 +98,13 @@ func TestEveryFormOfRepositoryGivesTheSamePatch(t *testing.T) {
 			r.Write("new/c.txt", "three\n")
 			r.Write("key.secret", "hidden\n")
 			_, patch := workingTree(t, r)
-			expect(t, patch, 2, "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+uno\n", "+++ b/new/c.txt\n@@ -0,0 +1 @@\n+three\n")
+			expect(
+				t,
+				patch,
+				2,
+				"--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+uno\n",
+				"+++ b/new/c.txt\n@@ -0,0 +1 @@\n+three\n",
+			)
 		})
 	}
 }
@@ -199,7 +205,12 @@ func TestHugeUntrackedFileIsListed(t *testing.T) {
 	r.Write("a.txt", strings.Repeat("tracked files have no limit\n", 100))
 	change, patch := workingTree(t, r)
 	expect(t, patch, 2, "+small\n", "+tracked files")
-	want := git.Skipped{Path: "dump*.sql", Reason: "untracked file of 1001 bytes, over the limit of 1000 bytes", Untracked: true, Size: 1001}
+	want := git.Skipped{
+		Path:      "dump*.sql",
+		Reason:    "untracked file of 1001 bytes, over the limit of 1000 bytes",
+		Untracked: true,
+		Size:      1001,
+	}
 	info, err := os.Stat(r.Path(want.Path))
 	r.Must(err)
 	want.Modified = info.ModTime().UnixNano()

@@ -22,7 +22,14 @@ func layouts(patch ...string) []string {
 	lines, pairs := make([]page.Line, len(patch)), make([]page.Pair, len(patch))
 	for i, text := range patch {
 		size := int64(len(text) - 1)
-		lines[i] = page.Line{Kind: kinds[text[0]], Before: 1, After: 1, Text: []byte(text[1:]), TextEnd: size, TextLength: size}
+		lines[i] = page.Line{
+			Kind:       kinds[text[0]],
+			Before:     1,
+			After:      1,
+			Text:       []byte(text[1:]),
+			TextEnd:    size,
+			TextLength: size,
+		}
 		switch pairs[i] = (page.Pair{Left: &lines[i], Right: &lines[i]}); text[0] {
 		case '-':
 			pairs[i].Right, lines[i].Side = nil, diff.LeftSide
@@ -34,7 +41,10 @@ func layouts(patch ...string) []string {
 		}
 	}
 	file := &diff.File{Path: "a"}
-	return []string{string(rowhtml.AppendRows(nil, file, lines, "?")), string(rowhtml.AppendPairs(nil, file, pairs, "?"))}
+	return []string{
+		string(rowhtml.AppendRows(nil, file, lines, "?")),
+		string(rowhtml.AppendPairs(nil, file, pairs, "?")),
+	}
 }
 
 func TestTokensGetClasses(t *testing.T) {
@@ -97,19 +107,31 @@ func TestGatheredLexersLexAsChromasDo(t *testing.T) {
 }
 
 func TestALexerThatGoesRoundInACircleIsGivenUpOn(t *testing.T) {
-	if html := layouts("+# Title", "+func f(x int) { return 12 }", "+<a>")[0]; Language("a.jungle") == "" || Rows(t.Context(), "a.jungle", html, 9) != html {
+	if html := layouts("+# Title", "+func f(x int) { return 12 }", "+<a>")[0]; Language("a.jungle") == "" ||
+		Rows(t.Context(), "a.jungle", html, 9) != html {
 		t.Error("Jungle's lexer is gone, or no longer circles on this text")
 	}
 }
 
 func TestPHPNeedsNoOpeningTag(t *testing.T) {
-	if got := Rows(t.Context(), "a.php", layouts("+return $x;")[0], 9); !strings.Contains(got, `<span class="tk">return</span>`) {
+	if got := Rows(
+		t.Context(),
+		"a.php",
+		layouts("+return $x;")[0],
+		9,
+	); !strings.Contains(
+		got,
+		`<span class="tk">return</span>`,
+	) {
 		t.Errorf("no keyword in %s", got)
 	}
 }
 
 func TestColourChangesNothingElse(t *testing.T) {
-	pieces := strings.Split("func|return| |\t|\"|'|`|/*|*/|//|#|<|>|&|&amp;|</code>|<div data-kind=\"|x|42|é|😀|\u00a0|\u202e|\xff|\r|\x00|\\|{|}|```go|<script>|<?php|: ", "|")
+	pieces := strings.Split(
+		"func|return| |\t|\"|'|`|/*|*/|//|#|<|>|&|&amp;|</code>|<div data-kind=\"|x|42|é|😀|\u00a0|\u202e|\xff|\r|\x00|\\|{|}|```go|<script>|<?php|: ",
+		"|",
+	)
 	spans := regexp.MustCompile(`<span class="t[a-z]">([^<]+)</span>`)
 	random, changed := rand.New(rand.NewPCG(1, 2)), 0
 	for range 200 {

@@ -25,7 +25,10 @@ func TestCommandsGetFactsAsTextAndATimeLimit(t *testing.T) {
 	stopped := hub.Commands{Hub: s.Hub, Timeout: 2 * time.Second, List: []hub.Command{
 		{Event: model.EventPublished, Line: "sleep 600"},
 		{Event: model.EventDeleted, Line: `echo wrong event >> "$OUT"`},
-		{Event: model.EventPublished, Line: `printf '%s %s %s%s' "$QUIRE_ROOM" "$QUIRE_FILES" "$QUIRE_SUMMARY" "$QUIRE_TOKEN" >> "$OUT"`},
+		{
+			Event: model.EventPublished,
+			Line:  `printf '%s %s %s%s' "$QUIRE_ROOM" "$QUIRE_FILES" "$QUIRE_SUMMARY" "$QUIRE_TOKEN" >> "$OUT"`,
+		},
 	}}.Start(ctx)
 	s.Publish(model.Publication{Room: "r", Summary: "$(echo ran); `echo ran`"}, []byte(servertest.Patch))
 

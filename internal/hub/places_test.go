@@ -28,10 +28,19 @@ func TestAThreadIsSoughtOnceInEachLaterTurn(t *testing.T) {
 	site := servertest.Start(t, servertest.Options{Hub: hub.Config{Driver: driver.New(runner)}})
 	publish := func(lines string) string {
 		patch := "--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n+" + strings.ReplaceAll(lines, " ", "\n+") + "\n"
-		return "/api/v1/reviews/" + site.Publish(model.Publication{Room: "room", Agent: "agent"}, []byte(patch)) + "/comments"
+		return "/api/v1/reviews/" + site.Publish(
+			model.Publication{Room: "room", Agent: "agent"},
+			[]byte(patch),
+		) + "/comments"
 	}
 	origin := publish("one two three")
-	comment := servertest.JSON[model.CreatedComment](site, http.StatusCreated, http.MethodPost, origin, `{"path":"a","line":2,"body":"Why?"}`)
+	comment := servertest.JSON[model.CreatedComment](
+		site,
+		http.StatusCreated,
+		http.MethodPost,
+		origin,
+		`{"path":"a","line":2,"body":"Why?"}`,
+	)
 	shifted, rewritten := publish("zero one two"), publish("one 2 three")
 
 	for i, c := range []struct {
@@ -47,7 +56,9 @@ func TestAThreadIsSoughtOnceInEachLaterTurn(t *testing.T) {
 	} {
 		runner.reads.Store(0)
 		got := servertest.JSON[model.Threads](site, http.StatusOK, http.MethodGet, c.path, "").Threads[0]
-		if sought := runner.reads.Load() > 0; got.Place == nil || got.Place.Line != c.line || got.Outdated != c.outdated || sought != c.sought {
+		if sought := runner.reads.Load() > 0; got.Place == nil || got.Place.Line != c.line ||
+			got.Outdated != c.outdated ||
+			sought != c.sought {
 			t.Errorf("listing %d: got %+v, outdated %t, sought %t; want %+v", i, got.Place, got.Outdated, sought, c)
 		}
 	}

@@ -14,16 +14,62 @@ import (
 )
 
 var (
-	treePaths = []string{"a/x", "b/x", "plain.txt", "two words", "x b/y", "dir/ünï.c", "tab\there", `q"uote`, "é and è/f", "i/w", "under_score", "deep/er/still.go"}
-	treeLines = []string{"", "", "same", "int main() {", "}", "\tindented", "trailing  ", "-- a/x", "++ b/x", "- ", "-", "@@ -1 +1 @@", "diff --git a b", "crlf\r", "caf\xe9", "\\ back", "```"}
+	treePaths = []string{
+		"a/x",
+		"b/x",
+		"plain.txt",
+		"two words",
+		"x b/y",
+		"dir/ünï.c",
+		"tab\there",
+		`q"uote`,
+		"é and è/f",
+		"i/w",
+		"under_score",
+		"deep/er/still.go",
+	}
+	treeLines = []string{
+		"",
+		"",
+		"same",
+		"int main() {",
+		"}",
+		"\tindented",
+		"trailing  ",
+		"-- a/x",
+		"++ b/x",
+		"- ",
+		"-",
+		"@@ -1 +1 @@",
+		"diff --git a b",
+		"crlf\r",
+		"caf\xe9",
+		"\\ back",
+		"```",
+	}
 	// One option of each group is used, or none.
 	settingGroups = [][]string{
-		{"core.quotePath=false"}, {"diff.suppressBlankEmpty=true"}, {"diff.mnemonicPrefix=true", "diff.noprefix=true"}, {"diff.colorMoved=zebra"},
+		{
+			"core.quotePath=false",
+		},
+		{"diff.suppressBlankEmpty=true"},
+		{"diff.mnemonicPrefix=true", "diff.noprefix=true"},
+		{"diff.colorMoved=zebra"},
 	}
 	optionGroups = [][]string{
 		{"-U0", "-U1", "-U9", "-W", "--inter-hunk-context=4"},
-		{"--no-prefix", "--src-prefix=left/ --dst-prefix=right/", "--src-prefix=old: --dst-prefix=new:", "--src-prefix=v/1/ --dst-prefix=v/2/"},
-		{"--color", "--color --ws-error-highlight=all"}, {"--binary", "--full-index"}, {"--stat -p", "--raw -p", "--summary -p"},
+		{
+			"--no-prefix",
+			"--src-prefix=left/ --dst-prefix=right/",
+			"--src-prefix=old: --dst-prefix=new:",
+			"--src-prefix=v/1/ --dst-prefix=v/2/",
+		},
+		{
+			"--color",
+			"--color --ws-error-highlight=all",
+		},
+		{"--binary", "--full-index"},
+		{"--stat -p", "--raw -p", "--summary -p"},
 	}
 )
 
@@ -74,19 +120,33 @@ func TestFilesCountsAndLinesEqualGits(t *testing.T) {
 				for _, setting := range choose(random, settingGroups) {
 					args = append(args, "-c", setting)
 				}
-				args = append(append(args, "diff", "--cached"), choose(random, [][]string{{"--no-renames", "-C"}, {"--patience", "--histogram"}})...)
+				args = append(
+					append(args, "diff", "--cached"),
+					choose(random, [][]string{{"--no-renames", "-C"}, {"--patience", "--histogram"}})...)
 				options := choose(random, optionGroups)
 				r.Git(slices.Concat(args, options, []string{"--output=.git/patch"})...)
 				patch, err := os.ReadFile(r.Path(".git/patch"))
 				r.Must(err)
 				got := readInput(t, string(patch))
 				// git's own counts depend a little on the amount of context.
-				context := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return !strings.HasPrefix(option, "-U") && option != "-W" })
-				want, _, _ := strings.Cut(r.Git(slices.Concat(args, context, []string{"--numstat", "-z"})...), "\x00\x00")
+				context := slices.DeleteFunc(
+					slices.Clone(options),
+					func(option string) bool { return !strings.HasPrefix(option, "-U") && option != "-W" },
+				)
+				want, _, _ := strings.Cut(
+					r.Git(slices.Concat(args, context, []string{"--numstat", "-z"})...),
+					"\x00\x00",
+				)
 				// A patch does not say that a file is binary when only its name or mode changes.
 				want = strings.ReplaceAll(strings.TrimSuffix(want, "\x00"), "-\t-\t", "0\t0\t")
 				if numstat(got.files) != want || len(got.warnings) > 0 {
-					t.Fatalf("git %q:\ngot  %q with warnings %q\nwant %q", slices.Concat(args, options), numstat(got.files), got.warnings, want)
+					t.Fatalf(
+						"git %q:\ngot  %q with warnings %q\nwant %q",
+						slices.Concat(args, options),
+						numstat(got.files),
+						got.warnings,
+						want,
+					)
 				}
 				for i, file := range got.files {
 					checkLines(t, r, blobs, file, got.rows[i])

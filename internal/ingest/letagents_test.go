@@ -49,7 +49,11 @@ func exported(t *testing.T, packed []byte) []byte {
 
 func takeIn(t *testing.T, text []byte) (pack.Spec, *driver.Review) {
 	t.Helper()
-	review, done, err := ingest.Open(t.Context(), bytes.NewReader(text), ingest.Options{Driver: driver.New(driver.Native()), Scratch: t.TempDir()})
+	review, done, err := ingest.Open(
+		t.Context(),
+		bytes.NewReader(text),
+		ingest.Options{Driver: driver.New(driver.Native()), Scratch: t.TempDir()},
+	)
 	must(t, err)
 	defer done()
 	return review, driver.New(driver.Native()).Open(patchtest.Source(packed(t, review)))
@@ -65,7 +69,12 @@ func TestViewsSurviveARoundTrip(t *testing.T) {
 	}
 	whole := archive.View{Name: archive.Workspace, State: archive.StateNotGit, CapturedAt: at}
 	review, reader := takeIn(t, exported(t, packed(t, pack.Spec{Views: []pack.ViewSpec{
-		{Info: turn, Patch: strings.NewReader(patch), Omitted: []diff.File{{Path: "big", Status: diff.Untracked, Additions: 9}}}, {Info: whole},
+		{
+			Info:    turn,
+			Patch:   strings.NewReader(patch),
+			Omitted: []diff.File{{Path: "big", Status: diff.Untracked, Additions: 9}},
+		},
+		{Info: whole},
 	}})))
 	if review.Views[0].Info != turn || review.Views[1].Info != whole || review.Views[1].SameAsFirst {
 		t.Errorf("got %+v", review.Views)
@@ -106,7 +115,10 @@ func TestArchivesAgreeWithLetagents(t *testing.T) {
 		t.Skip("QUIRE_REFERENCE is not set")
 	}
 	oracle := func(t *testing.T, args ...string) []byte {
-		out, err := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(reference, "letagents", "oracle.mjs")}, args...)...).Output()
+		out, err := exec.CommandContext(
+			t.Context(),
+			"node",
+			append([]string{filepath.Join(reference, "letagents", "oracle.mjs")}, args...)...).Output()
 		must(t, err)
 		return out
 	}

@@ -23,7 +23,11 @@ type reading struct {
 
 func tryRead(t *testing.T, input []byte) (r reading, err error) {
 	t.Helper()
-	review, done, err := ingest.Open(t.Context(), bytes.NewReader(input), ingest.Options{Driver: driver.New(driver.Native())})
+	review, done, err := ingest.Open(
+		t.Context(),
+		bytes.NewReader(input),
+		ingest.Options{Driver: driver.New(driver.Native())},
+	)
 	if err != nil {
 		return r, err
 	}

@@ -58,25 +58,40 @@ var savings = map[string]struct {
 	save      func(string) string
 	onlyBytes bool
 }{
-	"CRLF":                 {crlf, true},
-	"CR":                   {func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }, true},
-	"UTF-8 mark and CRLF":  {func(text string) string { return "\uFEFF" + crlf(text) }, true},
-	"PowerShell":           {wide(binary.LittleEndian, "\uFEFF"), true},
-	"UTF-16BE, no mark":    {wide(binary.BigEndian, ""), true},
-	"gzip of PowerShell's": {func(text string) string { return gzipped(wide(binary.LittleEndian, "\uFEFF")(text)) }, true},
+	"CRLF":                {crlf, true},
+	"CR":                  {func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }, true},
+	"UTF-8 mark and CRLF": {func(text string) string { return "\uFEFF" + crlf(text) }, true},
+	"PowerShell":          {wide(binary.LittleEndian, "\uFEFF"), true},
+	"UTF-16BE, no mark":   {wide(binary.BigEndian, ""), true},
+	"gzip of PowerShell's": {
+		func(text string) string { return gzipped(wide(binary.LittleEndian, "\uFEFF")(text)) },
+		true,
+	},
 	"zstd": {encoded(func(w io.Writer) io.WriteCloser {
 		encoder, _ := zstd.NewWriter(w)
 		return encoder
 	}), true},
 	"no final newline":       {func(text string) string { return strings.TrimSuffix(text, "\n") }, false},
 	"CRLF, no final newline": {func(text string) string { return strings.TrimSuffix(crlf(text), "\n") }, false},
-	"stripped blanks":        {func(text string) string { return regexp.MustCompile(`(?m)[ \t]+$`).ReplaceAllString(text, "") }, false},
-	"Markdown":               {func(text string) string { return "# Fix\n\n- one\n\n```diff\n" + text + "```\n- two\n+ three\n\n---\n" }, false},
+	"stripped blanks": {
+		func(text string) string { return regexp.MustCompile(`(?m)[ \t]+$`).ReplaceAllString(text, "") },
+		false,
+	},
+	"Markdown": {
+		func(text string) string { return "# Fix\n\n- one\n\n```diff\n" + text + "```\n- two\n+ three\n\n---\n" },
+		false,
+	},
 	"Markdown list": {func(text string) string {
 		return "1. Apply:\n\n" + prefixed("   ", "```\n"+text+"```\n") + "\n- Then test\n"
 	}, false},
-	"mail body":         {func(text string) string { return "Hello,\n\n" + text + "\nThanks,\n\n- Ada\n-- \nSent by mail\n" }, false},
-	"quoted in a reply": {func(text string) string { return "Ada wrote:\n" + prefixed("> ", text) + "\nLooks right.\n" }, false},
+	"mail body": {
+		func(text string) string { return "Hello,\n\n" + text + "\nThanks,\n\n- Ada\n-- \nSent by mail\n" },
+		false,
+	},
+	"quoted in a reply": {
+		func(text string) string { return "Ada wrote:\n" + prefixed("> ", text) + "\nLooks right.\n" },
+		false,
+	},
 	"quoted-printable": {func(text string) string {
 		return crlf(mailHeader+"Content-Transfer-Encoding: quoted-printable\n\n") + escaped(text+"-- \nAda\n")
 	}, false},
@@ -89,7 +104,14 @@ var savings = map[string]struct {
 func TestSavedPatchesReadLikeCleanOnes(t *testing.T) {
 	fixtures := patchtest.Fixtures(t)
 	long := "--- a/wide\n+++ b/wide\n@@ -1,2 +1,3 @@\n \n-a = 1\n+" + strings.Repeat("é=😀", 90_000) + "\n+\n"
-	clean := string(slices.Concat(fixtures["odd_paths"], fixtures["renames_copies_modes_binaries"], []byte(long), fixtures["type_change"]))
+	clean := string(
+		slices.Concat(
+			fixtures["odd_paths"],
+			fixtures["renames_copies_modes_binaries"],
+			[]byte(long),
+			fixtures["type_change"],
+		),
+	)
 	want := readInput(t, clean)
 	for name, saving := range savings {
 		got := readInput(t, saving.save(clean))
@@ -106,14 +128,24 @@ func TestSavedPatchesReadLikeCleanOnes(t *testing.T) {
 
 func TestBlanksAfterHeadersAreNoPartOfAPath(t *testing.T) {
 	readInput(t, "diff --git a/f b/f \n--- a/f \n+++ b/f \n@@ -1 +1 @@ \n-a\n+b\n").expectClean(t, "modified f +1 -1")
-	readInput(t, "diff --git a/f  b/f \n--- a/f \t\n+++ b/f \t\n@@ -1 +1 @@\n-a\n+b\n").expectClean(t, "modified f  +1 -1")
+	readInput(
+		t,
+		"diff --git a/f  b/f \n--- a/f \t\n+++ b/f \t\n@@ -1 +1 @@\n-a\n+b\n",
+	).expectClean(
+		t,
+		"modified f  +1 -1",
+	)
 }
 
 func TestContentIsKept(t *testing.T) {
 	for _, line := range []string{"crlf\r", "lone\rCR", "form\ffeed", "line\u2028separator", "NUL\x00", "caf\xe9", "\x1b[31mred\x1b[m", "=3D", "> quoted"} {
 		patch := "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-old\r\n+" + line + "\n"
 		for _, input := range []string{patch, crlf(patch)} {
-			if got := readInput(t, input); !slices.Equal(got.rows[0], []string{"-1 old\r", "+1 " + line}) || got.exported != patch {
+			if got := readInput(
+				t,
+				input,
+			); !slices.Equal(got.rows[0], []string{"-1 old\r", "+1 " + line}) ||
+				got.exported != patch {
 				t.Errorf("%q: got rows %q", input, got.rows)
 			}
 		}
@@ -134,13 +166,21 @@ func TestDamagedPatchesShowEveryChangeWithAWarning(t *testing.T) {
 	for oldLines := range 9 {
 		for newLines := range 9 {
 			if oldLines != 6 || newLines != 6 {
-				inputs[fmt.Sprint("counts ", oldLines, newLines)] = fmt.Sprintf("%s@@ -1,%d +1,%d @@\n%s%s", first, oldLines, newLines, body, second)
+				inputs[fmt.Sprint("counts ", oldLines, newLines)] = fmt.Sprintf(
+					"%s@@ -1,%d +1,%d @@\n%s%s",
+					first,
+					oldLines,
+					newLines,
+					body,
+					second,
+				)
 			}
 		}
 	}
 	for name, input := range inputs {
 		got := readInput(t, input)
-		if got.list() != "modified one +2 -2\nmodified two +1 -1" || len(got.warnings) != 1 || !strings.HasPrefix(got.warnings[0], "one, line ") {
+		if got.list() != "modified one +2 -2\nmodified two +1 -1" || len(got.warnings) != 1 ||
+			!strings.HasPrefix(got.warnings[0], "one, line ") {
 			t.Errorf("%s: got\n%s\nwith warnings %q", name, got.list(), got.warnings)
 		}
 	}

@@ -19,8 +19,17 @@ func run(t *testing.T, tool, script string) string {
 	command := exec.CommandContext(t.Context(), "sh", "-c", script)
 	command.Dir = t.TempDir()
 	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + command.Dir, "LC_ALL=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1", "HGUSER=Ada <ada@example.com>",
-		"GIT_AUTHOR_NAME=Zoë", "GIT_AUTHOR_EMAIL=zoe@example.com", "GIT_COMMITTER_NAME=Zoë", "GIT_COMMITTER_EMAIL=zoe@example.com",
+		"PATH=" + os.Getenv(
+			"PATH",
+		),
+		"HOME=" + command.Dir,
+		"LC_ALL=C.UTF-8",
+		"GIT_CONFIG_NOSYSTEM=1",
+		"HGUSER=Ada <ada@example.com>",
+		"GIT_AUTHOR_NAME=Zoë",
+		"GIT_AUTHOR_EMAIL=zoe@example.com",
+		"GIT_COMMITTER_NAME=Zoë",
+		"GIT_COMMITTER_EMAIL=zoe@example.com",
 	}
 	var stderr strings.Builder
 	command.Stderr = &stderr

@@ -72,7 +72,11 @@ func expectRefused(t *testing.T, s *store.Store, key string) {
 	defer func() { s.Now = time.Now }()
 	lease := s.NewBackupLease(t.Context())
 	_, err := s.Lease(t.Context(), key)
-	if leaseErr := lease.Lease(t.Context(), key); !errors.Is(err, model.ErrUnavailable) || !errors.Is(leaseErr, model.ErrUnavailable) {
+	if leaseErr := lease.Lease(
+		t.Context(),
+		key,
+	); !errors.Is(err, model.ErrUnavailable) ||
+		!errors.Is(leaseErr, model.ErrUnavailable) {
 		t.Errorf("while its delete may take effect, a hold on %s got %v, and a lease %v", key, err, leaseErr)
 	}
 	succeed(t, lease.End(t.Context()))
@@ -176,7 +180,15 @@ func aRefusedDeleteStopsNothing(t *testing.T, all processes) {
 	expectCollected(t, all[1], "a", "c")
 
 	leaveUnused(t, all[0], "d")
-	if err := hangDelete(t, all[0])(errors.Join(blob.ErrNotSent, model.ErrUnavailable)); !errors.Is(err, blob.ErrNotSent) {
+	if err := hangDelete(
+		t,
+		all[0],
+	)(
+		errors.Join(blob.ErrNotSent, model.ErrUnavailable),
+	); !errors.Is(
+		err,
+		blob.ErrNotSent,
+	) {
 		t.Errorf("the collector returned %v", err)
 	}
 	leaveUnused(t, all[1], "d")

@@ -31,7 +31,11 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-func conform(t *testing.T, connect func(context.Context, string) (store.Backend, error), empty func(*testing.T) string) {
+func conform(
+	t *testing.T,
+	connect func(context.Context, string) (store.Backend, error),
+	empty func(*testing.T) string,
+) {
 	for name, test := range map[string]func(*testing.T, processes){
 		"events appear in order and are claimed once": eventsAppearInOrder,
 		"one key makes one review":                    oneKeyMakesOneReview,

@@ -53,7 +53,8 @@ func TestPostgresErrorsNameTheCauseAndNotThePassword(t *testing.T) {
 		strings.Replace(database.URL, "/postgres?", "/none?", 1): `"none" does not exist`,
 	} {
 		_, err := store.Postgres(t.Context(), address)
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") || strings.Contains(err.Error(), database.Password) {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") ||
+			strings.Contains(err.Error(), database.Password) {
 			t.Errorf("%s: got %v, want %q", address, err, want)
 		}
 	}

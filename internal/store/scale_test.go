@@ -50,7 +50,12 @@ func sqlitePages(ctx context.Context, conn *sql.Conn, query string, args []any) 
 
 func postgresPages(ctx context.Context, conn *sql.Conn, query string, args []any) (int, error) {
 	var text []byte
-	if err := conn.QueryRowContext(ctx, `EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) `+query, args...).Scan(&text); err != nil {
+	if err := conn.QueryRowContext(
+		ctx,
+		`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) `+query,
+		args...).Scan(
+		&text,
+	); err != nil {
 		return 0, err
 	}
 	var plans [1]struct {
@@ -88,9 +93,13 @@ func must(t *testing.T, err error) {
 func grow(t *testing.T, s *Store, from, to int) {
 	numbers := fmt.Sprintf(`WITH RECURSIVE n (i) AS (SELECT %d UNION ALL SELECT i + 1 FROM n WHERE i < %d) `, from, to)
 	must(t, s.write(t.Context(), func(w *writer) error {
-		w.exec(numbers + `INSERT INTO reviews (id, sequence, room, agent, repository, summary, created_at, status, outline, files, additions,
-			deletions, size, fingerprint) SELECT 'r' || i, i, 'r', 'a', '', '', 0, 'ready', '{}', 0, 0, 0, 0, '' FROM n`)
-		w.exec(numbers + `INSERT INTO threads SELECT 't' || i, i, 'r' || i, i, 'r', 'b' || i % 7, '', false, '{}', '{}' FROM n`)
+		w.exec(
+			numbers + `INSERT INTO reviews (id, sequence, room, agent, repository, summary, created_at, status, outline, files, additions,
+			deletions, size, fingerprint) SELECT 'r' || i, i, 'r', 'a', '', '', 0, 'ready', '{}', 0, 0, 0, 0, '' FROM n`,
+		)
+		w.exec(
+			numbers + `INSERT INTO threads SELECT 't' || i, i, 'r' || i, i, 'r', 'b' || i % 7, '', false, '{}', '{}' FROM n`,
+		)
 		w.exec(numbers + `INSERT INTO comments SELECT 't' || i, i, 't' || i, '` + model.Owner.ID + `', 'owner', '',
 			CASE i % 3 WHEN 0 THEN 'draft' WHEN 1 THEN 'sent' ELSE 'queued' END, 1, false, 0, NULL, 'text' FROM n`)
 		w.exec(numbers + `INSERT INTO events SELECT i, '` + model.EventFeedback + `', 'r', 'r' || i, '', 0 FROM n`)
@@ -136,7 +145,14 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		"a rare repository":    func() error { return list(model.ReviewFilter{Room: "r", Agent: new("a"), Repository: new("rare")}) },
 		"an agent's next page": func() error { return list(model.ReviewFilter{Room: "r", Agent: new("rare"), Cursor: "99999"}) },
 		"CountSince": func() error {
-			return failure(s.CountSince(ctx, owner, model.ReviewFilter{Room: "r", Agent: new("a"), Repository: new(""), Limit: 100}, 1))
+			return failure(
+				s.CountSince(
+					ctx,
+					owner,
+					model.ReviewFilter{Room: "r", Agent: new("a"), Repository: new(""), Limit: 100},
+					1,
+				),
+			)
 		},
 		"LastSeenBefore":  func() error { return failure(s.LastSeenBefore(ctx, owner, turn)) },
 		"CountThreads":    func() error { return failure(s.CountThreads(ctx, person, turn)) },

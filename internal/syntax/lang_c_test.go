@@ -33,7 +33,13 @@ func TestCAndCPlusPlus(t *testing.T) {
 	p.check(t, "a.cc", "%s\n")
 
 	pairs{
-		same:      [][2]string{{"A<B<c> > d;", "A<B<c>> d;"}, {"class A { public: int b; };", "class A {\n public:\n  int b;\n};"}},
-		different: [][2]string{{"auto s = R\"(a\n b)\";", "auto s = R\"(a\nb)\";"}, {"decltype((a)) b;", "decltype(a) b;"}},
+		same: [][2]string{
+			{"A<B<c> > d;", "A<B<c>> d;"},
+			{"class A { public: int b; };", "class A {\n public:\n  int b;\n};"},
+		},
+		different: [][2]string{
+			{"auto s = R\"(a\n b)\";", "auto s = R\"(a\nb)\";"},
+			{"decltype((a)) b;", "decltype(a) b;"},
+		},
 	}.check(t, "a.cc", "%s\n")
 }

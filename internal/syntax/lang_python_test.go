@@ -21,7 +21,10 @@ func TestPython(t *testing.T) {
 			{"x = 'ab'", "x = ('a'\n 'b')"},
 			{"x = f'{a+b!r:>{c}}'", `x = F"{a + b!r:>{c}}"`},
 			{"x = 0XAB, 1E5, 1., .5, 1J, 1e+5", "x = 0xab, 1e5, 1.0, 0.5, 1j, 1e5"},
-			{"def f():\n  ''' One.  \n\n  Two.\n    Three.\n  '''", "def f():\n    \"\"\"One.\n\n    Two.\n      Three.\"\"\""},
+			{
+				"def f():\n  ''' One.  \n\n  Two.\n    Three.\n  '''",
+				"def f():\n    \"\"\"One.\n\n    Two.\n      Three.\"\"\"",
+			},
 			{"def f() -> A[b] | c.D: pass", "def f() -> (\n A[b] | c.D\n): pass"},
 			{"x = -a ** b", "x = -(a**b)"},
 			{"x = not a or b", "x = (not a) or b"},

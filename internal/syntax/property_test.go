@@ -21,8 +21,22 @@ var (
 	dialects   = []dialect{
 		{"a.js", "x = f(%s)", cOperators[2:], []string{`"`, "'"}, true, true},
 		{"a.ts", "x = f(%s)", cOperators[2:], []string{`"`, "'"}, true, true},
-		{"a.py", "x = f(%s)", [][]string{{"or"}, {"and"}, {"|"}, {"+", "-"}, {"/", "%"}}, []string{`"`, "'", `"""`}, true, true},
-		{"a.go", "package p\nvar x = g(1, %s)\n", [][]string{{"||"}, {"&&"}, {"+", "-", "|"}, {"/", "%"}}, []string{`"`}, true, true},
+		{
+			"a.py",
+			"x = f(%s)",
+			[][]string{{"or"}, {"and"}, {"|"}, {"+", "-"}, {"/", "%"}},
+			[]string{`"`, "'", `"""`},
+			true,
+			true,
+		},
+		{
+			"a.go",
+			"package p\nvar x = g(1, %s)\n",
+			[][]string{{"||"}, {"&&"}, {"+", "-", "|"}, {"/", "%"}},
+			[]string{`"`},
+			true,
+			true,
+		},
 		{"a.rs", "fn m() { f(%s); }", cOperators, []string{`"`}, true, true},
 		{"A.java", "class A { int x = f(%s); }", cOperators, []string{`"`}, true, false},
 		{"A.cs", "class A { int x = f(%s); }", cOperators, []string{`"`}, false, false},
@@ -51,7 +65,11 @@ func (d dialect) random(r *rand.Rand, depth int) *expression {
 	}
 	rank := r.IntN(len(d.operators))
 	operator := d.operators[rank][r.IntN(len(d.operators[rank]))]
-	return &expression{text: operator, rank: rank + 1, operands: []*expression{d.random(r, depth-1), d.random(r, r.IntN(depth))}}
+	return &expression{
+		text:     operator,
+		rank:     rank + 1,
+		operands: []*expression{d.random(r, depth-1), d.random(r, r.IntN(depth))},
+	}
 }
 
 // format writes an expression in a random style, with brackets if it binds less tightly than rank.
@@ -119,7 +137,8 @@ func TestDamagedTextsLoseNoName(t *testing.T) {
 				source = source[:at] + scrap + source[at:]
 			}
 			result := read(t, d.path, source, "")
-			if result.Skipped == 0 && strings.Contains(source, "zq") && !strings.Contains(canonical(t, result.Before), "zq") {
+			if result.Skipped == 0 && strings.Contains(source, "zq") &&
+				!strings.Contains(canonical(t, result.Before), "zq") {
 				t.Errorf("%s: a name of %q is not in the stream", d.path, source)
 			}
 		}

@@ -30,7 +30,11 @@ func describe(t testing.TB, stream []byte) (events []string) {
 				t.Fatalf("%c %q is on line %d, after line %d", e.letter, e.text, e.first>>1, line)
 			}
 			line = e.first >> 1
-			if at := strings.IndexByte(string(e.text), '\n'); at >= 0 && (e.letter != pieceEvent || at != len(e.text)-1) {
+			if at := strings.IndexByte(
+				string(e.text),
+				'\n',
+			); at >= 0 &&
+				(e.letter != pieceEvent || at != len(e.text)-1) {
 				t.Fatalf("%c %q spans lines", e.letter, e.text)
 			}
 			events = append(events, string(e.letter)+string(e.text))

@@ -16,7 +16,10 @@ func tokensOf(stream []byte) (tokens []string) {
 	for len(stream) > 0 {
 		var e event
 		if e, stream = nextEvent(stream); e.text != nil {
-			tokens = append(tokens, fmt.Sprintf("%c%d%s%s", e.letter, e.first>>1, strings.Repeat("_", int(e.first&1)), e.text))
+			tokens = append(
+				tokens,
+				fmt.Sprintf("%c%d%s%s", e.letter, e.first>>1, strings.Repeat("_", int(e.first&1)), e.text),
+			)
 		}
 	}
 	return tokens
@@ -86,7 +89,13 @@ func TestFilesAreSkippedWithTheirReason(t *testing.T) {
 	} {
 		result := read(t, c.path, "", c.source)
 		if result.Skipped != c.want || (result.After == nil) != (c.want != 0) {
-			t.Errorf("%s: got reason %d and %d bytes, want reason %d", c.name, result.Skipped, len(result.After), c.want)
+			t.Errorf(
+				"%s: got reason %d and %d bytes, want reason %d",
+				c.name,
+				result.Skipped,
+				len(result.After),
+				c.want,
+			)
 		}
 	}
 }
@@ -148,7 +157,16 @@ func TestTablesNameKindsThatExist(t *testing.T) {
 		}
 	}
 	for l, names := range known {
-		lists := []string{l.comments, l.blocks, l.headedBlocks, l.spliced, l.interpolations, l.infix, l.imports.kinds, l.imports.lists}
+		lists := []string{
+			l.comments,
+			l.blocks,
+			l.headedBlocks,
+			l.spliced,
+			l.interpolations,
+			l.infix,
+			l.imports.kinds,
+			l.imports.lists,
+		}
 		for _, level := range l.precedence {
 			lists = append(lists, level.kinds)
 		}

@@ -24,7 +24,8 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, packed []byte) {
 		readAll(packed, func(err error) bool {
-			if err != nil && !errors.Is(err, diff.ErrCorrupt) && !errors.Is(err, diff.ErrNotFound) && !errors.Is(err, archive.ErrUnsupported) {
+			if err != nil && !errors.Is(err, diff.ErrCorrupt) && !errors.Is(err, diff.ErrNotFound) &&
+				!errors.Is(err, archive.ErrUnsupported) {
 				t.Fatal(err)
 			}
 			return err == nil

@@ -44,7 +44,10 @@ func FuzzDecoder(f *testing.F) {
 		if err != nil || !changed && !bytes.HasPrefix(input, text) {
 			t.Fatalf("got %q, changed %v, %v", text, changed, err)
 		}
-		if slowly, _, err := decoded(iotest.OneByteReader(bytes.NewReader(input))); err != nil || !bytes.Equal(slowly, text) {
+		if slowly, _, err := decoded(
+			iotest.OneByteReader(bytes.NewReader(input)),
+		); err != nil ||
+			!bytes.Equal(slowly, text) {
 			t.Fatalf("byte by byte: got %q, %v; want %q", slowly, err, text)
 		}
 	})

@@ -57,7 +57,8 @@ func checkCounts(patch *diff.Patch, i int) error {
 			counts[row.Kind]++
 		}
 	}
-	if err == nil && (counts[diff.KindAdded] != file.Additions || counts[diff.KindDeleted] != file.Deletions || file.Omitted != "") {
+	if err == nil &&
+		(counts[diff.KindAdded] != file.Additions || counts[diff.KindDeleted] != file.Deletions || file.Omitted != "") {
 		err = errors.New("the rows of " + file.Path + " are not those counted")
 	}
 	return err

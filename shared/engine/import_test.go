@@ -71,7 +71,12 @@ func (h *host) expectPagesOf(t *testing.T, patch []byte) {
 	for _, file := range files {
 		for offset := int64(0); offset <= file.Rows; offset += 400 {
 			want, err := packed.Page(t.Context(), driver.Position{Path: file.Path, Offset: offset})
-			if got := h.read("page", "path="+file.Path, fmt.Sprint("offset=", offset)); err != nil || !bytes.Equal(got, want) {
+			if got := h.read(
+				"page",
+				"path="+file.Path,
+				fmt.Sprint("offset=", offset),
+			); err != nil ||
+				!bytes.Equal(got, want) {
 				t.Fatalf("%s from %d: got %.200s, want %.200s (%v)", file.Path, offset, got, want, err)
 			}
 		}
@@ -93,7 +98,8 @@ func TestAnImportedPatchReadsLikeItsArchiveAlsoWhileItGrows(t *testing.T) {
 			if len(review.Views) == 0 {
 				continue
 			}
-			if last := review.Views[0].Totals.Files - 1; last >= 0 && !bytes.HasPrefix(h.read("page", fmt.Sprint("file=", last)), []byte(`{"lines"`)) {
+			if last := review.Views[0].Totals.Files - 1; last >= 0 &&
+				!bytes.HasPrefix(h.read("page", fmt.Sprint("file=", last)), []byte(`{"lines"`)) {
 				t.Fatalf("seed %d: the growing file cannot be read", seed)
 			}
 		}

@@ -15,7 +15,11 @@ import (
 )
 
 func added(path, line string) string {
-	return fmt.Sprintf("diff --git a/%[1]s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1 @@\n+%s\n", path, line)
+	return fmt.Sprintf(
+		"diff --git a/%[1]s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1 @@\n+%s\n",
+		path,
+		line,
+	)
 }
 
 func export(t *testing.T, patch string) (text, warnings string, err error) {

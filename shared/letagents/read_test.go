@@ -43,7 +43,24 @@ func read(source io.Reader) (letagents.Review, map[string]string, error) {
 }
 
 func TestStringsReadAsEncodingJSONReadsThem(t *testing.T) {
-	pieces := []string{"plain text of some length", "x", "é", "😀", `\n`, `\r`, `\t`, `\b`, `\f`, `\/`, `\\`, `\"`, `\u0000`, `\u00E9`, `\ud83d`, `\ude00`}
+	pieces := []string{
+		"plain text of some length",
+		"x",
+		"é",
+		"😀",
+		`\n`,
+		`\r`,
+		`\t`,
+		`\b`,
+		`\f`,
+		`\/`,
+		`\\`,
+		`\"`,
+		`\u0000`,
+		`\u00E9`,
+		`\ud83d`,
+		`\ude00`,
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, count := range []int{0, 1, 2, 3, 10, 100, 50_000} {
 		var escaped strings.Builder
@@ -55,12 +72,18 @@ func TestStringsReadAsEncodingJSONReadsThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := strings.ReplaceAll(document, "PATCH", escaped.String())
-		if _, patches, err := read(strings.NewReader(encode(text))); err != nil || patches["workspace"] != want || patches["contribution"] != want {
+		if _, patches, err := read(
+			strings.NewReader(encode(text)),
+		); err != nil || patches["workspace"] != want ||
+			patches["contribution"] != want {
 			t.Errorf("%d pieces read differently (%v)", count, err)
 		}
-		_, err := letagents.ReadJSON(iotest.OneByteReader(strings.NewReader(text)), func(_ string, patch io.Reader) error {
-			return iotest.TestReader(patch, []byte(want))
-		})
+		_, err := letagents.ReadJSON(
+			iotest.OneByteReader(strings.NewReader(text)),
+			func(_ string, patch io.Reader) error {
+				return iotest.TestReader(patch, []byte(want))
+			},
+		)
 		if err != nil {
 			t.Errorf("%d pieces, in small reads: %.200v", count, err)
 		}
@@ -75,7 +98,8 @@ func TestArchivesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16":  "\xff\xfe" + regexp.MustCompile(".").ReplaceAllString(clean, "$0\x00"),
 	} {
 		review, patches, err := read(iotest.OneByteReader(strings.NewReader(text)))
-		if !letagents.Is([]byte(text)) || err != nil || patches["workspace"] != "PATCH" || review.Contribution.Branch != "main" {
+		if !letagents.Is([]byte(text)) || err != nil || patches["workspace"] != "PATCH" ||
+			review.Contribution.Branch != "main" {
 			t.Errorf("%s: %+v, %v", name, review, err)
 		}
 	}
@@ -108,16 +132,27 @@ func TestRefusals(t *testing.T) {
 		{clean[:100] + "!" + clean[101:], diff.ErrCorrupt, "not base64"},
 		{clean[:len(clean)-10] + "AAAA" + clean[len(clean)-6:], diff.ErrCorrupt, "checksum"},
 	} {
-		if _, _, err := read(strings.NewReader(c.text)); !errors.Is(err, c.kind) || !strings.Contains(err.Error(), c.cause) {
+		if _, _, err := read(
+			strings.NewReader(c.text),
+		); !errors.Is(err, c.kind) ||
+			!strings.Contains(err.Error(), c.cause) {
 			t.Errorf("got %v, want %q", err, c.cause)
 		}
 	}
 	for n := range len(strings.TrimRight(clean, "=")) {
-		if _, _, err := read(strings.NewReader(clean[:n])); !errors.Is(err, diff.ErrCorrupt) || !strings.Contains(err.Error(), "cut short") {
+		if _, _, err := read(
+			strings.NewReader(clean[:n]),
+		); !errors.Is(err, diff.ErrCorrupt) ||
+			!strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("cut at %d: %v", n, err)
 		}
 	}
-	if _, _, err := read(io.MultiReader(strings.NewReader(clean[:101]), iotest.ErrReader(io.ErrClosedPipe))); !errors.Is(err, io.ErrClosedPipe) {
+	if _, _, err := read(
+		io.MultiReader(strings.NewReader(clean[:101]), iotest.ErrReader(io.ErrClosedPipe)),
+	); !errors.Is(
+		err,
+		io.ErrClosedPipe,
+	) {
 		t.Errorf("the source's error became %v", err)
 	}
 }

@@ -238,15 +238,33 @@ func checkAligned(t *testing.T, random *rand.Rand, patch *diff.Patch, file *diff
 	places := placesOf(pairs)
 	for range 6 {
 		offset := random.Int64N(file.SplitRows)
-		some, end, err := page.ReadAligned(patch, file, page.Options{Offset: offset, Limit: 1 + random.IntN(120), TextOffset: random.Int64N(2)})
-		want := slices.DeleteFunc(slices.Clone(places), func(p placedPair) bool { return p.row < offset || p.row >= end })
+		some, end, err := page.ReadAligned(
+			patch,
+			file,
+			page.Options{Offset: offset, Limit: 1 + random.IntN(120), TextOffset: random.Int64N(2)},
+		)
+		want := slices.DeleteFunc(
+			slices.Clone(places),
+			func(p placedPair) bool { return p.row < offset || p.row >= end },
+		)
 		if got := placesOf(some); err != nil || !slices.Equal(got, want) || got[0].row != offset {
 			t.Errorf("the pairs from %d are %v, %v; want %v", offset, got, err, want)
 		}
 
 		lines := read(t, patch, file, page.Options{Offset: random.Int64N(file.Rows), Limit: 1 + random.IntN(300)}).Lines
-		if row, err := page.AlignedOffset(patch, file, &lines[0]); err != nil || row != shown[lines[0].Offset].SplitOffset {
-			t.Errorf("row %d converts to %d, %v; want %d", lines[0].Offset, row, err, shown[lines[0].Offset].SplitOffset)
+		if row, err := page.AlignedOffset(
+			patch,
+			file,
+			&lines[0],
+		); err != nil ||
+			row != shown[lines[0].Offset].SplitOffset {
+			t.Errorf(
+				"row %d converts to %d, %v; want %d",
+				lines[0].Offset,
+				row,
+				err,
+				shown[lines[0].Offset].SplitOffset,
+			)
 		}
 		if err := page.FindMarks(patch, file, lines); err != nil {
 			t.Error(err)

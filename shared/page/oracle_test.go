@@ -20,7 +20,10 @@ func TestPagesEqualThoseOfLetagents(t *testing.T) {
 		t.Skip("QUIRE_REFERENCE is not set")
 	}
 	oracle := func(t *testing.T, args ...string) []byte {
-		out, err := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(reference, "letagents", "oracle.mjs")}, args...)...).Output()
+		out, err := exec.CommandContext(
+			t.Context(),
+			"node",
+			append([]string{filepath.Join(reference, "letagents", "oracle.mjs")}, args...)...).Output()
 		if err != nil {
 			t.Fatalf("oracle %s: %v", args[0], err)
 		}
@@ -68,7 +71,14 @@ func comparePages(t *testing.T, text, pages []byte) {
 		ours := read(t, patch, &file, options)
 		var got any
 		if err := json.Unmarshal(ours.AppendJSON(nil), &got); err != nil || !reflect.DeepEqual(got, want.Page) {
-			t.Fatalf("%s %+v: got %.300s, want %.300s (%v)", want.Path, options, fmt.Sprint(got), fmt.Sprint(want.Page), err)
+			t.Fatalf(
+				"%s %+v: got %.300s, want %.300s (%v)",
+				want.Path,
+				options,
+				fmt.Sprint(got),
+				fmt.Sprint(want.Page),
+				err,
+			)
 		}
 		compared++
 	}

@@ -51,7 +51,8 @@ func offsetOf(t *testing.T, line *page.Line, rows []patchtest.Row) int64 {
 	if line == nil {
 		return -1
 	}
-	if row := rows[line.Offset]; line.Kind != row.Kind || !strings.HasPrefix(row.Text, string(line.Text)) || line.Kind.HasAfter() && line.After != row.After {
+	if row := rows[line.Offset]; line.Kind != row.Kind || !strings.HasPrefix(row.Text, string(line.Text)) ||
+		line.Kind.HasAfter() && line.After != row.After {
 		t.Fatalf("row %d is %+v", line.Offset, line)
 	}
 	return line.Offset
@@ -79,13 +80,19 @@ func TestBothSidesHoldExactlyTheUnifiedRows(t *testing.T) {
 				pairsFrom(random.Int64N(int64(len(wanted))))
 			}
 
-			lines := read(t, patch, file, page.Options{Offset: random.Int64N(file.Rows), Limit: 1 + random.IntN(30)}).Lines
+			lines := read(
+				t,
+				patch,
+				file,
+				page.Options{Offset: random.Int64N(file.Rows), Limit: 1 + random.IntN(30)},
+			).Lines
 			if err := page.FindPartners(patch, file, lines); err != nil {
 				t.Fatal(err)
 			}
 			for _, line := range lines {
 				pair, partner := wanted[line.SplitOffset], offsetOf(t, line.Partner, rows)
-				if line.Side != diff.BothSides && pair != [2]int64{line.Offset, partner} && pair != [2]int64{partner, line.Offset} {
+				if line.Side != diff.BothSides && pair != [2]int64{line.Offset, partner} &&
+					pair != [2]int64{partner, line.Offset} {
 					t.Fatalf("%s: row %d has the partner %d, but stands in %v", name, line.Offset, partner, pair)
 				}
 			}

@@ -45,7 +45,13 @@ func TestRowsFromAnyOffsetAreThoseWritten(t *testing.T) {
 		text, want := patchtest.RandomWithRows(seed)
 		patch, files := patchtest.Open(t, text)
 		if len(files) != len(want) || len(patch.Summary.Warnings) > 0 {
-			t.Fatalf("seed %d: got %d files and warnings %q, want %d files", seed, len(files), patch.Summary.Warnings, len(want))
+			t.Fatalf(
+				"seed %d: got %d files and warnings %q, want %d files",
+				seed,
+				len(files),
+				patch.Summary.Warnings,
+				len(want),
+			)
 		}
 		random := rand.New(rand.NewPCG(seed, 3))
 		for i := range files {

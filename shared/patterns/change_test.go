@@ -66,7 +66,14 @@ func (tr tree) patch(t *testing.T) []byte {
 func (tr tree) analyse(t *testing.T) (whole, plain *driver.Review) {
 	patch := tr.patch(t)
 	var packed bytes.Buffer
-	must(pack.Write(t.Context(), native, &packed, pack.Spec{Views: []pack.ViewSpec{{Patch: bytes.NewReader(patch), Contents: tr}}}))
+	must(
+		pack.Write(
+			t.Context(),
+			native,
+			&packed,
+			pack.Spec{Views: []pack.ViewSpec{{Patch: bytes.NewReader(patch), Contents: tr}}},
+		),
+	)
 	return native.Open(must(pack.Analyse(t.Context(), native, patchtest.Source(packed.Bytes()), nil))), open(t, patch)
 }
 

@@ -116,13 +116,27 @@ func TestOneRealEditOpensOnlyItsOwnLines(t *testing.T) {
 			after.WriteString("def " + name + "(x):\n    if x:\n        return \"" + name + "\"\n\n\n")
 		}
 	}
-	change := tree{}.with("a.py", before.String(), after.String()).with("0.py", "", "»new = 1\n").with("b.js", "a( 1 )\n", "a(1)\n")
+	change := tree{}.with(
+		"a.py",
+		before.String(),
+		after.String(),
+	).with(
+		"0.py",
+		"",
+		"»new = 1\n",
+	).with(
+		"b.js",
+		"a( 1 )\n",
+		"a(1)\n",
+	)
 	whole, _ := change.analyse(t)
 	change.wantLeft(t, whole)
 	if first := spansOf(t, whole)[0]; first.Path != "a.py" || first.Code != "among_folded" {
 		t.Errorf("the first to read is %+v", first)
 	}
-	if got, want := must(whole.Overview(t.Context(), "")).Summary, "1 file only changes formatting. 38 lines elsewhere do too. 2 edits change code."; got != want {
+	if got, want := must(
+		whole.Overview(t.Context(), ""),
+	).Summary, "1 file only changes formatting. 38 lines elsewhere do too. 2 edits change code."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -179,7 +193,11 @@ func TestFormattingIsProvenWhereGitPairsTwoCopiesOfAPassage(t *testing.T) {
 }
 
 func TestUnchangedLinesThatABracePassesAreLeftToRead(t *testing.T) {
-	change := tree{}.with("a.js", "if (a) {\nb();\nc(1);\nd(2);\n}\ne();\n", "if (a) {\nb();\n»}\n»c(1);\n»d(2);\ne();\n")
+	change := tree{}.with(
+		"a.js",
+		"if (a) {\nb();\nc(1);\nd(2);\n}\ne();\n",
+		"if (a) {\nb();\n»}\n»c(1);\n»d(2);\ne();\n",
+	)
 	whole, _ := change.analyse(t)
 	change.wantLeft(t, whole)
 	if first := spansOf(t, whole)[0]; first.Code != "other_block" || first.Line != 4 || first.EndLine != 5 {

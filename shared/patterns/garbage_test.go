@@ -7,7 +7,10 @@ import (
 	"testing"
 )
 
-var scraps = strings.Split("a|b|total|return|define|r|R|f|0|1.5| |  |\t|(|)|[|]|{|}|,|;|:|.|'|\"|\"\"\"|`|${|\\|/|//|/*|*/|#|@|=|&&|<|>|é|\r|\xff", "|")
+var scraps = strings.Split(
+	"a|b|total|return|define|r|R|f|0|1.5| |  |\t|(|)|[|]|{|}|,|;|:|.|'|\"|\"\"\"|`|${|\\|/|//|/*|*/|#|@|=|&&|<|>|é|\r|\xff",
+	"|",
+)
 
 // garbage is a patch of code that no grammar would accept, with lines that repeat so that rules and moves are found.
 func garbage(seed uint64) []byte {

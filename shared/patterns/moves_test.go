@@ -82,12 +82,22 @@ func TestMoves(t *testing.T) {
 
 func TestAnEditInsideAMoveHasItsOldLineAtHand(t *testing.T) {
 	const step = "total = adjust(total, rules[%d]);"
-	whole, _ := moved(".js", steps(step, 0, 9), steps(step, 0, 4)+"total = adjust(total, rules[0]);\n"+steps(step, 5, 9)).analyse(t)
+	whole, _ := moved(
+		".js",
+		steps(step, 0, 9),
+		steps(step, 0, 4)+"total = adjust(total, rules[0]);\n"+steps(step, 5, 9),
+	).analyse(
+		t,
+	)
 	open := must(whole.Marks(t.Context(), driver.Position{Path: "b.js"}, 100)).Open
-	if len(open) != 1 || open[0].Code != "in_move" || open[0].Before.Path != "a.js" || open[0].Before.Line != 11 || open[0].After.Line != 11 {
+	if len(open) != 1 || open[0].Code != "in_move" || open[0].Before.Path != "a.js" || open[0].Before.Line != 11 ||
+		open[0].After.Line != 11 {
 		t.Errorf("got %+v", open)
 	}
-	if hints := must(whole.Hints(t.Context(), "", 0, 0)).Items; len(hints) != 1 || hints[0].Reason != "1 line changed in moved code" {
+	if hints := must(
+		whole.Hints(t.Context(), "", 0, 0),
+	).Items; len(hints) != 1 ||
+		hints[0].Reason != "1 line changed in moved code" {
 		t.Errorf("got the hints %+v", hints)
 	}
 }
@@ -102,9 +112,17 @@ func TestAHintOpensOnlyItsLine(t *testing.T) {
 
 func TestACommitThatUndoesAnotherIsNoMove(t *testing.T) {
 	commit := func(id, marker string) string {
-		return "commit " + strings.Repeat(id, 40) + "\nAuthor: A <a@example.com>\n\n    Step\n\n" + change("a.go", block(marker)...)
+		return "commit " + strings.Repeat(
+			id,
+			40,
+		) + "\nAuthor: A <a@example.com>\n\n    Step\n\n" + change(
+			"a.go",
+			block(marker)...)
 	}
-	if overview := must(open(t, []byte(commit("a", "+")+commit("b", "-"))).Overview(t.Context(), "")); overview.Moves != 0 || overview.Left != 24 {
+	if overview := must(
+		open(t, []byte(commit("a", "+")+commit("b", "-"))).Overview(t.Context(), ""),
+	); overview.Moves != 0 ||
+		overview.Left != 24 {
 		t.Errorf("got %+v", overview)
 	}
 }
@@ -112,9 +130,14 @@ func TestACommitThatUndoesAnotherIsNoMove(t *testing.T) {
 func TestRepeatedBlocksAllPairUp(t *testing.T) {
 	const copies = 5000
 	rows := func(marker string) []string {
-		return strings.Split(strings.Repeat(steps(marker+"total = adjust(total, rules[%d]);", 0, 4)+" f();\n", copies)+" g();", "\n")
+		return strings.Split(
+			strings.Repeat(steps(marker+"total = adjust(total, rules[%d]);", 0, 4)+" f();\n", copies)+" g();",
+			"\n",
+		)
 	}
-	overview := must(open(t, []byte(change("a.js", rows("-")...)+change("b.js", rows("+")...))).Overview(t.Context(), ""))
+	overview := must(
+		open(t, []byte(change("a.js", rows("-")...)+change("b.js", rows("+")...))).Overview(t.Context(), ""),
+	)
 	if overview.Moves != copies || overview.Left != 0 || len(overview.Limits) > 0 {
 		t.Errorf("got %+v", overview)
 	}

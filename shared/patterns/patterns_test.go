@@ -27,7 +27,10 @@ func TestWhatIsLeftToRead(t *testing.T) {
 	if got := must(review.Remaining(ctx, "", 0, 0)).Items; !reflect.DeepEqual(got, want) {
 		t.Errorf("remaining:\n got %+v\nwant %+v", got, want)
 	}
-	if left := must(review.UniqueLeft(ctx, "", 0, 0)).Items; len(left) != 2 || left[0].Path != "pkg/f3.go" || left[0].Line != 2 || left[0].Near == nil {
+	if left := must(
+		review.UniqueLeft(ctx, "", 0, 0),
+	).Items; len(left) != 2 || left[0].Path != "pkg/f3.go" || left[0].Line != 2 ||
+		left[0].Near == nil {
 		t.Errorf("left to read: %+v, want the odd edit beside its pattern, and the hinted one", left)
 	}
 	marks := must(review.Marks(ctx, driver.Position{Path: "new/b.go", Offset: 5}, 7))
@@ -59,7 +62,8 @@ func checkAccounts(t *testing.T, review *driver.Review) {
 	ctx := t.Context()
 	overview, totals := must(review.Overview(ctx, "")), must(review.Describe(ctx)).Views[0].Totals
 	lines := overview.Lines
-	if want := totals.Additions + totals.Deletions; lines.Generated+lines.Patterns+lines.Moved+lines.Unique != want || overview.Left-overview.Unchanged+overview.Folded != want {
+	if want := totals.Additions + totals.Deletions; lines.Generated+lines.Patterns+lines.Moved+lines.Unique != want ||
+		overview.Left-overview.Unchanged+overview.Folded != want {
 		t.Errorf("%+v does not add up to %d lines", overview, want)
 	}
 	if top := must(review.Folders(ctx, "", 0, 0, 0)).Folder; top.Lines != lines || top.Files != totals.Files {
@@ -84,7 +88,9 @@ func checkAccounts(t *testing.T, review *driver.Review) {
 		}
 	}
 	for _, p := range all(func(from int) (driver.List[driver.Pattern], error) { return review.Patterns(ctx, "", from, 0) }) {
-		places := all(func(from int) (driver.List[driver.Edit], error) { return review.Places(ctx, "", p.Index, from, 0) })
+		places := all(
+			func(from int) (driver.List[driver.Edit], error) { return review.Places(ctx, "", p.Index, from, 0) },
+		)
 		if edits = append(edits, places...); len(places) != p.Count || !p.Example.Example {
 			t.Errorf("%+v has %d places", p, len(places))
 		}

@@ -16,7 +16,10 @@ type statement struct {
 
 var statements = []statement{
 	{"r%d_=_<@_AND_b>_OR_c", []string{"r%d_=_@_AND_(b_OR_c)", "r%d_=_<@_OR_b>_OR_c", "r%d_=_<b_AND_@>_OR_c"}},
-	{"r%d_=_f(~@,~b,~0~)", []string{"r%d_=_f(~b,~@,~0~)", "r%d_=_f(~@,~b,~1~)", "r%d_=_f(~@,~b,~b,~0~)", "r%d_=_f(~other,~b,~0~)"}},
+	{
+		"r%d_=_f(~@,~b,~0~)",
+		[]string{"r%d_=_f(~b,~@,~0~)", "r%d_=_f(~@,~b,~1~)", "r%d_=_f(~@,~b,~b,~0~)", "r%d_=_f(~other,~b,~0~)"},
+	},
 	{"r%d_=_g(~'one two',~@~)", []string{"r%d_=_g(~'onetwo',~@~)", "r%d_=_g(~'one  two',~@~)"}},
 	{"r%d_=_a_-_<b_*_@>", []string{"r%d_=_(a_-_b)_*_@", "r%d_=_a_+_<b_*_@>"}},
 	{"r%d_=_h(~NOT@_==_b~)", []string{"r%d_=_h(~@_==_b~)", "r%d_=_h(~NOT@_!=_b~)"}},
@@ -58,7 +61,10 @@ func (s style) write(text string, depth int, bug bool) string {
 
 // function writes an if with three statements, and a return. Each bug has a number, and a negative one plants none.
 func (s style) function(number int, chosen []int, bug int) string {
-	head, opening, closing, end := fmt.Sprintf("function f%d(a, b, c) {\n", number), "if (a) {\n", s.indent+"}\n", "}\n\n"
+	head, opening, closing, end := fmt.Sprintf(
+		"function f%d(a, b, c) {\n",
+		number,
+	), "if (a) {\n", s.indent+"}\n", "}\n\n"
 	if s.python {
 		head, opening, closing, end = fmt.Sprintf("def f%d(a, b, c):\n", number), "if a:\n", "", "\n"
 	}
@@ -83,7 +89,15 @@ func (s style) function(number int, chosen []int, bug int) string {
 func plant(seed uint64) tree {
 	random := rand.New(rand.NewPCG(seed, 14))
 	python, moves := seed%2 == 0, seed%3 == 0
-	before, after := randomStyle(random, python, "total"), randomStyle(random, python, []string{"total", "sum"}[random.IntN(2)])
+	before, after := randomStyle(
+		random,
+		python,
+		"total",
+	), randomStyle(
+		random,
+		python,
+		[]string{"total", "sum"}[random.IntN(2)],
+	)
 	var texts [3]string // the old file, the new one, and the other
 	victim := random.IntN(12)
 	for number := range 12 {

@@ -23,7 +23,12 @@ func must[T any](value T, err error) T {
 func analysed(t *testing.T, patch []byte) (archive []byte, bare int) {
 	t.Helper()
 	packed := patchtest.Pack(t, patch)
-	return slices.Concat(packed, must(native.Open(patchtest.Source(packed)).AnalysisTail(t.Context(), nil))), len(packed)
+	return slices.Concat(
+			packed,
+			must(native.Open(patchtest.Source(packed)).AnalysisTail(t.Context(), nil)),
+		), len(
+			packed,
+		)
 }
 
 func open(t *testing.T, patch []byte) *driver.Review {
@@ -52,7 +57,13 @@ func change(path string, rows ...string) string {
 			after++
 		}
 	}
-	return fmt.Sprintf("diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,%d +1,%d @@\n%s\n", path, before, after, strings.Join(rows, "\n"))
+	return fmt.Sprintf(
+		"diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,%d +1,%d @@\n%s\n",
+		path,
+		before,
+		after,
+		strings.Join(rows, "\n"),
+	)
 }
 
 func block(marker string) []string {

@@ -111,7 +111,10 @@ func TestTwelveRenamesAreTwelveRules(t *testing.T) {
 		fmt.Fprintf(&after, "f%d(new%d, new%d);\n", i, i/12, i%12)
 	}
 	whole, _ := tree{}.with("a.js", before.String(), after.String()).analyse(t)
-	if overview := must(whole.Overview(t.Context(), "")); overview.Summary != "12 renames. No other line changes." || overview.Left > 2*12 {
+	if overview := must(
+		whole.Overview(t.Context(), ""),
+	); overview.Summary != "12 renames. No other line changes." ||
+		overview.Left > 2*12 {
 		t.Errorf("got %+v", overview)
 	}
 }
@@ -126,7 +129,16 @@ func TestDeparturesComeFirstAndAreRare(t *testing.T) {
 		got = append(got, finding.After.Path+": "+finding.Reason)
 	}
 	const departs = ".js: Nearly matches log.Printf → slog.Info"
-	if want := []string{"odd0" + departs, "odd1" + departs, "odd2" + departs, "a.js: Changed", "big.js: Added"}; !slices.Equal(got, want) {
+	if want := []string{
+		"odd0" + departs,
+		"odd1" + departs,
+		"odd2" + departs,
+		"a.js: Changed",
+		"big.js: Added",
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -137,7 +149,17 @@ func TestPlacesAreGroupedByTheNameBesideThem(t *testing.T) {
 	for _, use := range must(whole.Uses(t.Context(), "", 0, 0, 0)).Items {
 		got = append(got, fmt.Sprint(use.Beside, use.Alike, " ", use.After.Path))
 	}
-	if want := []string{"save4 g0.js", "save4 g1.js", "save4 g2.js", "save4 g3.js", "show2 f0.js", "show2 f1.js"}; !slices.Equal(got, want) {
+	if want := []string{
+		"save4 g0.js",
+		"save4 g1.js",
+		"save4 g2.js",
+		"save4 g3.js",
+		"show2 f0.js",
+		"show2 f1.js",
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -155,7 +177,8 @@ func TestARuleSpansBatchesWithOneExample(t *testing.T) {
 	patterns.UseSmallBatches(t)
 	review := open(t, []byte(patchtest.Codemod(9000, 4500)))
 	overview, found := must(review.Overview(t.Context(), "")), must(review.Patterns(t.Context(), "", 0, 0)).Items
-	if len(found) != 1 || found[0].Count != 8999 || overview.Left != 4 || !strings.Contains(fmt.Sprint(overview.Limits), "parts") {
+	if len(found) != 1 || found[0].Count != 8999 || overview.Left != 4 ||
+		!strings.Contains(fmt.Sprint(overview.Limits), "parts") {
 		t.Errorf("got %+v with %+v", overview, found)
 	}
 	checkAccounts(t, review)
@@ -172,16 +195,23 @@ func TestASecondThreadChangesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if !bytes.Equal(must(io.ReadAll(alone.Result())), must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil))) {
+	if !bytes.Equal(
+		must(io.ReadAll(alone.Result())),
+		must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil)),
+	) {
 		t.Error("the analyses differ")
 	}
 }
 
 func TestAnEditPastTheLimitIsLeftToRead(t *testing.T) {
 	huge := strings.Repeat("x ", 3<<20)
-	review := open(t, []byte(change("a.js", "-f( 1 );", "+f(1);", " g();", "-"+huge, "+ "+huge, " g();", "-f( 2 );", "+f(2);")))
+	review := open(
+		t,
+		[]byte(change("a.js", "-f( 1 );", "+f(1);", " g();", "-"+huge, "+ "+huge, " g();", "-f( 2 );", "+f(2);")),
+	)
 	overview, spans := must(review.Overview(t.Context(), "")), spansOf(t, review)
-	if overview.Left != 2 || overview.Folded != 4 || spans[0].Code != "uncompared" || spans[1].Line != 3 || len(overview.Limits) != 1 {
+	if overview.Left != 2 || overview.Folded != 4 || spans[0].Code != "uncompared" || spans[1].Line != 3 ||
+		len(overview.Limits) != 1 {
 		t.Errorf("got %+v with %+v", overview, spans)
 	}
 }

@@ -33,7 +33,22 @@ func readEverything(ctx context.Context, review *driver.Review) error {
 	_, uses := review.Uses(ctx, "", 0, 0, 0)
 	_, findings := review.Findings(ctx, "", 0, 0)
 	_, toRead := review.ToRead(ctx, "", 0, 0)
-	return errors.Join(uses, findings, toRead, overview, listed, places, near, unique, left, moves, hints, folders, remaining, marks)
+	return errors.Join(
+		uses,
+		findings,
+		toRead,
+		overview,
+		listed,
+		places,
+		near,
+		unique,
+		left,
+		moves,
+		hints,
+		folders,
+		remaining,
+		marks,
+	)
 }
 
 func flipped(data []byte, at int) []byte {
@@ -47,7 +62,11 @@ func TestDamageIsNamedAndTheDiffStillReads(t *testing.T) {
 	wantNamed := func(damaged []byte, where string, at int) {
 		review := native.Open(patchtest.Source(damaged))
 		var refusal *driver.Error
-		if err := readEverything(t.Context(), review); !errors.As(err, &refusal) || refusal.Code != "corrupt" || !strings.Contains(refusal.Message, "analysis is damaged") {
+		if err := readEverything(
+			t.Context(),
+			review,
+		); !errors.As(err, &refusal) || refusal.Code != "corrupt" ||
+			!strings.Contains(refusal.Message, "analysis is damaged") {
 			t.Fatalf("byte %d of %s: got %v", at, where, err)
 		}
 		must(review.Page(t.Context(), driver.Position{}))
@@ -63,10 +82,18 @@ func TestDamageIsNamedAndTheDiffStillReads(t *testing.T) {
 	unanalysed := must(archive.Open(bytes.NewReader(sound), int64(bare)))
 	analysis := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", nil))
 	for at := 0; at < len(analysis); at += 7 {
-		wantNamed(slices.Concat(sound[:bare], must(unanalysed.AnalysisTail(map[int][]byte{0: flipped(analysis, at)}))), "the analysis", at)
+		wantNamed(
+			slices.Concat(sound[:bare], must(unanalysed.AnalysisTail(map[int][]byte{0: flipped(analysis, at)}))),
+			"the analysis",
+			at,
+		)
 	}
 	var refusal *driver.Error
-	if err := readEverything(t.Context(), native.Open(patchtest.Source(sound[:bare]))); !errors.As(err, &refusal) || refusal.Code != "not_found" {
+	if err := readEverything(
+		t.Context(),
+		native.Open(patchtest.Source(sound[:bare])),
+	); !errors.As(err, &refusal) ||
+		refusal.Code != "not_found" {
 		t.Errorf("without an analysis: got %v", err)
 	}
 }
@@ -96,7 +123,12 @@ func TestFailedReadsDoNotChangeTheResult(t *testing.T) {
 		}
 	}
 	if got := must(io.ReadAll(analyser.Result())); !bytes.Equal(got, want) || len(asked) < 10 {
-		t.Errorf("after %d failed reads the result has %d bytes, and equals the usual: %t", len(asked), len(got), bytes.Equal(got, want))
+		t.Errorf(
+			"after %d failed reads the result has %d bytes, and equals the usual: %t",
+			len(asked),
+			len(got),
+			bytes.Equal(got, want),
+		)
 	}
 }
 

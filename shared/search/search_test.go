@@ -26,7 +26,15 @@ func findAll(t *testing.T, patch *diff.Patch, q search.Query, size, limit int64)
 	for at := (search.Cursor{}); at.Row < patch.Summary.Rows; steps++ {
 		result, err := searcher.Step(patch, pattern, search.Range{From: at, To: (at.Row/size + 1) * size, Limit: limit})
 		if err != nil || result.Next == at || result.Count != int64(len(result.Matches)) || result.Count > limit {
-			t.Fatalf("%+v from %v: counted %d, listed %d, next %v: %v", q, at, result.Count, len(result.Matches), result.Next, err)
+			t.Fatalf(
+				"%+v from %v: counted %d, listed %d, next %v: %v",
+				q,
+				at,
+				result.Count,
+				len(result.Matches),
+				result.Next,
+				err,
+			)
 		}
 		matches, at = append(matches, result.Matches...), result.Next
 	}
@@ -55,7 +63,11 @@ func naive(files []patchtest.File, q search.Query) (found []string) {
 		matches = func(line string) bool { return strings.Contains(strings.ToLower(line), strings.ToLower(q.Text)) }
 	}
 	all := !q.Added && !q.Deleted
-	kinds := map[diff.Kind]bool{diff.KindContext: all, diff.KindAdded: all || q.Added, diff.KindDeleted: all || q.Deleted}
+	kinds := map[diff.Kind]bool{
+		diff.KindContext: all,
+		diff.KindAdded:   all || q.Added,
+		diff.KindDeleted: all || q.Deleted,
+	}
 	for _, file := range files {
 		for offset, row := range file.Rows {
 			if kinds[row.Kind] && matches(row.Text) {
@@ -76,13 +88,26 @@ func randomQuery(random *rand.Rand, files []patchtest.File) search.Query {
 		start := random.IntN(len(text))
 		return strings.ReplaceAll(string(text[start:min(len(text), start+1+random.IntN(12))]), "\uFFFD", "?")
 	}
-	q := search.Query{Text: piece(), Regexp: random.IntN(3) == 0, IgnoreCase: random.IntN(3) == 0, Added: random.IntN(4) == 0, Deleted: random.IntN(4) == 0}
+	q := search.Query{
+		Text:       piece(),
+		Regexp:     random.IntN(3) == 0,
+		IgnoreCase: random.IntN(3) == 0,
+		Added:      random.IntN(4) == 0,
+		Deleted:    random.IntN(4) == 0,
+	}
 	if q.IgnoreCase {
 		q.Text = strings.ToUpper(q.Text)
 	}
 	if q.Regexp {
 		forms := []string{"^A", "A$", "A|B", "(A)?B", "A.?(B)*", `\bA`, "^$|A", "(A){2}|B"}
-		q.Text = strings.NewReplacer("A", regexp.QuoteMeta(q.Text), "B", regexp.QuoteMeta(piece())).Replace(forms[random.IntN(len(forms))])
+		q.Text = strings.NewReplacer(
+			"A",
+			regexp.QuoteMeta(q.Text),
+			"B",
+			regexp.QuoteMeta(piece()),
+		).Replace(
+			forms[random.IntN(len(forms))],
+		)
 	}
 	return q
 }
@@ -100,7 +125,8 @@ func TestFindsWhatANaiveSearchFinds(t *testing.T) {
 			for _, m := range matches {
 				got = append(got, fmt.Sprint(m.Path, m.Offset, m.Kind))
 				row := files[m.File].Rows[m.Offset]
-				if m.Kind.HasAfter() && m.After != row.After || m.Kind.HasBefore() && m.Before != row.Before || !strings.Contains(row.Text, m.Text) {
+				if m.Kind.HasAfter() && m.After != row.After || m.Kind.HasBefore() && m.Before != row.Before ||
+					!strings.Contains(row.Text, m.Text) {
 					t.Fatalf("seed %d, %+v: row %d of %s has other numbers or text", seed, q, m.Offset, m.Path)
 				}
 			}
@@ -159,7 +185,8 @@ func TestSearchesALongLineInSteps(t *testing.T) {
 			t.Fatalf("%s: %d matches in %d steps, want %d", text, len(matches), steps, want)
 		}
 		for _, m := range matches {
-			if !strings.HasPrefix(string(utf16.Decode(units[m.TextOffset:])), m.Text) || !strings.Contains(strings.ToLower(m.Text), strings.ToLower(strings.Trim(text, "^$"))) {
+			if !strings.HasPrefix(string(utf16.Decode(units[m.TextOffset:])), m.Text) ||
+				!strings.Contains(strings.ToLower(m.Text), strings.ToLower(strings.Trim(text, "^$"))) {
 				t.Errorf("%s: the excerpt at %d is %.80q", text, m.TextOffset, m.Text)
 			}
 		}

@@ -89,7 +89,11 @@ func TestRepeatsAreSafe(t *testing.T) {
 	}
 	first := r.publish(ids[0], capture.Finish{Summary: "first"})
 	r.Write("c", "after the turn\n")
-	if again := r.publish(ids[0], capture.Finish{Summary: "second"}); again.Review != first.Review || len(r.outbox.sent) != 1 {
+	if again := r.publish(
+		ids[0],
+		capture.Finish{Summary: "second"},
+	); again.Review != first.Review ||
+		len(r.outbox.sent) != 1 {
 		t.Errorf("got %v after %v, and %d publishes", again.Review, first.Review, len(r.outbox.sent))
 	}
 	first.expect("b", "b")
@@ -108,7 +112,12 @@ func TestSpoolKeepsOrderAndDestination(t *testing.T) {
 	for _, summary := range []string{"one", "two"} {
 		begun := r.begin("ada")
 		r.Write(summary, "x\n")
-		if result, err := r.recorder.Publish(t.Context(), begun.ID, capture.Finish{Summary: summary}); err == nil || result.Status != capture.Spooled {
+		if result, err := r.recorder.Publish(
+			t.Context(),
+			begun.ID,
+			capture.Finish{Summary: summary},
+		); err == nil ||
+			result.Status != capture.Spooled {
 			t.Fatalf("got %s, %v", result.Status, err)
 		}
 	}
@@ -153,7 +162,8 @@ func TestALostBaselineIsReportedNotRetaken(t *testing.T) {
 			}
 			got := r.publish(begun.ID, capture.Finish{SkipEmpty: true})
 			got.expect("", "b dirty")
-			if view := got.Manifest.Views[0]; view.State != archive.StateUnavailable || !strings.Contains(view.Reason, "lost") {
+			if view := got.Manifest.Views[0]; view.State != archive.StateUnavailable ||
+				!strings.Contains(view.Reason, "lost") {
 				t.Errorf("got %+v", view)
 			}
 		})
@@ -175,7 +185,12 @@ func TestOutsideGitAndUnchangedTurns(t *testing.T) {
 	t.Parallel()
 	r, _ := committedRig(t)
 	r.Write("dirty", "x\n")
-	if result, err := r.recorder.Publish(t.Context(), r.begin("ada").ID, capture.Finish{SkipEmpty: true}); result.Status != capture.Unchanged || len(r.outbox.sent) > 0 {
+	if result, err := r.recorder.Publish(
+		t.Context(),
+		r.begin("ada").ID,
+		capture.Finish{SkipEmpty: true},
+	); result.Status != capture.Unchanged ||
+		len(r.outbox.sent) > 0 {
 		t.Errorf("got %s, %v", result.Status, err)
 	}
 	r.Must(os.RemoveAll(r.Path(".git")))

@@ -95,7 +95,12 @@ func TestFormsGiveTheSameTurn(t *testing.T) {
 				r.Must(os.Remove(r.Path("dir/b.txt")))
 			}, first)
 			got.expect("a.txt dir/b.txt new/é d.txt", "a.txt dir/b.txt earlier.txt new/é d.txt")
-			got.shows(archive.Contribution, "--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,3 @@\n one\n dirty\n+edited\n", "-two\n", "+four\n")
+			got.shows(
+				archive.Contribution,
+				"--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,3 @@\n one\n dirty\n+edited\n",
+				"-two\n",
+				"+four\n",
+			)
 			got.shows(archive.Workspace, " one\n+dirty\n+edited\n")
 		})
 	}
@@ -196,7 +201,13 @@ func TestFormHugeUntrackedFiles(t *testing.T) {
 	resize("rewritten", 65<<20+1)
 	r.Write("shrunk", "small\n")
 	r.Must(os.Remove(r.Path("removed")))
-	r.publish(begun.ID, capture.Finish{}).expect("?created ?rewritten ?shrunk ?removed", "shrunk ?created ?idle ?rewritten")
+	r.publish(
+		begun.ID,
+		capture.Finish{},
+	).expect(
+		"?created ?rewritten ?shrunk ?removed",
+		"shrunk ?created ?idle ?rewritten",
+	)
 }
 
 func TestFormHundredThousandFiles(t *testing.T) {

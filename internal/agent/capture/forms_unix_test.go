@@ -65,7 +65,12 @@ func TestFormReadOnlyGitFolder(t *testing.T) {
 	gittest.Unprivileged(t, func() {
 		r := newRig(t, formRepo(t))
 		chmod := func(mode fs.FileMode) {
-			r.Must(filepath.WalkDir(r.Path(".git"), func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, mode) }))
+			r.Must(
+				filepath.WalkDir(
+					r.Path(".git"),
+					func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, mode) },
+				),
+			)
 		}
 		chmod(0o555)
 		t.Cleanup(func() { chmod(0o755) })

@@ -40,7 +40,12 @@ func disturb(r *gittest.Repo, random *rand.Rand) {
 			lines := strings.SplitAfter(string(old), "\n")
 			for range 1 + random.IntN(12) {
 				at := random.IntN(len(lines))
-				lines = slices.Replace(lines, at, at+random.IntN(2), fmt.Sprint("line ", random.IntN(99), []string{"\n", "\n", "\r\n", ""}[random.IntN(4)]))
+				lines = slices.Replace(
+					lines,
+					at,
+					at+random.IntN(2),
+					fmt.Sprint("line ", random.IntN(99), []string{"\n", "\n", "\r\n", ""}[random.IntN(4)]),
+				)
 			}
 			r.Write(path, strings.Join(lines, ""))
 		}

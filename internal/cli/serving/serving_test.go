@@ -37,7 +37,11 @@ func (l *pipeListener) Close() error   { l.once.Do(func() { close(l.conns) }); r
 func (l *pipeListener) Addr() net.Addr { return &net.TCPAddr{} }
 
 // exchange runs a client against a handler, and returns the handler's error.
-func exchange(t *testing.T, handle func(http.ResponseWriter, *http.Request) error, client func(conn net.Conn, stop func())) (err error) {
+func exchange(
+	t *testing.T,
+	handle func(http.ResponseWriter, *http.Request) error,
+	client func(conn net.Conn, stop func()),
+) (err error) {
 	synctest.Test(t, func(t *testing.T) {
 		near, far := net.Pipe()
 		listener := &pipeListener{conns: make(chan net.Conn, 1)}
@@ -45,7 +49,10 @@ func exchange(t *testing.T, handle func(http.ResponseWriter, *http.Request) erro
 		ctx, stop := context.WithCancel(t.Context())
 		handled := make(chan error)
 		handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handled <- handle(w, r) })
-		options := serving.Options{Grace: func() time.Duration { return 10 * time.Minute }, Log: slog.New(slog.DiscardHandler)}
+		options := serving.Options{
+			Grace: func() time.Duration { return 10 * time.Minute },
+			Log:   slog.New(slog.DiscardHandler),
+		}
 		var running sync.WaitGroup
 		running.Go(func() { _ = serving.Serve(ctx, listener, handler, options) })
 		running.Go(func() { client(near, stop) })
@@ -129,7 +136,8 @@ func TestLogHidesSecretsInErrors(t *testing.T) {
 			log.Warn("failed", "error", errors.New(text))
 		}
 		flush()
-		if text := out.String(); strings.Contains(text, "hunter2") || strings.Count(text, "\n") != 6 || !strings.Contains(text, "@db/quire") {
+		if text := out.String(); strings.Contains(text, "hunter2") || strings.Count(text, "\n") != 6 ||
+			!strings.Contains(text, "@db/quire") {
 			t.Errorf("got\n%s", text)
 		}
 	}

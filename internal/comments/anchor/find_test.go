@@ -124,7 +124,11 @@ func TestFindInTheOtherViewOfItsReview(t *testing.T) {
 
 func TestFindInPlainPatches(t *testing.T) {
 	const head = "--- a/a\n+++ b/a\n"
-	a := take(t, openPatch(t, head+"@@ -10,2 +10,3 @@\n above\n+return err\n below\n"), model.Location{Path: "a", Line: 11})
+	a := take(
+		t,
+		openPatch(t, head+"@@ -10,2 +10,3 @@\n above\n+return err\n below\n"),
+		model.Location{Path: "a", Line: 11},
+	)
 	for hunk, want := range map[string]string{
 		"@@ -10,2 +15,3 @@\n above\n+return err\n below\n":           "a after 16-16",
 		"@@ -10,2 +10,3 @@\n above\n+return nil\n below\n":           "outdated a after 11-11",
@@ -139,7 +143,11 @@ func TestFindInPlainPatches(t *testing.T) {
 }
 
 func added(text string) string {
-	return fmt.Sprintf("--- /dev/null\n+++ b/a\n@@ -0,0 +1,%d @@\n+%s\n", strings.Count(text, "\n"), strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n+"))
+	return fmt.Sprintf(
+		"--- /dev/null\n+++ b/a\n@@ -0,0 +1,%d @@\n+%s\n",
+		strings.Count(text, "\n"),
+		strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n+"),
+	)
 }
 
 const otherFile = "--- /dev/null\n+++ b/other\n@@ -0,0 +1 @@\n+one\n"
@@ -203,7 +211,8 @@ func TestFindReadsWhatItNeedsAndSharesIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, result := range results {
-			if want := anchors[i].Place.Line + shift; result.Outdated || result.Place == nil || result.Place.Line != want {
+			if want := anchors[i].Place.Line + shift; result.Outdated || result.Place == nil ||
+				result.Place.Line != want {
 				t.Fatalf("got %q, want line %d", told(result), want)
 			}
 		}

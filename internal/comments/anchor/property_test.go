@@ -70,7 +70,10 @@ func TestRandomEditsNeverMisleadAComment(t *testing.T) {
 	var anchors []anchor.Anchor
 	for i := range fileCount {
 		for line := int64(1); line <= length-2; line += 2 {
-			anchors = append(anchors, take(t, origin, model.Location{Path: fmt.Sprint("file", i), Line: line, EndLine: line + e.Int64N(3)}))
+			anchors = append(
+				anchors,
+				take(t, origin, model.Location{Path: fmt.Sprint("file", i), Line: line, EndLine: line + e.Int64N(3)}),
+			)
 		}
 	}
 	later := r.turn(second)
@@ -82,7 +85,8 @@ func TestRandomEditsNeverMisleadAComment(t *testing.T) {
 			at := anchors[i].Place
 			commented, lines := was[at.Path][at.Line-1:at.EndLine], now[at.Path]
 			truth := slices.IndexFunc(lines, func(line tracked) bool { return line.id == commented[0].id })
-			survived := truth >= 0 && slices.EqualFunc(commented, lines[truth:min(truth+len(commented), len(lines))], sameID)
+			survived := truth >= 0 &&
+				slices.EqualFunc(commented, lines[truth:min(truth+len(commented), len(lines))], sameID)
 			if survived {
 				intact++
 			}
@@ -90,7 +94,8 @@ func TestRandomEditsNeverMisleadAComment(t *testing.T) {
 				continue
 			}
 			got := result.Place
-			if got == nil || got.Path != at.Path || !slices.EqualFunc(commented, lines[got.Line-1:got.EndLine], sameText) {
+			if got == nil || got.Path != at.Path ||
+				!slices.EqualFunc(commented, lines[got.Line-1:got.EndLine], sameText) {
 				t.Fatalf("%s: %s:%d is at %q, which is other text", view, at.Path, at.Line, told(result))
 			}
 			// An edit may put the same text beside or in place of the lines, and then nothing tells the two apart.

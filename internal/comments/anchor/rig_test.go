@@ -109,7 +109,8 @@ func find(t *testing.T, review *driver.Review, view string, anchors ...anchor.An
 func checkRow(t *testing.T, review *driver.Review, p *model.Place, offset, line int64) {
 	t.Helper()
 	rows, err := review.Rows(t.Context(), driver.Position{View: p.View, File: *p.File, Offset: offset}, 1, "")
-	if err != nil || rows.File.Path != p.Path || !strings.Contains(rows.HTML, fmt.Sprintf(`data-%s="%d"`, p.Side, line)) {
+	if err != nil || rows.File.Path != p.Path ||
+		!strings.Contains(rows.HTML, fmt.Sprintf(`data-%s="%d"`, p.Side, line)) {
 		t.Errorf("row %d is not line %d of %s: %s %v", offset, line, p.Path, rows.HTML, err)
 	}
 }

@@ -32,7 +32,12 @@ func TestTakeRefuses(t *testing.T) {
 		"line 5 of":         {Path: "a", Line: 1, EndLine: 5},
 		"before side":       {Path: "a", Line: 10, Side: model.SideBefore},
 	} {
-		if _, _, err := anchor.Take(t.Context(), review, at); !model.HasCode(err, model.CodeBadRequest) || !strings.Contains(err.Error(), want) {
+		if _, _, err := anchor.Take(
+			t.Context(),
+			review,
+			at,
+		); !model.HasCode(err, model.CodeBadRequest) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want a refusal with %q", at, err, want)
 		}
 	}
@@ -40,7 +45,11 @@ func TestTakeRefuses(t *testing.T) {
 
 func TestTakeQuotesAcrossHunks(t *testing.T) {
 	a := take(t, openPatch(t, twoHunks), model.Location{Path: "a", Line: 1, EndLine: 9})
-	want := []model.QuotedLine{{Line: 1, Kind: "context", Text: "one"}, {Line: 2, Kind: "added", Text: "two"}, {Line: 9, Kind: "context", Text: "nine"}}
+	want := []model.QuotedLine{
+		{Line: 1, Kind: "context", Text: "one"},
+		{Line: 2, Kind: "added", Text: "two"},
+		{Line: 9, Kind: "context", Text: "nine"},
+	}
 	if !slices.Equal(a.Quote, want) || a.Place.Offset != 1 || a.Place.EndOffset != 5 {
 		t.Errorf("got %+v at %+v, want %+v at rows 1 to 5", a.Quote, a.Place, want)
 	}
@@ -110,8 +119,15 @@ func TestAHugeFileIsNotScanned(t *testing.T) {
 	source := patchtest.Source(pack(0))
 	counter := patchtest.CountReads(&source)
 	a := take(t, driver.New(driver.Native()).Open(source), model.Location{Path: "a", Line: commented})
-	if !strings.HasPrefix(a.Quote[0].Text, "400000,") || a.Place.Offset != commented || counter.Bytes > int(source.Size)/4 {
-		t.Errorf("quoted %+v at row %d, after reading %d of %d bytes", a.Quote, a.Place.Offset, counter.Bytes, source.Size)
+	if !strings.HasPrefix(a.Quote[0].Text, "400000,") || a.Place.Offset != commented ||
+		counter.Bytes > int(source.Size)/4 {
+		t.Errorf(
+			"quoted %+v at row %d, after reading %d of %d bytes",
+			a.Quote,
+			a.Place.Offset,
+			counter.Bytes,
+			source.Size,
+		)
 	}
 	if got := told(find(t, open(pack(700)), "", a)[0]); got != "a after 400700-400700" {
 		t.Errorf("in a later turn: got %q", got)

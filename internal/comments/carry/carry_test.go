@@ -63,7 +63,10 @@ func TestInheritedAuthorsAreOnlyClaims(t *testing.T) {
 	earlier.Add("contribution", append(thread("theirs", "Owner"), thread("ours", "An old copy")...))
 	section.Add("contribution", thread("ours", "Owner"))
 	section.Inherit(earlier)
-	want := []model.Author{{Kind: model.AuthorGuest, Name: "Owner (from the archive)"}, {Kind: model.AuthorOwner, Name: "Owner"}}
+	want := []model.Author{
+		{Kind: model.AuthorGuest, Name: "Owner (from the archive)"},
+		{Kind: model.AuthorOwner, Name: "Owner"},
+	}
 	if len(section.Threads) != len(want) {
 		t.Fatalf("got %+v", section.Threads)
 	}

@@ -18,7 +18,12 @@ func randomRemarks(random *rand.Rand) (remarks []model.Remark) {
 	}
 	for i := range 1 + random.IntN(30) {
 		remarks = append(remarks, model.Remark{
-			Receipt: model.Receipt{ID: fmt.Sprint("c", i)}, Body: text(), Quote: []model.QuotedLine{{Text: text()}}, Earlier: []model.EarlierComment{{Body: text()}},
+			Receipt: model.Receipt{
+				ID: fmt.Sprint("c", i),
+			},
+			Body:    text(),
+			Quote:   []model.QuotedLine{{Text: text()}},
+			Earlier: []model.EarlierComment{{Body: text()}},
 		})
 	}
 	return remarks
@@ -31,7 +36,12 @@ func TestPagesFitAndLoseNothing(t *testing.T) {
 		fits := func(p feedback.Page) bool { return len(feedback.Text(p.Comments)) <= 6000 }
 		joined := map[string][3]string{}
 		for page := (feedback.Page{Remaining: 1}); page.More(); {
-			if page = feedback.Next(waiting, page.Receipt, fits); !fits(page) || !utf8.ValidString(feedback.Text(page.Comments)) {
+			if page = feedback.Next(
+				waiting,
+				page.Receipt,
+				fits,
+			); !fits(page) ||
+				!utf8.ValidString(feedback.Text(page.Comments)) {
 				t.Fatalf("seed %d: a page is too long, or cut within a character", seed)
 			}
 			for _, c := range page.Comments {
@@ -54,7 +64,9 @@ func TestPagesFitAndLoseNothing(t *testing.T) {
 
 func TestAReceiptCoversNoLaterVersion(t *testing.T) {
 	for _, limit := range []int{1000, 100_000} {
-		waiting := model.Feedback{Comments: []model.Remark{{Receipt: model.Receipt{ID: "c", Version: 1}, Body: strings.Repeat("x", 5000)}}}
+		waiting := model.Feedback{
+			Comments: []model.Remark{{Receipt: model.Receipt{ID: "c", Version: 1}, Body: strings.Repeat("x", 5000)}},
+		}
 		fits := func(p feedback.Page) bool { return len(feedback.Text(p.Comments)) <= limit }
 		receipt := feedback.Next(waiting, "", fits).Receipt
 		waiting.Comments[0].Version++
@@ -65,10 +77,18 @@ func TestAReceiptCoversNoLaterVersion(t *testing.T) {
 }
 
 func TestTextKeepsPeoplesLinesApart(t *testing.T) {
-	got := feedback.Text(feedback.All(model.Feedback{Comments: []model.Remark{{
-		Receipt: model.Receipt{ID: "c1"}, Location: model.Location{Path: "a\n## b", Side: "after", Line: 3, EndLine: 4},
-		Quote: []model.QuotedLine{{Text: "```\r"}, {Text: "## code\r"}}, Author: model.Author{Kind: "guest", Name: "QA"}, Body: "one\r\n## two\r## three",
-	}}}).Comments)
+	got := feedback.Text(feedback.All(model.Feedback{Comments: []model.Remark{
+		{
+			Receipt:  model.Receipt{ID: "c1"},
+			Location: model.Location{Path: "a\n## b", Side: "after", Line: 3, EndLine: 4},
+			Quote: []model.QuotedLine{
+				{Text: "```\r"},
+				{Text: "## code\r"},
+			},
+			Author: model.Author{Kind: "guest", Name: "QA"},
+			Body:   "one\r\n## two\r## three",
+		},
+	}}).Comments)
 	want := "\n\n## a\\x0a## b:3-4, side after (comment c1)\n\n    ```\n    ## code\n\nThe guest \"QA\" wrote:\n> one\n> ## two\n> ## three\n"
 	if got != feedback.Framing+want {
 		t.Errorf("got %q, want the framing and %q", got, want)

@@ -40,7 +40,12 @@ func TestBackupAndRestore(t *testing.T) {
 
 	// Under another key.
 	other := s.with("QUIRE_KEY=" + strings.Repeat("k", 20))
-	contains(t, other.finish(other.command("restore", "b.tar", "--data", "other")).stderr, "Restored", "not the backup's")
+	contains(
+		t,
+		other.finish(other.command("restore", "b.tar", "--data", "other")).stderr,
+		"Restored",
+		"not the backup's",
+	)
 
 	// To a reader that has gone.
 	reader, writer, err := os.Pipe()

@@ -45,11 +45,16 @@ func TestCaptureByHandAndTheSpool(t *testing.T) {
 	s.refuse(1, "safe in the spool", "capture", "publish", id, "--summary", "Add b")
 	down.Store(false)
 	sent := lastJSONLine(t, s.quire("push", "--pending", "--json"))
-	if again := lastJSONLine(t, s.quire("capture", "publish", id, "--json")); sent["status"] != "published" || again["id"] != sent["id"] {
+	if again := lastJSONLine(
+		t,
+		s.quire("capture", "publish", id, "--json"),
+	); sent["status"] != "published" ||
+		again["id"] != sent["id"] {
 		t.Errorf("got %v, then %v", sent, again)
 	}
 	reviews := servertest.JSON[model.Reviews](site, 200, "GET", "/api/v1/reviews?room=shop", "").Reviews
-	if len(reviews) != 1 || reviews[0].Summary != "Add b" || reviews[0].FirstFiles[0].Path != "b.txt" || len(reviews[0].Views) != 2 {
+	if len(reviews) != 1 || reviews[0].Summary != "Add b" || reviews[0].FirstFiles[0].Path != "b.txt" ||
+		len(reviews[0].Views) != 2 {
 		t.Errorf("got %+v", reviews)
 	}
 	s.refuse(1, "no such capture", "capture", "publish", "unknown")
@@ -60,7 +65,8 @@ func TestRunKeepsTheCommandsStatus(t *testing.T) {
 	s := newShell(t)
 	for script, status := range map[string]int{"echo 1 >> a.txt; printf unended": 0, "echo 2 >> a.txt; exit 7": 7, "echo 3 >> a.txt; kill -TERM $$": 143} {
 		got := s.finish(s.command("run", "--room", "shop", "--json", "--", "sh", "-c", script))
-		if got.status != status || lastJSONLine(t, got.stdout)["status"] != "published" || strings.Contains(got.stderr, "interrupted") != (status == 143) {
+		if got.status != status || lastJSONLine(t, got.stdout)["status"] != "published" ||
+			strings.Contains(got.stderr, "interrupted") != (status == 143) {
 			t.Errorf("%s: got %+v", script, got)
 		}
 	}

@@ -40,7 +40,10 @@ func TestFilesAndPage(t *testing.T) {
 	if len(first.Lines) != 500 || first.NextOffset == nil || *first.NextOffset != 500 {
 		t.Errorf("got %d lines and next offset %v, want 500 of both", len(first.Lines), first.NextOffset)
 	}
-	part := decode[page](t, s.quire("page", "in.patch", "--file", "1", "--offset", "500", "--text-offset", "2", "--single-line", "--json"))
+	part := decode[page](
+		t,
+		s.quire("page", "in.patch", "--file", "1", "--offset", "500", "--text-offset", "2", "--single-line", "--json"),
+	)
 	if len(part.Lines) != 1 || part.Lines[0].Text != "line of the file" {
 		t.Errorf("got %+v, want the end of one line", part.Lines)
 	}
@@ -48,7 +51,10 @@ func TestFilesAndPage(t *testing.T) {
 
 func TestFilesListsEveryFileOfALongList(t *testing.T) {
 	t.Parallel()
-	list := decode[struct{ Files []struct{ Index int } }](t, newShell(t).pipe(strings.Repeat(samplePatch, 2001), "files", "--json"))
+	list := decode[struct{ Files []struct{ Index int } }](
+		t,
+		newShell(t).pipe(strings.Repeat(samplePatch, 2001), "files", "--json"),
+	)
 	if len(list.Files) != 2001 {
 		t.Errorf("got %d files, want 2001", len(list.Files))
 	}
@@ -115,13 +121,20 @@ func TestHugeUntrackedFileAndNoContents(t *testing.T) {
 		t.Errorf("got %d bytes without contents and %d with them", len(lean), len(whole))
 	}
 	equal(t, "contents taken out later", s.pipe(whole, "pack", "-o", "-", "--no-contents"), lean)
-	contains(t, s.pipe(lean, "files"), "untracked  +0 -0  dump (not shown: untracked file of 2 MiB, over the limit of 1 MiB)")
+	contains(
+		t,
+		s.pipe(lean, "files"),
+		"untracked  +0 -0  dump (not shown: untracked file of 2 MiB, over the limit of 1 MiB)",
+	)
 }
 
 func TestControlCharactersAreEscaped(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
-	s.Write("in.patch", "diff --git \"a/\\033[2J\" \"b/\\033[2J\"\n--- \"a/\\033[2J\"\n+++ \"b/\\033[2J\"\n@@ -1 +1 @@\n-\x1b]0;x\a\n+\u009b2J\n")
+	s.Write(
+		"in.patch",
+		"diff --git \"a/\\033[2J\" \"b/\\033[2J\"\n--- \"a/\\033[2J\"\n+++ \"b/\\033[2J\"\n@@ -1 +1 @@\n-\x1b]0;x\a\n+\u009b2J\n",
+	)
 	output := s.quire("files", "in.patch") + s.quire("page", "in.patch", "--file", "0") +
 		s.quire("page", "in.patch", "--file", "0", "--json") + s.finish(s.command("files", "no\x1bpe")).stderr
 	contains(t, output, `\x1b[2J`, `-\x1b]0;x\x07`, `+\u009b2J`, `no\x1bpe`)

@@ -36,7 +36,12 @@ func TestServerKilledBetweenSendAndDeliveryLosesNoComment(t *testing.T) {
 		written, took := "", time.Duration(0)
 		for i := range batch {
 			body, began := fmt.Sprintf("%d.%d;", round, i), time.Now()
-			_, err := c.client.AddComment(ctx, review.ID, model.NewComment{Location: model.Location{File: new(0), Line: int64(i + 1)}, Body: body}, "")
+			_, err := c.client.AddComment(
+				ctx,
+				review.ID,
+				model.NewComment{Location: model.Location{File: new(0), Line: int64(i + 1)}, Body: body},
+				"",
+			)
 			c.Must(err)
 			written, took = written+body, time.Since(began)
 		}

@@ -100,7 +100,13 @@ func TestKilledServerLosesNoReviewAndShowsNoPartialOne(t *testing.T) {
 	list, err := c.client.Reviews(t.Context(), client.Filter{Limit: 200})
 	c.Must(err)
 	if interrupted == 0 || len(list.Reviews) != kills+4 || len(acknowledged) != kills+4 {
-		t.Fatalf("%d reviews are listed and %d were acknowledged, want %d; %d were interrupted", len(list.Reviews), len(acknowledged), kills+4, interrupted)
+		t.Fatalf(
+			"%d reviews are listed and %d were acknowledged, want %d; %d were interrupted",
+			len(list.Reviews),
+			len(acknowledged),
+			kills+4,
+			interrupted,
+		)
 	}
 	for _, review := range list.Reviews {
 		c.checkWhole(review.ID, acknowledged[review.ID])

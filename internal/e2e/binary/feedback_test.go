@@ -38,7 +38,12 @@ func (r reviewer) client() *client.Client {
 func (r reviewer) send(when string, bodies ...string) {
 	r.T.Helper()
 	for _, body := range bodies {
-		_, err := r.client().AddComment(r.T.Context(), r.review, model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 2}, Body: body}, "")
+		_, err := r.client().AddComment(
+			r.T.Context(),
+			r.review,
+			model.NewComment{Location: model.Location{Path: "a.txt", Side: "after", Line: 2}, Body: body},
+			"",
+		)
 		r.Must(err)
 	}
 	_, err := r.client().SendFeedback(r.T.Context(), r.review, when)
@@ -162,7 +167,15 @@ func TestMCPBringsQueuedCommentsWithTheNextTurn(t *testing.T) {
 	r.review = begun.publish(c).ID
 	r.send(model.SendQueue, "Later.")
 	waiting := func() string {
-		return fmt.Sprint(len(mcptest.Call[feedback.Page](c, "get_review_feedback", mcptest.Args{"room_id": "shop", "worker_id": "claude"}).Comments))
+		return fmt.Sprint(
+			len(
+				mcptest.Call[feedback.Page](
+					c,
+					"get_review_feedback",
+					mcptest.Args{"room_id": "shop", "worker_id": "claude"},
+				).Comments,
+			),
+		)
 	}
 	equal(t, "between turns", waiting(), "0")
 	beginOverMCP(c, "")
@@ -173,11 +186,25 @@ func TestMCPTakesTheLargestAttachmentsOnBothTransports(t *testing.T) {
 	t.Parallel()
 	s, r := pushedForReview(t)
 	note := func(size int) mcptest.Args {
-		file := model.InlineAttachment{Name: "zeros", MIMEType: "application/octet-stream", DataBase64: base64.StdEncoding.EncodeToString(make([]byte, size))}
-		return mcptest.Args{"room_id": filepath.Base(s.Dir), "worker_id": "claude", "body": "Large.", "attachments": []any{file}}
+		file := model.InlineAttachment{
+			Name:       "zeros",
+			MIMEType:   "application/octet-stream",
+			DataBase64: base64.StdEncoding.EncodeToString(make([]byte, size)),
+		}
+		return mcptest.Args{
+			"room_id":     filepath.Base(s.Dir),
+			"worker_id":   "claude",
+			"body":        "Large.",
+			"attachments": []any{file},
+		}
 	}
 	for i, c := range []mcptest.Client{s.mcp(), mcptest.OverHTTP(t, r.Origin, r.Key, "")} {
 		mcptest.Call[any](c, "add_review_note", note(model.MaxAttachmentBytes))
-		equal(t, "the size", fmt.Sprint(r.threads()[i].Comments[0].Attachments[0].Size), fmt.Sprint(model.MaxAttachmentBytes))
+		equal(
+			t,
+			"the size",
+			fmt.Sprint(r.threads()[i].Comments[0].Attachments[0].Size),
+			fmt.Sprint(model.MaxAttachmentBytes),
+		)
 	}
 }

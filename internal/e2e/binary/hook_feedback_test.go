@@ -35,19 +35,41 @@ func (s shell) hook(agent, payload, turn string) hook.Reply {
 
 // guarded is a stop at which the agent's loop guard is up.
 func (v vendor) guarded() string {
-	return strings.NewReplacer(`"stop_hook_active":false`, `"stop_hook_active":true`, `"loop_count":0`, `"loop_count":5`).Replace(v.stop)
+	return strings.NewReplacer(
+		`"stop_hook_active":false`,
+		`"stop_hook_active":true`,
+		`"loop_count":0`,
+		`"loop_count":5`,
+	).Replace(
+		v.stop,
+	)
 }
 
 func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
 	t.Parallel()
-	forms := map[string]string{"claude": `"decision":"block","reason":"`, "codex": `"decision":"block","reason":"`, "gemini": `"decision":"deny","reason":"`, "cursor": `{"followup_message":"`}
+	forms := map[string]string{
+		"claude": `"decision":"block","reason":"`,
+		"codex":  `"decision":"block","reason":"`,
+		"gemini": `"decision":"deny","reason":"`,
+		"cursor": `{"followup_message":"`,
+	}
 	for agent, v := range vendors {
 		t.Run(agent, func(t *testing.T) {
 			s, r := reviewedTurn(t, agent)
 			s.hook(agent, v.start, "2")
 			r.send(model.SendNow, "Say newer.")
 			r.send(model.SendQueue, "Some day.")
-			contains(t, s.pipe(s.fill(v.stop, "2"), "hook", agent), forms[agent], "a person wrote", "a.txt:2, side after", "    new", "Say newer.", `worker_id=\"`+agent, "--review "+r.review)
+			contains(
+				t,
+				s.pipe(s.fill(v.stop, "2"), "hook", agent),
+				forms[agent],
+				"a person wrote",
+				"a.txt:2, side after",
+				"    new",
+				"Say newer.",
+				`worker_id=\"`+agent,
+				"--review "+r.review,
+			)
 			equal(t, "states", r.states(), "delivered queued")
 
 			s.Write("a.txt", "kept\nnewer\n")
@@ -81,7 +103,11 @@ func TestHooksPageALongComment(t *testing.T) {
 		equal(t, "the state before the last part", r.states(), "queued")
 		reply := s.hook("codex", event, fmt.Sprint(2+i/2))
 		text := reply.Specific.Text + reply.Reason
-		if letters += strings.Count(text, "§"); len(text) > 6000 || strings.Contains(text, "More feedback waits") != (i < 2) {
+		if letters += strings.Count(
+			text,
+			"§",
+		); len(text) > 6000 ||
+			strings.Contains(text, "More feedback waits") != (i < 2) {
 			t.Errorf("part %d has %d bytes, and ends %q", i, len(text), text[max(0, len(text)-200):])
 		}
 	}
@@ -92,7 +118,12 @@ func TestHooksKeepCommentsThatNoAgentWouldHear(t *testing.T) {
 	t.Parallel()
 	s, r := reviewedTurn(t, "codex")
 	r.send(model.SendNow, "Hello?")
-	equal(t, "notify", s.quire("hook", "codex", s.fill(`{"type":"agent-turn-complete","thread-id":"s","turn-id":"2","cwd":DIR}`, "")), "")
+	equal(
+		t,
+		"notify",
+		s.quire("hook", "codex", s.fill(`{"type":"agent-turn-complete","thread-id":"s","turn-id":"2","cwd":DIR}`, "")),
+		"",
+	)
 	equal(t, "a failed stop", s.hook("codex", codexFields+`"StopFailure"}`, "3").Decision, "")
 	equal(t, "another agent", s.hook("claude", vendors["claude"].stop, "1").Decision, "")
 

@@ -30,9 +30,13 @@ const (
 var vendors = map[string]vendor{
 	"claude": {start: claudeFields + `"UserPromptSubmit",` + promptField + `}`, stop: claudeFields + stopFields},
 	"codex":  {start: codexFields + `"UserPromptSubmit",` + promptField + `}`, stop: codexFields + stopFields},
-	"gemini": {start: geminiFields + `"BeforeAgent"}`, stop: geminiFields + `"AfterAgent","stop_hook_active":false,"prompt_response":` + answerText + `}`},
+	"gemini": {
+		start: geminiFields + `"BeforeAgent"}`,
+		stop:  geminiFields + `"AfterAgent","stop_hook_active":false,"prompt_response":` + answerText + `}`,
+	},
 	"cursor": {
-		cursorFields + `"beforeSubmitPrompt","attachments":[],` + promptField + `}`, cursorFields + `"afterAgentResponse","text":` + answerText + `}`,
+		cursorFields + `"beforeSubmitPrompt","attachments":[],` + promptField + `}`,
+		cursorFields + `"afterAgentResponse","text":` + answerText + `}`,
 		cursorFields + `"stop","status":"completed","loop_count":0}`,
 	},
 }
@@ -109,12 +113,25 @@ func TestHooksPublishEachTurnOnce(t *testing.T) {
 			equal(t, "a turn with no change", s.fire(agent, v.stop, "2"), "")
 
 			turn := s.hookTurns(1)[0]
-			equal(t, "the turn", fmt.Sprintln(turn.Agent, turn.Room, turn.Summary, pathsOfTurn(turn), turn.Notes), agent+" "+filepath.Base(s.Dir)+" Fixed a.txt. a.txt []\n")
+			equal(
+				t,
+				"the turn",
+				fmt.Sprintln(turn.Agent, turn.Room, turn.Summary, pathsOfTurn(turn), turn.Notes),
+				agent+" "+filepath.Base(s.Dir)+" Fixed a.txt. a.txt []\n",
+			)
 			if agent != "cursor" {
-				contains(t, decode[struct{ SystemMessage string }](t, reply).SystemMessage, turn.URL, "quire open "+turn.ID)
+				contains(
+					t,
+					decode[struct{ SystemMessage string }](t, reply).SystemMessage,
+					turn.URL,
+					"quire open "+turn.ID,
+				)
 			}
 			s.Must(filepath.WalkDir(s.data, func(path string, _ fs.DirEntry, err error) error {
-				if text, _ := os.ReadFile(path); strings.Contains(string(text), "private wish") || strings.Contains(string(text), "private@") {
+				if text, _ := os.ReadFile(
+					path,
+				); strings.Contains(string(text), "private wish") ||
+					strings.Contains(string(text), "private@") {
 					t.Errorf("%s holds the prompt or the address", path)
 				}
 				return err
@@ -154,7 +171,12 @@ func TestAStopWithNoStartLosesNothing(t *testing.T) {
 	s.Write("continued.txt", "3\n")
 	s.fire("codex", codexFields+`"Stop","stop_hook_active":true,"last_assistant_message":"Done."}`, "2")
 	turns := s.hookTurns(3)
-	equal(t, "turns", fmt.Sprintln(pathsOfTurn(turns[0]), pathsOfTurn(turns[1]), turns[2].Views[0].State, turns[2].Workspace().Files), "continued.txt second.txt unavailable 1\n")
+	equal(
+		t,
+		"turns",
+		fmt.Sprintln(pathsOfTurn(turns[0]), pathsOfTurn(turns[1]), turns[2].Views[0].State, turns[2].Workspace().Files),
+		"continued.txt second.txt unavailable 1\n",
+	)
 }
 
 func TestHooksCaptureEveryWorkspaceRoot(t *testing.T) {
@@ -179,7 +201,10 @@ func TestHooksOutlastAServerThatIsDown(t *testing.T) {
 		}
 		next.ServeHTTP(w, r)
 	})
-	token := decode[model.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--json"))
+	token := decode[model.Token](
+		t,
+		s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--json"),
+	)
 	s = s.with("QUIRE_TOKEN=" + token.Secret)
 	down.Store(true)
 	equal(t, "the reply to the start", s.fire("claude", vendors["claude"].start, "1"), "")

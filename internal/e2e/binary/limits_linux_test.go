@@ -22,12 +22,19 @@ func TestLimitsAreRefusedInBoundedMemory(t *testing.T) {
 	s := newShell(t)
 	// Each input is zstd frames end to end. The last is repeated, so the test itself stays small.
 	frames := func(start, repeated string, times int) string {
-		return string(zstd.EncodeTo(nil, []byte(start))) + string(bytes.Repeat(zstd.EncodeTo(nil, []byte(repeated)), times))
+		return string(
+			zstd.EncodeTo(nil, []byte(start)),
+		) + string(
+			bytes.Repeat(zstd.EncodeTo(nil, []byte(repeated)), times),
+		)
 	}
 	const start = "--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+"
 	s.Write("line.zst", frames(start, strings.Repeat("x", 1<<20), 4096))
 	s.Write("files.zst", frames("", strings.Repeat(start+"x\n", 1000), diff.MaxFiles/500))
-	s.Write("path.zst", frames("--- a/f\n+++ b/", strings.Repeat("p", 1<<20), 100)+frames("\n@@ -0,0 +1 @@\n+x\n", "", 0))
+	s.Write(
+		"path.zst",
+		frames("--- a/f\n+++ b/", strings.Repeat("p", 1<<20), 100)+frames("\n@@ -0,0 +1 @@\n+x\n", "", 0),
+	)
 	var paths strings.Builder
 	for i := range 100 {
 		fmt.Fprintf(&paths, "Only in %d%s: x\n", i, strings.Repeat("p", 4000))

@@ -14,7 +14,10 @@ import (
 
 func centreOf(tab *browsertest.Tab, selector string) (x, y float64) {
 	tab.Wait(fmt.Sprintf("document.querySelector(%q) !== null", selector))
-	box := browsertest.Eval[struct{ X, Y, Width, Height float64 }](tab, fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().toJSON()", selector))
+	box := browsertest.Eval[struct{ X, Y, Width, Height float64 }](
+		tab,
+		fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().toJSON()", selector),
+	)
 	return box.X + box.Width/2, box.Y + box.Height/2
 }
 
@@ -55,7 +58,10 @@ func TestACommentReachesTheAgentAndFollowsItsLines(t *testing.T) {
 	tab.Navigate(turn.publish(agent).URL + "?key=" + server.Key)
 	woken := make(chan *mcp.CallToolResult, 1)
 	go func() {
-		result, _ := agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_review_feedback", Arguments: as(mcptest.Args{"wait_seconds": 55})})
+		result, _ := agent.CallTool(
+			t.Context(),
+			&mcp.CallToolParams{Name: "get_review_feedback", Arguments: as(mcptest.Args{"wait_seconds": 55})},
+		)
 		woken <- result
 	}()
 	commentOnRange(tab, 2, 3, wish)
@@ -74,7 +80,12 @@ func TestACommentReachesTheAgentAndFollowsItsLines(t *testing.T) {
 		t.Fatalf("the agent got %+v", page)
 	}
 	c := page.Comments[0]
-	equal(t, "the comment", fmt.Sprintln(c.Path, c.Side, c.Line, c.EndLine, c.Author.Kind, c.Body, c.Quote), "cart.py after 2 3 owner "+wish+" "+guard)
+	equal(
+		t,
+		"the comment",
+		fmt.Sprintln(c.Path, c.Side, c.Line, c.EndLine, c.Author.Kind, c.Body, c.Quote),
+		"cart.py after 2 3 owner "+wish+" "+guard,
+	)
 	awaitState(tab, "sent")
 	mcptest.Call[any](agent, "get_review_feedback", as(mcptest.Args{"receipt": page.Receipt}))
 	awaitState(tab, "delivered")
@@ -86,10 +97,22 @@ func TestACommentReachesTheAgentAndFollowsItsLines(t *testing.T) {
 	next := turn.publish(agent)
 	for _, view := range []string{"contribution", "workspace"} {
 		tab.Navigate(next.URL + "?view=" + view)
-		tab.Wait(`document.querySelector('[data-after="5"] + .threads:not([data-static-comments]) > .thread:not([data-outdated])') !== null`)
-		equal(t, view+": the marked lines", browsertest.Eval[string](tab, `[...document.querySelectorAll(".commented")].map((row) => row.dataset.after).join()`), "4,5")
-		equal(t, view+": the thread", browsertest.Eval[string](tab,
-			`[...document.querySelectorAll("[data-scroller] .comment")].map((c) => c.dataset.author + ": " + c.querySelector(".prose").textContent.trim()).join("\n")`),
+		tab.Wait(
+			`document.querySelector('[data-after="5"] + .threads:not([data-static-comments]) > .thread:not([data-outdated])') !== null`,
+		)
+		equal(
+			t,
+			view+": the marked lines",
+			browsertest.Eval[string](
+				tab,
+				`[...document.querySelectorAll(".commented")].map((row) => row.dataset.after).join()`,
+			),
+			"4,5",
+		)
+		equal(t, view+": the thread", browsertest.Eval[string](
+			tab,
+			`[...document.querySelectorAll("[data-scroller] .comment")].map((c) => c.dataset.author + ": " + c.querySelector(".prose").textContent.trim()).join("\n")`,
+		),
 			"owner: "+wish+"\nagent: "+answer)
 	}
 }

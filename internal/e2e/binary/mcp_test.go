@@ -49,7 +49,8 @@ func TestMCPCapturesATurn(t *testing.T) {
 	s.Write("dirty.txt", "before the turn\n")
 	c := s.mcp()
 	contains(t, c.InitializeResult().Instructions, beginTool, publishTool, "list_reviews")
-	if tools := c.Tools(); !*tools["dissolve_composite"].Annotations.DestructiveHint || *tools[publishTool].Annotations.DestructiveHint {
+	if tools := c.Tools(); !*tools["dissolve_composite"].Annotations.DestructiveHint ||
+		*tools[publishTool].Annotations.DestructiveHint {
 		t.Error("the destructive hints are wrong")
 	}
 	if made, _ := os.ReadDir(s.data); len(made) > 0 {
@@ -98,7 +99,11 @@ func TestMCPOutsideGit(t *testing.T) {
 	if done := begun.publish(c); begun.Baseline || done.Status != "published" || done.State != "not_git" {
 		t.Errorf("began %+v, and published %+v", begun, done)
 	}
-	c.Refuse(beginTool, mcptest.Args{"room_id": "shop", "worker_id": "claude", "cwd": s.Path("absent")}, "cannot capture")
+	c.Refuse(
+		beginTool,
+		mcptest.Args{"room_id": "shop", "worker_id": "claude", "cwd": s.Path("absent")},
+		"cannot capture",
+	)
 	c.Refuse(beginTool, mcptest.Args{"room_id": "shop"}, "worker_id")
 }
 
@@ -122,7 +127,10 @@ func TestMCPAnswersUploadingAndGoesOn(t *testing.T) {
 		equal(t, "status", mcptest.Call[toolResult](c, publishTool, begun.publishArgs()).Status, "uploading")
 	}
 	release()
-	if done := begun.publish(c); done.Status != "published" || done.Files != 1 || done.Open != "" || uploads.Load() != 1 {
+	if done := begun.publish(
+		c,
+	); done.Status != "published" || done.Files != 1 || done.Open != "" ||
+		uploads.Load() != 1 {
 		t.Errorf("got %+v after %d uploads", done, uploads.Load())
 	}
 }

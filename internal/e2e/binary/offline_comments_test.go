@@ -31,7 +31,11 @@ func commentedReview(t *testing.T) (s shell, site *servertest.Site, at string) {
 	at = "/api/v1/reviews/" + s.push("plain.patch", "--room", "shop").ID
 	image := servertest.JSON[model.Attachment](site, 201, "POST", at+"/attachments?name=pixel.gif", pixel).ID
 	log := servertest.JSON[model.Attachment](site, 201, "POST", at+"/attachments?name=build.log", "text").ID
-	site.Do("POST", at+"/comments", fmt.Sprintf(`{"path":%q,"line":1,"body":"**Why** this?","attachments":[%q,%q]}`, reviewWord, image, log))
+	site.Do(
+		"POST",
+		at+"/comments",
+		fmt.Sprintf(`{"path":%q,"line":1,"body":"**Why** this?","attachments":[%q,%q]}`, reviewWord, image, log),
+	)
 	site.Do("POST", at+"/feedback", "")
 	s.Write("talk.quire", site.Do(http.MethodGet, at+"/archive?comments=1", "").Body)
 	s.Write("talk.html", site.Do(http.MethodGet, at+"/html?comments=1", "").Body)
@@ -41,10 +45,27 @@ func commentedReview(t *testing.T) (s shell, site *servertest.Site, at string) {
 func writeForgedArchive(s shell) {
 	s.t.Helper()
 	var section carry.Section
-	section.Add("contribution", []model.Thread{{ID: "t", Place: &model.Place{Location: model.Location{Path: "f", Side: "after", Line: 1}, Offset: 1, EndOffset: 1}, Comments: []model.Comment{{
-		ID: "t", Author: model.Author{Name: markupText}, Attachments: []model.Attachment{{Name: "n", Image: true, URL: "javascript:ran=1"}},
-		HTML: `<p id="planted" style="color:red">forged <img src="x" onerror="ran=1"><a href="javascript:ran=1">link</a><svg><script>ran=1</script></svg></p><form></form>`,
-	}}}})
+	section.Add(
+		"contribution",
+		[]model.Thread{
+			{
+				ID: "t",
+				Place: &model.Place{
+					Location:  model.Location{Path: "f", Side: "after", Line: 1},
+					Offset:    1,
+					EndOffset: 1,
+				},
+				Comments: []model.Comment{
+					{
+						ID:          "t",
+						Author:      model.Author{Name: markupText},
+						Attachments: []model.Attachment{{Name: "n", Image: true, URL: "javascript:ran=1"}},
+						HTML:        `<p id="planted" style="color:red">forged <img src="x" onerror="ran=1"><a href="javascript:ran=1">link</a><svg><script>ran=1</script></svg></p><form></form>`,
+					},
+				},
+			},
+		},
+	)
 	comments, err := section.Extension()
 	if err != nil {
 		s.t.Fatal(err)
@@ -66,7 +87,13 @@ func (r offlineReader) awaitComment(text string) {
 func (r offlineReader) fill(selector, text string) {
 	r.t.Helper()
 	r.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
-	r.run(fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("input"))`, selector, text))
+	r.run(
+		fmt.Sprintf(
+			`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("input"))`,
+			selector,
+			text,
+		),
+	)
 }
 
 func (r offlineReader) submit(body string) {
@@ -79,8 +106,13 @@ func (r offlineReader) submit(body string) {
 func (r offlineReader) commentOn(line int, body string) {
 	r.t.Helper()
 	r.awaitRows()
-	r.run(fmt.Sprintf(`document.querySelector('[data-after="%d"]').dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
-		document.querySelector('[data-action="comment-line"]').click()`, line))
+	r.run(
+		fmt.Sprintf(
+			`document.querySelector('[data-after="%d"]').dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
+		document.querySelector('[data-action="comment-line"]').click()`,
+			line,
+		),
+	)
 	r.submit(body)
 }
 
@@ -117,13 +149,29 @@ func TestOfflineComments(t *testing.T) {
 		t.Log("after a reload")
 		r = open("talk.html")
 		r.awaitComment(reviewWord + " 00002")
-		contains(t, browsertest.Eval[string](r, `document.querySelector("[data-kept]").innerText`), "3 changes are not saved", "kept in this browser")
+		contains(
+			t,
+			browsertest.Eval[string](r, `document.querySelector("[data-kept]").innerText`),
+			"3 changes are not saved",
+			"kept in this browser",
+		)
 		r.run(`navigator.clipboard.writeText = async (text) => (reader.copied = text)`)
 		r.Click(`[data-action="prompt"]`)
 		r.Wait("reader.copied")
-		contains(t, browsertest.Eval[string](r, "reader.copied"), `"`+reviewWord+`", line 3`, "> 3: "+reviewWord+" 00002", suggestion)
+		contains(
+			t,
+			browsertest.Eval[string](r, "reader.copied"),
+			`"`+reviewWord+`", line 3`,
+			"> 3: "+reviewWord+" 00002",
+			suggestion,
+		)
 		s.Write("first.json", r.savedComments())
-		equal(t, "the import", s.quire("feedback", "import", "first.json"), "Imported 2 comments, resolved or reopened 1 thread.\n")
+		equal(
+			t,
+			"the import",
+			s.quire("feedback", "import", "first.json"),
+			"Imported 2 comments, resolved or reopened 1 thread.\n",
+		)
 
 		t.Log("the saved file, continued on the plain patch with no storage")
 		r.run("localStorage.clear()")
@@ -137,7 +185,12 @@ func TestOfflineComments(t *testing.T) {
 		equal(t, "leaving unasked before a save", browsertest.Eval[string](r, mayLeave), "false")
 		s.Write("second.json", r.savedComments())
 		equal(t, "leaving unasked after a save", browsertest.Eval[string](r, mayLeave), "true")
-		equal(t, "the second import", s.quire("feedback", "import", "second.json"), "Imported 1 comment, skipped 2 merged before.\n")
+		equal(
+			t,
+			"the second import",
+			s.quire("feedback", "import", "second.json"),
+			"Imported 1 comment, skipped 2 merged before.\n",
+		)
 		threads := servertest.JSON[model.Threads](site, 200, "GET", at+"/comments", "").Threads
 		if len(threads) != 3 || !threads[0].Resolved || threads[0].Comments[1].Author.Name != "Reader (imported)" ||
 			threads[1].Comments[0].Body != suggestion || threads[2].Place.Line != 5 {
@@ -148,8 +201,18 @@ func TestOfflineComments(t *testing.T) {
 		t.Log("a stranger's archive")
 		r.pick(s.Path("forged.quire"))
 		r.awaitComment("forged")
-		equal(t, "its markup", browsertest.Eval[string](r, `document.querySelector(".thread .prose").innerHTML`), "<p>forged <a>link</a>ran=1</p>")
-		equal(t, "its addresses", browsertest.Eval[string](r, `document.querySelector(".attachments :is([href], [src])")?.outerHTML ?? ""`), "")
+		equal(
+			t,
+			"its markup",
+			browsertest.Eval[string](r, `document.querySelector(".thread .prose").innerHTML`),
+			"<p>forged <a>link</a>ran=1</p>",
+		)
+		equal(
+			t,
+			"its addresses",
+			browsertest.Eval[string](r, `document.querySelector(".attachments :is([href], [src])")?.outerHTML ?? ""`),
+			"",
+		)
 		// Browsers report inline styles and handlers even while they parse markup that never joins the page.
 		r.run(`reader.blocked = reader.blocked.filter((what) => what !== "inline")`)
 		r.wantNoTrace()
@@ -160,7 +223,12 @@ func TestArchiveWithCommentsElsewhere(t *testing.T) {
 	t.Parallel()
 	s, _, _ := commentedReview(t)
 	contains(t, s.quire("verify", "talk.quire"), "ok")
-	equal(t, "an import where it came from", s.quire("feedback", "import", "talk.quire"), "Imported 0 comments, skipped 1 merged before.\n")
+	equal(
+		t,
+		"an import where it came from",
+		s.quire("feedback", "import", "talk.quire"),
+		"Imported 0 comments, skipped 1 merged before.\n",
+	)
 
 	other := servertest.Start(t, servertest.Options{})
 	s = s.with("QUIRE_URL="+other.Origin, "QUIRE_TOKEN="+other.Key)

@@ -40,9 +40,17 @@ func servedViews(site *servertest.Site, content string, names ...string) (views 
 	}
 	for _, name := range names {
 		view := servedView{name: name}
-		list := servertest.JSON[struct{ Files []struct{ Path string } }](site, http.StatusOK, http.MethodGet, review+"/files?view="+name, "")
+		list := servertest.JSON[struct{ Files []struct{ Path string } }](
+			site,
+			http.StatusOK,
+			http.MethodGet,
+			review+"/files?view="+name,
+			"",
+		)
 		for i, file := range list.Files {
-			view.rows = append(view.rows, servedRows(site, fmt.Sprintf("%s/page?view=%s&file=%d", review, name, i), file.Path)...)
+			view.rows = append(
+				view.rows,
+				servedRows(site, fmt.Sprintf("%s/page?view=%s&file=%d", review, name, i), file.Path)...)
 		}
 		views = append(views, view)
 	}
@@ -95,7 +103,9 @@ func (r offlineReader) pick(path string) {
 
 func (r offlineReader) awaitRows() {
 	r.t.Helper()
-	r.Wait(engineReady + ` && document.querySelector(".live") && reader.onScreen().length && !document.querySelector("[data-indexing]")`)
+	r.Wait(
+		engineReady + ` && document.querySelector(".live") && reader.onScreen().length && !document.querySelector("[data-indexing]")`,
+	)
 }
 
 func (r offlineReader) awaitText(text string) {
@@ -143,8 +153,12 @@ func wantRows(t *testing.T, view servedView, got []row) {
 // wantNoTrace checks that the page asked for nothing, ran no review text and stored none.
 func (r offlineReader) wantNoTrace() {
 	r.t.Helper()
-	policy := browsertest.Eval[string](r, `document.querySelector('meta[http-equiv="Content-Security-Policy" i]')?.content ?? ""`)
-	if !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "http") || strings.Contains(policy, "*") {
+	policy := browsertest.Eval[string](
+		r,
+		`document.querySelector('meta[http-equiv="Content-Security-Policy" i]')?.content ?? ""`,
+	)
+	if !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "http") ||
+		strings.Contains(policy, "*") {
 		r.t.Errorf("the policy allows requests: %q", policy)
 	}
 	if blocked := browsertest.Eval[[]string](r, "reader.blocked"); len(blocked) > 0 {
@@ -160,7 +174,12 @@ func (r offlineReader) wantNoTrace() {
 	if strings.Contains(stored.Text, reviewWord) || len(stored.Containers) > 0 {
 		r.t.Errorf("the browser stores %.300v", stored)
 	}
-	if others := slices.DeleteFunc(r.Requests()[r.earlier:], func(url string) bool { return url == r.url }); len(others) > 0 {
+	if others := slices.DeleteFunc(
+		r.Requests()[r.earlier:],
+		func(url string) bool { return url == r.url },
+	); len(
+		others,
+	) > 0 {
 		r.t.Errorf("the page requested %q", others)
 	}
 }

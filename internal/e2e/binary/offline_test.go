@@ -138,7 +138,12 @@ func writeBadFiles(s shell) {
 }
 
 func addedFile(name string, lines int) string {
-	patch := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n", name, lines)
+	patch := fmt.Appendf(
+		nil,
+		"diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n",
+		name,
+		lines,
+	)
 	for i := range lines {
 		patch = fmt.Appendf(patch, "+%s %05d\n", name, i)
 	}
@@ -184,7 +189,14 @@ func TestOfflineExportWithoutScripts(t *testing.T) {
 	r := openOffline(t, tab, s.Path("turn.html"))
 	contains(t, browsertest.Eval[string](r, summaryText), markupText)
 	contains(t, browsertest.Eval[string](r, "document.body.innerText"), "JavaScript")
-	contains(t, browsertest.Eval[string](r, `document.querySelector("[data-file-list]").innerText`), "a.txt", "image.bin", "two pages.txt", "z.txt")
+	contains(
+		t,
+		browsertest.Eval[string](r, `document.querySelector("[data-file-list]").innerText`),
+		"a.txt",
+		"image.bin",
+		"two pages.txt",
+		"z.txt",
+	)
 
 	first := servedViews(site, s.read("turn.quire"))[0]
 	got := browsertest.Eval[[]row](r, `[...document.querySelectorAll("[data-kind]")].map(reader.describe)`)

@@ -26,13 +26,23 @@ func TestTerminatedServerEndsStreamsAndFinishesAnUpload(t *testing.T) {
 		conn, err := net.Dial("tcp", host)
 		s.Must(err)
 		t.Cleanup(func() { _ = conn.Close() })
-		_, err = fmt.Fprintf(conn, "%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n%s\r\n", request, host, server.Key, headers)
+		_, err = fmt.Fprintf(
+			conn,
+			"%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n%s\r\n",
+			request,
+			host,
+			server.Key,
+			headers,
+		)
 		s.Must(err)
 		return conn, bufio.NewReader(conn)
 	}
 	_, stream := begin("GET /api/v1/events", "")
 	contains(t, s.line(stream), "200")
-	upload, replies := begin("POST /api/v1/reviews?room=r", fmt.Sprintf("Expect: 100-continue\r\nContent-Length: %d\r\n", len(samplePatch)))
+	upload, replies := begin(
+		"POST /api/v1/reviews?room=r",
+		fmt.Sprintf("Expect: 100-continue\r\nContent-Length: %d\r\n", len(samplePatch)),
+	)
 	contains(t, s.line(replies)+s.line(replies), "100 Continue")
 
 	s.Must(cmd.Process.Signal(syscall.SIGTERM))
@@ -82,5 +92,9 @@ func TestServerWarnsInItsJSONLogOfAnotherBlobStore(t *testing.T) {
 		t.Errorf("on its own blobs:\n%s", log)
 	}
 	contains(t, logOf("--blobs", t.TempDir()), "the blob store lacks", id)
-	contains(t, s.finish(s.command("doctor")).stdout, "failed   server       the server of this data folder keeps its data elsewhere")
+	contains(
+		t,
+		s.finish(s.command("doctor")).stdout,
+		"failed   server       the server of this data folder keeps its data elsewhere",
+	)
 }

@@ -19,9 +19,19 @@ import (
 func allPages(next func(cursor string) report.Page) (all report.Page, pages int) {
 	for all, pages = next(""), 1; all.NextCursor != nil; pages++ {
 		page := next(*all.NextCursor)
-		all.Patterns, all.Unique, all.Moves = append(all.Patterns, page.Patterns...), append(all.Unique, page.Unique...), append(all.Moves, page.Moves...)
+		all.Patterns, all.Unique, all.Moves = append(
+			all.Patterns,
+			page.Patterns...), append(
+			all.Unique,
+			page.Unique...), append(
+			all.Moves,
+			page.Moves...)
 		all.ToRead = append(all.ToRead, page.ToRead...)
-		all.Hints, all.Folders, all.NextCursor = append(all.Hints, page.Hints...), append(all.Folders, page.Folders...), page.NextCursor
+		all.Hints, all.Folders, all.NextCursor = append(
+			all.Hints,
+			page.Hints...), append(
+			all.Folders,
+			page.Folders...), page.NextCursor
 	}
 	return all, pages
 }
@@ -53,7 +63,13 @@ func TestPatternsAreTheSameFromCommandRouteAndTool(t *testing.T) {
 		},
 	} {
 		if got, pages := allPages(next); pages < 2 || !reflect.DeepEqual(got, want) {
-			t.Errorf("the %s differs from the command: %d pages, %d unique, %+v", name, pages, len(got.Unique), got.Head)
+			t.Errorf(
+				"the %s differs from the command: %d pages, %d unique, %+v",
+				name,
+				pages,
+				len(got.Unique),
+				got.Head,
+			)
 		}
 	}
 	places := mcptest.Call[report.Places](tools, "list_review_patterns", mcptest.Args{"review_id": id, "pattern": 0})
@@ -66,8 +82,16 @@ func TestPatternsReadAsText(t *testing.T) {
 	t.Parallel()
 	s, patch := newShell(t), strings.ReplaceAll(patchtest.Codemod(1003, 3, 5, 7), "secret5", "\x1b[2J")
 	text := s.pipe(patch, "patterns")
-	contains(t, text, "3 edits change code.\nLeft to read: 8 of 2,006 changed lines, in 4 of 1,003 files.", "pkg/f3.go:2: ",
-		"Rewrite log.Printf → slog.Info: 1,000 places in 1,000 files", "1,003 files: the review holds only the patch", "+\tslog.Info(v3, secret3)", `\x1b[2J`)
+	contains(
+		t,
+		text,
+		"3 edits change code.\nLeft to read: 8 of 2,006 changed lines, in 4 of 1,003 files.",
+		"pkg/f3.go:2: ",
+		"Rewrite log.Printf → slog.Info: 1,000 places in 1,000 files",
+		"1,003 files: the review holds only the patch",
+		"+\tslog.Info(v3, secret3)",
+		`\x1b[2J`,
+	)
 	if strings.Contains(text, "\x1b") {
 		t.Errorf("an escape reached the terminal: %q", text)
 	}

@@ -19,7 +19,11 @@ import (
 func noisyPatch(seed uint64, rows int) string {
 	random := rand.New(rand.NewPCG(seed, 1))
 	var patch strings.Builder
-	fmt.Fprintf(&patch, "diff --git a/noise b/noise\nnew file mode 100644\n--- /dev/null\n+++ b/noise\n@@ -0,0 +1,%d @@\n", rows)
+	fmt.Fprintf(
+		&patch,
+		"diff --git a/noise b/noise\nnew file mode 100644\n--- /dev/null\n+++ b/noise\n@@ -0,0 +1,%d @@\n",
+		rows,
+	)
 	for range rows {
 		fmt.Fprintf(&patch, "+%016x%016x\n", random.Uint64(), random.Uint64())
 	}
@@ -64,7 +68,13 @@ func TestPushResumesWithoutSendingStoredParts(t *testing.T) {
 		}
 	})
 	s.Write("in.patch", noisyPatch(1, 4000))
-	args := []string{"in.patch", "--room", "r", "--part-size", fmt.Sprint(len(s.quire("pack", "in.patch", "-o", "-"))/5 + 1)}
+	args := []string{
+		"in.patch",
+		"--room",
+		"r",
+		"--part-size",
+		fmt.Sprint(len(s.quire("pack", "in.patch", "-o", "-"))/5 + 1),
+	}
 	s.refuse(1, "507", append([]string{"push"}, args...)...)
 	equal(t, "reviews after the failure", s.listed(), "")
 	turn := s.push(args...)

@@ -34,7 +34,12 @@ func TestPushWithoutAServer(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	first, second := s.push("HEAD", "--room", "team/shop"), s.push("HEAD", "--room", "team/shop")
-	equal(t, "result", first.Status+" "+first.URL+" "+first.Open, "published http://127.0.0.1:7400/reviews/"+first.ID+" quire open "+first.ID)
+	equal(
+		t,
+		"result",
+		first.Status+" "+first.URL+" "+first.Open,
+		"published http://127.0.0.1:7400/reviews/"+first.ID+" quire open "+first.ID,
+	)
 	equal(t, "a push after a success is a new turn", s.listed(), second.ID+" "+first.ID)
 	equal(t, "limit", s.listed("--limit", "1"), second.ID)
 
@@ -80,7 +85,10 @@ func TestPushCanLeaveOutAnArchivesContents(t *testing.T) {
 	s := newShell(t)
 	server := s.serve()
 	s.quire("pack", "HEAD", "-o", "x.quire")
-	_, stored := s.get(server.Origin+"/api/v1/reviews/"+s.push("x.quire", "--room", "r", "--no-contents").ID+"/archive", server.Key)
+	_, stored := s.get(
+		server.Origin+"/api/v1/reviews/"+s.push("x.quire", "--room", "r", "--no-contents").ID+"/archive",
+		server.Key,
+	)
 	equal(t, "archive", stored, s.quire("pack", "HEAD", "--no-contents", "-o", "-"))
 }
 
@@ -88,7 +96,24 @@ func TestTokens(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	server := s.serve()
-	token := decode[model.Token](t, s.quire("token", "create", "--room", "shop", "--role", "publish", "--agent", "ci", "--name", "Builds", "--expires", "30d", "--json"))
+	token := decode[model.Token](
+		t,
+		s.quire(
+			"token",
+			"create",
+			"--room",
+			"shop",
+			"--role",
+			"publish",
+			"--agent",
+			"ci",
+			"--name",
+			"Builds",
+			"--expires",
+			"30d",
+			"--json",
+		),
+	)
 	equal(t, "guest link", token.URL, server.Origin+"/r/shop?key="+token.Secret)
 	remote := s.with("QUIRE_URL="+server.Origin, "QUIRE_TOKEN="+token.Secret, "QUIRE_DATA="+t.TempDir())
 	turn := remote.push("HEAD")
@@ -130,8 +155,14 @@ func TestDigestKeepsTextAsText(t *testing.T) {
 	s := newShell(t)
 	contains(t, s.quire("digest"), "No turns")
 	turn := s.push("HEAD", "--room", "shop", "--agent", "*bot*", "--summary", "<b> ![x](y) \x1b[2J\n# more")
-	contains(t, s.quire("digest", "--room", "shop", "--period", "week"),
-		"# The last week in shop\n", `## \*bot\*`, "1 turn: 1 file, +2 -0", "("+turn.URL+`) \<b\> !\[x\](y) \\x1b\[2J …`)
+	contains(
+		t,
+		s.quire("digest", "--room", "shop", "--period", "week"),
+		"# The last week in shop\n",
+		`## \*bot\*`,
+		"1 turn: 1 file, +2 -0",
+		"("+turn.URL+`) \<b\> !\[x\](y) \\x1b\[2J …`,
+	)
 	equal(t, "agent", decode[model.Digest](t, s.quire("digest", "--json")).Agents[0].Agent, "*bot*")
 }
 
@@ -149,7 +180,11 @@ func TestComposites(t *testing.T) {
 	composite("add", "pay", "site", "--agent", "codex", "--member-room", "web")
 	composite("update", "pay", "back end", "--purpose", "Charges cards")
 	contains(t, composite("list"), "pay: One click", "back end", "Charges cards", "codex", "1 file, +2 -0")
-	if left := decode[model.Composite](t, composite("remove", "pay", "site", "--json")).Members; len(left) != 1 || left[0].Name != "back end" {
+	if left := decode[model.Composite](
+		t,
+		composite("remove", "pay", "site", "--json"),
+	).Members; len(left) != 1 ||
+		left[0].Name != "back end" {
 		t.Errorf("after a removal: got %+v", left)
 	}
 	s.refuse(2, "--yes", "composite", "dissolve", "pay", "--room", "shop")
@@ -163,7 +198,10 @@ func TestServeDoesNotPrintAKeyThatItWasGiven(t *testing.T) {
 	const key = "a-key-from-the-operator"
 	s := newShell(t).with("QUIRE_KEY=" + key)
 	stdout, _ := s.started(s.command("serve", "--addr", "127.0.0.1:0", "--no-open"))
-	if link, _ := stdout.ReadString('\n'); !strings.HasPrefix(link, "http://127.0.0.1:") || strings.Contains(link, key) {
+	if link, _ := stdout.ReadString(
+		'\n',
+	); !strings.HasPrefix(link, "http://127.0.0.1:") ||
+		strings.Contains(link, key) {
 		t.Errorf("got %q, want a link without the key", link)
 	}
 }

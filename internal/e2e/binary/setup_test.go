@@ -14,7 +14,15 @@ import (
 // atHome gives the shell a home folder of its own, and returns that too.
 func (s shell) atHome() (shell, string) {
 	home := s.t.TempDir()
-	return s.with("HOME="+home, "USERPROFILE="+home, "XDG_DATA_HOME="+home, "CLAUDE_CONFIG_DIR=", "CODEX_HOME=", "QUIRE_ROOM=", "CURSOR_PROJECT_DIR="), home
+	return s.with(
+		"HOME="+home,
+		"USERPROFILE="+home,
+		"XDG_DATA_HOME="+home,
+		"CLAUDE_CONFIG_DIR=",
+		"CODEX_HOME=",
+		"QUIRE_ROOM=",
+		"CURSOR_PROJECT_DIR=",
+	), home
 }
 
 func TestSetupGivesBackWhatWasThere(t *testing.T) {
@@ -41,7 +49,10 @@ func TestSetupGivesBackWhatWasThere(t *testing.T) {
 		s.quire("setup", agent)
 		installed := s.read(c.path)
 		contains(t, installed, c.want)
-		if standard, err := hujson.Standardize([]byte(strings.TrimPrefix(installed, "\uFEFF"))); c.path != codex && (err != nil || strings.Contains(string(standard), "--")) {
+		if standard, err := hujson.Standardize(
+			[]byte(strings.TrimPrefix(installed, "\uFEFF")),
+		); c.path != codex &&
+			(err != nil || strings.Contains(string(standard), "--")) {
 			t.Errorf("%v in %s", err, installed)
 		}
 		if json.Valid([]byte(c.text)) && !json.Valid([]byte(installed)) {
@@ -96,5 +107,10 @@ func TestGlobalSetupKeepsLinksAndPermissions(t *testing.T) {
 	info, err := os.Stat(s.Path("dotfile"))
 	s.Must(err)
 	equal(t, "permissions", info.Mode().String(), "-rw-------")
-	contains(t, s.quire("doctor"), "hooks in "+filepath.Join(home, ".claude", "settings.json"), "Fix: quire setup codex")
+	contains(
+		t,
+		s.quire("doctor"),
+		"hooks in "+filepath.Join(home, ".claude", "settings.json"),
+		"Fix: quire setup codex",
+	)
 }

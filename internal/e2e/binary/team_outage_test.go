@@ -26,13 +26,28 @@ func remark(turn int) string { return fmt.Sprintf("Remark %d.", turn) }
 func (b *balancer) work(ctx context.Context, turn int) (done turnOfTeam) {
 	patch, key := crashPatch(turn), fmt.Sprint(turn)
 	upload := "/api/v1/uploads/" + b.create(ctx, post("/api/v1/uploads", model.UploadRequest{
-		Publication: model.Publication{Room: "r", Agent: key, IdempotencyKey: key}, Parts: 2, SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(patch))),
+		Publication: model.Publication{
+			Room:           "r",
+			Agent:          key,
+			IdempotencyKey: key,
+		},
+		Parts:  2,
+		SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(patch))),
 	}))
 	b.do(ctx, call{"PUT", upload + "/parts/0", patch[:len(patch)/2], nil})
 	b.do(ctx, call{"PUT", upload + "/parts/1", patch[len(patch)/2:], nil})
 	done.review = b.create(ctx, post(upload+"/complete", ""))
-	done.comment = b.create(ctx, post("/api/v1/reviews/"+done.review+"/comments",
-		map[string]any{"path": "noise", "side": model.SideAfter, "line": 1, "body": remark(turn)}, "Idempotency-Key", key))
+	done.comment = b.create(ctx, post(
+		"/api/v1/reviews/"+done.review+"/comments",
+		map[string]any{
+			"path": "noise",
+			"side": model.SideAfter,
+			"line": 1,
+			"body": remark(turn),
+		},
+		"Idempotency-Key",
+		key,
+	))
 	b.read(ctx, turn, done)
 	return done
 }
@@ -40,11 +55,13 @@ func (b *balancer) work(ctx context.Context, turn int) (done turnOfTeam) {
 // read requires the right page, and the comment exactly once.
 func (b *balancer) read(ctx context.Context, turn int, done turnOfTeam) {
 	page := b.do(ctx, get(model.ReviewPath(done.review)))
-	if b.err == nil && (!strings.Contains(page, firstLine(turn)) || !strings.Contains(page, remark(turn)) || !strings.Contains(page, "</html>")) {
+	if b.err == nil &&
+		(!strings.Contains(page, firstLine(turn)) || !strings.Contains(page, remark(turn)) || !strings.Contains(page, "</html>")) {
 		b.err = fmt.Errorf("the page of turn %d lacks its first line, its comment or its end:\n%.3000s", turn, page)
 	}
 	threads := b.do(ctx, get("/api/v1/reviews/"+done.review+"/comments"))
-	if b.err == nil && (!strings.Contains(threads, done.comment) || strings.Count(threads, `"body":"`+remark(turn)) != 1) {
+	if b.err == nil &&
+		(!strings.Contains(threads, done.comment) || strings.Count(threads, `"body":"`+remark(turn)) != 1) {
 		b.err = fmt.Errorf("turn %d should have the one comment %s: %s", turn, done.comment, threads)
 	}
 }

@@ -33,7 +33,13 @@ type team struct {
 }
 
 func newTeam(t *testing.T, args ...string) *team {
-	m := &team{shell: newShell(t), database: servicetest.StartPostgres(t), bucket: servicetest.StartS3(t), key: rand.Text(), args: args}
+	m := &team{
+		shell:    newShell(t),
+		database: servicetest.StartPostgres(t),
+		bucket:   servicetest.StartS3(t),
+		key:      rand.Text(),
+		args:     args,
+	}
 	m.log = filepath.Join(t.TempDir(), "log")
 	m.args = append(m.args, "--database", m.database.URL, "--blobs", m.bucket.URL())
 	for i := range m.members {

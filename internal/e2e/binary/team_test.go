@@ -60,7 +60,10 @@ func TestTeamServersActAsOne(t *testing.T) {
 	// Beside a server, a command writes to its stores or not at all.
 	m.members[0].refuse(1, "keeps its data elsewhere", "push", "HEAD", "--room", "r")
 	stores := m.args[len(m.args)-3:]
-	reviews = append(reviews, m.members[0].with("QUIRE_DATABASE="+stores[0], "QUIRE_BLOBS="+stores[2]).push("HEAD", "--room", "r").ID)
+	reviews = append(
+		reviews,
+		m.members[0].with("QUIRE_DATABASE="+stores[0], "QUIRE_BLOBS="+stores[2]).push("HEAD", "--room", "r").ID,
+	)
 	m.ask(1, 200, get(model.ReviewPath(reviews[6])))
 
 	var commands []string

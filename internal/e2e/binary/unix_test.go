@@ -95,7 +95,12 @@ func TestReadOnlyRepositoryWithUnreadableFiles(t *testing.T) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 		cmd.Path = filepath.Join(t.TempDir(), "quire") // nobody may not reach the checkout
 		s.Must(exec.Command("cp", binarytest.Path(t), cmd.Path).Run())
-		s.Must(filepath.WalkDir(filepath.Dir(s.Dir), func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) }))
+		s.Must(
+			filepath.WalkDir(
+				filepath.Dir(s.Dir),
+				func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, nobody, nobody) },
+			),
+		)
 	}
 	chmod := func(path string, mode fs.FileMode) {
 		s.Must(os.Chmod(path, mode))
@@ -109,7 +114,15 @@ func TestReadOnlyRepositoryWithUnreadableFiles(t *testing.T) {
 		chmod(s.Path(path), 0)
 	}
 	const reason = " (not shown: could not be read: permission denied)\n"
-	contains(t, s.succeed(cmd), "+1 -0  open\n", "a.txt"+reason, "untracked  +0 -0  locked"+reason, "sealed"+reason, "4 files")
+	contains(
+		t,
+		s.succeed(cmd),
+		"+1 -0  open\n",
+		"a.txt"+reason,
+		"untracked  +0 -0  locked"+reason,
+		"sealed"+reason,
+		"4 files",
+	)
 }
 
 func TestServeRunsEventCommandsAndStopsCleanly(t *testing.T) {

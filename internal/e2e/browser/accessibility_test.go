@@ -120,7 +120,14 @@ func TestRoomPagesAreAccessible(t *testing.T) {
 	tab, audit := auditor(t)
 	s := servertest.Start(t, servertest.Options{})
 	s.PublishTurn("team/app", "bo", "Earlier")
-	s.Publish(model.Publication{Room: "team/app", Agent: "ada", Summary: "Use the **high** tide, as [the table](/) and `level` do"}, []byte(variedPatch))
+	s.Publish(
+		model.Publication{
+			Room:    "team/app",
+			Agent:   "ada",
+			Summary: "Use the **high** tide, as [the table](/) and `level` do",
+		},
+		[]byte(variedPatch),
+	)
 
 	tab.Navigate(s.Origin + "/?key=" + s.Key)
 	tab.Wait(says("team/app"))

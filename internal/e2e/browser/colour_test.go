@@ -24,7 +24,10 @@ func wantColourAtTheEnd(t *testing.T, tab *browsertest.Tab) {
 	tab.Wait(`document.documentElement.dataset.engine === "ready"`)
 	tab.Press(browsertest.End)
 	tab.Wait(lastLine + `?.querySelector(".tk")`)
-	if got, want := browsertest.Eval[string](tab, lastLine+".textContent"), `var v2999 = f(2999, "<&>") // note`; got != want {
+	if got, want := browsertest.Eval[string](
+		tab,
+		lastLine+".textContent",
+	), `var v2999 = f(2999, "<&>") // note`; got != want {
 		t.Errorf("the last line reads %q, want %q", got, want)
 	}
 }
@@ -67,8 +70,28 @@ func TestColoursAnExportOffline(t *testing.T) {
 // everyToken changes a word of each class, within a file whose start is too long for the server to colour the change.
 func everyToken() []byte {
 	const line = `var a%d int%d = f%d(%d, "s %d") + g(true, "same", int8(x)) + h(y, z, 1) // c %d` + "\n"
-	return fmt.Appendf(patchtest.GoSource(110), "diff --git a/b.go b/b.go\n--- a/b.go\n+++ b/b.go\n@@ -1,2 +1,2 @@\n "+line+"-"+line+"+"+line,
-		0, 8, 0, 0, 0, 0, 1, 16, 1, 1, 1, 1, 2, 32, 2, 2, 2, 2)
+	return fmt.Appendf(
+		patchtest.GoSource(110),
+		"diff --git a/b.go b/b.go\n--- a/b.go\n+++ b/b.go\n@@ -1,2 +1,2 @@\n "+line+"-"+line+"+"+line,
+		0,
+		8,
+		0,
+		0,
+		0,
+		0,
+		1,
+		16,
+		1,
+		1,
+		1,
+		1,
+		2,
+		32,
+		2,
+		2,
+		2,
+		2,
+	)
 }
 
 // faintTokens puts each class on each background of a row, and lists those below WCAG AA.
@@ -101,7 +124,9 @@ func TestColoursBothLayoutsLegibly(t *testing.T) {
 	for _, layout := range []string{"unified", "split"} {
 		openReview(tab, s, "&layout="+layout)
 		tab.Press(browsertest.End)
-		tab.Wait(`["added", "deleted"].every((kind) => document.querySelector('[data-path="b.go"] [data-kind=' + kind + '] .word .tt'))`)
+		tab.Wait(
+			`["added", "deleted"].every((kind) => document.querySelector('[data-path="b.go"] [data-kind=' + kind + '] .word .tt'))`,
+		)
 		for _, theme := range []string{"light", "dark"} {
 			setTheme(tab, theme)
 			if faint := browsertest.Eval[[]string](tab, faintTokens); len(faint) > 0 {

@@ -46,14 +46,19 @@ func TestCommentsWithoutScripts(t *testing.T) {
 	tab.Follow(`[value="now"]`)
 	tab.Follow(`[action*="/resolve"] button`)
 	thread := s.Threads(id)[0]
-	if first, reply := thread.Comments[0], thread.Comments[1]; !thread.Resolved || len(first.Body) != len("One\nline!") ||
-		len(first.Attachments) != 0 || first.State != model.CommentQueued || reply.State != model.CommentSent {
+	if first, reply := thread.Comments[0], thread.Comments[1]; !thread.Resolved ||
+		len(first.Body) != len("One\nline!") ||
+		len(first.Attachments) != 0 ||
+		first.State != model.CommentQueued ||
+		reply.State != model.CommentSent {
 		t.Errorf("got %+v", thread)
 	}
 
 	tab.Follow(`[action*="/reopen"] button`)
 	tab.Follow("a.where")
-	tab.Wait(`location.pathname === "/r/app" && document.querySelector('[data-after="2"] + .threads .thread:not([data-resolved])')`)
+	tab.Wait(
+		`location.pathname === "/r/app" && document.querySelector('[data-after="2"] + .threads .thread:not([data-resolved])')`,
+	)
 	tab.Follow(".threads .quiet")
 	for range thread.Comments {
 		tab.Follow(`a[href*="delete="]`)
@@ -69,7 +74,19 @@ func TestCommentsPageIsAccessible(t *testing.T) {
 	id := s.PublishTurn("app", "ada", "Turn")
 	page := model.ReviewPath(id) + "/comments"
 	guest := s.As(s.Token(model.TokenRequest{Room: "app", Role: model.RoleComment, Name: "Tester"}))
-	guest.Submit(page, "path", "a.txt", "side", "after", "line", "2", "body", "Rather:\n```suggestion\nzwei\n```\n- [ ] and a task", "@log.txt", "bytes")
+	guest.Submit(
+		page,
+		"path",
+		"a.txt",
+		"side",
+		"after",
+		"line",
+		"2",
+		"body",
+		"Rather:\n```suggestion\nzwei\n```\n- [ ] and a task",
+		"@log.txt",
+		"bytes",
+	)
 	guest.Submit(page + "/send")
 	s.Submit(page, "body", "Mine", "@notes.txt", "bytes")
 	mine := s.Threads(id)[1].ID

@@ -50,7 +50,22 @@ func TestKeepsThreadsAndThePlaceWhileScrolling(t *testing.T) {
 func TestListsResolvedAndOutdatedThreads(t *testing.T) {
 	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 900)+numberedFile("b", 3))
-	kept, done, lost := p.draft(p.site, "a", 800, "kept"), p.draft(p.site, "a", 1, "done"), p.draft(p.site, "b", 2, "lost")
+	kept, done, lost := p.draft(
+		p.site,
+		"a",
+		800,
+		"kept",
+	), p.draft(
+		p.site,
+		"a",
+		1,
+		"done",
+	), p.draft(
+		p.site,
+		"b",
+		2,
+		"lost",
+	)
 	p.send(p.site)
 	expect(t, p.site.Do(http.MethodPut, "/api/v1/comments/"+done+"/resolved", ""), "204")
 	p.publish(numberedFile("a", 900) + newFiles("other", 3, "b"))
@@ -91,8 +106,21 @@ func TestDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
 			var page model.Threads
 			for n := range int64(total) {
 				id, line := fmt.Sprint("c", n), max(1, (n-1000)*5) // the first thousand share a line
-				place := model.Place{Location: model.Location{Path: "a", File: new(0), Side: model.SideAfter, Line: line, EndLine: line}, Offset: line, EndOffset: line}
-				page.Threads = append(page.Threads, model.Thread{ID: id, Place: &place, Comments: []model.Comment{{ID: id, Body: id}}})
+				place := model.Place{
+					Location: model.Location{
+						Path:    "a",
+						File:    new(0),
+						Side:    model.SideAfter,
+						Line:    line,
+						EndLine: line,
+					},
+					Offset:    line,
+					EndOffset: line,
+				}
+				page.Threads = append(
+					page.Threads,
+					model.Thread{ID: id, Place: &place, Comments: []model.Comment{{ID: id, Body: id}}},
+				)
 			}
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, p.json(page))
@@ -105,10 +133,16 @@ func TestDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
 	p.run(`document.querySelector(".comment-index").scrollTop = 1e7`)
 	p.Click(fmt.Sprintf(`[data-listed="%d"]`, total-1))
 	p.wantInSight(fmt.Sprint("c", total-1))
-	p.run(`document.querySelector(".comment-index").scrollTop = 500 * document.querySelector("[data-listed]").offsetHeight`)
+	p.run(
+		`document.querySelector(".comment-index").scrollTop = 500 * document.querySelector("[data-listed]").offsetHeight`,
+	)
 	p.Click(`[data-listed="501"]`)
 	p.wantInSight("c501")
-	if drawn := browsertest.Eval[int](p, `document.querySelectorAll(".thread, [data-listed]").length`); drawn > 150 || reads.Load() != 1 {
+	if drawn := browsertest.Eval[int](
+		p,
+		`document.querySelectorAll(".thread, [data-listed]").length`,
+	); drawn > 150 ||
+		reads.Load() != 1 {
 		t.Errorf("%d threads and entries are drawn after %d reads, want few after one", drawn, reads.Load())
 	}
 }
@@ -137,7 +171,12 @@ func TestSharesTheRoomsStreamWithComments(t *testing.T) {
 	p.review = p.site.Keep(patchtest.Pack(t, []byte(numberedFile("b", 3))))
 	p.open("")
 	setHidden := func(hidden bool, live string) {
-		p.run(fmt.Sprintf(`Object.defineProperty(document, "hidden", {value: %t, configurable: true}); document.dispatchEvent(new Event("visibilitychange"))`, hidden))
+		p.run(
+			fmt.Sprintf(
+				`Object.defineProperty(document, "hidden", {value: %t, configurable: true}); document.dispatchEvent(new Event("visibilitychange"))`,
+				hidden,
+			),
+		)
 		p.wantEach("html", "e.dataset.live", live)
 	}
 	p.draft(p.site, "b", 1, "first")
@@ -154,8 +193,22 @@ func TestKeepsMarkupInCommentsInert(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)><b id=own>`
 	p := newCommentsTab(t, servertest.Options{}, newFiles(markup, 1, "a"))
 	guest := p.guest(model.RoleComment, markup)
-	file := servertest.JSON[model.Attachment](guest, http.StatusCreated, http.MethodPost, p.route("/attachments?name="+url.QueryEscape(markup)), markup, "Content-Type", "text/html")
-	p.draft(guest, "a", 1, "see "+markup+" [link](javascript:alert(1)) ![](/x.png)\n\n```suggestion\n"+markup+"\n```", file.ID)
+	file := servertest.JSON[model.Attachment](
+		guest,
+		http.StatusCreated,
+		http.MethodPost,
+		p.route("/attachments?name="+url.QueryEscape(markup)),
+		markup,
+		"Content-Type",
+		"text/html",
+	)
+	p.draft(
+		guest,
+		"a",
+		1,
+		"see "+markup+" [link](javascript:alert(1)) ![](/x.png)\n\n```suggestion\n"+markup+"\n```",
+		file.ID,
+	)
 	p.send(guest)
 	p.open("")
 	p.act("comments")

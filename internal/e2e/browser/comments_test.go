@@ -64,7 +64,13 @@ func (p *commentsTab) json(value any) string {
 func (p *commentsTab) draft(who *servertest.Site, path string, line int64, body string, attachments ...string) string {
 	p.t.Helper()
 	comment := model.NewComment{Location: model.Location{Path: path, Line: line}, Body: body, Attachments: attachments}
-	return servertest.JSON[model.CreatedComment](who, http.StatusCreated, http.MethodPost, p.route("/comments"), p.json(comment)).ID
+	return servertest.JSON[model.CreatedComment](
+		who,
+		http.StatusCreated,
+		http.MethodPost,
+		p.route("/comments"),
+		p.json(comment),
+	).ID
 }
 
 func (p *commentsTab) send(who *servertest.Site) {
@@ -83,7 +89,10 @@ func (p *commentsTab) wantStored(want ...string) {
 	var got []string
 	for _, thread := range p.threads() {
 		at := thread.Origin
-		got = append(got, fmt.Sprintf("%s %s %d-%d: %s", at.Path, at.Side, at.Line, at.EndLine, thread.Comments[0].Body))
+		got = append(
+			got,
+			fmt.Sprintf("%s %s %d-%d: %s", at.Path, at.Side, at.Line, at.EndLine, thread.Comments[0].Body),
+		)
 	}
 	if !slices.Equal(got, want) {
 		p.t.Errorf("the server holds %q, want %q", got, want)
@@ -104,7 +113,13 @@ func (p *commentsTab) act(action string) {
 func (p *commentsTab) mouse(selector string, then input.DispatchMouseEventType) {
 	p.t.Helper()
 	p.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
-	at := browsertest.Eval[[2]float64](p, fmt.Sprintf(`{ const box = document.querySelector(%q).getBoundingClientRect(); [box.x + box.width / 2, box.y + 8] }`, selector))
+	at := browsertest.Eval[[2]float64](
+		p,
+		fmt.Sprintf(
+			`{ const box = document.querySelector(%q).getBoundingClientRect(); [box.x + box.width / 2, box.y + 8] }`,
+			selector,
+		),
+	)
 	held := chromedp.ButtonNone
 	if then == chromedp.MouseReleased {
 		held = chromedp.ButtonLeft
@@ -124,7 +139,12 @@ func (p *commentsTab) beginOn(line string) {
 // key presses a key of the page, without the letter that chromedp would type after it.
 func (p *commentsTab) key(name string) {
 	p.t.Helper()
-	p.run(fmt.Sprintf(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: %q, bubbles: true, cancelable: true}))`, name))
+	p.run(
+		fmt.Sprintf(
+			`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: %q, bubbles: true, cancelable: true}))`,
+			name,
+		),
+	)
 }
 
 func (p *commentsTab) write(text string) {
@@ -153,13 +173,20 @@ func (p *commentsTab) wantStates(want ...string) {
 // wantInSight waits until a comment lies within the screen.
 func (p *commentsTab) wantInSight(id string) {
 	p.t.Helper()
-	p.Wait(`((box) => box?.top > 0 && box.bottom <= innerHeight)(document.getElementById("comment-` + id + `")?.getBoundingClientRect())`)
+	p.Wait(
+		`((box) => box?.top > 0 && box.bottom <= innerHeight)(document.getElementById("comment-` + id + `")?.getBoundingClientRect())`,
+	)
 }
 
 // numberedFile is a patch that adds a file whose lines all differ.
 func numberedFile(path string, lines int) string {
 	var patch strings.Builder
-	fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n", path, lines)
+	fmt.Fprintf(
+		&patch,
+		"diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n",
+		path,
+		lines,
+	)
 	for line := range lines {
 		fmt.Fprintf(&patch, "+line %d of %s\n", line+1, path)
 	}
@@ -191,14 +218,33 @@ func TestCommentsOnLinesFilesAndTheReview(t *testing.T) {
 			p.save("old")
 			p.key("C")
 			p.save("all")
-			p.wantStored("src/tide.go  0-0: file", "src/tide.go after 10-12: keys", "src/tide.go after 10-11: drag", "src/tide.go before 11-11: old", "  0-0: all")
+			p.wantStored(
+				"src/tide.go  0-0: file",
+				"src/tide.go after 10-12: keys",
+				"src/tide.go after 10-11: drag",
+				"src/tide.go before 11-11: old",
+				"  0-0: all",
+			)
 			p.wantEach("[data-comment-panel] .prose", "e.textContent.trim()", "all")
 			p.wantEach("[data-drafts]", "e.textContent", "5 drafts")
 			if layout == "split" {
-				p.wantEach(".block .thread", `e.querySelector(".prose").textContent.trim() + " " + (e.offsetLeft > e.parentElement.offsetWidth / 2)`, "drag true", "old false", "keys true")
+				p.wantEach(
+					".block .thread",
+					`e.querySelector(".prose").textContent.trim() + " " + (e.offsetLeft > e.parentElement.offsetWidth / 2)`,
+					"drag true",
+					"old false",
+					"keys true",
+				)
 				p.Click(`[data-set-layout="unified"]`)
 			}
-			p.wantEach("[data-scroller] .threads", `(e.previousElementSibling.dataset.row ?? "heading") + " " + e.querySelector(".prose").textContent.trim()`, "heading file", "2 old", "3 drag", "4 keys")
+			p.wantEach(
+				"[data-scroller] .threads",
+				`(e.previousElementSibling.dataset.row ?? "heading") + " " + e.querySelector(".prose").textContent.trim()`,
+				"heading file",
+				"2 old",
+				"3 drag",
+				"4 keys",
+			)
 		})
 	}
 }
@@ -208,7 +254,9 @@ func TestKeepsWhatIsTypedBeforeTheFormOpens(t *testing.T) {
 	p := newCommentsTab(t, servertest.Options{}, variedPatch)
 	p.open("&file=0&offset=1#line")
 	p.Wait(`document.querySelector(".chosen")`)
-	p.run(`for (const key of "cso") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true}))`)
+	p.run(
+		`for (const key of "cso") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true}))`,
+	)
 	p.Wait(`document.querySelector(".composer textarea")?.value === "so" && !document.querySelector(".pair")`)
 }
 
@@ -256,15 +304,31 @@ func TestShowsEachStateOfACommentLive(t *testing.T) {
 	p.act("send")
 	p.wantStates("Sent")
 
-	feedback := servertest.JSON[model.Feedback](p.site, http.StatusOK, http.MethodGet, "/api/v1/feedback?room=shop&agent=claude", "")
-	confirmation := model.Confirmation{Room: "shop", Agent: "claude", Receipts: []model.Receipt{feedback.Comments[0].Receipt}}
+	feedback := servertest.JSON[model.Feedback](
+		p.site,
+		http.StatusOK,
+		http.MethodGet,
+		"/api/v1/feedback?room=shop&agent=claude",
+		"",
+	)
+	confirmation := model.Confirmation{
+		Room:     "shop",
+		Agent:    "claude",
+		Receipts: []model.Receipt{feedback.Comments[0].Receipt},
+	}
 	expect(t, p.site.Do(http.MethodPost, "/api/v1/feedback/confirm", p.json(confirmation)), "204")
 	p.wantStates("Delivered")
 
 	p.act("reply")
 	p.write("half")
 	answer := model.AgentComment{Room: "shop", Agent: "claude", ReplyTo: id, Body: "done"}
-	servertest.JSON[model.CreatedComment](p.site, http.StatusCreated, http.MethodPost, "/api/v1/agent/comments", p.json(answer))
+	servertest.JSON[model.CreatedComment](
+		p.site,
+		http.StatusCreated,
+		http.MethodPost,
+		"/api/v1/agent/comments",
+		p.json(answer),
+	)
 	p.wantStates("Answered")
 	p.save(" and half") // the focus has stayed
 	p.act("queue")
@@ -296,7 +360,10 @@ func TestOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 		p.wantEach(controls, "e.dataset.action", strings.Fields(want)...)
 	}
 	wantControls(p.guest(model.RoleRead, "reader"), "")
-	wantControls(guest, "comment-file comment-line reply resolve edit delete reply resolve comment-review prompt queue send")
+	wantControls(
+		guest,
+		"comment-file comment-line reply resolve edit delete reply resolve comment-review prompt queue send",
+	)
 	p.site.Must(p.site.Store.SetArchived(t.Context(), "shop", true))
 	wantControls(p.site, "")
 }

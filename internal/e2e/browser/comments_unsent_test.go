@@ -17,7 +17,8 @@ func TestLosesNoCommentToAReloadOrALostConnection(t *testing.T) {
 	var losesAnswers, losesReads atomic.Bool
 	p := newCommentsTab(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			lost := r.Method == http.MethodPost && losesAnswers.Load() || r.Method == http.MethodGet && losesReads.Load()
+			lost := r.Method == http.MethodPost && losesAnswers.Load() ||
+				r.Method == http.MethodGet && losesReads.Load()
 			if lost && strings.HasSuffix(r.URL.Path, "/comments") {
 				next.ServeHTTP(httptest.NewRecorder(), r)
 				w.WriteHeader(http.StatusBadGateway)

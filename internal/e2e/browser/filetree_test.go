@@ -25,7 +25,12 @@ type filesPage struct {
 // newFiles is a patch that adds files of that many lines, which all hold word.
 func newFiles(word string, lines int, paths ...string) (patch string) {
 	for _, path := range paths {
-		patch += fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n%s", path, lines, strings.Repeat("+"+word+"\n", lines))
+		patch += fmt.Sprintf(
+			"diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n%s",
+			path,
+			lines,
+			strings.Repeat("+"+word+"\n", lines),
+		)
 	}
 	return patch
 }
@@ -84,7 +89,14 @@ func (p filesPage) findFile(query string) {
 // wantEach waits until the elements that a selector finds, each put to an expression of e, give these texts.
 func (p filesPage) wantEach(selector, expression string, want ...string) {
 	p.t.Helper()
-	p.Wait(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => %s).join("|") === %q`, selector, expression, strings.Join(want, "|")))
+	p.Wait(
+		fmt.Sprintf(
+			`[...document.querySelectorAll(%q)].map((e) => %s).join("|") === %q`,
+			selector,
+			expression,
+			strings.Join(want, "|"),
+		),
+	)
 }
 
 // wantTree takes names with a space before them for each folder around them.
@@ -98,7 +110,15 @@ func (p filesPage) wantCurrent(path string) {
 	p.wantEach(".entry[aria-current]", "e.title", path)
 }
 
-var shopFiles = newFiles("line", 60, "README.md", "docs/guide/cart.md", "src/cart/total.go", "src/cart.go", "src/main.go")
+var shopFiles = newFiles(
+	"line",
+	60,
+	"README.md",
+	"docs/guide/cart.md",
+	"src/cart/total.go",
+	"src/cart.go",
+	"src/main.go",
+)
 
 func TestFileTree(t *testing.T) {
 	t.Parallel()
@@ -150,10 +170,25 @@ func TestFileTree(t *testing.T) {
 func TestFileTreeGroupsASeriesByCommit(t *testing.T) {
 	t.Parallel()
 	commit := func(digit, subject, patch string) string {
-		return "From " + strings.Repeat(digit, 40) + " Mon Sep 17 00:00:00 2001\nFrom: A <a@example.com>\nSubject: [PATCH] " + subject + "\n\n---\n" + patch
+		return "From " + strings.Repeat(
+			digit,
+			40,
+		) + " Mon Sep 17 00:00:00 2001\nFrom: A <a@example.com>\nSubject: [PATCH] " + subject + "\n\n---\n" + patch
 	}
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
-		p.visit(addressOf(commit("1", "Add <b>", newFiles("one", 1, "src/a", "top")) + commit("2", "Again", newFiles("two", 1, "src/a"))))
+		p.visit(
+			addressOf(
+				commit(
+					"1",
+					"Add <b>",
+					newFiles("one", 1, "src/a", "top"),
+				) + commit(
+					"2",
+					"Again",
+					newFiles("two", 1, "src/a"),
+				),
+			),
+		)
 		p.wantTree("Add <b>", " src", "  a", " top", "Again", " src", "  a")
 		p.findFile("src/a")
 		p.wantEach(".entry small", "e.textContent", "src · Add <b>", "src · Again")

@@ -35,11 +35,19 @@ func TestFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 	fox.Click(`[data-action="send"]`)
 	fox.Wait(`document.querySelector(".comment .badge").textContent === "Sent"`)
 
-	feedback := servertest.JSON[model.Feedback](s, http.StatusOK, http.MethodGet, "/api/v1/feedback?room=shop&agent=ada", "")
+	feedback := servertest.JSON[model.Feedback](
+		s,
+		http.StatusOK,
+		http.MethodGet,
+		"/api/v1/feedback?room=shop&agent=ada",
+		"",
+	)
 	if len(feedback.Comments) != 1 || feedback.Comments[0].Body != "Not this" {
 		t.Fatalf("the agent got %+v", feedback.Comments)
 	}
-	confirmation, err := json.Marshal(model.Confirmation{Review: review, Receipts: []model.Receipt{feedback.Comments[0].Receipt}})
+	confirmation, err := json.Marshal(
+		model.Confirmation{Review: review, Receipts: []model.Receipt{feedback.Comments[0].Receipt}},
+	)
 	s.Must(err)
 	expect(t, s.Do(http.MethodPost, "/api/v1/feedback/confirm", string(confirmation)), "204")
 	fox.Wait(`document.querySelector(".comment .badge").textContent === "Delivered"`)

@@ -35,15 +35,31 @@ func (p filesPage) setLayout(layout string) {
 func TestFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
 	t.Parallel()
 	after := strings.Replace(numberedLines("const limit# = weigh(cargo, #);", 500), "cargo, 250", "cargo, 999", 1)
-	p := openArchive(t, patchtest.PackChange(t, map[string][2]string{"a.js": {numberedLines("const limit#=weigh(cargo,#);", 500), after}}))
+	p := openArchive(
+		t,
+		patchtest.PackChange(
+			t,
+			map[string][2]string{"a.js": {numberedLines("const limit#=weigh(cargo,#);", 500), after}},
+		),
+	)
 	p.press("r")
 	p.wantEach("[data-passed] .note", "e.firstChild.data",
 		"Folded: 249 lines of formatting.", "Folded: 499 lines of formatting.", "Folded: 250 lines of formatting.")
-	p.wantEach("[data-open] code", "e.textContent", "const limit250=weigh(cargo,250);", "const limit250 = weigh(cargo, 999);")
+	p.wantEach(
+		"[data-open] code",
+		"e.textContent",
+		"const limit250=weigh(cargo,250);",
+		"const limit250 = weigh(cargo, 999);",
+	)
 
 	p.setLayout("split")
 	p.Press(browsertest.Home)
-	p.wantEach("[data-passed] .note", "e.firstChild.data", "Folded: 246 rows of this edit (formatting).", "Folded: 247 rows of this edit (formatting).")
+	p.wantEach(
+		"[data-passed] .note",
+		"e.firstChild.data",
+		"Folded: 246 rows of this edit (formatting).",
+		"Folded: 247 rows of this edit (formatting).",
+	)
 	p.wantEach(`.pair > [data-kind="added"]`, "e.dataset.after", "247", "248", "249", "250", "251", "252", "253")
 	p.wantEach(`[data-note="reason"]`, "e.textContent", "A real edit among mechanical ones")
 	p.wantEach("[data-legend] li:not([hidden])", "e.dataset.mark", "rule", "open")
@@ -54,12 +70,39 @@ func TestFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
 func TestKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
 	t.Parallel()
 	// The call keeps its indentation while all around it doubles, and so leaves its block.
-	before := numberedLines("def fee#():\n  return #", 9) + "def close(order):\n  if order.paid:\n" + numberedLines("    log(#)", 60) + "    ship(order)\n"
-	after := numberedLines("def fee#():\n    return #", 9) + "def close(order):\n    if order.paid:\n" + numberedLines("        log(#)", 60) + "    ship(order)\n"
-	p := openArchive(t, patchtest.PackChange(t, map[string][2]string{"a.py": {before, after}, "b.txt": {"old\n", numberedLines("new #", 80)}}))
+	before := numberedLines(
+		"def fee#():\n  return #",
+		9,
+	) + "def close(order):\n  if order.paid:\n" + numberedLines(
+		"    log(#)",
+		60,
+	) + "    ship(order)\n"
+	after := numberedLines(
+		"def fee#():\n    return #",
+		9,
+	) + "def close(order):\n    if order.paid:\n" + numberedLines(
+		"        log(#)",
+		60,
+	) + "    ship(order)\n"
+	p := openArchive(
+		t,
+		patchtest.PackChange(
+			t,
+			map[string][2]string{"a.py": {before, after}, "b.txt": {"old\n", numberedLines("new #", 80)}},
+		),
+	)
 	p.press("o")
-	p.wantEach(".unchanged :is(b, .block:last-of-type code)", "e.textContent.trim()", "Unchanged, but now in another block", "ship(order)")
-	p.wantEach("[data-unparsed]", "e.textContent", "Judged without a syntax tree, so less may fold: 1 file (no grammar for the language).")
+	p.wantEach(
+		".unchanged :is(b, .block:last-of-type code)",
+		"e.textContent.trim()",
+		"Unchanged, but now in another block",
+		"ship(order)",
+	)
+	p.wantEach(
+		"[data-unparsed]",
+		"e.textContent",
+		"Judged without a syntax tree, so less may fold: 1 file (no grammar for the language).",
+	)
 	p.Click(".overview-bar button")
 	p.Wait(`document.querySelector("[data-passed]")`)
 	for _, layout := range []string{"split", "unified"} {
@@ -77,7 +120,16 @@ func TestKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
 func twoRenames(t *testing.T) []byte {
 	var patch strings.Builder
 	patch.WriteString("diff --git a/a.go b/a.go\n--- a/a.go\n+++ b/a.go\n")
-	lines := numberedLines("load(cargo, #)", 7) + numberedLines("weigh(cargo, #)", 5) + numberedLines("dock(harbour, #)", 5) + "sail(cargo, harbour)"
+	lines := numberedLines(
+		"load(cargo, #)",
+		7,
+	) + numberedLines(
+		"weigh(cargo, #)",
+		5,
+	) + numberedLines(
+		"dock(harbour, #)",
+		5,
+	) + "sail(cargo, harbour)"
 	rename := strings.NewReplacer("cargo", "freight", "harbour", "port")
 	for i, line := range strings.Split(lines, "\n") {
 		fmt.Fprintf(&patch, "@@ -%d +%[1]d @@\n-%s\n+%s\n", 10*i+1, line, rename.Replace(line))
@@ -91,7 +143,14 @@ func TestTicksARowOnlyWithAllItsRules(t *testing.T) {
 	const both = `[data-kind="added"][data-patterns="0 1"]`
 	p.wantEach(both, `"ticked" in e.dataset`, "false")
 	p.press("o")
-	p.wantEach(".pattern summary > :is(b, code)", "e.textContent", "Rename", "cargo → freight", "Rename", "harbour → port")
+	p.wantEach(
+		".pattern summary > :is(b, code)",
+		"e.textContent",
+		"Rename",
+		"cargo → freight",
+		"Rename",
+		"harbour → port",
+	)
 	p.Click(`[data-pattern="1"] [data-tick]`)
 	p.Wait(`document.querySelector('[data-patterns="1"][data-ticked]')`)
 	p.wantEach(both, `"ticked" in e.dataset`, "false")

@@ -32,7 +32,9 @@ func TestSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
 		"diff --git a/sub b/sub\nindex 1111111..2222222 160000\n--- a/sub\n+++ b/sub\n@@ -1 +1 @@\n-Subproject commit 1\n+Subproject commit 2\n",
 	)))
 	openReview(tab, s, "")
-	tab.Wait(`getComputedStyle(document.querySelector("[data-from] > code"), "::after").content.includes("9 lines above not stored")`)
+	tab.Wait(
+		`getComputedStyle(document.querySelector("[data-from] > code"), "::after").content.includes("9 lines above not stored")`,
+	)
 	for _, text := range []string{"to 100755 (executable)", "old → new", "Symbolic link", "Submodule"} {
 		tab.Wait(says(text))
 	}
@@ -48,7 +50,10 @@ func TestKeepsTheOptionsOnANarrowScreen(t *testing.T) {
 	tab.Click(".options summary")
 	for width := int64(320); width <= 760; width += 40 {
 		tab.Resize(width, 800)
-		if left := browsertest.Eval[float64](tab, `document.querySelector(".options > div").getBoundingClientRect().left`); left < 0 {
+		if left := browsertest.Eval[float64](
+			tab,
+			`document.querySelector(".options > div").getBoundingClientRect().left`,
+		); left < 0 {
 			t.Errorf("at a width of %d the menu starts at %v", width, left)
 		}
 	}

@@ -27,7 +27,13 @@ func renamedCalls(path string, calls, planted int) string {
 		if i == planted {
 			argument = "password"
 		}
-		fmt.Fprintf(&patch, "@@ -%d,3 +%[1]d,3 @@\n start()\n-log.Printf(value%d)\n+slog.Info(%s)\n stop()\n", 10*i, i, argument)
+		fmt.Fprintf(
+			&patch,
+			"@@ -%d,3 +%[1]d,3 @@\n start()\n-log.Printf(value%d)\n+slog.Info(%s)\n stop()\n",
+			10*i,
+			i,
+			argument,
+		)
 	}
 	return patch.String()
 }
@@ -44,12 +50,22 @@ func codemod(quietFiles int) string {
 	for i := range 20 {
 		block += fmt.Sprintf("-\ttotal%d := weigh(cargo[%[1]d], harbour.Tariff)\n", i)
 	}
-	patch.WriteString("diff --git a/d/from.go b/d/from.go\n--- a/d/from.go\n+++ b/d/from.go\n@@ -1,21 +1 @@\n package d\n" + block)
+	patch.WriteString(
+		"diff --git a/d/from.go b/d/from.go\n--- a/d/from.go\n+++ b/d/from.go\n@@ -1,21 +1 @@\n package d\n" + block,
+	)
 	block = strings.Replace(strings.ReplaceAll(block, "-", "+"), "cargo[9]", "ballast", 1)
-	patch.WriteString("diff --git a/d/to.go b/d/to.go\n--- a/d/to.go\n+++ b/d/to.go\n@@ -1 +1,21 @@\n package d\n" + block)
-	patch.WriteString("diff --git a/e/x_test.go b/e/x_test.go\n--- a/e/x_test.go\n+++ b/e/x_test.go\n@@ -1 +1,2 @@\n func TestX(t *testing.T) {\n+\tt.Skip()\n")
+	patch.WriteString(
+		"diff --git a/d/to.go b/d/to.go\n--- a/d/to.go\n+++ b/d/to.go\n@@ -1 +1,21 @@\n package d\n" + block,
+	)
+	patch.WriteString(
+		"diff --git a/e/x_test.go b/e/x_test.go\n--- a/e/x_test.go\n+++ b/e/x_test.go\n@@ -1 +1,2 @@\n func TestX(t *testing.T) {\n+\tt.Skip()\n",
+	)
 	for _, path := range []string{"e/one.py", "e/two.py"} {
-		fmt.Fprintf(&patch, "diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,2 +1,2 @@\n if a:\n-    pay()\n+pay()\n", path)
+		fmt.Fprintf(
+			&patch,
+			"diff --git a/%s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1,2 +1,2 @@\n if a:\n-    pay()\n+pay()\n",
+			path,
+		)
 	}
 	return patch.String()
 }
@@ -62,10 +78,16 @@ func (p filesPage) back() {
 // wantOnScreen waits until an element among the rows is in sight, and gives this text.
 func (p filesPage) wantOnScreen(selector, text string) {
 	p.t.Helper()
-	p.Wait(fmt.Sprintf(`document.querySelector('[data-scroller][aria-busy="false"]') && [...document.querySelectorAll("[data-scroller] " + %q)].some((e) => {
+	p.Wait(
+		fmt.Sprintf(
+			`document.querySelector('[data-scroller][aria-busy="false"]') && [...document.querySelectorAll("[data-scroller] " + %q)].some((e) => {
 		const { top, bottom } = e.getBoundingClientRect();
 		return top > 0 && bottom <= innerHeight && e.checkVisibility({ visibilityProperty: true }) && e.textContent.includes(%q);
-	})`, selector, text))
+	})`,
+			selector,
+			text,
+		),
+	)
 }
 
 func (p filesPage) wantCodemodOverview() {
@@ -74,16 +96,48 @@ func (p filesPage) wantCodemodOverview() {
 	p.wantEach("[data-left] b", "e.textContent", "11 lines")
 	p.wantEach("[data-part]", "e.dataset.part", "totals", "findings", "hints", "patterns", "moves", "folders")
 	p.wantEach(".legend li", "e.textContent", "Code changes 9", "Formatting and rules 920", "Moved 38")
-	p.wantEach("[data-finding] a.place", "e.textContent", "e/x_test.go:2", "c/long.go:3001", "d/from.go:11", "d/to.go:11", "e/one.py:2", "e/two.py:2")
-	p.wantEach(`[data-finding="in_move"] :is(b, .word)`, "e.textContent", "Edited inside moved code", "cargo[9]", "ballast")
+	p.wantEach(
+		"[data-finding] a.place",
+		"e.textContent",
+		"e/x_test.go:2",
+		"c/long.go:3001",
+		"d/from.go:11",
+		"d/to.go:11",
+		"e/one.py:2",
+		"e/two.py:2",
+	)
+	p.wantEach(
+		`[data-finding="in_move"] :is(b, .word)`,
+		"e.textContent",
+		"Edited inside moved code",
+		"cargo[9]",
+		"ballast",
+	)
 	p.wantEach("[data-hint]", "e.dataset.hint", "skipped_test", "edited_move")
-	p.wantEach(".pattern > details > summary > *", "e.textContent.trim()", "Rewrite", "log.Printf → slog.Info", "460 places in 62 files, 1 exception")
+	p.wantEach(
+		".pattern > details > summary > *",
+		"e.textContent.trim()",
+		"Rewrite",
+		"log.Printf → slog.Info",
+		"460 places in 62 files, 1 exception",
+	)
 	p.wantEach("[data-move] :is(a, .times)", "e.textContent.trim()", "d/from.go:2", "d/to.go:2", "20 lines, 1 edited")
 	p.wantEach("[data-folder-row]", "e.dataset.folderRow", "c", "b", "d", "e", "a")
 
 	p.Click(`[data-pattern="0"] summary`)
-	p.wantEach(".rule-body > .edit code", `e.textContent + !!e.querySelector(".word")`, "log.Printf(value1)true", "slog.Info(value1)true")
-	p.wantEach(".near-edits :is(h3, code)", "e.textContent", "This edit nearly matches", "log.Printf(value300)", "slog.Info(password)")
+	p.wantEach(
+		".rule-body > .edit code",
+		`e.textContent + !!e.querySelector(".word")`,
+		"log.Printf(value1)true",
+		"slog.Info(value1)true",
+	)
+	p.wantEach(
+		".near-edits :is(h3, code)",
+		"e.textContent",
+		"This edit nearly matches",
+		"log.Printf(value300)",
+		"slog.Info(password)",
+	)
 }
 
 func TestOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
@@ -108,10 +162,19 @@ func TestOverviewLeadsIntoTheRowsAndBack(t *testing.T) {
 
 		for _, layout := range []string{"split", "unified"} {
 			p.setLayout(layout)
-			p.wantEach(`[data-moved="edited"] code`, "e.textContent.trim()", "total9 := weigh(cargo[9], harbour.Tariff)", "total9 := weigh(ballast, harbour.Tariff)")
+			p.wantEach(
+				`[data-moved="edited"] code`,
+				"e.textContent.trim()",
+				"total9 := weigh(cargo[9], harbour.Tariff)",
+				"total9 := weigh(ballast, harbour.Tariff)",
+			)
 			p.Wait(`document.querySelectorAll('[data-moved="same"]').length === 38`)
 			p.wantEach(`[data-moved="edited"] .word`, "e.textContent", "cargo[9]", "ballast")
-			p.wantEach(`[data-path="d/to.go"] [data-quote]`, "e.textContent.trim()", "total9 := weigh(cargo[9], harbour.Tariff)")
+			p.wantEach(
+				`[data-path="d/to.go"] [data-quote]`,
+				"e.textContent.trim()",
+				"total9 := weigh(cargo[9], harbour.Tariff)",
+			)
 			p.Click(`[data-path="d/to.go"] [data-note="move"] a`)
 			p.wantOnScreen(`[data-path="d/from.go"] .chosen`, "total0")
 		}
@@ -139,14 +202,25 @@ func TestShowsOnlyWhatIsLeftToRead(t *testing.T) {
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		p.visit(addressOf(codemod(3000)))
 		p.Click("[data-only-left]")
-		p.wantEach("[data-left-total]", "e.textContent", "6,836 lines folded. Left to read: 11 lines in 7 of 3,007 files.")
+		p.wantEach(
+			"[data-left-total]",
+			"e.textContent",
+			"6,836 lines folded. Left to read: 11 lines in 7 of 3,007 files.",
+		)
 		for _, layout := range []string{"split", "unified"} {
 			p.setLayout(layout)
 			p.Press(browsertest.Home)
-			p.wantEach("[data-passed] .note", "e.firstChild.data",
+			p.wantEach(
+				"[data-passed] .note",
+				"e.firstChild.data",
 				"Folded: 6,000 lines in 3,000 files with nothing left to read (rules), b/quiet0000.go to b/quiet2999.go.",
-				"Folded: 598 lines explained by rules.", "Folded: 200 lines explained by rules.",
-				"Folded: 9 lines moved.", "Folded: 10 lines moved.", "Folded: 9 lines moved.", "Folded: 10 lines moved.")
+				"Folded: 598 lines explained by rules.",
+				"Folded: 200 lines explained by rules.",
+				"Folded: 9 lines moved.",
+				"Folded: 10 lines moved.",
+				"Folded: 9 lines moved.",
+				"Folded: 10 lines moved.",
+			)
 			p.wantCurrent("a/first.go")
 			p.press("j")
 			p.wantCurrent("c/long.go")
@@ -188,7 +262,10 @@ func TestFoldsNoComment(t *testing.T) {
 func TestAnalysesADroppedPatch(t *testing.T) {
 	t.Parallel()
 	p := filesPage{browsertest.New(t), t}
-	p.drop(savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body), codemod(60))
+	p.drop(
+		savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body),
+		codemod(60),
+	)
 	p.Wait(`document.querySelector(".live")`)
 	p.press("o")
 	p.wantCodemodOverview()
@@ -201,7 +278,15 @@ func TestAnalysesAnArchiveOfEarlierRulesAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := filesPage{browsertest.New(t), t}
-	p.Navigate(browsertest.FileURL(savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body)))
+	p.Navigate(
+		browsertest.FileURL(
+			savedFile(
+				t,
+				"viewer.html",
+				servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body,
+			),
+		),
+	)
 	p.Wait(`document.documentElement.dataset.engine === "ready"`)
 	p.Pick(`input[type="file"]`, released)
 	p.Wait(`document.querySelector(".live")`)

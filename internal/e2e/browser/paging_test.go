@@ -33,8 +33,12 @@ func TestStartsTheEngineInATabThatNeverPaints(t *testing.T) {
 	patch, _ := patchtest.Numbered(patchtest.Shape{Lines: 700})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	tab.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.Call(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
-			Source: `Object.defineProperty(document, "hidden", {value: true}); requestAnimationFrame = () => 0`})
+		_, err := chromedp.Call(
+			ctx,
+			cdppage.AddScriptToEvaluateOnNewDocument,
+			cdppage.AddScriptToEvaluateOnNewDocumentParams{
+				Source: `Object.defineProperty(document, "hidden", {value: true}); requestAnimationFrame = () => 0`},
+		)
 		return err
 	}))
 	tab.Navigate(s.Origin + s.PagePath + "?key=" + s.Key)

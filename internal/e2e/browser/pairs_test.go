@@ -17,7 +17,9 @@ func TestScrollsThroughSurplusRows(t *testing.T) {
 	for offset := 501; offset <= 505; offset++ {
 		openReview(tab, s, fmt.Sprintf("&layout=split&path=a.txt&offset=%d#line", offset))
 		tab.Wait(fmt.Sprintf(`document.querySelector(".chosen")?.dataset.line === "%d"`, offset))
-		tab.Wait(`(document.querySelector("[data-scroller]").scrollTop += 300) && document.querySelector('[data-after="480"]')`)
+		tab.Wait(
+			`(document.querySelector("[data-scroller]").scrollTop += 300) && document.querySelector('[data-after="480"]')`,
+		)
 		inOrder := `["before", "after"].every((side) => [...document.querySelectorAll("[data-" + side + "]")]
 			.map((line) => Number(line.dataset[side])).every((n, i, all) => n === all[0] + i))`
 		if !browsertest.Eval[bool](tab, inOrder) {

@@ -41,7 +41,12 @@ const analyseInWorker = `(async (url, size, patch) => {
 func TestWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 	t.Parallel()
 	tab := browsertest.New(t)
-	patches := [][]byte{[]byte(patchtest.Codemod(9000, 3, 800)), patchtest.Random(1), patchtest.Random(2), patchtest.Random(3)}
+	patches := [][]byte{
+		[]byte(patchtest.Codemod(9000, 3, 800)),
+		patchtest.Random(1),
+		patchtest.Random(2),
+		patchtest.Random(3),
+	}
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(patchtest.Codemod(1))))
 	openReview(tab, s, "")
 	native, wazero := driver.New(driver.Native()), enginetest.Wazero()
@@ -70,8 +75,17 @@ func TestWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 			Section  []byte
 		}](tab, fmt.Sprintf(analyseInWorker, s.Keep(archive), len(archive), encoded))
 		for way, name := range []string{"the server", "an archive", "a patch"} {
-			if got := results[way]; !reflect.DeepEqual(got.Overview, overview) || way > 0 && !bytes.Equal(got.Section, want) {
-				t.Errorf("patch %d, from %s: Chromium gave %+v in %d bytes, want %+v in %d", i, name, got.Overview, len(got.Section), overview, len(want))
+			if got := results[way]; !reflect.DeepEqual(got.Overview, overview) ||
+				way > 0 && !bytes.Equal(got.Section, want) {
+				t.Errorf(
+					"patch %d, from %s: Chromium gave %+v in %d bytes, want %+v in %d",
+					i,
+					name,
+					got.Overview,
+					len(got.Section),
+					overview,
+					len(want),
+				)
 			}
 		}
 	}

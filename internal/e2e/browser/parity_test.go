@@ -133,7 +133,15 @@ func everyPage(t *testing.T, review *driver.Review) (places []driver.Position) {
 		}](t, string(body))
 		for row, line := range page.Lines {
 			if line.NextTextOffset != nil {
-				places = append(places, driver.Position{File: at.File, Offset: at.Offset + int64(row), TextOffset: *line.NextTextOffset, SingleLine: true})
+				places = append(
+					places,
+					driver.Position{
+						File:       at.File,
+						Offset:     at.Offset + int64(row),
+						TextOffset: *line.NextTextOffset,
+						SingleLine: true,
+					},
+				)
 			}
 		}
 		if page.NextOffset != nil && !at.SingleLine {

@@ -22,7 +22,12 @@ func TestShowsMarkupAsText(t *testing.T) {
 	t.Parallel()
 	tab := browsertest.New(t)
 	const path, code = `<img src=x>'&amp;.html`, `</code><img src=x onerror="alert(1)"><!--`
-	hostile := fmt.Appendf(nil, "diff --git a/%s b/%[1]s\n--- a/%[1]s\t\n+++ b/%[1]s\t\n@@ -1 +1 @@ <img>\n-a\n+%s\n", path, code)
+	hostile := fmt.Appendf(
+		nil,
+		"diff --git a/%s b/%[1]s\n--- a/%[1]s\t\n+++ b/%[1]s\t\n@@ -1 +1 @@ <img>\n-a\n+%s\n",
+		path,
+		code,
+	)
 	filler, _ := patchtest.Numbered(slices.Repeat([]patchtest.Shape{{Lines: 5}}, 200)...)
 	s := servertest.Serve(t, patchtest.Pack(t, slices.Concat(hostile, filler, hostile)))
 	openReview(tab, s, "")
@@ -81,7 +86,12 @@ func TestRetriesAFailedRead(t *testing.T) {
 	tab.Wait(`document.querySelector(".failure:not([hidden])")?.textContent.includes("502")`)
 	archiveDown.Store(false)
 	browsertest.Eval[chromedp.Void](tab, `document.querySelector("[data-retry]").click()`)
-	tab.Wait(fmt.Sprintf(`Math.abs(reader.visible()[0]?.number - %d) < 20000 && !document.querySelector(".block .failure")`, lines/2))
+	tab.Wait(
+		fmt.Sprintf(
+			`Math.abs(reader.visible()[0]?.number - %d) < 20000 && !document.querySelector(".block .failure")`,
+			lines/2,
+		),
+	)
 }
 
 func TestOpensOtherFilesBesideADamagedFrame(t *testing.T) {

@@ -32,7 +32,18 @@ func pushCommand(s *servertest.Site) func(summary string, input []byte) {
 	return func(summary string, input []byte) {
 		s.T.Helper()
 		s.Must(os.WriteFile(path, input, 0o600))
-		push := exec.CommandContext(s.T.Context(), program, "push", "--room", "team/app", "--agent", "ada", "--summary", summary, path)
+		push := exec.CommandContext(
+			s.T.Context(),
+			program,
+			"push",
+			"--room",
+			"team/app",
+			"--agent",
+			"ada",
+			"--summary",
+			summary,
+			path,
+		)
 		push.Env = append(os.Environ(), "QUIRE_DATA="+string(s.Dir), "QUIRE_URL=", "QUIRE_TOKEN=")
 		if output, err := push.CombinedOutput(); err != nil {
 			s.T.Fatalf("quire push: %v\n%s", err, output)
@@ -56,9 +67,14 @@ func TestFollowsATurnFromAnotherProcess(t *testing.T) {
 
 	turn, turnLines := patchtest.Numbered(patchtest.Shape{Lines: 5})
 	whole, lines := patchtest.Numbered(patchtest.Shape{Lines: 5}, patchtest.Shape{Lines: 30_000})
-	push("Add the **tide** table", patchtest.PackViews(t,
+	push("Add the **tide** table", patchtest.PackViews(
+		t,
 		pack.ViewSpec{Patch: bytes.NewReader(turn)},
-		pack.ViewSpec{Info: archive.View{Name: archive.Workspace, Branch: "tides", BaseRevision: "abc1234"}, Patch: bytes.NewReader(whole)}))
+		pack.ViewSpec{
+			Info:  archive.View{Name: archive.Workspace, Branch: "tides", BaseRevision: "abc1234"},
+			Patch: bytes.NewReader(whole),
+		},
+	))
 	tab.Wait(`document.querySelector(".card .prose strong")?.textContent === "tide"`)
 
 	tab.Follow(`.sections a[href$="tab=workspace"]`)
@@ -67,7 +83,13 @@ func TestFollowsATurnFromAnotherProcess(t *testing.T) {
 	tab.Follow(`.tabs a[href$="view=workspace"]`)
 	awaitViewer(tab)
 	tab.Do(chromedp.KeyEvent(kb.End))
-	tab.Wait(sees(lines-1) + " && " + says("abc1234") + ` && /^\/r\/team\/app\?.*turn=.*offset=/.test(location.pathname + location.search)`)
+	tab.Wait(
+		sees(
+			lines-1,
+		) + " && " + says(
+			"abc1234",
+		) + ` && /^\/r\/team\/app\?.*turn=.*offset=/.test(location.pathname + location.search)`,
+	)
 
 	const place = `reader.settle().then(() => JSON.stringify([reader.scroller.getBoundingClientRect(), reader.visible()]))`
 	before := browsertest.Eval[string](tab, place)
@@ -101,7 +123,10 @@ func TestHoldsItsCardAndCatchesUp(t *testing.T) {
 	tab.Do(chromedp.Navigate(s.Origin + "/r/r?key=" + token.Secret))
 	tab.Wait(listening)
 	const top = "Math.round(last.getBoundingClientRect().top)"
-	before := browsertest.Eval[int](tab, `window.last = [...document.querySelectorAll(".card")].pop(); last.scrollIntoView(); `+top)
+	before := browsertest.Eval[int](
+		tab,
+		`window.last = [...document.querySelectorAll(".card")].pop(); last.scrollIntoView(); `+top,
+	)
 	s.PublishTurn("r", "ada", "While reading")
 	tab.Wait(says("While reading") + " && " + says("New turns"))
 	if after := browsertest.Eval[int](tab, top); after != before {
@@ -110,7 +135,9 @@ func TestHoldsItsCardAndCatchesUp(t *testing.T) {
 
 	setHidden := func(hidden bool) {
 		browsertest.Eval[bool](tab, fmt.Sprintf(
-			`Object.defineProperty(document, "hidden", {value: %t, configurable: true}).dispatchEvent(new Event("visibilitychange"))`, hidden))
+			`Object.defineProperty(document, "hidden", {value: %t, configurable: true}).dispatchEvent(new Event("visibilitychange"))`,
+			hidden,
+		))
 	}
 	setHidden(true)
 	tab.Wait(`document.documentElement.dataset.live === "closed"`)

@@ -44,7 +44,11 @@ func TestScrollsThroughEveryRowBothWays(t *testing.T) {
 func TestReachesAnyOfMillionsOfRows(t *testing.T) {
 	t.Parallel()
 	tab := browsertest.New(t)
-	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 10}, patchtest.Shape{Lines: 3_000_000}, patchtest.Shape{Lines: 10})
+	patch, lines := patchtest.Numbered(
+		patchtest.Shape{Lines: 10},
+		patchtest.Shape{Lines: 3_000_000},
+		patchtest.Shape{Lines: 10},
+	)
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	openReview(tab, s, "")
 

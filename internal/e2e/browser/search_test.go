@@ -19,10 +19,20 @@ import (
 
 // pinsPatch has "pin" in five lines: two near the top, one far down, one in a folded file and one deep in a long line.
 func pinsPatch() []byte {
-	return []byte("diff --git a/a.go b/a.go\n--- a/a.go\n+++ b/a.go\n@@ -1,2 +1,2 @@\n package a\n-var pin = 1\n+var x\u202E = \"🙂 Pin\"\n" +
-		patchtest.AddedLines("far.txt", append(slices.Repeat([]string{"hay"}, 20_000), strings.Repeat("hay ", 100)+"far pin")...) +
-		patchtest.AddedLines("package-lock.json", "folded pin") +
-		patchtest.AddedLines("wide.txt", strings.Repeat("hay ", 100_000)+"deep pin"))
+	return []byte(
+		"diff --git a/a.go b/a.go\n--- a/a.go\n+++ b/a.go\n@@ -1,2 +1,2 @@\n package a\n-var pin = 1\n+var x\u202E = \"🙂 Pin\"\n" +
+			patchtest.AddedLines(
+				"far.txt",
+				append(slices.Repeat([]string{"hay"}, 20_000), strings.Repeat("hay ", 100)+"far pin")...) +
+			patchtest.AddedLines(
+				"package-lock.json",
+				"folded pin",
+			) +
+			patchtest.AddedLines(
+				"wide.txt",
+				strings.Repeat("hay ", 100_000)+"deep pin",
+			),
+	)
 }
 
 // typeSearch replaces the text to find. Selecting comes first because chromedp types a key that the page has taken.
@@ -61,7 +71,9 @@ func TestSearchVisitsEveryHit(t *testing.T) {
 		tab.Do(chromedp.KeyEvent("/"))
 		typeSearch(tab, "pin")
 		tab.Wait(searchSays("1 of 5 lines"))
-		tab.Wait(`document.querySelector('[data-match] code [class]:not(.word, .mark)') && ` + showsMatch("pin", "var pin")) // also once coloured
+		tab.Wait(
+			`document.querySelector('[data-match] code [class]:not(.word, .mark)') && ` + showsMatch("pin", "var pin"),
+		) // also once coloured
 		for i, line := range []string{"🙂 Pin", "far pin", "folded pin", "deep pin"} {
 			tab.Do(chromedp.KeyEvent(kb.Enter))
 			tab.Wait(searchSays(fmt.Sprintf("%d of 5 lines", i+2)) + " && " + showsMatch(line[len(line)-3:], line))
@@ -71,7 +83,9 @@ func TestSearchVisitsEveryHit(t *testing.T) {
 		tab.Do(chromedp.KeyEvent(kb.ArrowUp))
 		tab.Wait(showsMatch("pin", "deep pin"))
 		tab.Do(chromedp.KeyEvent(kb.Escape))
-		tab.Wait(`document.querySelector("[data-search]").hidden && CSS.highlights.get("search").size === 0 && document.activeElement.matches("[data-scroller]")`)
+		tab.Wait(
+			`document.querySelector("[data-search]").hidden && CSS.highlights.get("search").size === 0 && document.activeElement.matches("[data-scroller]")`,
+		)
 	}
 }
 
@@ -107,7 +121,9 @@ func TestScrollsDuringASearchAndStopsIt(t *testing.T) {
 	tab.Click(`[data-action="regexp"]`)
 	tab.Click("[data-search] input")
 	typeSearch(tab, `(.?){500}\d`)
-	tab.Wait(`/^1 of [\d,]+\+ lines$/.test(document.querySelector("[data-search=running] [role=status]")?.textContent) && document.querySelector(".chosen")`)
+	tab.Wait(
+		`/^1 of [\d,]+\+ lines$/.test(document.querySelector("[data-search=running] [role=status]")?.textContent) && document.querySelector(".chosen")`,
+	)
 	browsertest.Eval[int](tab, "reader.jump(1)")
 	tab.Wait(sees(lines-1) + ` && document.querySelector("[data-search=running]")`)
 	tab.Click(`[data-action="stop"]`)
@@ -124,7 +140,13 @@ func TestSearchesOffline(t *testing.T) {
 		s.Must(os.WriteFile(path, []byte(content), 0o600))
 		return path
 	}
-	export, viewer := save("review.html", s.Do("GET", s.APIPath+"/html", "").Body), save("viewer.html", s.Do("GET", "/offline-viewer", "").Body)
+	export, viewer := save(
+		"review.html",
+		s.Do("GET", s.APIPath+"/html", "").Body,
+	), save(
+		"viewer.html",
+		s.Do("GET", "/offline-viewer", "").Body,
+	)
 	patch := save("pins.patch", string(pinsPatch()))
 	browsertest.Each(t, func(_ *testing.T, browser browsertest.Browser) {
 		for _, page := range []string{export, viewer} {
@@ -134,7 +156,10 @@ func TestSearchesOffline(t *testing.T) {
 			}
 			browser.Wait(`document.querySelector("[data-open-search]")`)
 			browser.Click("[data-open-search]")
-			browsertest.Eval[bool](browser, `Object.assign(document.activeElement, {value: "d pin"}).dispatchEvent(new Event("input"))`)
+			browsertest.Eval[bool](
+				browser,
+				`Object.assign(document.activeElement, {value: "d pin"}).dispatchEvent(new Event("input"))`,
+			)
 			browser.Wait(searchSays("1 of 1 line") + " && " + showsMatch("d pin", "folded pin"))
 		}
 	})
@@ -150,9 +175,16 @@ func TestSearchesWithoutScripts(t *testing.T) {
 	tab.Navigate(s.Origin + "/r/shop?tab=workspace&turn=" + id + "&key=" + s.Key)
 	tab.Click("[data-search-box] [name=q]")
 	tab.Do(chromedp.KeyEvent("<PIN" + kb.Enter))
-	tab.Wait(`document.querySelectorAll(".hit mark").length === 100 && document.querySelector(".hit mark").textContent === "<pin"`)
+	tab.Wait(
+		`document.querySelectorAll(".hit mark").length === 100 && document.querySelector(".hit mark").textContent === "<pin"`,
+	)
 	tab.Follow(`[rel="next"]`)
 	tab.Wait(`document.querySelector("[role=status]").textContent === "Lines 101–150 of 150"`)
 	tab.Follow(".hit")
-	tab.Wait(fmt.Sprintf(`location.pathname === "/r/shop" && document.querySelector("[data-kind] code").textContent === %q`, pins[100]))
+	tab.Wait(
+		fmt.Sprintf(
+			`location.pathname === "/r/shop" && document.querySelector("[data-kind] code").textContent === %q`,
+			pins[100],
+		),
+	)
 }

@@ -24,7 +24,11 @@ func TestReadingSurface(t *testing.T) {
 func (v *visit) switchTo(layout string) {
 	v.t.Helper()
 	v.Click(`[data-set-layout="` + layout + `"]`)
-	v.until(`surface.all('[data-set-layout=%q][aria-current]').length && surface.all(".pair").length > 0 === %t`, layout, layout == "split")
+	v.until(
+		`surface.all('[data-set-layout=%q][aria-current]').length && surface.all(".pair").length > 0 === %t`,
+		layout,
+		layout == "split",
+	)
 }
 
 func (v *visit) chooseOption(selector string) {
@@ -58,7 +62,9 @@ func marksWordsAndCopiesOneSide(v *visit) {
 func linksToRanges(v *visit) {
 	const chosen = `surface.all(".chosen").map((line) => line.dataset.row).join() === %q`
 	v.Click(`[data-row="2"] > a`)
-	v.run(`document.querySelector('[data-row="5"] > a').dispatchEvent(new MouseEvent("click", { shiftKey: true, bubbles: true, cancelable: true }))`)
+	v.run(
+		`document.querySelector('[data-row="5"] > a').dispatchEvent(new MouseEvent("click", { shiftKey: true, bubbles: true, cancelable: true }))`,
+	)
 	v.until(chosen+` && location.href.endsWith("offset=2&to=5#line")`, "2,3,4,5")
 	v.run("history.back()")
 	v.until(chosen, "2")
@@ -119,7 +125,10 @@ func slidesLongLines(v *visit) {
 	v.press("w")
 	v.until(`%s.offsetHeight === 20 && document.querySelector(".pan").scrollWidth > 20000`, line)
 	v.press(kb.ArrowRight)
-	v.until(`%s.querySelector("code").getBoundingClientRect().left < %[1]s.querySelector("a").getBoundingClientRect().right - 50`, line)
+	v.until(
+		`%s.querySelector("code").getBoundingClientRect().left < %[1]s.querySelector("a").getBoundingClientRect().right - 50`,
+		line,
+	)
 	v.press("w")
 	v.until(`%s.offsetHeight > 100`, line)
 }
@@ -129,7 +138,9 @@ func showsWhatRowsCannot(v *visit) {
 	v.until(`/Before.*7 × 5\s+After.*9 × 5/.test(surface.text('[data-path="e.png"] .images'))`)
 	v.until(`document.querySelector('[data-path="f.svg"] [data-side="after"] img')?.naturalWidth === 8 && !window.ran`)
 	v.until(`/Before 2 bytes\s+After 4 bytes/.test(surface.text('[data-path="g.bin"]'))`)
-	v.until(`surface.text('[data-path="h.txt"]').includes("from CRLF to LF") && surface.text('[data-path="i.html"] .mark') === "U+202E"`)
+	v.until(
+		`surface.text('[data-path="h.txt"]').includes("from CRLF to LF") && surface.text('[data-path="i.html"] .mark') === "U+202E"`,
+	)
 }
 
 func keepsThePlaceAcrossLayouts(v *visit) {
@@ -139,7 +150,10 @@ func keepsThePlaceAcrossLayouts(v *visit) {
 	v.run(`window.line = surface.top().textContent.match(/line \d+/)[0]`)
 	for _, split := range []bool{true, false} {
 		v.press("s")
-		v.until(`surface.at("z-many.txt", line) && location.href.includes("layout=split") === %t && surface.all(".pair").length > 0 === %[1]t`, split)
+		v.until(
+			`surface.at("z-many.txt", line) && location.href.includes("layout=split") === %t && surface.all(".pair").length > 0 === %[1]t`,
+			split,
+		)
 	}
 }
 
@@ -155,7 +169,10 @@ func fitsAPhone(v *visit) {
 	v.Resize(360, 700)
 	for _, layout := range []string{"split", "unified"} {
 		v.switchTo(layout)
-		v.want(`surface.all(".tools > *, .heading > *, .expander, [data-kind]").filter((part) => part.getBoundingClientRect().right > 360).length`, "0")
+		v.want(
+			`surface.all(".tools > *, .heading > *, .expander, [data-kind]").filter((part) => part.getBoundingClientRect().right > 360).length`,
+			"0",
+		)
 	}
 	v.Resize(1280, 800)
 }

@@ -44,7 +44,11 @@ func TestViewedMarksLastUntilAFileChanges(t *testing.T) {
 		p.Click(`[data-file="1"] [data-viewed]`)
 		p.wantViewed("2 of 3 viewed", "almond/a", "almond/b")
 		p.awaitStored("2")
-		if stored := browsertest.Eval[string](p, `JSON.stringify([{...localStorage}, {...sessionStorage}])`); strings.Contains(stored, "almond") || strings.Contains(stored, "marzipan") {
+		if stored := browsertest.Eval[string](
+			p,
+			`JSON.stringify([{...localStorage}, {...sessionStorage}])`,
+		); strings.Contains(stored, "almond") ||
+			strings.Contains(stored, "marzipan") {
 			p.t.Errorf("the browser stores review text: %s", stored)
 		}
 
@@ -67,7 +71,10 @@ func TestCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	p := filesPage{browsertest.New(t), t}
 	turn := func() string {
-		return s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 900, "a", "b"))) + "?key=" + s.Key
+		return s.Origin + "/reviews/" + s.Publish(
+			model.Publication{Room: "shop"},
+			[]byte(newFiles("line", 900, "a", "b")),
+		) + "?key=" + s.Key
 	}
 	p.visit(turn() + "&path=b")
 	p.press("v")
@@ -93,7 +100,10 @@ func TestSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
 		})
 	}})
 	p := filesPage{browsertest.New(t), t}
-	address := s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 2, "a"))) + "?key=" + s.Key
+	address := s.Origin + "/reviews/" + s.Publish(
+		model.Publication{Room: "shop"},
+		[]byte(newFiles("line", 2, "a")),
+	) + "?key=" + s.Key
 	retry := func(message string) {
 		t.Helper()
 		p.wantEach(viewedNotice, "e.firstChild.data", message)
@@ -115,7 +125,11 @@ func TestSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
 func TestViewedMarksInTheOfflineViewer(t *testing.T) {
 	t.Parallel()
 	p := filesPage{browsertest.New(t), t}
-	viewer := savedFile(t, "viewer.html", servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body)
+	viewer := savedFile(
+		t,
+		"viewer.html",
+		servertest.Start(t, servertest.Options{}).Do("GET", "/offline-viewer", "").Body,
+	)
 	patch := "diff --git a/logo b/logo\nBinary files a/logo and b/logo differ\n" + newFiles("line", 2, "a", "b")
 	const indexed = `document.querySelector(".live:not([data-indexing]) [data-file='2'] [data-viewed]")`
 	p.drop(viewer, patch)

@@ -89,7 +89,12 @@ func (v *visit) press(keys string) {
 
 func (v *visit) goToFile(position int, path string) {
 	v.t.Helper()
-	v.run(fmt.Sprintf(`window.earlier = document.querySelector("[data-path]"); document.querySelector('[data-entry="%d"]').click()`, position))
+	v.run(
+		fmt.Sprintf(
+			`window.earlier = document.querySelector("[data-path]"); document.querySelector('[data-entry="%d"]').click()`,
+			position,
+		),
+	)
 	v.until(`!earlier.isConnected && document.querySelector('[data-path=%q]')`, path)
 }
 

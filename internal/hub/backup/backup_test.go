@@ -159,7 +159,14 @@ func TestARefusedRestoreLeavesNothingAndCanBeRepeated(t *testing.T) {
 		refuse(good[:size], "cut short")
 	}
 	failure := errors.New("the key cannot be written")
-	if _, err := target.Hub.Restore(t.Context(), bytes.NewReader(good), func(string) error { return failure }); !errors.Is(err, failure) {
+	if _, err := target.Hub.Restore(
+		t.Context(),
+		bytes.NewReader(good),
+		func(string) error { return failure },
+	); !errors.Is(
+		err,
+		failure,
+	) {
 		t.Errorf("got %v, want %v", err, failure)
 	}
 	expect(target, "rooms", 200, `"rooms":[]`)
@@ -180,7 +187,11 @@ func TestARestoreBesideAServer(t *testing.T) {
 	file := backUp(source)
 	interrupted := func(step func()) io.Reader { // after the blobs
 		end := len(file) - 1024
-		return io.MultiReader(bytes.NewReader(file[:end]), readerFunc(func() error { step(); return io.EOF }), bytes.NewReader(file[end:]))
+		return io.MultiReader(
+			bytes.NewReader(file[:end]),
+			readerFunc(func() error { step(); return io.EOF }),
+			bytes.NewReader(file[end:]),
+		)
 	}
 
 	target := start(t)

@@ -41,7 +41,12 @@ func extend(t *testing.T, original []byte, extensions ...archive.Extension) []by
 }
 
 func TestExtendTwice(t *testing.T) {
-	once := extend(t, patchtest.Pack(t, []byte(extendedPatch)), archive.Extension{Name: "kept", Data: []byte("1")}, archive.Extension{Name: "MANI", Data: []byte("2")})
+	once := extend(
+		t,
+		patchtest.Pack(t, []byte(extendedPatch)),
+		archive.Extension{Name: "kept", Data: []byte("1")},
+		archive.Extension{Name: "MANI", Data: []byte("2")},
+	)
 	twice := extend(t, once, archive.Extension{Name: "MANI", Data: []byte("3")}, archive.Extension{Name: "empty"})
 	if err := pack.Verify(t.Context(), driver.New(driver.Native()), inMemory(twice)); err != nil {
 		t.Fatal(err)
@@ -81,7 +86,12 @@ func TestVerifyCoversExtensions(t *testing.T) {
 	for cause, data := range map[string][]byte{
 		"checksum": flipped, "comments are damaged": comments(`{"version":1,"threads":7}`), "newer Quire": comments(`{"version":2}`),
 	} {
-		if err := pack.Verify(t.Context(), driver.New(driver.Native()), inMemory(data)); err == nil || !strings.Contains(err.Error(), cause) {
+		if err := pack.Verify(
+			t.Context(),
+			driver.New(driver.Native()),
+			inMemory(data),
+		); err == nil ||
+			!strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want an error with %q", err, cause)
 		}
 	}

@@ -44,7 +44,11 @@ func (s sides) Size(path string, before bool) (int64, bool, error) {
 func twoViews(text string) pack.Spec {
 	contents := sides{"a.txt": text, "i.png": "\x00new", "old i.png": "\x00old"}
 	return pack.Spec{Manifest: archive.Manifest{Title: "two views", Notes: []string{"a note"}}, Views: []pack.ViewSpec{
-		{Patch: strings.NewReader(turnPatch), Contents: contents, Omitted: []diff.File{{Path: "big.iso", Status: diff.Untracked, Omitted: "too big"}}},
+		{
+			Patch:    strings.NewReader(turnPatch),
+			Contents: contents,
+			Omitted:  []diff.File{{Path: "big.iso", Status: diff.Untracked, Omitted: "too big"}},
+		},
 		{Info: archive.View{Name: archive.Workspace}, Patch: strings.NewReader(workspacePatch), Contents: contents},
 	}}
 }
@@ -89,7 +93,13 @@ func TestArchiveReturnsItsPatch(t *testing.T) {
 		if plain, err := decoder.DecodeAll(packed, nil); err != nil || !bytes.Equal(plain, patch) {
 			t.Errorf("seed %d: a zstd decoder does not give the patch (error %v)", seed, err)
 		}
-		again, _ := write(t, pack.Spec{Manifest: archive.Manifest{Title: "test"}, Views: []pack.ViewSpec{{Patch: iotest.HalfReader(bytes.NewReader(patch))}}})
+		again, _ := write(
+			t,
+			pack.Spec{
+				Manifest: archive.Manifest{Title: "test"},
+				Views:    []pack.ViewSpec{{Patch: iotest.HalfReader(bytes.NewReader(patch))}},
+			},
+		)
 		if !bytes.Equal(again, packed) {
 			t.Errorf("seed %d: packing again gives other bytes", seed)
 		}
@@ -140,7 +150,11 @@ func TestEqualViewsAreStoredOnce(t *testing.T) {
 	packed, _ := write(t, pack.Spec{Views: []pack.ViewSpec{
 		{Patch: bytes.NewReader(patch)}, {Info: archive.View{Name: archive.Workspace}, SameAsFirst: true},
 	}})
-	if single := patchtest.Pack(t, patch); len(packed) > len(single)+100 || exported(t, packed, archive.Workspace) != string(patch) {
+	if single := patchtest.Pack(
+		t,
+		patch,
+	); len(packed) > len(single)+100 ||
+		exported(t, packed, archive.Workspace) != string(patch) {
 		t.Errorf("two equal views take %d bytes, one takes %d", len(packed), len(single))
 	}
 }
@@ -151,6 +165,11 @@ func TestFailuresOfTheSourceAndTheLimit(t *testing.T) {
 	if _, err := pack.Write(t.Context(), native, io.Discard, spec); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a cut source: got %v", err)
 	}
-	_, err := pack.Write(t.Context(), native, io.Discard, pack.Spec{MaxBytes: 64, Views: []pack.ViewSpec{{Patch: strings.NewReader(turnPatch)}}})
+	_, err := pack.Write(
+		t.Context(),
+		native,
+		io.Discard,
+		pack.Spec{MaxBytes: 64, Views: []pack.ViewSpec{{Patch: strings.NewReader(turnPatch)}}},
+	)
 	wantRefusal(t, err, "too_large", "64 bytes")
 }

@@ -75,10 +75,25 @@ func forged(t *testing.T, text, indexed string, extra ...diff.Part) driver.Sourc
 
 func TestAnIndexIsOnlyAClaim(t *testing.T) {
 	otherPath := strings.ReplaceAll(turnPatch, "a.txt", "b.txt")
-	wantRefusal(t, pack.Verify(t.Context(), native, forged(t, turnPatch, otherPath)), "corrupt", "does not match its patch")
-	wantRefusal(t, pack.Verify(t.Context(), native, forged(t, turnPatch+otherPath, turnPatch)), "corrupt", "its index covers")
+	wantRefusal(
+		t,
+		pack.Verify(t.Context(), native, forged(t, turnPatch, otherPath)),
+		"corrupt",
+		"does not match its patch",
+	)
+	wantRefusal(
+		t,
+		pack.Verify(t.Context(), native, forged(t, turnPatch+otherPath, turnPatch)),
+		"corrupt",
+		"its index covers",
+	)
 	packed, _ := write(t, twoViews("one\ntwo\nfour\n"))
-	wantRefusal(t, pack.Verify(t.Context(), native, patchtest.Source(packed)), "corrupt", `"a.txt" differ from its patch at line 3`)
+	wantRefusal(
+		t,
+		pack.Verify(t.Context(), native, patchtest.Source(packed)),
+		"corrupt",
+		`"a.txt" differ from its patch at line 3`,
+	)
 }
 
 func TestUnknownSectionsAreSkipped(t *testing.T) {

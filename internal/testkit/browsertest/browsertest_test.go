@@ -24,7 +24,10 @@ func TestOfflineStopsAndListsRequests(t *testing.T) {
 			t.Fatal(err)
 		}
 		fetches := func(path string) bool {
-			return browsertest.Eval[bool](browser, fmt.Sprintf(`fetch(%q, { mode: "no-cors" }).then(() => true, () => false)`, server.URL+path))
+			return browsertest.Eval[bool](
+				browser,
+				fmt.Sprintf(`fetch(%q, { mode: "no-cors" }).then(() => true, () => false)`, server.URL+path),
+			)
 		}
 		browser.Navigate(browsertest.FileURL(page))
 		if !fetches("/online") {

@@ -50,7 +50,8 @@ func (o *overviewReader) pattern(ctx context.Context, p driver.Pattern, nearFrom
 
 // departure draws the lines of an edit that depart from a rule.
 func (o *overviewReader) departure(ctx context.Context, e driver.Edit, index int) (views.Excerpt, error) {
-	marks, err := o.Reader.Marks(ctx, driver.Position{View: o.View.Name, File: e.File, Offset: e.Offset}, e.Offset+e.Rows)
+	start := driver.Position{View: o.View.Name, File: e.File, Offset: e.Offset}
+	marks, err := o.Reader.Marks(ctx, start, e.Offset+e.Rows)
 	if err != nil {
 		return views.Excerpt{}, err
 	}

@@ -65,7 +65,13 @@ func TestShortRepliesAndErrorsStayPlain(t *testing.T) {
 		compressingServer(t, handle).ServeHTTP(reply, request)
 		encoding := reply.Header().Get("Content-Encoding")
 		if reply.Code != http.StatusNotFound || encoding != "" || !strings.Contains(reply.Body.String(), want) {
-			t.Errorf("got status %d, encoding %q and %q, want a plain 404 with %q", reply.Code, encoding, reply.Body, want)
+			t.Errorf(
+				"got status %d, encoding %q and %q, want a plain 404 with %q",
+				reply.Code,
+				encoding,
+				reply.Body,
+				want,
+			)
 		}
 	}
 }

@@ -58,16 +58,28 @@ func TestWalkGivesEveryLineOnceThoughReadsFail(t *testing.T) {
 				}
 			}
 		}
-		walk(t, text, edits.Visitor{File: func(*diff.File) {}, Context: func(int64, *diff.Row) {}, Edit: func(e *edits.Edit) {
-			for _, line := range e.Deleted {
-				at := place{e.File.Path, line.Offset}
-				got[at] = patchtest.Row{Kind: diff.KindDeleted, Before: line.Number, Text: got[at].Text + string(line.Text)}
-			}
-			for _, line := range e.Added {
-				at := place{e.File.Path, line.Offset}
-				got[at] = patchtest.Row{Kind: diff.KindAdded, After: line.Number, Text: got[at].Text + string(line.Text)}
-			}
-		}})
+		walk(
+			t,
+			text,
+			edits.Visitor{File: func(*diff.File) {}, Context: func(int64, *diff.Row) {}, Edit: func(e *edits.Edit) {
+				for _, line := range e.Deleted {
+					at := place{e.File.Path, line.Offset}
+					got[at] = patchtest.Row{
+						Kind:   diff.KindDeleted,
+						Before: line.Number,
+						Text:   got[at].Text + string(line.Text),
+					}
+				}
+				for _, line := range e.Added {
+					at := place{e.File.Path, line.Offset}
+					got[at] = patchtest.Row{
+						Kind:  diff.KindAdded,
+						After: line.Number,
+						Text:  got[at].Text + string(line.Text),
+					}
+				}
+			}},
+		)
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("seed %d: the %d lines differ from the %d of the patch", seed, len(got), len(want))
 		}
