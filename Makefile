@@ -9,7 +9,7 @@ override QUIRE_REFERENCE := $(abspath $(QUIRE_REFERENCE))
 export QUIRE_REFERENCE
 endif
 
-.PHONY: run build test generate format lint bench dist
+.PHONY: run build test test-browser generate format lint bench dist
 
 run: build
 	$(QUIRE) view $(if $(INPUT),"$$INPUT",--demo) $(ARGS)
@@ -18,7 +18,10 @@ build:
 	CGO_ENABLED=0 go build -trimpath -o $(QUIRE) ./cmd/quire
 
 test:
-	@sh .ci/test $(ARGS)
+	@sh .ci/test main $(ARGS)
+
+test-browser:
+	@sh .ci/test browser $(ARGS)
 
 generate:
 	GOTOOLCHAIN=go$(GO_VERSION) go generate ./internal/highlight ./internal/syntax ./wasm ./views ./static

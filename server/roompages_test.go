@@ -34,7 +34,7 @@ func shown(s *servertest.Site, status int, path string, texts ...string) string 
 func targetOf(s *servertest.Site, page, label string) string {
 	s.T.Helper()
 	before, _, found := strings.Cut(page, ">"+label+"<")
-	all := regexp.MustCompile(`(?:href|action)="([^"]*)"`).FindAllStringSubmatch(before, -1)
+	all := regexp.MustCompile(` (?:href|action)="([^"]*)"`).FindAllStringSubmatch(before, -1)
 	if !found {
 		s.T.Fatalf("the page has no %q: %s", label, page)
 	}

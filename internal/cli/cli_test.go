@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/cli/process"
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/internal/testkit/gittest"
 )
 
@@ -35,7 +37,8 @@ func (s session) run(line string) (status int, stdout, stderr string) {
 	var out, complaints strings.Builder
 	env := &process.Env{
 		Stdin: stdin, Stdout: &out, Stderr: &complaints, Dir: s.Dir, Version: "v1.2.3",
-		Getenv: func(name string) string { return s.variables[name] },
+		StartEngine: func() (*driver.Driver, func()) { return enginetest.Default(), func() {} },
+		Getenv:      func(name string) string { return s.variables[name] },
 	}
 	status = Run(s.t.Context(), env, strings.Fields(line))
 	return status, out.String(), complaints.String()

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/model"
 )
 
@@ -33,7 +31,7 @@ func (r *Recorder) Send(ctx context.Context, id string) (Result, error) {
 func (r *Recorder) send(ctx context.Context, rec *record) error {
 	published, err := r.publishFile(ctx, rec)
 	switch {
-	case client.StatusOf(err) == http.StatusGone:
+	case model.HasCode(err, model.CodeDeleted, model.CodePurged):
 		rec.Status, err = Blocked, ErrBlocked
 	case err != nil:
 		return err
@@ -54,7 +52,7 @@ func (r *Recorder) publishFile(ctx context.Context, rec *record) (model.Publishe
 	p := model.Publication{Room: rec.Room, Agent: rec.Agent, Repository: rec.Repository, Summary: rec.Summary}
 	p.IdempotencyKey = "capture-" + rec.ID
 	published, refusal := r.Publisher.PublishFile(ctx, p, r.spoolPath(rec.ID))
-	if client.StatusOf(refusal) != http.StatusForbidden || !rec.AnyRoom && !rec.AnyAgent {
+	if !model.HasCode(refusal, model.CodeForbidden) || !rec.AnyRoom && !rec.AnyAgent {
 		return published, refusal
 	}
 	caller, err := r.Publisher.Caller(ctx)
