@@ -49,6 +49,7 @@ func eachFixture(t *testing.T, pattern string, test func(t *testing.T, path stri
 
 // site is a server whose clock stands still, so that nothing in a fixture expires.
 type site struct {
+	dir     datadir.Dir
 	hub     *hub.Hub
 	store   *store.Store // the hub's own
 	key     string
@@ -68,7 +69,7 @@ func openSite(t *testing.T, dir datadir.Dir, stores datadir.Stores, key string) 
 	t.Cleanup(func() { must(t, h.Close()) })
 	handler, err := server.New(server.Config{Hub: h, Key: key, Origin: origin})
 	must(t, err)
-	return site{h, database, key, handler}
+	return site{dir, h, database, key, handler}
 }
 
 // An answer is a request, the owner's unless its headers say otherwise, and the reply that it must get.

@@ -1,11 +1,8 @@
 package compatibility_test
 
 import (
-	"crypto/sha256"
-	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -38,21 +35,7 @@ func makeRulesFixture(t *testing.T) {
 	if printed, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("pack: %v: %s", err, printed)
 	}
-	packed := read(t, output)
-	must(t, os.WriteFile(currentRules+".stored.json", append(encode(t, stored(t, packed)), '\n'), 0o644))
-
-	s, id := publish(t, packed)
-	var lines []string
-	for _, route := range []string{"/files", "/patch", "/page?file=0", "/content?file=0&side=after", "/patterns"} {
-		recorded := answer{Method: "GET", Path: "/api/v1/reviews/{id}" + route, Rules: patterns.Rules}
-		reply := s.ask(t, answer{Method: "GET", Path: "/api/v1/reviews/" + id + route})
-		recorded.Status = reply.Code
-		if json.Unmarshal(reply.Body.Bytes(), &recorded.JSON) != nil {
-			recorded.SHA256 = fmt.Sprintf("%x", sha256.Sum256(reply.Body.Bytes()))
-		}
-		lines = append(lines, string(encode(t, recorded)))
-	}
-	must(t, os.WriteFile(currentRules+".json", []byte("[\n"+strings.Join(lines, ",\n")+"\n]\n"), 0o644))
+	recordArchive(t, output)
 }
 
 // commitSources makes a commit of each side in sources.txt. There a file starts with "== SIDE PATH".

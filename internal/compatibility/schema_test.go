@@ -70,41 +70,30 @@ func (s site) tables(t *testing.T) map[string][]string {
 	return tables
 }
 
-func TestDataFoldersGiveTheirAnswers(t *testing.T) {
-	eachFixture(t, "schema-*", func(t *testing.T, fixture string) {
-		s := openFolder(t, fixture)
-		_, err := s.hub.Collect(t.Context()) // as a server does first
-		must(t, err)
-		s.check(t, filepath.Join(fixture, "answers.json"), "")
-		s.backUp(t) // reads every row, and verifies every blob
-		if reply := s.ask(
-			t,
-			answer{
-				Method: "POST",
-				Path:   "/api/v1/reviews?room=shop&agent=coder",
-				Body:   "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+2\n",
-			},
-		); reply.Code != 201 {
-			t.Errorf("publish: got %d %s", reply.Code, reply.Body)
-		}
-	})
+var publishOneLine = answer{
+	Method: "POST", Path: "/api/v1/reviews?room=shop&agent=coder", Body: "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+2\n",
 }
 
-func TestBackupsGiveTheirAnswers(t *testing.T) {
-	eachFixture(t, "schema-*", func(t *testing.T, fixture string) {
-		file, err := gzip.NewReader(bytes.NewReader(read(t, fixture, "backup.tar.gz")))
-		must(t, err)
-		restore(
-			t,
-			file,
-			datadir.Stores{},
-			openFolder(t, fixture).key,
-		).check(
-			t,
-			filepath.Join(fixture, "answers.json"),
-			"",
-		)
-	})
+func TestDataFoldersGiveTheirAnswers(t *testing.T) { eachFixture(t, "schema-*", checkFolder) }
+
+func checkFolder(t *testing.T, fixture string) {
+	s := openFolder(t, fixture)
+	_, err := s.hub.Collect(t.Context()) // as a server does first
+	must(t, err)
+	s.check(t, filepath.Join(fixture, "answers.json"), "")
+	s.backUp(t) // reads every row, and verifies every blob
+	if reply := s.ask(t, publishOneLine); reply.Code != 201 {
+		t.Errorf("publish: got %d %s", reply.Code, reply.Body)
+	}
+}
+
+func TestBackupsGiveTheirAnswers(t *testing.T) { eachFixture(t, "schema-*", checkBackup) }
+
+func checkBackup(t *testing.T, fixture string) {
+	file, err := gzip.NewReader(bytes.NewReader(read(t, fixture, "backup.tar.gz")))
+	must(t, err)
+	restored := restore(t, file, datadir.Stores{}, openFolder(t, fixture).key)
+	restored.check(t, filepath.Join(fixture, "answers.json"), "")
 }
 
 func TestEveryTableHasAnExample(t *testing.T) {
@@ -124,10 +113,8 @@ func TestAnInstallationMovesToTheServicesAndBack(t *testing.T) {
 	answers := filepath.Join(currentSchema, "answers.json")
 	s := openFolder(t, currentSchema)
 	wantReplies := s.check(t, answers, "")
-	_, err := s.store.CollectBlobs(
-		t.Context(),
-		s.hub.Blobs.Delete,
-	) // a backup leaves out the analyses that were replaced
+	// A backup leaves out the analyses that were replaced.
+	_, err := s.store.CollectBlobs(t.Context(), s.hub.Blobs.Delete)
 	must(t, err)
 	wantTables := s.tables(t)
 	delete(wantTables, "holds") // they belong to processes
