@@ -79,7 +79,7 @@ func TestPatienceEndsAndRetryAfterIsKept(t *testing.T) {
 			if StatusOf(err) != status || waited > patience || waited < patience-4*time.Second {
 				t.Errorf("status %d: got %v after %v, want about %v", status, err, waited, patience)
 			}
-			if pauses := time.Duration(server.requests - 1); waited < pauses*2*time.Second {
+			if pauses := server.requests - 1; waited.Seconds() < float64(2*pauses) {
 				t.Errorf("status %d: %d requests in %v", status, server.requests, waited)
 			}
 		})

@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +24,7 @@ import (
 
 var (
 	newArchive = flag.String("make-archive", "", "record the answers of the archive at this `path` in testdata")
-	newSchema  = flag.String("make-schema", "", "make the folder of the latest schema, with the requests in this `file`")
+	newSchema  = flag.String("make-schema", "", "make the latest schema's folder with the requests in this `file`")
 )
 
 func TestMakeFixtures(t *testing.T) {
@@ -76,7 +77,7 @@ func makeSchemaFixture(t *testing.T, last, fixture string, requests []answer) {
 	must(t, err)
 	s.check(t, filepath.Join(last, "answers.json"), "") // which also makes outdated analyses again
 	for _, request := range requests {
-		if request.Method == "GET" {
+		if request.Method == http.MethodGet {
 			questions = append(questions, request)
 		} else if reply := s.ask(t, request); reply.Code >= 400 {
 			t.Fatalf("%s %s: got %d %s", request.Method, request.Path, reply.Code, reply.Body)

@@ -68,15 +68,18 @@ func (e *Env) RunInForeground(args []string) (status int, signalled bool, err er
 	if err := child.Start(); err != nil {
 		return 0, false, err
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- child.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = child.Wait() // ProcessState says how it ended
+	}()
 	for {
 		select {
 		case received := <-signals:
 			if received != os.Interrupt {
 				_ = child.Process.Signal(received)
 			}
-		case <-ended: // ProcessState says how
+		case <-ended:
 			if wait, ok := child.ProcessState.Sys().(syscall.WaitStatus); ok && wait.Signaled() {
 				return signalStatus + int(wait.Signal()), true, nil
 			}

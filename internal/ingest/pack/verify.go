@@ -31,10 +31,11 @@ func Check(ctx context.Context, d *driver.Driver, source driver.Source, maxBytes
 	result, err := checkIndexes(ctx, d, source, &limit{most: maxBytes})
 	if err != nil {
 		stop()
-		<-stored
-		return result, driver.Classify(err)
 	}
-	return result, driver.Classify(<-stored)
+	if storedErr := <-stored; err == nil {
+		err = storedErr
+	}
+	return result, driver.Classify(err)
 }
 
 type stoppableReader struct {
