@@ -13,9 +13,13 @@ import (
 	"github.com/quire-review/quire/internal/tools/shell"
 )
 
+// A pass stays only while it saves a fifth of some work's time. The figures are medians of 13 runs under wazero on the
+// benchmark's review of 16 MiB, with Go 1.26: drawing the rows of every seventh file, searching, and analysing.
 var (
+	// It saves 20% of the time for rows, 21% for a search and 11% for the analysis, and 5% of the download.
 	thread = flag.Bool("thread", true, "turn forward jumps into direct branches")
-	prune  = flag.Bool("prune", true, "close the unused ways through each function's br_table")
+	// After thread, it saves another 20% for rows, 22% for a search and 9% for the analysis. Alone it saves nothing.
+	prune = flag.Bool("prune", true, "close the unused ways through each function's br_table")
 )
 
 // coldPackages are compiled without inlining. No guest spends time in them, and the download is about 2% smaller.
