@@ -24,7 +24,7 @@ func siteOn(t *testing.T, database string) *servertest.Site {
 		Dir:    datadir.Dir(t.TempDir()),
 	}
 	var err error
-	s.Hub, err = s.Dir.OpenHubOn(
+	s.Hub, err = s.Dir.OpenHub(
 		t.Context(),
 		datadir.Stores{Database: database},
 		hub.Config{Driver: driver.New(driver.Native())},

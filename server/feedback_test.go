@@ -162,7 +162,7 @@ func waitingDesk(t *testing.T, stopping <-chan struct{}) (owner desk, checks <-c
 		checked <- struct{}{}
 		return time.Now()
 	}
-	h, err := owner.Dir.OpenHubOn(t.Context(), owner.Stores, hub.Config{Driver: owner.Hub.Driver, Now: now})
+	h, err := owner.Dir.OpenHub(t.Context(), owner.Stores, hub.Config{Driver: owner.Hub.Driver, Now: now})
 	owner.Must(err)
 	t.Cleanup(func() { owner.Must(h.Close()) })
 	owner.Handler, err = server.New(server.Config{Hub: h, Key: owner.Key, Origin: owner.Origin, Stopping: stopping})

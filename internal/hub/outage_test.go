@@ -14,7 +14,8 @@ import (
 
 func TestAnOutageIsLoggedOnceWhileLookingForReviews(t *testing.T) {
 	var log strings.Builder
-	h, err := datadir.Dir(t.TempDir()).OpenHub(t.Context(), hub.Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	config := hub.Config{Log: slog.New(slog.NewTextHandler(&log, nil))}
+	h, err := datadir.Dir(t.TempDir()).OpenHub(t.Context(), datadir.Stores{}, config)
 	if err != nil {
 		t.Fatal(err)
 	}

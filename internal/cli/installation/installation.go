@@ -39,7 +39,7 @@ func (l Location) Open(ctx context.Context, env *process.Env, config hub.Config)
 		config.Log = slog.New(slog.NewTextHandler(env.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	}
 	opened := &Installation{Dir: l.Dir, Key: key, KeyFile: l.lastingKeyFile()}
-	if opened.Hub, err = l.Dir.OpenHubOn(ctx, l.Stores, config); err != nil {
+	if opened.Hub, err = l.Dir.OpenHub(ctx, l.Stores, config); err != nil {
 		return nil, err
 	}
 	if l.Serving {

@@ -26,13 +26,8 @@ type Stores struct {
 	Database, Blobs string
 }
 
-// OpenHub opens a hub whose database, blobs and scratch folder are all in the data folder. The caller closes it.
-func (d Dir) OpenHub(ctx context.Context, config hub.Config) (*hub.Hub, error) {
-	return d.OpenHubOn(ctx, Stores{}, config)
-}
-
-// OpenHubOn is OpenHub for data that may be kept elsewhere.
-func (d Dir) OpenHubOn(ctx context.Context, stores Stores, config hub.Config) (*hub.Hub, error) {
+// OpenHub opens a hub on the stores, or in the data folder for any that is not set. The caller closes it.
+func (d Dir) OpenHub(ctx context.Context, stores Stores, config hub.Config) (*hub.Hub, error) {
 	backend, err := d.OpenDatabase(ctx, stores)
 	if err != nil {
 		return nil, err
