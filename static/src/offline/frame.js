@@ -1,7 +1,7 @@
 // Draws what surrounds the rows of a view that was not prerendered, from the blanks in views/offline.templ.
 
 /** @import { Manifest, View } from "../engine/types.js" */
-import { element, find, findAll, visible } from "../dom/elements.js";
+import { element, failureNote, find, findAll, visible, warningNote } from "../dom/elements.js";
 import { count } from "../dom/text.js";
 
 /** @param {string} id */
@@ -59,13 +59,8 @@ export function updateFrame(root, manifest, view, failure) {
   const remarks = find(root, ".remarks");
   const warnings = [...caveats(view), ...(manifest.notes ?? []), ...(view.totals.warnings ?? [])];
   for (const note of findAll(remarks, ".note")) note.remove();
-  remarks.prepend(...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))));
-  if (failure) {
-    remarks.prepend(
-      element("p", { class: "note failure", role: "alert" },
-        ...visible(`Only the start of this file could be read: ${failure}`)),
-    );
-  }
+  remarks.prepend(...warnings.map(warningNote));
+  if (failure) remarks.prepend(failureNote(...visible(`Only the start of this file could be read: ${failure}`)));
   remarks.hidden = remarks.childElementCount === 0;
 }
 

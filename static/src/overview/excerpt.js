@@ -2,7 +2,7 @@
 
 /** @import { Run, Sides } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-import { element } from "../dom/elements.js";
+import { divWithHTML, element } from "../dom/elements.js";
 import { several } from "../dom/text.js";
 import { placeLink } from "./parts.js";
 
@@ -36,11 +36,7 @@ function fieldsOf(name, run) {
  * @param {number} file
  * @param {string} html from the engine
  */
-export function drawRows(file, html) {
-  const block = element("div", { class: "block", "data-file": file });
-  block.innerHTML = html;
-  return block;
-}
+export const drawRows = (file, html) => divWithHTML(html, { class: "block", "data-file": file });
 
 /**
  * @param {Review} review

@@ -2,7 +2,8 @@
 /** @import { Viewer } from "../viewer/viewer.js" */
 /** @import { Analysis } from "./analysis.js" */
 /** @import { ViewedRules } from "./viewed-rules.js" */
-import { actionButton, element, find, findAll, numberAt, onLink, visible } from "../dom/elements.js";
+import { actionButton, element, failureNote, find, findAll, numberAt, onLink, visible,
+  warningNote } from "../dom/elements.js";
 import { count, messageOf, several } from "../dom/text.js";
 import { addressQuery } from "../viewer/permalinks.js";
 import { drawFinding, drawHint, drawMove, folderPages } from "./cards.js";
@@ -155,10 +156,7 @@ export class Overview {
     } catch (error) {
       const failed = analysis.status.state === "failed";
       this.#body.replaceChildren(
-        failed
-          ? element("p", { class: "note failure", role: "alert" }, statusWords(analysis.status),
-            actionButton("Try again", retry))
-          : retryNote(error, retry),
+        failed ? failureNote(statusWords(analysis.status), actionButton("Try again", retry)) : retryNote(error, retry),
       );
       this.#root.dataset.overview = "failed";
       return undefined;
@@ -206,6 +204,6 @@ function drawTotals({ summary, lines, left, files, files_left, unparsed }, warni
         `Judged without a syntax tree, so less may fold: ${reasons.join(", ")}.`),
     );
   }
-  totals.append(...warnings.map((warning) => element("p", { class: "note warning" }, ...visible(warning))));
+  totals.append(...warnings.map(warningNote));
   return totals;
 }

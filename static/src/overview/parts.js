@@ -3,7 +3,7 @@
 /** @import { Slice } from "../engine/operations.js" */
 /** @import { AnalysisStatus, LineCounts, List, Pattern } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
-import { actionButton, element, visible } from "../dom/elements.js";
+import { actionButton, element, failureNote, visible } from "../dom/elements.js";
 import { count, messageOf, several } from "../dom/text.js";
 import { permalink } from "../viewer/permalinks.js";
 
@@ -67,8 +67,7 @@ export function drawBar(lines, whole) {
  * @param {() => void} retry
  */
 export const retryNote = (error, retry) =>
-  element("p", { class: "note failure", role: "alert" }, `This could not be read: ${messageOf(error)}.`,
-    actionButton("Try again", retry));
+  failureNote(`This could not be read: ${messageOf(error)}.`, actionButton("Try again", retry));
 
 /**
  * A list of any length, of which one page is in the DOM.

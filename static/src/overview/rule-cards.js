@@ -2,7 +2,7 @@
 /** @import { Review } from "../viewer/review.js" */
 /** @import { Analysis } from "./analysis.js" */
 /** @import { ViewedRules } from "./viewed-rules.js" */
-import { element, visible } from "../dom/elements.js";
+import { element, failureNote, visible } from "../dom/elements.js";
 import { count, messageOf, several } from "../dom/text.js";
 import { drawExcerpt } from "./excerpt.js";
 import { disclosure, labelOf, nameOf, PagedList, placesOf, retryNote, RULE_KINDS, slicesOf } from "./parts.js";
@@ -123,7 +123,7 @@ export class RuleCards {
    */
   #tick(pattern, card) {
     const box = element("input", { type: "checkbox", "aria-label": `Viewed: ${nameOf(pattern)}`, "data-tick": "" });
-    const failure = element("p", { class: "note failure", role: "alert" });
+    const failure = failureNote();
     box.checked = this.#viewedRules.has(pattern.index);
     box.addEventListener("change", () => {
       failure.remove();

@@ -2,7 +2,7 @@
 
 /** @import { Hit } from "../engine/types.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
-import { element, find } from "../dom/elements.js";
+import { divWithHTML, element, find, topOf } from "../dom/elements.js";
 import { count, messageOf } from "../dom/text.js";
 import { SearchBar } from "./bar.js";
 import { MatchHighlights } from "./highlights.js";
@@ -196,13 +196,12 @@ class Search {
     await viewer.goTo({ file, offset }, { mark: true });
     const row = viewer.rowWindow.row({ file, offset });
     if (!row || !wantedStill()) return;
-    const cramped = this.#scroller.getBoundingClientRect().top + ROOM_ABOVE_PX - row.getBoundingClientRect().top;
+    const cramped = topOf(this.#scroller) + ROOM_ABOVE_PX - topOf(row);
     if (cramped > 0) this.#scroller.scrollTop -= cramped;
     if (text_offset > SHOWN_UNITS) {
-      const holder = element("div");
-      holder.innerHTML =
-        (await viewer.review.call("rows", { file, offset, text_offset, limit: 1, link: viewer.review.link })).html;
-      find(row, "code").replaceChildren(...find(holder, "code").childNodes);
+      const { review } = viewer;
+      const { html } = await review.call("rows", { file, offset, text_offset, limit: 1, link: review.link });
+      find(row, "code").replaceChildren(...find(divWithHTML(html), "code").childNodes);
       viewer.drawn.announce(row.closest(".block"));
     }
     await this.#highlights.reveal(row);

@@ -2,6 +2,7 @@
 
 /** @import { Place } from "../../engine/types.js" */
 /** @import { Viewer } from "../viewer.js" */
+import { topOf } from "../../dom/elements.js";
 import { headingHeight } from "../rows/row-window.js";
 
 const PAGE_ROWS = 500;
@@ -99,7 +100,7 @@ function scrollsPastContext(viewer, place) {
   const section = row?.closest(".file");
   if (!row || !section || !(row.closest(".pair") ?? row).previousElementSibling?.matches(".expanded")) return false;
   const scroller = viewer.viewport;
-  const distance = row.getBoundingClientRect().top - scroller.getBoundingClientRect().top - headingHeight(section);
+  const distance = topOf(row) - topOf(scroller) - headingHeight(section);
   const from = scroller.scrollTop;
   if (distance > 1) scroller.scrollTop += distance;
   return scroller.scrollTop > from;

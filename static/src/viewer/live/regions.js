@@ -1,6 +1,6 @@
 // Brings the regions of a page up to date from a later copy of it, while what is being read holds still.
 
-import { find, findAll } from "../../dom/elements.js";
+import { find, findAll, topOf } from "../../dom/elements.js";
 
 /** @param {Node} node */
 const keyOf = (node) => (node instanceof Element ? node.getAttribute("data-key") : null);
@@ -14,9 +14,9 @@ export function updateRegions(fresh) {
     const known = new Set(findAll(region, "[data-review]"));
     morph(region, next);
     const anchor = anchors.find(({ item }) => item.isConnected);
-    if (anchor) region.scrollTop += anchor.item.getBoundingClientRect().top - anchor.top;
+    if (anchor) region.scrollTop += topOf(anchor.item) - anchor.top;
     const added = findAll(region, "[data-review]").find((card) => !known.has(card));
-    if (added && added.getBoundingClientRect().top < region.getBoundingClientRect().top) pointUp(region, added);
+    if (added && topOf(added) < topOf(region)) pointUp(region, added);
   }
 }
 
@@ -30,7 +30,7 @@ function pointUp(region, card) {
   button.hidden = false;
   button.onclick = () => region.scrollTo({ top: 0 });
   region.onscroll = () => {
-    if (card.getBoundingClientRect().top >= region.getBoundingClientRect().top) button.hidden = true;
+    if (topOf(card) >= topOf(region)) button.hidden = true;
   };
 }
 
@@ -44,10 +44,9 @@ function anchorsIn(region) {
   const busy = region.querySelector(".card:hover, .menu[open]")
     || (selection?.type === "Range" && region.contains(selection.anchorNode));
   if (!region.matches("[data-scrolls]") || (region.scrollTop === 0 && !busy)) return [];
-  const edge = region.getBoundingClientRect().top;
-  return findAll(region, "[data-key]:not(.toolbar)").filter((item) => item.getBoundingClientRect().bottom > edge).map((
-    item,
-  ) => ({ item, top: item.getBoundingClientRect().top }));
+  const edge = topOf(region);
+  const items = findAll(region, "[data-key]:not(.toolbar)");
+  return items.filter((item) => item.getBoundingClientRect().bottom > edge).map((item) => ({ item, top: topOf(item) }));
 }
 
 /**

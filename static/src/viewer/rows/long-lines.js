@@ -1,5 +1,5 @@
 /** @import { Review } from "../review.js" */
-import { element, find, numberAt } from "../../dom/elements.js";
+import { divWithHTML, find, numberAt } from "../../dom/elements.js";
 import { lineOf } from "./row-window.js";
 
 /**
@@ -12,9 +12,7 @@ export async function showLinePart(review, link) {
   const { html } = await review.call("rows", { ...lineOf(link), limit: 1, text_offset: textOffset, link: review.link });
   const code = link.parentElement;
   if (!code) return; // a second click came first
-  const holder = element("div");
-  holder.innerHTML = html;
-  const part = find(holder, "code");
+  const part = find(divWithHTML(html), "code");
   part.querySelector('[data-text-offset="0"]')?.remove();
   const focused = document.activeElement === link;
   const next = part.querySelector("a");

@@ -1,6 +1,6 @@
 /** @import { Extent, Place } from "../../engine/types.js" */
 /** @import { Block, Filtered } from "../types.js" */
-import { element, find, findAll, numberAt, retryLink, visible } from "../../dom/elements.js";
+import { divWithHTML, element, find, findAll, numberAt, retryLink, topOf, visible } from "../../dom/elements.js";
 import { count } from "../../dom/text.js";
 
 /** @type {WeakMap<Element, string>} the HTML that each section's heading was drawn from */
@@ -125,7 +125,7 @@ export class RowWindow {
    */
   adopt(bottom) {
     const rows = findAll(this.root, "[data-prerendered] > [data-row] ~ [data-row]");
-    const cut = rows.find((row) => startsCountedRow(row) && row.getBoundingClientRect().top > bottom);
+    const cut = rows.find((row) => startsCountedRow(row) && topOf(row) > bottom);
     const block = cut?.parentElement;
     if (cut && block) {
       block.dataset.end = cut.dataset.row;
@@ -253,8 +253,7 @@ function fill(section, block) {
 
 /** @param {Block} block */
 function drawBlock({ file, offset, end, html, failure, folded, filtered }) {
-  const block = element("div", { class: "block", "data-offset": offset, "data-end": end });
-  block.innerHTML = html;
+  const block = divWithHTML(html, { class: "block", "data-offset": offset, "data-end": end });
   if (folded) {
     block.dataset.folded = folded;
     block.append(

@@ -1,7 +1,7 @@
 /** @import { Extent, Place } from "../../engine/types.js" */
 /** @import { Review } from "../review.js" */
 /** @import { Block } from "../types.js" */
-import { find } from "../../dom/elements.js";
+import { find, topOf } from "../../dom/elements.js";
 import { extentOf, headingHeight, isFolded, lineOf, placeOf, RowWindow } from "../rows/row-window.js";
 import { Scale } from "./geometry.js";
 import { Track } from "./track.js";
@@ -130,7 +130,7 @@ export class Scroller {
   }
 
   #topRow() {
-    return this.rowWindow.anchorAt(this.#viewport.getBoundingClientRect().top);
+    return this.rowWindow.anchorAt(topOf(this.#viewport));
   }
 
   /** Runs before every change, as events come late: the reader may have scrolled, or an image above may have loaded. */
@@ -201,9 +201,7 @@ export class Scroller {
   #remember() {
     const row = this.#topRow();
     const section = row.closest(".file") ?? row;
-    const element = section.getBoundingClientRect().top >= this.#viewport.getBoundingClientRect().top - 1
-      ? section
-      : row;
+    const element = topOf(section) >= topOf(this.#viewport) - 1 ? section : row;
     this.#anchor = { element, offset: this.#track.offsetInWindow(element) };
     return row;
   }

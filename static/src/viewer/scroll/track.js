@@ -1,6 +1,6 @@
 /** @import { RowWindow } from "../rows/row-window.js" */
 /** @import { Scale } from "./geometry.js" */
-import { find } from "../../dom/elements.js";
+import { find, topOf } from "../../dom/elements.js";
 import { endPosition, startPosition } from "./geometry.js";
 
 const RUNWAY_PIXELS = 3000; // the least room to leave below the window while rows follow it
@@ -55,7 +55,7 @@ export class Track {
 
   /** @param {Element} inside */
   offsetInWindow(inside) {
-    return inside.getBoundingClientRect().top - this.#rowWindow.root.getBoundingClientRect().top;
+    return topOf(inside) - topOf(this.#rowWindow.root);
   }
 
   /**
