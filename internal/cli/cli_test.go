@@ -63,7 +63,7 @@ func TestCommandsPrintWhatTheyAreAsked(t *testing.T) {
 		"search new":                      "a.txt:2:+new\n",
 		"search E --ignore-case --count":  "2\n",
 		"files ../" + t.Name() + ".quire": "modified   +1 -1  a.txt\n1 file, +1 -1\n",
-		"export --format patch":           s.Git("diff", "--full-index"),
+		"export --format patch":           s.Git("diff"),
 	} {
 		if got := s.output(line); strings.TrimSpace(got) != strings.TrimSpace(want) {
 			t.Errorf("quire %s: got %q, want %q", line, got, want)
