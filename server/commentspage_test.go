@@ -126,12 +126,8 @@ func TestThreadsStandBelowTheirRows(t *testing.T) {
 	} {
 		html := shown(s, 200, model.ReviewPath(id)+"?layout="+layout, "Comments (4)", "!leaves out")
 		marks := regexp.MustCompile(`ON-[A-Z]+|<div [^<>]*data-row="\d`).FindAllString(html, -1)
-		if got := regexp.MustCompile(
-			`<div [^<>]*?data-row="`,
-		).ReplaceAllString(
-			strings.Join(marks, " "),
-			"row",
-		); got != want {
+		got := regexp.MustCompile(`<div [^<>]*?data-row="`).ReplaceAllString(strings.Join(marks, " "), "row")
+		if got != want {
 			t.Errorf("%s: got %s, want %s", layout, got, want)
 		}
 		shown(s, 200, model.ReviewPath(id)+"?path=a&offset=1&layout="+layout, "Comment on old line 1", "!ON-FILE")

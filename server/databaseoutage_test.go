@@ -66,14 +66,8 @@ func TestAbsentDatabaseSignsNobodyOutAndStreamsOutlastIt(t *testing.T) {
 	expectOutage(t, probes["POST /mcp"].send(s, "POST", strings.NewReplacer()), "503 unavailable")
 	expectOutage(t, s.As("").Do("GET", "/", "", "Cookie", cookie), "503")
 	expectOutage(t, s.As("").Do("GET", "/?key="+reader.Key, ""), "503")
-	if health := s.As(
-		"",
-	).Do(
-		"GET",
-		"/healthz",
-		"",
-	); health.Status != 503 ||
-		!strings.Contains(health.Body, `"down":["database"]`) {
+	health := s.As("").Do("GET", "/healthz", "")
+	if health.Status != 503 || !strings.Contains(health.Body, `"down":["database"]`) {
 		t.Errorf("got %d %s", health.Status, health.Body)
 	}
 	expect(t, s.Do("GET", "/metrics", ""), "200")

@@ -193,14 +193,8 @@ func TestWhatEndsAWait(t *testing.T) {
 			owner.Must(err)
 			ended := make(chan string, 1)
 			go func() {
-				got, err := client.InProcess(
-					owner.Handler,
-					owner.Origin,
-					token.Secret,
-				).Feedback(
-					t.Context(),
-					model.FeedbackQuery{Wait: time.Hour},
-				)
+				agent := client.InProcess(owner.Handler, owner.Origin, token.Secret)
+				got, err := agent.Feedback(t.Context(), model.FeedbackQuery{Wait: time.Hour})
 				ended <- fmt.Sprintf("%d comments, sent %t, status %d", len(got.Comments), got.Sent, client.StatusOf(err))
 			}()
 			<-checks

@@ -88,23 +88,10 @@ func TestMCPEveryToolAgainstEveryCaller(t *testing.T) {
 			s := servertest.Start(t, servertest.Options{})
 			args := toolArgs(furnish(s).Replace(p.args))
 			neighbour := mcpAs(t, s, "team", model.RolePublish)
-			absent, _ := neighbour.Try(
-				tool,
-				toolArgs(
-					strings.NewReplacer(
-						"{room}",
-						"nowhere",
-						"{review}",
-						"none",
-						"{comment}",
-						"none",
-						"{attachment}",
-						"none",
-					).Replace(
-						p.args,
-					),
-				),
+			unknown := strings.NewReplacer(
+				"{room}", "nowhere", "{review}", "none", "{comment}", "none", "{attachment}", "none",
 			)
+			absent, _ := neighbour.Try(tool, toolArgs(unknown.Replace(p.args)))
 			neighbour.Refuse(tool, args, absent)
 			for _, role := range []model.Role{"read", "comment", "publish", "owner"} {
 				if role == model.RoleOwner && p.role != model.RoleRead { // the owner needs things as they were

@@ -42,14 +42,8 @@ func (r *remote) open(ctx context.Context, key string) Reader {
 // peek returns the requests that a short read takes.
 func (r *remote) peek(t *testing.T, key string, offset int64) int64 {
 	before, got := r.requests.Load(), make([]byte, 10)
-	if _, err := r.open(
-		t.Context(),
-		key,
-	).ReadAt(
-		got,
-		offset,
-	); err != nil ||
-		!bytes.Equal(got, r.content[offset:offset+10]) {
+	_, err := r.open(t.Context(), key).ReadAt(got, offset)
+	if err != nil || !bytes.Equal(got, r.content[offset:offset+10]) {
 		t.Errorf("at %d: got %x and %v", offset, got, err)
 	}
 	return r.requests.Load() - before

@@ -68,14 +68,8 @@ func TestAPageReadsLittleOfALargeArchive(t *testing.T) {
 	}
 	source := patchtest.Source(patchtest.Pack(t, []byte(patch.String())))
 	counter := patchtest.CountReads(&source)
-	if _, err := driver.New(
-		driver.Native(),
-	).Open(
-		source,
-	).Page(
-		t.Context(),
-		driver.Position{Path: "9e3779b97f4a7c15"},
-	); err != nil {
+	review := driver.New(driver.Native()).Open(source)
+	if _, err := review.Page(t.Context(), driver.Position{Path: "9e3779b97f4a7c15"}); err != nil {
 		t.Fatal(err)
 	}
 	if counter.Bytes > 512<<10 || source.Size < 2<<20 {

@@ -57,13 +57,8 @@ func TestBareAndPartialClones(t *testing.T) {
 	if clone.Fingerprint() != before {
 		t.Error("the clone changed")
 	}
-	if _, err := open(
-		t,
-		clone,
-	).WorkingTree(
-		t.Context(),
-	); err == nil ||
-		!strings.Contains(err.Error(), "no working tree") {
+	_, err = open(t, clone).WorkingTree(t.Context())
+	if err == nil || !strings.Contains(err.Error(), "no working tree") {
 		t.Errorf("got %v, want an error about the working tree", err)
 	}
 }

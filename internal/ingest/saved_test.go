@@ -128,13 +128,8 @@ func TestSavedPatchesReadLikeCleanOnes(t *testing.T) {
 
 func TestBlanksAfterHeadersAreNoPartOfAPath(t *testing.T) {
 	readInput(t, "diff --git a/f b/f \n--- a/f \n+++ b/f \n@@ -1 +1 @@ \n-a\n+b\n").expectClean(t, "modified f +1 -1")
-	readInput(
-		t,
-		"diff --git a/f  b/f \n--- a/f \t\n+++ b/f \t\n@@ -1 +1 @@\n-a\n+b\n",
-	).expectClean(
-		t,
-		"modified f  +1 -1",
-	)
+	spaced := readInput(t, "diff --git a/f  b/f \n--- a/f \t\n+++ b/f \t\n@@ -1 +1 @@\n-a\n+b\n")
+	spaced.expectClean(t, "modified f  +1 -1")
 }
 
 func TestContentIsKept(t *testing.T) {

@@ -116,19 +116,10 @@ func TestOneRealEditOpensOnlyItsOwnLines(t *testing.T) {
 			after.WriteString("def " + name + "(x):\n    if x:\n        return \"" + name + "\"\n\n\n")
 		}
 	}
-	change := tree{}.with(
-		"a.py",
-		before.String(),
-		after.String(),
-	).with(
-		"0.py",
-		"",
-		"»new = 1\n",
-	).with(
-		"b.js",
-		"a( 1 )\n",
-		"a(1)\n",
-	)
+	change := tree{}.
+		with("a.py", before.String(), after.String()).
+		with("0.py", "", "»new = 1\n").
+		with("b.js", "a( 1 )\n", "a(1)\n")
 	whole, _ := change.analyse(t)
 	change.wantLeft(t, whole)
 	if first := spansOf(t, whole)[0]; first.Path != "a.py" || first.Code != "among_folded" {

@@ -82,13 +82,8 @@ func TestMoves(t *testing.T) {
 
 func TestAnEditInsideAMoveHasItsOldLineAtHand(t *testing.T) {
 	const step = "total = adjust(total, rules[%d]);"
-	whole, _ := moved(
-		".js",
-		steps(step, 0, 9),
-		steps(step, 0, 4)+"total = adjust(total, rules[0]);\n"+steps(step, 5, 9),
-	).analyse(
-		t,
-	)
+	edited := steps(step, 0, 4) + "total = adjust(total, rules[0]);\n" + steps(step, 5, 9)
+	whole, _ := moved(".js", steps(step, 0, 9), edited).analyse(t)
 	open := must(whole.Marks(t.Context(), driver.Position{Path: "b.js"}, 100)).Open
 	if len(open) != 1 || open[0].Code != "in_move" || open[0].Before.Path != "a.js" || open[0].Before.Line != 11 ||
 		open[0].After.Line != 11 {

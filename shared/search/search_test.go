@@ -100,14 +100,8 @@ func randomQuery(random *rand.Rand, files []patchtest.File) search.Query {
 	}
 	if q.Regexp {
 		forms := []string{"^A", "A$", "A|B", "(A)?B", "A.?(B)*", `\bA`, "^$|A", "(A){2}|B"}
-		q.Text = strings.NewReplacer(
-			"A",
-			regexp.QuoteMeta(q.Text),
-			"B",
-			regexp.QuoteMeta(piece()),
-		).Replace(
-			forms[random.IntN(len(forms))],
-		)
+		fill := strings.NewReplacer("A", regexp.QuoteMeta(q.Text), "B", regexp.QuoteMeta(piece()))
+		q.Text = fill.Replace(forms[random.IntN(len(forms))])
 	}
 	return q
 }

@@ -40,12 +40,8 @@ func TestFormNestedRepositoryComesAndGoes(t *testing.T) {
 func TestFormNestedRepositoryWithoutCommit(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, formRepo(t))
-	r.harmlessTurn(
-		func() { r.Init("inner", "--object-format=sha256").Write("x", "one\n") },
-	).expect(
-		"inner/x",
-		"inner/x",
-	)
+	create := func() { r.Init("inner", "--object-format=sha256").Write("x", "one\n") }
+	r.harmlessTurn(create).expect("inner/x", "inner/x")
 	r.harmlessTurn(func() { r.Must(os.RemoveAll(r.Path("inner"))) }).expect("?inner/x", "")
 }
 

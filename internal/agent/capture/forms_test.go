@@ -201,13 +201,8 @@ func TestFormHugeUntrackedFiles(t *testing.T) {
 	resize("rewritten", 65<<20+1)
 	r.Write("shrunk", "small\n")
 	r.Must(os.Remove(r.Path("removed")))
-	r.publish(
-		begun.ID,
-		capture.Finish{},
-	).expect(
-		"?created ?rewritten ?shrunk ?removed",
-		"shrunk ?created ?idle ?rewritten",
-	)
+	published := r.publish(begun.ID, capture.Finish{})
+	published.expect("?created ?rewritten ?shrunk ?removed", "shrunk ?created ?idle ?rewritten")
 }
 
 func TestFormHundredThousandFiles(t *testing.T) {

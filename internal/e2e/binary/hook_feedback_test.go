@@ -35,14 +35,11 @@ func (s shell) hook(agent, payload, turn string) hook.Reply {
 
 // guarded is a stop at which the agent's loop guard is up.
 func (v vendor) guarded() string {
-	return strings.NewReplacer(
-		`"stop_hook_active":false`,
-		`"stop_hook_active":true`,
-		`"loop_count":0`,
-		`"loop_count":5`,
-	).Replace(
-		v.stop,
+	raise := strings.NewReplacer(
+		`"stop_hook_active":false`, `"stop_hook_active":true`,
+		`"loop_count":0`, `"loop_count":5`,
 	)
+	return raise.Replace(v.stop)
 }
 
 func TestSentCommentsMakeEachAgentContinue(t *testing.T) {
