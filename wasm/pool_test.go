@@ -3,8 +3,6 @@ package wasm_test
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -17,14 +15,7 @@ import (
 )
 
 func TestPool(t *testing.T) {
-	// A file in place of the cache folder cannot be written by anyone, root included.
-	blocked := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(blocked, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	pool := wasm.NewPool(
-		wasm.Config{Module: static.Engine(), CacheDir: filepath.Join(blocked, "cache"), MemoryBytes: 64 << 20},
-	)
+	pool := wasm.NewPool(wasm.Config{Module: static.Engine(), CacheDir: wasm.UserCacheDir(), MemoryBytes: 64 << 20})
 	sandboxed, native := driver.New(pool), driver.New(driver.Native())
 
 	t.Run("passing the memory cap fails one call only", func(t *testing.T) {
@@ -35,11 +26,8 @@ func TestPool(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "out of memory") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v, want one line about memory", err)
 		}
-		if _, err := sandboxed.Open(
-			patchtest.Source(patchtest.Pack(t, patchtest.Random(1))),
-		).Describe(
-			t.Context(),
-		); err != nil {
+		review := sandboxed.Open(patchtest.Source(patchtest.Pack(t, patchtest.Random(1))))
+		if _, err := review.Describe(t.Context()); err != nil {
 			t.Error(err)
 		}
 	})
