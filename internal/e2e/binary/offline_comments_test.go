@@ -119,7 +119,13 @@ func (r offlineReader) commentOn(line int, body string) {
 // savedComments returns the file that the browser is handed.
 func (r offlineReader) savedComments() string {
 	r.t.Helper()
-	r.run(`URL.createObjectURL = (blob) => ((reader.file = blob), "#"); HTMLAnchorElement.prototype.click = () => {}`)
+	// The colour worker's script gets its address the same way, at any moment.
+	r.run(`const addressOf = URL.createObjectURL;
+		URL.createObjectURL = (blob) => {
+			if (blob instanceof File) reader.file = blob;
+			return addressOf(blob);
+		};
+		HTMLAnchorElement.prototype.click = () => {}`)
 	r.Click("[data-save-comments]")
 	return browsertest.Eval[string](r, "reader.file.text()")
 }
