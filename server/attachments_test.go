@@ -144,13 +144,8 @@ func TestAttachmentsLastAsLongAsTheirComment(t *testing.T) {
 		owner.Must(err)
 	}
 	owner.upload("f", "", "unused")
-	edited, deleted := owner.write(
-		"a",
-		owner.upload("f", "", "replaced").ID,
-	), owner.write(
-		"b",
-		owner.upload("f", "", "deleted").ID,
-	)
+	edited := owner.write("a", owner.upload("f", "", "replaced").ID)
+	deleted := owner.write("b", owner.upload("f", "", "deleted").ID)
 	owner.answer(
 		model.AgentComment{
 			Attachments: []model.InlineAttachment{

@@ -82,13 +82,8 @@ func TestCommentsAreIdempotentByContent(t *testing.T) {
 	post := func(d desk, body string) servertest.Reply {
 		return d.Do("POST", d.url("/comments"), body, "Idempotency-Key", "k")
 	}
-	first, again := post(
-		owner,
-		`{"path":"a.txt","line":2,"body":"b"}`,
-	), post(
-		owner,
-		`{ "body":"b", "attachments":[], "line":2, "path":"a.txt" }`,
-	)
+	first := post(owner, `{"path":"a.txt","line":2,"body":"b"}`)
+	again := post(owner, `{ "body":"b", "attachments":[], "line":2, "path":"a.txt" }`)
 	if first.Status != 201 || again.Status != 200 || first.Body != again.Body {
 		t.Fatalf("got %d %s, then %d %s", first.Status, first.Body, again.Status, again.Body)
 	}
@@ -258,12 +253,8 @@ func TestThreadsAndFeedbackComeInPages(t *testing.T) {
 		feedback, err := owner.client.Feedback(t.Context(), forAda)
 		owner.Must(err)
 		size := min(len(rest), 100)
-		if !slices.EqualFunc(
-			feedback.Comments,
-			rest[:size],
-			func(r model.Remark, id string) bool { return r.ID == id },
-		) ||
-			feedback.Remaining != len(rest)-size {
+		hasID := func(r model.Remark, id string) bool { return r.ID == id }
+		if !slices.EqualFunc(feedback.Comments, rest[:size], hasID) || feedback.Remaining != len(rest)-size {
 			t.Fatalf(
 				"got %d comments and %d more, want the first of %d",
 				len(feedback.Comments),

@@ -15,15 +15,8 @@ func TestOnlyLargeRepliesAreCompressed(t *testing.T) {
 	patch, _ := patchtest.Mixed()
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	for path, compressed := range map[string]bool{"/files": true, "/page?file=0&single_line=1": false, "/page?path=absent": false} {
-		plain, got := s.Get(
-			s.APIPath+path,
-			"Accept-Encoding",
-			"identity",
-		), s.Get(
-			s.APIPath+path,
-			"Accept-Encoding",
-			"gzip",
-		)
+		plain := s.Get(s.APIPath+path, "Accept-Encoding", "identity")
+		got := s.Get(s.APIPath+path, "Accept-Encoding", "gzip")
 		if got.Status != plain.Status || (got.Header.Get("Content-Encoding") == "gzip") != compressed ||
 			got.Header.Get("Vary") != "Accept-Encoding" {
 			t.Fatalf("%s: status %d with headers %v", path, got.Status, got.Header)

@@ -73,13 +73,9 @@ func TestAnHTMLFileHoldsItsArchiveAndLittleElse(t *testing.T) {
 		s.Must(err)
 		embedded = append(embedded, chunk...)
 	}
-	if analysed := string(
-		archive,
-	) + s.Get(
-		s.APIPath+"/analysis",
-	).Body; string(
-		embedded,
-	) != analysed+"\x00\x00\x00"[:-len(analysed)&3] {
+	analysed := string(archive) + s.Get(s.APIPath+"/analysis").Body
+	padding := "\x00\x00\x00"[:-len(analysed)&3]
+	if string(embedded) != analysed+padding {
 		t.Errorf("the chunks make %d bytes that are not the analysed archive's %d", len(embedded), len(analysed))
 	}
 }

@@ -111,15 +111,8 @@ func TestImportMergesOnce(t *testing.T) {
 		thread.Place.Line != 2 {
 		t.Errorf("%d imported, as %+v", imported.Load(), thread)
 	}
-	if waiting := servertest.JSON[model.Feedback](
-		d.Site,
-		200,
-		"GET",
-		"/api/v1/feedback?queued=1&review="+d.id,
-		"",
-	); len(
-		waiting.Comments,
-	) > 0 {
+	waiting := servertest.JSON[model.Feedback](d.Site, 200, "GET", "/api/v1/feedback?queued=1&review="+d.id, "")
+	if len(waiting.Comments) > 0 {
 		t.Errorf("the agent got %+v", waiting)
 	}
 

@@ -45,11 +45,8 @@ func TestSideBySidePagesReachEveryLine(t *testing.T) {
 			link = pagerLink(page, "rows", rel)
 		}
 		if rel == "prev" { // the first page overlaps the second
-			added, deleted = slices.Compact(
-				slices.Sorted(slices.Values(added)),
-			), slices.Compact(
-				slices.Sorted(slices.Values(deleted)),
-			)
+			added = slices.Compact(slices.Sorted(slices.Values(added)))
+			deleted = slices.Compact(slices.Sorted(slices.Values(deleted)))
 		}
 		patchtest.WantEachOnce(t, rel+": new lines", append([]int{0}, added...), 1301)
 		patchtest.WantEachOnce(t, rel+": old lines", append([]int{0}, deleted...), 701)

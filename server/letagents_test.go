@@ -267,15 +267,9 @@ func TestLetagentsClientPublishes(t *testing.T) {
 		t.Skip("QUIRE_REFERENCE is not set")
 	}
 	for lines, leastPages := range map[int]int{10: 1, 120_000: 200} {
-		site, repo, source := servertest.Start(
-			t,
-			servertest.Options{},
-		), gittest.New(
-			t,
-		), filepath.Join(
-			t.TempDir(),
-			"noise",
-		)
+		site := servertest.Start(t, servertest.Options{})
+		repo := gittest.New(t)
+		source := filepath.Join(t.TempDir(), "noise")
 		repo.Write("first", "1\n")
 		repo.Commit("first")
 		site.Must(os.WriteFile(source, []byte(workNoise(lines)), 0o600))

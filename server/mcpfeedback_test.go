@@ -225,15 +225,9 @@ func TestMCPRepliesResolvesAndNotes(t *testing.T) {
 	id := x.draft(x.owner, "", "Why?")
 	x.send(x.owner, model.SendNow)
 	reply := asClaude(mcptest.Args{"comment_id": id, "body": "Because.", "idempotency_key": "k"})
-	if first, again := mcptest.Call[model.Comment](
-		x.agent,
-		"reply_to_comment",
-		reply,
-	), mcptest.Call[model.Comment](
-		x.agent,
-		"reply_to_comment",
-		reply,
-	); first.ID != again.ID {
+	first := mcptest.Call[model.Comment](x.agent, "reply_to_comment", reply)
+	again := mcptest.Call[model.Comment](x.agent, "reply_to_comment", reply)
+	if first.ID != again.ID {
 		t.Errorf("a repeat wrote %s after %s", again.ID, first.ID)
 	}
 	reply["body"] = "Other."

@@ -65,19 +65,9 @@ func TestTheAnalysisExtendsAnArchiveThatNeverChanges(t *testing.T) {
 	if pending.Status != 202 || pending.Header.Get("Retry-After") == "" {
 		t.Errorf("before the analysis: got %d %v", pending.Status, pending.Header)
 	}
-	download, tail, after := s.Do(
-		"GET",
-		at+"/archive?analysis=1",
-		"",
-	), s.Do(
-		"GET",
-		at+"/analysis",
-		"",
-	), s.Do(
-		"GET",
-		at+"/archive",
-		"",
-	)
+	download := s.Do("GET", at+"/archive?analysis=1", "")
+	tail := s.Do("GET", at+"/analysis", "")
+	after := s.Do("GET", at+"/archive", "")
 	if tail.Status != 200 || download.Body != plain.Body+tail.Body {
 		t.Errorf(
 			"the download has %d bytes, the archive %d and the tail %d",

@@ -87,17 +87,9 @@ func TestUploadInParts(t *testing.T) {
 	expect(t, s.Do("POST", "/api/v1/uploads", uploadRequest("k", otherPatch, 2)), "409 idempotency_conflict")
 
 	s = servertest.Start(t, servertest.Options{Dir: s.Dir})
-	if got := servertest.JSON[model.Upload](
-		s,
-		200,
-		"POST",
-		"/api/v1/uploads",
-		request,
-	); !slices.Equal(
-		got.Received,
-		[]int{1},
-	) {
-		t.Errorf("another server has parts %v", got.Received)
+	resumed := servertest.JSON[model.Upload](s, 200, "POST", "/api/v1/uploads", request)
+	if !slices.Equal(resumed.Received, []int{1}) {
+		t.Errorf("another server has parts %v", resumed.Received)
 	}
 	expect(t, s.Do("PUT", upload+"/parts/0", "wrong"), "204")
 	expect(t, s.Do("POST", upload+"/complete", ""), "400 digest_mismatch")

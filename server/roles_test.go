@@ -296,15 +296,8 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 				if role.Includes("comment") &&
 					strings.Contains(p.path+p.body, "{comment}") { // only its author may change one
 					own, _ := furnishComment(s, names.Replace("{review}"), caller)
-					p.path, p.body = strings.ReplaceAll(
-						p.path,
-						"{comment}",
-						own,
-					), strings.ReplaceAll(
-						p.body,
-						"{comment}",
-						own,
-					)
+					p.path = strings.ReplaceAll(p.path, "{comment}", own)
+					p.body = strings.ReplaceAll(p.body, "{comment}", own)
 				}
 				got := p.send(caller, method, names)
 				if p.role != "" && !role.Includes(p.role) {

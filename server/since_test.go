@@ -179,14 +179,8 @@ func TestSinceDoesNotFoldAFileThatTheLaterTurnsCallGenerated(t *testing.T) {
 		a.Write(".gitattributes", "gate.go linguist-generated\n")
 	})
 	_, review := a.since()
-	if got := a.site.Do(
-		"GET",
-		review+"/patterns",
-		"",
-	); !strings.Contains(
-		got.Body,
-		`{"path":"gate.go","side":"after"`,
-	) {
+	got := a.site.Do("GET", review+"/patterns", "")
+	if !strings.Contains(got.Body, `{"path":"gate.go","side":"after"`) {
 		t.Errorf("got %d %s, want gate.go left to read", got.Status, got.Body)
 	}
 }

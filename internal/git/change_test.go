@@ -70,14 +70,8 @@ func TestUnknownRevisionsAndOptions(t *testing.T) {
 			t.Errorf("%q: got %v, want an unknown revision", spec, err)
 		}
 	}
-	if _, err := git.Open(
-		t.Context(),
-		t.TempDir(),
-		git.Options{Private: t.TempDir()},
-	); !errors.Is(
-		err,
-		git.ErrNotRepository,
-	) {
+	options := git.Options{Private: t.TempDir()}
+	if _, err := git.Open(t.Context(), t.TempDir(), options); !errors.Is(err, git.ErrNotRepository) {
 		t.Errorf("outside a repository: got %v", err)
 	}
 }

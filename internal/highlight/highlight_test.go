@@ -114,15 +114,8 @@ func TestALexerThatGoesRoundInACircleIsGivenUpOn(t *testing.T) {
 }
 
 func TestPHPNeedsNoOpeningTag(t *testing.T) {
-	if got := Rows(
-		t.Context(),
-		"a.php",
-		layouts("+return $x;")[0],
-		9,
-	); !strings.Contains(
-		got,
-		`<span class="tk">return</span>`,
-	) {
+	got := Rows(t.Context(), "a.php", layouts("+return $x;")[0], 9)
+	if !strings.Contains(got, `<span class="tk">return</span>`) {
 		t.Errorf("no keyword in %s", got)
 	}
 }

@@ -28,10 +28,8 @@ func TestAThreadIsSoughtOnceInEachLaterTurn(t *testing.T) {
 	site := servertest.Start(t, servertest.Options{Hub: hub.Config{Driver: driver.New(runner)}})
 	publish := func(lines string) string {
 		patch := "--- /dev/null\n+++ b/a\n@@ -0,0 +1,3 @@\n+" + strings.ReplaceAll(lines, " ", "\n+") + "\n"
-		return "/api/v1/reviews/" + site.Publish(
-			model.Publication{Room: "room", Agent: "agent"},
-			[]byte(patch),
-		) + "/comments"
+		id := site.Publish(model.Publication{Room: "room", Agent: "agent"}, []byte(patch))
+		return "/api/v1/reviews/" + id + "/comments"
 	}
 	origin := publish("one two three")
 	comment := servertest.JSON[model.CreatedComment](

@@ -180,15 +180,8 @@ func aRefusedDeleteStopsNothing(t *testing.T, all processes) {
 	expectCollected(t, all[1], "a", "c")
 
 	leaveUnused(t, all[0], "d")
-	if err := hangDelete(
-		t,
-		all[0],
-	)(
-		errors.Join(blob.ErrNotSent, model.ErrUnavailable),
-	); !errors.Is(
-		err,
-		blob.ErrNotSent,
-	) {
+	finishDelete := hangDelete(t, all[0])
+	if err := finishDelete(errors.Join(blob.ErrNotSent, model.ErrUnavailable)); !errors.Is(err, blob.ErrNotSent) {
 		t.Errorf("the collector returned %v", err)
 	}
 	leaveUnused(t, all[1], "d")

@@ -56,12 +56,8 @@ func TestImportOrder(t *testing.T) {
 		if result.Skipped != 0 {
 			t.Errorf("%s: got reason %d", c.name, result.Skipped)
 		}
-		if before, after := reportsOf(
-			result.Before,
-		), reportsOf(
-			result.After,
-		); before != c.wantBefore ||
-			after != c.wantAfter {
+		before, after := reportsOf(result.Before), reportsOf(result.After)
+		if before != c.wantBefore || after != c.wantAfter {
 			t.Errorf("%s: got %q and %q, want %q and %q", c.name, before, after, c.wantBefore, c.wantAfter)
 		}
 		if same := canonical(t, result.Before) == canonical(t, result.After); same != c.same {

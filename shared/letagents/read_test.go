@@ -147,12 +147,8 @@ func TestRefusals(t *testing.T) {
 			t.Fatalf("cut at %d: %v", n, err)
 		}
 	}
-	if _, _, err := read(
-		io.MultiReader(strings.NewReader(clean[:101]), iotest.ErrReader(io.ErrClosedPipe)),
-	); !errors.Is(
-		err,
-		io.ErrClosedPipe,
-	) {
+	failing := io.MultiReader(strings.NewReader(clean[:101]), iotest.ErrReader(io.ErrClosedPipe))
+	if _, _, err := read(failing); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("the source's error became %v", err)
 	}
 }

@@ -107,12 +107,8 @@ func TestAHintOpensOnlyItsLine(t *testing.T) {
 
 func TestACommitThatUndoesAnotherIsNoMove(t *testing.T) {
 	commit := func(id, marker string) string {
-		return "commit " + strings.Repeat(
-			id,
-			40,
-		) + "\nAuthor: A <a@example.com>\n\n    Step\n\n" + change(
-			"a.go",
-			block(marker)...)
+		header := "commit " + strings.Repeat(id, 40) + "\nAuthor: A <a@example.com>\n\n    Step\n\n"
+		return header + change("a.go", block(marker)...)
 	}
 	if overview := must(
 		open(t, []byte(commit("a", "+")+commit("b", "-"))).Overview(t.Context(), ""),

@@ -89,15 +89,8 @@ func (s style) function(number int, chosen []int, bug int) string {
 func plant(seed uint64) tree {
 	random := rand.New(rand.NewPCG(seed, 14))
 	python, moves := seed%2 == 0, seed%3 == 0
-	before, after := randomStyle(
-		random,
-		python,
-		"total",
-	), randomStyle(
-		random,
-		python,
-		[]string{"total", "sum"}[random.IntN(2)],
-	)
+	before := randomStyle(random, python, "total")
+	after := randomStyle(random, python, []string{"total", "sum"}[random.IntN(2)])
 	var texts [3]string // the old file, the new one, and the other
 	victim := random.IntN(12)
 	for number := range 12 {

@@ -23,12 +23,8 @@ func must[T any](value T, err error) T {
 func analysed(t *testing.T, patch []byte) (archive []byte, bare int) {
 	t.Helper()
 	packed := patchtest.Pack(t, patch)
-	return slices.Concat(
-			packed,
-			must(native.Open(patchtest.Source(packed)).AnalysisTail(t.Context(), nil)),
-		), len(
-			packed,
-		)
+	tail := must(native.Open(patchtest.Source(packed)).AnalysisTail(t.Context(), nil))
+	return slices.Concat(packed, tail), len(packed)
 }
 
 func open(t *testing.T, patch []byte) *driver.Review {

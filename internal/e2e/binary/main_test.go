@@ -26,14 +26,8 @@ const samplePatch = `diff --git a/a.txt b/a.txt
 `
 
 func longPatch(rows int) string {
-	return fmt.Sprintf(
-		"diff --git a/long b/long\nnew file mode 100644\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n",
-		rows,
-	) +
-		strings.Repeat(
-			"+a line of the file\n",
-			rows,
-		)
+	const header = "diff --git a/long b/long\nnew file mode 100644\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n"
+	return fmt.Sprintf(header, rows) + strings.Repeat("+a line of the file\n", rows)
 }
 
 // shell runs quire in one folder, and fails the test if a temporary file is left behind.

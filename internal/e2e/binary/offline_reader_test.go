@@ -174,12 +174,8 @@ func (r offlineReader) wantNoTrace() {
 	if strings.Contains(stored.Text, reviewWord) || len(stored.Containers) > 0 {
 		r.t.Errorf("the browser stores %.300v", stored)
 	}
-	if others := slices.DeleteFunc(
-		r.Requests()[r.earlier:],
-		func(url string) bool { return url == r.url },
-	); len(
-		others,
-	) > 0 {
+	others := slices.DeleteFunc(r.Requests()[r.earlier:], func(url string) bool { return url == r.url })
+	if len(others) > 0 {
 		r.t.Errorf("the page requested %q", others)
 	}
 }

@@ -50,22 +50,9 @@ func TestKeepsThreadsAndThePlaceWhileScrolling(t *testing.T) {
 func TestListsResolvedAndOutdatedThreads(t *testing.T) {
 	t.Parallel()
 	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 900)+numberedFile("b", 3))
-	kept, done, lost := p.draft(
-		p.site,
-		"a",
-		800,
-		"kept",
-	), p.draft(
-		p.site,
-		"a",
-		1,
-		"done",
-	), p.draft(
-		p.site,
-		"b",
-		2,
-		"lost",
-	)
+	kept := p.draft(p.site, "a", 800, "kept")
+	done := p.draft(p.site, "a", 1, "done")
+	lost := p.draft(p.site, "b", 2, "lost")
 	p.send(p.site)
 	expect(t, p.site.Do(http.MethodPut, "/api/v1/comments/"+done+"/resolved", ""), "204")
 	p.publish(numberedFile("a", 900) + newFiles("other", 3, "b"))

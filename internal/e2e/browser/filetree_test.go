@@ -170,23 +170,14 @@ func TestFileTree(t *testing.T) {
 func TestFileTreeGroupsASeriesByCommit(t *testing.T) {
 	t.Parallel()
 	commit := func(digit, subject, patch string) string {
-		return "From " + strings.Repeat(
-			digit,
-			40,
-		) + " Mon Sep 17 00:00:00 2001\nFrom: A <a@example.com>\nSubject: [PATCH] " + subject + "\n\n---\n" + patch
+		return "From " + strings.Repeat(digit, 40) + " Mon Sep 17 00:00:00 2001\n" +
+			"From: A <a@example.com>\nSubject: [PATCH] " + subject + "\n\n---\n" + patch
 	}
 	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
 		p.visit(
 			addressOf(
-				commit(
-					"1",
-					"Add <b>",
-					newFiles("one", 1, "src/a", "top"),
-				) + commit(
-					"2",
-					"Again",
-					newFiles("two", 1, "src/a"),
-				),
+				commit("1", "Add <b>", newFiles("one", 1, "src/a", "top")) +
+					commit("2", "Again", newFiles("two", 1, "src/a")),
 			),
 		)
 		p.wantTree("Add <b>", " src", "  a", " top", "Again", " src", "  a")

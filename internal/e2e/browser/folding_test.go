@@ -70,20 +70,10 @@ func TestFoldsAroundOneRealLineInAReformattedEdit(t *testing.T) {
 func TestKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
 	t.Parallel()
 	// The call keeps its indentation while all around it doubles, and so leaves its block.
-	before := numberedLines(
-		"def fee#():\n  return #",
-		9,
-	) + "def close(order):\n  if order.paid:\n" + numberedLines(
-		"    log(#)",
-		60,
-	) + "    ship(order)\n"
-	after := numberedLines(
-		"def fee#():\n    return #",
-		9,
-	) + "def close(order):\n    if order.paid:\n" + numberedLines(
-		"        log(#)",
-		60,
-	) + "    ship(order)\n"
+	before := numberedLines("def fee#():\n  return #", 9) +
+		"def close(order):\n  if order.paid:\n" + numberedLines("    log(#)", 60) + "    ship(order)\n"
+	after := numberedLines("def fee#():\n    return #", 9) +
+		"def close(order):\n    if order.paid:\n" + numberedLines("        log(#)", 60) + "    ship(order)\n"
 	p := openArchive(
 		t,
 		patchtest.PackChange(
@@ -120,16 +110,8 @@ func TestKeepsAnUnchangedRowWhoseMeaningChanged(t *testing.T) {
 func twoRenames(t *testing.T) []byte {
 	var patch strings.Builder
 	patch.WriteString("diff --git a/a.go b/a.go\n--- a/a.go\n+++ b/a.go\n")
-	lines := numberedLines(
-		"load(cargo, #)",
-		7,
-	) + numberedLines(
-		"weigh(cargo, #)",
-		5,
-	) + numberedLines(
-		"dock(harbour, #)",
-		5,
-	) + "sail(cargo, harbour)"
+	lines := numberedLines("load(cargo, #)", 7) + numberedLines("weigh(cargo, #)", 5) +
+		numberedLines("dock(harbour, #)", 5) + "sail(cargo, harbour)"
 	rename := strings.NewReplacer("cargo", "freight", "harbour", "port")
 	for i, line := range strings.Split(lines, "\n") {
 		fmt.Fprintf(&patch, "@@ -%d +%[1]d @@\n-%s\n+%s\n", 10*i+1, line, rename.Replace(line))

@@ -84,11 +84,8 @@ func TestFollowsATurnFromAnotherProcess(t *testing.T) {
 	awaitViewer(tab)
 	tab.Do(chromedp.KeyEvent(kb.End))
 	tab.Wait(
-		sees(
-			lines-1,
-		) + " && " + says(
-			"abc1234",
-		) + ` && /^\/r\/team\/app\?.*turn=.*offset=/.test(location.pathname + location.search)`,
+		sees(lines-1) + " && " + says("abc1234") +
+			` && /^\/r\/team\/app\?.*turn=.*offset=/.test(location.pathname + location.search)`,
 	)
 
 	const place = `reader.settle().then(() => JSON.stringify([reader.scroller.getBoundingClientRect(), reader.visible()]))`

@@ -140,13 +140,8 @@ func TestSearchesOffline(t *testing.T) {
 		s.Must(os.WriteFile(path, []byte(content), 0o600))
 		return path
 	}
-	export, viewer := save(
-		"review.html",
-		s.Do("GET", s.APIPath+"/html", "").Body,
-	), save(
-		"viewer.html",
-		s.Do("GET", "/offline-viewer", "").Body,
-	)
+	export := save("review.html", s.Do("GET", s.APIPath+"/html", "").Body)
+	viewer := save("viewer.html", s.Do("GET", "/offline-viewer", "").Body)
 	patch := save("pins.patch", string(pinsPatch()))
 	browsertest.Each(t, func(_ *testing.T, browser browsertest.Browser) {
 		for _, page := range []string{export, viewer} {

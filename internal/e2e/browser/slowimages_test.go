@@ -40,10 +40,8 @@ func TestHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 					}
 				})
 			}})
-			address := s.Origin + "/reviews/" + s.Publish(
-				model.Publication{Room: "shop", Agent: "ada"},
-				archive,
-			) + "?key=" + s.Key
+			id := s.Publish(model.Publication{Room: "shop", Agent: "ada"}, archive)
+			address := s.Origin + "/reviews/" + id + "?key=" + s.Key
 			tab.Navigate(address)
 			tab.Wait(`document.documentElement.dataset.engine`)
 			browsertest.Eval[chromedp.Void](tab, readerScript+`
@@ -61,11 +59,8 @@ func TestHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 			}
 			close(release)
 			tab.Wait(`document.querySelector(".images img").offsetHeight > 300`)
-			if moved := browsertest.Eval[float64](
-				tab,
-				"reader.settle().then(top20)",
-			) - before; moved < -2 ||
-				moved > 2 {
+			moved := browsertest.Eval[float64](tab, "reader.settle().then(top20)") - before
+			if moved < -2 || moved > 2 {
 				t.Errorf("the image moved the rows by %v pixels", moved)
 			}
 		})

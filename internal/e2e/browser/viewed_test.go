@@ -71,10 +71,8 @@ func TestCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	p := filesPage{browsertest.New(t), t}
 	turn := func() string {
-		return s.Origin + "/reviews/" + s.Publish(
-			model.Publication{Room: "shop"},
-			[]byte(newFiles("line", 900, "a", "b")),
-		) + "?key=" + s.Key
+		id := s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 900, "a", "b")))
+		return s.Origin + "/reviews/" + id + "?key=" + s.Key
 	}
 	p.visit(turn() + "&path=b")
 	p.press("v")
@@ -100,10 +98,8 @@ func TestSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
 		})
 	}})
 	p := filesPage{browsertest.New(t), t}
-	address := s.Origin + "/reviews/" + s.Publish(
-		model.Publication{Room: "shop"},
-		[]byte(newFiles("line", 2, "a")),
-	) + "?key=" + s.Key
+	id := s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 2, "a")))
+	address := s.Origin + "/reviews/" + id + "?key=" + s.Key
 	retry := func(message string) {
 		t.Helper()
 		p.wantEach(viewedNotice, "e.firstChild.data", message)

@@ -159,14 +159,8 @@ func TestARefusedRestoreLeavesNothingAndCanBeRepeated(t *testing.T) {
 		refuse(good[:size], "cut short")
 	}
 	failure := errors.New("the key cannot be written")
-	if _, err := target.Hub.Restore(
-		t.Context(),
-		bytes.NewReader(good),
-		func(string) error { return failure },
-	); !errors.Is(
-		err,
-		failure,
-	) {
+	failToKeepKey := func(string) error { return failure }
+	if _, err := target.Hub.Restore(t.Context(), bytes.NewReader(good), failToKeepKey); !errors.Is(err, failure) {
 		t.Errorf("got %v, want %v", err, failure)
 	}
 	expect(target, "rooms", 200, `"rooms":[]`)
