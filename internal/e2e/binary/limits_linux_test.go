@@ -22,8 +22,8 @@ func TestLimitsAreRefusedInBoundedMemory(t *testing.T) {
 	s := newShell(t)
 	// Each input is zstd frames end to end. The last is repeated, so the test itself stays small.
 	frames := func(start, repeated string, times int) string {
-		frames := bytes.Repeat(zstd.EncodeTo(nil, []byte(repeated)), times)
-		return string(zstd.EncodeTo(nil, []byte(start))) + string(frames)
+		rest := bytes.Repeat(zstd.EncodeTo(nil, []byte(repeated)), times)
+		return string(zstd.EncodeTo(nil, []byte(start))) + string(rest)
 	}
 	const start = "--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+"
 	s.Write("line.zst", frames(start, strings.Repeat("x", 1<<20), 4096))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/quire-review/quire/internal/testkit/binarytest"
 	"github.com/quire-review/quire/internal/testkit/gittest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
 const samplePatch = `diff --git a/a.txt b/a.txt
@@ -26,8 +26,7 @@ const samplePatch = `diff --git a/a.txt b/a.txt
 `
 
 func longPatch(rows int) string {
-	const header = "diff --git a/long b/long\nnew file mode 100644\n--- /dev/null\n+++ b/long\n@@ -0,0 +1,%d @@\n"
-	return fmt.Sprintf(header, rows) + strings.Repeat("+a line of the file\n", rows)
+	return patchtest.AddedLines("long", slices.Repeat([]string{"a line of the file"}, rows)...)
 }
 
 // shell runs quire in one folder, and fails the test if a temporary file is left behind.

@@ -137,17 +137,12 @@ func writeBadFiles(s shell) {
 	s.Write("cut.html", page[:len(page)-len(archive)/2])
 }
 
-func addedFile(name string, lines int) string {
-	patch := fmt.Appendf(
-		nil,
-		"diff --git a/%s b/%[1]s\nnew file mode 100644\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1,%d @@\n",
-		name,
-		lines,
-	)
+func addedFile(name string, count int) string {
+	lines := make([]string, count)
 	for i := range lines {
-		patch = fmt.Appendf(patch, "+%s %05d\n", name, i)
+		lines[i] = fmt.Sprintf("%s %05d", name, i)
 	}
-	return string(patch)
+	return patchtest.AddedLines(name, lines...)
 }
 
 func flip(content string, at int) string {

@@ -113,7 +113,7 @@ func TestDrawsFewOfManyThreadsAndDoesNotWaitForThem(t *testing.T) {
 			fmt.Fprint(w, p.json(page))
 		})
 	}}, numberedFile("a", total*4))
-	p.visit(p.site.Origin + "/reviews/" + p.review + "?key=" + p.site.Key)
+	p.visit(p.site.ReviewLink(p.review))
 	close(release)
 	p.Wait(`document.querySelector('[data-comments="ready"]') && document.querySelector('[data-action="more"]')`)
 	p.key("l")

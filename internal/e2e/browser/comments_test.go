@@ -45,7 +45,7 @@ func (p *commentsTab) guest(role model.Role, name string) *servertest.Site {
 
 func (p *commentsTab) openAs(who *servertest.Site, rest string) {
 	p.t.Helper()
-	p.visit(who.Origin + "/reviews/" + p.review + "?key=" + who.Key + rest)
+	p.visit(who.ReviewLink(p.review) + rest)
 	p.Wait(`document.querySelector('[data-comments="ready"]')`)
 }
 

@@ -50,7 +50,7 @@ func servedAndExported(t *testing.T, test func(p filesPage, addressOf func(patch
 	s := servertest.Serve(t, patchtest.Pack(t, []byte(newFiles("x", 1, "x"))))
 	t.Run("online", func(t *testing.T) {
 		test(filesPage{browsertest.New(t), t}, func(patch string) string {
-			return s.Origin + "/reviews/" + s.Keep(patchtest.Pack(t, []byte(patch))) + "?key=" + s.Key
+			return s.ReviewLink(s.Keep(patchtest.Pack(t, []byte(patch))))
 		})
 	})
 	t.Run("offline", func(t *testing.T) {

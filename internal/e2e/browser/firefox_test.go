@@ -17,7 +17,7 @@ func TestFirefoxCommentsOnALineFromTheOverview(t *testing.T) {
 	fox := browsertest.NewFirefox(t)
 	s := servertest.Start(t, servertest.Options{})
 	review := s.Publish(model.Publication{Room: "shop", Agent: "ada"}, []byte(codemod(3)))
-	fox.Navigate(s.Origin + "/reviews/" + review + "?key=" + s.Key)
+	fox.Navigate(s.ReviewLink(review))
 	fox.Wait(`document.querySelector('[data-comments="ready"]')`)
 
 	fox.Click("[data-open-overview]")

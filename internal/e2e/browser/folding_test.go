@@ -22,7 +22,7 @@ func numberedLines(line string, count int) string {
 func openArchive(t *testing.T, packed []byte) filesPage {
 	s := servertest.Serve(t, packed)
 	p := filesPage{browsertest.New(t), t}
-	p.visit(s.Origin + s.PagePath + "?key=" + s.Key)
+	p.visit(s.ReviewLink(s.ID))
 	return p
 }
 

@@ -15,7 +15,7 @@ func TestSwitchesAndUnfoldsWithoutScripts(t *testing.T) {
 	tab := browsertest.New(t)
 	s := servertest.Serve(t, patchtest.Sample(t))
 	tab.DisableScripts()
-	tab.Do(chromedp.Navigate(s.Origin + s.PagePath + "?key=" + s.Key))
+	tab.Do(chromedp.Navigate(s.ReviewLink(s.ID)))
 	tab.Follow(`[data-set-layout="split"]`)
 	tab.Wait(says("Folded: lockfile") + " && !" + says("locked 2"))
 	tab.Follow("[data-unfold]")

@@ -310,7 +310,7 @@ func TestSaysThatTheAnalysisRunsOrHasFailed(t *testing.T) {
 	}})
 	p := filesPage{browsertest.New(t), t}
 	status.Store(http.StatusAccepted)
-	p.visit(s.Origin + "/reviews/" + s.Publish(model.Publication{Room: "shop"}, []byte(codemod(1))) + "?key=" + s.Key)
+	p.visit(s.ReviewLink(s.Publish(model.Publication{Room: "shop"}, []byte(codemod(1)))))
 	p.wantOnScreen("code", "slog.Info(value1)")
 	p.press("o")
 	p.wantEach(".overview-body", "e.textContent", "The analysis is still running…")
@@ -332,7 +332,7 @@ func TestOverviewWithoutScripts(t *testing.T) {
 	expect(t, s.Get(s.PagePath+"/overview?unique=-1"), "400")
 	expect(t, s.Get(s.PagePath+"/overview?unique=10&findings=900"), "200")
 	expect(t, s.Get(s.PagePath+"/overview?unique=900&hints=900&pattern=0&near=900&places=900"), "200")
-	p.Navigate(s.Origin + s.PagePath + "?key=" + s.Key)
+	p.Navigate(s.ReviewLink(s.ID))
 	p.Follow("[data-open-overview]")
 	p.wantCodemodOverview()
 	p.Follow(".near-edits a.place")

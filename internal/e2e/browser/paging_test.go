@@ -19,7 +19,7 @@ func TestPagesWithoutScripts(t *testing.T) {
 	patch, lines := patchtest.Numbered(patchtest.Shape{Lines: 700})
 	s := servertest.Serve(t, patchtest.Pack(t, patch))
 	tab.DisableScripts()
-	tab.Do(chromedp.Navigate(s.Origin + s.PagePath + "?key=" + s.Key))
+	tab.Do(chromedp.Navigate(s.ReviewLink(s.ID)))
 	tab.Follow(`main [rel="next"]`)
 	got := browsertest.Eval[string](tab, `document.querySelector("[data-kind]:last-child").innerText`)
 	if want := fmt.Sprint("#", lines-1); got != want {
@@ -41,6 +41,6 @@ func TestStartsTheEngineInATabThatNeverPaints(t *testing.T) {
 		)
 		return err
 	}))
-	tab.Navigate(s.Origin + s.PagePath + "?key=" + s.Key)
+	tab.Navigate(s.ReviewLink(s.ID))
 	tab.Wait(`document.documentElement.dataset.engine === "ready"`)
 }

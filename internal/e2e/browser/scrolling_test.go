@@ -20,7 +20,7 @@ var readerScript string
 // openReview shows the review and waits for the engine. Query starts with "&".
 func openReview(tab *browsertest.Tab, s *servertest.KeptReview, query string) {
 	s.T.Helper()
-	tab.Do(chromedp.Navigate(s.Origin + s.PagePath + "?key=" + s.Key + query))
+	tab.Do(chromedp.Navigate(s.ReviewLink(s.ID) + query))
 	tab.Wait(`document.documentElement.dataset.engine`)
 	if alert := browsertest.Eval[string](tab, `document.querySelector("[data-alert]").textContent`); alert != "" {
 		s.T.Fatal(alert)

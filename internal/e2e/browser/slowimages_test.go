@@ -41,7 +41,7 @@ func TestHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 				})
 			}})
 			id := s.Publish(model.Publication{Room: "shop", Agent: "ada"}, archive)
-			address := s.Origin + "/reviews/" + id + "?key=" + s.Key
+			address := s.ReviewLink(id)
 			tab.Navigate(address)
 			tab.Wait(`document.documentElement.dataset.engine`)
 			browsertest.Eval[chromedp.Void](tab, readerScript+`

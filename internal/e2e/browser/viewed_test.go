@@ -72,7 +72,7 @@ func TestCountsViewedFilesOffScreenAndOpensLinksIntoThem(t *testing.T) {
 	p := filesPage{browsertest.New(t), t}
 	turn := func() string {
 		id := s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 900, "a", "b")))
-		return s.Origin + "/reviews/" + id + "?key=" + s.Key
+		return s.ReviewLink(id)
 	}
 	p.visit(turn() + "&path=b")
 	p.press("v")
@@ -99,7 +99,7 @@ func TestSaysWhenMarksCannotBeSavedOrRead(t *testing.T) {
 	}})
 	p := filesPage{browsertest.New(t), t}
 	id := s.Publish(model.Publication{Room: "shop"}, []byte(newFiles("line", 2, "a")))
-	address := s.Origin + "/reviews/" + id + "?key=" + s.Key
+	address := s.ReviewLink(id)
 	retry := func(message string) {
 		t.Helper()
 		p.wantEach(viewedNotice, "e.firstChild.data", message)

@@ -37,6 +37,11 @@ func (s *Site) Keep(archive []byte) (id string) {
 	return review.ID
 }
 
+// ReviewLink returns the address that signs the site's caller in and opens a review.
+func (s *Site) ReviewLink(id string) string {
+	return s.Origin + "/reviews/" + id + "?key=" + s.Key
+}
+
 // KeptReview is a site with one review that it keeps.
 type KeptReview struct {
 	*Site

@@ -44,8 +44,8 @@ func TestInstallFromTheLinuxArchive(t *testing.T) {
 	root, downloads, home := checkout(t), t.TempDir(), t.TempDir()
 	runIn(t, root, "make", "dist", "TARGETS=linux/"+runtime.GOARCH, "VERSION=v0.0.1-test", "DIST="+downloads)
 	top := "quire_v0.0.1-test_linux_" + runtime.GOARCH
-	checked := runIn(t, downloads, "sha256sum", "-c", "SHA256SUMS")
-	if got, want := checked, top+".tar.gz: "; !strings.HasPrefix(got, want) {
+	got := runIn(t, downloads, "sha256sum", "-c", "SHA256SUMS")
+	if want := top + ".tar.gz: "; !strings.HasPrefix(got, want) {
 		t.Fatalf("got %q, want a check of %q", got, want)
 	}
 	runIn(t, home, "tar", "-xzf", filepath.Join(downloads, top+".tar.gz"))
