@@ -269,6 +269,7 @@ func TestSuggestsRepliesEditsResolvesAndDeletes(t *testing.T) {
 	}
 	p.write("Try")
 	p.act("suggest")
+	p.Wait(`document.querySelector("textarea").value.includes("suggestion")`)
 	p.save("!")
 	p.wantStored("a after 2-3: Try\n```suggestion\nline 2 of a\nline 3 of a!\n```\n")
 	p.wantEach(".thread .suggestion figcaption", "e.textContent", "Suggested change")

@@ -6,6 +6,7 @@ import { AttachmentList } from "./attachments.js";
 import { locationLabel } from "./labels.js";
 import { randomID } from "./stored-items.js";
 import { Unreachable } from "./stores.js";
+import { fenceFor, replacedCode } from "./suggestion.js";
 import { badges, bindButtons, clone, fill, findButton, setChildren } from "./templates.js";
 
 const MAX_KIB = 64; // as in internal/model
@@ -22,6 +23,7 @@ export class Composer {
   #controller;
   #attachments;
   #saving = false;
+  #suggesting = false;
   #retryTimer = 0;
   #pauseTimer = 0;
 
@@ -42,7 +44,7 @@ export class Composer {
     this.#text.value = unsent.body;
     if (unsent.edits) findButton(this.form, "save").textContent = "Save";
     bindButtons(this.form, {
-      suggest: unsent.lines !== undefined && (() => this.#suggest()),
+      suggest: () => this.#suggest(),
       cancel: () => this.#close(),
       discard: () => this.#close(),
       save: () => this.save(),
@@ -52,7 +54,7 @@ export class Composer {
       this.#changed("");
     });
     this.form.addEventListener("keydown", (event) => this.#handleKey(event));
-    this.#updateControls();
+    this.updateControls();
   }
 
   /** The form under a heading of its own, for where no thread holds it. */
@@ -130,25 +132,44 @@ export class Composer {
   #changed(problem) {
     if (this.#open) this.#controller.unsentStorage.keep(this.unsent);
     if (problem !== undefined) this.#problem.replaceChildren(...visible(problem).filter(Boolean));
-    this.#updateControls();
+    this.updateControls();
     clearTimeout(this.#pauseTimer);
     this.#pauseTimer = window.setTimeout(() => this.#controller.redraw(), PAUSE_MS);
   }
 
-  #updateControls() {
+  updateControls() {
     const wouldLoseText = !this.blank && !this.unsent.edits;
     this.#text.readOnly = Boolean(this.unsent.key);
+    findButton(this.form, "suggest").hidden = !this.#replaceable;
     findButton(this.form, "cancel").hidden = wouldLoseText;
     findButton(this.form, "discard").hidden = !wouldLoseText;
   }
 
-  #suggest() {
-    const { lines = "", key } = this.unsent;
-    if (key) return;
+  /** The lines that a suggestion would replace, if one can. */
+  get #replaceable() {
+    const thread = this.#controller.cache.threads.get(this.unsent.thread);
+    const place = thread ? thread.place : this.place;
+    return place?.line && place.side === "after" && !thread?.outdated ? place : undefined;
+  }
+
+  async #suggest() {
+    const place = this.#replaceable;
+    if (!place || this.#suggesting) return;
+    this.#suggesting = true;
+    try {
+      const code = await replacedCode(this.#controller.review.call, place);
+      if (!this.unsent.key) this.#insertSuggestion(code);
+    } catch (error) {
+      this.#changed(`No change can be suggested here: ${messageOf(error)}.`);
+    }
+    this.#suggesting = false;
+  }
+
+  /** @param {string} lines */
+  #insertSuggestion(lines) {
     const text = this.#text;
     const caret = text.selectionEnd;
-    const backtickRuns = lines.match(/`+/g) ?? [];
-    const fence = "`".repeat(backtickRuns.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+    const fence = fenceFor(lines);
     const atLineStart = caret === 0 || text.value[caret - 1] === "\n";
     const opened = `${atLineStart ? "" : "\n"}${fence}suggestion\n${lines}`;
     text.setRangeText(`${opened}\n${fence}\n`, caret, caret);

@@ -37,6 +37,7 @@ export class CommentController {
   constructor(viewer, store) {
     this.#viewer = viewer;
     this.store = store;
+    this.review = viewer.review;
     this.cache = new ThreadCache(store, () => this.redraw(), (error) => this.#reportReadFailure(error));
     this.unsentStorage = new UnsentStorage(store.name);
     this.#inline = new InlineThreads(viewer, this);
@@ -64,6 +65,7 @@ export class CommentController {
     const prerendered = complete || threads.size > 0 ? findAll(viewer.root, "[data-static-comments]") : [];
     if (prerendered.length > 0) viewer.keepPosition(() => prerendered.forEach((each) => each.remove()));
     keepInSight(viewer, [...threads.values(), ...this.threadlessComposers()].flatMap(({ place }) => place ?? []));
+    for (const composer of this.composers) composer.updateControls();
     this.#inline.draw();
     this.panel.draw();
     this.bar.draw();

@@ -61,6 +61,7 @@ export const serverStore = ({ root, signal }) => {
       return call(`${review}/attachments?${query}`, { method: "POST", body: file, headers });
     },
     forward: owner ? (id, when, version) => write("POST", `${commentAt(id)}/forward`, { when, version }) : undefined,
+    decline: owner ? (id, version) => write("POST", `${commentAt(id)}/decline`, { version }) : undefined,
     send: (when) => write("POST", `${review}/feedback`, { when }),
     prompt: () => call(`${review}/prompt`),
     follow(changed, loaded) {

@@ -3,9 +3,8 @@
 /** @import { Chosen } from "../viewer/types.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
 /** @import { UnsentComment } from "./types.js" */
-import { element, find, findAll, numberAt } from "../dom/elements.js";
+import { element, findAll, numberAt } from "../dom/elements.js";
 import { count } from "../dom/text.js";
-import { restoreCharacters } from "../viewer/rows/copy.js";
 import { extentOf } from "../viewer/rows/row-window.js";
 
 const MAX_ROWS = 5000;
@@ -58,7 +57,7 @@ function sideOf(lines) {
  * @param {number} file
  * @param {string} path
  * @param {string} side
- * @param {HTMLElement[]} lines copies, which it changes
+ * @param {HTMLElement[]} lines
  * @returns {Partial<UnsentComment>}
  */
 function subjectOf(root, file, path, side, lines) {
@@ -74,9 +73,5 @@ function subjectOf(root, file, path, side, lines) {
     end_offset: numberAt(last, "row"),
     outside: first.hasAttribute("data-expanded"),
   };
-  // A suggestion made of less than the whole lines would drop code.
-  const whole = lines.length === place.end_line - place.line + 1 && !lines.some((each) => each.querySelector(".part"));
-  if (side !== "after" || !whole) return { place };
-  for (const each of lines) restoreCharacters(each);
-  return { place, lines: lines.map((each) => find(each, "code").textContent).join("\n") };
+  return { place };
 }

@@ -100,7 +100,7 @@ export class ThreadView {
       controller.showChange(thread.id, store.forward?.(id, when, version), "The comment was not forwarded");
     const edit = () => {
       const attachments = [...(comment.attachments ?? [])];
-      void controller.compose({ thread: thread.id, edits: id, body, attachments, lines: replaceableLines(thread) });
+      void controller.compose({ thread: thread.id, edits: id, body, attachments });
     };
     const remove = () => controller.showChange(thread.id, store.remove(id), "The comment was not deleted");
     bindButtons(drawn, {
@@ -124,21 +124,12 @@ export class ThreadView {
     };
     const footer = clone("thread", "footer");
     bindButtons(footer, {
-      reply: () => controller.compose({ thread: id, lines: replaceableLines(thread) }),
+      reply: () => controller.compose({ thread: id }),
       resolve: !resolved && toggle,
       reopen: resolved && toggle,
     });
     return footer;
   }
-}
-
-/**
- * The lines that a suggestion in this thread would replace, if one can.
- * @param {Thread} thread
- */
-function replaceableLines({ origin, outdated, quote }) {
-  if (origin.side !== "after" || outdated || quote?.length !== origin.end_line - origin.line + 1) return undefined;
-  return quote.map(({ text }) => text.replace(/\r$/, "")).join("\n");
 }
 
 /** @param {QuotedLine[]} lines */

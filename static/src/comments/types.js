@@ -39,7 +39,6 @@
  * @property {string} thread The one that it belongs to, or "".
  * @property {string} edits The comment that it replaces, or "".
  * @property {ThreadPlace | null} place
- * @property {string} [lines] What a suggestion would replace.
  * @property {string} body
  * @property {Attachment[]} attachments
  *
@@ -61,6 +60,7 @@
  *   elsewhere; without a thread, all are read again. What costs a connection should wait until the first read is over.
  * @property {(file: File) => Promise<Attachment>} [attach]
  * @property {(id: string, when: "now" | "queue", version?: number) => Promise<unknown>} [forward]
+ * @property {(id: string, version?: number) => Promise<unknown>} [decline]
  * @property {(when: "now" | "queue") => Promise<{count: number, state: string}>} [send]
  * @property {HTMLElement} [controls] More for the send bar, such as a button that saves the comments to a file.
  *

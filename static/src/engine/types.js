@@ -21,7 +21,7 @@
  * @typedef {{title: string, summary: string, notes: string[] | null, extensions: string[] | null,
  *   views: View[] | null, growing?: boolean}} Manifest
  * @typedef {{end: number, html: string}} Rendered Rows as HTML, and the offset at which they stop.
- * @typedef {{line: number, kind: string, text: string}} QuotedLine
+ * @typedef {{line: number, kind: string, text: string, size?: number}} QuotedLine Only a cut line has a size.
  * @typedef {{before: Rendered, after: Rendered}} Excerpt
  * @typedef {{fraction: number, done: boolean, failure?: string}} Progress How far a file has been indexed.
  *
