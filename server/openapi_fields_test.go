@@ -56,6 +56,7 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": model.Upload{}, "UploadRequest": model.UploadRequest{},
 		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
 		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
+		"Outbox":   model.Outbox{},
 		"Feedback": model.Feedback{}, "Confirmation": model.Confirmation{}, "AgentComment": model.AgentComment{},
 		"Room": model.Room{}, "Workspace": model.Workspace{}, "Digest": model.Digest{}, "Event": model.Event{},
 		"Composite": model.Composite{}, "CompositeChange": model.CompositeChange{}, "MemberChange": model.MemberChange{},
@@ -64,8 +65,9 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		checkFieldsOfType(t, name, reflect.TypeOf(value), schemas[name].Value)
 	}
 	described := schemas["Event"].Value.Properties["type"].Value.Enum
-	if !slices.EqualFunc(described, model.EventTypes, func(a any, b string) bool { return a == b }) {
-		t.Errorf("event types: got %v, want %v", described, model.EventTypes)
+	types := append(slices.Clone(model.EventTypes), model.EventDraft)
+	if !slices.EqualFunc(described, types, func(a any, b string) bool { return a == b }) {
+		t.Errorf("event types: got %v, want %v", described, types)
 	}
 }
 

@@ -63,6 +63,7 @@ var probes = map[string]probe{
 	"DELETE /api/v1/comments/:id/resolved":      {"comment", "/api/v1/comments/{comment}/resolved", ""},
 	"POST /api/v1/comments/:id/forward":         {"owner", "/api/v1/comments/{comment}/forward", ""},
 	"POST /api/v1/reviews/:id/feedback":         {"comment", "/api/v1/reviews/{review}/feedback", ""},
+	"GET /api/v1/reviews/:id/outbox":            {"comment", "/api/v1/reviews/{review}/outbox", ""},
 	"GET /api/v1/reviews/:id/prompt":            {"comment", "/api/v1/reviews/{review}/prompt", ""},
 	"POST /api/v1/reviews/:id/attachments":      {"comment", "/api/v1/reviews/{review}/attachments?name=n", "bytes"},
 	"GET /api/v1/attachments/:id":               {"read", "/api/v1/attachments/{attachment}", ""},

@@ -59,15 +59,15 @@ func commentTemplates() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</template><template id=\"send-bar-template\"><section class=\"send-bar\" aria-label=\"Send comments\" data-send-bar hidden><b data-drafts></b> <button class=\"quiet\" data-action=\"unsaved\"></button><p role=\"status\"></p><span class=\"actions\"><button class=\"button\" data-action=\"prompt\" title=\"Copy the open comments, to paste to any agent\">Copy as prompt</button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</template>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = sendButtons().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = sendTemplates().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</span></section></template><template id=\"panel-template\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<template id=\"panel-template\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

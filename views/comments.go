@@ -88,6 +88,9 @@ type Comments struct {
 	Send, Prompt string
 	Drafts       int
 	Guest        bool
+	// LaterDrafts counts the drafts in later turns. Recipient is as the API names it.
+	LaterDrafts int
+	Recipient   string
 	// First and Next are links, each empty where there is no such page.
 	First, Next string
 }
@@ -180,6 +183,14 @@ func SendingWords(count int, state string) string {
 		return "Queued " + plural(count, "comment") + " for the agent's next turn."
 	}
 	return "Sent " + plural(count, "comment") + " to the agent."
+}
+
+func (c *Comments) draftWords() string {
+	words := plural(c.Drafts, "draft") + " that only you can see"
+	if c.LaterDrafts > 0 {
+		words += ", " + count(int64(c.LaterDrafts)) + " of them in later turns"
+	}
+	return words
 }
 
 func moreReplies(n int) string {

@@ -418,6 +418,16 @@ paths:
       responses:
         "200": {description: What was sent, content: {application/json: {schema: {$ref: '#/components/schemas/Sent'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/outbox:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getOutbox
+      summary: "Count the caller's drafts in the workspace, and say who would get them"
+      tags: [Comments]
+      x-role: comment
+      responses:
+        "200": {description: What a send would do, content: {application/json: {schema: {$ref: '#/components/schemas/Outbox'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/feedback:
     parameters: [{$ref: '#/components/parameters/Id'}]
     post:
@@ -616,6 +626,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/Review'
         - {name: after, in: query, schema: {type: integer, format: int64}, description: Resume after this event}
+        - {name: drafts, in: query, schema: {type: boolean}, description: "Also the events of the caller's own drafts"}
         - {name: Last-Event-ID, in: header, schema: {type: integer, format: int64}, description: Wins over after}
       responses:
         "200": {description: "Server-sent events, each with an Event as its data", content: {text/event-stream: {}}}
@@ -1189,6 +1200,14 @@ components:
       properties:
         when: {type: string, enum: [now, queue]}
         version: {type: integer, format: int64, description: Forward only this version}
+        drafts: {type: integer, description: Send only if the caller has just so many drafts}
+    Outbox:
+      type: object
+      required: [drafts, later, recipient]
+      properties:
+        drafts: {type: integer}
+        later: {type: integer, description: Those of them whose threads began in later turns}
+        recipient: {type: string, enum: [agent, owner, command, ended, nobody]}
     Sent:
       type: object
       required: [count, state]
@@ -1374,7 +1393,7 @@ components:
       required: [id, type, room, at]
       properties:
         id: {type: integer, format: int64}
-        type: {type: string, enum: [review.published, review.analysed, review.purged, review.deleted, upload.changed, room.archived, room.unarchived, composite.changed, token.revoked, comment.changed, feedback.sent]}
+        type: {type: string, enum: [review.published, review.analysed, review.purged, review.deleted, upload.changed, room.archived, room.unarchived, composite.changed, token.revoked, comment.changed, feedback.sent, draft.changed]}
         room: {type: string}
         review: {type: string}
         thread: {type: string}

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"net"
@@ -68,6 +70,15 @@ func listen(ctx context.Context, text, advice string) (net.Listener, error) {
 		err = fmt.Errorf("cannot listen on %s: %w; choose another address with --addr", addr, failure.Err)
 	}
 	return listener, err
+}
+
+// usualAddress is where quire view serves a review whenever it can, since a browser keeps unsaved text by address. It
+// goes by the name, which outlasts edits to the change, and by the key, which sets one person's ports apart.
+func usualAddress(host, key, name string) string {
+	const firstPort, ports = 20000, 12000 // below those that systems hand out
+	sum := sha256.Sum256([]byte(key + "\n" + name))
+	port := firstPort + int(binary.BigEndian.Uint16(sum[:]))%ports
+	return net.JoinHostPort(host, strconv.Itoa(port))
 }
 
 // originOf returns where a listener is reached from this machine.

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net"
-	"net/http"
 	"sync"
 	"time"
 
@@ -15,7 +13,6 @@ import (
 	"github.com/quire-review/quire/internal/cli/installation"
 	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/cli/serving"
-	"github.com/quire-review/quire/internal/client"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/hub/datadir"
@@ -25,12 +22,8 @@ import (
 	"github.com/quire-review/quire/server"
 )
 
-const (
-	// headStart is how long a browser has the processor to itself, to start and show the first page.
-	headStart = 3 * time.Second
-	// lastWords is how long the browser has to learn what became of the comments that it sent.
-	lastWords = 500 * time.Millisecond
-)
+// headStart is how long a browser has the processor to itself, to start and show the first page.
+const headStart = 3 * time.Second
 
 type viewCommand struct {
 	inputCommand
@@ -54,7 +47,12 @@ func newViewCommand(env *process.Env) *cobra.Command {
 	addDataFlag(cmd, &c.data)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
-	flags.StringVar(&c.addr, "addr", "127.0.0.1:0", "the loopback `address` to listen on; port 0 picks a free one")
+	flags.StringVar(
+		&c.addr,
+		"addr",
+		"127.0.0.1:0",
+		"the loopback `address` to listen on; port 0 picks one, if possible the same as last time",
+	)
 	flags.BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
 	flags.BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
 	flags.BoolVar(&c.wait, "wait", false, "when you send your comments, print them and exit")
@@ -85,7 +83,25 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	in.Close()
+	listener = c.moveToUsualPort(ctx, listener, local.Key, kept.Repository+"\n"+kept.Title)
 	return c.show(ctx, listener, local, kept)
+}
+
+// moveToUsualPort returns the listener to serve on. It leaves alone a port that the user chose.
+func (c *viewCommand) moveToUsualPort(ctx context.Context, first net.Listener, key, name string) net.Listener {
+	asked, _, _ := parseAddress(c.addr) // listen has checked it
+	host, port, _ := net.SplitHostPort(asked)
+	if port != "0" {
+		return first
+	}
+	usual := usualAddress(host, key, name)
+	listener, err := listen(ctx, usual, adviseTunnel)
+	if err != nil {
+		c.env.Say("The usual address %s is taken. Comments that you left unsaved there will not show here.", usual)
+		return first
+	}
+	_ = first.Close()
+	return listener
 }
 
 func (c *viewCommand) openInputOrDemo(ctx context.Context, args []string) (*input.Input, error) {
@@ -142,6 +158,11 @@ func (c *viewCommand) show(
 	if c.wait {
 		return c.serveUntilSent(ctx, listener, handler, local.Hub, at)
 	}
+	start, err := local.Hub.LastEvent(ctx, "")
+	if err != nil {
+		return err
+	}
+	background.Go(func() { c.adviseCollecting(ctx, local.Hub, kept.ID, start) })
 	return serving.Serve(ctx, listener, handler, serving.Options{Log: local.Hub.Log})
 }
 
@@ -172,50 +193,5 @@ func (c *viewCommand) checkAndCollect(ctx context.Context, h *hub.Hub, source dr
 	}
 	if _, err := h.Collect(ctx); err != nil && ctx.Err() == nil {
 		c.env.Warn("could not tidy the data folder: %v", err)
-	}
-}
-
-// serveUntilSent serves until the reviewer sends, and prints the comments.
-func (c *viewCommand) serveUntilSent(
-	ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address,
-) error {
-	start, err := h.LastEvent(ctx, "") // before any request, so that no send is missed
-	if err != nil {
-		return err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	served := make(chan error, 1)
-	go func() {
-		served <- serving.Serve(ctx, listener, handler, serving.Options{Log: h.Log})
-		stop()
-	}()
-	local := client.InProcess(handler, at.Origin, at.Key)
-	err = c.printOnceSent(ctx, h, local, at.Review, start)
-	stop()
-	return errors.Join(<-served, err)
-}
-
-// printOnceSent waits for comments, or for a send of none after the event start.
-func (c *viewCommand) printOnceSent(
-	ctx context.Context, h *hub.Hub, from *client.Client, review string, start int64,
-) error {
-	q := model.FeedbackQuery{Review: review, Queued: true} // there is no later turn to queue for
-	for known := start; ; {
-		sent, err := h.SentSince(ctx, model.Scope{Review: review}, start)
-		if err != nil {
-			return err
-		}
-		waiting, err := from.Feedback(ctx, q)
-		if err != nil {
-			return err
-		}
-		if sent || len(waiting.Comments) > 0 {
-			defer time.Sleep(lastWords)
-			return (&feedbackCommand{env: c.env, json: c.json}).deliver(ctx, from, q, waiting)
-		}
-		if known, err = h.Await(ctx, known, model.MaxFeedbackWait); err != nil {
-			return err
-		}
 	}
 }

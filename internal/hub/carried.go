@@ -29,6 +29,15 @@ func (h *Hub) WithComments(
 		}
 		section.Add(view.Name, threads)
 	}
+	scope, err := h.ScopeOf(ctx, review)
+	if err != nil {
+		return none, err
+	}
+	imports, err := h.store.ImportRecords(ctx, scope)
+	if err != nil {
+		return none, err
+	}
+	section.NoteImports(imports)
 	extensions, err := h.imagesOf(ctx, caller, section.Threads)
 	if err != nil {
 		return none, err

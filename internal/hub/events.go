@@ -55,6 +55,8 @@ type EventCursor struct {
 	Room string
 	// After is the id of the last event that was read.
 	After int64
+	// Drafts adds the events of the caller's own drafts.
+	Drafts bool
 
 	store  *store.Store
 	caller model.Caller
@@ -89,7 +91,10 @@ func (c *EventCursor) Next(ctx context.Context) (events []model.Event, err error
 			return nil, err
 		}
 		c.After = events[len(events)-1].ID
-		events = slices.DeleteFunc(events, func(e model.Event) bool { return !c.caller.SeesEvent(e) })
+		events = slices.DeleteFunc(events, func(e model.Event) bool {
+			unwanted := e.Type == model.EventDraft && !c.Drafts
+			return unwanted || !c.caller.SeesEvent(e)
+		})
 	}
 	return events, nil
 }

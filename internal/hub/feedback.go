@@ -12,33 +12,6 @@ const (
 	maxReceipts = 1000
 )
 
-// CountDrafts counts the comments that the caller's next SendFeedback in a review would take.
-func (h *Hub) CountDrafts(ctx context.Context, caller model.Caller, review model.StoredReview) (int, error) {
-	turn, err := h.store.Turn(ctx, review)
-	if err != nil {
-		return 0, err
-	}
-	return h.store.CountDrafts(ctx, caller.Person(), turn.Scope())
-}
-
-// SendFeedback sends the caller's drafts in a review's workspace. A guest's are held for the owner.
-func (h *Hub) SendFeedback(
-	ctx context.Context, caller model.Caller, review model.StoredReview, when string,
-) (sent model.Sent, err error) {
-	if err := caller.Require(model.RoleComment); err != nil {
-		return sent, err
-	}
-	if sent.State, err = model.StateAfterSend(caller, when); err != nil {
-		return sent, err
-	}
-	turn, err := h.store.Turn(ctx, review)
-	if err != nil {
-		return sent, err
-	}
-	sent.Count, err = h.store.Send(ctx, caller, turn, sent.State)
-	return sent, err
-}
-
 // Forward passes a guest's comment on to the agent.
 func (h *Hub) Forward(ctx context.Context, caller model.Caller, id string, sending model.Sending) (model.Sent, error) {
 	if err := caller.Require(model.RoleOwner); err != nil {

@@ -55,6 +55,7 @@ type Hub struct {
 	ingestsBegun atomic.Int64
 	comparisons  *semaphore.Weighted
 	lastEvent    lastEventCache
+	awaited      atomic.Pointer[awaitedSend]
 	analyses     *analysisQueue
 	// analysisRules has the number of the rules of each analysis that was read, by its blob, which never changes.
 	analysisRules *lru.Cache[string, int64]

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // The sides of a change.
 const (
@@ -123,6 +126,24 @@ type Scope struct {
 	Review     string
 }
 
+// Key is a name for the scope that gives none of its names away.
+func (s Scope) Key() string {
+	names := []string{s.Review, s.Room, s.Agent}
+	if s.Repository != nil {
+		names = append(names, *s.Repository)
+	}
+	return Hash(strings.Join(names, "\x00"))
+}
+
+// ImportRecord says what became of a comment or a resolution in a comments file.
+type ImportRecord struct {
+	// Source is its id in the file, and Revision the latest that was imported.
+	Source   string `json:"source"`
+	Revision int64  `json:"revision"`
+	// Comment is the comment that it made, or the thread that it resolved.
+	Comment string `json:"comment"`
+}
+
 // ThreadCounts counts what needs attention among the threads begun in a turn.
 type ThreadCounts struct {
 	// Open counts the unresolved threads, and Held the comments that wait for the owner to forward them.
@@ -177,6 +198,8 @@ type Sending struct {
 	When string `json:"when"`
 	// Version, if set, forwards a comment only as the owner has read it.
 	Version int64 `json:"version,omitempty"`
+	// Drafts, if set, sends only if the caller has just so many.
+	Drafts *int `json:"drafts,omitempty"`
 }
 
 // Sent is the reply to a send.

@@ -52,6 +52,7 @@ const (
 	CodeNameTaken       Code = "name_taken"
 	CodeNotHeld         Code = "not_held"
 	CodeCommentChanged  Code = "comment_changed"
+	CodeDraftsChanged   Code = "drafts_changed"
 	CodeWrongReview     Code = "wrong_review"
 	CodeAmbiguousReview Code = "ambiguous_review"
 )

@@ -80,7 +80,12 @@ func (c Caller) SeesUpload(upload Upload) bool {
 }
 
 // SeesEvent reports whether an event of the caller's room is for them.
-func (c Caller) SeesEvent(event Event) bool { return event.Type != EventTokenRevoked || c.IsOwner() }
+func (c Caller) SeesEvent(event Event) bool {
+	if event.Type == EventDraft {
+		return event.Author == c.ID
+	}
+	return event.Type != EventTokenRevoked || c.IsOwner()
+}
 
 // CheckAgentOf refuses a caller who may not act for the agent of a turn, and a query that names another.
 func (c Caller) CheckAgentOf(turn Review, q FeedbackQuery) error {

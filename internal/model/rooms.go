@@ -90,9 +90,11 @@ const (
 	EventTokenRevoked = "token.revoked"
 	EventComment      = "comment.changed"
 	EventFeedback     = "feedback.sent"
+	// EventDraft is only for the draft's author, and only on request.
+	EventDraft = "draft.changed"
 )
 
-// EventTypes lists every type of event.
+// EventTypes lists the types of event that a command can be set for.
 var EventTypes = []string{
 	EventPublished, EventAnalysed, EventPurged, EventDeleted, EventUpload, EventArchived, EventUnarchived,
 	EventComposite, EventTokenRevoked, EventComment, EventFeedback,
@@ -106,4 +108,6 @@ type Event struct {
 	Review string    `json:"review,omitempty"`
 	Thread string    `json:"thread,omitempty"`
 	At     time.Time `json:"at"`
+	// Author is the id of the one caller who may know of it, if it is about a draft.
+	Author string `json:"-"`
 }

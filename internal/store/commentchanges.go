@@ -78,11 +78,12 @@ func (s *Store) EditComment(
 	return comment, err
 }
 
-// rewrite gives a comment another body. Nobody else has seen a draft, so its edit is no new version and no event.
+// rewrite gives a comment another body. Nobody else has seen a draft, so its edit is no new version.
 func (w *writer) rewrite(c model.Comment, body string) {
 	state := c.StateAfterEdit()
 	if state == model.CommentDraft {
 		w.exec(`UPDATE comments SET body = $2 WHERE id = $1`, c.ID, body)
+		w.announceDraft(c.ID)
 		return
 	}
 	w.exec(`UPDATE comments SET body = $2, state = $3, version = version + 1, edited_at = $4 WHERE id = $1`,
@@ -100,7 +101,9 @@ func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id strin
 		if err := caller.CheckDelete(comment.StoredComment); err != nil {
 			return err
 		}
-		if comment.State != model.CommentDraft {
+		if comment.State == model.CommentDraft {
+			w.announceDraft(comment.ID)
+		} else {
 			w.announceThread(comment.Thread)
 		}
 		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, comment.ID) > 0
@@ -128,11 +131,15 @@ func (s *Store) Resolve(ctx context.Context, caller model.Caller, id string, res
 	})
 }
 
-// resolve announces the change unless the thread has only drafts.
+// resolve announces the change to everyone, unless the thread has only drafts.
 func (w *writer) resolve(thread string, resolved bool) (changed bool) {
-	changed = w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1 AND resolved <> $2`, thread, resolved) > 0
-	if changed && w.exists(`SELECT 1 FROM comments WHERE thread = $1 AND state <> 'draft' AND NOT deleted`, thread) {
-		w.announceThread(thread)
+	if w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1 AND resolved <> $2`, thread, resolved) == 0 {
+		return false
 	}
-	return changed
+	if w.exists(`SELECT 1 FROM comments WHERE thread = $1 AND state <> 'draft' AND NOT deleted`, thread) {
+		w.announceThread(thread)
+	} else {
+		w.announceDraft(thread)
+	}
+	return true
 }

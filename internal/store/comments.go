@@ -157,6 +157,9 @@ func (w *writer) insertComment(id string, sequence int64, thread ThreadHead, add
 	state := model.InitialState(by.Author)
 	w.exec(`INSERT INTO comments VALUES ($1, $2, $3, $4, $5, $6, $7, 1, false, $8, NULL, $9)`,
 		id, sequence, thread.ID, by.ID, by.Kind, by.Name, string(state), w.now, addition.Body)
+	if state == model.CommentDraft {
+		w.announceDraft(id)
+	}
 	return w.attach(by, id, thread.Review, addition.Attachments)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -27,6 +28,13 @@ func (w *writer) announceThread(id string) {
 		w.next("events"), model.EventComment, w.now, id)
 }
 
+// announceDraft tells the other pages of a comment's author. Their id follows the event's type, after a space.
+func (w *writer) announceDraft(comment string) {
+	w.exec(`INSERT INTO events
+		SELECT CAST($1 AS BIGINT), CAST($2 AS TEXT) || c.author, t.room, t.review, t.id, CAST($3 AS BIGINT)`+fromThreads+`
+		JOIN comments c ON c.thread = t.id WHERE c.id = $4`, w.next("events"), model.EventDraft+" ", w.now, comment)
+}
+
 func (w *writer) announceThreads(ids []string) {
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
@@ -37,7 +45,9 @@ func (w *writer) announceThreads(ids []string) {
 const selectEvents = `SELECT id, type, room, review, thread, created_at FROM events `
 
 func scanEvent(rows *sql.Rows, e *model.Event) error {
-	return rows.Scan(&e.ID, &e.Type, &e.Room, &e.Review, &e.Thread, millis{&e.At})
+	err := rows.Scan(&e.ID, &e.Type, &e.Room, &e.Review, &e.Thread, millis{&e.At})
+	e.Type, e.Author, _ = strings.Cut(e.Type, " ")
+	return err
 }
 
 // Events returns the next few events after an id, in one room or, for an empty name, in all.

@@ -13,28 +13,6 @@ func inThreads(c *condition) *condition {
 	return c
 }
 
-// Send gives the caller's drafts in a turn's scope a state, and returns their number.
-func (s *Store) Send(
-	ctx context.Context, caller model.Caller, turn model.StoredReview, state model.CommentState,
-) (count int, err error) {
-	c := inThreads(threadsOfScope(turn.Scope()))
-	c.and(`c.state = 'draft' AND c.author = ?`, caller.ID)
-	update := `UPDATE comments AS c SET state = ` + c.bind(string(state)) + c.String() + ` RETURNING thread`
-	err = s.write(ctx, func(w *writer) error {
-		if err := checkRoomOpen(ctx, w, turn.Room); err != nil {
-			return err
-		}
-		threads, err := all(ctx, w, scanOne[string], update, c.args...)
-		count = len(threads)
-		w.announceThreads(threads)
-		if state == model.CommentSent {
-			w.announceIn(model.EventFeedback, turn.ID, "")
-		}
-		return err
-	})
-	return count, err
-}
-
 // Forward gives a guest's comment, or one that is queued, a state on its way to the agent.
 func (s *Store) Forward(
 	ctx context.Context, caller model.Caller, id string, version int64, wanted model.CommentState,

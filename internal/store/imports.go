@@ -71,6 +71,10 @@ func (m merge) take(in Import) (taken bool, err error) {
 		id, err = m.addComment(in.CommentAddition)
 		taken = true
 	}
+	madeByImport := earlier != nil && in.Resolved == nil && id != in.Source
+	if err == nil && madeByImport && earlier.revision <= in.Revision {
+		taken = m.rename(in, id) || taken
+	}
 	if gone != "" && in.ReplyTo == "" && in.Resolved == nil {
 		m.standIns[gone] = id
 	}
@@ -88,6 +92,26 @@ func (m merge) recordOf(scope model.Scope, source string) (*importRecord, error)
 	scan := func(rows *sql.Rows, r *importRecord) error { return rows.Scan(&r.revision, &r.comment, &r.fingerprint) }
 	return first(m.ctx, m.writer, scan, `SELECT i.revision, i.comment, i.fingerprint FROM imported i
 		JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision DESC`, c.args...)
+}
+
+// ImportRecords returns what has been imported in a scope, earlier revisions first.
+func (s *Store) ImportRecords(ctx context.Context, scope model.Scope) ([]model.ImportRecord, error) {
+	c := reviewsOfScope(scope)
+	scan := func(rows *sql.Rows, r *model.ImportRecord) error {
+		return rows.Scan(&r.Source, &r.Revision, &r.Comment)
+	}
+	return all(ctx, s.db, scan, `SELECT i.source, i.revision, i.comment FROM imported i
+		JOIN reviews r ON r.id = i.review`+c.String()+` ORDER BY i.revision, i.source`, c.args...)
+}
+
+// rename takes a writer's corrected name into a comment that the same person imported.
+func (m merge) rename(in Import, comment string) (renamed bool) {
+	const update = `UPDATE comments SET author_name = $3 WHERE id = $1 AND author = $2 AND author_name <> $3`
+	if m.exec(update, comment, in.By.ID, in.By.Name) == 0 {
+		return false
+	}
+	m.announceDraft(comment) // others see the name when they next read the thread
+	return true
 }
 
 func (m merge) holds(scope model.Scope, comment string) bool {

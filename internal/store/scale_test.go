@@ -145,7 +145,7 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		must(t, err)
 		must(t, s.SetSeen(ctx, owner, turn.ID, true))
 		for range 2 {
-			_, err = s.Send(ctx, owner, turn, model.CommentSent)
+			_, err = s.Send(ctx, owner, turn, model.CommentSent, model.Sending{})
 			must(t, err)
 			_, _, err = s.AddComment(ctx, CommentAddition{By: person, Scope: turn.Scope(), Turn: turn.ID, Body: "text"})
 			must(t, err)
@@ -180,7 +180,7 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		"LastSeenBefore":  func() error { return failure(s.LastSeenBefore(ctx, owner, turn)) },
 		"CountThreads":    func() error { return failure(s.CountThreads(ctx, person, turn)) },
 		"Threads":         func() error { return failure(s.Threads(ctx, person, turn, 0, 100)) },
-		"CountDrafts":     func() error { return failure(s.CountDrafts(ctx, person, turn.Scope())) },
+		"CountDrafts":     func() error { return failure(s.CountDrafts(ctx, person, turn)) },
 		"Tallies":         func() error { return failure(s.ThreadCounts(ctx, owner, []string{turn.ID})) },
 		"SentSince":       func() error { return failure(s.SentSince(ctx, turn.Scope(), event)) },
 		"EventsOf":        func() error { return failure(s.EventsOf(ctx, turn, event-3)) },

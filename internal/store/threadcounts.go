@@ -31,11 +31,3 @@ func (s *Store) ThreadCounts(
 		FROM threads t JOIN comments c ON c.thread = t.id`+c.String()+` GROUP BY t.review`, c.args...)
 	return byTurn, err
 }
-
-// CountDrafts counts the comments that the person's next send in a scope would take.
-func (s *Store) CountDrafts(ctx context.Context, p model.Person, scope model.Scope) (int, error) {
-	c := threadsOfScope(scope)
-	c.and(`c.state = 'draft' AND c.author = ?`, p.ID)
-	return one[int](ctx, s.db,
-		`SELECT count(*)`+fromThreads+` JOIN comments c ON c.thread = t.id`+c.String(), c.args...)
-}

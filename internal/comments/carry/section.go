@@ -33,6 +33,8 @@ type Section struct {
 	Version int              `json:"version"`
 	Review  string           `json:"review"`
 	Threads []ArchivedThread `json:"threads"`
+	// Imported lets whoever wrote comments offline know them again among the threads.
+	Imported []model.ImportRecord `json:"imported,omitempty"`
 }
 
 // ArchivedThread is a thread with where it stands in each view, which takes the place of its own Place and Outdated.
@@ -87,6 +89,17 @@ func (s *Section) Add(view string, threads []model.Thread) {
 	}
 }
 
+// NoteImports lists those of the records that are about its comments.
+func (s *Section) NoteImports(records []model.ImportRecord) {
+	held := map[string]bool{}
+	for _, thread := range s.Threads {
+		for _, comment := range thread.Comments {
+			held[comment.ID] = true
+		}
+	}
+	s.Imported = slices.DeleteFunc(records, func(r model.ImportRecord) bool { return !held[r.Comment] })
+}
+
 // Inherit keeps the threads that an archive came with, and marks their authors as its claim.
 func (s *Section) Inherit(earlier Section) {
 	own := make(map[string]bool, len(s.Threads))
@@ -101,6 +114,7 @@ func (s *Section) Inherit(earlier Section) {
 		}
 	}
 	s.Threads = append(inherited, s.Threads...)
+	s.Imported = append(earlier.Imported, s.Imported...)
 }
 
 // Marked is a name that a file claims, with a remark that says so.

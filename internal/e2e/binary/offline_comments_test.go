@@ -103,16 +103,17 @@ func (r offlineReader) submit(body string) {
 	r.Wait(`!document.querySelector(".composer")`)
 }
 
-func (r offlineReader) commentOn(line int, body string) {
+func (r offlineReader) beginOn(line string) {
 	r.t.Helper()
 	r.awaitRows()
-	r.run(
-		fmt.Sprintf(
-			`document.querySelector('[data-after="%d"]').dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
-		document.querySelector('[data-action="comment-line"]').click()`,
-			line,
-		),
-	)
+	r.Wait(`document.querySelector('[data-comments="ready"]') && [...document.images].every((image) => image.complete)`)
+	r.run(fmt.Sprintf(`document.querySelector(%q).dispatchEvent(new PointerEvent("pointerover", {bubbles: true}));
+		document.querySelector('[data-action="comment-line"]').click()`, line))
+}
+
+func (r offlineReader) commentOn(line int, body string) {
+	r.t.Helper()
+	r.beginOn(fmt.Sprintf(`[data-after="%d"]`, line))
 	r.submit(body)
 }
 

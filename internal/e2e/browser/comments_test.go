@@ -361,10 +361,7 @@ func TestOffersEachRoleOnlyWhatItMayDo(t *testing.T) {
 		p.wantEach(controls, "e.dataset.action", strings.Fields(want)...)
 	}
 	wantControls(p.guest(model.RoleRead, "reader"), "")
-	wantControls(
-		guest,
-		"comment-file comment-line reply resolve edit delete reply resolve comment-review prompt queue send",
-	)
+	wantControls(guest, "comment-file comment-line reply resolve edit delete reply resolve comment-review prompt")
 	p.site.Must(p.site.Store.SetArchived(t.Context(), "shop", true))
 	wantControls(p.site, "")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
 
@@ -172,4 +173,21 @@ func TestViewedMarksInTheOfflineViewer(t *testing.T) {
 	p.Click(`[data-file="1"] [data-viewed]`)
 	p.wantEach(viewedNotice, `e.textContent.includes("storage is full")`, "true")
 	p.wantViewed("1 of 3 viewed", "b")
+}
+
+func TestATickedRuleFoldsOnlyItsOwnReview(t *testing.T) {
+	t.Parallel()
+	servedAndExported(t, func(p filesPage, addressOf func(string) string) {
+		openOverview := func(files int) {
+			p.visit(addressOf(patchtest.Codemod(files)))
+			p.press("o")
+			p.Wait(overviewReady)
+		}
+		openOverview(30)
+		p.Click("[data-tick]")
+		p.wantEach("[data-viewed-count]", "e.textContent", "30 of 30 viewed")
+		openOverview(40)
+		p.wantEach("[data-tick]", "e.checked", "false")
+		p.wantEach("[data-viewed-count]", "e.textContent", "0 of 40 viewed")
+	})
 }

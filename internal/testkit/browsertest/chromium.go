@@ -36,6 +36,16 @@ func New(t testing.TB) *Tab {
 	return tab
 }
 
+// Sibling opens another tab with the same cookies and storage.
+func (tab *Tab) Sibling() *Tab {
+	tab.t.Helper()
+	ctx, closeTab := chromedp.NewContext(tab.ctx)
+	tab.t.Cleanup(closeTab)
+	sibling := &Tab{base: base{t: tab.t}, ctx: ctx}
+	sibling.Resize(1280, 800)
+	return sibling
+}
+
 // Do runs actions in order.
 func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 	tab.t.Helper()

@@ -47,10 +47,11 @@ func (s *Site) onCommentsPage(handle func(*commentsPage) error) web.Handler {
 
 func (p *commentsPage) show() error {
 	query := p.c.QueryParams()
-	p.Subject, p.Notice = subjectOf(query), outcomeOf(query)
+	p.Subject = subjectOf(query)
 	if err := p.fill(); err != nil {
 		return err
 	}
+	p.Notice = cmp.Or(p.outcomeOf(query), p.Notice)
 	if p.New != nil {
 		p.New.Open = p.Total == 0 || p.Subject.Path != ""
 	}
@@ -65,10 +66,15 @@ func subjectOf(fields url.Values) views.Subject {
 }
 
 // outcomeOf words what a send did, from the fields of its redirect.
-func outcomeOf(query url.Values) string {
+func (p *commentsPage) outcomeOf(query url.Values) string {
 	count, err := strconv.ParseUint(query.Get("sent"), 10, 31)
-	if err != nil {
+	switch {
+	case err != nil:
 		return ""
+	case p.Recipient == string(model.RecipientEnded):
+		return "The command has your answer, and has ended. You can close this page."
+	case p.Recipient == string(model.RecipientNobody) && count > 0:
+		return "No agent is connected to this review. Collect what you sent with: quire feedback --review " + p.review.ID
 	}
 	return views.SendingWords(int(count), query.Get("state"))
 }
@@ -116,7 +122,8 @@ func (p *commentsPage) offerWriting() error {
 	if p.review.Status == model.StatusReady {
 		p.New = &views.Composer{Action: p.at.with(), Key: rand.Text()}
 	}
-	p.Drafts, err = p.Hub.CountDrafts(ctx, caller, p.review)
+	outbox, err := p.Hub.Outbox(ctx, caller, p.review)
+	p.Drafts, p.LaterDrafts, p.Recipient = outbox.Drafts, outbox.Later, string(outbox.Recipient)
 	return err
 }
 

@@ -115,7 +115,11 @@ func submitResolved(resolved bool) func(*commentsPage) error {
 }
 
 func (p *commentsPage) submitSend() error {
-	sent, err := p.Hub.SendFeedback(p.c.Ctx, p.c.Caller, p.review, p.c.FormValue("when"))
+	sending := model.Sending{When: p.c.FormValue("when")}
+	if drafts, err := strconv.Atoi(p.c.FormValue("drafts")); err == nil {
+		sending.Drafts = &drafts
+	}
+	sent, err := p.Hub.SendFeedback(p.c.Ctx, p.c.Caller, p.review, sending)
 	return p.leadTo(p.afterSending(sent), err)
 }
 

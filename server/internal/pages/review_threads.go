@@ -170,7 +170,12 @@ func (s *Site) commenter(c *web.Context, review model.StoredReview) (views.Comme
 	if err != nil {
 		return views.Commenter{}, err
 	}
+	scope, err := s.Hub.ScopeOf(ctx, review)
+	if err != nil {
+		return views.Commenter{}, err
+	}
 	last, err := s.Hub.LastEvent(ctx, review.Room)
 	query := url.Values{"review": {review.ID}, "after": {strconv.FormatInt(last, 10)}}
-	return views.Commenter{ID: caller.ID, Role: string(role), Events: "/api/v1/events?" + query.Encode()}, err
+	events := "/api/v1/events?" + query.Encode()
+	return views.Commenter{ID: caller.ID, Role: string(role), Workspace: scope.Key(), Events: events}, err
 }

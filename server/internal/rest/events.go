@@ -59,6 +59,9 @@ func (s *API) events(c *web.Context) error {
 	if err != nil {
 		return err
 	}
+	if cursor.Drafts, err = web.Flag(c.QueryParams(), "drafts"); err != nil {
+		return err
+	}
 	stream := eventStream{API: s, out: c.Response(), visitor: access.VisitorOf(c), cursor: cursor}
 	if after := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("after")); after == "" {
 		cursor.After, err = s.Hub.LastEvent(ctx, cursor.Room)

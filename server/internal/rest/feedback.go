@@ -29,12 +29,17 @@ func readSending(c *web.Context) (model.Sending, error) {
 	return decodeJSON[model.Sending](body)
 }
 
+func (s *API) getOutbox(c *web.Context, review model.StoredReview) error {
+	outbox, err := s.Hub.Outbox(c.Ctx, c.Caller, review)
+	return reply(c, http.StatusOK, outbox, err)
+}
+
 func (s *API) sendFeedback(c *web.Context, review model.StoredReview) error {
 	sending, err := readSending(c)
 	if err != nil {
 		return err
 	}
-	sent, err := s.Hub.SendFeedback(c.Ctx, c.Caller, review, sending.When)
+	sent, err := s.Hub.SendFeedback(c.Ctx, c.Caller, review, sending)
 	return reply(c, http.StatusOK, sent, err)
 }
 

@@ -82,6 +82,7 @@ func (s *API) Routes() []web.Route {
 		web.Get(v1+"/attachments/:id", read, s.getAttachment),
 
 		// Feedback for agents.
+		web.Get(review+"/outbox", comment, s.withReview(s.getOutbox)),
 		web.Post(review+"/feedback", comment, s.withReview(s.sendFeedback)),
 		web.Get(review+"/prompt", comment, s.withReview(s.getPrompt)).With(web.Compressed),
 		web.Post(v1+"/comments/:id/forward", owner, s.forwardComment),

@@ -70,6 +70,7 @@ func StatusOf(code model.Code) int {
 		return http.StatusRequestTimeout
 	case model.CodeAnalysing, model.CodeIdempotencyConflict, model.CodeUploadIncomplete, model.CodePartConflict,
 		model.CodePageConflict, model.CodeSummaryConflict, model.CodeRoomArchived, model.CodeAlreadyMember,
+		model.CodeDraftsChanged,
 		model.CodeNameTaken, model.CodeNotHeld, model.CodeCommentChanged, model.CodeWrongReview,
 		model.CodeAmbiguousReview, model.CodeNotComparable:
 		return http.StatusConflict

@@ -28,11 +28,10 @@ export class AttachmentList {
     this.#unsent = unsent;
     this.#attach = attach;
     this.#changed = changed;
-    this.#draw();
+    this.draw();
     const input = /** @type {HTMLInputElement} */ (find(form, "[type=file]"));
     findButton(form, "attach").title = `Pick, paste or drop up to ${LIMITS}`;
     bindButtons(form, { attach: attach && (() => input.click()) });
-    if (!attach) return;
     input.addEventListener("change", (event) => {
       this.#add(event, input.files);
       input.value = "";
@@ -60,6 +59,7 @@ export class AttachmentList {
     if (!files?.length) return;
     event.preventDefault();
     if (this.#unsent.key) return;
+    if (!this.#attach) return this.#changed("A comment that is written offline takes no files.");
     const refused = [];
     for (const file of files) {
       const all = [...this.#unsent.attachments, ...this.#uploads.keys(), file];
@@ -67,7 +67,7 @@ export class AttachmentList {
       if (all.length > MAX_FILES || bytes > MAX_MIB * 2 ** 20) refused.push(file.name);
       else this.#uploads.set(file, this.#upload(file));
     }
-    this.#draw();
+    this.draw();
     if (refused.length > 0) this.#changed(`Not attached: ${refused.join(", ")}. A comment holds at most ${LIMITS}.`);
   }
 
@@ -77,7 +77,7 @@ export class AttachmentList {
     await this.#attach?.(file).then((attachment) => this.#unsent.attachments.push(attachment),
       (error) => (problem = `${file.name} could not be attached: ${messageOf(error)}.`));
     this.#uploads.delete(file);
-    this.#draw();
+    this.draw();
     this.#changed(problem);
     return !problem;
   }
@@ -86,11 +86,11 @@ export class AttachmentList {
   #remove(attachment) {
     if (this.#unsent.key) return;
     this.#unsent.attachments = this.#unsent.attachments.filter((each) => each !== attachment);
-    this.#draw();
+    this.draw();
     this.#changed("");
   }
 
-  #draw() {
+  draw() {
     this.#list.replaceChildren();
     for (const file of [...this.#unsent.attachments, ...this.#uploads.keys()]) {
       const item = this.#list.appendChild(clone("composer", "li"));

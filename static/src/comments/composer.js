@@ -9,6 +9,8 @@ import { Unreachable } from "./stores.js";
 import { fenceFor, replacedCode } from "./suggestion.js";
 import { badges, bindButtons, clone, fill, findButton, setChildren } from "./templates.js";
 
+export const OTHER_TURN = "another turn";
+
 const MAX_KIB = 64; // as in internal/model
 const RETRY_MS = 3000;
 const PAUSE_MS = 400; // in typing, after which the panel and the send bar follow
@@ -33,13 +35,15 @@ export class Composer {
    */
   constructor(unsent, controller) {
     this.unsent = unsent;
-    this.place = unsent.place;
     this.#controller = controller;
+    this.elsewhere = controller.otherPlaceOf(unsent);
+    /** Its rows in this view. */
+    this.place = this.elsewhere ? null : unsent.place;
     const { attach } = controller.store;
     this.#attachments = new AttachmentList(this.form, unsent, attach, (problem) => this.#changed(problem || undefined));
     this.#frame.removeAttribute("id");
     this.#frame.dataset.side = unsent.place?.side;
-    fill(this.#header, ".where", unsent.thread ? "Its thread was deleted" : locationLabel(unsent.place, false));
+    fill(this.#header, ".where", this.#whereWords());
     this.#header.replaceChildren(find(this.#header, ".where"));
     this.#text.value = unsent.body;
     if (unsent.edits) findButton(this.form, "save").textContent = "Save";
@@ -63,6 +67,16 @@ export class Composer {
     return this.#frame;
   }
 
+  /**
+   * Takes what another tab has made of it.
+   * @param {UnsentComment} unsent
+   */
+  take(unsent) {
+    Object.assign(this.unsent, unsent);
+    this.#text.value = unsent.body;
+    this.#attachments.draw();
+  }
+
   focus() {
     this.#text.focus({ preventScroll: true });
     this.form.scrollIntoView({ block: "nearest" });
@@ -73,11 +87,26 @@ export class Composer {
   }
 
   async save() {
-    if (this.#saving) return;
+    if (this.#saving || !this.#open) return;
     this.#saving = true;
     clearTimeout(this.#retryTimer);
     if (await this.#attachments.allUploaded()) await this.#submit();
     this.#saving = false;
+  }
+
+  #whereWords() {
+    const { thread, place } = this.unsent;
+    if (!thread) {
+      return this.elsewhere ? `${locationLabel(place, true)}, in ${this.elsewhere}` : locationLabel(place, false);
+    }
+    return this.elsewhere === OTHER_TURN ? `Its thread is in ${OTHER_TURN}` : "Its thread was deleted";
+  }
+
+  /** @returns {boolean} whether the text will outlast the page */
+  #keep() {
+    const { id, body, attachments } = this.unsent;
+    const empty = !body && attachments.length === 0;
+    return this.#controller.store.unsent.set(id, empty ? undefined : this.unsent);
   }
 
   get #open() {
@@ -96,17 +125,19 @@ export class Composer {
 
   async #submit() {
     const { store, cache } = this.#controller;
-    const { place, body, attachments, edits } = this.unsent;
+    const { body, attachments, edits } = this.unsent;
     if (this.blank) return this.#changed("Write something first.");
     if (new Blob([body]).size > MAX_KIB * 1024) {
       return this.#changed(`A comment holds at most ${MAX_KIB} KiB of text. Attach the rest as a file.`);
     }
-    this.unsent.key ||= randomID(); // the text is fixed from here on, since the store may have it though no answer came
+    // Every tab has the same id, so the store takes it once. The text is fixed from here on, since the store may have
+    // it though no answer came.
+    this.unsent.key ||= this.unsent.id;
     this.#changed();
     try {
       let { thread } = this.unsent;
       if (edits) await store.edit(edits, body, attachments);
-      else thread = (await store.add({ place, replyTo: thread, body, attachments }, this.unsent.key)).thread;
+      else thread = (await store.add(this.unsent)).thread;
       await cache.read(thread).catch((error) => Promise.reject(new Unreachable(messageOf(error))));
       this.#close(thread);
     } catch (error) {
@@ -117,12 +148,13 @@ export class Composer {
   /** @param {unknown} error */
   #fail(error) {
     if (error instanceof Unreachable) {
-      const kept = this.#controller.unsentStorage.keep(this.unsent);
-      const advice = kept ? "It is kept in this browser" : "Keep this page open";
+      const advice = this.#keep() ? "It is kept in this browser" : "Keep this page open";
       this.#problem.replaceChildren(...badges("unsaved"), ` ${advice}: ${error.message}. Trying again…`);
       this.#retryTimer = window.setTimeout(() => void this.save(), RETRY_MS);
     } else {
-      this.unsent.key = "";
+      // Its key may be spent, so it goes on as a new comment.
+      this.#controller.store.unsent.set(this.unsent.id, undefined);
+      Object.assign(this.unsent, { id: randomID(), key: "" });
       this.#changed(`This comment was not saved: ${messageOf(error)}.`);
     }
     this.#controller.redraw();
@@ -130,7 +162,7 @@ export class Composer {
 
   /** @param {string} [problem] without one, the one that is shown stays */
   #changed(problem) {
-    if (this.#open) this.#controller.unsentStorage.keep(this.unsent);
+    if (this.#open) this.#keep();
     if (problem !== undefined) this.#problem.replaceChildren(...visible(problem).filter(Boolean));
     this.updateControls();
     clearTimeout(this.#pauseTimer);

@@ -3,19 +3,21 @@
 import { find, findAll } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
 import { keepInSight } from "../overview/filter/switch.js";
-import { Composer } from "./composer.js";
+import { Composer, OTHER_TURN } from "./composer.js";
 import { InlineThreads } from "./inline-threads.js";
 import { CommentPanel } from "./panel.js";
 import { SendBar } from "./send-bar.js";
 import { randomID } from "./stored-items.js";
+import { Unreachable } from "./stores.js";
 import { cloneButton } from "./templates.js";
 import { ThreadCache, threadWith } from "./thread-cache.js";
 import { ThreadView } from "./thread-view.js";
-import { UnsentStorage } from "./unsent-storage.js";
 
 /** @param {UnsentComment} unsent */
-function subjectKey({ thread, edits, place }) {
-  return [thread, edits, place?.file, place?.side, place?.line, place?.end_line].join();
+function subjectKey({ review, view, thread, edits, place }) {
+  return thread
+    ? [thread, edits].join()
+    : [review, view, place?.file, place?.side, place?.line, place?.end_line].join();
 }
 
 /** Holds one viewer's threads and composers, and draws them among the rows, in the panel and in the send bar. */
@@ -29,6 +31,7 @@ export class CommentController {
   /** @type {Map<string, ThreadView>} */
   #views = new Map();
   #readFailed = false;
+  #unreachable = false;
 
   /**
    * @param {Viewer} viewer
@@ -39,7 +42,6 @@ export class CommentController {
     this.store = store;
     this.review = viewer.review;
     this.cache = new ThreadCache(store, () => this.redraw(), (error) => this.#reportReadFailure(error));
-    this.unsentStorage = new UnsentStorage(store.name);
     this.#inline = new InlineThreads(viewer, this);
     this.panel = new CommentPanel(viewer, this);
     this.bar = new SendBar(this);
@@ -48,14 +50,25 @@ export class CommentController {
 
   /** Takes up what an earlier visit left unfinished or unsaved, and reads the threads. */
   async start() {
-    if (this.store.writable) {
-      this.composers.push(...this.unsentStorage.all().map((unsent) => new Composer(unsent, this)));
-    }
-    for (const composer of this.composers) if (composer.unsent.key) void composer.save();
-    if (this.composers.length > 0) this.redraw();
+    if (this.store.writable) await this.#takeUpUnsent();
     const read = this.#readAll();
     this.store.follow((thread) => (this.#readFailed ? void this.#readAll() : this.cache.readSoon(thread)), read);
     await read;
+  }
+
+  /** Whether the command that served this page is over. A room's server is expected back. */
+  get ended() {
+    const recipient = this.cache.outbox?.recipient;
+    return recipient === "ended" || (this.#unreachable && (recipient === "command" || recipient === "nobody"));
+  }
+
+  /**
+   * Words where text was begun, unless that was here.
+   * @param {UnsentComment} unsent
+   */
+  otherPlaceOf({ review, view }) {
+    if (review !== this.store.review) return OTHER_TURN;
+    return view === this.#viewer.root.dataset.view ? "" : "another view";
   }
 
   redraw() {
@@ -69,6 +82,7 @@ export class CommentController {
     this.#inline.draw();
     this.panel.draw();
     this.bar.draw();
+    viewer.root.toggleAttribute("data-ended", this.ended);
     if (complete) viewer.root.dataset.comments = "ready";
   }
 
@@ -103,9 +117,12 @@ export class CommentController {
    * @param {Partial<UnsentComment>} subject
    */
   async compose(subject) {
+    if (this.ended) return;
     const fresh = {
       id: randomID(),
       key: "",
+      review: this.store.review,
+      view: this.#viewer.root.dataset.view ?? "",
       thread: "",
       edits: "",
       place: null,
@@ -131,7 +148,7 @@ export class CommentController {
   close(composer, threadID) {
     const focused = composer.form.contains(document.activeElement);
     this.composers = this.composers.filter((each) => each !== composer);
-    this.unsentStorage.drop(composer.unsent);
+    this.store.unsent.set(composer.unsent.id, undefined);
     this.redraw();
     if (!focused) return;
     const thread = this.cache.threads.get(threadID);
@@ -183,6 +200,30 @@ export class CommentController {
     }
   }
 
+  async #takeUpUnsent() {
+    const keeper = this.store.unsent;
+    keeper.follow((id, unsent) => {
+      this.#take(id, unsent);
+      this.redraw();
+    }, this.#viewer.signal);
+    for (const unsent of await keeper.all()) {
+      if (!this.composers.some((open) => open.unsent.id === unsent.id)) this.#take(unsent.id, unsent);
+    }
+    for (const composer of this.composers) if (composer.unsent.key) void composer.save();
+    if (this.composers.length > 0) this.redraw();
+  }
+
+  /**
+   * @param {string} id
+   * @param {UnsentComment} [unsent] none once it is saved or discarded
+   */
+  #take(id, unsent) {
+    const composer = this.composers.find((open) => open.unsent.id === id);
+    if (!unsent) this.composers = this.composers.filter((open) => open !== composer);
+    else if (composer) composer.take(unsent);
+    else this.composers.push(new Composer(unsent, this));
+  }
+
   /** @param {Item} item */
   async #reveal(item) {
     if (!item.place) return this.panel.reveal(item);
@@ -193,8 +234,10 @@ export class CommentController {
   async #readAll() {
     try {
       await this.cache.read();
-      if (this.#readFailed) this.bar.showMessage("");
-      this.#readFailed = false;
+      if (!this.#readFailed) return;
+      this.#readFailed = this.#unreachable = false;
+      this.bar.showMessage("");
+      this.redraw();
     } catch (error) {
       this.#reportReadFailure(error);
     }
@@ -204,6 +247,8 @@ export class CommentController {
   #reportReadFailure(error) {
     if (this.#readFailed) return;
     this.#readFailed = true;
+    this.#unreachable = error instanceof Unreachable;
+    if (this.ended) return this.redraw();
     const outcome = this.cache.complete ? "may be out of date" : "could not be read";
     this.bar.showFailure(`The comments ${outcome}: ${messageOf(error)}.`, cloneButton("reload", () => this.#readAll()));
   }

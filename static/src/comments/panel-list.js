@@ -70,7 +70,7 @@ export class PanelList {
   /** @param {Item} item */
   #summaryOf(item) {
     if (item instanceof Composer) {
-      return { location: item.place, body: item.unsent.body, author: "You", states: [unsentState(item)] };
+      return { location: item.unsent.place, body: item.unsent.body, author: "You", states: [unsentState(item)] };
     }
     const { comments } = item;
     const first = comments.find(({ deleted }) => !deleted) ?? comments[0];

@@ -1,6 +1,6 @@
 /** @import { CommentController } from "./controller.js" */
 import { element, find } from "../dom/elements.js";
-import { messageOf, several } from "../dom/text.js";
+import { count, messageOf, several } from "../dom/text.js";
 import { bindButtons, clone, cloneButton, findButton } from "./templates.js";
 import { isDraft } from "./thread-cache.js";
 
@@ -19,33 +19,38 @@ export class SendBar {
   #drafts = find(this.root, "[data-drafts]");
   #unsaved = findButton(this.root, "unsaved");
   #message = find(this.root, "[role=status]");
+  #standing = find(this.root, "[data-standing]");
+  #sends = find(this.root, "[data-sends]");
   #controller;
   #timer = 0;
   #sending = false;
+  /** Whether the message is the outcome of a send. */
+  #justSent = false;
 
   /** @param {CommentController} controller */
   constructor(controller) {
     this.#controller = controller;
-    const { writable, send, controls } = controller.store;
-    bindButtons(this.root, {
-      unsaved: () => controller.show(this.#unfinished()[0]),
-      prompt: () => this.#copyPrompt(),
-      queue: send && (() => this.#sendUnlessUnfinished("queue")),
-      send: send && (() => this.#sendUnlessUnfinished("now")),
-    });
+    const { writable, controls } = controller.store;
+    bindButtons(this.root, { unsaved: () => controller.show(this.#unfinished()[0]), prompt: () => this.#copyPrompt() });
     if (controls) find(this.root, ".actions").append(controls);
     if (!writable) this.root.replaceChildren(this.#message);
   }
 
   draw() {
-    const { cache, store, panel } = this.#controller;
-    const drafts = [...cache.threads.values()].flatMap(({ comments }) => comments).filter(isDraft).length;
+    const { cache, store, panel, ended } = this.#controller;
+    const own = [...cache.threads.values()].flatMap(({ comments }) => comments).filter(({ mine }) => mine);
+    const { drafts, later, recipient } = cache.outbox
+      ?? { drafts: own.filter(isDraft).length, later: 0, recipient: "" };
     const unfinished = this.#unfinished().length;
-    this.#drafts.textContent = drafts > 0 ? several(drafts, "draft") : "No drafts";
+    this.#drafts.textContent = draftWords(drafts, later);
     this.#unsaved.textContent = `${unfinished} not saved`;
     this.#unsaved.hidden = unfinished === 0;
-    const offersSending = store.writable && (panel.open || drafts + unfinished > 0);
-    this.root.hidden = !offersSending && !this.#message.hasChildNodes();
+    this.root.toggleAttribute("data-unsaved", unfinished > 0);
+    if (recipient) this.#offerSends(ended ? "ended" : recipient, drafts + unfinished > 0);
+    this.#showStanding(recipient, own.filter(({ state }) => state === "sent").length);
+    const hasWork = drafts + unfinished > 0 || Boolean(store.controls && own.length > 0);
+    const speaks = this.#message.hasChildNodes() || this.#standing.hasChildNodes();
+    this.root.hidden = !(store.writable && (panel.open || hasWork)) && !speaks;
   }
 
   /** @param {string} message shown for a while; "" removes the one that is shown */
@@ -69,10 +74,48 @@ export class SendBar {
    */
   #setMessage(content, failed) {
     clearTimeout(this.#timer);
+    this.#justSent = false;
     this.#message.classList.toggle("trouble", failed);
     this.root.hidden = false; // or a screen reader would miss the message
     this.#message.replaceChildren(...content);
     this.draw();
+  }
+
+  /**
+   * @param {string} recipient
+   * @param {boolean} hasDrafts
+   */
+  #offerSends(recipient, hasDrafts) {
+    const kind = `${recipient} ${recipient === "agent" || hasDrafts}`; // an agent's buttons stay, and keep the focus
+    if (this.#sends.dataset.sends === kind) return;
+    const sends = clone("sends", `[data-sends="${kind}"]`);
+    for (const button of sends.querySelectorAll("button")) {
+      const when = button.value === "queue" ? "queue" : "now";
+      bindButtons(sends, { [button.dataset.action ?? ""]: () => this.#sendUnlessUnfinished(when) });
+    }
+    this.#sends.replaceWith(sends);
+    this.#sends = sends;
+  }
+
+  /**
+   * Says for as long as it holds what waits for whom, where no agent is connected.
+   * @param {string} recipient
+   * @param {number} uncollected
+   */
+  #showStanding(recipient, uncollected) {
+    const { ended, store } = this.#controller;
+    const collect = `quire feedback --review ${store.review.split("/").at(-1)}`;
+    const words = [];
+    if (recipient === "ended") words.push("The command has your answer, and has ended. You can close this page.");
+    else if (ended) words.push("The command has ended, or cannot be reached. Run it again to go on here. ");
+    else if (recipient === "command") words.push("A command waits for your review.");
+    if (recipient === "nobody" && uncollected > 0) {
+      words.push(`No agent is connected. Collect ${several(uncollected, "sent comment")} with `,
+        element("code", {}, collect));
+    }
+    const standing = element("p", {}, ...words);
+    // The same words stay as they are, since the reader may be selecting the command.
+    if (standing.textContent !== this.#standing.textContent) this.#standing.replaceChildren(...standing.childNodes);
   }
 
   #unfinished() {
@@ -90,14 +133,18 @@ export class SendBar {
   /** @param {"now" | "queue"} when */
   async #send(when) {
     const { store, cache } = this.#controller;
-    if (this.#sending || !store.send) return;
+    if (this.#sending || !store.send || !cache.outbox) return;
+    const { drafts, recipient } = cache.outbox;
+    if (this.#justSent && drafts === 0) return;
     this.#sending = true;
     try {
-      const { count, state } = await store.send(when);
-      this.showMessage(count > 0 ? `${several(count, "comment")} ${OUTCOMES[state]}.` : "Sent, with no comments.");
-      cache.markSent(state);
+      const sent = await store.send(when, drafts);
+      this.showMessage(outcomeWords(sent, recipient));
+      this.#justSent = true;
+      cache.markSent(sent.state);
     } catch (error) {
-      this.showFailure(`Your drafts were not sent: ${messageOf(error)}.`);
+      this.showFailure(`Nothing was sent: ${messageOf(error)}.`);
+      cache.readSoon();
     }
     this.#sending = false;
   }
@@ -119,4 +166,25 @@ export class SendBar {
       box.select();
     }
   }
+}
+
+/**
+ * @param {number} drafts
+ * @param {number} later
+ */
+function draftWords(drafts, later) {
+  if (drafts === 0) return "No drafts";
+  if (later === 0) return several(drafts, "draft");
+  const which = later === drafts ? "" : ` ${count(later)} of them`;
+  return `${several(drafts, "draft")},${which} in ${later === 1 ? "a later turn" : "later turns"}`;
+}
+
+/**
+ * @param {{count: number, state: string}} sent
+ * @param {string} recipient
+ */
+function outcomeWords(sent, recipient) {
+  if (sent.count === 0) return "Sent, with no comments.";
+  const connected = recipient === "agent" || recipient === "owner";
+  return `${several(sent.count, "comment")} ${connected ? OUTCOMES[sent.state] : "sent"}.`;
 }

@@ -1,10 +1,16 @@
-/** @import { Attachment, StoreMaker } from "./types.js" */
+/** @import { Attachment, StoreMaker, UnsentKeeper } from "./types.js" */
 import { EventStream, onServerEvent } from "../viewer/live/event-stream.js";
+import { StoredItems } from "./stored-items.js";
 import { Unreachable } from "./stores.js";
 
 const API = "/api/v1";
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
-const COMMENT_EVENTS = ["comment.changed", "feedback.sent", "review.deleted", "resumed"];
+const COMMENT_EVENTS = ["comment.changed", "draft.changed", "feedback.sent", "review.deleted", "resumed"];
+
+/** @type {Record<string, string>} by error code, where the server's words are for programs */
+const OWN_WORDS = {
+  idempotency_conflict: "another tab has saved it with other text. Save again to add this text as well",
+};
 
 /**
  * @param {string} url
@@ -18,7 +24,8 @@ async function call(url, request = {}) {
   const body = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : text;
   if (response.ok) return body;
   const Failure = PASSING_STATUSES.includes(response.status) ? Unreachable : Error;
-  throw new Failure(body.error?.message ?? `the server answered ${response.status}`, { cause: response.status });
+  const message = OWN_WORDS[body.error?.code] ?? body.error?.message;
+  throw new Failure(message ?? `the server answered ${response.status}`, { cause: response.status });
 }
 
 /** @type {(method: string, url: string, value?: object, headers?: Record<string, string>) => Promise<any>} */
@@ -28,14 +35,38 @@ const write = (method, url, value, headers) =>
 /** @param {Attachment[]} attachments */
 const idsOf = (attachments) => attachments.map(({ id }) => id);
 
+/**
+ * @param {DOMStringMap} viewer
+ * @param {string} review
+ * @returns {UnsentKeeper}
+ */
+function unsentKeeper({ caller, workspace, view }, review) {
+  const items = new StoredItems(`quire_unsent ${caller} ${workspace} `);
+  // Earlier releases kept unsent text for each view of each turn.
+  const earlier = new StoredItems(`quire_unsent ${caller} ${review} ${view} `);
+  return {
+    async all() {
+      const unmoved = earlier.all().map((item) => ({ ...item, review, view }));
+      return [...items.all(), ...unmoved];
+    },
+    set(id, unsent) {
+      const kept = items.set(id, unsent);
+      if (kept) earlier.set(id, undefined);
+      return kept;
+    },
+    follow: (changed, signal) => items.follow(changed, signal),
+  };
+}
+
 /** @type {StoreMaker} */
 export const serverStore = ({ root, signal }) => {
-  const { archive = "", view = "", role, caller, stream } = root.dataset;
+  const { archive = "", view = "", role, stream } = root.dataset;
   const review = archive.replace(/\/archive$/, "");
   const commentAt = (/** @type {string} */ id) => `${API}/comments/${id}`;
   const owner = role === "owner";
   return {
-    name: `${caller} ${review} ${view}`,
+    review,
+    unsent: unsentKeeper(root.dataset, review),
     writable: role !== "read",
     moderates: owner,
     list(cursor) {
@@ -46,11 +77,11 @@ export const serverStore = ({ root, signal }) => {
       call(`${review}/comments/${id}?${new URLSearchParams({ view })}`).catch((error) => {
         if (error.cause !== 404) throw error;
       }),
-    add({ place, replyTo, body, attachments }, key) {
+    add({ key, review: turn, view: ownView, thread, place, body, attachments }) {
       const { path, file, side, line, end_line } = place ?? {};
-      const subject = replyTo ? { reply_to: replyTo } : { view, path, file, side, line, end_line };
+      const subject = thread ? { reply_to: thread } : { view: ownView, path, file, side, line, end_line };
       const comment = { ...subject, body, attachments: idsOf(attachments) };
-      return write("POST", `${review}/comments`, comment, { "Idempotency-Key": key });
+      return write("POST", `${turn}/comments`, comment, { "Idempotency-Key": key });
     },
     edit: (id, body, attachments) => write("PATCH", commentAt(id), { body, attachments: idsOf(attachments) }),
     remove: (id) => write("DELETE", commentAt(id)),
@@ -62,7 +93,8 @@ export const serverStore = ({ root, signal }) => {
     },
     forward: owner ? (id, when, version) => write("POST", `${commentAt(id)}/forward`, { when, version }) : undefined,
     decline: owner ? (id, version) => write("POST", `${commentAt(id)}/decline`, { version }) : undefined,
-    send: (when) => write("POST", `${review}/feedback`, { when }),
+    outbox: role === "read" ? undefined : () => call(`${review}/outbox`, { priority: "low" }),
+    send: (when, drafts) => write("POST", `${review}/feedback`, { when, drafts }),
     prompt: () => call(`${review}/prompt`),
     follow(changed, loaded) {
       onServerEvent(({ type, thread }) => {

@@ -22,6 +22,20 @@ export class StoredItems {
   }
 
   /**
+   * Tells of each item that another tab sets or removes.
+   * @param {(id: string, item?: any) => void} changed
+   * @param {AbortSignal} [signal]
+   */
+  follow(changed, signal) {
+    window.addEventListener("storage", ({ key, newValue }) => {
+      if (!key?.startsWith(this.prefix)) return;
+      const id = key.slice(this.prefix.length);
+      const item = attempt(() => JSON.parse(newValue ?? ""));
+      if (newValue === null || item?.id === id) changed(id, item);
+    }, { signal });
+  }
+
+  /**
    * @param {string} id
    * @param {object} [item] without one, the stored one is removed
    * @returns {boolean} whether the browser allowed it

@@ -68,8 +68,13 @@ function bindButton(button, handler) {
     button.textContent = (asking && question) || label;
   };
   if (question) button.addEventListener("blur", () => setAsking(false));
+  button.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
   button.addEventListener("click", (event) => {
     event.preventDefault(); // it may stand in a form
+    // The first click may have asked a question, or have put another button here.
+    if (event.detail > 1) return;
     if (question && !button.hasAttribute("data-asking")) setAsking(true);
     else handler();
   });

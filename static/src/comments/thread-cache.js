@@ -1,4 +1,4 @@
-/** @import { Comment, CommentStore, Thread } from "./types.js" */
+/** @import { Comment, CommentStore, Outbox, Thread } from "./types.js" */
 
 const GATHER_MS = 100;
 const SINGLE_READS = 12; // beyond this many changed threads, reading all is cheaper
@@ -23,6 +23,8 @@ export class ThreadCache {
   threads = new Map();
   /** Whether all have been read once. */
   complete = false;
+  /** @type {Outbox | undefined} as of the last read, from a store that sends */
+  outbox;
   #store;
   #changed;
   #failed;
@@ -55,7 +57,13 @@ export class ThreadCache {
 
   /** @param {string} [thread] all of them without */
   read(thread) {
-    const read = this.#reads.then(() => (thread ? this.#readOne(thread) : this.#readAll()));
+    const read = this.#reads.then(async () => {
+      // The count comes first, so that it never includes a draft of this turn that the page does not show yet.
+      const outbox = await this.#store.outbox?.();
+      await (thread ? this.#readOne(thread) : this.#readAll());
+      this.outbox = outbox;
+      this.#notify();
+    });
     this.#reads = read.catch(() => {});
     return read;
   }
@@ -74,6 +82,8 @@ export class ThreadCache {
    * @param {string} state
    */
   markSent(state) {
+    const recipient = this.outbox?.recipient ?? "";
+    this.outbox = { drafts: 0, later: 0, recipient: recipient === "command" ? "ended" : recipient };
     for (const thread of this.threads.values()) {
       if (!thread.comments.some(isDraft)) continue;
       const comments = thread.comments.map((comment) => (isDraft(comment) ? { ...comment, state } : comment));
@@ -93,8 +103,7 @@ export class ThreadCache {
   async #readOne(id) {
     const thread = await this.#store.thread(id);
     if (thread) this.threads.set(thread.id, thread);
-    else if (!this.threads.delete(id)) return;
-    this.#notify();
+    else this.threads.delete(id);
   }
 
   async #readAll() {
@@ -112,7 +121,6 @@ export class ThreadCache {
     }
     for (const id of gone) this.threads.delete(id);
     this.complete = true;
-    this.#notify();
   }
 
   #notify() {

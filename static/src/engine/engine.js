@@ -28,6 +28,11 @@ export class Engine {
     await this.#send({ source }, source.kind === "page" ? [source.port] : []);
   }
 
+  close() {
+    this.#worker.terminate();
+    this.#fail("the review is closed");
+  }
+
   /** @type {Call} */
   call = (operation, fields) => this.#send({ operation, fields }, []);
 

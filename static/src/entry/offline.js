@@ -5,6 +5,7 @@ import { find } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
 import { Engine } from "../engine/engine.js";
 import { offlineComments } from "../offline/comments/offline-store.js";
+import { explainStay, onDrop } from "../offline/drop.js";
 import { embeddedArchive, embeddedText } from "../offline/embedded.js";
 import { Picker } from "../offline/picker.js";
 import { ViewSwitcher } from "../offline/view-switcher.js";
@@ -28,6 +29,8 @@ async function startEngine() {
 
 /** @param {HTMLElement} root */
 async function showExport(root) {
+  // A browser would leave the page for the file.
+  onDrop(({ name }) => explainStay(`This page holds one review, so it does not open ${name}.`));
   const engine = await startEngine().catch((error) => {
     const alert = root.querySelector("[data-alert]");
     alert?.replaceChildren(`Only the first page can be shown: ${messageOf(error)}`);
@@ -41,7 +44,7 @@ async function showExport(root) {
 /** @param {HTMLElement} root */
 async function showPicker(root) {
   const engine = startEngine();
-  const picker = new Picker(root, engine);
+  const picker = new Picker(root, engine, startEngine);
   await engine.catch((error) => {
     picker.refuse(`This viewer cannot start: ${messageOf(error)}`);
     throw error;

@@ -2,25 +2,36 @@
 /** @import { Progress } from "../engine/types.js" */
 import { find, visible } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
+import { holdsUnsavedText } from "./comments/offline-store.js";
+import { explainStay, onDrop } from "./drop.js";
 import { ViewSwitcher } from "./view-switcher.js";
 
-/** The offline viewer's way in: opens each file that is picked or dropped, instead of the one before. */
+/**
+ * The offline viewer's way in: opens each file that is picked or dropped. Each gets an engine of its own, so the review
+ * that is open stays until the next one has rows to show.
+ */
 export class Picker {
   #root;
-  #engine;
+  #startEngine;
+  /** @type {Promise<Engine> | undefined} one that was started ahead */
+  #spare;
+  /** @type {ViewSwitcher | undefined} */
   #stage;
   #meter = find(document, "[data-progress]");
+  /** Stops the file that is not shown yet. */
   #opening = new AbortController();
+  /** Stops the indexing of the one that is. */
+  #showing = new AbortController();
 
   /**
    * @param {HTMLElement} root
-   * @param {Promise<Engine>} engine
+   * @param {Promise<Engine>} first
+   * @param {() => Promise<Engine>} startEngine
    */
-  constructor(root, engine) {
+  constructor(root, first, startEngine) {
     this.#root = root;
-    this.#engine = engine;
-    this.#stage = engine.then((started) => new ViewSwitcher(started));
-    this.#stage.catch(() => {}); // whoever starts the engine reports it
+    this.#spare = first;
+    this.#startEngine = startEngine;
     const input = /** @type {HTMLInputElement} */ (find(document, "input[type=file]"));
     const takeInput = () => {
       const file = input.files?.[0];
@@ -43,37 +54,33 @@ export class Picker {
 
   /** @param {File} file */
   async #open(file) {
-    this.#opening.abort();
-    const { signal } = (this.#opening = new AbortController());
+    if (this.#opening !== this.#showing) this.#opening.abort();
+    const opening = (this.#opening = new AbortController());
+    const starting = this.#spare ?? this.#startEngine();
+    this.#spare = undefined;
     find(this.#root, "[data-refusal]").hidden = true;
-    let stage;
+    explainStay("");
     try {
-      stage = await this.#stage;
-      signal.throwIfAborted();
-      stage.clear();
-      this.#root.hidden = false;
-      if (location.hash) history.replaceState(null, "", "#"); // a place in another review
-      await this.#read(file, await this.#engine, stage, signal);
+      await this.#read(file, await starting, opening);
     } catch (error) {
-      if (signal.aborted) return;
-      stage?.clear();
-      this.refuse(`${file.name} cannot be opened: ${messageOf(error)}`);
+      if (!opening.signal.aborted) this.#fail(opening, `${file.name} cannot be opened: ${messageOf(error)}`);
     }
-    if (!signal.aborted) this.#meter.hidden = true;
+    if (this.#showing !== opening) starting.then((engine) => engine.close(), () => {});
+    if (!opening.signal.aborted) this.#meter.hidden = true;
   }
 
   /**
    * Shows a file as soon as it has rows, and follows its indexing to the end.
    * @param {File} file
    * @param {Engine} engine
-   * @param {ViewSwitcher} stage
-   * @param {AbortSignal} signal
+   * @param {AbortController} opening
    */
-  async #read(file, engine, stage, signal) {
+  async #read(file, engine, opening) {
+    const { signal } = opening;
     await engine.open({ kind: "file", file });
     /** @type {Progress} */
     let progress = { fraction: 0, done: false };
-    for (let shown = false;; progress = await engine.call("progress", {})) {
+    for (let stage;; progress = await engine.call("progress", {})) {
       signal.throwIfAborted();
       const manifest = await engine.call("review", {}).catch((error) => Promise.reject(progress.failure ?? error));
       while (!manifest.growing && !progress.done) progress = await engine.call("progress", {}); // says whether it ended well
@@ -82,14 +89,40 @@ export class Picker {
       else this.#report(progress);
       const { files = 0, rows = 0 } = manifest.views?.[0]?.totals ?? {};
       if (progress.failure && files === 0) throw new Error(progress.failure);
-      if (!shown && (rows > 0 || progress.done)) {
-        shown = this.#root.hidden = true;
+      if (!stage && (rows > 0 || progress.done)) {
+        if (!mayLeaveFor(file)) return;
+        stage = this.#turnTo(engine, opening);
         await stage.show(manifest);
         signal.throwIfAborted();
         if (progress.failure) await stage.grow(manifest, progress.failure);
-      } else if (shown) await stage.grow(manifest, progress.failure);
+      } else if (stage) await stage.grow(manifest, progress.failure);
       if (progress.done) return;
     }
+  }
+
+  /**
+   * @param {Engine} engine
+   * @param {AbortController} opening
+   */
+  #turnTo(engine, opening) {
+    this.#showing.abort();
+    this.#showing = opening;
+    this.#stage ??= new ViewSwitcher(engine);
+    this.#stage.turnTo(engine);
+    this.#root.hidden = true;
+    if (location.hash) history.replaceState(null, "", "#"); // a place in another review
+    return this.#stage;
+  }
+
+  /**
+   * @param {AbortController} opening
+   * @param {string} message
+   */
+  #fail(opening, message) {
+    const anotherIsOpen = this.#root.hidden && this.#showing !== opening;
+    if (anotherIsOpen) return explainStay(message);
+    this.#stage?.clear();
+    this.refuse(message);
   }
 
   /** @param {Progress} progress */
@@ -100,23 +133,7 @@ export class Picker {
   }
 }
 
-/**
- * Makes the whole page a drop target.
- * @param {(file: File) => void} open
- */
-function onDrop(open) {
-  const { classList } = document.body;
-  document.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    classList.add("dragging");
-  });
-  document.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || classList.remove("dragging"));
-  document.addEventListener("drop", (event) => {
-    classList.remove("dragging");
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
-    event.preventDefault();
-    open(file);
-  });
+/** @param {File} file */
+function mayLeaveFor({ name }) {
+  return !holdsUnsavedText(document) || confirm(`A comment on this review is not saved. Open ${name} all the same?`);
 }

@@ -71,6 +71,16 @@ export class ViewSwitcher {
     root.toggleAttribute("data-indexing", Boolean(manifest.growing));
   }
 
+  /**
+   * Closes the review that is open, to go on with that of another engine.
+   * @param {Engine} engine
+   */
+  turnTo(engine) {
+    this.clear();
+    if (engine !== this.#engine) this.#engine.close();
+    this.#engine = engine;
+  }
+
   clear() {
     this.#mounted.abort();
     this.#mounted = new AbortController();

@@ -6,7 +6,6 @@ import { Queue } from "../dom/async.js";
 import { storeOf } from "../viewer/viewed/stores.js";
 import { MAX_ITEMS } from "./analysis.js";
 
-const KEY_PREFIX = "pattern-";
 const PATH = "(pattern)"; // a mark needs one
 
 /** The rules that the reader has marked as viewed. It sends "change". */
@@ -17,6 +16,8 @@ export class ViewedRules extends EventTarget {
   #store;
   /** @type {Set<number>} */
   #viewed = new Set();
+  /** A rule has the same id in every review, so its mark also names the workspace or, offline, the patch. */
+  #scope = "";
   /** @type {Promise<void> | undefined} */
   #loading;
   /** One save at a time, so that the last one wins. */
@@ -54,19 +55,26 @@ export class ViewedRules extends EventTarget {
   set({ id, index }, viewed) {
     return this.#saves.run(async () => {
       await this.load();
-      await this.#store.save([{ path: PATH, fingerprint: KEY_PREFIX + id }], viewed);
+      await this.#store.save([{ path: PATH, fingerprint: this.#keyOf(id) }], viewed);
       if (viewed) this.#viewed.add(index);
       else this.#viewed.delete(index);
       await this.#show();
     });
   }
 
+  /** @param {string} id */
+  #keyOf(id) {
+    return `pattern-${id}-${this.#scope}`;
+  }
+
   async #read() {
+    const { root, review } = this.#viewer;
+    this.#scope = root.dataset.workspace || (await review.call("digest", {}));
     for (let from = 0;; from += MAX_ITEMS) {
       const { items, total } = await this.#analysis.list("patterns", { from, limit: MAX_ITEMS });
-      const keys = items.map(({ id }) => KEY_PREFIX + id);
+      const keys = items.map(({ id }) => this.#keyOf(id));
       const saved = new Set(keys.length > 0 ? await this.#store.find(keys) : []);
-      for (const { id, index } of items) if (saved.has(KEY_PREFIX + id)) this.#viewed.add(index);
+      for (const { id, index } of items) if (saved.has(this.#keyOf(id))) this.#viewed.add(index);
       if (from + MAX_ITEMS >= total) break;
     }
     const { place, chosenLines } = this.#viewer;

@@ -3,6 +3,7 @@
 /** @import { Attachment, Comment, Thread, ThreadPlace } from "../../comments/types.js" */
 /** @import { Engine } from "../../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
+/** @typedef {{source: string, revision: number, comment: string}} Imported As in docs/reference/format.md. */
 import { fromBase64 } from "../../engine/base64.js";
 import { asCount, asObjects, asText, asTime, placeFrom, quoteFrom } from "./untrusted.js";
 
@@ -24,10 +25,10 @@ const MAX_DEPTH = 64;
 /**
  * @param {Engine} engine
  * @param {string[]} extensions those that the archive has
- * @returns {Promise<{review: string, threads: CarriedThread[]}>}
+ * @returns {Promise<{review: string, threads: CarriedThread[], imported: Imported[]}>}
  */
 export async function readCarried(engine, extensions) {
-  if (!extensions.includes("comments")) return { review: "", threads: [] };
+  if (!extensions.includes("comments")) return { review: "", threads: [], imported: [] };
   const section = JSON.parse(
     new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "comments" }))),
   );
@@ -40,8 +41,15 @@ export async function readCarried(engine, extensions) {
     const bytes = await engine.call("extension", { name }).catch(() => ""); // it is then listed by name
     if (bytes) Object.assign(file, { image: true, url: `data:${file.mime_type};base64,${bytes}` });
   }
-  return { review: asText(section.review), threads };
+  return { review: asText(section.review), threads, imported: asObjects(section.imported).map(importedFrom) };
 }
+
+/** @type {(given: any) => Imported} */
+const importedFrom = (given) => ({
+  source: asText(given.source),
+  revision: asCount(given.revision),
+  comment: asText(given.comment),
+});
 
 /** @type {(given: any) => CarriedThread} */
 const threadFrom = (given) => ({

@@ -2,7 +2,6 @@
 import { bindButtons, clone, fill, findButton } from "../../comments/templates.js";
 import { element, find } from "../../dom/elements.js";
 import { count, messageOf, several } from "../../dom/text.js";
-import { storeAuthor } from "./storage.js";
 
 const REVOKE_MS = 60_000;
 
@@ -25,16 +24,17 @@ export function drawControls(all, reread, signal) {
     fill(root, "[data-kept]", whereKept(all));
     find(root, "[data-kept]").classList.toggle("failure", !all.storage.works);
     outcome.replaceChildren();
+    if (document.activeElement !== author) author.value = all.author;
   };
   update();
   all.addEventListener("change", update, { signal });
 
-  author.value = all.author;
+  let formerly = all.author; // not what the name has been on the way, which may be somebody else's
+  author.addEventListener("focus", () => (formerly = all.author));
   author.addEventListener("input", () => {
-    all.author = author.value.trim();
-    storeAuthor(all.author);
+    all.rename(author.value.trim(), formerly);
+    reread();
   });
-  author.addEventListener("change", reread);
 
   const save = () => {
     const file = all.save();

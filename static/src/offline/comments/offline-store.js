@@ -1,11 +1,10 @@
 /** @import { CommentStore } from "../../comments/types.js" */
 /** @import { Engine } from "../../engine/engine.js" */
 /** @import { Viewer } from "../../viewer/viewer.js" */
-import { threadWith } from "../../comments/thread-cache.js";
 import { element } from "../../dom/elements.js";
 import { drawControls } from "./controls.js";
 import { ReviewComments } from "./review-comments.js";
-import { promptOf, threadsIn } from "./threads.js";
+import { findThread, placeOf, promptOf, threadsIn } from "./threads.js";
 
 const POLL_MS = 100;
 
@@ -21,10 +20,7 @@ export function offlineComments({ engine, root, review, signal }) {
   const view = root.dataset.view ?? "";
   const opened = untilIndexed(review, signal).then(() => openComments(engine));
   const threads = async () => threadsIn(await opened, view);
-  const thread = async (/** @type {string} */ id) => {
-    const all = await threads();
-    return all.find((each) => each.id === id) ?? threadWith(all, id);
-  };
+  const thread = async (/** @type {string} */ id) => findThread(await threads(), id);
   let reread = () => {};
   const controls = element("div", { class: "keeping" });
   // If they cannot be opened, the list says why.
@@ -34,9 +30,7 @@ export function offlineComments({ engine, root, review, signal }) {
     if (all.storage.concerns(event)) await all.restore().then(() => reread());
   }, { signal });
   window.addEventListener("beforeunload", (event) => {
-    if ([...root.querySelectorAll("textarea")].some(({ value, readOnly }) => !readOnly && value.trim())) {
-      event.preventDefault();
-    }
+    if (review.growing && holdsUnsavedText(root)) event.preventDefault(); // it has no digest to be kept under yet
   }, { signal });
   root.addEventListener("click", ({ target }) => { // browsers save a data: address, and do not go to one
     const link = target instanceof Element && target.closest('.attachments a[href^="data:"]');
@@ -44,19 +38,25 @@ export function offlineComments({ engine, root, review, signal }) {
   });
 
   return {
-    name: "", // half-written text would take its path and quote into the shared storage
+    review: "",
+    unsent: {
+      all: () => opened.then(({ unsent }) => unsent.all(), () => []),
+      set(id, unsent) {
+        opened.then((all) => all.unsent.set(id, unsent), () => {});
+        return true;
+      },
+      follow: (changed) => void opened.then(({ unsent }) => unsent.follow(changed, signal), () => {}),
+    },
     writable: true,
     moderates: false,
     controls,
     list: async () => ({ threads: await threads(), next_cursor: null }),
     thread,
-    async add({ place, replyTo, body }) {
-      const parent = replyTo ? await thread(replyTo) : undefined;
-      let at = place;
-      if (parent) at = parent.outdated ? null : parent.place;
-      const parentID = parent?.id ?? replyTo;
-      const id = await (await opened).add({ place: at && { ...at, view }, replyTo: parentID, body });
-      return { thread: parentID || id };
+    async add(unsent) {
+      const all = await opened;
+      const parent = (await thread(unsent.thread))?.id ?? unsent.thread;
+      const id = await all.add({ id: unsent.key, place: placeOf(all, unsent), reply_to: parent, body: unsent.body });
+      return { thread: parent || id };
     },
     edit: async (id, body) => (await opened).edit(id, body),
     remove: async (id) => (await opened).remove(id),
@@ -65,6 +65,9 @@ export function offlineComments({ engine, root, review, signal }) {
     follow: (changed) => (reread = changed),
   };
 }
+
+/** @param {ParentNode} root */
+export const holdsUnsavedText = (root) => Boolean(root.querySelector("[data-send-bar][data-unsaved]"));
 
 /**
  * @param {Viewer["review"]} review
@@ -88,9 +91,9 @@ async function openComments(engine) {
   if (!byReview.has(key)) {
     byReview.set(key, all);
     window.addEventListener("beforeunload", (event) => {
-      if (!all.storage.works && all.unsaved.size > 0) event.preventDefault();
+      if (all.unsent.atRisk || (!all.storage.works && all.unsaved.size > 0)) event.preventDefault();
     });
   }
-  await all.open(manifest);
+  await all.open(engine, manifest);
   return all;
 }

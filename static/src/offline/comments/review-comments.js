@@ -1,19 +1,22 @@
-/** @import { NewComment } from "../../comments/types.js" */
+/** @import { ThreadPlace } from "../../comments/types.js" */
 /** @import { Engine } from "../../engine/engine.js" */
 /** @import { Manifest } from "../../engine/types.js" */
-/** @import { CarriedThread } from "./carried.js" */
+/** @import { CarriedThread, Imported } from "./carried.js" */
 /** @import { OfflineComment, Resolution, ReviewIdentity } from "./file.js" */
 import { randomID } from "../../comments/stored-items.js";
 import { messageOf } from "../../dom/text.js";
 import { readCarried } from "./carried.js";
 import { decodeFile, encodeFile } from "./file.js";
-import { CODE_LINES, CommentStorage, restoreBody, storedAuthor } from "./storage.js";
+import { CODE_LINES, CommentStorage, restoreBody, storeAuthor, storedAuthor } from "./storage.js";
+import { OfflineUnsent } from "./unsent.js";
 import { placeFrom, quoteFrom } from "./untrusted.js";
 
 /** The comments on one review, in all its views: those that it carries, and the reader's. It tells of each "change". */
 export class ReviewComments extends EventTarget {
   /** @type {CarriedThread[]} */
   carried = [];
+  /** @type {Map<string, Imported>} What a server has made of the reader's comments and resolutions, by their ids. */
+  imported = new Map();
   /** Why the carried comments could not be read. */
   failure = "";
   /** @type {Map<string, OfflineComment>} */
@@ -35,20 +38,25 @@ export class ReviewComments extends EventTarget {
     super();
     this.#engine = engine;
     this.review = review;
-    this.storage = new CommentStorage(review.views.map(({ name, digest }) => name + digest).join("_"));
+    this.digest = review.views.map(({ name, digest }) => name + digest).join("_");
+    this.storage = new CommentStorage(this.digest);
+    this.unsent = new OfflineUnsent(this);
   }
 
   /**
    * Reads what the open file carries, which another file with the same patches need not.
+   * @param {Engine} engine
    * @param {Manifest} manifest
    */
-  async open({ title, extensions }) {
+  async open(engine, { title, extensions }) {
+    this.#engine = engine;
     this.failure = "";
-    const { review, threads } = await readCarried(this.#engine, extensions ?? []).catch((error) => {
+    const { review, threads, imported } = await readCarried(engine, extensions ?? []).catch((error) => {
       this.failure = messageOf(error);
-      return { review: "", threads: [] };
+      return { review: "", threads: [], imported: [] };
     });
     this.carried = threads;
+    this.imported = new Map(imported.map((entry) => [entry.source, entry]));
     Object.assign(this.review, { id: review, title });
     await this.restore();
   }
@@ -56,6 +64,7 @@ export class ReviewComments extends EventTarget {
   /** Takes what the browser's storage holds, and reads the paths and quotes again. */
   async restore() {
     const { comments, resolutions, unsaved } = this.storage.load();
+    if (this.storage.works) this.author = storedAuthor();
     for (const { comment, lines } of comments) {
       const known = this.comments.get(comment.id);
       if (known) Object.assign(comment, { place: known.place, quote: known.quote });
@@ -72,12 +81,17 @@ export class ReviewComments extends EventTarget {
     this.#changed();
   }
 
-  /** @param {Pick<NewComment, "place" | "replyTo" | "body">} comment */
-  async add({ place, replyTo, body }) {
-    checkBody(body);
+  /**
+   * Adds a comment once for each id, also if two tabs save it.
+   * @param {Pick<OfflineComment, "id" | "place" | "reply_to" | "body">} written
+   */
+  async add(written) {
+    checkBody(written.body);
+    const known = this.comments.get(written.id);
+    if (known?.body === written.body) return known.id;
     const created_at = new Date().toISOString();
-    const { author } = this;
-    const comment = { id: randomID(), author, reply_to: replyTo, place, quote: [], body, revision: 0, created_at };
+    // Without an author it bears the reader's name, also once that is corrected.
+    const comment = { ...written, id: known ? randomID() : written.id, author: "", quote: [], revision: 0, created_at };
     await this.#readQuote(comment);
     await this.#readPlace(comment);
     this.#keep(comment, false);
@@ -118,6 +132,20 @@ export class ReviewComments extends EventTarget {
       false);
   }
 
+  /**
+   * Changes the reader's name, also on what they have written. Comments that were loaded under other names keep them.
+   * @param {string} name
+   * @param {string} formerly
+   */
+  rename(name, formerly) {
+    this.author = name;
+    storeAuthor(name);
+    for (const comment of this.comments.values()) {
+      const outdated = comment.author ? comment.author === formerly : !this.unsaved.has(comment.id);
+      if (outdated) this.#keep({ ...comment, author: "" }, false);
+    }
+  }
+
   /** The reader's comments. */
   oldestFirst() {
     return [...this.comments.values()].toSorted((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
@@ -128,7 +156,7 @@ export class ReviewComments extends EventTarget {
     const comments = this.oldestFirst().map((comment) => ({ ...comment, author: comment.author || this.author }));
     const resolutions = [...this.resolutions.values()];
     const file = encodeFile(this.review, comments, resolutions);
-    for (const entry of [...comments, ...resolutions]) this.#keep(entry, true);
+    for (const entry of [...this.comments.values(), ...resolutions]) this.#keep(entry, true);
     return file;
   }
 
@@ -152,6 +180,22 @@ export class ReviewComments extends EventTarget {
   }
 
   /**
+   * Reads what the storage does not keep of a place: the path, and the code that a comment there may repeat.
+   * @param {ThreadPlace | null} stored
+   * @returns {Promise<{place: ThreadPlace | null, code: string[]}>}
+   */
+  async readPlace(stored) {
+    if (!stored) return { place: null, code: [] };
+    const { view, file, side, line, end_line } = stored;
+    const { path } = await this.#engine.call("file", { view, file });
+    const place = { ...stored, path };
+    if (!line) return { place, code: [] };
+    const to = Math.min(Math.max(line, end_line) + 1, line + CODE_LINES);
+    const { lines } = await this.#engine.call("lines", { view, file, side, from: line, to });
+    return { place, code: lines.map(({ text }) => text) };
+  }
+
+  /**
    * @param {OfflineComment | Resolution} entry
    * @param {boolean} saved
    */
@@ -168,19 +212,11 @@ export class ReviewComments extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /**
-   * Gives a comment what the storage does not keep of its place: the path, and the code that its body may repeat.
-   * @param {OfflineComment} comment
-   */
+  /** @param {OfflineComment} comment */
   async #readPlace(comment) {
-    if (!comment.place) return;
-    const { view, file, side, line, end_line } = comment.place;
-    const { path } = await this.#engine.call("file", { view, file });
-    comment.place = { ...comment.place, path };
-    if (!line) return;
-    const to = Math.min(Math.max(line, end_line) + 1, line + CODE_LINES);
-    const { lines } = await this.#engine.call("lines", { view, file, side, from: line, to });
-    this.#code.set(comment.id, lines.map(({ text }) => text));
+    const { place, code } = await this.readPlace(comment.place);
+    comment.place = place;
+    this.#code.set(comment.id, code);
   }
 
   /**

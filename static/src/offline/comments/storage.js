@@ -74,9 +74,13 @@ const comparable = (line) => line.slice(0, CODE_CHARACTERS).replace(/\r$/, "");
 
 /** @type {(comment: OfflineComment, code: string[]) => object} */
 function withoutCode({ body, place, ...rest }, code) {
+  return { ...rest, quote: undefined, place: place && { ...place, path: "" }, lines: linesWithoutCode(body, code) };
+}
+
+/** @type {(body: string, code: string[]) => (string | number)[]} */
+export function linesWithoutCode(body, code) {
   const positions = new Map(code.map((line, i) => [comparable(line), i]));
-  const lines = body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line));
-  return { ...rest, quote: undefined, place: place && { ...place, path: "" }, lines };
+  return body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line));
 }
 
 /** @type {(lines: unknown[], code: string[]) => string} */

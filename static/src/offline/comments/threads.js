@@ -1,6 +1,7 @@
-/** @import { Comment, Thread } from "../../comments/types.js" */
+/** @import { Comment, Thread, UnsentComment } from "../../comments/types.js" */
 /** @import { ReviewComments } from "./review-comments.js" */
 /** @import { OfflineComment } from "./file.js" */
+import { threadWith } from "../../comments/thread-cache.js";
 import { withVisibleControls } from "../../dom/text.js";
 import { placeFrom } from "./untrusted.js";
 
@@ -17,9 +18,12 @@ export function threadsIn(all, view) {
       { views, ...thread },
     ) => [thread.id, { ...thread, ...views.get(view), comments: [...thread.comments] }]),
   );
+  const threadOfCarried = new Map(all.carried.flatMap(({ id, comments }) => comments.map((each) => [each.id, id])));
+  /** The carried thread into which one of the reader's comments was imported. */
+  const returnedIn = (/** @type {string} */ own) => threadOfCarried.get(all.imported.get(own)?.comment ?? "");
   for (const own of all.oldestFirst()) {
     const { place, quote } = own;
-    const id = own.reply_to || own.id;
+    const id = returnedIn(own.id) ?? returnedIn(own.reply_to) ?? (own.reply_to || own.id);
     const thread = threads.get(id)
       ?? {
         id,
@@ -31,11 +35,44 @@ export function threadsIn(all, view) {
         comments: [],
         place: place && digestOf(place.view) === digestOf(view) ? { ...place, view } : null,
       };
-    thread.comments.push(draftOf(own, id, all.author));
+    addOwn(all, thread, own);
     threads.set(id, thread);
   }
-  for (const thread of threads.values()) thread.resolved = all.resolutions.get(thread.id)?.resolved ?? thread.resolved;
+  for (const { id, thread, resolved, revision } of all.resolutions.values()) {
+    const target = threads.get(returnedIn(thread) ?? thread);
+    const known = revision <= (all.imported.get(id)?.revision ?? -1); // the carried thread then says what came of it
+    if (target && !known) target.resolved = resolved;
+  }
   return [...threads.values()];
+}
+
+/**
+ * Adds one of the reader's comments to a thread. If it has come back with the review, it takes the place of that copy.
+ * @param {ReviewComments} all
+ * @param {Thread} thread
+ * @param {OfflineComment} own
+ */
+function addOwn(all, { id, comments }, own) {
+  const draft = draftOf(own, id, all.author);
+  const imported = all.imported.get(own.id);
+  const at = comments.findIndex((comment) => comment.id === imported?.comment);
+  if (!imported || at < 0) comments.push(draft);
+  else if (own.revision > imported.revision || comments[at].deleted) comments[at] = draft;
+  else comments[at] = { ...comments[at], id: own.id, author: draft.author, mine: true };
+}
+
+/** @type {(threads: Thread[], id: string) => Thread | undefined} by its own id, or by that of a comment in it */
+export const findThread = (threads, id) => threads.find((each) => each.id === id) ?? threadWith(threads, id);
+
+/**
+ * The lines that a comment is about. A reply has those of its thread, unless they are gone.
+ * @param {ReviewComments} all
+ * @param {UnsentComment} unsent
+ */
+export function placeOf(all, { view, thread, place }) {
+  const parent = thread ? findThread(threadsIn(all, view), thread) : undefined;
+  const at = parent && !parent.outdated ? parent.place : place;
+  return at && { ...at, view };
 }
 
 /** @type {(comment: OfflineComment, thread: string, reader: string) => Comment} */

@@ -7,6 +7,7 @@ const EVENTS = [
   "room.unarchived",
   "composite.changed",
   "comment.changed",
+  "draft.changed",
   "feedback.sent",
 ];
 const RETRY_MS = 3000;
@@ -42,6 +43,7 @@ export class EventStream {
    */
   constructor(url, say = () => {}) {
     this.#url = new URL(url, location.href);
+    this.#url.searchParams.set("drafts", "1");
     this.#say = say;
     document.addEventListener("visibilitychange", () => (document.hidden ? this.#disconnect() : this.#resume()));
     this.#connect();
@@ -88,7 +90,7 @@ export class EventStream {
     document.documentElement.dataset.live = this.ended ? "ended" : "closed";
   }
 
-  /** Tells the page too, since what was seen or drafted elsewhere sends no event. */
+  /** Tells the page too, since what was seen elsewhere sends no event. */
   #resume() {
     this.#connect();
     if (!this.ended) tell({ type: "resumed" });
