@@ -215,3 +215,18 @@ func TestSuggestsWholeLinesOrNone(t *testing.T) {
 	p.run(fmt.Sprintf(suggest, 2))
 	p.wantEach(".composer .trouble", "e.textContent", "", "No change can be suggested here: line 2 is too long.")
 }
+
+func TestAsksBeforeLeavingTextThatTheBrowserCannotKeep(t *testing.T) {
+	t.Parallel()
+	p := newCommentsTab(t, servertest.Options{}, numberedFile("a", 5))
+	p.open("")
+	const mayLeave = `dispatchEvent(new Event("beforeunload", { cancelable: true }))`
+	p.beginOn(`[data-after="2"]`)
+	p.write("kept")
+	p.Wait(mayLeave)
+	p.run(`Storage.prototype.setItem = () => { throw new Error("full"); }`)
+	p.write("!")
+	p.Wait("!" + mayLeave)
+	p.save("")
+	p.Wait(mayLeave)
+}

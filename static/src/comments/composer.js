@@ -18,6 +18,8 @@ const PAUSE_MS = 400; // in typing, after which the panel and the send bar follo
 /** The form for one comment. It outlives the rows that it stands under, and tries again until the store has its text. */
 export class Composer {
   form = clone("composer");
+  /** Whether its text would outlast the page. */
+  kept = true;
   #frame = clone("thread");
   #header = find(this.#frame, "header");
   #text = /** @type {HTMLTextAreaElement} */ (find(this.form, "textarea"));
@@ -102,11 +104,10 @@ export class Composer {
     return this.elsewhere === OTHER_TURN ? `Its thread is in ${OTHER_TURN}` : "Its thread was deleted";
   }
 
-  /** @returns {boolean} whether the text will outlast the page */
   #keep() {
     const { id, body, attachments } = this.unsent;
     const empty = !body && attachments.length === 0;
-    return this.#controller.store.unsent.set(id, empty ? undefined : this.unsent);
+    this.kept = this.#controller.store.unsent.set(id, empty ? undefined : this.unsent);
   }
 
   get #open() {
@@ -148,7 +149,7 @@ export class Composer {
   /** @param {unknown} error */
   #fail(error) {
     if (error instanceof Unreachable) {
-      const advice = this.#keep() ? "It is kept in this browser" : "Keep this page open";
+      const advice = this.kept ? "It is kept in this browser" : "Keep this page open";
       this.#problem.replaceChildren(...badges("unsaved"), ` ${advice}: ${error.message}. Trying again…`);
       this.#retryTimer = window.setTimeout(() => void this.save(), RETRY_MS);
     } else {

@@ -12,6 +12,7 @@ import { Unreachable } from "./stores.js";
 import { cloneButton } from "./templates.js";
 import { ThreadCache, threadWith } from "./thread-cache.js";
 import { ThreadView } from "./thread-view.js";
+import { takeUpUnsent } from "./unsent.js";
 
 /** @param {UnsentComment} unsent */
 function subjectKey({ review, view, thread, edits, place }) {
@@ -50,7 +51,7 @@ export class CommentController {
 
   /** Takes up what an earlier visit left unfinished or unsaved, and reads the threads. */
   async start() {
-    if (this.store.writable) await this.#takeUpUnsent();
+    if (this.store.writable) await takeUpUnsent(this, this.#viewer.signal);
     const read = this.#readAll();
     this.store.follow((thread) => (this.#readFailed ? void this.#readAll() : this.cache.readSoon(thread)), read);
     await read;
@@ -198,30 +199,6 @@ export class CommentController {
     } catch (error) {
       this.bar.showFailure(`${failure}: ${messageOf(error)}.`);
     }
-  }
-
-  async #takeUpUnsent() {
-    const keeper = this.store.unsent;
-    keeper.follow((id, unsent) => {
-      this.#take(id, unsent);
-      this.redraw();
-    }, this.#viewer.signal);
-    for (const unsent of await keeper.all()) {
-      if (!this.composers.some((open) => open.unsent.id === unsent.id)) this.#take(unsent.id, unsent);
-    }
-    for (const composer of this.composers) if (composer.unsent.key) void composer.save();
-    if (this.composers.length > 0) this.redraw();
-  }
-
-  /**
-   * @param {string} id
-   * @param {UnsentComment} [unsent] none once it is saved or discarded
-   */
-  #take(id, unsent) {
-    const composer = this.composers.find((open) => open.unsent.id === id);
-    if (!unsent) this.composers = this.composers.filter((open) => open !== composer);
-    else if (composer) composer.take(unsent);
-    else this.composers.push(new Composer(unsent, this));
   }
 
   /** @param {Item} item */

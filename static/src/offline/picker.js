@@ -2,7 +2,6 @@
 /** @import { Progress } from "../engine/types.js" */
 import { find, visible } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
-import { holdsUnsavedText } from "./comments/offline-store.js";
 import { explainStay, onDrop } from "./drop.js";
 import { ViewSwitcher } from "./view-switcher.js";
 
@@ -135,5 +134,6 @@ export class Picker {
 
 /** @param {File} file */
 function mayLeaveFor({ name }) {
-  return !holdsUnsavedText(document) || confirm(`A comment on this review is not saved. Open ${name} all the same?`);
+  const unsaved = document.querySelector("[data-send-bar][data-unsaved]");
+  return !unsaved || confirm(`A comment on this review is not saved. Open ${name} all the same?`);
 }

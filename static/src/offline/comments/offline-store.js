@@ -29,9 +29,6 @@ export function offlineComments({ engine, root, review, signal }) {
     const all = await opened;
     if (all.storage.concerns(event)) await all.restore().then(() => reread());
   }, { signal });
-  window.addEventListener("beforeunload", (event) => {
-    if (review.growing && holdsUnsavedText(root)) event.preventDefault(); // it has no digest to be kept under yet
-  }, { signal });
   root.addEventListener("click", ({ target }) => { // browsers save a data: address, and do not go to one
     const link = target instanceof Element && target.closest('.attachments a[href^="data:"]');
     if (link instanceof HTMLAnchorElement) link.download = link.title;
@@ -43,7 +40,7 @@ export function offlineComments({ engine, root, review, signal }) {
       all: () => opened.then(({ unsent }) => unsent.all(), () => []),
       set(id, unsent) {
         opened.then((all) => all.unsent.set(id, unsent), () => {});
-        return true;
+        return !review.growing; // until then it has no digest to be kept under
       },
       follow: (changed) => void opened.then(({ unsent }) => unsent.follow(changed, signal), () => {}),
     },
@@ -65,9 +62,6 @@ export function offlineComments({ engine, root, review, signal }) {
     follow: (changed) => (reread = changed),
   };
 }
-
-/** @param {ParentNode} root */
-export const holdsUnsavedText = (root) => Boolean(root.querySelector("[data-send-bar][data-unsaved]"));
 
 /**
  * @param {Viewer["review"]} review

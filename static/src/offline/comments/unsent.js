@@ -8,7 +8,6 @@ import { asText, placeFrom } from "./untrusted.js";
 
 /**
  * Keeps what is being written on one review, in all its views. Like its comments, it is stored without paths or code.
- * @implements {UnsentKeeper}
  */
 export class OfflineUnsent {
   /** @type {Map<string, UnsentComment>} All there is of it where the browser's storage fails. */
@@ -45,7 +44,6 @@ export class OfflineUnsent {
       const kept = await this.#store(id, unsent).catch(() => false);
       this.atRisk = (this.atRisk || !kept) && this.#inMemory.size > 0;
     });
-    return !this.atRisk;
   }
 
   /** @type {UnsentKeeper["follow"]} */
