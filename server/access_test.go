@@ -25,7 +25,10 @@ func TestEveryRouteChecksKeyHostAndOrigin(t *testing.T) {
 		"wrong key":         {[]string{"Authorization", "Bearer " + s.Key + "x"}, 401},
 		"key as cookie":     {[]string{"Authorization", "", "Cookie", strings.Split(s.Get(s.PagePath+"?key="+s.Key).Header.Get("Set-Cookie"), "=")[0] + "=" + s.Key}, 401},
 		"other host":        {[]string{"Host", "quire.example" + port}, 403},
-		"host without port": {[]string{"Host", "localhost"}, 403},
+		"forwarded port":    {[]string{"Host", "localhost:9", "Origin", "http://localhost:9"}, 200},
+		"forwarded to 80":   {[]string{"Host", "localhost", "Origin", "http://localhost"}, 200},
+		"beside forwarded":  {[]string{"Host", "localhost:9", "Origin", "http://localhost:10"}, 403},
+		"loopback as label": {[]string{"Host", "localhost.quire.example:9"}, 403},
 		"other port":        {[]string{"Origin", "http://127.0.0.1:1"}, 403},
 		"opaque origin":     {[]string{"Origin", "null"}, 403},
 	} {

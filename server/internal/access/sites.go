@@ -28,7 +28,7 @@ func SecureHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// sites maps each Host that the server answers to, without a default port, to the origin of its pages.
+// sites maps each Host that the server was given, without a default port, to the origin of its pages.
 type sites struct {
 	origins map[string]string
 	public  string // the origin of the public URL, if there is one
@@ -40,9 +40,7 @@ func newSites(origin, publicURL string) (sites, error) {
 	if err != nil {
 		return s, err
 	}
-	for _, name := range []string{local.Hostname(), "127.0.0.1", "localhost", "::1"} {
-		s.add(local.Scheme, strings.TrimSuffix(net.JoinHostPort(name, local.Port()), ":"))
-	}
+	s.add(local.Scheme, local.Host)
 	if publicURL == "" {
 		return s, nil
 	}
@@ -70,14 +68,28 @@ func (s sites) add(scheme, host string) (origin string) {
 	return origin
 }
 
+// originOf returns the origin of the pages under a Host, if the server answers to it. A loopback name may have any
+// port, since an editor or ssh forwards the server to one of its own choice.
+func (s sites) originOf(host string) (origin string, known bool) {
+	host = strings.ToLower(host)
+	if origin, known = s.origins[host]; known {
+		return origin, true
+	}
+	name := (&url.URL{Host: host}).Hostname()
+	if name != "localhost" && !net.ParseIP(name).IsLoopback() {
+		return "", false
+	}
+	return "http://" + strings.TrimSuffix(host, ":80"), true
+}
+
 // CheckSite refuses a name that only resolves to this machine, and requests made by any other site, which includes
 // another port on localhost. A proxy may pass on its own Host or put the server's address there.
 func (g *Guard) CheckSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		own, known := g.sites.origins[strings.ToLower(c.Request().Host)]
+		own, known := g.sites.originOf(c.Request().Host)
 		if !known && !web.IsMonitoring(c.Path()) {
 			return model.Errorf(model.CodeWrongHost, "this server does not answer to that host name; "+
-				"use the link that quire printed, or start it with --public-url")
+				"use the link that quire printed, or forward its port to localhost")
 		}
 		if origin := c.Request().Header.Get("Origin"); origin != "" && origin != own && origin != g.sites.public {
 			return model.Errorf(model.CodeWrongOrigin, "this server does not answer requests from other sites")
