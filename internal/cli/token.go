@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,12 +58,34 @@ func (c *tokenCreateCommand) run(ctx context.Context, to *connection, _ []string
 	if err != nil {
 		return err
 	}
+	c.warnOfRoom(ctx, to, token)
 	if c.json {
 		return c.env.PrintJSON(token)
 	}
 	c.env.Say("The token and its link are shown only now.")
 	const form = "id     %s\ntoken  %s\nlink   %s\n"
 	return c.env.Printf(form, terminal.Line(token.ID), terminal.Line(token.Secret), terminal.Line(token.URL))
+}
+
+// warnOfRoom points out a room without turns. It may be one that is yet to be used, or a mistyped name.
+func (c *tokenCreateCommand) warnOfRoom(ctx context.Context, to *connection, token model.Token) {
+	const maxNamed = 5
+	workspaces, err := to.Workspaces(ctx, token.Room)
+	if err != nil || len(workspaces) > 0 { // the token is made, and must still be printed
+		return
+	}
+	c.env.Warn("the room %q is new or has no turns; if its name is mistyped, run quire token revoke %s",
+		token.Room, token.ID)
+	rooms, _ := to.Rooms(ctx)
+	var others []string
+	for _, room := range rooms {
+		if room.Name != token.Room && len(others) < maxNamed {
+			others = append(others, strconv.Quote(room.Name))
+		}
+	}
+	if len(others) > 0 {
+		c.env.Say("Other rooms, the last active first: %s", strings.Join(others, ", "))
+	}
 }
 
 func newTokenListCommand(env *process.Env) *cobra.Command {
