@@ -65,6 +65,8 @@ type Upload struct {
 type Home struct {
 	Feed
 	Rooms, Archived []Room
+	// OnlyRoom names the room of the inbox, for a guest who has links to several.
+	OnlyRoom string
 }
 
 // Activity is a room's cards or, when Period is set, its digest.

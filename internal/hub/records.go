@@ -16,6 +16,7 @@ type records interface {
 
 	Rooms(ctx context.Context, caller model.Caller) ([]model.Room, error)
 	Room(ctx context.Context, caller model.Caller, name string) (model.Room, error)
+	RoomOf(ctx context.Context, id string) (room string, err error)
 	Digest(ctx context.Context, caller model.Caller, room, period string) (model.Digest, error)
 	LastEvent(ctx context.Context, room string) (id int64, err error)
 

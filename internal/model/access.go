@@ -74,6 +74,8 @@ type Session struct {
 	Credential Credential
 	// Caller has no id unless the credential is that of a token which is valid now.
 	Caller Caller
+	// Room is that of the token, also of one that has ended.
+	Room string
 }
 
 // Caller is whoever makes a request.

@@ -60,13 +60,27 @@ func (s *Store) ReviewBlob(
 // Session reads a session and its token in one query.
 func (s *Store) Session(ctx context.Context, secret string) (model.Session, error) {
 	scan := func(rows *sql.Rows, in *model.Session) error {
-		c := &in.Caller
-		return rows.Scan(&in.Credential, &c.ID, &c.Role, &c.Room, &c.Agent, &c.Name)
+		var c model.Caller
+		var ended bool
+		err := rows.Scan(&in.Credential, &c.ID, &c.Role, &c.Room, &c.Agent, &c.Name, &ended)
+		in.Room = c.Room
+		if !ended {
+			in.Caller = c
+		}
+		return err
 	}
 	in, err := first(ctx, s.lookups, scan, `SELECT s.credential, coalesce(t.id, ''), coalesce(t.role, ''),
-		coalesce(t.room, ''), coalesce(t.agent, ''), coalesce(t.name, '') FROM sessions s
-		LEFT
-		JOIN tokens t ON t.hash = s.credential AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > $2)
+		coalesce(t.room, ''), coalesce(t.agent, ''), coalesce(t.name, ''),
+		t.revoked_at IS NOT NULL OR coalesce(t.expires_at <= $2, false)
+		FROM sessions s LEFT JOIN tokens t ON t.hash = s.credential
 		WHERE s.hash = $1 AND s.expires_at > $2`, model.Hash(secret), s.Now().UnixMilli())
 	return orMissing(in, err, nil)
+}
+
+// RoomOf returns the room of the review, comment or attachment with an id, or "" if there is none.
+func (s *Store) RoomOf(ctx context.Context, id string) (string, error) {
+	return one[string](ctx, s.lookups, `SELECT room FROM reviews WHERE id = $1
+		UNION ALL SELECT t.room FROM comments c JOIN threads t ON t.id = c.thread WHERE c.id = $1
+		UNION ALL SELECT r.room FROM attachments a JOIN reviews r ON r.id = a.review WHERE a.id = $1`,
+		model.FitName(id))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -14,10 +13,7 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-const (
-	sessionLifetime = 90 * 24 * time.Hour
-	visitorKey      = "visitor"
-)
+const visitorKey = "visitor"
 
 // Guard decides who makes a request.
 type Guard struct {
@@ -73,38 +69,41 @@ func BearerToken(header http.Header) (token string, ok bool) {
 	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
 }
 
+// identifyRequest refuses a request from nobody, in words for whoever sent it.
 func (g *Guard) identifyRequest(c echo.Context) (*Visitor, error) {
+	const needsBearer = "open the link that quire link prints, or send a valid key or token as a bearer token"
 	if token, ok := BearerToken(c.Request().Header); ok {
-		return g.Identify(c.Request().Context(), model.CredentialOf(token))
-	}
-	return g.identifySession(c)
-}
-
-func (g *Guard) identifySession(c echo.Context) (*Visitor, error) {
-	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
-		in, err := g.hub.Session(c.Request().Context(), cookie.Value)
-		switch {
-		case err != nil:
-			return nil, err
-		case in.Credential == g.owner:
-			return &Visitor{model.Owner, in.Credential}, nil
-		case in.Caller.ID != "":
-			return &Visitor{in.Caller, in.Credential}, nil
+		v, err := g.Identify(c.Request().Context(), model.CredentialOf(token))
+		if v == nil && err == nil {
+			err = Unauthorized(c, needsBearer)
 		}
+		return v, err
 	}
-	return nil, nil
+	sessions, err := g.sessionsOf(c)
+	if err != nil {
+		return nil, err
+	}
+	c.Set(sessionsKey, sessions)
+	chosen, err := g.chooseSession(c, sessions)
+	switch {
+	case err != nil:
+		return nil, err
+	case chosen.valid():
+		return &Visitor{chosen.Caller, chosen.Credential}, nil
+	case chosen.Room != "":
+		return nil, Unauthorized(c, "your access has ended, since your link was revoked or has expired; ask for a new one")
+	case c.Request().Header.Get("Sec-Fetch-Site") != "": // only browsers send it
+		return nil, Unauthorized(c, "you are not signed in; open your link, which for the owner is printed by quire link")
+	}
+	return nil, Unauthorized(c, needsBearer)
 }
 
 func (g *Guard) Require(role model.Role) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			v, err := g.identifyRequest(c)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case v == nil:
-				return Unauthorized(c,
-					"open the link that quire link prints, or send a valid key or token as a bearer token")
 			}
 			if err := g.admit(c, *v); err != nil {
 				return err
@@ -126,64 +125,4 @@ func (g *Guard) admit(c echo.Context, v Visitor) error {
 func Unauthorized(c echo.Context, message string) error {
 	c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	return model.Errorf(model.CodeUnauthorized, "%s", message)
-}
-
-// SignIn swaps the key or token in a link for a session, and redirects so that it leaves the address bar.
-func (g *Guard) SignIn(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		query := c.Request().URL.Query()
-		if !query.Has("key") {
-			return next(c)
-		}
-		current, err := g.identifySession(c)
-		if err != nil {
-			return err
-		}
-		linked, err := g.Identify(c.Request().Context(), model.CredentialOf(query.Get("key")))
-		switch {
-		case err != nil:
-			return err
-		case current == nil && linked == nil:
-			return Unauthorized(c, "this link is wrong, expired or revoked; ask for a new one, or run quire link")
-		case linked != nil && (current == nil || !current.IsOwner() && current.ID != linked.ID):
-			// An owner who tries out a guest's link stays the owner.
-			if err := g.startSession(c, *linked); err != nil {
-				return err
-			}
-		}
-		query.Del("key")
-		clean := *c.Request().URL
-		clean.Scheme, clean.Host, clean.RawQuery = "", "", query.Encode()
-		return c.Redirect(http.StatusSeeOther, clean.String())
-	}
-}
-
-func (g *Guard) startSession(c echo.Context, v Visitor) error {
-	if err := g.admit(c, v); err != nil {
-		return err
-	}
-	secret, err := g.hub.StartSession(c.Request().Context(), v.Credential, sessionLifetime)
-	if err == nil {
-		g.setCookie(c, secret, int(sessionLifetime.Seconds()))
-	}
-	return err
-}
-
-// EndSession signs the browser out.
-func (g *Guard) EndSession(c echo.Context) error {
-	for _, cookie := range c.Request().CookiesNamed(g.cookie) {
-		if err := g.hub.EndSession(c.Request().Context(), cookie.Value); err != nil {
-			return err
-		}
-	}
-	g.setCookie(c, "", -1)
-	return nil
-}
-
-func (g *Guard) setCookie(c echo.Context, value string, maxAge int) {
-	// A Strict cookie would be lost when the link is clicked on another site.
-	c.SetCookie(&http.Cookie{
-		Name: g.cookie, Value: value, Path: "/", MaxAge: maxAge,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: g.sites.overTLS(c.Request()),
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
@@ -23,10 +24,20 @@ func (s *Site) homePage(c *web.Context) error {
 	if home.Feed, err = s.cards(c, shell, at, model.ReviewFilter{Unseen: true}); err != nil {
 		return err
 	}
-	rooms, err := s.Hub.Rooms(c.Ctx, c.Caller)
-	if err != nil {
-		return err
+	callers := access.CallersOf(c)
+	if len(callers) > 1 {
+		home.OnlyRoom = c.Caller.Room
 	}
+	for _, caller := range callers {
+		if err := s.addRooms(c, caller, &home); err != nil {
+			return err
+		}
+	}
+	return render(c, http.StatusOK, views.HomePage(shell, &home))
+}
+
+func (s *Site) addRooms(c *web.Context, caller model.Caller, home *views.Home) error {
+	rooms, err := s.Hub.Rooms(c.Ctx, caller)
 	for _, room := range rooms {
 		if room.Archived {
 			home.Archived = append(home.Archived, roomOf(room))
@@ -34,7 +45,7 @@ func (s *Site) homePage(c *web.Context) error {
 			home.Rooms = append(home.Rooms, roomOf(room))
 		}
 	}
-	return render(c, http.StatusOK, views.HomePage(shell, &home))
+	return err
 }
 
 func (s *Site) activityPage(c *web.Context, shell *views.Shell, at address) (err error) {

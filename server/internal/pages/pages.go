@@ -59,7 +59,7 @@ func (s *Site) Routes() []web.Route {
 }
 
 func (s *Site) roomPage(c *web.Context) error {
-	room, err := s.Hub.Room(c.Ctx, c.Caller, strings.TrimSuffix(c.PathParam("*"), "/"))
+	room, err := s.Hub.Room(c.Ctx, c.Caller, c.RoomInPath())
 	if err != nil {
 		return err
 	}

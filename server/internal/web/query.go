@@ -4,6 +4,7 @@ import (
 	"math"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
@@ -36,6 +37,9 @@ func (c *Context) PathParam(name string) string {
 	}
 	return c.Param(name)
 }
+
+// RoomInPath returns the room that the path of a room's page names.
+func (c *Context) RoomInPath() string { return strings.TrimSuffix(c.PathParam("*"), "/") }
 
 func Index(query url.Values, name string) (int, error) {
 	n, err := Number(query, name, math.MaxInt32)
