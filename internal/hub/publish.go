@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"time"
 
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
@@ -16,9 +15,6 @@ import (
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/shared/archive"
 )
-
-// viewLifetime is how long quire view keeps a review after it was last opened, unless someone marks it.
-const viewLifetime = 7 * 24 * time.Hour
 
 // Outcome is the result of a publish.
 type Outcome struct {
@@ -59,19 +55,6 @@ func (h *Hub) addTurn(
 	}
 	outcome.Review, outcome.Created, err = h.store.AddReview(ctx, addition)
 	return outcome, h.releaseAfter(ctx, addition.Lease, err)
-}
-
-// KeepView stores the archive that write writes, for quire view. write returns what identifies its change.
-func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, error)) (model.StoredReview, error) {
-	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(draft *blob.Draft) (pack.Result, error) {
-		result, err := write(draft)
-		return pack.Result{Digest: cmp.Or(result.Digest, draft.Key())}, err
-	})
-	if err != nil {
-		return review, err
-	}
-	review, err = h.store.KeepView(ctx, review, lease, viewLifetime)
-	return review, h.releaseAfter(ctx, lease, err)
 }
 
 // storeArchive makes an archive durable, and returns its card and its lease.

@@ -71,10 +71,15 @@ func (s *Store) AddReview(ctx context.Context, a ReviewAddition) (review model.S
 	return review, created, err
 }
 
-// KeepView stores what quire view shows, outside every room. The same change gets the same review, and
-// keeps it for lifetime from now unless someone has marked it.
+// KeptView returns the review that quire view keeps of a change, or nil.
+func (s *Store) KeptView(ctx context.Context, fingerprint string) (*model.StoredReview, error) {
+	return first(ctx, s.db, scanReview, byKey, "", "", "", fingerprint)
+}
+
+// KeepView stores what quire view shows, outside every room. The same change gets the same review, and keeps it for
+// lifetime from now unless someone has marked it. That review keeps its archive too, unless it is the blob replaces.
 func (s *Store) KeepView(
-	ctx context.Context, view model.StoredReview, lease Lease, lifetime time.Duration,
+	ctx context.Context, view model.StoredReview, replaces string, lease Lease, lifetime time.Duration,
 ) (review model.StoredReview, err error) {
 	view.Room, view.Agent = "", ""
 	err = s.write(ctx, func(w *writer) error {
@@ -82,10 +87,13 @@ func (s *Store) KeepView(
 		if err != nil {
 			return err
 		}
-		if earlier == nil {
+		switch {
+		case earlier == nil:
 			review = w.insertReview(ReviewAddition{StoredReview: view, IdempotencyKey: view.Fingerprint})
-		} else {
+		case earlier.Blob == replaces || earlier.Status == model.StatusPurged:
 			review = w.replaceArchive(*earlier, view)
+		default:
+			review = *earlier
 		}
 		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1 AND (expires_at IS NOT NULL OR $3)`,
 			review.ID, w.now+lifetime.Milliseconds(), earlier == nil)
@@ -107,8 +115,11 @@ func (w *writer) insertReview(a ReviewAddition) model.StoredReview {
 	return w.replaceArchive(r, r)
 }
 
-// replaceArchive gives review the content of another.
+// replaceArchive gives review the content of another, in which its threads have yet to be placed.
 func (w *writer) replaceArchive(review, content model.StoredReview) model.StoredReview {
+	if review.Blob != content.Blob {
+		w.exec(`DELETE FROM places WHERE review = $1`, review.ID)
+	}
 	review.Summary, review.Outline, review.Status = content.Summary, content.Outline, model.StatusReady
 	review.Blob, review.Size, review.Fingerprint = content.Blob, content.Size, content.Fingerprint
 	totals := review.Views[0].Totals

@@ -1,0 +1,126 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/quire-review/quire/internal/blob"
+	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/shared/archive"
+)
+
+// viewLifetime is how long quire view keeps a review after it was last opened, unless someone marks it.
+const viewLifetime = 7 * 24 * time.Hour
+
+// KeepView stores the archive that write writes, for quire view. write returns what identifies its change. If that
+// change is kept already with more beside its patch, it stays as it is.
+func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, error)) (model.StoredReview, error) {
+	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(draft *blob.Draft) (pack.Result, error) {
+		result, err := write(draft)
+		return pack.Result{Digest: cmp.Or(result.Digest, draft.Key())}, err
+	})
+	if err != nil {
+		return review, err
+	}
+	replaces, err := h.blobToReplace(ctx, review)
+	if err == nil {
+		review, err = h.store.KeepView(ctx, review, replaces, lease, viewLifetime)
+	}
+	return review, h.releaseAfter(ctx, lease, err)
+}
+
+// blobToReplace returns the archive that is kept of a view's change, if that is no richer than the view's own.
+func (h *Hub) blobToReplace(ctx context.Context, view model.StoredReview) (string, error) {
+	earlier, err := h.store.KeptView(ctx, view.Fingerprint)
+	if earlier == nil || earlier.Blob == view.Blob {
+		return "", err
+	}
+	kept, err := h.extrasOf(ctx, *earlier)
+	if errors.Is(err, model.ErrUnavailable) {
+		return "", err
+	}
+	if err != nil { // it is purged or damaged
+		return earlier.Blob, nil
+	}
+	view.Status = model.StatusReady
+	offered, err := h.extrasOf(ctx, view)
+	if err != nil || offered.poorerThan(kept) {
+		return "", err
+	}
+	return earlier.Blob, nil
+}
+
+// extras counts what an archive holds beside its patches.
+type extras struct {
+	contents, sizes, attributes, extensions int
+	// facts are such as a commit's message and the branch.
+	facts int
+}
+
+// poorerThan weighs contents first, since comments can stand on their lines.
+func (e extras) poorerThan(other extras) bool {
+	byWeight := func(e extras) []int { return []int{e.contents, e.sizes, e.attributes, e.extensions, e.facts} }
+	return slices.Compare(byWeight(e), byWeight(other)) < 0
+}
+
+func (h *Hub) extrasOf(ctx context.Context, review model.StoredReview) (found extras, err error) {
+	source, closer, err := h.Source(ctx, review)
+	if err != nil {
+		return found, err
+	}
+	defer closer.Close()
+	err = driver.Recovering(func() error {
+		opened, err := archive.Open(source.Bytes, source.Size)
+		if err != nil {
+			return err
+		}
+		found.extensions = len(opened.Extensions())
+		found.addFacts(review.Summary, review.Repository)
+		for _, view := range review.Views {
+			found.addFacts(view.Branch, view.BaseRevision)
+			if err := found.addFiles(opened, view); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+func (e *extras) addFacts(facts ...string) {
+	for _, fact := range facts {
+		if fact != "" {
+			e.facts++
+		}
+	}
+}
+
+func (e *extras) addFiles(opened *archive.Archive, view model.ViewTotals) error {
+	for file := range view.Files {
+		before, after, err := opened.ContentInfo(view.Name, file)
+		if err != nil {
+			return err
+		}
+		for _, side := range []*archive.ContentInfo{before, after} {
+			if side != nil && side.Stored {
+				e.contents++
+			} else if side != nil {
+				e.sizes++
+			}
+		}
+		attribute, err := opened.Attribute(view.Name, file)
+		if err != nil {
+			return err
+		}
+		if attribute != "" {
+			e.attributes++
+		}
+	}
+	return nil
+}
