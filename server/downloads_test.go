@@ -6,6 +6,7 @@ import (
 	"html"
 	"io"
 	"math/rand/v2"
+	"mime"
 	"regexp"
 	"strings"
 	"testing"
@@ -44,6 +45,20 @@ func TestEveryLinkOfTheDownloadMenuGivesItsFile(t *testing.T) {
 		expect(t, reply, "404 not_found")
 		if got := reply.Header.Get("Content-Disposition"); got != "" {
 			t.Errorf("%s: an error would be saved as %s", format, got)
+		}
+	}
+}
+
+func TestEveryDownloadHasTheNameOfItsReview(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.Options{})
+	review := "/api/v1/reviews/" + s.PublishTurn("r", "ada", `Größe: "a/b"`)
+	for route, extension := range map[string]string{
+		"/html": ".html", "/patch": ".patch", "/archive": ".quire", "/archive?comments=1": ".quire",
+	} {
+		_, fields, err := mime.ParseMediaType(s.Get(review + route).Header.Get("Content-Disposition"))
+		if want := "Größe-a-b" + extension; fields["filename"] != want {
+			t.Errorf("%s: got %q and %v, want %q", route, fields["filename"], err, want)
 		}
 	}
 }

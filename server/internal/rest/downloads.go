@@ -17,6 +17,7 @@ import (
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/archive"
 )
 
 // downloadPatience is long, since a browser does not ask for a download again.
@@ -32,7 +33,7 @@ func (s *API) downloadArchive(c *web.Context, stored *opened.Archive) error {
 		return err
 	}
 	send := func(source driver.Source, verify func() error) error {
-		return serveRanges(c, stored.ID+".quire", source, verify)
+		return serveRanges(c, fileNameOf(stored.Review)+".quire", source, verify)
 	}
 	if analysis || comments {
 		return s.sendForOffline(c, stored, send)
@@ -77,7 +78,7 @@ func (s *API) downloadHTML(c *web.Context, stored *opened.Archive) error {
 		if err := verify(); err != nil {
 			return err
 		}
-		return s.download(c, stored.ID+".html", echo.MIMETextHTMLCharsetUTF8, func(w io.Writer) error {
+		return s.download(c, fileNameOf(stored.Review)+".html", echo.MIMETextHTMLCharsetUTF8, func(w io.Writer) error {
 			return prerender.WriteHTML(c.Ctx, w, source, s.Hub.Driver.Open(source), c.QueryParam("view"))
 		})
 	})
@@ -97,7 +98,11 @@ func (s *API) downloadPatch(c *web.Context, stored *opened.Archive) error {
 	if err := v.NeedPatch(); err != nil {
 		return err
 	}
-	return s.download(c, stored.ID+"-"+v.View.Name+".patch", "application/octet-stream", func(w io.Writer) error {
+	name := fileNameOf(stored.Review)
+	if len(stored.Views) > 1 || v.View.Name != archive.Contribution {
+		name += "-" + v.View.Name
+	}
+	return s.download(c, name+".patch", "application/octet-stream", func(w io.Writer) error {
 		return driver.Classify(pack.WritePatch(w, stored.Source, v.View.Name))
 	})
 }

@@ -17,7 +17,7 @@ const (
 
 // getArchive serves a browser's many Range reads, so it reads no more of the review than where its bytes are.
 func (s *API) getArchive(c *web.Context) error {
-	if c.Request().URL.RawQuery != "" {
+	if c.Request().URL.RawQuery != "" || c.Request().Header.Get("Range") == "" {
 		return s.withArchive(s.downloadArchive)(c)
 	}
 	source, closer, err := s.Hub.SourceByID(c.Ctx, c.Caller, c.Param("id"))
