@@ -1273,12 +1273,13 @@ components:
     Remark:
       type: object
       allOf: [{$ref: '#/components/schemas/Receipt'}, {$ref: '#/components/schemas/Location'}]
-      required: [thread, review, url, repository, quote, author, body, attachments, earlier]
+      required: [thread, review, url, repository, outdated, quote, author, body, attachments, earlier]
       properties:
         thread: {type: string}
         review: {type: string}
         url: {type: string}
         repository: {type: string}
+        outdated: {type: boolean, description: "The quoted lines no longer stand in the code, and the location is where they stood in the review"}
         quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
         author: {$ref: '#/components/schemas/Author'}
         body: {type: string}

@@ -15,54 +15,94 @@ func (h *Hub) pending(ctx context.Context, scope model.Scope, queued bool) (feed
 		return feedback, err
 	}
 	feedback = model.Feedback{Comments: make([]model.Remark, len(pending)), Remaining: remaining}
-	onLines := map[string][]lineRemark{} // by repository
+	onCode := map[string][]codeRemark{} // by repository
 	for i, comment := range pending {
 		remark := &feedback.Comments[i]
 		if *remark, err = remarkOf(comment); err != nil {
 			return feedback, err
 		}
-		if scope.Room != "" && remark.Side == model.SideAfter && remark.Line > 0 {
-			onLines[remark.Repository] = append(onLines[remark.Repository], lineRemark{remark, comment.In})
+		if scope.Room != "" && followsCode(remark.Location) {
+			onCode[remark.Repository] = append(onCode[remark.Repository], codeRemark{remark, comment.In})
 		}
 	}
-	for repository, remarks := range onLines {
+	for repository, remarks := range onCode {
 		key := model.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: repository}
 		h.report("find the lines of comments in the latest turn", h.updateLines(ctx, key, remarks))
 	}
 	return feedback, nil
 }
 
-// A lineRemark is a remark on lines, with its thread.
-type lineRemark struct {
+// followsCode reports whether a location is in the code as it now is: on lines of the new side, or on a whole file.
+func followsCode(at model.Location) bool { return at.Path != "" && at.Side != model.SideBefore }
+
+// A codeRemark is a remark that follows its code, with its thread.
+type codeRemark struct {
 	*model.Remark
 	thread store.ThreadHead
 }
 
-// updateLines moves remarks to where their lines stand in a workspace's latest turn, if they still do.
-func (h *Hub) updateLines(ctx context.Context, key model.WorkspaceKey, remarks []lineRemark) error {
+// updateLines moves remarks to where their lines stand in a workspace's latest turn, or marks them as outdated.
+func (h *Hub) updateLines(ctx context.Context, key model.WorkspaceKey, remarks []codeRemark) error {
 	latest, err := h.latestTurn(ctx, key)
 	if err != nil || latest.ID == "" {
 		return err
 	}
-	remarks = slices.DeleteFunc(remarks, func(r lineRemark) bool { return r.thread.Review == latest.ID })
+	remarks = slices.DeleteFunc(remarks, func(r codeRemark) bool { return r.thread.Review == latest.ID })
 	threads := make([]store.ThreadHead, len(remarks))
 	for i, remark := range remarks {
 		threads[i] = remark.thread
 	}
 	placed, err := h.place(ctx, latest, latest.Workspace().Name, threads)
 	for i, thread := range placed {
-		if now := thread.Place; now != nil && !thread.Outdated && now.Side == model.SideAfter {
+		remarks[i].Outdated = thread.Outdated
+		if now := thread.Place; now != nil && !thread.Outdated && followsCode(now.Location) {
 			remarks[i].moveTo(now)
 		}
 	}
 	return err
 }
 
-func (r lineRemark) moveTo(place *model.Place) {
+func (r codeRemark) moveTo(place *model.Place) {
 	for i := range r.Quote {
 		r.Quote[i].Line += place.Line - r.Line
 	}
 	r.Path, r.Line, r.EndLine = place.Path, place.Line, place.EndLine
+}
+
+// ThreadsForPrompt returns the threads that a review lists. An agent works on the latest code, so they are placed as
+// its feedback is: in the whole workspace of the latest turn.
+func (h *Hub) ThreadsForPrompt(
+	ctx context.Context, caller model.Caller, review model.StoredReview, view string,
+) ([]model.Thread, error) {
+	threads, err := h.AllThreads(ctx, caller, review, view)
+	if err != nil || review.Room == "" {
+		return threads, err
+	}
+	turn, err := h.store.Turn(ctx, review)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := h.latestTurn(
+		ctx,
+		model.WorkspaceKey{Room: turn.Room, Agent: turn.Agent, Repository: turn.Repository},
+	)
+	if err != nil || latest.ID == "" {
+		return threads, err
+	}
+	current, err := h.AllThreads(ctx, caller, latest, latest.Workspace().Name)
+	h.report("find the lines of comments in the latest turn", err)
+	found := map[string]model.Thread{}
+	for _, thread := range current {
+		if followsCode(thread.Origin) && (thread.Place != nil || thread.Outdated) {
+			found[thread.ID] = thread
+		}
+	}
+	for i := range threads {
+		if thread, ok := found[threads[i].ID]; ok {
+			threads[i] = thread
+		}
+	}
+	return threads, nil
 }
 
 // latestTurn returns a review without an id for a workspace that has none.

@@ -31,6 +31,8 @@ type Remark struct {
 	URL        string `json:"url"`
 	Repository string `json:"repository"`
 	Location
+	// Outdated says that the quoted lines no longer stand in the code. Location is then where they stood in Review.
+	Outdated    bool         `json:"outdated"`
 	Quote       []QuotedLine `json:"quote"`
 	Author      Author       `json:"author"`
 	Body        string       `json:"body"`

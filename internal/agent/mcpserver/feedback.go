@@ -40,7 +40,8 @@ type feedbackOutput struct {
 func (t *tools) addFeedbackTool() {
 	addAPITool(t, t.getFeedback, adds.tool("get_review_feedback", "Get review comments",
 		"Gets the comments that people sent you about your published turns, each with path, side, lines, quoted "+
-			"code and author. Confirm a result by passing its receipt to the next call, which also gives the next "+
+			"code and author. In one marked outdated, the quoted code has since changed and the line numbers are old. "+
+			"Confirm a result by passing its receipt to the next call, which also gives the next "+
 			"page; replying to a comment or resolving it confirms that one. Unconfirmed comments come again, in case "+
 			"a result was lost; after the third time they are set aside until you pass a new receipt. A long comment "+
 			"comes in parts, marked cut and continued."))

@@ -12,17 +12,19 @@ import (
 
 // Entry is a remark, or one part of a long one. The parts of Body, Quote and Earlier join up to the whole.
 type Entry struct {
-	ID         string       `json:"id"`
-	Review     string       `json:"review_id"`
-	URL        string       `json:"url"`
-	Repository string       `json:"repository,omitempty"`
-	Path       string       `json:"path,omitempty"`
-	Side       string       `json:"side,omitempty"`
-	Line       int64        `json:"line,omitempty"`
-	EndLine    int64        `json:"end_line,omitempty"`
-	Quote      string       `json:"quote,omitempty"`
-	Author     model.Author `json:"author"`
-	Body       string       `json:"body"`
+	ID         string `json:"id"`
+	Review     string `json:"review_id"`
+	URL        string `json:"url"`
+	Repository string `json:"repository,omitempty"`
+	Path       string `json:"path,omitempty"`
+	Side       string `json:"side,omitempty"`
+	Line       int64  `json:"line,omitempty"`
+	EndLine    int64  `json:"end_line,omitempty"`
+	// Outdated says that the quoted lines no longer stand in the code, so that their numbers are those of Review.
+	Outdated bool         `json:"outdated,omitempty"`
+	Quote    string       `json:"quote,omitempty"`
+	Author   model.Author `json:"author"`
+	Body     string       `json:"body"`
 	// Earlier is the thread before this comment.
 	Earlier     string       `json:"earlier,omitempty"`
 	Attachments []Attachment `json:"attachments,omitempty"`
@@ -42,7 +44,7 @@ type Attachment struct {
 func entryOf(r model.Remark) Entry {
 	c := Entry{
 		ID: r.ID, Review: r.Review, URL: r.URL, Repository: r.Repository, Author: r.Author, Body: r.Body,
-		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine,
+		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine, Outdated: r.Outdated,
 	}
 	var quote, earlier []string
 	for _, line := range r.Quote {

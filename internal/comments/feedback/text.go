@@ -71,12 +71,25 @@ func subject(c Entry) string {
 	switch {
 	case c.Path == "":
 		return "The whole review"
+	case c.Outdated:
+		return path + ", outdated: " + whatBecameOf(c)
 	case c.Line == 0:
 		return path + ", the whole file"
 	case c.EndLine > c.Line:
 		return fmt.Sprintf("%s:%d-%d, side %s", path, c.Line, c.EndLine, c.Side)
 	}
 	return fmt.Sprintf("%s:%d, side %s", path, c.Line, c.Side)
+}
+
+// whatBecameOf avoids the form PATH:LINE, which would lead to other code.
+func whatBecameOf(c Entry) string {
+	switch {
+	case c.Line == 0:
+		return "the file has since been deleted"
+	case c.EndLine > c.Line:
+		return fmt.Sprintf("the quoted code, once lines %d-%d, has since been changed or removed", c.Line, c.EndLine)
+	}
+	return fmt.Sprintf("the quoted code, once line %d, has since been changed or removed", c.Line)
 }
 
 func byline(author model.Author) string {

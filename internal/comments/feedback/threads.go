@@ -7,6 +7,7 @@ import "github.com/quire-review/quire/internal/model"
 func Open(threads []model.Thread) (comments []Entry) {
 	for _, thread := range threads {
 		remark := model.Remark{Review: thread.Review, Location: thread.Origin, Quote: thread.Quote}
+		remark.Outdated = thread.Outdated
 		if thread.Place != nil && !thread.Outdated {
 			remark.Location = thread.Place.Location
 		}

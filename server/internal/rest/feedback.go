@@ -114,7 +114,7 @@ func (s *API) addAgentComment(c *web.Context) error {
 
 // getPrompt gives the open comments as text to paste into an agent, or nothing if there are none. It changes no state.
 func (s *API) getPrompt(c *web.Context, review model.StoredReview) error {
-	threads, err := s.Hub.AllThreads(c.Ctx, c.Caller, review, c.QueryParam("view"))
+	threads, err := s.Hub.ThreadsForPrompt(c.Ctx, c.Caller, review, c.QueryParam("view"))
 	if err != nil {
 		return err
 	}
