@@ -62,6 +62,7 @@ var probes = map[string]probe{
 	"PUT /api/v1/comments/:id/resolved":         {"comment", "/api/v1/comments/{comment}/resolved", ""},
 	"DELETE /api/v1/comments/:id/resolved":      {"comment", "/api/v1/comments/{comment}/resolved", ""},
 	"POST /api/v1/comments/:id/forward":         {"owner", "/api/v1/comments/{comment}/forward", ""},
+	"POST /api/v1/comments/:id/decline":         {"owner", "/api/v1/comments/{held}/decline", `{"version":1}`},
 	"POST /api/v1/reviews/:id/feedback":         {"comment", "/api/v1/reviews/{review}/feedback", ""},
 	"GET /api/v1/reviews/:id/outbox":            {"comment", "/api/v1/reviews/{review}/outbox", ""},
 	"GET /api/v1/reviews/:id/prompt":            {"comment", "/api/v1/reviews/{review}/prompt", ""},
@@ -167,6 +168,8 @@ var probes = map[string]probe{
 	"POST /reviews/:id/comments/:comment/resolve": {"comment", "/reviews/{review}/comments/{comment}/resolve", ""},
 	"POST /reviews/:id/comments/:comment/reopen":  {"comment", "/reviews/{review}/comments/{comment}/reopen", ""},
 	"POST /reviews/:id/comments/:comment/forward": {"owner", "/reviews/{review}/comments/{comment}/forward", ""},
+	"POST /reviews/:id/comments/:comment/decline": {"owner", "/reviews/{review}/comments/{held}/decline", ""},
+	"POST /inbox/:id/dismiss":                     {"read", "/inbox/none/dismiss", ""},
 }
 
 const homeRoom = "team/home"
@@ -213,7 +216,12 @@ func furnish(s *servertest.Site) *strings.Replacer {
 	work, err := s.Store.WorkOfMessage(s.T.Context(), homeRoom, "first", message)
 	s.Must(err)
 	comment, attachment := furnishComment(s, review, s)
+	guest := deskAt(s, review).as(model.RoleComment, "")
+	held := guest.write("a secret of a guest")
+	guest.send(model.SendNow)
 	return strings.NewReplacer(
+		"{held}",
+		held,
 		"{comment}",
 		comment,
 		"{attachment}",
@@ -270,7 +278,7 @@ func TestEveryRouteHasAProbe(t *testing.T) {
 	}
 }
 
-var namesHomeRoom = regexp.MustCompile(`\{(room|review|repeated|upload|comment|attachment)\}|` + homeRoom)
+var namesHomeRoom = regexp.MustCompile(`\{(room|review|repeated|upload|comment|held|attachment)\}|` + homeRoom)
 
 func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 	t.Parallel()

@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -38,7 +39,8 @@ type Comment struct {
 	Attachments             []Attachment
 	// EditLink and DeleteLink lead to the page with Editor or the action Delete set. Forward is an action.
 	EditLink, DeleteLink, Forward string
-	Version                       int64 // the one that Forward sends on
+	Decline                       string // an action, which goes with Forward
+	Version                       int64  // the one that Forward sends on
 	Editor                        *Composer
 	Delete, Cancel                string
 }
@@ -140,6 +142,7 @@ const (
 var badgeWords = map[string]struct{ label, meaning string }{
 	"draft":      {label: "Draft", meaning: "Only you see it until you send it"},
 	"held":       {label: "Waiting for the owner", meaning: "The agent gets it once the owner forwards it"},
+	"declined":   {label: "Declined", meaning: "The owner has chosen not to forward it to the agent"},
 	"queued":     {label: "Queued", meaning: "The agent gets it at the start of its next turn"},
 	"sent":       {label: "Sent", meaning: "The agent gets it at the first chance"},
 	"delivered":  {label: "Delivered", meaning: "The agent has received it"},
@@ -164,9 +167,14 @@ func (t *Thread) states() (states []string) {
 	return states
 }
 
+func (t *Thread) offersForwarding() bool {
+	return slices.ContainsFunc(t.Comments, func(c Comment) bool { return c.Forward != "" })
+}
+
 // threadWithEveryPart is for a script to fill, and to remove from what a thread lacks.
 func threadWithEveryPart() *Thread {
-	whole := Comment{Edited: true, Forward: "#", Attachments: []Attachment{{Image: true}, {Image: false}}}
+	whole := Comment{Edited: true, Forward: "#", Decline: "#"}
+	whole.Attachments = []Attachment{{Image: true}, {Image: false}}
 	return &Thread{Quote: []QuotedLine{{}}, Comments: []Comment{whole, {Deleted: true}}}
 }
 

@@ -43,6 +43,8 @@ type Card struct {
 	Files    []Entry
 	Warnings []string
 	Comments CommentCounts
+	// Threads counts those that were begun in it. Only the page that asks before a removal has it.
+	Threads int
 	// SeenRoute is for scripts and SeenAction for a form. PurgeLink and DeleteLink are for the owner.
 	SeenRoute, SeenAction, PurgeLink, DeleteLink string
 }
@@ -64,9 +66,26 @@ type Upload struct {
 // Home is the inbox and the list of rooms.
 type Home struct {
 	Feed
+	Waiting         Waiting
 	Rooms, Archived []Room
 	// OnlyRoom names the room of the inbox, for a guest who has links to several.
 	OnlyRoom string
+}
+
+// Waiting lists the comments that wait for the reader.
+type Waiting struct {
+	Comments []WaitingComment
+	// More says that older ones wait too.
+	More       bool
+	DismissAll string // an action, or empty
+}
+
+// WaitingComment is an agent's comment, which has the action Dismiss, or else a guest's that is to be forwarded.
+type WaitingComment struct {
+	ID, Author, Room, Path, Excerpt string
+	At                              time.Time
+	// Link leads to it in its turn, and Page to its thread alone, which needs no scripts.
+	Link, Page, Dismiss string
 }
 
 // Activity is a room's cards or, when Period is set, its digest.

@@ -411,12 +411,23 @@ paths:
     parameters: [{$ref: '#/components/parameters/Id'}]
     post:
       operationId: forwardComment
-      summary: Send a held or queued comment on to the agent
+      summary: Send a held, declined or queued comment on to the agent
       tags: [Comments]
       x-role: owner
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Sending'}}}}
       responses:
         "200": {description: What was sent, content: {application/json: {schema: {$ref: '#/components/schemas/Sent'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /comments/{id}/decline:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: declineComment
+      summary: "Keep a guest's held comment from the agent. It can still be forwarded"
+      tags: [Comments]
+      x-role: owner
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Declining'}}}}
+      responses:
+        "204": {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/outbox:
     parameters: [{$ref: '#/components/parameters/Id'}]
@@ -830,6 +841,7 @@ components:
         created_at: {type: string, format: date-time}
         status: {type: string, enum: [ready, purged]}
         seen: {type: boolean, description: By the caller}
+        thread_count: {type: integer, description: "The threads that a delete would take with it, if any. Only for the owner, and not in lists"}
         views: {type: array, items: {$ref: '#/components/schemas/View'}, description: The default view is first}
         first_files: {type: array, items: {$ref: '#/components/schemas/File'}}
     View:
@@ -1160,7 +1172,7 @@ components:
         created_at: {type: string, format: date-time}
         edited_at: {type: string, format: date-time, nullable: true}
         deleted: {type: boolean}
-    State: {type: string, enum: [draft, held, queued, sent, delivered, answered, posted]}
+    State: {type: string, enum: [draft, held, declined, queued, sent, delivered, answered, posted]}
     CreatedComment:
       type: object
       allOf: [{$ref: '#/components/schemas/Comment'}, {$ref: '#/components/schemas/Location'}]
@@ -1208,6 +1220,10 @@ components:
         drafts: {type: integer}
         later: {type: integer, description: Those of them whose threads began in later turns}
         recipient: {type: string, enum: [agent, owner, command, ended, nobody]}
+    Declining:
+      type: object
+      properties:
+        version: {type: integer, format: int64, description: Decline only this version}
     Sent:
       type: object
       required: [count, state]

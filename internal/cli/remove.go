@@ -14,11 +14,11 @@ import (
 )
 
 func newPurgeCommand(env *process.Env) *cobra.Command {
-	return newRemoveCommand(env, "purge", "Remove a review's contents and keep its card")
+	return newRemoveCommand(env, "purge", "Remove a review's contents and keep its card and comments")
 }
 
 func newDeleteCommand(env *process.Env) *cobra.Command {
-	return newRemoveCommand(env, "delete", "Remove a review for good")
+	return newRemoveCommand(env, "delete", "Remove a review and its comments for good")
 }
 
 func newRemoveCommand(env *process.Env, verb, short string) *cobra.Command {
@@ -33,13 +33,17 @@ func newRemoveCommand(env *process.Env, verb, short string) *cobra.Command {
 			return err
 		}
 		step := fmt.Sprintf("%s %s (%q, %s)", verb, review.ID, headline(review, 60), totalsText(review.Views[0].Totals))
-		if err := confirm(ctx, env, yes, step); err != nil {
+		alsoGone := ""
+		if verb == "delete" && review.ThreadCount > 0 {
+			alsoGone = " and its " + count(review.ThreadCount, "thread") + " of comments, which quire purge would keep"
+		}
+		if err := confirm(ctx, env, yes, step+alsoGone); err != nil {
 			return err
 		}
 		if verb == "purge" {
 			return sayIfDone(env, to.Purge(ctx, review.ID), "Purged %s.", review.ID)
 		}
-		return sayIfDone(env, to.Delete(ctx, review.ID), "Deleted %s.", review.ID)
+		return sayIfDone(env, to.Delete(ctx, review.ID), "Deleted %s%s.", review.ID, alsoGone)
 	})
 }
 

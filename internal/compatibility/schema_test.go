@@ -110,6 +110,26 @@ func TestInboxesHaveWhatWasUnseen(t *testing.T) {
 	})
 }
 
+func TestTheInboxHasWhatWaitedBeforeItListedComments(t *testing.T) {
+	waiting, err := openFolder(t, "testdata/schema-1").store.Waiting(t.Context(), model.Owner, 100)
+	must(t, err)
+	var got []string
+	for _, comment := range waiting {
+		got = append(got, comment.ID)
+	}
+	// The agent's note, its reply in an open thread, and a guest's held comment.
+	if want := []string{
+		"3jl5l22bqju2rnpc",
+		"jwyex4wjeg4hi4zl",
+		"nozukrsbrmrjgv2m",
+	}; !slices.Equal(
+		slices.Sorted(slices.Values(got)),
+		want,
+	) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestBackupsGiveTheirAnswers(t *testing.T) { eachFixture(t, "schema-*", checkBackup) }
 
 func checkBackup(t *testing.T, fixture string) {

@@ -33,7 +33,11 @@ type records interface {
 	Upload(ctx context.Context, caller model.Caller, id string) (model.StoredUpload, error)
 
 	ThreadCounts(ctx context.Context, caller model.Caller, turns []string) (map[string]model.ThreadCounts, error)
+	CountThreadsBegunIn(ctx context.Context, caller model.Caller, review string) (int, error)
 	Resolve(ctx context.Context, caller model.Caller, comment string, resolved bool) error
+	Decline(ctx context.Context, caller model.Caller, comment string, version int64) error
+	Waiting(ctx context.Context, caller model.Caller, limit int) ([]model.WaitingComment, error)
+	Dismiss(ctx context.Context, caller model.Caller, comment string, earlierToo bool) error
 	Attachment(ctx context.Context, caller model.Caller, id string) (model.StoredAttachment, error)
 	SentSince(ctx context.Context, scope model.Scope, event int64) (bool, error)
 }

@@ -150,6 +150,14 @@ type ThreadCounts struct {
 	Open, Held int
 }
 
+// WaitingComment is a comment in a person's inbox: a guest's that is held, or an agent's last word in a thread.
+type WaitingComment struct {
+	Comment
+	// Turn is the review in which its thread was begun, and Origin where.
+	Turn   Review
+	Origin Location
+}
+
 // Thread is a comment and its replies, as seen from one view of one review.
 type Thread struct {
 	ID string `json:"id"`
@@ -200,6 +208,11 @@ type Sending struct {
 	Version int64 `json:"version,omitempty"`
 	// Drafts, if set, sends only if the caller has just so many.
 	Drafts *int `json:"drafts,omitempty"`
+}
+
+// Declining names the version of a comment that the owner has read. 0 means any.
+type Declining struct {
+	Version int64 `json:"version"`
 }
 
 // Sent is the reply to a send.

@@ -9,6 +9,8 @@ const (
 	CommentDraft CommentState = "draft"
 	// CommentHeld is a guest's, which people see and no agent does until the owner forwards it.
 	CommentHeld CommentState = "held"
+	// CommentDeclined is a guest's that the owner has chosen not to forward. It waits for nobody.
+	CommentDeclined CommentState = "declined"
 	// CommentQueued waits for the start of the agent's next turn.
 	CommentQueued CommentState = "queued"
 	// CommentSent is handed to the agent at the first chance, and again until delivery is confirmed.
@@ -63,20 +65,37 @@ func (c Comment) StateAfterEdit() CommentState {
 	return CommentSent
 }
 
-// StateAfterForward gives a held or queued comment the state that the owner wants, and leaves one that is further.
-// readVersion is the version that the owner has read, or 0 for any.
+// StateAfterForward gives a comment that is not forwarded, or is queued, the state that the owner wants. It leaves one
+// that is further. readVersion is the version that the owner has read, or 0 for any.
 func (c Comment) StateAfterForward(wanted CommentState, readVersion int64) (CommentState, error) {
 	switch {
 	case c.State == CommentDraft || c.State == CommentPosted:
 		return c.State, Errorf(CodeNotHeld, "only a comment that a person has sent can be forwarded")
 	case readVersion != 0 && readVersion != c.Version:
-		return c.State, Errorf(CodeCommentChanged,
-			"this comment was edited meanwhile; read it again before you forward it")
-	case c.State == CommentHeld || c.State == CommentQueued:
+		return c.State, errEditedMeanwhile("forward")
+	case c.State.Unforwarded() || c.State == CommentQueued:
 		return wanted, nil
 	}
 	return c.State, nil
 }
+
+// CheckDecline refuses to decline a comment that is not the owner's to decide on. readVersion is as for forwarding.
+func (c Comment) CheckDecline(readVersion int64) error {
+	switch {
+	case !c.State.Unforwarded():
+		return Errorf(CodeNotHeld, "only a guest's comment that has not been forwarded can be declined")
+	case readVersion != 0 && readVersion != c.Version:
+		return errEditedMeanwhile("decline")
+	}
+	return nil
+}
+
+func errEditedMeanwhile(verb string) error {
+	return Errorf(CodeCommentChanged, "this comment was edited meanwhile; read it again before you %s it", verb)
+}
+
+// Unforwarded reports a guest's comment that people see and no agent does.
+func (s CommentState) Unforwarded() bool { return s == CommentHeld || s == CommentDeclined }
 
 // StateAfterReceipt marks a waiting comment as delivered, unless it was edited since the version that the agent got.
 func (c Comment) StateAfterReceipt(version int64) CommentState {

@@ -160,7 +160,7 @@ func AgentNamed(name string) Person {
 // HiddenStates lists the states in which others' comments are kept from the person.
 func (p Person) HiddenStates() []CommentState {
 	if p.Machine {
-		return []CommentState{CommentDraft, CommentHeld}
+		return []CommentState{CommentDraft, CommentHeld, CommentDeclined}
 	}
 	return []CommentState{CommentDraft}
 }

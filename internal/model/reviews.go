@@ -20,6 +20,8 @@ type Review struct {
 	CreatedAt  time.Time `json:"created_at"`
 	Status     string    `json:"status"`
 	Seen       bool      `json:"seen"` // by the caller
+	// ThreadCount counts the threads begun in it. It is set only where the owner asks for this one review.
+	ThreadCount int `json:"thread_count,omitempty"`
 	Outline
 }
 

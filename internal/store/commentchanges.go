@@ -107,6 +107,7 @@ func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id strin
 			w.announceThread(comment.Thread)
 		}
 		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, comment.ID) > 0
+		w.exec(`DELETE FROM waiting WHERE comment = $1`, comment.ID)
 		if comment.ID == comment.Thread {
 			w.exec(`UPDATE comments SET body = '', deleted = true, state = $2, edited_at = NULL WHERE id = $1`,
 				comment.ID, string(model.StateAfterDelete))
@@ -133,6 +134,9 @@ func (s *Store) Resolve(ctx context.Context, caller model.Caller, id string, res
 
 // resolve announces the change to everyone, unless the thread has only drafts.
 func (w *writer) resolve(thread string, resolved bool) (changed bool) {
+	if resolved {
+		w.dropWaitingReplies(thread)
+	}
 	if w.exec(`UPDATE threads SET resolved = $2 WHERE id = $1 AND resolved <> $2`, thread, resolved) == 0 {
 		return false
 	}

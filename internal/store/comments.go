@@ -129,6 +129,11 @@ func (w *writer) addComment(addition CommentAddition) (id string, err error) {
 	if addition.By.Kind != model.AuthorAgent {
 		return id, nil
 	}
+	if addition.Resolved != nil && *addition.Resolved {
+		w.dropWaitingReplies(thread.ID)
+	} else if !addition.isEmpty() {
+		w.addWaitingReply(thread.ID, id)
+	}
 	w.announceThread(thread.ID)
 	if addition.isEmpty() && !*addition.Resolved { // to reopen a thread is no answer
 		return id, nil

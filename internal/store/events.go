@@ -21,8 +21,10 @@ func (w *writer) announceIn(kind, review, thread string) {
 		w.next("events"), kind, review, thread, w.now)
 }
 
-// announceThread must not be called for what is a draft, which nobody else may learn of.
+// announceThread tells streams and inboxes of a change. It must not be called for what is a draft, which nobody else
+// may learn of.
 func (w *writer) announceThread(id string) {
+	w.updateWaiting(id)
 	w.exec(`INSERT INTO events
 		SELECT CAST($1 AS BIGINT), $2, t.room, t.review, t.id, CAST($3 AS BIGINT)`+fromThreads+` WHERE t.id = $4`,
 		w.next("events"), model.EventComment, w.now, id)

@@ -36,6 +36,26 @@ func (s *Store) Forward(
 	return sent, err
 }
 
+// Decline keeps a guest's comment from the agent, and takes it out of the owner's inbox.
+func (s *Store) Decline(ctx context.Context, caller model.Caller, id string, version int64) error {
+	if err := caller.Require(model.RoleOwner); err != nil {
+		return err
+	}
+	return s.write(ctx, func(w *writer) error {
+		comment, err := w.commentToChange(caller, id)
+		if err != nil {
+			return err
+		}
+		if err := comment.CheckDecline(version); err != nil {
+			return err
+		}
+		if w.setState(comment.Comment, model.CommentDeclined) {
+			w.announceThread(comment.Thread)
+		}
+		return nil
+	})
+}
+
 // Pending is a comment that waits for an agent.
 type Pending struct {
 	ThreadComment

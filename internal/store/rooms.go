@@ -40,6 +40,7 @@ func (s *Store) SetArchived(ctx context.Context, name string, archived bool) err
 			w.announce(model.EventUnarchived, name, "")
 		}
 		w.archiveUnseen(name, archived)
+		w.archiveWaiting(name, archived)
 		return nil
 	})
 }

@@ -210,6 +210,23 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		}
 	}
 	testInbox(t, s, m, turn.ID)
+	testWaiting(t, s, m, turn)
+}
+
+// testWaiting finds one comment among 10,000 that wait for nobody, beside thousands that wait in an archived room.
+func testWaiting(t *testing.T, s *Store, m *meter, turn model.StoredReview) {
+	note := CommentAddition{By: model.AgentNamed("a"), Scope: turn.Scope(), Turn: turn.ID, Body: "text"}
+	_, _, err := s.AddComment(t.Context(), note)
+	must(t, err)
+	must(t, s.writeOne(t.Context(),
+		`INSERT INTO waiting SELECT id, author, sequence, true, true FROM comments WHERE state = 'queued'`))
+	updateStatistics(t, s)
+	m.pages = 0
+	waiting, err := s.Waiting(t.Context(), model.Owner, 51)
+	must(t, err)
+	if len(waiting) != 1 || m.pages > 30 {
+		t.Errorf("%d comments wait, and %d pages were read", len(waiting), m.pages)
+	}
 }
 
 // testInbox has the owner see all but one of 10,000 turns, and archive as many unseen.

@@ -31,3 +31,11 @@ func (s *Store) ThreadCounts(
 		FROM threads t JOIN comments c ON c.thread = t.id`+c.String()+` GROUP BY t.review`, c.args...)
 	return byTurn, err
 }
+
+// CountThreadsBegunIn counts the threads that go with a review if it is deleted, whoever may read them.
+func (s *Store) CountThreadsBegunIn(ctx context.Context, caller model.Caller, review string) (int, error) {
+	if err := caller.Require(model.RoleOwner); err != nil {
+		return 0, err
+	}
+	return one[int](ctx, s.db, `SELECT count(*) FROM threads WHERE review = $1`, review)
+}

@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	htmlrenderer "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/quire-review/quire/internal/model"
 )
 
 // headingShift puts a summary's headings below those of the page.
@@ -75,9 +78,26 @@ func render(markdown string, rewrite rewriter) (rendered string, ok bool) {
 // Headline returns the first line of text, without its markup.
 func Headline(summary string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(summary), "\n")
-	rendered, ok := render(first, disarm)
+	return textOf(first)
+}
+
+var suggestionFence = regexp.MustCompile("(?m)^`{3,}suggestion")
+
+// Excerpt returns the start of a comment on one line, without its markup or the code of a suggestion.
+func Excerpt(body string) string {
+	const readBytes, shownBytes = 1000, 300
+	parts := suggestionFence.Split(model.Fit(body, readBytes), 2)
+	text := textOf(parts[0])
+	if len(parts) > 1 {
+		text += " (suggested change)"
+	}
+	return model.Fit(strings.Join(strings.Fields(text), " "), shownBytes)
+}
+
+func textOf(markdown string) string {
+	rendered, ok := render(markdown, disarm)
 	if !ok {
-		return strings.TrimSpace(first)
+		return strings.TrimSpace(markdown)
 	}
 	var line strings.Builder
 	for piece := range strings.SplitSeq(rendered, "<") {

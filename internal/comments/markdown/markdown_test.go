@@ -28,3 +28,15 @@ func TestHeadlineIsPlainText(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAnExcerptIsPlainText(t *testing.T) {
+	for body, want := range map[string]string{
+		"## Why\n\n- **not** [this](https://example.com)\n- `a_b < c`?": "Why not this a_b < c?",
+		"Rather:\n````suggestion\nreturn x\n````":                       "Rather: (suggested change)",
+		strings.Repeat("é", 2000):                                       strings.Repeat("é", 148) + "…",
+	} {
+		if got := Excerpt(body); got != want {
+			t.Errorf("%.40q: got %q, want %q", body, got, want)
+		}
+	}
+}

@@ -91,9 +91,15 @@ func (g *Guard) identifyRequest(c echo.Context) (*Visitor, error) {
 	case chosen.valid():
 		return &Visitor{chosen.Caller, chosen.Credential}, nil
 	case chosen.Room != "":
-		return nil, Unauthorized(c, "your access has ended, since your link was revoked or has expired; ask for a new one")
+		return nil, Unauthorized(
+			c,
+			"your access has ended, since your link was revoked or has expired; ask for a new one",
+		)
 	case c.Request().Header.Get("Sec-Fetch-Site") != "": // only browsers send it
-		return nil, Unauthorized(c, "you are not signed in; open your link, which for the owner is printed by quire link")
+		return nil, Unauthorized(
+			c,
+			"you are not signed in; open your link, which for the owner is printed by quire link",
+		)
 	}
 	return nil, Unauthorized(c, needsBearer)
 }

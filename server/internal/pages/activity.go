@@ -24,6 +24,9 @@ func (s *Site) homePage(c *web.Context) error {
 	if home.Feed, err = s.cards(c, shell, at, model.ReviewFilter{Unseen: true}); err != nil {
 		return err
 	}
+	if home.Waiting, err = s.waiting(c, at); err != nil {
+		return err
+	}
 	callers := access.CallersOf(c)
 	if len(callers) > 1 {
 		home.OnlyRoom = c.Caller.Room

@@ -165,8 +165,9 @@ func (p *commentsPage) addForms(thread *views.Thread, t *model.Thread) {
 		}
 		here := "#comment-" + source.ID
 		comment.Cancel = p.at.with() + here
-		if !p.Guest && source.State == model.CommentHeld {
+		if !p.Guest && source.State.Unforwarded() {
 			comment.Forward, comment.Version = p.at.action("/"+source.ID+"/forward"), source.Version
+			comment.Decline = p.at.action("/" + source.ID + "/decline")
 		}
 		switch {
 		case source.Mine && source.ID == p.editing:

@@ -99,6 +99,9 @@ func (p *commentsPage) submitEdit() error {
 func (p *commentsPage) submitRemoval() error {
 	ctx, caller := p.c.Ctx, p.c.Caller
 	err := p.Hub.DeleteComment(ctx, caller, p.c.Param("comment"))
+	if model.HasCode(err, model.CodeNotFound) { // a double click sends the form twice
+		err = nil
+	}
 	if p.at.thread != "" {
 		if _, gone := p.Hub.Thread(ctx, caller, p.review, p.at.from.view, p.at.thread); gone != nil {
 			p.at = p.at.list("")
@@ -125,9 +128,22 @@ func (p *commentsPage) submitSend() error {
 
 func (p *commentsPage) submitForward() error {
 	id := p.c.Param("comment")
-	version, _ := strconv.ParseInt(p.c.FormValue("version"), 10, 64) // without one, any version is forwarded
-	sent, err := p.Hub.Forward(p.c.Ctx, p.c.Caller, id, model.Sending{When: p.c.FormValue("when"), Version: version})
+	sending := model.Sending{When: p.c.FormValue("when"), Version: p.versionRead()}
+	sent, err := p.Hub.Forward(p.c.Ctx, p.c.Caller, id, sending)
+	sent.Count = 1 // also if the first click of two has done it
 	return p.leadTo(p.afterSending(sent)+"#comment-"+url.PathEscape(id), err)
+}
+
+func (p *commentsPage) submitDecline() error {
+	id := p.c.Param("comment")
+	err := p.Hub.Decline(p.c.Ctx, p.c.Caller, id, p.versionRead())
+	return p.leadTo(p.at.with()+"#comment-"+url.PathEscape(id), err)
+}
+
+// versionRead returns the version of a comment that its form was drawn for. Without one, any version will do.
+func (p *commentsPage) versionRead() int64 {
+	version, _ := strconv.ParseInt(p.c.FormValue("version"), 10, 64)
+	return version
 }
 
 func (p *commentsPage) afterSending(sent model.Sent) string {

@@ -1,10 +1,10 @@
 package pages
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
@@ -39,25 +39,46 @@ func (s *Site) submitAllSeen(c *web.Context) error {
 	return goTo(c, at, err)
 }
 
+func (s *Site) submitDismiss(c *web.Context) error {
+	query := c.QueryParams()
+	err := s.Hub.Dismiss(c.Ctx, c.Caller, c.Param("id"), query.Has("earlier"))
+	return goTo(c, returnAddress(query), err)
+}
+
 func (s *Site) confirmPage(step string) web.Handler {
-	return opened.WithReview(s.Hub, func(c *web.Context, review model.StoredReview) error {
+	return func(c *web.Context) error {
+		review, err := s.Hub.ReviewOrDeleted(c.Ctx, c.Caller, c.Param("id"))
+		if err != nil || review.Status == model.StatusDeleted { // whose own page says so
+			return goTo(c, address{review: review.ID}, err)
+		}
 		at := returnAddress(c.QueryParams())
 		card := cardOf(c.Caller, &review.Review, at)
+		if card.Threads, err = s.Hub.CountThreadsBegunIn(c.Ctx, c.Caller, review.ID); err != nil {
+			return err
+		}
 		page := views.ConfirmPage(&card, step == deleting, at.action(card.Permalink+step), at.String(), s.Assets)
 		return render(c, http.StatusOK, page)
-	})
+	}
 }
 
 func (s *Site) submitPurge(c *web.Context) error {
 	return goTo(c, returnAddress(c.QueryParams()), s.Hub.Purge(c.Ctx, c.Caller, c.Param("id")))
 }
 
-func (s *Site) submitDelete(c *web.Context, review model.StoredReview) error {
+// submitDelete takes a review that is deleted already as done, since a double click sends a form twice.
+func (s *Site) submitDelete(c *web.Context) error {
+	review, err := s.Hub.ReviewOrDeleted(c.Ctx, c.Caller, c.Param("id"))
+	if err != nil {
+		return err
+	}
 	at := returnAddress(c.QueryParams())
 	if at.review != "" || at.turn != "" { // that page is about to be gone
 		at = address{room: review.Room, tab: at.tab}
 	}
-	return goTo(c, at, s.Hub.Delete(c.Ctx, c.Caller, review.ID))
+	if err = s.Hub.Delete(c.Ctx, c.Caller, review.ID); errors.Is(err, model.ErrDeleted) {
+		err = nil
+	}
+	return goTo(c, at, err)
 }
 
 func (s *Site) submitArchived(archived bool) web.Handler {

@@ -33,6 +33,7 @@ func (s *Site) Routes() []web.Route {
 		web.Get("/", read, s.homePage).With(web.Document),
 		web.Get("/r/*", read, s.roomPage).With(web.Document),
 		web.Post("/seen", read, s.submitAllSeen),
+		web.Post("/inbox/:id/dismiss", read, s.submitDismiss),
 		web.Post("/archive", owner, s.submitArchived(true)),
 		web.Post("/unarchive", owner, s.submitArchived(false)),
 		web.Post("/sign-out", web.Anyone, s.submitSignOut),
@@ -45,7 +46,7 @@ func (s *Site) Routes() []web.Route {
 		web.Get(review+purging, owner, s.confirmPage(purging)).With(web.Document),
 		web.Post(review+purging, owner, s.submitPurge),
 		web.Get(review+deleting, owner, s.confirmPage(deleting)).With(web.Document),
-		web.Post(review+deleting, owner, opened.WithReview(s.Hub, s.submitDelete)),
+		web.Post(review+deleting, owner, s.submitDelete),
 
 		web.Get(comments, read, s.onCommentsPage((*commentsPage).show)).With(web.Document),
 		web.Post(comments, comment, s.onCommentsPage((*commentsPage).submitComment)).With(web.Bulky),
@@ -55,6 +56,7 @@ func (s *Site) Routes() []web.Route {
 		web.Post(one+"/resolve", comment, s.onCommentsPage(submitResolved(true))),
 		web.Post(one+"/reopen", comment, s.onCommentsPage(submitResolved(false))),
 		web.Post(one+"/forward", owner, s.onCommentsPage((*commentsPage).submitForward)),
+		web.Post(one+"/decline", owner, s.onCommentsPage((*commentsPage).submitDecline)),
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/access"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
 )
@@ -77,5 +78,9 @@ func sentence(message string) string {
 
 // RenderError answers with the page of a refusal.
 func RenderError(c echo.Context, status int, refusal *model.Error, assets views.Assets) error {
-	return render(c, status, views.ErrorPage(errorTitle(status), sentence(refusal.Message), assets))
+	title, message := errorTitle(status), sentence(refusal.Message)
+	if access.CallerOf(c).ID != "" {
+		return render(c, status, views.MessagePage(title, message, true, assets))
+	}
+	return render(c, status, views.ErrorPage(title, message, assets))
 }

@@ -53,6 +53,14 @@ func (s *API) deleteComment(c *web.Context) error {
 	return done(c, s.Hub.DeleteComment(c.Ctx, c.Caller, c.Param("id")))
 }
 
+func (s *API) declineComment(c *web.Context) error {
+	declining, err := readOptionalJSON[model.Declining](c)
+	if err != nil {
+		return err
+	}
+	return done(c, s.Hub.Decline(c.Ctx, c.Caller, c.Param("id"), declining.Version))
+}
+
 func (s *API) setResolved(c *web.Context) error {
 	return done(c, s.Hub.Resolve(c.Ctx, c.Caller, c.Param("id"), c.Request().Method == http.MethodPut))
 }

@@ -1,11 +1,9 @@
 package rest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -20,22 +18,13 @@ import (
 // maxInlineBytes is room for a comment's attachments in base64, also with a line break every 76 characters.
 const maxInlineBytes = model.MaxAttachmentBytes / 57 * 80
 
-// readSending takes a request without a body as one that sends now.
-func readSending(c *web.Context) (model.Sending, error) {
-	body, err := io.ReadAll(c.Request().Body)
-	if err != nil || len(bytes.TrimSpace(body)) == 0 {
-		return model.Sending{}, err
-	}
-	return decodeJSON[model.Sending](body)
-}
-
 func (s *API) getOutbox(c *web.Context, review model.StoredReview) error {
 	outbox, err := s.Hub.Outbox(c.Ctx, c.Caller, review)
 	return reply(c, http.StatusOK, outbox, err)
 }
 
 func (s *API) sendFeedback(c *web.Context, review model.StoredReview) error {
-	sending, err := readSending(c)
+	sending, err := readOptionalJSON[model.Sending](c)
 	if err != nil {
 		return err
 	}
@@ -44,7 +33,7 @@ func (s *API) sendFeedback(c *web.Context, review model.StoredReview) error {
 }
 
 func (s *API) forwardComment(c *web.Context) error {
-	sending, err := readSending(c)
+	sending, err := readOptionalJSON[model.Sending](c)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"bytes"
 	"io"
 	"net/http"
 
@@ -15,6 +16,15 @@ import (
 func readJSON[T any](c *web.Context) (value T, err error) {
 	body, err := io.ReadAll(c.Request().Body)
 	if err != nil {
+		return value, err
+	}
+	return decodeJSON[T](body)
+}
+
+// readOptionalJSON takes a request without a body as an empty object.
+func readOptionalJSON[T any](c *web.Context) (value T, err error) {
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil || len(bytes.TrimSpace(body)) == 0 {
 		return value, err
 	}
 	return decodeJSON[T](body)

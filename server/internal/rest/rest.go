@@ -86,6 +86,7 @@ func (s *API) Routes() []web.Route {
 		web.Post(review+"/feedback", comment, s.withReview(s.sendFeedback)),
 		web.Get(review+"/prompt", comment, s.withReview(s.getPrompt)).With(web.Compressed),
 		web.Post(v1+"/comments/:id/forward", owner, s.forwardComment),
+		web.Post(v1+"/comments/:id/decline", owner, s.declineComment),
 		web.Get(v1+"/feedback", publish, s.getFeedback).With(web.Compressed),
 		web.Post(v1+"/feedback/confirm", publish, s.confirmFeedback),
 		web.Post(v1+"/agent/comments", publish, s.addAgentComment).With(web.Bulky),

@@ -41,9 +41,12 @@ func (s *API) linkAll(reviews []model.Review) {
 	}
 }
 
-func (s *API) getReview(c *web.Context, review model.StoredReview) error {
+func (s *API) getReview(c *web.Context, review model.StoredReview) (err error) {
 	s.link(&review.Review)
-	return c.JSON(http.StatusOK, review.Review)
+	if c.Caller.IsOwner() {
+		review.ThreadCount, err = s.Hub.CountThreadsBegunIn(c.Ctx, c.Caller, review.ID)
+	}
+	return reply(c, http.StatusOK, review.Review, err)
 }
 
 func (s *API) listReviews(c *web.Context) error {

@@ -1,6 +1,8 @@
-/** @import { Location, Thread } from "./types.js" */
+/** @import { Comment, Location, Thread } from "./types.js" */
 
 const GIST_CHARACTERS = 200;
+const GIST_HTML = 8000; // characters, of which links and tables leave few as text
+const SUGGESTED = "(suggested change)";
 
 /**
  * @param {Location | null} location
@@ -15,8 +17,25 @@ export function locationLabel(location, withPath) {
   return withPath ? `${path}, ${lines}` : lines[0].toUpperCase() + lines.slice(1);
 }
 
-/** @param {string} body */
-export const gistOf = (body) => body.slice(0, GIST_CHARACTERS).replace(/^`{3,}suggestion[^]*/m, "(suggested change)");
+/**
+ * The start of a comment as plain text. One without HTML is shown as it was typed, and so is its start.
+ * @param {{body: string, html?: string}} comment
+ */
+export function gistOf({ body, html }) {
+  const text = html ? textOf(html.slice(0, GIST_HTML)) : body.replace(/^`{3,}suggestion[^]*/m, SUGGESTED);
+  return text.trim().slice(0, GIST_CHARACTERS);
+}
+
+/** @param {string} html */
+function textOf(html) {
+  const inert = document.createElement("template");
+  inert.innerHTML = html;
+  for (const suggestion of inert.content.querySelectorAll(".suggestion")) suggestion.replaceWith(SUGGESTED);
+  return inert.content.textContent ?? "";
+}
+
+/** @param {Comment} comment a guest's that no agent has got */
+export const isUnforwarded = ({ state }) => state === "held" || state === "declined";
 
 /** @param {Thread} thread */
 export function statesOf({ resolved, outdated, place, origin }) {

@@ -21,5 +21,5 @@ test("a thread without a place is elsewhere, unless it is outdated or on the who
 });
 
 test("a gist leaves out the code of a suggestion", () => {
-  assert.equal(gistOf("Simpler:\n```suggestion\nreturn x\n```"), "Simpler:\n(suggested change)");
+  assert.equal(gistOf({ body: "Simpler:\n```suggestion\nreturn x\n```" }), "Simpler:\n(suggested change)");
 });

@@ -70,7 +70,7 @@ export class PanelList {
   /** @param {Item} item */
   #summaryOf(item) {
     if (item instanceof Composer) {
-      return { location: item.unsent.place, body: item.unsent.body, author: "You", states: [unsentState(item)] };
+      return { location: item.unsent.place, gist: gistOf(item.unsent), author: "You", states: [unsentState(item)] };
     }
     const { comments } = item;
     const first = comments.find(({ deleted }) => !deleted) ?? comments[0];
@@ -78,7 +78,7 @@ export class PanelList {
     const latest = comments.findLast(({ state }) => state !== "posted");
     return {
       location: item.place ?? item.origin,
-      body: first.body || (first.attachments?.[0]?.name ?? ""),
+      gist: gistOf(first) || (first.attachments?.[0]?.name ?? ""),
       author: first.author.name + (comments.length > 1 ? ` +${comments.length - 1}` : ""),
       states: [...unsent, ...statesOf(item), latest?.state ?? ""],
     };
@@ -90,11 +90,11 @@ const unsentState = ({ unsent }) => (unsent.key ? "unsaved" : "unfinished");
 
 /**
  * @param {HTMLElement} entry
- * @param {{location: Location | null, body: string, author: string, states: string[]}} summary
+ * @param {{location: Location | null, gist: string, author: string, states: string[]}} summary
  */
-function fillEntry(entry, { location, body, author, states }) {
+function fillEntry(entry, { location, gist, author, states }) {
   fill(entry, "bdi", locationLabel(location, true));
-  find(entry, ".gist").textContent = gistOf(body);
+  find(entry, ".gist").textContent = gist;
   fill(entry, "b", author);
   find(entry, ".by").replaceChildren(find(entry, "b"), ...badges(...states));
 }

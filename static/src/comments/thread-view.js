@@ -3,7 +3,7 @@
 import { element, find, visible } from "../dom/elements.js";
 import { several } from "../dom/text.js";
 import { localizeTimes } from "../dom/times.js";
-import { gistOf, locationLabel, sizeLabel, statesOf } from "./labels.js";
+import { gistOf, isUnforwarded, locationLabel, sizeLabel, statesOf } from "./labels.js";
 import { badges, bindButtons, clone, fill, findButton, setChildren } from "./templates.js";
 
 /** One thread. A part is drawn again only if it has changed, so that news takes neither the focus nor a selection. */
@@ -53,6 +53,9 @@ export class ThreadView {
       for (const [i, comment] of comments.entries()) {
         parts.push(editors[i]?.form ?? part(comment, () => this.#comment(thread, comment)));
       }
+      if (this.#controller.store.forward && comments.some(isUnforwarded)) {
+        parts.push(part("unforwarded", () => clone("thread", "[data-unforwarded]")));
+      }
       const replies = composers.filter((composer) => !editors.includes(composer));
       if (replies.length > 0) parts.push(...replies.map(({ form }) => form));
       else if (this.#controller.store.writable) parts.push(part([thread.resolved], () => this.#footer(thread)));
@@ -73,7 +76,7 @@ export class ThreadView {
     if (open) {
       find(header, ".gist").remove();
     } else {
-      find(header, ".gist").textContent = gistOf(thread.comments[0].body);
+      find(header, ".gist").textContent = gistOf(thread.comments[0]);
       findButton(header, "toggle").textContent = `Show ${several(thread.comments.length, "comment")}`;
       findButton(header, "toggle").ariaExpanded = "false";
     }
@@ -106,10 +109,12 @@ export class ThreadView {
     bindButtons(drawn, {
       "forward": () => forward("now"),
       "forward-queue": () => forward("queue"),
+      "decline": () => controller.showChange(thread.id, store.decline?.(id, version), "The comment was not declined"),
       "edit": store.writable && mine && edit,
       "delete": store.writable && (mine || store.moderates) && remove,
     });
-    if (!store.writable || !store.forward || comment.state !== "held") find(drawn, ".actions form").remove();
+    findButton(drawn, "decline").toggleAttribute("disabled", comment.state === "declined");
+    if (!store.writable || !store.forward || !isUnforwarded(comment)) find(drawn, ".actions form").remove();
     return drawn;
   }
 

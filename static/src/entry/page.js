@@ -6,7 +6,7 @@ import { localizeTimes } from "../dom/times.js";
 import { Engine } from "../engine/engine.js";
 import { handleAppearance } from "../viewer/controls/appearance.js";
 import { LivePage } from "../viewer/live/live-page.js";
-import { dismissMenus, handleSeenForms, seeOpenTurn } from "../viewer/live/turn-controls.js";
+import { dismissMenus, handleSeenForms, ignoreSecondClicks, seeOpenTurn } from "../viewer/live/turn-controls.js";
 import { mountViewer } from "../viewer/mount.js";
 
 const { worker = "", module = "" } = document.currentScript?.dataset ?? {};
@@ -14,6 +14,7 @@ const root = document.querySelector("[data-viewer]");
 
 handleAppearance();
 dismissMenus();
+ignoreSecondClicks();
 // Loading date formats and starting the worker would delay the prerendered rows. A hidden tab has no paint to wait for.
 if (root && !document.hidden) requestAnimationFrame(() => setTimeout(start));
 else start();

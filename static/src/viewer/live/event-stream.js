@@ -1,3 +1,5 @@
+import { showConnection } from "./connection-notice.js";
+
 const EVENTS = [
   "review.published",
   "review.purged",
@@ -39,7 +41,7 @@ export class EventStream {
 
   /**
    * @param {string} url
-   * @param {(trouble: string) => void} say gets "" once the trouble is over
+   * @param {(trouble: string) => void} say hears of trouble that may pass, and gets "" once it is over
    */
   constructor(url, say = () => {}) {
     this.#url = new URL(url, location.href);
@@ -62,7 +64,7 @@ export class EventStream {
   end(message) {
     this.ended = true;
     this.#disconnect();
-    this.#say(message);
+    showConnection(message);
   }
 
   #connect() {
@@ -81,7 +83,16 @@ export class EventStream {
       this.#say("");
     });
     // A browser gives up for good after an error status, which a proxy sends while the server restarts.
-    source.addEventListener("error", () => this.retryLater());
+    source.addEventListener("error", () => {
+      if (source.readyState === EventSource.CLOSED) void this.#endIfRefused();
+      this.retryLater();
+    });
+  }
+
+  /** An EventSource does not tell the status that it got. Access may have ended while the page was out of sight. */
+  async #endIfRefused() {
+    const response = await fetch(this.#url, { method: "HEAD" }).catch(() => undefined);
+    if (response?.status === 401) this.end(ACCESS_ENDED);
   }
 
   #disconnect() {

@@ -1,5 +1,6 @@
-import { find } from "../../dom/elements.js";
+import { closestTo } from "../../dom/elements.js";
 import { localizeTimes } from "../../dom/times.js";
+import { showConnection } from "./connection-notice.js";
 import { ACCESS_ENDED, EventStream, onServerEvent } from "./event-stream.js";
 import { updateRegions } from "./regions.js";
 
@@ -11,14 +12,18 @@ export class LivePage {
   #stream;
   #stale = false;
   #fetching = false;
+  /** The key of the notice that the reader has closed, which every later copy of the page has again. */
+  #closedNotice = "";
 
   /** @param {HTMLElement} shell */
   constructor(shell) {
-    const status = find(shell, "[data-connection]");
     this.#refreshURL = shell.dataset.refresh ?? "";
-    this.#stream = new EventStream(shell.dataset.events ?? "",
-      (trouble) => Object.assign(status, { textContent: trouble, hidden: !trouble }));
+    this.#stream = new EventStream(shell.dataset.events ?? "", showConnection);
     onServerEvent(() => void this.refresh());
+    shell.addEventListener("click", (event) => {
+      const notice = closestTo(event, "[data-close-notice]")?.parentElement;
+      if (notice) this.#closeNotice(notice);
+    });
   }
 
   async refresh() {
@@ -33,6 +38,14 @@ export class LivePage {
     this.#fetching = false;
   }
 
+  /** @param {HTMLElement} notice */
+  #closeNotice(notice) {
+    this.#closedNotice = notice.dataset.key ?? "";
+    notice.remove();
+    const rows = document.querySelector("[data-scroller]");
+    if (rows instanceof HTMLElement) rows.focus({ preventScroll: true });
+  }
+
   async #fetch() {
     const response = await fetch(this.#refreshURL);
     if (response.status === 401) return this.#stream.end(ACCESS_ENDED);
@@ -40,6 +53,8 @@ export class LivePage {
     if (!response.ok) return this.#stream.retryLater();
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     if (document.querySelector("[data-vacant]") && !fresh.querySelector("[data-vacant]")) return location.reload();
+    const notice = fresh.querySelector('[data-region="notice"] > *');
+    if (notice?.getAttribute("data-key") === this.#closedNotice) notice.remove();
     localizeTimes(fresh);
     updateRegions(fresh);
   }

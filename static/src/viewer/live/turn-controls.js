@@ -1,6 +1,6 @@
 // Lets the forms and menus of a turn work without leaving the page.
 
-import { find, findAll } from "../../dom/elements.js";
+import { closestTo, find, findAll } from "../../dom/elements.js";
 
 /**
  * @param {HTMLFormElement} form
@@ -40,6 +40,22 @@ export function handleSeenForms(changed) {
       form.requestSubmit(find(form, "button"));
     });
   });
+}
+
+/**
+ * Keeps the second click of a double one from a form's button: it would act again, or on whatever took the first one's
+ * place. If the first click has led to this page, the second does nothing at all.
+ */
+export function ignoreSecondClicks() {
+  let clickedHere = false;
+  document.addEventListener("click", (event) => {
+    if (event.detail <= 1) {
+      clickedHere = true;
+    } else if (!clickedHere || closestTo(event, 'form[method="post"] button')) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, { capture: true });
 }
 
 export function dismissMenus() {
