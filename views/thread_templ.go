@@ -221,7 +221,7 @@ func thread(t *Thread, shown threadContext) templ.Component {
 			}
 		}
 		if t.offersForwarding() {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p class=\"note warning\" data-unforwarded>The agent has not got the comments above that you have not forwarded. A reply would reach it without them.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p class=\"note warning\" data-unforwarded>The agent cannot see comments that you have not forwarded, so a reply here would reach it without them.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

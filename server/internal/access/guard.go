@@ -98,7 +98,7 @@ func (g *Guard) identifyRequest(c echo.Context) (*Visitor, error) {
 	case c.Request().Header.Get("Sec-Fetch-Site") != "": // only browsers send it
 		return nil, Unauthorized(
 			c,
-			"you are not signed in; open your link, which for the owner is printed by quire link",
+			"open your link to sign in. The owner's is printed by quire link",
 		)
 	}
 	return nil, Unauthorized(c, needsBearer)
