@@ -32,6 +32,23 @@ func TestAFormThatIsSentTwiceEndsAsIfSentOnce(t *testing.T) {
 	expect(t, owner.Do(http.MethodDelete, owner.url(""), ""), "410 deleted")
 }
 
+func TestDraftsThatAreSentTwiceWakeTheAgentOnce(t *testing.T) {
+	t.Parallel()
+	owner := newDesk(t)
+	owner.write("one")
+	send := model.ReviewPath(owner.review) + "/comments/send"
+	first := owner.PostForm(send, "when", "now", "drafts", "1")
+	event, err := owner.Hub.LastEvent(t.Context(), "")
+	owner.Must(err)
+	second := owner.PostForm(send, "when", "now", "drafts", "1")
+	if again, _ := owner.Hub.LastEvent(t.Context(), ""); again != event || second.Status != http.StatusSeeOther {
+		t.Errorf("the second form got %d, and made %d events", second.Status, again-event)
+	}
+	if page := owner.Get(first.Header.Get("Location")).Body; !strings.Contains(page, "<fieldset disabled>") {
+		t.Error("a second click could land on Send now in the page that follows")
+	}
+}
+
 func TestDeletingSaysHowManyThreadsGo(t *testing.T) {
 	t.Parallel()
 	owner := newDesk(t)

@@ -93,6 +93,8 @@ type Comments struct {
 	// LaterDrafts counts the drafts in later turns. Recipient is as the API names it.
 	LaterDrafts int
 	Recipient   string
+	// JustSent turns sending off on the page that follows a send, where the second click of a double one would land.
+	JustSent bool
 	// First and Next are links, each empty where there is no such page.
 	First, Next string
 }

@@ -20,6 +20,8 @@ const (
 	threadsPerPage = 50
 	// listedThreadBytes is how much of a thread a list shows. Its own page has all of it.
 	listedThreadBytes = 32 << 10
+	// sentAlready stands in a redirect for the number of comments, if none were left to send.
+	sentAlready = "already"
 )
 
 // commentsPage builds the page of a review's comments for one request.
@@ -52,6 +54,7 @@ func (p *commentsPage) show() error {
 		return err
 	}
 	p.Notice = cmp.Or(p.outcomeOf(query), p.Notice)
+	p.JustSent = query.Has("sent") && p.Drafts == 0
 	if p.New != nil {
 		p.New.Open = p.Total == 0 || p.Subject.Path != ""
 	}
@@ -69,6 +72,8 @@ func subjectOf(fields url.Values) views.Subject {
 func (p *commentsPage) outcomeOf(query url.Values) string {
 	count, err := strconv.ParseUint(query.Get("sent"), 10, 31)
 	switch {
+	case query.Get("sent") == sentAlready:
+		return "No drafts are left: they have been sent, or deleted, already."
 	case err != nil:
 		return ""
 	case p.Recipient == string(model.RecipientEnded):

@@ -123,7 +123,15 @@ func (p *commentsPage) submitSend() error {
 		sending.Drafts = &drafts
 	}
 	sent, err := p.Hub.SendFeedback(p.c.Ctx, p.c.Caller, p.review, sending)
+	if model.HasCode(err, model.CodeDraftsChanged) && p.hasNoDrafts() { // a double click sends the form twice
+		return p.leadTo(p.at.with("sent", sentAlready), nil)
+	}
 	return p.leadTo(p.afterSending(sent), err)
+}
+
+func (p *commentsPage) hasNoDrafts() bool {
+	outbox, err := p.Hub.Outbox(p.c.Ctx, p.c.Caller, p.review)
+	return err == nil && outbox.Drafts == 0
 }
 
 func (p *commentsPage) submitForward() error {
