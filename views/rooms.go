@@ -43,6 +43,8 @@ type Card struct {
 	Files    []Entry
 	Warnings []string
 	Comments CommentCounts
+	// Since is the time of the turn with which this one is compared, if it is.
+	Since time.Time
 	// Threads counts those that were begun in it. Only the page that asks before a removal has it.
 	Threads int
 	// SeenRoute is for scripts and SeenAction for a form. PurgeLink and DeleteLink are for the owner.

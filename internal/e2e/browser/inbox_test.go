@@ -1,12 +1,17 @@
 package browser_test
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"testing"
 
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/browsertest"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
+	"github.com/quire-review/quire/shared/archive"
 )
 
 // uncovered is true if an element is on the screen, with nothing over its middle.
@@ -75,4 +80,22 @@ func TestExcerptsOfCommentsArePlainText(t *testing.T) {
 	p.act("comments")
 	const want = "Why not this, a_b < c? (suggested change)"
 	p.wantEach(".gist", `e.textContent.replace(/\s+/g, " ")`, want, want)
+}
+
+func TestTheSinceHeadingHasTheTimeAsOtherPlacesDo(t *testing.T) {
+	t.Parallel()
+	p := &commentsTab{filesPage: filesPage{browsertest.New(t), t}, site: servertest.Start(t, servertest.Options{})}
+	publish := func(line string) {
+		patch := []byte(patchtest.AddedLines("a", line))
+		workspace := archive.View{Name: archive.Workspace, BaseRevision: "abc1234"}
+		p.publish(string(patchtest.PackViews(t,
+			pack.ViewSpec{Patch: bytes.NewReader(patch)}, pack.ViewSpec{Info: workspace, SameAsFirst: true})))
+	}
+	publish("one")
+	seen := p.review
+	p.site.Do(http.MethodPut, p.route("/seen"), "")
+	publish("two")
+	p.visit(p.site.Origin + "/r/shop?tab=workspace&view=since&key=" + p.site.Key)
+	listed := browsertest.Eval[string](p, `document.querySelector('[data-turn="`+seen+`"] time').textContent`)
+	p.wantEach(".masthead h1", "e.innerText", "Changes since you last looked, at the turn of "+listed)
 }

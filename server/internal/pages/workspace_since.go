@@ -54,7 +54,8 @@ func (t *turnTab) stageComparison(seen, review model.StoredReview) error {
 		return err
 	}
 	t.Review.Turn = new(cardOf(t.c.Caller, &review.Review, t.at))
-	t.Review.Turn.Headline = "Changes since the turn of " + seen.CreatedAt.Format("2 January, 15:04 MST")
+	t.Review.Turn.Headline = "Changes since you last looked"
+	t.Review.Turn.Since = seen.CreatedAt
 	t.Review.Turn.Summary = ""
 	return nil
 }
