@@ -118,7 +118,11 @@ func (c *viewCommand) openInputOrDemo(ctx context.Context, args []string) (*inpu
 func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (model.StoredReview, error) {
 	progress := c.env.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
-	return h.KeepView(ctx, func(w io.Writer) (pack.Result, error) {
+	keepView := h.KeepView
+	if c.noContents {
+		keepView = h.KeepBareView
+	}
+	return keepView(ctx, func(w io.Writer) (pack.Result, error) {
 		if in.IsArchive() && !c.noContents {
 			return pack.Result{}, in.CopyArchive(io.MultiWriter(process.WriterUntil(ctx, w), progress))
 		}

@@ -118,14 +118,9 @@ func TestTheInboxHasWhatWaitedBeforeItListedComments(t *testing.T) {
 		got = append(got, comment.ID)
 	}
 	// The agent's note, its reply in an open thread, and a guest's held comment.
-	if want := []string{
-		"3jl5l22bqju2rnpc",
-		"jwyex4wjeg4hi4zl",
-		"nozukrsbrmrjgv2m",
-	}; !slices.Equal(
-		slices.Sorted(slices.Values(got)),
-		want,
-	) {
+	want := []string{"3jl5l22bqju2rnpc", "jwyex4wjeg4hi4zl", "nozukrsbrmrjgv2m"}
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

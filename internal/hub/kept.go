@@ -18,9 +18,21 @@ import (
 // viewLifetime is how long quire view keeps a review after it was last opened, unless someone marks it.
 const viewLifetime = 7 * 24 * time.Hour
 
-// KeepView stores the archive that write writes, for quire view. write returns what identifies its change. If that
-// change is kept already with more beside its patch, it stays as it is.
-func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, error)) (model.StoredReview, error) {
+// ViewWriter writes an archive, and returns what identifies its change.
+type ViewWriter func(io.Writer) (pack.Result, error)
+
+// KeepView stores an archive for quire view. If its change is kept already with more beside the patch, it stays so.
+func (h *Hub) KeepView(ctx context.Context, write ViewWriter) (model.StoredReview, error) {
+	return h.keepView(ctx, write, false)
+}
+
+// KeepBareView is KeepView for an archive that is poor on purpose. It never gives a richer one, whose downloads would
+// hold what the user left out, but makes another review beside that.
+func (h *Hub) KeepBareView(ctx context.Context, write ViewWriter) (model.StoredReview, error) {
+	return h.keepView(ctx, write, true)
+}
+
+func (h *Hub) keepView(ctx context.Context, write ViewWriter, bare bool) (model.StoredReview, error) {
 	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(draft *blob.Draft) (pack.Result, error) {
 		result, err := write(draft)
 		return pack.Result{Digest: cmp.Or(result.Digest, draft.Key())}, err
@@ -28,32 +40,36 @@ func (h *Hub) KeepView(ctx context.Context, write func(io.Writer) (pack.Result, 
 	if err != nil {
 		return review, err
 	}
-	replaces, err := h.blobToReplace(ctx, review)
+	replaces, richer, err := h.blobToReplace(ctx, review)
+	if richer && bare {
+		review.Fingerprint = model.Hash(review.Fingerprint + "\x00bare")
+		replaces, _, err = h.blobToReplace(ctx, review)
+	}
 	if err == nil {
 		review, err = h.store.KeepView(ctx, review, replaces, lease, viewLifetime)
 	}
 	return review, h.releaseAfter(ctx, lease, err)
 }
 
-// blobToReplace returns the archive that is kept of a view's change, if that is no richer than the view's own.
-func (h *Hub) blobToReplace(ctx context.Context, view model.StoredReview) (string, error) {
+// blobToReplace returns the archive that is kept of a view's change, unless that is richer than the view's own.
+func (h *Hub) blobToReplace(ctx context.Context, view model.StoredReview) (key string, richer bool, err error) {
 	earlier, err := h.store.KeptView(ctx, view.Fingerprint)
 	if earlier == nil || earlier.Blob == view.Blob {
-		return "", err
+		return "", false, err
 	}
 	kept, err := h.extrasOf(ctx, *earlier)
 	if errors.Is(err, model.ErrUnavailable) {
-		return "", err
+		return "", false, err
 	}
 	if err != nil { // it is purged or damaged
-		return earlier.Blob, nil
+		return earlier.Blob, false, nil
 	}
 	view.Status = model.StatusReady
 	offered, err := h.extrasOf(ctx, view)
 	if err != nil || offered.poorerThan(kept) {
-		return "", err
+		return "", err == nil, err
 	}
-	return earlier.Blob, nil
+	return earlier.Blob, false, nil
 }
 
 // extras counts what an archive holds beside its patches.

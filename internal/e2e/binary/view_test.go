@@ -118,6 +118,19 @@ func TestViewKeepsOneReviewForOneChange(t *testing.T) {
 	contains(t, page, "rewritten")
 }
 
+func TestViewWithoutContentsNeitherStripsNorShowsAKeptReview(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.Write("a.txt", "kept\nrewritten\n")
+	whole := s.view(s.command("--json", "--no-open"))
+	bare := s.view(s.command("--no-contents", "--json", "--no-open"))
+	for v, want := range map[viewer]int{whole: http.StatusOK, bare: http.StatusNotFound} {
+		status, _ := s.get(v.Origin+"/api/v1/reviews/"+v.Review+"/content?path=a.txt&side=after", v.Key)
+		equal(t, "the status of its contents", http.StatusText(status), http.StatusText(want))
+	}
+	equal(t, "its id the next time", s.view(s.command("--no-contents", "--json", "--no-open")).Review, bare.Review)
+}
+
 // firstWarning starts a view and waits for its first line on standard error.
 func (s shell) firstWarning(args ...string) (viewer, string) {
 	cmd := s.command(append(args, "--json", "--no-open")...)

@@ -91,15 +91,10 @@ func (g *Guard) identifyRequest(c echo.Context) (*Visitor, error) {
 	case chosen.valid():
 		return &Visitor{chosen.Caller, chosen.Credential}, nil
 	case chosen.Room != "":
-		return nil, Unauthorized(
-			c,
-			"your access has ended, since your link was revoked or has expired; ask for a new one",
-		)
+		const ended = "your access has ended, since your link was revoked or has expired; ask for a new one"
+		return nil, Unauthorized(c, ended)
 	case c.Request().Header.Get("Sec-Fetch-Site") != "": // only browsers send it
-		return nil, Unauthorized(
-			c,
-			"open your link to sign in. The owner's is printed by quire link",
-		)
+		return nil, Unauthorized(c, "open your link to sign in. The owner's is printed by quire link")
 	}
 	return nil, Unauthorized(c, needsBearer)
 }
