@@ -210,6 +210,7 @@ type Description struct {
 	Summary    string        `json:"summary"`
 	Agent      string        `json:"agent"`
 	Repository string        `json:"repository"`
+	Authors    []string      `json:"authors"`
 	Notes      []string      `json:"notes"`
 	Extensions []string      `json:"extensions"`
 	Views      []ViewSummary `json:"views"`

@@ -28,6 +28,7 @@ func TestRepliesCarryEveryField(t *testing.T) {
 			HiddenFiles:  3,
 		}
 		manifest := archive.Manifest{Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}}
+		manifest.Authors = []string{"w"}
 		var packed bytes.Buffer
 		if _, err := pack.Write(
 			t.Context(),
@@ -44,7 +45,7 @@ func TestRepliesCarryEveryField(t *testing.T) {
 		}
 		want := driver.Description{
 			Title: "t\x1b", Summary: "s\n", Agent: "a", Repository: "r", Notes: []string{"n"}, Extensions: []string{},
-			Views: []driver.ViewSummary{{View: info, Totals: patch.Summary}},
+			Authors: []string{"w"}, Views: []driver.ViewSummary{{View: info, Totals: patch.Summary}},
 		}
 		if got, err := review.Describe(t.Context()); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v\nwant %+v", name, got, err, want)

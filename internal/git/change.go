@@ -13,7 +13,8 @@ type Change struct {
 	Title   string // what was compared
 	Message string // the body of a single commit's message
 	Branch  string
-	Base    string // the commit on the old side, if there is one
+	Authors []string // of the commits, if commits are compared
+	Base    string   // the commit on the old side, if there is one
 	Notes   []string
 	Skipped []Skipped
 
@@ -93,12 +94,12 @@ func (r *Repo) Revisions(ctx context.Context, spec string) (*Change, error) {
 			return nil, err
 		}
 	}
-	c := &Change{top: r, Title: spec, Base: before}
+	c := &Change{top: r, Title: spec, Branch: r.branchOf(ctx, to), Authors: r.authors(ctx, before, after), Base: before}
 	return c, r.addPair(ctx, c, "", before, after)
 }
 
-// resolve returns the id of the commit or tree that name leads to. It is the only place where a user's
-// argument reaches git.
+// resolve returns the id of the commit or tree that name leads to. A user's argument passes through it before it
+// reaches git in any other way.
 func (r *Repo) resolve(ctx context.Context, name, kind string) (string, error) {
 	unknown := fmt.Errorf("%w %q", ErrUnknownRevision, name)
 	if name == "" || name[0] == '-' || name[0] == '^' {

@@ -8,14 +8,16 @@ import (
 
 type commitInfo struct {
 	parents       []string
+	author        string
 	subject, body string
 }
 
 func (r *Repo) readCommit(ctx context.Context, id string) (info commitInfo, err error) {
 	answer, err := r.user.output(ctx, "rev-list", "-1", "--no-commit-header", "--encoding=UTF-8",
-		"--format=%P%x00%s%x00%b", id, "--")
+		"--format=%P%x00%aN%x00%s%x00%b", id, "--")
 	parents, message, _ := strings.Cut(answer, "\x00")
 	info.parents = strings.Fields(parents)
+	info.author, message, _ = strings.Cut(message, "\x00")
 	info.subject, info.body, _ = strings.Cut(message, "\x00")
 	return info, err
 }
@@ -31,6 +33,7 @@ func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
 		return nil, err
 	}
 	c := &Change{top: r, Title: short(id) + " " + info.subject, Message: strings.TrimSpace(info.body)}
+	c.Branch, c.Authors = r.branchOf(ctx, name), []string{info.author}
 	if len(info.parents) > 0 {
 		c.Base = info.parents[0]
 	} else if err := r.checkIsFirstCommit(ctx, id); err != nil {

@@ -19,6 +19,9 @@ const (
 	StateNotGit      = "not_git"
 )
 
+// MaxAuthors is how many authors a writer names at most.
+const MaxAuthors = 10
+
 // Manifest describes a review.
 type Manifest struct {
 	Title      string `json:"title"` // what was compared, or the name of the patch file
@@ -29,6 +32,8 @@ type Manifest struct {
 	Notes []string `json:"notes"`
 	// Views has the default view first.
 	Views []View `json:"views"`
+	// Authors names up to MaxAuthors of those who wrote the change, where that is known.
+	Authors []string `json:"authors"`
 }
 
 // View describes one patch of a review.
@@ -52,9 +57,12 @@ func (m *Manifest) code(c *wire.Codec) {
 	c.String(&m.Summary)
 	c.String(&m.Agent)
 	c.String(&m.Repository)
-	wire.List(c, &m.Notes, func(note *string, c *wire.Codec) { c.String(note) })
+	wire.List(c, &m.Notes, codeString)
 	wire.List(c, &m.Views, (*View).code)
+	wire.List(c, &m.Authors, codeString)
 }
+
+func codeString(text *string, c *wire.Codec) { c.String(text) }
 
 func (v *View) code(c *wire.Codec) {
 	c.String(&v.Name)

@@ -50,7 +50,7 @@ func writeCommit(w *jsonout.Writer, commit *diff.Commit) {
 }
 
 // writeReview takes the totals of each view, in order.
-func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
+func writeReview(w *jsonout.Writer, opened review, authors []string, totals []*diff.Summary) {
 	manifest := opened.manifest
 	w.Object("", func() {
 		w.Bool("growing", opened.growing)
@@ -58,6 +58,7 @@ func writeReview(w *jsonout.Writer, opened review, totals []*diff.Summary) {
 		w.String("summary", manifest.Summary)
 		w.String("agent", manifest.Agent)
 		w.String("repository", manifest.Repository)
+		w.Strings("authors", authors)
 		w.Strings("notes", manifest.Notes)
 		var extensions []string
 		if opened.archive != nil {

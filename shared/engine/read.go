@@ -45,14 +45,18 @@ func (e *Engine) open(s *source) (opened review, err error) {
 
 func (e *Engine) review(opened review) error {
 	totals := make([]*diff.Summary, len(opened.manifest.Views))
+	authors := opened.manifest.Authors
 	for i, view := range opened.manifest.Views {
 		patch, err := opened.patch(view.Name)
+		if err == nil && len(authors) == 0 {
+			authors, err = authorsOf(patch)
+		}
 		if err != nil {
 			return err
 		}
 		totals[i] = &patch.Summary
 	}
-	writeReview(&e.reply, opened, totals)
+	writeReview(&e.reply, opened, authors, totals)
 	return nil
 }
 

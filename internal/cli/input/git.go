@@ -35,6 +35,7 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	in.onClose(patch.Close)
 	in.review.Manifest = archive.Manifest{
 		Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes,
+		Authors: change.Authors[:min(len(change.Authors), archive.MaxAuthors)],
 	}
 	info := archive.View{
 		Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base,
@@ -46,13 +47,20 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 }
 
 func compare(ctx context.Context, repo *git.Repo, request Request) (*git.Change, error) {
-	switch {
-	case request.Staged:
-		return repo.Staged(ctx)
-	case request.Name == "":
-		return repo.WorkingTree(ctx)
+	uncommitted := repo.WorkingTree
+	if request.Staged {
+		uncommitted = repo.Staged
+	} else if request.Name != "" {
+		return repo.Revisions(ctx, request.Name)
 	}
-	return repo.Revisions(ctx, request.Name)
+	change, err := uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if name := repo.UserName(ctx); name != "" {
+		change.Authors = []string{name}
+	}
+	return change, nil
 }
 
 // explainGit covers both readings of a name, since the user may have meant either a file or a revision.
