@@ -2,7 +2,6 @@ package rowhtml
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -21,14 +20,12 @@ func AppendHeading(dst []byte, file *diff.File, link string) []byte {
 		dst = appendCommit(dst, file.Commit)
 	}
 	digits := int64(len(strconv.FormatInt(file.LastLine, 10))) // the style sheet sizes the line number columns by it
-	dst = appendNumber(dst, `<header class="heading" data-digits="`, digits, `"><h2><a href="`)
+	dst = appendNumber(dst, `<header class="heading" data-digits="`, digits, `"><h2`)
+	dst = appendPathTitle(dst, file)
+	dst = append(dst, `><a href="`...)
 	dst = appendFileLink(dst, file, link, `">`)
-	if file.PreviousPath != "" {
-		dst = appendElement(dst, `<span class="previous">`, file.PreviousPath, "</span> → ")
-	}
-	nameStart := strings.LastIndexByte(strings.TrimSuffix(file.Path, "/"), '/') + 1
-	dst = appendElement(dst, "", file.Path[:nameStart], "")
-	dst = appendElement(dst, "<b>", file.Path[nameStart:], "</b></a></h2>")
+	dst = appendPath(dst, file)
+	dst = append(dst, "</a></h2>"...)
 	dst = appendStatus(dst, file.Status)
 	if file.Additions > 0 || file.Deletions > 0 {
 		dst = appendCount(dst, `<span class="counts"><ins>+`, file.Additions, "</ins> ")
@@ -113,7 +110,7 @@ func describeMode(mode string) string {
 func contentNote(file *diff.File) string {
 	switch {
 	case file.Binary:
-		return "Binary file: there are no lines to show."
+		return "Binary file."
 	case file.Rows > 0 || file.Omitted != "" || file.Warning != "":
 		return ""
 	case file.Status == diff.Added || file.Status == diff.Deleted:

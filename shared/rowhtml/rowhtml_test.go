@@ -78,6 +78,23 @@ func TestTrailingCarriageReturnIsMarkedOutsideTheText(t *testing.T) {
 	}
 }
 
+func TestHeadingShowsARenameOnce(t *testing.T) {
+	for _, c := range []struct{ from, to, want string }{
+		{"a/pay/x/F.java", "a/bill/x/F.java", "a/{pay → bill}/x/F.java"},
+		{"a/pay/Pay.java", "a/bill/Bill.java", "a/{pay → bill}/{Pay.java → Bill.java}"},
+		{"a/old", "a/new", "a/{old → new}"},
+		{"f", "a/b/f", "{ → a/b}/f"},
+		{"a/a/f", "a/f", "a/{a → }/f"},
+		{"a/c/f", "a/b/c/f", "a/{ → b}/c/f"},
+		{`"/f`, "<i>/f", `{" → <i>}/f`},
+	} {
+		file := &diff.File{Status: diff.Renamed, PreviousPath: c.from, Path: c.to}
+		if got, _, _ := strings.Cut(shown(AppendHeading(nil, file, "")), "renamed"); got != c.want {
+			t.Errorf("%s to %s shows as %q, want %q", c.from, c.to, got, c.want)
+		}
+	}
+}
+
 func TestHeadingSaysWhatRowsCannot(t *testing.T) {
 	for want, file := range map[string]diff.File{
 		"from 100644 (file) to 100755 (executable)": {OldMode: modeFile, NewMode: modeExecutable},
@@ -85,7 +102,7 @@ func TestHeadingSaysWhatRowsCannot(t *testing.T) {
 		"Symbolic link":       {NewMode: modeSymlink, Rows: 2},
 		"Submodule":           {OldMode: modeSubmodule, Rows: 2},
 		"Empty file":          {Status: diff.Added},
-		"<old> → dir/<new>":   {Status: diff.Renamed, PreviousPath: "<old>", Path: "dir/<new>"},
+		"/{<old> → <new>}":    {Status: diff.Renamed, PreviousPath: "<old>", Path: "dir/<new>"},
 		"Not shown: <reason>": {Omitted: "<reason>"},
 		"Warning: <cut>":      {Warning: "<cut>"},
 		"<subject>":           {Commit: &diff.Commit{Subject: "<subject>"}},

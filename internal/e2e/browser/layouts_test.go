@@ -35,9 +35,10 @@ func TestSaysWhatAPlainPatchHoldsAndLacks(t *testing.T) {
 	tab.Wait(
 		`getComputedStyle(document.querySelector("[data-from] > code"), "::after").content.includes("9 lines above not stored")`,
 	)
-	for _, text := range []string{"to 100755 (executable)", "old → new", "Symbolic link", "Submodule"} {
+	for _, text := range []string{"to 100755 (executable)", "Symbolic link", "Submodule"} {
 		tab.Wait(says(text))
 	}
+	tab.Wait(`document.querySelector('[data-path="new"] h2').textContent === "{old → new}"`)
 	if browsertest.Eval[bool](tab, `Boolean(document.querySelector("[data-expand], .whole"))`) {
 		t.Error("the page offers lines that it cannot show")
 	}
