@@ -152,6 +152,7 @@ func TestGivesUpOnALexerThatHangs(t *testing.T) {
 	}})
 	slow := bytes.ReplaceAll(patchtest.GoSource(150), []byte("a.go"), []byte("slow.py"))
 	s := site.Serve(patchtest.Pack(t, append(slow, patchtest.GoSource(150)...)))
+	tab.Resize(1280, 1600) // so that rows of both files are drawn
 	openReview(tab, s, "&path=slow.py&offset=30")
 	tab.Wait(`document.querySelector('[data-path="a.go"] .tk')`)
 	if browsertest.Eval[bool](tab, `!!document.querySelector('[data-path="slow.py"] [data-after="150"] code span')`) {

@@ -28,13 +28,8 @@ func TestHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 			tab := browsertest.New(t)
 			release := make(chan struct{})
 			s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
+				next = withLateImages(next, release)
 				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-					if strings.HasSuffix(r.URL.Path, "/content") {
-						select {
-						case <-release:
-						case <-r.Context().Done():
-						}
-					}
 					if engine || !strings.HasSuffix(r.URL.Path, ".wasm") {
 						next.ServeHTTP(w, r)
 					}

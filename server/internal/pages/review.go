@@ -87,6 +87,7 @@ func (s *Site) viewer(c *web.Context, review model.StoredReview, at address) (*v
 			return nil, err
 		}
 		s.Colours.Colour(c.Ctx, viewer.Blocks, colourBudgetFor(c.Request()))
+		markLinkedRows(&viewer.Blocks[0], c.QueryParams())
 	}
 	if err := s.addComments(c, review, v, viewer); err != nil {
 		return nil, err

@@ -22,7 +22,7 @@
  *     types.Rendered & {file: types.DiffFile, offset: number, heading: string}],
  *   excerpt: [{link: string} & Partial<Record<`${Side}_${"file" | "offset" | "rows"}`, number>>, types.Excerpt],
  *   context: [{file: number, from: number, count: number, shift: number, layout: types.Layout}, types.Rendered],
- *   lines: [LineRange, {lines: types.QuotedLine[], next: number}],
+ *   lines: [LineRange, {lines: types.ListedLine[], next: number}],
  *   quote: [LineRange, {lines: types.QuotedLine[], next: number}],
  *   content: [{file: number, side: string}, string],
  *   fingerprint: [{file: number}, {fingerprint: string}],

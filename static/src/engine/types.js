@@ -18,17 +18,18 @@
  *   number> & {warnings: string[] | null}} Totals
  * @typedef {{name: string, state: string, reason: string, branch: string, totals: Totals, analysed?: boolean,
  *   truncated: boolean, preview_only: boolean, hidden_files: number}} View
- * @typedef {{title: string, summary: string, notes: string[] | null, extensions: string[] | null,
- *   views: View[] | null, growing?: boolean}} Manifest
+ * @typedef {{title: string, summary: string, repository: string, agent: string, authors: string[] | null,
+ *   notes: string[] | null, extensions: string[] | null, views: View[] | null, growing?: boolean}} Manifest
  * @typedef {{end: number, html: string}} Rendered Rows as HTML, and the offset at which they stop.
  * @typedef {{line: number, kind: string, text: string, size?: number}} QuotedLine Only a cut line has a size.
+ * @typedef {QuotedLine & {offset: number, outside?: boolean}} ListedLine With its row, or the one beside its gap.
  * @typedef {{before: Rendered, after: Rendered}} Excerpt
  * @typedef {{fraction: number, done: boolean, failure?: string}} Progress How far a file has been indexed.
  *
  * @typedef {{text: string, regexp: boolean, ignore_case: boolean, added: boolean, deleted: boolean}} Query
  * @typedef {{row: number, units: number}} Cursor Where a step of a search starts.
  * @typedef {Place & {path: string, kind: string, before: number | null, after: number | null, text: string,
- *   text_offset: number}} Hit
+ *   text_offset: number, line?: number}} Hit Only one in an unchanged line outside the patch has line.
  */
 
 /**

@@ -3,6 +3,7 @@
 /** @import { Viewer } from "../viewer/viewer.js" */
 /** @import { Hits } from "./hits.js" */
 import { findAll } from "../dom/elements.js";
+import { paragraphsOutsideCode } from "./page-text.js";
 
 /** @typedef {{node: Node, text: string, marked: boolean}} Piece A text node, and the code that it stands for. */
 
@@ -16,6 +17,8 @@ export class MatchHighlights {
   #highlight = "highlights" in CSS ? new Highlight() : undefined;
   /** @type {Map<Element, {code: HTMLElement, spans: number[], ranges: StaticRange[]}[]>} by block */
   #lines = new Map();
+  /** @type {StaticRange[]} */
+  #elsewhere = [];
 
   /** @param {Viewer} viewer */
   constructor(viewer) {
@@ -29,6 +32,7 @@ export class MatchHighlights {
   /** @param {Hits | undefined} hits */
   show(hits) {
     this.#hits = hits;
+    this.#paintElsewhere([]);
     for (const block of this.#lines.keys()) this.#forget(block);
     for (const block of findAll(this.#viewer.root, "[data-scroller] .block")) void this.#find(block);
   }
@@ -53,13 +57,30 @@ export class MatchHighlights {
     if (match?.bottom > bottom) scroller.scrollTop += match.top - top - height / 2;
   }
 
+  /** Shows the matches in the page's other text, such as paths, hunk headers and comments, and counts them. */
+  async showElsewhere() {
+    const hits = this.#hits;
+    if (!hits) return 0;
+    const paragraphs = paragraphsOutsideCode();
+    const texts = paragraphs.map((pieces) => pieces.map(({ text }) => text).join("").replaceAll("\n", " "));
+    const spans = await hits.spans(texts);
+    const ranges = paragraphs.flatMap((pieces, i) => rangesOf(pieces, spans[i]));
+    if (hits === this.#hits) this.#paintElsewhere(ranges);
+    return ranges.length;
+  }
+
+  /** @param {StaticRange[]} ranges */
+  #paintElsewhere(ranges) {
+    for (const range of this.#elsewhere) this.#highlight?.delete(range);
+    for (const range of ranges) this.#highlight?.add(range);
+    this.#elsewhere = ranges;
+  }
+
   /** @param {HTMLElement} block */
   async #find(block) {
     const hits = this.#hits;
     if (!hits) return;
-    const codes = findAll(block, "[data-kind]:not([data-expanded]) > code").filter((code) =>
-      hits.covers(code.parentElement?.dataset.kind)
-    );
+    const codes = findAll(block, "[data-kind] > code").filter((code) => hits.covers(code.parentElement?.dataset.kind));
     const texts = codes.map((code) => piecesOf(code).map(({ text }) => text).join(""));
     const spans = await hits.spans(texts).catch(() => []); // the search itself says why
     if (hits !== this.#hits) return;

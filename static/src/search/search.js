@@ -2,8 +2,8 @@
 
 /** @import { Hit } from "../engine/types.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
-import { divWithHTML, element, find, topOf } from "../dom/elements.js";
-import { count, messageOf } from "../dom/text.js";
+import { divWithHTML, element, find } from "../dom/elements.js";
+import { count, messageOf, several } from "../dom/text.js";
 import { SearchBar } from "./bar.js";
 import { MatchHighlights } from "./highlights.js";
 import { HitList } from "./hit-list.js";
@@ -43,6 +43,8 @@ class Search {
   #hits;
   /** @type {number | undefined} */
   #current;
+  /** The matches outside the code, which are counted only when it has none. */
+  #elsewhere = 0;
   #timer = 0;
 
   /** @param {Viewer} viewer */
@@ -63,6 +65,12 @@ class Search {
       event.preventDefault();
       this.step(direction);
     });
+    input.addEventListener("keydown", (event) => {
+      const findsInPage = this.#elsewhere > 0 && event.key === "f" && (event.ctrlKey || event.metaKey);
+      if (findsInPage) event.stopPropagation(); // the browser's own search steps through such text
+    });
+    viewer.unchangedLines.opened.addEventListener("change", () => this.#hits && this.#start({ stay: true }));
+    viewer.viewport.addEventListener("scroll", () => this.#lookElsewhereSoon(), { passive: true });
     root.addEventListener("click",
       ({ target }) => target instanceof HTMLElement && target.dataset.action && this.#act(target));
     for (const part of [root, this.#scroller]) {
@@ -86,7 +94,8 @@ class Search {
   step(direction) {
     if (this.#bar.root.hidden) this.open("");
     else if (!this.#hits || (this.#hits.count === 0 && this.#bar.state !== "running")) this.#start();
-    else this.#choose(this.#current === undefined ? 0 : this.#current + direction);
+    else if (this.#current !== undefined) this.#choose(this.#current + direction);
+    else this.#choose(this.#hits.done ? (this.#hits.nearest ?? 0) : 0);
   }
 
   /** Code within one line that the reader has selected. */
@@ -122,32 +131,40 @@ class Search {
     clearTimeout(this.#timer);
     this.#hits?.stop();
     this.#hits = this.#current = undefined;
+    this.#elsewhere = 0;
     this.#highlights.show(undefined);
     this.#list.clear();
     this.#bar.setState("idle");
     this.#report();
   }
 
-  #start() {
+  /** With stay, it only counts, and leaves the reader where they are. */
+  #start({ stay = false } = {}) {
     this.#reset();
     if (!this.#bar.query.text) return;
     const hits = (this.#hits = new Hits(this.#viewer.review, this.#bar.query));
     this.#bar.setState("running");
     this.#highlights.show(hits);
     this.#report();
-    this.#run(hits).catch((error) => this.#fail(hits, error));
+    this.#run(hits, stay).catch((error) => this.#fail(hits, error));
   }
 
-  /** @param {Hits} hits */
-  async #run(hits) {
-    const { file, offset } = this.#viewer.place;
+  /**
+   * @param {Hits} hits
+   * @param {boolean} stay
+   */
+  async #run(hits, stay) {
+    const { file, offset, line } = this.#viewer.place;
     const { first_row, rows } = await this.#viewer.review.call("file", { file });
+    await hits.includeUnchanged(this.#viewer.unchangedLines.opened.all());
     let reportAt = 0;
-    await hits.run(first_row + Math.min(offset, rows), async () => {
+    const stepped = async () => {
+      if (hits.done) await this.#lookElsewhere(hits);
       if (hits !== this.#hits) return;
       if (hits.done) this.#bar.setState("done");
       const { nearest = Infinity } = hits;
-      if (this.#current === undefined && (nearest < hits.count || hits.done)) this.#choose(nearest);
+      if (!stay && this.#current === undefined && (nearest < hits.count || hits.done)) this.#choose(nearest);
+      if (stay && hits.done && hits.count > 0) await this.#list.show(hits, nearest % hits.count);
       if (hits.done || performance.now() > reportAt) {
         reportAt = performance.now() + REPORT_MS;
         this.#list.grow().catch((error) => this.#fail(hits, error));
@@ -155,7 +172,24 @@ class Search {
       }
       // The worker does one thing at a time, and rows that the reader waits for come first.
       if (this.#scroller.ariaBusy === "true") await new Promise((resolve) => setTimeout(resolve, ROWS_FIRST_MS));
-    });
+    };
+    await hits.run(first_row + Math.min(line ? offset + 1 : offset, rows), stepped, line || undefined);
+  }
+
+  /** @param {Hits} hits */
+  async #lookElsewhere(hits) {
+    if (hits.count > 0 || hits !== this.#hits) return;
+    const matches = await this.#highlights.showElsewhere();
+    if (hits === this.#hits) this.#elsewhere = matches;
+  }
+
+  /** Scrolling brings other headings and comments onto the page. */
+  #lookElsewhereSoon() {
+    const hits = this.#hits;
+    if (!hits?.done || hits.count > 0) return;
+    clearTimeout(this.#timer);
+    const look = () => this.#lookElsewhere(hits).then(() => this.#report(), (error) => this.#fail(hits, error));
+    this.#timer = window.setTimeout(look, REPORT_MS);
   }
 
   /**
@@ -173,7 +207,15 @@ class Search {
     const [total, { state }] = [this.#hits?.count ?? 0, this.#bar];
     const lines = `${count(total)}${state === "done" ? "" : "+"} ${total === 1 && state === "done" ? "line" : "lines"}`;
     if (total > 0) this.#bar.say(this.#current === undefined ? lines : `${count(this.#current + 1)} of ${lines}`);
-    else this.#bar.say({ running: "Searching…", stopped: "Stopped", done: "No lines match" }[state ?? ""] ?? "");
+    else if (state === "done") this.#bar.say(this.#noHits());
+    else this.#bar.say({ running: "Searching…", stopped: "Stopped" }[state ?? ""] ?? "");
+  }
+
+  #noHits() {
+    const { added, deleted } = this.#bar.query;
+    if (added && deleted) return "No changed lines match";
+    if (added || deleted) return `No ${added ? "added" : "deleted"} lines match`;
+    return this.#elsewhere > 0 ? `Only outside the code: ${several(this.#elsewhere, "place")}` : "No lines match";
   }
 
   /** @param {number} wanted a position among the hits, which wraps around once all are counted */
@@ -191,13 +233,11 @@ class Search {
    * @param {Hit} hit
    * @param {() => boolean} wantedStill
    */
-  async #goTo({ file, offset, text_offset }, wantedStill) {
+  async #goTo({ file, offset, line, text_offset }, wantedStill) {
     const viewer = this.#viewer;
-    await viewer.goTo({ file, offset }, { mark: true });
-    const row = viewer.rowWindow.row({ file, offset });
+    await viewer.goTo({ file, offset, line }, { mark: true, room: ROOM_ABOVE_PX });
+    const row = viewer.rowWindow.row({ file, offset, line });
     if (!row || !wantedStill()) return;
-    const cramped = topOf(this.#scroller) + ROOM_ABOVE_PX - topOf(row);
-    if (cramped > 0) this.#scroller.scrollTop -= cramped;
     if (text_offset > SHOWN_UNITS) {
       const { review } = viewer;
       const { html } = await review.call("rows", { file, offset, text_offset, limit: 1, link: review.link });

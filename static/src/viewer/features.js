@@ -3,11 +3,11 @@ import { attach as attachComments } from "../comments/attach.js";
 import { attachOverview } from "../overview/attach.js";
 import { attachSearch } from "../search/search.js";
 import { attachColour } from "./colour/colour-rows.js";
-import { attachLineKeys, attachStepKeys } from "./controls/step-keys.js";
+import { attachChoosing } from "./controls/choosing.js";
+import { attachEdgeKeys, attachStepKeys } from "./controls/step-keys.js";
 import { attachToolbar } from "./controls/toolbar.js";
 import { attachFoldButtons } from "./rows/fold-buttons.js";
 import { attachImages } from "./rows/images.js";
-import { UnchangedLines } from "./rows/unchanged-lines.js";
 import { ViewedControls } from "./viewed/controls.js";
 
 /**
@@ -15,10 +15,11 @@ import { ViewedControls } from "./viewed/controls.js";
  * @param {Viewer} viewer
  */
 export function attachFeatures(viewer) {
-  attachLineKeys(viewer);
+  attachEdgeKeys(viewer);
+  attachChoosing(viewer);
   attachStepKeys(viewer);
   attachFoldButtons(viewer);
-  new UnchangedLines(viewer).attach();
+  viewer.unchangedLines.attach();
   attachImages(viewer);
   attachToolbar(viewer);
   attachColour(viewer);

@@ -1,9 +1,10 @@
 /** @import { Engine } from "../engine/engine.js" */
+/** @import { Addressed } from "./permalinks.js" */
 import { find } from "../dom/elements.js";
 import { setting } from "../dom/settings.js";
 import { messageOf } from "../dom/text.js";
 import { attachFeatures } from "./features.js";
-import { addressedPlace, addressQuery } from "./permalinks.js";
+import { addressQuery, readAddress } from "./permalinks.js";
 import { Review } from "./review.js";
 import { RowWindow } from "./rows/row-window.js";
 import { showAlert, Viewer } from "./viewer.js";
@@ -25,16 +26,18 @@ export async function mountViewer(root, engine, signal = new AbortController().s
     const layout = addressQuery(review).get("layout") || setting("layout") || drawnLayout;
     review.layout = layout === "split" ? "split" : "unified";
 
-    let start = { file: 0, offset: 0 };
+    /** @type {Addressed} */
+    let start = { place: { file: 0, offset: 0 } };
     let linkFailure;
     try {
-      start = await addressedPlace(review);
+      start = await readAddress(review);
     } catch (error) {
       linkFailure = error;
     }
     const rowWindow = new RowWindow(find(root, "[data-scroller] .window"));
-    if (rowWindow.blocks().length === 0 || review.layout !== drawnLayout) {
-      rowWindow.replace(await review.blocksFrom(await review.rowOf(start)));
+    const scrolledOn = start.lines && start.place !== start.lines[0]; // the server drew the chosen lines
+    if (rowWindow.blocks().length === 0 || review.layout !== drawnLayout || scrolledOn) {
+      rowWindow.replace(await review.blocksFrom(await review.rowOf(start.place)));
     }
     signal.throwIfAborted();
     if (linkFailure) showAlert(root, `This link leads nowhere: ${messageOf(linkFailure)}`);

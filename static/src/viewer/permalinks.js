@@ -1,5 +1,17 @@
-/** @import { Extent, Place } from "../engine/types.js" */
+/** @import { Extent } from "../engine/types.js" */
 /** @import { Review } from "./review.js" */
+/** @import { Chosen, LinePlace } from "./types.js" */
+import { comparePlaces, isFileStart } from "./rows/row-window.js";
+
+/**
+ * @typedef {object} Addressed What an entry of the history names.
+ * @property {LinePlace} place Where the reader is.
+ * @property {[LinePlace, LinePlace]} [lines] The ends of the chosen lines.
+ *
+ * @typedef {object} Entry
+ * @property {string} url
+ * @property {LinePlace} [scrolledTo] Where the reader is, while the URL stays with the chosen lines.
+ */
 
 const SAVE_MS = 350; // Safari refuses more than 100 history updates in 30 seconds
 const CHOSEN = "#line";
@@ -8,59 +20,64 @@ const CHOSEN = "#line";
  * @param {string} link the URL of a view
  * @param {Pick<Extent, "index" | "path">} file
  * @param {number} offset
+ * @param {number} [line] an unchanged line beside that row
  */
-export function permalink(link, file, offset) {
+export function permalink(link, file, offset, line) {
   const path = encodeURIComponent(file.path).replaceAll("%2F", "/");
-  return `${link}${link.includes("?") ? "&" : "?"}path=${path}&file=${file.index}${
-    offset > 0 ? `&offset=${offset}` : ""
-  }`;
+  const url = `${link}${link.includes("?") ? "&" : "?"}path=${path}&file=${file.index}`;
+  return url + field("offset", offset) + field("line", line);
 }
 
-/** Keeps the address bar at the reader's place. Scrolling rewrites the current entry; following a link adds one. */
+/**
+ * @param {string} link the URL of a view
+ * @param {string} path
+ * @param {Chosen} chosen
+ * @param {string} query more fields, each after an ampersand
+ */
+export function linkToLines(link, path, { file, first, last }, query) {
+  const start = permalink(link, { index: file, path }, first.offset, first.line);
+  const end = comparePlaces(first, last) < 0 ? field("to", last.offset) + field("to_line", last.line) : "";
+  return start + end + query + CHOSEN;
+}
+
+/** @type {(name: string, value: number | undefined) => string} */
+const field = (name, value) => (value ? `&${name}=${value}` : "");
+
+/** Writes the address bar. Scrolling rewrites the current entry; following a link adds one. */
 export class Address {
   #review;
-  #unsaved = "";
+  /** @type {Entry | undefined} */
+  #unsaved;
   #timer = 0;
 
   /**
    * @param {Review} review
-   * @param {(place: Promise<Place>) => void} traversed called after Back or Forward
+   * @param {(addressed: Promise<Addressed>) => void} traversed called after Back or Forward
    * @param {AbortSignal} signal
    */
   constructor(review, traversed, signal) {
     this.#review = review;
     history.scrollRestoration = "manual";
     const onTraversal = () => {
-      this.#unsaved = "";
-      traversed(addressedPlace(review));
+      this.#unsaved = undefined;
+      traversed(readAddress(review));
     };
     window.addEventListener("popstate", onTraversal, { signal });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
-  /** Whether the address names a row that someone chose, and not just one that was scrolled to. */
-  get marksRow() {
-    return location.hash.endsWith(CHOSEN);
-  }
-
-  /**
-   * @param {Extent} file
-   * @param {number} offset
-   * @param {boolean} folded
-   */
-  follow(file, offset, folded) {
-    this.#unsaved = permalink(this.#review.link, file, offset) + (folded ? "&folded=1" : "");
+  /** @param {Entry} entry */
+  replace(entry) {
+    this.#unsaved = entry;
     this.#timer ||= window.setTimeout(() => this.#save(), SAVE_MS);
   }
 
-  /**
-   * @param {string} url
-   * @param {boolean} marksRow
-   */
-  visit(url, marksRow) {
+  /** @param {Entry} entry */
+  visit({ url, scrolledTo }) {
     this.#save();
-    const next = this.#forHistory(url) + (marksRow ? CHOSEN : "");
-    if (next !== location.href && next !== location.hash) history.pushState(null, "", next);
+    const next = this.#forHistory(url);
+    if (new URL(next, location.href).href === location.href) history.replaceState({ scrolledTo }, "");
+    else history.pushState({ scrolledTo }, "", next);
   }
 
   /** Makes the address name the layout, and the same place as before. */
@@ -68,14 +85,15 @@ export class Address {
     this.#save();
     const url = inFragment(this.#review) ? location.hash : location.search + location.hash;
     const base = url.includes("?") ? url : this.#review.link;
-    history.replaceState(null, "", this.#forHistory(base));
+    history.replaceState(history.state, "", this.#forHistory(base));
   }
 
   #save() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (this.#unsaved) history.replaceState(null, "", this.#forHistory(this.#unsaved));
-    this.#unsaved = "";
+    const entry = this.#unsaved;
+    if (entry) history.replaceState({ scrolledTo: entry.scrolledTo }, "", this.#forHistory(entry.url));
+    this.#unsaved = undefined;
   }
 
   /**
@@ -100,17 +118,24 @@ export const fragmentQuery = () => new URLSearchParams(location.hash.split("#")[
 export const addressQuery = (review) => (inFragment(review) ? fragmentQuery() : new URLSearchParams(location.search));
 
 /**
- * The place that the address names, or the nearest one that exists. Its file is opened if it would start folded.
+ * What the address names, or the nearest place that exists. Its file is opened if it would start folded.
  * @param {Review} review
- * @returns {Promise<Place>}
+ * @returns {Promise<Addressed>}
  */
-export async function addressedPlace(review) {
+export async function readAddress(review) {
   const query = addressQuery(review);
   const whole = (/** @type {string} */ name) => Math.max(0, Math.floor(Number(query.get(name))) || 0);
   const path = query.get("path");
-  const file = path && !query.has("file") ? (await review.file({ path })).index : whole("file");
-  const place = { file: Math.min(file, review.totals.files - 1), offset: whole("offset") };
-  if (place.offset > 0) review.folds.choose(place.file, "");
-  else if ((path || query.has("file")) && !query.has("folded")) review.folds.linked.add(place.file);
-  return place;
+  const named = path && !query.has("file") ? (await review.file({ path })).index : whole("file");
+  const file = Math.min(named, review.totals.files - 1);
+  const first = { file, offset: whole("offset"), line: whole("line") };
+  if (!isFileStart(first)) review.folds.choose(file, "");
+  else if ((path || query.has("file")) && !query.has("folded")) review.folds.linked.add(file);
+  if (!location.hash.endsWith(CHOSEN)) return { place: first };
+
+  const last = { file, offset: whole("to"), line: whole("to_line") };
+  /** @type {LinePlace} */
+  const place = history.state?.scrolledTo ?? first;
+  if (!isFileStart(place)) review.folds.choose(place.file, "");
+  return { place, lines: [first, isFileStart(last) ? first : last] };
 }

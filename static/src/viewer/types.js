@@ -1,4 +1,4 @@
-/** @import { Extent } from "../engine/types.js" */
+/** @import { Extent, Place } from "../engine/types.js" */
 
 /**
  * @typedef {object} Block The rows from offset up to end of one file.
@@ -19,5 +19,14 @@
  * @property {Extent} [last] The last file, if whole files are folded.
  *
  * @typedef {{from: number, to: number}} Span Rows or lines from one up to, but without, another.
- * @typedef {{file: number, from: number, to: number}} Chosen Unified rows of a file, with both ends included.
+ *
+ * @typedef {Place & {line?: number}} LinePlace A unified row, or an unchanged line that the patch does not hold. That
+ *   has its new number in line, and the offset of the row beside its gap: the hunk below, or else the file's last row.
+ *
+ * @typedef {object} Chosen Lines of one file, with both ends included.
+ * @property {number} file
+ * @property {number} from The first unified row.
+ * @property {number} to The last one.
+ * @property {LinePlace} first
+ * @property {LinePlace} last
  */

@@ -1,24 +1,29 @@
 /** @import { Engine } from "../engine/engine.js" */
-/** @import { Extent, Layout, Manifest, Place } from "../engine/types.js" */
+/** @import { Layout, Manifest } from "../engine/types.js" */
+/** @import { Addressed, Entry } from "./permalinks.js" */
 /** @import { Review } from "./review.js" */
 /** @import { FoldRule } from "./rows/file-folds.js" */
+/** @import { LinePlace } from "./types.js" */
 import { find, numberAt, onLink, retryLink } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
 import { FileList } from "../tree/file-list.js";
 import { Shortcuts } from "./controls/shortcuts.js";
-import { Address, permalink } from "./permalinks.js";
+import { Address, addressQuery, linkToLines, permalink } from "./permalinks.js";
 import { ChosenLines } from "./rows/chosen-lines.js";
 import { handleCopying } from "./rows/copy.js";
 import { DrawListeners } from "./rows/draw-listeners.js";
 import { showLinePart } from "./rows/long-lines.js";
-import { isFolded } from "./rows/row-window.js";
+import { headingHeight, isFolded } from "./rows/row-window.js";
+import { UnchangedLines } from "./rows/unchanged-lines.js";
 import { HorizontalScroll } from "./scroll/horizontal.js";
+import { handlePageKeys } from "./scroll/page-keys.js";
 import { Scroller } from "./scroll/scroller.js";
 
 /**
  * @typedef {object} GoToOptions
- * @property {boolean} [mark] Singles the row out, and does not scroll if it is in sight.
- * @property {boolean} [visit] Adds an entry to the history.
+ * @property {boolean} [mark] Singles the row out.
+ * @property {boolean} [visit] Adds an entry to the history, which names the row if it is singled out.
+ * @property {number} [room] The pixels to leave above the row. With it, a row that is in sight does not move.
  * @property {boolean} [unfold] True unless given.
  */
 
@@ -49,7 +54,7 @@ export class Viewer {
    * @param {HTMLElement} root
    * @param {Engine} engine
    * @param {Review} review
-   * @param {Place} start
+   * @param {Addressed} start
    * @param {AbortSignal} signal aborts when the viewer is taken down
    */
   constructor(root, engine, review, start, signal) {
@@ -57,34 +62,35 @@ export class Viewer {
     this.engine = engine;
     this.review = review;
     this.signal = signal;
-    this.#place = start;
+    this.#place = start.place;
     this.viewport = find(root, "[data-scroller]");
     this.tools = find(root, "[data-tools]");
     this.fileList = new FileList(find(root, "[data-file-list]"), review, this.fail, signal);
-    this.#address = new Address(review, (place) => void place.then((at) => this.#traverse(at), this.fail), signal);
+    this.#address = new Address(review, (read) => void read.then((to) => this.#traverse(to)).catch(this.fail), signal);
     root.dataset.layout = review.layout;
-    this.#scroller = new Scroller(this.viewport, review, signal, {
-      moved: (file, offset) => this.#scrolledTo(file, offset),
+    root.classList.add("live"); // before anything is measured, as it hides the pager
+    this.#scroller = new Scroller(this.viewport, review, start.place, signal, {
+      moved: (place) => this.#scrolledTo(place),
       drawn: () => {
         this.chosenLines.mark();
         this.drawn.announce();
       },
       failed: this.fail,
     });
-    root.classList.add("live");
     this.rowWindow = this.#scroller.rowWindow;
     this.drawn = new DrawListeners(this.rowWindow);
-    this.chosenLines = new ChosenLines(this.viewport, this.rowWindow, review, this.#address);
-    this.chosenLines.takeFromAddress(start);
-    this.#arrive(start);
+    this.chosenLines = new ChosenLines(this.rowWindow);
+    this.unchangedLines = new UnchangedLines(this);
+    this.#takeFromAddress(start);
     this.#handleLinks();
     handleCopying(this.viewport);
+    handlePageKeys(this.viewport);
     this.shortcuts = new Shortcuts(root, signal);
     this.horizontal = new HorizontalScroll(this.viewport, signal);
     this.drawn.onBlock(() => this.horizontal.measureSoon());
   }
 
-  /** The row at the top, or the one last gone to. */
+  /** The line last gone to or chosen, or once the reader has scrolled, the one at the top. Keys act on its file. */
   get place() {
     return this.#place;
   }
@@ -106,7 +112,7 @@ export class Viewer {
 
   /**
    * Resolves once the row is drawn.
-   * @param {Place} place
+   * @param {LinePlace} place
    * @param {GoToOptions} options
    */
   goTo(place, options = {}) {
@@ -117,7 +123,7 @@ export class Viewer {
   goToEdge(edge) {
     this.#moves++;
     this.#clearAlert();
-    void this.#scroller.goTo(edge);
+    this.#scroller.goToEdge(edge);
   }
 
   /**
@@ -125,10 +131,29 @@ export class Viewer {
    * @param {string} query more fields, each after an ampersand
    */
   visit(query) {
-    const { file: index, offset } = this.#place;
-    const section = this.rowWindow.section(index);
-    const link = permalink(this.review.link, { index, path: section?.dataset.path ?? "" }, offset);
-    this.#address.visit(link + (isFolded(section) ? "&folded=1" : "") + query, false);
+    this.#address.visit(this.#entry(query));
+  }
+
+  /**
+   * Chooses lines among the drawn rows, and makes the address name them.
+   * @param {LinePlace} start
+   * @param {LinePlace} end
+   * @param {{visit: boolean}} options whether to add an entry to the history
+   */
+  linkLines(start, end, { visit }) {
+    this.chosenLines.set(start, end, this.#pathOf(end.file));
+    this.#scroller.hold(end);
+    this.#arrive(end);
+    const { url } = this.#entry();
+    if (visit) this.#address.visit({ url });
+    else this.#address.replace({ url });
+  }
+
+  /** Lets the address follow the scrolling again. */
+  dropLinkedLines() {
+    if (!this.chosenLines.linked()) return;
+    this.chosenLines.set(undefined);
+    this.#address.replace(this.#entry());
   }
 
   /** Reads the rows anew, and keeps the place. */
@@ -139,13 +164,15 @@ export class Viewer {
   /** @param {Layout} layout */
   async setLayout(layout) {
     this.#moves++;
-    const target = await this.review.rowOf(this.#place, layout);
+    const place = this.#place;
+    const row = await this.review.rowOf(place, layout);
+    const top = this.#scroller.distanceTo(place);
     if (layout !== this.review.layout) {
       this.review.layout = layout;
       this.root.dataset.layout = layout;
       this.#address.relayout();
     }
-    await this.#scroller.goTo(target);
+    await this.#scroller.goTo(place, row, top);
   }
 
   /** @type {Scroller["keepPosition"]} */
@@ -209,58 +236,92 @@ export class Viewer {
     this.viewport.focus();
   }
 
-  /**
-   * @param {Extent} file
-   * @param {number} offset
-   */
-  #scrolledTo(file, offset) {
-    this.#arrive({ file: file.index, offset });
-    this.#address.follow(file, offset, isFolded(this.rowWindow.section(file.index)));
+  /** @param {number} file one that is drawn */
+  #pathOf(file) {
+    return this.rowWindow.section(file)?.dataset.path ?? "";
   }
 
-  /** @param {Place} place */
+  /**
+   * What the address should be now.
+   * @returns {Entry}
+   */
+  #entry(query = "") {
+    const { link } = this.review;
+    const { linkedPath = "" } = this.chosenLines;
+    const lines = this.chosenLines.linked();
+    if (lines) return { url: linkToLines(link, linkedPath, lines, query), scrolledTo: this.#place };
+    const { file, offset, line } = this.#place;
+    const folded = isFolded(this.rowWindow.section(file)) ? "&folded=1" : "";
+    return { url: permalink(link, { index: file, path: this.#pathOf(file) }, offset, line) + folded + query };
+  }
+
+  /** @param {LinePlace} place */
+  #scrolledTo(place) {
+    this.#arrive(place);
+    this.#address.replace(this.#entry());
+  }
+
+  /** @param {LinePlace} place */
   #arrive(place) {
     this.#place = place;
     this.fileList.follow(place.file);
   }
 
   /**
-   * @param {Place} place
+   * @param {LinePlace} place
    * @param {GoToOptions} options
    */
-  async #goTo(place, { mark = false, visit = false, unfold = true }) {
+  async #goTo(place, { mark = false, visit = false, unfold = true, room }) {
     const { review } = this;
     const move = ++this.#moves;
     this.#clearAlert();
     for (const listener of this.#goToListeners) listener();
     if (unfold) review.folds.choose(place.file, "");
     this.chosenLines.set(mark ? place : undefined);
-    if (mark && !visit && this.#inSight(place)) return;
+    if (room !== undefined && this.#inSight(place)) {
+      this.#scroller.hold(place);
+      return this.#scrolledTo(place);
+    }
     if (unfold) review.folds.rowFilter?.reveal(place, mark);
     this.#arrive(place);
-    const [file, target] = await Promise.all([review.file({ file: place.file }), review.rowOf(place)]);
-    const folded = Boolean(await review.folds.reason(file));
+    const [file, row] = await Promise.all([review.file({ file: place.file }), review.rowOf(place)]);
+    const folded = (await review.folds.reason(file)) ? "&folded=1" : "";
     if (move !== this.#moves) return;
-    if (visit) this.#address.visit(permalink(review.link, file, place.offset), mark);
-    else this.#address.follow(file, place.offset, folded);
-    await this.#scroller.goTo(target);
+    const url = permalink(review.link, file, place.offset, place.line);
+    if (mark && visit) this.chosenLines.linkedPath = file.path;
+    if (visit) this.#address.visit({ url: mark ? this.#entry().url : url });
+    else this.#address.replace({ url: url + folded });
+    this.#arrive(place); // the last of a scroll may have come in between
+    await this.#scroller.goTo(place, row, room);
+    await this.unchangedLines.drawn();
   }
 
-  /** @param {Place} place */
+  /** @param {LinePlace} place */
   #inSight(place) {
-    const row = this.rowWindow.row(place)?.getBoundingClientRect();
-    const { top, bottom } = this.viewport.getBoundingClientRect();
-    return row !== undefined && row.top >= top + 2 * row.height && row.bottom <= bottom;
+    const row = this.rowWindow.row(place);
+    const section = this.rowWindow.section(place.file);
+    if (!row || !section) return false;
+    const { top, bottom } = row.getBoundingClientRect();
+    const screen = this.viewport.getBoundingClientRect();
+    return top >= screen.top + headingHeight(section) && bottom <= screen.bottom;
   }
 
-  /** @param {Place} place where Back or Forward leads */
-  async #traverse(place) {
+  /** @param {Addressed} addressed */
+  #takeFromAddress({ place, lines }) {
+    this.chosenLines.set(lines?.[0], lines?.[1], addressQuery(this.review).get("path") ?? "");
+    if (lines) this.unchangedLines.opened.include(...lines);
+    this.unchangedLines.opened.include(place, place);
+    this.#arrive(place);
+  }
+
+  /** @param {Addressed} addressed where Back or Forward leads */
+  async #traverse(addressed) {
+    const { place, lines } = addressed;
     const move = ++this.#moves;
     this.#clearAlert();
-    this.chosenLines.takeFromAddress(place);
-    if (this.#address.marksRow) this.review.folds.rowFilter?.reveal(place, true);
-    this.#arrive(place);
-    const target = await this.review.rowOf(place);
-    if (move === this.#moves) await this.#scroller.goTo(target);
+    this.#takeFromAddress(addressed);
+    if (lines) this.review.folds.rowFilter?.reveal(lines[0], true);
+    const row = await this.review.rowOf(place);
+    if (move === this.#moves) await this.#scroller.goTo(place, row);
   }
 }

@@ -1,20 +1,16 @@
-// The keys that step through lines, hunks and files.
+// The keys that step through hunks and files.
 
 /** @import { Place } from "../../engine/types.js" */
 /** @import { Viewer } from "../viewer.js" */
 import { topOf } from "../../dom/elements.js";
-import { headingHeight } from "../rows/row-window.js";
+import { headingHeight, isFileStart } from "../rows/row-window.js";
 
 const PAGE_ROWS = 500;
 
 /** @param {Viewer} viewer */
-export function attachLineKeys(viewer) {
-  /** @type {(forward: boolean, extend: boolean) => void} */
-  const step = (forward, extend) => viewer.chosenLines.step(forward ? 1 : -1, extend, viewer.place);
+export function attachEdgeKeys(viewer) {
   viewer.key(["Home", "Mod+ArrowUp"], "First row", () => viewer.goToEdge("start"));
   viewer.key(["End", "Mod+ArrowDown"], "Last row", () => viewer.goToEdge("end"));
-  viewer.key([".", ","], "Choose the next or previous line", ({ key }) => step(key === ".", false));
-  viewer.key([">", "<"], "Extend the chosen lines down or up", ({ key }) => step(key === ">", true));
 }
 
 /** @param {Viewer} viewer */
@@ -34,7 +30,7 @@ export function attachStepKeys(viewer) {
   };
   viewer.key(["]", "n"], "Next file", step(({ file }) => startOf(viewer, file + 1, 1)));
   viewer.key(["[", "p"], "Previous file",
-    step(({ file, offset }) => startOf(viewer, offset > 0 ? file : Math.max(file - 1, 0), -1)));
+    step((from) => startOf(viewer, isFileStart(from) ? Math.max(from.file - 1, 0) : from.file, -1)));
   viewer.key("j", "Next hunk", step((from) => viewer.review.folds.rowFilter?.stop(from, 1) ?? nextHunk(viewer, from)));
   viewer.key("k", "Previous hunk",
     step((from) => viewer.review.folds.rowFilter?.stop(from, -1) ?? previousHunk(viewer, from)));
@@ -95,8 +91,8 @@ async function previousHunk(viewer, from) {
  * @param {Viewer} viewer
  * @param {Place} place
  */
-function scrollsPastContext(viewer, place) {
-  const row = viewer.rowWindow.row(place);
+function scrollsPastContext(viewer, { file, offset }) {
+  const row = viewer.rowWindow.row({ file, offset });
   const section = row?.closest(".file");
   if (!row || !section || !(row.closest(".pair") ?? row).previousElementSibling?.matches(".expanded")) return false;
   const scroller = viewer.viewport;

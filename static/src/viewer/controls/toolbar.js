@@ -17,15 +17,17 @@ export function attachToolbar(viewer) {
     remember("layout", layout);
     viewer.setLayout(layout).then(showLayout, viewer.fail);
   };
+  const closeOptions = () => find(tools, ".options").removeAttribute("open");
   showLayout();
   showAppearance();
 
   onLink(tools, "[data-set-layout]", (link) => {
     choose(link.dataset.setLayout === "split" ? "split" : "unified");
+    closeOptions();
     viewer.viewport.focus();
   });
   find(tools, "[data-help]").addEventListener("click", () => {
-    find(tools, ".options").removeAttribute("open");
+    closeOptions();
     viewer.shortcuts.showHelp();
   });
   viewer.key("s", "Unified or side by side", () => choose(review.layout === "split" ? "unified" : "split"));

@@ -1,5 +1,5 @@
 /** @import { Extent, Place } from "../../engine/types.js" */
-/** @import { Block, Filtered } from "../types.js" */
+/** @import { Block, Filtered, LinePlace } from "../types.js" */
 import { divWithHTML, element, find, findAll, numberAt, retryLink, topOf, visible } from "../../dom/elements.js";
 import { count } from "../../dom/text.js";
 
@@ -144,11 +144,12 @@ export class RowWindow {
   }
 
   /**
-   * @param {Place} place a unified row
+   * @param {LinePlace} place
    * @returns {HTMLElement | null}
    */
-  row({ file, offset }) {
-    return this.section(file)?.querySelector(`[data-kind][data-row="${offset}"], [data-line="${offset}"]`) ?? null;
+  row({ file, offset, line }) {
+    const row = `[data-kind][data-row="${offset}"], [data-line="${offset}"]`;
+    return this.section(file)?.querySelector(line ? `[data-expanded][data-after="${line}"]` : row) ?? null;
   }
 
   /**
@@ -184,6 +185,24 @@ export function lineOf(inside) {
   const side = inside.closest("[data-line]") ?? inside.querySelector(":scope > [data-line]");
   return side ? { file: numberAt(side, "file"), offset: numberAt(side, "line") } : placeOf(inside);
 }
+
+/**
+ * As lineOf, but an expanded line, or a thread below one, also gives that line's number.
+ * @param {Element} inside
+ * @returns {LinePlace}
+ */
+export function exactLineOf(inside) {
+  const inRun = inside.closest(".expanded > *");
+  const row = inRun?.matches(".threads") ? inRun.previousElementSibling : inRun;
+  if (!row) return lineOf(inside);
+  return { ...lineOf(row), line: numberAt(row.querySelector("[data-after]") ?? row, "after") };
+}
+
+/** @type {(a: LinePlace, b: LinePlace) => number} */
+export const comparePlaces = (a, b) => a.file - b.file || a.offset - b.offset || (a.line ?? 0) - (b.line ?? 0);
+
+/** @param {LinePlace} place */
+export const isFileStart = ({ offset, line }) => offset === 0 && !line;
 
 /** @param {Element | null} section */
 export const isFolded = (section) => Boolean(section?.querySelector(":scope > [data-folded]"));

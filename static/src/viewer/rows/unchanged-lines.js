@@ -4,18 +4,17 @@
 /** @import { Viewer } from "../viewer.js" */
 import { element, find, findAll, numberAt } from "../../dom/elements.js";
 import { count } from "../../dom/text.js";
-import { lineOf } from "./row-window.js";
+import { permalink } from "../permalinks.js";
+import { OpenedLines } from "./opened-lines.js";
+import { exactLineOf, extentOf, lineOf } from "./row-window.js";
 
 const STEP_LINES = 20;
 const ROW_PIXELS = 20;
 
-/** Remembers what the reader has opened, since blocks leave the window and come back. */
+/** Draws the controls of gaps, and the lines that have been opened. */
 export class UnchangedLines {
+  opened = new OpenedLines();
   #viewer;
-  /** @type {Map<number, Map<number, Span>>} by file and the end of a gap: the lines that are to stay out */
-  #wanted = new Map();
-  /** @type {Set<number>} */
-  #whole = new Set();
   /** @type {WeakMap<HTMLElement, Span>} the lines that each drawn gap still leaves out */
   #left = new WeakMap();
   /** One gap is filled at a time, so that its lines always join up. */
@@ -35,6 +34,11 @@ export class UnchangedLines {
     });
   }
 
+  /** Resolves once the gaps among the drawn rows show what they should. */
+  drawn() {
+    return this.#filling;
+  }
+
   /** @param {HTMLElement} section */
   #offerWhole(section) {
     if (
@@ -42,12 +46,13 @@ export class UnchangedLines {
       || section.querySelector(".heading > .added")
     ) return;
     const file = numberAt(section, "file");
-    const button = element("button", { class: "button whole", "aria-pressed": String(this.#whole.has(file)) },
-      "Whole file");
+    const button = element("button", { class: "button whole", "aria-pressed": String(this.opened.isWhole(file)) },
+      element("span", {}, "Whole file"));
     button.addEventListener("click", () => {
-      button.ariaPressed = String(!this.#whole.has(file));
-      if (this.#whole.delete(file)) return this.#collapse(file);
-      this.#whole.add(file);
+      const whole = !this.opened.isWhole(file);
+      button.ariaPressed = String(whole);
+      this.opened.setWhole(file, whole);
+      if (!whole) return this.#collapse();
       for (const gap of findAll(section, "[data-from]")) this.#fill(gap);
     });
     find(section, ".heading").insertBefore(button, section.querySelector(".heading > .counts + *"));
@@ -70,10 +75,8 @@ export class UnchangedLines {
     }
   }
 
-  /** @param {number} file */
-  #collapse(file) {
-    this.#wanted.delete(file);
-    const place = this.#viewer.place;
+  #collapse() {
+    const place = { ...this.#viewer.place, line: undefined };
     void this.#viewer.goTo(place, { unfold: false }).then(() => this.#viewer.viewport.focus());
   }
 
@@ -85,24 +88,23 @@ export class UnchangedLines {
     const old = gap.querySelector(".expander");
     const focused = old?.querySelector(":focus")?.getAttribute("data-expand");
     const controls = element("span", { class: "expander" });
-    /** @type {(name: string, text: string, label: string, wanted: Span) => void} */
-    const offer = (name, text, label, wanted) => {
+    /** @type {(name: string, text: string, label: string, run: Span) => void} */
+    const offer = (name, text, label, run) => {
       const button = controls.appendChild(element("button", { "data-expand": name, title: label }, text));
       button.addEventListener("click", () => {
-        const file = numberAt(gap, "file");
-        this.#wanted.set(file, (this.#wanted.get(file) ?? new Map()).set(numberAt(gap, "to"), wanted));
+        this.opened.open(numberAt(gap, "file"), run);
         this.#fill(gap);
       });
     };
     if (to - from > STEP_LINES) {
       if (from > 1) {
-        offer("down", `↓ ${STEP_LINES}`, "Show more lines after the change above", { from: from + STEP_LINES, to });
+        offer("down", `↓ ${STEP_LINES}`, "Show more lines after the change above", { from, to: from + STEP_LINES });
       }
       if (gap.dataset.kind) {
-        offer("up", `↑ ${STEP_LINES}`, "Show more lines before the change below", { from, to: to - STEP_LINES });
+        offer("up", `↑ ${STEP_LINES}`, "Show more lines before the change below", { from: to - STEP_LINES, to });
       }
     }
-    if (from < to) offer("all", `↕ ${plural(to - from)}`, "Show all these unchanged lines", { from: to, to });
+    if (from < to) offer("all", `↕ ${plural(to - from)}`, "Show all these unchanged lines", { from, to });
     old?.remove();
     gap.append(controls);
     gap.classList.toggle("closed", from >= to);
@@ -122,12 +124,8 @@ export class UnchangedLines {
     const left = this.#left.get(gap);
     if (!left || !gap.isConnected) return;
     const file = numberAt(gap, "file");
-    const wanted = this.#whole.has(file)
-      ? { from: left.to, to: left.to }
-      : this.#wanted.get(file)?.get(numberAt(gap, "to"));
-    if (!wanted) return;
-    const from = Math.min(Math.max(wanted.from, left.from), left.to);
-    const to = Math.max(Math.min(wanted.to, left.to), from);
+    const { from, to } = this.opened.leftOut(file, left);
+    if (from === left.from && to === left.to) return;
     const [above, below] = [await this.#read(gap, left.from, from), await this.#read(gap, to, left.to)];
     if (!gap.isConnected) return;
     const row = gap.closest(".pair") ?? gap;
@@ -137,6 +135,7 @@ export class UnchangedLines {
       row.after(...below);
       this.#drawControls(gap, { from, to });
     });
+    this.#viewer.chosenLines.mark();
     this.#viewer.drawn.announce(gap.closest(".block"));
   }
 
@@ -148,9 +147,10 @@ export class UnchangedLines {
    */
   async #read(gap, from, to) {
     const { review } = this.#viewer;
+    const { index: file, path } = extentOf(gap);
+    const offset = gap.dataset.kind ? lineOf(gap).offset : Math.max((await review.call("file", { file })).rows - 1, 0);
     const runs = [];
     while (from < to && gap.isConnected) {
-      const { file, offset } = lineOf(gap.dataset.kind ? gap : (gap.previousElementSibling ?? gap));
       const { end, html } = await review.call("context", {
         file,
         from,
@@ -162,6 +162,11 @@ export class UnchangedLines {
       const run = element("div", { class: "expanded", "data-near": offset });
       run.style.containIntrinsicHeight = `auto ${(end - from) * ROW_PIXELS}px`;
       run.innerHTML = html;
+      for (const line of findAll(run, "[data-expanded]")) {
+        const number = exactLineOf(line).line;
+        const href = permalink(review.link, { index: file, path }, offset, number);
+        line.prepend(element("a", { href, tabindex: -1, "aria-label": `Line ${number}` }));
+      }
       runs.push(run);
       from = end;
     }

@@ -21,7 +21,8 @@ export class HorizontalScroll {
     this.#viewport = viewport;
     viewport.after(this.#bar);
     this.#bar.addEventListener("scroll", () => this.#slide());
-    viewport.addEventListener("scrollend", () => this.measureSoon());
+    const rested = "onscrollend" in window ? "scrollend" : "scroll"; // Safari has the first only from 26.2
+    viewport.addEventListener(rested, () => this.measureSoon());
     document.addEventListener("appearance", () => this.measureSoon(), { signal });
     window.addEventListener("resize", () => this.measureSoon(), { signal });
 

@@ -1,9 +1,10 @@
-/** @import { Extent, Place } from "../../engine/types.js" */
+/** @import { Place } from "../../engine/types.js" */
 /** @import { Review } from "../review.js" */
-/** @import { Block } from "../types.js" */
-import { find, topOf } from "../../dom/elements.js";
-import { extentOf, headingHeight, isFolded, lineOf, placeOf, RowWindow } from "../rows/row-window.js";
+/** @import { Block, LinePlace } from "../types.js" */
+import { find, numberAt, topOf } from "../../dom/elements.js";
+import { exactLineOf, headingHeight, isFileStart, isFolded, placeOf, RowWindow } from "../rows/row-window.js";
 import { Scale } from "./geometry.js";
+import { HeldPlace } from "./held-place.js";
 import { Track } from "./track.js";
 
 const LOAD_PIXELS = 1200; // rows are read this far beyond the viewport
@@ -16,7 +17,7 @@ const IDLE_MS = 200;
  * @typedef {Place | "end" | {fraction: number}} Target
  *
  * @typedef {object} ScrollListener
- * @property {(file: Extent, offset: number) => void} moved The reader has scrolled to this unified row.
+ * @property {(place: LinePlace) => void} moved The reader has scrolled to this line.
  * @property {() => void} drawn Rows have entered the DOM.
  * @property {(error: unknown) => void} failed Reading has stopped until the next jump or retry.
  */
@@ -32,6 +33,8 @@ export class Scroller {
   #target;
   /** @type {{element: Element, offset: number} | undefined} holds the reader's row still when heights change */
   #anchor;
+  /** @type {HeldPlace | undefined} takes over from the anchor until the reader scrolls */
+  #held;
   /** @type {Set<number>} files that may have been folded or unfolded */
   #refolds = new Set();
   #reading = false;
@@ -47,21 +50,25 @@ export class Scroller {
   /**
    * @param {HTMLElement} viewport holds the rows to start from
    * @param {Review} review
+   * @param {LinePlace} start where those rows start
    * @param {AbortSignal} signal
    * @param {ScrollListener} listener
    */
-  constructor(viewport, review, signal, listener) {
+  constructor(viewport, review, start, signal, listener) {
     this.#viewport = viewport;
     this.#review = review;
     this.#listener = listener;
     this.#scale = new Scale(review);
     this.rowWindow = new RowWindow(find(viewport, ".window"));
     this.#track = new Track(viewport, this.rowWindow, this.#scale);
+    this.#moved = viewport.scrollTop > 0; // while the engine was loading
+    if (!this.#moved) this.#held = new HeldPlace(this.rowWindow, start, 0);
     const { before, after } = this.#track.room();
     this.rowWindow.adopt(before + after > 0 ? viewport.getBoundingClientRect().bottom + LOAD_PIXELS : Infinity);
     this.#track.align();
     viewport.addEventListener("scroll", () => this.#update(), { passive: true });
     for (const input of ["pointerdown", "keydown"]) viewport.addEventListener(input, () => (this.#atEnd = false));
+    viewport.addEventListener("pointerdown", ({ clientY }) => this.#pressedAt(clientY));
     const resizes = new ResizeObserver(() => this.#resized());
     resizes.observe(viewport);
     resizes.observe(this.rowWindow.root);
@@ -75,20 +82,54 @@ export class Scroller {
   /** Takes in the rows that indexing has added, while those on screen hold still. */
   grow() {
     this.#noticeScroll();
-    if (this.#awaitsEnd && !this.#review.growing) this.goTo("end");
+    if (this.#awaitsEnd && !this.#review.growing) this.goToEdge("end");
     else if (!this.#idleTimer) this.#rest();
   }
 
   /**
-   * The listener hears where "start" and "end" led. It is not told of a place that the caller already knows.
-   * @param {Place | "start" | "end"} target
+   * The listener hears where this led.
+   * @param {"start" | "end"} edge
    */
-  goTo(target) {
+  goToEdge(edge) {
     this.#track.takeScroll();
-    this.#moved = typeof target === "string";
-    this.#jump(target === "start" ? { file: 0, offset: 0 } : target);
+    this.#moved = true;
+    this.#jump(edge === "start" ? { file: 0, offset: 0 } : edge);
+    this.#update();
+  }
+
+  /**
+   * Shows a place, and holds it still until the reader scrolls. Near the end it stands as high as it can.
+   * @param {LinePlace} place
+   * @param {Place} row the same place in the layout
+   * @param {number} top pixels below the top of the viewport
+   */
+  goTo(place, row, top = 0) {
+    this.#track.takeScroll();
+    this.#moved = false;
+    this.#jump(row);
+    this.#held = new HeldPlace(this.rowWindow, place, top);
     this.#update();
     return this.#lastRead;
+  }
+
+  /**
+   * Holds a place that is on the screen where it is, until the reader scrolls.
+   * @param {LinePlace} place
+   */
+  hold(place) {
+    this.#noticeScroll();
+    this.#moved = false;
+    this.#held = new HeldPlace(this.rowWindow, place, this.distanceTo(place));
+  }
+
+  /**
+   * How far below the top of the viewport a place is, or 0 if it is not on the screen.
+   * @param {LinePlace} place
+   */
+  distanceTo(place) {
+    const element = new HeldPlace(this.rowWindow, place, 0).element();
+    const distance = element ? topOf(element) - topOf(this.#viewport) : 0;
+    return distance > 0 && distance < this.#viewport.clientHeight ? distance : 0;
   }
 
   /**
@@ -124,6 +165,7 @@ export class Scroller {
   /** @param {Target} target */
   #jump(target) {
     this.#target = target;
+    this.#held = undefined;
     this.#atEnd = false;
     this.#awaitsEnd = target === "end" && this.#review.growing;
     this.#stopped = false;
@@ -131,6 +173,23 @@ export class Scroller {
 
   #topRow() {
     return this.rowWindow.anchorAt(topOf(this.#viewport));
+  }
+
+  /** What holds still when heights change. */
+  #steadyRow() {
+    return this.#held?.element() ?? this.#topRow();
+  }
+
+  /**
+   * What the reader presses must not move away, whatever the press opens.
+   * @param {number} y
+   */
+  #pressedAt(y) {
+    const element = this.#held?.element();
+    if (!this.#held || !element || this.#target) return;
+    if (y < topOf(element)) this.#held = undefined;
+    else this.hold(this.#held.place);
+    this.#remember();
   }
 
   /** Runs before every change, as events come late: the reader may have scrolled, or an image above may have loaded. */
@@ -146,6 +205,7 @@ export class Scroller {
     if (step < 0) this.#awaitsEnd = this.#atEnd = false;
     this.#moved = true;
     this.#restLater();
+    this.#held = undefined;
 
     const target = this.#scrollbarTarget();
     const { above, below } = this.#track.margins();
@@ -193,13 +253,16 @@ export class Scroller {
   #restore() {
     const [anchor, shift] = [this.#anchor, this.#shift()];
     const { above, below } = this.#track.margins();
-    if (!this.#target) this.#track.show(above + (this.#atEnd ? below : shift));
+    const held = this.#held?.pixelsAbove();
     if (anchor) anchor.offset += shift;
+    if (this.#target) return;
+    if (held === undefined) this.#track.show(above + (this.#atEnd ? below : shift));
+    else this.#track.align(held);
   }
 
   /** While the start of a file is in sight, that holds still, and what grows below its heading pushes its rows down. */
   #remember() {
-    const row = this.#topRow();
+    const row = this.#steadyRow();
     const section = row.closest(".file") ?? row;
     const element = topOf(section) >= topOf(this.#viewport) - 1 ? section : row;
     this.#anchor = { element, offset: this.#track.offsetInWindow(element) };
@@ -236,7 +299,7 @@ export class Scroller {
     const row = this.#remember();
     if (!this.#moved || this.#target) return;
     this.#moved = false;
-    this.#listener.moved(extentOf(row), lineOf(row).offset);
+    this.#listener.moved(exactLineOf(row));
   }
 
   #nextWork() {
@@ -262,13 +325,15 @@ export class Scroller {
     const block = await review.blockAt({ file, offset: 0 });
     this.#catchUp();
     if (this.#target) return;
-    const top = this.#topRow();
-    const within = section.contains(top);
-    const anchor = within ? section : top;
+    const steady = this.#steadyRow();
+    const within = section.contains(steady);
+    const anchor = within ? section : steady;
     const distance = this.#track.margins().above - this.#track.offsetInWindow(anchor);
-    this.#moved ||= within && distance > 0;
-    this.rowWindow.restart(block, placeOf(top).file);
+    const wasAtStart = this.#held ? isFileStart(this.#held.place) : distance <= 0;
+    this.rowWindow.restart(block, numberAt(steady, "file"));
     this.#track.align(this.#track.offsetInWindow(anchor) + (within ? Math.min(distance, 0) : distance));
+    if (within) this.hold({ file, offset: 0 }); // so that the next key acts on the same file
+    if (within && !wasAtStart) this.#listener.moved({ file, offset: 0 });
     this.#remember();
   }
 
@@ -292,7 +357,7 @@ export class Scroller {
     this.#catchUp();
     if (this.#target) return;
     const { top, bottom } = this.#viewport.getBoundingClientRect();
-    const anchor = this.#topRow();
+    const anchor = this.#steadyRow();
     const distance = this.#track.margins().above - this.#track.offsetInWindow(anchor);
     const keep = KEEP_PIXELS + Math.abs(distance);
     this.rowWindow.trim(top - keep, bottom + keep, anchor);
@@ -320,7 +385,7 @@ export class Scroller {
     const [first] = this.rowWindow.blocks();
     const above = blocks[0].offset > 0 ? this.#track.offsetInWindow(first) - headingHeight(this.rowWindow.root) : 0;
     if (dragged) this.#track.show(above);
-    else this.#track.align(above);
+    else this.#track.align(this.#held?.pixelsAbove() ?? above);
   }
 
   /**

@@ -31,11 +31,15 @@ export class Track {
     this.#seenScrollTop = viewport.scrollTop;
   }
 
-  /** How far the reader has scrolled since the last call. The track's own corrections do not count. */
+  /**
+   * How far the reader has scrolled since the last call. The track's own corrections do not count, and nor does the
+   * browser's step back when the end of the track has come nearer.
+   */
   takeScroll() {
-    const from = this.#seenScrollTop;
-    this.#seenScrollTop = this.#viewport.scrollTop;
-    return this.#seenScrollTop - from;
+    const { scrollTop, scrollHeight, clientHeight } = this.#viewport;
+    const step = scrollTop - this.#seenScrollTop;
+    this.#seenScrollTop = scrollTop;
+    return step < 0 && scrollTop > scrollHeight - clientHeight - 1 ? 0 : step;
   }
 
   /** How many pixels of the window lie above and below the viewport. Negative where it leaves a gap. */

@@ -2,6 +2,7 @@
 /** @import { Viewer } from "../viewer.js" */
 import { closestTo, element, find, findAll, numberAt } from "../../dom/elements.js";
 import { count, messageOf } from "../../dom/text.js";
+import { isFileStart } from "../rows/row-window.js";
 import { storeOf } from "./stores.js";
 import { ViewedFiles } from "./viewed-files.js";
 
@@ -55,8 +56,8 @@ export class ViewedControls {
       this.#say(`Your viewed marks could not be read: ${messageOf(error)}.`, () => void this.#load());
       return;
     }
-    const { file: start, offset } = viewer.place;
-    const linked = offset > 0 || location.hash === "#line" ? start : -1; // a link to a line must show it
+    const { place } = viewer;
+    const linked = !isFileStart(place) || viewer.chosenLines.linked()?.file === place.file ? place.file : -1; // a link to a line must show it
     const applyRule = () =>
       viewer.foldWhen(async (
         { index, path },
