@@ -3,7 +3,7 @@
 /** @import { CommentController } from "./controller.js" */
 import { find, findAll } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
-import { lineOf } from "../viewer/rows/row-window.js";
+import { exactLineOf } from "../viewer/rows/row-window.js";
 import { subjectOfExpanded, subjectOfRows } from "./subject.js";
 import { cloneButton } from "./templates.js";
 
@@ -42,19 +42,33 @@ export function addLineButton(viewer, controller) {
   async function commentOnRows(rows) {
     const typeBuffered = bufferTyping();
     try {
-      await controller.compose(await subjectOfRows(viewer, rows));
+      const expanded = rows.first.line || rows.last.line;
+      await controller.compose(
+        expanded ? subjectOfExpanded(viewer, drawnLines(rows)) : await subjectOfRows(viewer, rows),
+      );
     } catch (error) {
       controller.bar.showFailure(`These lines take no comment: ${messageOf(error)}.`);
     }
     typeBuffered();
   }
 
+  /**
+   * The new side of a range that ends on an unchanged line, which only the drawn rows have.
+   * @param {Chosen} rows
+   */
+  function drawnLines({ first, last }) {
+    if (!viewer.rowWindow.row(first) || !viewer.rowWindow.row(last)) throw new Error("choose fewer lines");
+    return findAll(scroller, ".chosen[data-after]");
+  }
+
   function commentOnLine() {
     const line = /** @type {HTMLElement} */ (plus.parentElement);
-    if (line.hasAttribute("data-expanded")) return void controller.compose(subjectOfExpanded(viewer, line));
     const chosen = viewer.chosenLines.range();
-    const { file, offset } = lineOf(line);
-    void commentOnRows(chosen && line.matches(".chosen") ? chosen : { file, from: offset, to: offset });
+    const place = exactLineOf(line);
+    const { file, offset } = place;
+    if (chosen && line.matches(".chosen")) void commentOnRows(chosen);
+    else if (place.line) void controller.compose(subjectOfExpanded(viewer, [line]));
+    else void commentOnRows({ file, from: offset, to: offset, first: place, last: place });
   }
 
   /** @param {EventTarget | null} target */

@@ -5,7 +5,7 @@
 /** @import { UnsentComment } from "./types.js" */
 import { element, findAll, numberAt } from "../dom/elements.js";
 import { count } from "../dom/text.js";
-import { extentOf } from "../viewer/rows/row-window.js";
+import { extentOf, lineOf } from "../viewer/rows/row-window.js";
 
 const MAX_ROWS = 5000;
 const READ_ROWS = 200;
@@ -33,13 +33,16 @@ export async function subjectOfRows({ root, review }, { file, from, to }) {
 
 /**
  * @param {Viewer} viewer
- * @param {HTMLElement} line one outside every hunk
+ * @param {HTMLElement[]} lines drawn ones of one side, of which the first or the last is outside every hunk
  */
-export function subjectOfExpanded({ root }, line) {
-  const { index, path } = extentOf(line);
-  const copy = /** @type {HTMLElement} */ (line.cloneNode(true));
-  copy.dataset.row = String(numberAt(line, "near"));
-  return subjectOf(root, index, path, line.dataset.after ? "after" : "before", [copy]);
+export function subjectOfExpanded({ root }, lines) {
+  const { index, path } = extentOf(lines[0]);
+  const copies = lines.map((line) => {
+    const copy = /** @type {HTMLElement} */ (line.cloneNode(true));
+    copy.dataset.row = String(lineOf(line).offset);
+    return copy;
+  });
+  return subjectOf(root, index, path, lines[0].dataset.after ? "after" : "before", copies);
 }
 
 /**
@@ -71,7 +74,7 @@ function subjectOf(root, file, path, side, lines) {
     end_line: numberAt(last, side),
     offset: numberAt(first, "row"),
     end_offset: numberAt(last, "row"),
-    outside: first.hasAttribute("data-expanded"),
+    outside: first.hasAttribute("data-expanded") || last.hasAttribute("data-expanded"),
   };
   return { place };
 }
