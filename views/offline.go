@@ -129,7 +129,7 @@ func withoutLinks(component templ.Component) templ.Component {
 func blankReview(picks bool) *Review {
 	review := &Review{
 		Summary: " ", View: archive.View{State: archive.StateReady, Branch: " "}, Totals: diff.Summary{Commits: 1},
-		blank: true, picks: picks,
+		Repository: " ", Author: " ", blank: true, picks: picks,
 	}
 	for _, view := range []string{archive.Contribution, archive.Workspace} {
 		review.Tabs = append(review.Tabs, Tab{View: view, Link: FragmentLink(view)})

@@ -30,9 +30,11 @@ type Review struct {
 	Prose          string
 	Title, Summary string
 	Notes          []string
-	View           archive.View
-	Totals         diff.Summary
-	Tabs           []Tab // empty unless there is a choice of view
+	// Repository and Author are for a review that is shown without its turn. Each is empty if it is not known.
+	Repository, Author string
+	View               archive.View
+	Totals             diff.Summary
+	Tabs               []Tab // empty unless there is a choice of view
 	// Turn is nil for a review that is in no room. InTab says that the room's own bar stands above.
 	Turn  *Card
 	InTab bool
@@ -180,6 +182,11 @@ func shortState(state string) string {
 		return "Unavailable"
 	}
 	return stateLabel(state)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
 }
 
 func splitPath(path string) (folder, name string) {

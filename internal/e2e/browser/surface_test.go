@@ -168,7 +168,8 @@ func fitsAPhone(v *visit) {
 	v.goToFile(0, "a.txt")
 	v.Resize(360, 700)
 	for _, layout := range []string{"split", "unified"} {
-		v.switchTo(layout)
+		v.chooseOption(`[data-set-layout="` + layout + `"]`)
+		v.until(`surface.all(".pair").length > 0 === %t`, layout == "split")
 		v.want(
 			`surface.all(".tools > *, .heading > *, .expander, [data-kind]").filter((part) => part.getBoundingClientRect().right > 360).length`,
 			"0",

@@ -16,7 +16,7 @@ import (
 // Pack returns the archive of a patch.
 func Pack(t testing.TB, patch []byte) []byte {
 	t.Helper()
-	return packSpec(t, Spec(patch))
+	return PackSpec(t, Spec(patch))
 }
 
 // Spec describes the archive that Pack makes.
@@ -27,10 +27,11 @@ func Spec(patch []byte) pack.Spec {
 // PackViews returns an archive of several views, or of one with particular facts.
 func PackViews(t testing.TB, views ...pack.ViewSpec) []byte {
 	t.Helper()
-	return packSpec(t, pack.Spec{Views: views})
+	return PackSpec(t, pack.Spec{Views: views})
 }
 
-func packSpec(t testing.TB, spec pack.Spec) []byte {
+// PackSpec returns the archive that a spec describes.
+func PackSpec(t testing.TB, spec pack.Spec) []byte {
 	t.Helper()
 	var packed bytes.Buffer
 	if _, err := pack.Write(t.Context(), driver.New(driver.Native()), &packed, spec); err != nil {

@@ -81,7 +81,7 @@ func PackCommit(t testing.TB, repo *gittest.Repo) []byte {
 	repo.Must(err)
 	patch := change.Patch(t.Context())
 	defer patch.Close()
-	return packSpec(t, pack.Spec{
+	return PackSpec(t, pack.Spec{
 		Manifest: archive.Manifest{Title: change.Title, Summary: change.Message, Repository: opened.Name()},
 		Views: []pack.ViewSpec{{
 			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, BaseRevision: change.Base},

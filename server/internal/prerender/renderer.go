@@ -2,9 +2,11 @@
 package prerender
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/server/internal/opened"
@@ -50,9 +52,16 @@ func (r *Renderer) countInLayout(file *diff.File) {
 // Outline returns the page without its files and rows.
 func (r *Renderer) Outline(linkToView func(string) string) *views.Review {
 	review := &views.Review{
-		Title: r.Description.Title, Summary: r.Description.Summary, Notes: r.Description.Notes,
-		View: r.View.View, Totals: r.View.Totals,
-		Link: r.Link, Here: r.Link, ArchiveSize: r.ArchiveSize,
+		Title:       r.Description.Title,
+		Summary:     r.Description.Summary,
+		Notes:       r.Description.Notes,
+		Repository:  r.Description.Repository,
+		Author:      cmp.Or(r.Description.Agent, strings.Join(r.Description.Authors, ", ")),
+		View:        r.View.View,
+		Totals:      r.View.Totals,
+		Link:        r.Link,
+		Here:        r.Link,
+		ArchiveSize: r.ArchiveSize,
 	}
 	if len(r.Description.Views) > 1 {
 		for _, view := range r.Description.Views {
