@@ -36,13 +36,8 @@ export function drawFrame(manifest, view, prose) {
     for (const part of findAll(root, ".files, .reader, .show-files")) part.remove();
     root.append(drawNoFiles(view));
   }
-  const summary = find(root, ".summary");
-  if (prose) summary.replaceWith(prose);
-  else if (manifest.summary) {
-    summary.replaceChildren(
-      ...manifest.summary.replace(/\n$/, "").split(/\r*\n/).map((line) => element("p", {}, ...visible(line))),
-    );
-  } else summary.remove();
+  if (prose) find(root, ".remarks").append(prose);
+  drawMessage(find(root, ".message"), prose ? "" : manifest.summary);
   updateFrame(root, manifest, view);
   return root;
 }
@@ -69,20 +64,34 @@ export function updateFrame(root, manifest, view, failure) {
  * @param {Manifest} manifest
  * @param {View} view
  */
-function drawMasthead(masthead, { title, views }, view) {
+function drawMasthead(masthead, { title, repository, agent, authors, views }, view) {
   const heading = find(masthead, "h1");
   if (title) {
     heading.title = title;
     heading.replaceChildren(...visible(title));
   }
-  const branch = find(masthead, ".chip");
-  if (view.branch) branch.replaceChildren(...visible(view.branch));
-  else branch.remove();
+  const facts = { repository, branch: view.branch, author: agent || authors?.join(", ") };
+  for (const [name, text] of Object.entries(facts)) {
+    const fact = find(masthead, `[data-fact="${name}"]`);
+    if (text) fact.replaceChildren(...visible(text));
+    else fact.remove();
+  }
   const tabs = find(masthead, ".tabs");
   for (const tab of findAll(tabs, "a")) {
     if (tab.getAttribute("href") === linkTo(view)) tab.setAttribute("aria-current", "page");
   }
   if (views?.length === 1) tabs.remove();
+}
+
+/**
+ * @param {HTMLElement} message
+ * @param {string} text
+ */
+function drawMessage(message, text) {
+  if (!text.trim()) return message.remove();
+  const lines = text.trim().split(/\r*\n/);
+  find(message, "summary").replaceChildren(...visible(lines[0]));
+  find(message, ".summary").replaceChildren(...lines.map((line) => element("p", {}, ...visible(line))));
 }
 
 /**
