@@ -3,7 +3,8 @@ package static
 
 import "embed"
 
-//go:generate go tool esbuild page=src/entry/page.js offline=src/entry/offline.js worker=src/entry/engine-worker.js colour=src/entry/colour-worker.js page=src/entry/page.css --bundle --minify --format=iife --target=es2022,chrome114,firefox125,safari17 --outdir=dist --log-level=warning
+// light-dark() sets the oldest Chrome and Safari, and alternative text in "content" the oldest Firefox.
+//go:generate go tool esbuild page=src/entry/page.js offline=src/entry/offline.js worker=src/entry/engine-worker.js colour=src/entry/colour-worker.js page=src/entry/page.css --bundle --minify --format=iife --target=es2022,chrome123,firefox128,safari17.5 --outdir=dist --log-level=warning
 
 //go:embed dist/*.js dist/*.css dist/engine.wasm.gz
 var dist embed.FS
