@@ -147,6 +147,10 @@ func (c *viewCommand) show(
 	if err != nil {
 		return err
 	}
+	start, err := c.beginListening(ctx, local.Hub, kept.ID)
+	if err != nil {
+		return err
+	}
 	if err := c.announce(opened, at); err != nil {
 		return err
 	}
@@ -160,11 +164,7 @@ func (c *viewCommand) show(
 	background.Go(func() { c.checkAndCollect(ctx, local.Hub, source) })
 	background.Go(func() { local.Hub.Analyse(ctx, kept) })
 	if c.wait {
-		return c.serveUntilSent(ctx, listener, handler, local.Hub, at)
-	}
-	start, err := local.Hub.LastEvent(ctx, "")
-	if err != nil {
-		return err
+		return c.serveUntilSent(ctx, listener, handler, local.Hub, at, start)
 	}
 	background.Go(func() { c.adviseCollecting(ctx, local.Hub, kept.ID, start) })
 	return serving.Serve(ctx, listener, handler, serving.Options{Log: local.Hub.Log})

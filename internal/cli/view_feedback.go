@@ -16,6 +16,14 @@ import (
 // lastWords is how long the browser has to learn what became of the comments that it sent.
 const lastWords = 500 * time.Millisecond
 
+// beginListening returns the last event before anyone has the link, so that no send is missed.
+func (c *viewCommand) beginListening(ctx context.Context, h *hub.Hub, review string) (start int64, err error) {
+	if c.wait {
+		return h.ExpectSend(ctx, review)
+	}
+	return h.LastEvent(ctx, "")
+}
+
 // adviseCollecting says how to get the comments, once the reviewer has sent some after the event start.
 func (c *viewCommand) adviseCollecting(ctx context.Context, h *hub.Hub, review string, start int64) {
 	var err error
@@ -36,12 +44,8 @@ func (c *viewCommand) adviseCollecting(ctx context.Context, h *hub.Hub, review s
 
 // serveUntilSent serves until the reviewer sends, and prints the comments.
 func (c *viewCommand) serveUntilSent(
-	ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address,
+	ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address, start int64,
 ) error {
-	start, err := h.ExpectSend(ctx, at.Review) // before any request, so that no send is missed
-	if err != nil {
-		return err
-	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	served := make(chan error, 1)
@@ -50,7 +54,7 @@ func (c *viewCommand) serveUntilSent(
 		stop()
 	}()
 	local := client.InProcess(handler, at.Origin, at.Key)
-	err = c.printOnceSent(ctx, h, local, at.Review, start)
+	err := c.printOnceSent(ctx, h, local, at.Review, start)
 	stop()
 	return errors.Join(<-served, err)
 }
