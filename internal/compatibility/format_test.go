@@ -57,6 +57,8 @@ func stored(t *testing.T, packed []byte) (value any) {
 	for _, name := range a.Extensions() {
 		keep("+" + name)(a.Extension(name))
 	}
+	description, err := review.Describe(t.Context())
+	keep("authors")(description.Authors, err)
 	keep("files")(review.Files(t.Context(), "", 0, 100))
 	if a.HasAnalysis("") {
 		keep("overview")(review.Overview(t.Context(), ""))

@@ -12,7 +12,7 @@ import (
 // The version of the format that this package writes. It reads every minor version of the same major one.
 const (
 	formatMajor = 1
-	formatMinor = 0
+	formatMinor = 1
 )
 
 // ErrUnsupported marks an archive of a later major version.
