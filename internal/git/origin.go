@@ -35,15 +35,8 @@ func (r *Repo) branchOf(ctx context.Context, revision string) string {
 	if steps := strings.IndexAny(revision, "~^"); steps >= 0 {
 		revision = revision[:steps]
 	}
-	ref, _ := r.user.output(
-		ctx,
-		"rev-parse",
-		"--verify",
-		"--quiet",
-		"--symbolic-full-name",
-		"--end-of-options",
-		revision,
-	)
+	args := []string{"rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision}
+	ref, _ := r.user.output(ctx, args...)
 	for _, prefix := range []string{"refs/heads/", "refs/remotes/"} {
 		if branch, ok := strings.CutPrefix(ref, prefix); ok {
 			return branch

@@ -13,6 +13,7 @@ import { attempt } from "../../comments/stored-items.js";
 import { asCount, asObjects, offlineCommentFrom, resolutionFrom } from "./untrusted.js";
 
 const VERSION = 1;
+const TITLE_CHARACTERS = 50;
 const MAX_BYTES = 32 << 20;
 
 /**
@@ -22,7 +23,17 @@ const MAX_BYTES = 32 << 20;
  */
 export function encodeFile(review, comments, resolutions) {
   const json = JSON.stringify({ quire_comments: VERSION, review, comments, resolutions }, null, 2);
-  return new File([json, "\n"], `comments-${review.views[0].digest.slice(0, 8)}.json`, { type: "application/json" });
+  return new File([json, "\n"], fileNameOf(review), { type: "application/json" });
+}
+
+/**
+ * It takes only letters and digits from the title, since the page shows it in a command. The digest tells apart the
+ * many reviews that share a title.
+ * @param {ReviewIdentity} review
+ */
+function fileNameOf({ title, views }) {
+  const words = title.slice(0, TITLE_CHARACTERS).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return `${["comments", ...words, views[0].digest.slice(0, 8)].join("-")}.json`;
 }
 
 /**

@@ -32,3 +32,9 @@ test("a file that does not fit says why", async () => {
   await assert.rejects(open('{"quire_comments": 2}'), /newer Quire/);
   await assert.rejects(open(saved.replace('"Why é?"', "{}")), /it is damaged/);
 });
+
+test("a comments file is named after its review, with nothing that a shell would read", () => {
+  const nameOf = (title) => encodeFile({ ...review, title }, [], []).name;
+  assert.equal(nameOf("Fix `café`; $(rm) ../x"), "comments-Fix-café-rm-x-01234567.json");
+  assert.equal(nameOf(""), "comments-01234567.json");
+});
