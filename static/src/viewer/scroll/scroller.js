@@ -117,9 +117,9 @@ export class Scroller {
    * @param {LinePlace} place
    */
   hold(place) {
-    this.#noticeScroll();
+    const top = this.distanceTo(place);
     this.#moved = false;
-    this.#held = new HeldPlace(this.rowWindow, place, this.distanceTo(place));
+    this.#held = new HeldPlace(this.rowWindow, place, top);
   }
 
   /**
@@ -127,6 +127,7 @@ export class Scroller {
    * @param {LinePlace} place
    */
   distanceTo(place) {
+    this.#catchUp();
     const element = new HeldPlace(this.rowWindow, place, 0).element();
     const distance = element ? topOf(element) - topOf(this.#viewport) : 0;
     return distance > 0 && distance < this.#viewport.clientHeight ? distance : 0;
