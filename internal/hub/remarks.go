@@ -82,10 +82,7 @@ func (h *Hub) ThreadsForPrompt(
 	if err != nil {
 		return nil, err
 	}
-	latest, err := h.latestTurn(
-		ctx,
-		model.WorkspaceKey{Room: turn.Room, Agent: turn.Agent, Repository: turn.Repository},
-	)
+	latest, err := h.latestTurn(ctx, turn.WorkspaceKey())
 	if err != nil || latest.ID == "" {
 		return threads, err
 	}

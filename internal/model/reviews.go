@@ -44,6 +44,11 @@ func (r Review) Scope() Scope {
 	return Scope{Room: r.Room, Agent: r.Agent, Repository: &r.Repository}
 }
 
+// WorkspaceKey names the workspace of a turn.
+func (r Review) WorkspaceKey() WorkspaceKey {
+	return WorkspaceKey{Room: r.Room, Agent: r.Agent, Repository: r.Repository}
+}
+
 // StoredReview is a card with what is never sent.
 type StoredReview struct {
 	Review

@@ -34,11 +34,14 @@ func (s *Store) Send(
 			return err
 		}
 		count = len(threads)
+		if err := sending.CheckDrafts(count); err != nil {
+			return err
+		}
 		w.announceThreads(threads)
 		if state == model.CommentSent {
 			w.announceIn(model.EventFeedback, turn.ID, "")
 		}
-		return sending.CheckDrafts(count)
+		return nil
 	})
 	return count, err
 }

@@ -81,12 +81,12 @@ func Headline(summary string) string {
 	return textOf(first)
 }
 
-var suggestionFence = regexp.MustCompile("(?m)^`{3,}suggestion")
+var suggestionFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^`{3,}suggestion") })
 
 // Excerpt returns the start of a comment on one line, without its markup or the code of a suggestion.
 func Excerpt(body string) string {
 	const readBytes, shownBytes = 1000, 300
-	parts := suggestionFence.Split(model.Fit(body, readBytes), 2)
+	parts := suggestionFence().Split(model.Fit(body, readBytes), 2)
 	text := textOf(parts[0])
 	if len(parts) > 1 {
 		text += " (suggested change)"

@@ -78,9 +78,6 @@ func sentence(message string) string {
 
 // RenderError answers with the page of a refusal.
 func RenderError(c echo.Context, status int, refusal *model.Error, assets views.Assets) error {
-	title, message := errorTitle(status), sentence(refusal.Message)
-	if access.CallerOf(c).ID != "" {
-		return render(c, status, views.MessagePage(title, message, true, assets))
-	}
-	return render(c, status, views.ErrorPage(title, message, assets))
+	signedIn := access.CallerOf(c).ID != ""
+	return render(c, status, views.MessagePage(errorTitle(status), sentence(refusal.Message), signedIn, assets))
 }

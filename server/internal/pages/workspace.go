@@ -90,7 +90,7 @@ func (t *turnTab) openTurn(workspaces []model.Workspace) (key model.WorkspaceKey
 	} else if review.Room != t.at.room {
 		return key, model.NotFound("review")
 	}
-	key = model.WorkspaceKey{Room: review.Room, Agent: review.Agent, Repository: review.Repository}
+	key = review.WorkspaceKey()
 	i := slices.IndexFunc(workspaces, func(w model.Workspace) bool { return w.Agent == key.Agent })
 	if i >= 0 && review.Status == model.StatusDeleted {
 		key = workspaces[i].WorkspaceKey // a deleted turn no longer knows its repository

@@ -26,6 +26,7 @@ export class Composer {
   #problem = find(this.form, ".trouble");
   #controller;
   #attachments;
+  #elsewhere;
   #saving = false;
   #suggesting = false;
   #retryTimer = 0;
@@ -38,9 +39,9 @@ export class Composer {
   constructor(unsent, controller) {
     this.unsent = unsent;
     this.#controller = controller;
-    this.elsewhere = controller.otherPlaceOf(unsent);
+    this.#elsewhere = controller.otherPlaceOf(unsent);
     /** Its rows in this view. */
-    this.place = this.elsewhere ? null : unsent.place;
+    this.place = this.#elsewhere ? null : unsent.place;
     const { attach } = controller.store;
     this.#attachments = new AttachmentList(this.form, unsent, attach, (problem) => this.#changed(problem || undefined));
     this.#frame.removeAttribute("id");
@@ -99,9 +100,9 @@ export class Composer {
   #whereWords() {
     const { thread, place } = this.unsent;
     if (!thread) {
-      return this.elsewhere ? `${locationLabel(place, true)}, in ${this.elsewhere}` : locationLabel(place, false);
+      return this.#elsewhere ? `${locationLabel(place, true)}, in ${this.#elsewhere}` : locationLabel(place, false);
     }
-    return this.elsewhere === OTHER_TURN ? `Its thread is in ${OTHER_TURN}` : "Its thread was deleted";
+    return this.#elsewhere === OTHER_TURN ? `Its thread is in ${OTHER_TURN}` : "Its thread was deleted";
   }
 
   #keep() {

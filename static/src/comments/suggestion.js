@@ -2,6 +2,7 @@
 
 /** @import { Call } from "../engine/operations.js" */
 /** @import { ThreadPlace } from "./types.js" */
+import { readLines } from "../engine/lines.js";
 
 /**
  * Reads the lines from the review itself. A quote is cut, and a suggestion made of less than whole lines drops code.
@@ -9,12 +10,7 @@
  * @param {ThreadPlace} place
  */
 export async function replacedCode(call, { file, side, line, end_line }) {
-  const all = [];
-  for (let from = line; from > 0;) {
-    const { lines, next } = await call("lines", { file, side, from, to: end_line + 1 });
-    all.push(...lines);
-    from = next;
-  }
+  const all = await readLines(call, "lines", { file, side, from: line, to: end_line + 1 });
   if (all.length !== end_line - line + 1) throw new Error("this review does not hold all of its lines");
   const cut = all.find(({ size }) => size);
   if (cut) throw new Error(`line ${cut.line} is too long`);

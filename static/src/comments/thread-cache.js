@@ -57,10 +57,16 @@ export class ThreadCache {
 
   /** @param {string} [thread] all of them without */
   read(thread) {
+    return this.#read(thread ? [thread] : undefined);
+  }
+
+  /** @param {string[]} [threads] all of them without */
+  #read(threads) {
     const read = this.#reads.then(async () => {
       // The count comes first, so that it never includes a draft of this turn that the page does not show yet.
       const outbox = await this.#store.outbox?.();
-      await (thread ? this.#readOne(thread) : this.#readAll());
+      if (!threads) await this.#readAll();
+      else for (const thread of threads) await this.#readOne(thread);
       this.outbox = outbox;
       this.#notify();
     });
@@ -94,9 +100,9 @@ export class ThreadCache {
 
   #readStale() {
     const readsAll = this.#stale.has(undefined) || this.#stale.size > SINGLE_READS;
-    const stale = readsAll ? [undefined] : [...this.#stale];
+    const stale = readsAll ? undefined : [...this.#stale].filter((thread) => thread !== undefined);
     this.#stale.clear();
-    for (const thread of stale) this.read(thread).catch(this.#failed);
+    this.#read(stale).catch(this.#failed);
   }
 
   /** @param {string} id */

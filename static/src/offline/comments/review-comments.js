@@ -5,6 +5,7 @@
 /** @import { OfflineComment, Resolution, ReviewIdentity } from "./file.js" */
 import { randomID } from "../../comments/stored-items.js";
 import { messageOf } from "../../dom/text.js";
+import { readLines } from "../../engine/lines.js";
 import { readCarried } from "./carried.js";
 import { decodeFile, encodeFile } from "./file.js";
 import { CODE_LINES, CommentStorage, restoreBody, storeAuthor, storedAuthor } from "./storage.js";
@@ -226,12 +227,7 @@ export class ReviewComments extends EventTarget {
   async #readQuote(comment) {
     const { view, file, side, line, end_line } = comment.place ?? placeFrom({});
     const to = Math.max(line, end_line) + 1;
-    const quote = [];
-    for (let from = line; from > 0;) {
-      const { lines, next } = await this.#engine.call("quote", { view, file, side, from, to });
-      quote.push(...lines);
-      from = next;
-    }
+    const quote = await readLines(this.#engine.call, "quote", { view, file, side, from: line, to });
     comment.quote = quoteFrom(quote);
   }
 }

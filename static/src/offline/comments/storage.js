@@ -72,15 +72,11 @@ export const storeAuthor = (name) => attempt(() => localStorage.setItem(AUTHOR_K
 /** @param {string} line */
 const comparable = (line) => line.slice(0, CODE_CHARACTERS).replace(/\r$/, "");
 
-/** @type {(comment: OfflineComment, code: string[]) => object} */
-function withoutCode({ body, place, ...rest }, code) {
-  return { ...rest, quote: undefined, place: place && { ...place, path: "" }, lines: linesWithoutCode(body, code) };
-}
-
-/** @type {(body: string, code: string[]) => (string | number)[]} */
-export function linesWithoutCode(body, code) {
+/** @type {(comment: Pick<OfflineComment, "body" | "place">, code: string[]) => object} */
+export function withoutCode({ body, place, ...rest }, code) {
   const positions = new Map(code.map((line, i) => [comparable(line), i]));
-  return body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line));
+  const lines = body.split("\n").map((line) => (line ? (positions.get(line) ?? line) : line));
+  return { ...rest, quote: undefined, place: place && { ...place, path: "" }, lines };
 }
 
 /** @type {(lines: unknown[], code: string[]) => string} */

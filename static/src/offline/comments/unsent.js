@@ -2,7 +2,7 @@
 /** @import { ReviewComments } from "./review-comments.js" */
 import { StoredItems } from "../../comments/stored-items.js";
 import { Queue } from "../../dom/async.js";
-import { linesWithoutCode, restoreBody } from "./storage.js";
+import { restoreBody, withoutCode } from "./storage.js";
 import { placeOf } from "./threads.js";
 import { asText, placeFrom } from "./untrusted.js";
 
@@ -61,8 +61,7 @@ export class OfflineUnsent {
     if (!unsent) return this.#items.set(id, undefined);
     const { view, thread, edits, body } = unsent;
     const { place, code } = await this.#review.readPlace(placeOf(this.#review, unsent));
-    const lines = linesWithoutCode(body, code);
-    return this.#items.set(id, { id, view, thread, edits, place: place && { ...place, path: "" }, lines });
+    return this.#items.set(id, { id, view, thread, edits, ...withoutCode({ body, place }, code) });
   }
 
   /**

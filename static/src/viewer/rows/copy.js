@@ -42,7 +42,7 @@ function copyCode(event) {
  * Leaves only the text of the code in a copy of rows.
  * @param {ParentNode} rows
  */
-export function restoreCharacters(rows) {
+function restoreCharacters(rows) {
   for (const link of findAll(rows, ".part")) link.remove();
   for (const mark of findAll(rows, ".mark")) {
     const hex = /^U\+(\w+)$/.exec(mark.textContent ?? "")?.[1];

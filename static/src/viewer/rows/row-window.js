@@ -195,8 +195,11 @@ export function exactLineOf(inside) {
   const inRun = inside.closest(".expanded > *");
   const row = inRun?.matches(".threads") ? inRun.previousElementSibling : inRun;
   if (!row) return lineOf(inside);
-  return { ...lineOf(row), line: numberAt(row.querySelector("[data-after]") ?? row, "after") };
+  return { ...lineOf(row), line: newNumberOf(row) };
 }
+
+/** @param {Element} row an expanded one, in either layout */
+export const newNumberOf = (row) => numberAt(row.querySelector("[data-after]") ?? row, "after");
 
 /** @type {(a: LinePlace, b: LinePlace) => number} */
 export const comparePlaces = (a, b) => a.file - b.file || a.offset - b.offset || (a.line ?? 0) - (b.line ?? 0);

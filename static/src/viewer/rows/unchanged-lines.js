@@ -6,7 +6,7 @@ import { element, find, findAll, numberAt } from "../../dom/elements.js";
 import { count } from "../../dom/text.js";
 import { permalink } from "../permalinks.js";
 import { OpenedLines } from "./opened-lines.js";
-import { exactLineOf, extentOf, lineOf } from "./row-window.js";
+import { extentOf, lineOf, newNumberOf } from "./row-window.js";
 
 const STEP_LINES = 20;
 const ROW_PIXELS = 20;
@@ -163,7 +163,7 @@ export class UnchangedLines {
       run.style.containIntrinsicHeight = `auto ${(end - from) * ROW_PIXELS}px`;
       run.innerHTML = html;
       for (const line of findAll(run, "[data-expanded]")) {
-        const number = exactLineOf(line).line;
+        const number = newNumberOf(line.closest(".pair") ?? line);
         const href = permalink(review.link, { index: file, path }, offset, number);
         line.prepend(element("a", { href, tabindex: -1, "aria-label": `Line ${number}` }));
       }
