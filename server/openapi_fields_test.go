@@ -56,6 +56,7 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": model.Upload{}, "UploadRequest": model.UploadRequest{},
 		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
 		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
+		"Submission": model.Submission{}, "Submitted": model.Submitted{}, "SeriesList": model.SeriesList{},
 		"Outbox": model.Outbox{}, "Declining": model.Declining{},
 		"Feedback": model.Feedback{}, "Confirmation": model.Confirmation{}, "AgentComment": model.AgentComment{},
 		"Room": model.Room{}, "Workspace": model.Workspace{}, "Digest": model.Digest{}, "Event": model.Event{},

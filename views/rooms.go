@@ -43,6 +43,7 @@ type Card struct {
 	Files    []Entry
 	Warnings []string
 	Comments CommentCounts
+	Verdicts []Verdict
 	// Since is the time of the turn with which this one is compared, if it is.
 	Since time.Time
 	// Threads counts those that were begun in it. Only the page that asks before a removal has it.
@@ -69,6 +70,7 @@ type Upload struct {
 type Home struct {
 	Feed
 	Waiting         Waiting
+	Series          []Revision // the latest of each series that has open threads
 	Rooms, Archived []Room
 	// OnlyRoom names the room of the inbox, for a guest who has links to several.
 	OnlyRoom string

@@ -38,6 +38,10 @@ type Review struct {
 	// Turn is nil for a review that is in no room. InTab says that the room's own bar stands above.
 	Turn  *Card
 	InTab bool
+	// Revisions is nil unless the review is one of several in a series.
+	Revisions *Revisions
+	Verdicts  []Verdict
+	Finish    string // the page on which the reader gives a verdict, if they may
 
 	Link        string // the view's own URL, which permalinks extend
 	Here        string // the URL of the first row shown, without a layout
@@ -70,6 +74,7 @@ const OfflineViewerPath = "/offline-viewer"
 // Tab links to a view.
 type Tab struct {
 	View, Link string
+	Label      string // if it is not the usual one of the view
 }
 
 // List is one page of the file list.

@@ -18,7 +18,7 @@ func TestPageSaysWhatIsMissingAndKeepsTextAsText(t *testing.T) {
 			Truncated: true, PreviewOnly: true, HiddenFiles: 1200,
 		},
 		Totals: diff.Summary{Omitted: 1, Warnings: []string{"warning " + markup}},
-		Tabs:   []Tab{{archive.Contribution, "/first"}, {archive.Workspace, "/second"}},
+		Tabs:   []Tab{{View: archive.Contribution, Link: "/first"}, {View: archive.Workspace, Link: "/second"}},
 	}
 	var page strings.Builder
 	if err := ReviewPage(review, Assets{}).Render(t.Context(), &page); err != nil {

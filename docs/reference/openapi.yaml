@@ -450,6 +450,18 @@ paths:
       responses:
         "200": {description: What was sent, content: {application/json: {schema: {$ref: '#/components/schemas/Sent'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/submit:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      operationId: submitReview
+      summary: "Give a verdict, and send the caller's drafts with it"
+      tags: [Comments]
+      x-role: comment
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Submission'}}}}
+      responses:
+        "200": {description: What was sent, content: {application/json: {schema: {$ref: '#/components/schemas/Submitted'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/prompt:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -615,6 +627,15 @@ paths:
       x-role: read
       responses:
         "200": {description: The workspaces, content: {application/json: {schema: {$ref: '#/components/schemas/Workspaces'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /series:
+    get:
+      operationId: listSeries
+      summary: List the series that have open threads. Only the owner has any
+      tags: [Reviews]
+      x-role: read
+      responses:
+        "200": {description: The 50 that were last commented on, content: {application/json: {schema: {$ref: '#/components/schemas/SeriesList'}}}}
         default: {$ref: '#/components/responses/Error'}
   /digest:
     parameters: [{$ref: '#/components/parameters/Room'}]
@@ -785,7 +806,7 @@ components:
     Repository: {name: repository, in: query, schema: {type: string}}
     Review: {name: review, in: query, schema: {type: string}, description: "A review's id, which stands for its workspace"}
     View: {name: view, in: query, schema: {type: string}, description: "A view's name; the first by default"}
-    Since: {name: since, in: query, schema: {type: string}, description: "The id of an earlier turn, to read what changed since in place of a view"}
+    Since: {name: since, in: query, schema: {type: string}, description: "The id of an earlier turn or revision, to read what changed since in place of a view"}
     Path: {name: path, in: query, schema: {type: string}}
     File: {name: file, in: query, schema: {type: integer}, description: "A file's position, from 0. It wins over path"}
     Cursor: {name: cursor, in: query, schema: {type: string}, description: The next_cursor of the reply before}
@@ -842,6 +863,9 @@ components:
         status: {type: string, enum: [ready, purged]}
         seen: {type: boolean, description: By the caller}
         thread_count: {type: integer, description: "The threads that a delete would take with it, if any. Only for the owner, and not in lists"}
+        series: {type: string, description: "For a review without a room, the line of work that it belongs to"}
+        revision: {type: integer, format: int64, description: "Its number in that series, from 1"}
+        verdicts: {type: array, items: {$ref: '#/components/schemas/GivenVerdict'}, description: "Each person's last one up to this review. Only in replies of /reviews and /series"}
         views: {type: array, items: {$ref: '#/components/schemas/View'}, description: The default view is first}
         first_files: {type: array, items: {$ref: '#/components/schemas/File'}}
     View:
@@ -1172,6 +1196,7 @@ components:
         created_at: {type: string, format: date-time}
         edited_at: {type: string, format: date-time, nullable: true}
         deleted: {type: boolean}
+        verdict: {$ref: '#/components/schemas/Verdict'}
     State: {type: string, enum: [draft, held, declined, queued, sent, delivered, answered, posted]}
     CreatedComment:
       type: object
@@ -1230,6 +1255,45 @@ components:
       properties:
         count: {type: integer}
         state: {$ref: '#/components/schemas/State'}
+    Verdict: {type: string, enum: [approved, changes_requested, commented], description: On the comment that ended a review}
+    Submission:
+      type: object
+      required: [verdict]
+      properties:
+        verdict: {$ref: '#/components/schemas/Verdict'}
+        body: {type: string, description: "The summary, in Markdown"}
+        drafts: {type: integer, description: "Submit only if the caller has just so many drafts, or else answer 409 drafts_changed"}
+    Submitted:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Sent'}]
+      required: [verdict, comment]
+      description: count is the number of drafts that went with the verdict, and 0 for a repeat
+      properties:
+        verdict: {$ref: '#/components/schemas/Verdict'}
+        comment: {type: string, description: The id of the comment that holds the verdict and its summary}
+    GivenVerdict:
+      type: object
+      required: [verdict, author, comment, review, created_at, stale]
+      properties:
+        verdict: {$ref: '#/components/schemas/Verdict'}
+        author: {$ref: '#/components/schemas/Author'}
+        comment: {type: string}
+        review: {type: string, description: The turn or revision that it was given on}
+        revision: {type: integer, format: int64}
+        created_at: {type: string, format: date-time}
+        stale: {type: boolean, description: The latest turn or revision has other code}
+    SeriesList:
+      type: object
+      required: [series]
+      properties:
+        series:
+          type: array
+          items:
+            type: object
+            required: [latest, open_threads]
+            properties:
+              latest: {$ref: '#/components/schemas/Review'}
+              open_threads: {type: integer}
     CommentsFile:
       type: object
       required: [quire_comments]
@@ -1295,12 +1359,13 @@ components:
         review: {type: string}
         url: {type: string}
         repository: {type: string}
-        outdated: {type: boolean, description: "The quoted lines no longer stand in the code, and the location is where they stood in the review"}
+        outdated: {type: boolean, description: "The quoted lines no longer stand in the code, and the location is where they stood in the review. A verdict is stale"}
         quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
         author: {$ref: '#/components/schemas/Author'}
         body: {type: string}
         attachments: {type: array, items: {$ref: '#/components/schemas/Attachment'}}
         earlier: {type: array, items: {$ref: '#/components/schemas/EarlierComment'}}
+        verdict: {$ref: '#/components/schemas/Verdict'}
     EarlierComment:
       type: object
       required: [author, body]

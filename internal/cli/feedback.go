@@ -55,15 +55,19 @@ func (c *feedbackCommand) run(ctx context.Context, from *connection, _ []string)
 	if err := c.deliver(ctx, from.Client, q, waiting); err != nil || c.keep {
 		return err
 	}
-	if len(waiting.Comments) > 0 && !c.json {
-		c.env.Say("Answer with: quire feedback reply ID TEXT --review %s", waiting.Comments[0].Review)
-	}
+	c.adviseAnswering(waiting)
 	q.Queued = true
 	if left, _ := from.Feedback(ctx, q); len(left.Comments) > 0 { // only a hint
 		queued := count(len(left.Comments)+left.Remaining, "queued comment")
 		c.env.Say("The next turn has %s; --queued takes them now.", queued)
 	}
 	return nil
+}
+
+func (c *feedbackCommand) adviseAnswering(delivered model.Feedback) {
+	if len(delivered.Comments) > 0 && !c.json {
+		c.env.Say("Answer with: quire feedback reply ID TEXT --review %s", delivered.Comments[0].Review)
+	}
 }
 
 // deliver confirms only what it has printed. Since a server shows no more until then, text comes in batches,

@@ -18,6 +18,8 @@ const (
 	exitDone   = 0
 	exitFailed = 1
 	exitUsage  = 2
+	// exitChangesRequested is only for those who ask for it with --exit-code.
+	exitChangesRequested = 3
 )
 
 // Main runs the command that the process was started with, and returns its exit status. It makes the settings that

@@ -10,6 +10,7 @@ import (
 	"github.com/quire-review/quire/internal/cli/installation"
 	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/hub/datadir"
+	"github.com/quire-review/quire/internal/terminal"
 )
 
 func newOpenCommand(env *process.Env) *cobra.Command {
@@ -17,7 +18,8 @@ func newOpenCommand(env *process.Env) *cobra.Command {
 	cmd := connected(env, &cobra.Command{
 		Use:   "open [ID]",
 		Short: "Open the inbox, or a stored review",
-		Long:  "Opens the inbox or one review in the browser. If no server runs, it serves until Ctrl-C.",
+		Long: "Opens the inbox or one review in the browser. If no server runs, it serves until Ctrl-C.\n" +
+			"Without an ID it also lists the branches and other series that have open threads.",
 		Example: `  quire open
   quire open ID --no-open`,
 		Args: atMost(1),
@@ -36,6 +38,8 @@ func (c *serveCommand) open(ctx context.Context, to *connection, args []string) 
 			return err
 		}
 		c.review = review.ID
+	} else if !c.json {
+		c.listOpenSeries(ctx, to)
 	}
 	if !to.Served {
 		listener, err := c.listenWhereLinksLead(ctx, to.Server)
@@ -54,6 +58,20 @@ func (c *serveCommand) open(ctx context.Context, to *connection, args []string) 
 	}
 	c.env.OpenBrowser(ctx, at.URL, nil)
 	return nil
+}
+
+// listOpenSeries leaves standard output to the link. The inbox has the same list, so a failure is not worth a word.
+func (c *serveCommand) listOpenSeries(ctx context.Context, from *connection) {
+	list, _ := from.Series(ctx)
+	if len(list.Series) > 0 {
+		c.env.Say("These have open threads, and open with quire open ID:")
+	}
+	for _, series := range list.Series {
+		latest := series.Latest
+		name := strings.Join([]string{latest.Repository, latest.Views[0].Branch, latest.Title}, " ")
+		c.env.Say("  %s  %s, revision %d: %s", latest.ID, terminal.Line(strings.Join(strings.Fields(name), " ")),
+			latest.Revision, count(series.OpenThreads, "open thread"))
+	}
 }
 
 // listenWhereLinksLead takes any free port rather than fail, unless the user has named one.

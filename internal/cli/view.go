@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net"
@@ -29,6 +30,7 @@ type viewCommand struct {
 	inputCommand
 	addr, data               string
 	noOpen, json, demo, wait bool
+	exitCode                 bool
 }
 
 func newViewCommand(env *process.Env) *cobra.Command {
@@ -55,12 +57,16 @@ func newViewCommand(env *process.Env) *cobra.Command {
 	)
 	flags.BoolVar(&c.noOpen, "no-open", false, "do not open the browser")
 	flags.BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
-	flags.BoolVar(&c.wait, "wait", false, "when you send your comments, print them and exit")
+	flags.BoolVar(&c.wait, "wait", false, "when you send your comments or your verdict, print them and exit")
+	flags.BoolVar(&c.exitCode, "exit-code", false, "with --wait, exit with 3 if you request changes")
 	flags.BoolVar(&c.demo, "demo", false, "show a built-in example")
 	return cmd
 }
 
 func (c *viewCommand) run(ctx context.Context, args []string) error {
+	if c.exitCode && !c.wait {
+		return usagef("--exit-code needs --wait")
+	}
 	listener, err := listen(ctx, c.addr, adviseTunnel)
 	if err != nil {
 		return err
@@ -83,7 +89,7 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	in.Close()
-	listener = c.moveToUsualPort(ctx, listener, local.Key, kept.Repository+"\n"+kept.Title)
+	listener = c.moveToUsualPort(ctx, listener, local.Key, cmp.Or(in.Series.Key, kept.Repository+"\n"+kept.Title))
 	return c.show(ctx, listener, local, kept)
 }
 
@@ -122,7 +128,7 @@ func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (mo
 	if c.noContents {
 		keepView = h.KeepBareView
 	}
-	return keepView(ctx, func(w io.Writer) (pack.Result, error) {
+	return keepView(ctx, in.Series, func(w io.Writer) (pack.Result, error) {
 		if in.IsArchive() && !c.noContents {
 			return pack.Result{}, in.CopyArchive(io.MultiWriter(process.WriterUntil(ctx, w), progress))
 		}
@@ -147,7 +153,7 @@ func (c *viewCommand) show(
 	if err != nil {
 		return err
 	}
-	start, err := c.beginListening(ctx, local.Hub, kept.ID)
+	start, err := c.beginListening(ctx, local.Hub, kept)
 	if err != nil {
 		return err
 	}
@@ -163,10 +169,11 @@ func (c *viewCommand) show(
 	defer cancel()
 	background.Go(func() { c.checkAndCollect(ctx, local.Hub, source) })
 	background.Go(func() { local.Hub.Analyse(ctx, kept) })
+	background.Go(func() { c.reportEarlierThreads(ctx, local.Hub, kept) })
 	if c.wait {
 		return c.serveUntilSent(ctx, listener, handler, local.Hub, at, start)
 	}
-	background.Go(func() { c.adviseCollecting(ctx, local.Hub, kept.ID, start) })
+	background.Go(func() { c.adviseCollecting(ctx, local.Hub, start) })
 	return serving.Serve(ctx, listener, handler, serving.Options{Log: local.Hub.Log})
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/quire-review/quire/internal/cli/serving"
@@ -16,26 +17,38 @@ import (
 // lastWords is how long the browser has to learn what became of the comments that it sent.
 const lastWords = 500 * time.Millisecond
 
-// beginListening returns the last event before anyone has the link, so that no send is missed.
-func (c *viewCommand) beginListening(ctx context.Context, h *hub.Hub, review string) (start int64, err error) {
-	if c.wait {
-		return h.ExpectSend(ctx, review)
-	}
-	return h.LastEvent(ctx, "")
+// listening is where quire view began to listen for what is sent in its review's series.
+type listening struct {
+	review model.StoredReview
+	event  int64
+	since  time.Time
 }
 
-// adviseCollecting says how to get the comments, once the reviewer has sent some after the event start.
-func (c *viewCommand) adviseCollecting(ctx context.Context, h *hub.Hub, review string, start int64) {
+// beginListening is called before anyone has the link, so that no send is missed.
+func (c *viewCommand) beginListening(
+	ctx context.Context, h *hub.Hub, review model.StoredReview,
+) (start listening, err error) {
+	start = listening{review: review, since: time.Now()}
+	if c.wait {
+		start.event, err = h.ExpectSend(ctx, review.Series)
+	} else {
+		start.event, err = h.LastEvent(ctx, "")
+	}
+	return start, err
+}
+
+// adviseCollecting says how to get the comments, once the reviewer has sent some.
+func (c *viewCommand) adviseCollecting(ctx context.Context, h *hub.Hub, start listening) {
 	var err error
-	for known, sent := start, false; !sent; {
+	for known, sent := start.event, false; !sent; {
 		if known, err = h.Await(ctx, known, model.MaxFeedbackWait); err != nil {
 			return
 		}
-		if sent, err = h.SentSince(ctx, model.Scope{Review: review}, start); err != nil {
+		if sent, err = h.SentSince(ctx, start.review.Scope(), start.event); err != nil {
 			return
 		}
 	}
-	command := "quire feedback --review " + review
+	command := "quire feedback --review " + start.review.ID
 	if c.data != "" {
 		command += ", with the same --data"
 	}
@@ -44,7 +57,7 @@ func (c *viewCommand) adviseCollecting(ctx context.Context, h *hub.Hub, review s
 
 // serveUntilSent serves until the reviewer sends, and prints the comments.
 func (c *viewCommand) serveUntilSent(
-	ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address, start int64,
+	ctx context.Context, listener net.Listener, handler http.Handler, h *hub.Hub, at address, start listening,
 ) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -54,18 +67,21 @@ func (c *viewCommand) serveUntilSent(
 		stop()
 	}()
 	local := client.InProcess(handler, at.Origin, at.Key)
-	err := c.printOnceSent(ctx, h, local, at.Review, start)
+	err := c.printOnceSent(ctx, h, local, start)
+	if err == nil && c.exitCode {
+		err = exitByVerdict(ctx, local, start)
+	}
 	stop()
 	return errors.Join(<-served, err)
 }
 
-// printOnceSent waits for comments, or for a send of none after the event start.
-func (c *viewCommand) printOnceSent(
-	ctx context.Context, h *hub.Hub, from *client.Client, review string, start int64,
-) error {
-	q := model.FeedbackQuery{Review: review, Queued: true} // there is no later turn to queue for
-	for known := start; ; {
-		sent, err := h.SentSince(ctx, model.Scope{Review: review}, start)
+// printOnceSent waits for a send, or finds comments that wait on this very revision. What was sent on an earlier one
+// and never collected is printed too, but is no answer to this one.
+func (c *viewCommand) printOnceSent(ctx context.Context, h *hub.Hub, from *client.Client, start listening) error {
+	q := model.FeedbackQuery{Review: start.review.ID, Queued: true} // there is no later turn to queue for
+	isOnThis := func(remark model.Remark) bool { return remark.Review == q.Review }
+	for known := start.event; ; {
+		sent, err := h.SentSince(ctx, start.review.Scope(), start.event)
 		if err != nil {
 			return err
 		}
@@ -73,12 +89,29 @@ func (c *viewCommand) printOnceSent(
 		if err != nil {
 			return err
 		}
-		if sent || len(waiting.Comments) > 0 {
+		if sent || slices.ContainsFunc(waiting.Comments, isOnThis) {
 			defer time.Sleep(lastWords)
-			return (&feedbackCommand{env: c.env, json: c.json}).deliver(ctx, from, q, waiting)
+			printer := feedbackCommand{env: c.env, json: c.json}
+			if err := printer.deliver(ctx, from, q, waiting); err != nil {
+				return err
+			}
+			printer.adviseAnswering(waiting)
+			return nil
 		}
 		if known, err = h.Await(ctx, known, model.MaxFeedbackWait); err != nil {
 			return err
 		}
 	}
+}
+
+// exitByVerdict goes by the verdict that was just given, or else by one that stands on this same code.
+func exitByVerdict(ctx context.Context, from *client.Client, start listening) error {
+	review, err := from.Review(ctx, start.review.ID)
+	for _, given := range review.Verdicts {
+		counts := !given.Stale || given.CreatedAt.After(start.since)
+		if counts && given.Verdict == model.VerdictChangesRequested {
+			return exitStatus(exitChangesRequested)
+		}
+	}
+	return err
 }

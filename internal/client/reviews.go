@@ -50,6 +50,11 @@ func (c *Client) Reviews(ctx context.Context, f Filter) (model.Reviews, error) {
 	return call[model.Reviews](ctx, c, r.with("unseen", f.Unseen).paged(f.Limit, f.Cursor))
 }
 
+// Series returns the series that have unresolved threads.
+func (c *Client) Series(ctx context.Context) (model.SeriesList, error) {
+	return call[model.SeriesList](ctx, c, get("/series"))
+}
+
 // ManyReviews joins pages until it has the most cards wanted, or all.
 func (c *Client) ManyReviews(ctx context.Context, f Filter, most int) (model.Reviews, error) {
 	const longestPage = 200

@@ -53,7 +53,7 @@ type Hub struct {
 	store        *store.Store
 	ingests      chan struct{}
 	ingestsBegun atomic.Int64
-	comparisons  *semaphore.Weighted
+	derivations  *semaphore.Weighted
 	lastEvent    lastEventCache
 	awaited      atomic.Pointer[awaitedSend]
 	analyses     *analysisQueue
@@ -73,7 +73,7 @@ func New(database *store.Store, config Config) *Hub {
 	config.Blobs = database.WithGenerations(config.Blobs)
 	h := &Hub{Config: config, records: database, store: database, analyses: newAnalysisQueue()}
 	h.ingests = make(chan struct{}, config.MaxIngests)
-	h.comparisons = semaphore.NewWeighted(maxComparisons)
+	h.derivations = semaphore.NewWeighted(maxDerivations)
 	h.analysisRules, _ = lru.New[string, int64](maxKnownRules) // it refuses only a size below 1
 	return h
 }

@@ -18,27 +18,36 @@ import (
 // viewLifetime is how long quire view keeps a review after it was last opened, unless someone marks it.
 const viewLifetime = 7 * 24 * time.Hour
 
+const maxListedSeries = 50
+
 // ViewWriter writes an archive, and returns what identifies its change.
 type ViewWriter func(io.Writer) (pack.Result, error)
 
-// KeepView stores an archive for quire view. If its change is kept already with more beside the patch, it stays so.
-func (h *Hub) KeepView(ctx context.Context, write ViewWriter) (model.StoredReview, error) {
-	return h.keepView(ctx, write, false)
+// KeepView stores an archive for quire view, as the latest revision of a series. If its change is kept already with
+// more beside the patch, it stays so.
+func (h *Hub) KeepView(ctx context.Context, series model.Series, write ViewWriter) (model.StoredReview, error) {
+	return h.keepView(ctx, series, write, false)
 }
 
 // KeepBareView is KeepView for an archive that is poor on purpose. It never gives a richer one, whose downloads would
 // hold what the user left out, but makes another review beside that.
-func (h *Hub) KeepBareView(ctx context.Context, write ViewWriter) (model.StoredReview, error) {
-	return h.keepView(ctx, write, true)
+func (h *Hub) KeepBareView(ctx context.Context, series model.Series, write ViewWriter) (model.StoredReview, error) {
+	return h.keepView(ctx, series, write, true)
 }
 
-func (h *Hub) keepView(ctx context.Context, write ViewWriter, bare bool) (model.StoredReview, error) {
+func (h *Hub) keepView(
+	ctx context.Context, series model.Series, write ViewWriter, bare bool,
+) (model.StoredReview, error) {
 	review, lease, err := h.storeArchive(ctx, model.Publication{}, func(draft *blob.Draft) (pack.Result, error) {
 		result, err := write(draft)
 		return pack.Result{Digest: cmp.Or(result.Digest, draft.Key())}, err
 	})
 	if err != nil {
 		return review, err
+	}
+	review.Series = series.Key
+	if series.Version != "" {
+		review.Fingerprint = model.Hash(review.Fingerprint + "\x00" + series.Key + "\x00" + series.Version)
 	}
 	replaces, richer, err := h.blobToReplace(ctx, review)
 	if richer && bare {
@@ -51,9 +60,20 @@ func (h *Hub) keepView(ctx context.Context, write ViewWriter, bare bool) (model.
 	return review, h.releaseAfter(ctx, lease, err)
 }
 
+// SeriesWithOpenThreads returns the last maxListedSeries that were commented on, with their verdicts.
+func (h *Hub) SeriesWithOpenThreads(ctx context.Context, caller model.Caller) ([]model.OpenSeries, error) {
+	open, err := h.store.OpenSeries(ctx, caller, maxListedSeries)
+	for i := range open {
+		if err := h.AddVerdicts(ctx, caller, &open[i].Latest); err != nil {
+			return nil, err
+		}
+	}
+	return open, err
+}
+
 // blobToReplace returns the archive that is kept of a view's change, unless that is richer than the view's own.
 func (h *Hub) blobToReplace(ctx context.Context, view model.StoredReview) (key string, richer bool, err error) {
-	earlier, err := h.store.KeptView(ctx, view.Fingerprint)
+	earlier, err := h.store.KeptView(ctx, view)
 	if earlier == nil || earlier.Blob == view.Blob {
 		return "", false, err
 	}

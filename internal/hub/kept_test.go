@@ -28,7 +28,7 @@ func view(site *servertest.Site, title string, enrich func(*pack.Spec)) model.St
 	spec := pack.Spec{Views: []pack.ViewSpec{{Patch: strings.NewReader(servertest.Patch)}}}
 	spec.Manifest.Title = title
 	enrich(&spec)
-	review, err := site.Hub.KeepView(site.T.Context(), func(w io.Writer) (pack.Result, error) {
+	review, err := site.Hub.KeepView(site.T.Context(), model.Series{}, func(w io.Writer) (pack.Result, error) {
 		return pack.Write(site.T.Context(), driver.New(driver.Native()), w, spec)
 	})
 	site.Must(err)

@@ -6,16 +6,16 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// awaitedSend names the review whose comments this process waits for, and the last event before it began to.
+// awaitedSend names the series whose comments this process waits for, and the last event before it began to.
 type awaitedSend struct {
-	review string
+	series string
 	after  int64
 }
 
-// ExpectSend makes this process the recipient of a review's comments. It returns the last event before their sending.
-func (h *Hub) ExpectSend(ctx context.Context, review string) (after int64, err error) {
+// ExpectSend makes this process the recipient of a series' comments. It returns the last event before their sending.
+func (h *Hub) ExpectSend(ctx context.Context, series string) (after int64, err error) {
 	after, err = h.store.LastEvent(ctx, "")
-	h.awaited.Store(&awaitedSend{review: review, after: after})
+	h.awaited.Store(&awaitedSend{series: series, after: after})
 	return after, err
 }
 
@@ -46,7 +46,7 @@ func (h *Hub) recipientOf(ctx context.Context, caller model.Caller, turn model.S
 		return model.RecipientOwner, nil
 	case turn.Room != "":
 		return model.RecipientAgent, nil
-	case awaited == nil || awaited.review != turn.ID:
+	case awaited == nil || awaited.series != turn.Series:
 		return model.RecipientNobody, nil
 	}
 	sent, err := h.store.SentSince(ctx, turn.Scope(), awaited.after)

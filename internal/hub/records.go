@@ -29,6 +29,11 @@ type records interface {
 	Reviews(ctx context.Context, caller model.Caller, filter model.ReviewFilter) (model.Reviews, error)
 	CountSince(ctx context.Context, caller model.Caller, filter model.ReviewFilter, oldest int64) (int, error)
 	LastSeenBefore(ctx context.Context, caller model.Caller, review model.StoredReview) (*model.StoredReview, error)
+	Revisions(
+		ctx context.Context, caller model.Caller, review model.StoredReview, limit int,
+	) ([]model.StoredReview, error)
+	Latest(ctx context.Context, scope model.Scope) (model.StoredReview, error)
+	Turn(ctx context.Context, review model.StoredReview) (model.StoredReview, error)
 	Marks(ctx context.Context, caller model.Caller, review model.StoredReview) ([]model.Mark, error)
 	Upload(ctx context.Context, caller model.Caller, id string) (model.StoredUpload, error)
 

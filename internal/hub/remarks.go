@@ -21,13 +21,18 @@ func (h *Hub) pending(ctx context.Context, scope model.Scope, queued bool) (feed
 		if *remark, err = remarkOf(comment); err != nil {
 			return feedback, err
 		}
-		if scope.Room != "" && followsCode(remark.Location) {
+		if followsCode(remark.Location) {
 			onCode[remark.Repository] = append(onCode[remark.Repository], codeRemark{remark, comment.In})
+		}
+		if remark.Verdict != "" {
+			if remark.Outdated, err = h.isStale(ctx, remark.Review); err != nil {
+				return feedback, err
+			}
 		}
 	}
 	for repository, remarks := range onCode {
-		key := model.WorkspaceKey{Room: scope.Room, Agent: scope.Agent, Repository: repository}
-		h.report("find the lines of comments in the latest turn", h.updateLines(ctx, key, remarks))
+		scope.Repository = &repository
+		h.report("find the lines of comments in the latest turn", h.updateLines(ctx, scope, remarks))
 	}
 	return feedback, nil
 }
@@ -41,9 +46,9 @@ type codeRemark struct {
 	thread store.ThreadHead
 }
 
-// updateLines moves remarks to where their lines stand in a workspace's latest turn, or marks them as outdated.
-func (h *Hub) updateLines(ctx context.Context, key model.WorkspaceKey, remarks []codeRemark) error {
-	latest, err := h.latestTurn(ctx, key)
+// updateLines moves remarks to where their lines stand in a scope's latest turn, or marks them as outdated.
+func (h *Hub) updateLines(ctx context.Context, scope model.Scope, remarks []codeRemark) error {
+	latest, err := h.store.Latest(ctx, scope)
 	if err != nil || latest.ID == "" {
 		return err
 	}
@@ -75,15 +80,15 @@ func (h *Hub) ThreadsForPrompt(
 	ctx context.Context, caller model.Caller, review model.StoredReview, view string,
 ) ([]model.Thread, error) {
 	threads, err := h.AllThreads(ctx, caller, review, view)
-	if err != nil || review.Room == "" {
-		return threads, err
-	}
-	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
 		return nil, err
 	}
-	latest, err := h.latestTurn(ctx, turn.WorkspaceKey())
-	if err != nil || latest.ID == "" {
+	scope, err := h.ScopeOf(ctx, review)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := h.store.Latest(ctx, scope)
+	if err != nil || latest.ID == "" || latest.ID == review.ID && len(review.Views) == 1 {
 		return threads, err
 	}
 	current, err := h.AllThreads(ctx, caller, latest, latest.Workspace().Name)
@@ -102,21 +107,13 @@ func (h *Hub) ThreadsForPrompt(
 	return threads, nil
 }
 
-// latestTurn returns a review without an id for a workspace that has none.
-func (h *Hub) latestTurn(ctx context.Context, key model.WorkspaceKey) (model.StoredReview, error) {
-	workspace, err := h.store.Workspace(ctx, model.Owner, key)
-	if workspace.Latest == nil {
-		return model.StoredReview{}, err
-	}
-	return h.store.Review(ctx, model.Owner, workspace.Latest.ID)
-}
-
 func remarkOf(p store.Pending) (model.Remark, error) {
 	taken, err := anchorOf(p.In)
 	remark := model.Remark{
 		Receipt: model.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread,
 		Review: p.In.Review, Repository: p.In.Repository, Location: p.In.Origin, Quote: taken.Quote,
 		Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []model.EarlierComment{},
+		Verdict: p.Verdict,
 	}
 	for _, earlier := range p.Earlier {
 		if !earlier.Deleted {

@@ -110,6 +110,8 @@ type Comment struct {
 	EditedAt    *time.Time   `json:"edited_at"`
 	// Deleted marks a first comment that was deleted and stays, empty, for its replies.
 	Deleted bool `json:"deleted"`
+	// Verdict is set for the comment that ended a review.
+	Verdict Verdict `json:"verdict,omitempty"`
 }
 
 // StoredComment is a comment with its author's id, which is never sent. It lacks Mine, HTML and its attachments' URLs.
@@ -118,17 +120,17 @@ type StoredComment struct {
 	AuthorID string
 }
 
-// Scope is where comments belong: one agent's work in a room, or one review that has no room.
+// Scope is where comments belong: one agent's work in a room, or a series.
 type Scope struct {
 	Room, Agent string
 	// Repository is nil for all of the agent's.
 	Repository *string
-	Review     string
+	Series     string
 }
 
 // Key is a name for the scope that gives none of its names away.
 func (s Scope) Key() string {
-	names := []string{s.Review, s.Room, s.Agent}
+	names := []string{s.Series, s.Room, s.Agent}
 	if s.Repository != nil {
 		names = append(names, *s.Repository)
 	}

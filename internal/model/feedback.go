@@ -39,6 +39,8 @@ type Remark struct {
 	Attachments []Attachment `json:"attachments"`
 	// Earlier holds what an agent may see of the thread before this comment.
 	Earlier []EarlierComment `json:"earlier"`
+	// Verdict is set for the comment that ended a review. Outdated then says that the code has changed since.
+	Verdict Verdict `json:"verdict,omitempty"`
 }
 
 // EarlierComment is the context of a reply.

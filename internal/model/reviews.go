@@ -22,8 +22,16 @@ type Review struct {
 	Seen       bool      `json:"seen"` // by the caller
 	// ThreadCount counts the threads begun in it. It is set only where the owner asks for this one review.
 	ThreadCount int `json:"thread_count,omitempty"`
+	// Series and Revision are set for a review without a room. One that is derived from a revision has no number.
+	Series   string `json:"series,omitempty"`
+	Revision int64  `json:"revision,omitempty"`
+	// Verdicts are those that stood at this turn or revision. Only replies that are about cards have them.
+	Verdicts []GivenVerdict `json:"verdicts,omitempty"`
 	Outline
 }
+
+// IsDerived reports whether a review was made from a turn or a revision, as a comparison is.
+func (r Review) IsDerived() bool { return r.Agent == "" && r.Revision == 0 }
 
 // CheckContents says why a review with a status has no archive, if it has none.
 func CheckContents(status string) error {
@@ -39,7 +47,7 @@ func CheckContents(status string) error {
 // Scope returns where the comments of a turn belong.
 func (r Review) Scope() Scope {
 	if r.Room == "" {
-		return Scope{Review: r.ID}
+		return Scope{Series: r.Series}
 	}
 	return Scope{Room: r.Room, Agent: r.Agent, Repository: &r.Repository}
 }

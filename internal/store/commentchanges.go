@@ -108,6 +108,7 @@ func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id strin
 		}
 		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, comment.ID) > 0
 		w.exec(`DELETE FROM waiting WHERE comment = $1`, comment.ID)
+		w.exec(`DELETE FROM verdicts WHERE comment = $1`, comment.ID)
 		if comment.ID == comment.Thread {
 			w.exec(`UPDATE comments SET body = '', deleted = true, state = $2, edited_at = NULL WHERE id = $1`,
 				comment.ID, string(model.StateAfterDelete))

@@ -53,9 +53,9 @@ func repeated(ctx context.Context, q querier, addition CommentAddition) (*Thread
 	return &found, err
 }
 
-// keyScope is where an idempotency key counts: in the room, or in a review that has none.
+// keyScope is where an idempotency key counts: in the room, or in a series.
 func (addition CommentAddition) keyScope() string {
-	return cmp.Or(addition.Scope.Room, addition.Scope.Review)
+	return cmp.Or(addition.Scope.Room, addition.Scope.Series)
 }
 
 func (addition CommentAddition) isEmpty() bool {
@@ -92,15 +92,19 @@ func (s *Store) AddComment(
 		if err != nil {
 			return err
 		}
-		if addition.Key != "" {
-			w.exec(`INSERT INTO comment_keys VALUES ($1, $2, $3, $4, $5)`,
-				addition.keyScope(), addition.By.ID, addition.Key, addition.Fingerprint, id)
-		}
+		w.keepKey(addition, id)
 		created = true
 		added, err = addition.result(ctx, w, id)
 		return err
 	})
 	return added, created, err
+}
+
+func (w *writer) keepKey(addition CommentAddition, comment string) {
+	if addition.Key != "" {
+		w.exec(`INSERT INTO comment_keys VALUES ($1, $2, $3, $4, $5)`,
+			addition.keyScope(), addition.By.ID, addition.Key, addition.Fingerprint, comment)
+	}
 }
 
 func (w *writer) addComment(addition CommentAddition) (id string, err error) {

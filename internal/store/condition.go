@@ -56,16 +56,18 @@ func readableBy(p model.Person) string {
 	return `(c.author = ? OR c.state NOT IN ` + stateList(p.HiddenStates()) + `)`
 }
 
-// reviewsOfScope keeps the reviews r of a scope.
-func reviewsOfScope(scope model.Scope) *condition { return inScope(scope, `r`, `id`) }
+// reviewsOfScope keeps the reviews r of a scope. Earlier arguments come first.
+func reviewsOfScope(scope model.Scope, earlier ...any) *condition {
+	return inScope(scope, `r`, `id`, earlier...)
+}
 
 // threadsOfScope keeps the threads t of a scope.
 func threadsOfScope(scope model.Scope) *condition { return inScope(scope, `t`, `review`) }
 
-func inScope(scope model.Scope, table, reviewColumn string) *condition {
-	c := new(condition)
+func inScope(scope model.Scope, table, reviewColumn string, earlier ...any) *condition {
+	c := &condition{args: earlier}
 	if scope.Room == "" {
-		c.and(table+`.`+reviewColumn+` = ?`, scope.Review)
+		c.and(table+`.`+reviewColumn+` IN (SELECT id FROM reviews WHERE series = ? AND revision > 0)`, scope.Series)
 		return c
 	}
 	c.and(table+`.room = ?`, scope.Room)

@@ -37,11 +37,11 @@ type BlobUse struct {
 	Review, Room string
 }
 
-// UsesOf leaves out analyses and comparisons, which are made again.
+// UsesOf leaves out analyses and derived reviews, which are made again.
 func (s *Store) UsesOf(ctx context.Context, key string) ([]BlobUse, error) {
 	scan := func(rows *sql.Rows, u *BlobUse) error { return rows.Scan(&u.Kind, &u.Name, &u.Review, &u.Room) }
-	return all(ctx, s.db, scan, `SELECT 'review', '', id, room FROM reviews
-		WHERE blob = $1 AND (agent <> '' OR room = '')
+	return all(ctx, s.db, scan, `SELECT 'review', '', id, room FROM reviews r
+		WHERE blob = $1 AND NOT (`+isDerived+`)
 		UNION SELECT 'attachment', a.name, r.id, r.room FROM attachments a JOIN reviews r ON r.id = a.review
 		WHERE a.blob = $1
 		UNION SELECT 'upload', u.id, coalesce(u.review, ''), u.room FROM upload_parts p JOIN uploads u ON u.id = p.upload
@@ -53,7 +53,7 @@ func (s *Store) UsesOf(ctx context.Context, key string) ([]BlobUse, error) {
 func (w *writer) forgetBlob(key string) error {
 	w.exec(`DELETE FROM attachments WHERE blob = $1`, key)
 	w.exec(`DELETE FROM uploads WHERE id IN (SELECT upload FROM upload_parts WHERE blob = $1)`, key)
-	w.exec(`DELETE FROM reviews WHERE blob = $1 AND agent = '' AND room <> ''`, key)
+	w.exec(`DELETE FROM reviews AS r WHERE r.blob = $1 AND `+isDerived, key)
 	w.exec(`DELETE FROM blobs WHERE key = $1`, key) // and with it, analyses
 	reviews, err := all(w.ctx, w, scanOne[string], `SELECT id FROM reviews WHERE blob = $1`, key)
 	for _, id := range reviews {

@@ -111,7 +111,7 @@ func (s *Store) AddMarks(ctx context.Context, caller model.Caller, id string, ma
 				ON CONFLICT (review, person, fingerprint, place) DO UPDATE SET path = excluded.path`,
 				keeper, caller.ID, review.Room, review.Repository, mark.Path, mark.Fingerprint, mark.Place)
 		}
-		w.exec(`UPDATE reviews SET expires_at = NULL WHERE id = $1 AND room = ''`, id)
+		w.exec(`UPDATE reviews SET expires_at = NULL WHERE id = $1 AND room = ''`, turn)
 		return nil
 	})
 }

@@ -22,26 +22,29 @@ func (s *Store) CountDrafts(ctx context.Context, p model.Person, turn model.Stor
 func (s *Store) Send(
 	ctx context.Context, caller model.Caller, turn model.StoredReview, state model.CommentState, sending model.Sending,
 ) (count int, err error) {
+	err = s.write(ctx, func(w *writer) error {
+		if count, err = w.send(caller, turn, state); err != nil {
+			return err
+		}
+		return sending.CheckDrafts(count)
+	})
+	return count, err
+}
+
+func (w *writer) send(caller model.Caller, turn model.StoredReview, state model.CommentState) (count int, err error) {
+	if err := checkRoomOpen(w.ctx, w, turn.Room); err != nil {
+		return 0, err
+	}
 	c := inThreads(threadsOfScope(turn.Scope()))
 	c.and(`c.state = 'draft' AND c.author = ?`, caller.ID)
 	update := `UPDATE comments AS c SET state = ` + c.bind(string(state)) + c.String() + ` RETURNING thread`
-	err = s.write(ctx, func(w *writer) error {
-		if err := checkRoomOpen(ctx, w, turn.Room); err != nil {
-			return err
-		}
-		threads, err := all(ctx, w, scanOne[string], update, c.args...)
-		if err != nil {
-			return err
-		}
-		count = len(threads)
-		if err := sending.CheckDrafts(count); err != nil {
-			return err
-		}
-		w.announceThreads(threads)
-		if state == model.CommentSent {
-			w.announceIn(model.EventFeedback, turn.ID, "")
-		}
-		return nil
-	})
-	return count, err
+	threads, err := all(w.ctx, w, scanOne[string], update, c.args...)
+	if err != nil {
+		return 0, err
+	}
+	w.announceThreads(threads)
+	if state == model.CommentSent {
+		w.announceIn(model.EventFeedback, turn.ID, "")
+	}
+	return len(threads), nil
 }

@@ -71,47 +71,15 @@ func (s *Store) AddReview(ctx context.Context, a ReviewAddition) (review model.S
 	return review, created, err
 }
 
-// KeptView returns the review that quire view keeps of a change, or nil.
-func (s *Store) KeptView(ctx context.Context, fingerprint string) (*model.StoredReview, error) {
-	return first(ctx, s.db, scanReview, byKey, "", "", "", fingerprint)
-}
-
-// KeepView stores what quire view shows, outside every room. The same change gets the same review, and keeps it for
-// lifetime from now unless someone has marked it. That review keeps its archive too, unless it is the blob replaces.
-func (s *Store) KeepView(
-	ctx context.Context, view model.StoredReview, replaces string, lease Lease, lifetime time.Duration,
-) (review model.StoredReview, err error) {
-	view.Room, view.Agent = "", ""
-	err = s.write(ctx, func(w *writer) error {
-		earlier, err := first(ctx, w, scanReview, byKey, "", "", "", view.Fingerprint)
-		if err != nil {
-			return err
-		}
-		switch {
-		case earlier == nil:
-			review = w.insertReview(ReviewAddition{StoredReview: view, IdempotencyKey: view.Fingerprint})
-		case earlier.Blob == replaces || earlier.Status == model.StatusPurged:
-			review = w.replaceArchive(*earlier, view)
-		default:
-			review = *earlier
-		}
-		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1 AND (expires_at IS NOT NULL OR $3)`,
-			review.ID, w.now+lifetime.Milliseconds(), earlier == nil)
-		w.release(lease)
-		return nil
-	})
-	return review, err
-}
-
 func (w *writer) insertReview(a ReviewAddition) model.StoredReview {
 	r := a.StoredReview
 	r.ID = newID()
 	r.Sequence = w.next("reviews")
 	r.CreatedAt = time.UnixMilli(w.now).UTC()
 	w.exec(`INSERT INTO reviews (id, sequence, room, agent, repository, created_at, idempotency_key,
-		summary, status, outline, files, additions, deletions, size, fingerprint)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, '', '', '', 0, 0, 0, 0, '')`,
-		r.ID, r.Sequence, r.Room, r.Agent, r.Repository, w.now, orNull(a.IdempotencyKey))
+		series, revision, summary, status, outline, files, additions, deletions, size, fingerprint)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, '', '', '', 0, 0, 0, 0, '')`,
+		r.ID, r.Sequence, r.Room, r.Agent, r.Repository, w.now, orNull(a.IdempotencyKey), r.Series, r.Revision)
 	return w.replaceArchive(r, r)
 }
 

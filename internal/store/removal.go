@@ -20,7 +20,7 @@ func (w *writer) purge(id string) error {
 	w.exec(`UPDATE reviews SET status = 'purged', blob = NULL WHERE id = $1`, id)
 	w.exec(`DELETE FROM places WHERE review = $1`, id)
 	w.exec(`DELETE FROM upload_parts WHERE upload IN (SELECT id FROM uploads WHERE review = $1)`, id)
-	w.dropComparisons(review)
+	w.dropDerived(review)
 	w.announce(model.EventPurged, review.Room, id)
 	return nil
 }
@@ -43,7 +43,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		// Viewing the same change again is no retry, so a view gives up its key.
 		w.exec(`UPDATE reviews SET status = 'deleted', blob = NULL, repository = '', summary = '', outline = '{}',
 			fingerprint = '', files = 0, additions = 0, deletions = 0, size = 0,
-			idempotency_key = CASE WHEN room <> '' THEN idempotency_key END WHERE id = $1`, id)
+			idempotency_key = CASE WHEN revision = 0 THEN idempotency_key END WHERE id = $1`, id)
 		w.exec(`DELETE FROM uploads WHERE review = $1`, id)
 		w.exec(`DELETE FROM seen WHERE review = $1`, id)
 		w.exec(`DELETE FROM unseen WHERE person IN (SELECT person FROM inboxes) AND sequence = $1`, r.Sequence)
@@ -56,7 +56,7 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 			latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+` AND status <> 'deleted')`+workspace,
 			r.Room, r.Agent, r.Repository)
 		w.exec(`DELETE FROM workspaces`+workspace+` AND turns = 0`, r.Room, r.Agent, r.Repository)
-		w.dropComparisons(r)
+		w.dropDerived(r)
 		w.announce(model.EventDeleted, r.Room, id)
 		return nil
 	})

@@ -12,13 +12,13 @@ import (
 
 // selectReviews takes the person whose marks to read as $1.
 const selectReviews = `SELECT r.id, r.sequence, r.room, r.agent, r.repository, r.summary, r.created_at, r.status,
-	r.outline, coalesce(r.blob, ''), r.size, r.fingerprint,
+	r.outline, coalesce(r.blob, ''), r.size, r.fingerprint, r.series, r.revision,
 	EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $1) FROM reviews r `
 
 func scanReview(rows *sql.Rows, r *model.StoredReview) error {
 	var outline []byte
 	err := rows.Scan(&r.ID, &r.Sequence, &r.Room, &r.Agent, &r.Repository, &r.Summary, millis{&r.CreatedAt},
-		&r.Status, &outline, &r.Blob, &r.Size, &r.Fingerprint, &r.Seen)
+		&r.Status, &outline, &r.Blob, &r.Size, &r.Fingerprint, &r.Series, &r.Revision, &r.Seen)
 	if err != nil {
 		return err
 	}
@@ -36,8 +36,9 @@ func (s *Store) Review(ctx context.Context, caller model.Caller, id string) (mod
 
 // Terms on the reviews r. $1 is a person.
 const (
-	isTurn   = `r.status <> 'deleted' AND r.agent <> ''`
-	isUnseen = `NOT EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $1)`
+	isTurn    = `r.status <> 'deleted' AND r.agent <> ''`
+	isDerived = `r.agent = '' AND r.revision = 0`
+	isUnseen  = `NOT EXISTS (SELECT 1 FROM seen WHERE review = r.id AND person = $1)`
 )
 
 // listed selects the reviews of room, or of all open rooms, that the caller may list. Earlier arguments come first.

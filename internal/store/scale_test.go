@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"modernc.org/sqlite"
 
@@ -116,7 +117,7 @@ func archiveUnseenTurns(t *testing.T, s *Store) {
 	must(t, s.write(t.Context(), func(w *writer) error {
 		w.touchRoom("old")
 		w.exec(`INSERT INTO reviews SELECT 'old' || id, sequence + 20000, 'old', 'a', '', '', 0, 'ready', '{}', 0, 0, 0,
-			NULL, 0, '', NULL, NULL FROM reviews`)
+			NULL, 0, '', NULL, NULL, '', 0 FROM reviews`)
 		return nil
 	}))
 	must(t, s.SetArchived(t.Context(), "old", true))
@@ -153,6 +154,12 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 		event, err = s.LastEvent(ctx, "")
 		must(t, err)
 	}
+	view := model.StoredReview{Review: model.Review{Series: "s", Outline: model.Outline{Views: []model.ViewTotals{{}}}}}
+	revision, err := s.KeepView(ctx, view, "", "", time.Hour)
+	must(t, err)
+	comment := CommentAddition{By: person, Scope: revision.Scope(), Turn: revision.ID, Body: "text"}
+	request := model.Submission{Verdict: model.VerdictChangesRequested}
+	must(t, failure(s.Submit(ctx, owner, revision, VerdictAddition{request, comment, model.CommentSent})))
 	list := func(f model.ReviewFilter) error { f.Limit = 20; return failure(s.Reviews(ctx, owner, f)) }
 	reads := map[string]func() error{
 		"Workspaces":           func() error { return failure(s.Workspaces(ctx, owner, "r")) },
@@ -177,16 +184,22 @@ func testGrowth(t *testing.T, backend Backend, pagesOf func(context.Context, *sq
 				),
 			)
 		},
-		"LastSeenBefore":  func() error { return failure(s.LastSeenBefore(ctx, owner, turn)) },
-		"CountThreads":    func() error { return failure(s.CountThreads(ctx, person, turn)) },
-		"Threads":         func() error { return failure(s.Threads(ctx, person, turn, 0, 100)) },
-		"CountDrafts":     func() error { return failure(s.CountDrafts(ctx, person, turn)) },
-		"Tallies":         func() error { return failure(s.ThreadCounts(ctx, owner, []string{turn.ID})) },
-		"SentSince":       func() error { return failure(s.SentSince(ctx, turn.Scope(), event)) },
-		"EventsOf":        func() error { return failure(s.EventsOf(ctx, turn, event-3)) },
-		"LastEvent":       func() error { return failure(s.LastEvent(ctx, "r")) },
-		"Pending":         func() error { _, _, err := s.Pending(ctx, turn.Scope(), true, 1); return err },
-		"Pending for all": func() error { _, _, err := s.Pending(ctx, model.Scope{Room: "r", Agent: "a"}, false, 1); return err },
+		"LastSeenBefore":      func() error { return failure(s.LastSeenBefore(ctx, owner, turn)) },
+		"Verdicts":            func() error { return failure(s.Verdicts(ctx, person, turn.Review)) },
+		"Revisions":           func() error { return failure(s.Revisions(ctx, owner, revision, 50)) },
+		"OpenSeries":          func() error { return failure(s.OpenSeries(ctx, owner, 50)) },
+		"a series' threads":   func() error { return failure(s.Threads(ctx, person, revision, 0, 100)) },
+		"a series' verdicts":  func() error { return failure(s.Verdicts(ctx, person, revision.Review)) },
+		"a series' last seen": func() error { return failure(s.LastSeenBefore(ctx, owner, revision)) },
+		"CountThreads":        func() error { return failure(s.CountThreads(ctx, person, turn)) },
+		"Threads":             func() error { return failure(s.Threads(ctx, person, turn, 0, 100)) },
+		"CountDrafts":         func() error { return failure(s.CountDrafts(ctx, person, turn)) },
+		"Tallies":             func() error { return failure(s.ThreadCounts(ctx, owner, []string{turn.ID})) },
+		"SentSince":           func() error { return failure(s.SentSince(ctx, turn.Scope(), event)) },
+		"EventsOf":            func() error { return failure(s.EventsOf(ctx, turn, event-3)) },
+		"LastEvent":           func() error { return failure(s.LastEvent(ctx, "r")) },
+		"Pending":             func() error { _, _, err := s.Pending(ctx, turn.Scope(), true, 1); return err },
+		"Pending for all":     func() error { _, _, err := s.Pending(ctx, model.Scope{Room: "r", Agent: "a"}, false, 1); return err },
 	}
 	m := &meter{db: backend.DB(), pagesOf: pagesOf}
 	s.db, s.lookups = m, m

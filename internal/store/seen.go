@@ -100,3 +100,16 @@ func (s *Store) unseenSequences(ctx context.Context, caller model.Caller, f mode
 	found := append(later, earlier...)
 	return found[:min(len(found), f.Limit)], err
 }
+
+// LastSeenBefore returns the latest turn of a review's workspace, or revision of its series, that came before it and
+// that the caller has seen, or nil.
+func (s *Store) LastSeenBefore(
+	ctx context.Context, caller model.Caller, review model.StoredReview,
+) (*model.StoredReview, error) {
+	c := reviewsOfScope(review.Scope(), caller.ID)
+	c.and(`r.sequence < ?`, review.Sequence)
+	earlier := `SELECT r.id, r.sequence FROM reviews r` + c.String() +
+		` ORDER BY r.sequence DESC LIMIT ` + strconv.Itoa(model.MaxUnseen)
+	return first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (`+earlier+`) AS earlier
+		WHERE EXISTS (SELECT 1 FROM seen WHERE review = earlier.id AND person = $1))`, c.args...)
+}

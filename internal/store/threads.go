@@ -30,7 +30,8 @@ const (
 	fromThreads    = ` FROM threads t`
 	selectThreads  = `SELECT t.id, t.sequence, t.review, t.repository, t.resolved, t.origin, t.anchor` + fromThreads
 	selectComments = `SELECT c.id, c.thread, c.author, c.author_kind, c.author_name, c.state, c.version, c.deleted,
-		c.created_at, c.edited_at, c.body FROM comments c`
+		c.created_at, c.edited_at, c.body, coalesce((SELECT verdict FROM verdicts WHERE comment = c.id), '')
+		FROM comments c`
 )
 
 func scanThread(rows *sql.Rows, t *ThreadHead) error {
@@ -44,7 +45,7 @@ func scanThread(rows *sql.Rows, t *ThreadHead) error {
 func scanComment(rows *sql.Rows, c *model.StoredComment) error {
 	c.Attachments = []model.Attachment{}
 	return rows.Scan(&c.ID, &c.Thread, &c.AuthorID, &c.Author.Kind, &c.Author.Name, &c.State, &c.Version, &c.Deleted,
-		millis{&c.CreatedAt}, optionalMillis{&c.EditedAt}, &c.Body)
+		millis{&c.CreatedAt}, optionalMillis{&c.EditedAt}, &c.Body, &c.Verdict)
 }
 
 // threadsFor keeps the threads of a scope in which the person may read something.

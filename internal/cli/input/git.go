@@ -10,6 +10,7 @@ import (
 
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -33,6 +34,9 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	}
 	patch := change.Patch(ctx)
 	in.onClose(patch.Close)
+	if line := repo.LineOfWork(ctx, change, request.Name); line != "" {
+		in.Series.Key = model.Hash(line)
+	}
 	in.review.Manifest = archive.Manifest{
 		Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes,
 		Authors: change.Authors[:min(len(change.Authors), archive.MaxAuthors)],

@@ -16,6 +16,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest"
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 )
 
@@ -37,6 +38,8 @@ type Request struct {
 type Input struct {
 	// Size is the length in bytes of the patch or archive, or 0 if that is not known in advance.
 	Size int64
+	// Series is the line of work that the change is a revision of.
+	Series model.Series
 
 	archive  *io.SectionReader // nil unless the input is an archive
 	review   pack.Spec

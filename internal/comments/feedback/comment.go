@@ -28,6 +28,8 @@ type Entry struct {
 	// Earlier is the thread before this comment.
 	Earlier     string       `json:"earlier,omitempty"`
 	Attachments []Attachment `json:"attachments,omitempty"`
+	// Verdict is set for the comment that ended a review. Outdated then says that the code has changed since.
+	Verdict model.Verdict `json:"verdict,omitempty"`
 	// Continued marks a part that is not the first, and Cut one that is not the last.
 	Continued bool `json:"continued,omitempty"`
 	Cut       bool `json:"cut,omitempty"`
@@ -44,7 +46,7 @@ type Attachment struct {
 func entryOf(r model.Remark) Entry {
 	c := Entry{
 		ID: r.ID, Review: r.Review, URL: r.URL, Repository: r.Repository, Author: r.Author, Body: r.Body,
-		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine, Outdated: r.Outdated,
+		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine, Outdated: r.Outdated, Verdict: r.Verdict,
 	}
 	var quote, earlier []string
 	for _, line := range r.Quote {

@@ -69,6 +69,10 @@ func (c Entry) writeTo(out *strings.Builder) {
 func subject(c Entry) string {
 	path := model.Fit(terminal.Line(c.Path), pathBytes)
 	switch {
+	case c.Verdict != "" && c.Outdated:
+		return "The verdict: " + string(c.Verdict) + ", stale: the code has changed since"
+	case c.Verdict != "":
+		return "The verdict: " + string(c.Verdict)
 	case c.Path == "":
 		return "The whole review"
 	case c.Outdated:

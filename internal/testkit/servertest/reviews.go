@@ -29,7 +29,7 @@ func (s *Site) PublishTurn(room, agent, summary string) string {
 // Keep stores an archive as quire view does: unverified, and in no room.
 func (s *Site) Keep(archive []byte) (id string) {
 	s.T.Helper()
-	review, err := s.Hub.KeepView(s.T.Context(), func(w io.Writer) (pack.Result, error) {
+	review, err := s.Hub.KeepView(s.T.Context(), model.Series{}, func(w io.Writer) (pack.Result, error) {
 		_, err := w.Write(archive)
 		return pack.Result{}, err
 	})

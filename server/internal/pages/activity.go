@@ -27,6 +27,9 @@ func (s *Site) homePage(c *web.Context) error {
 	if home.Waiting, err = s.waiting(c, at); err != nil {
 		return err
 	}
+	if home.Series, err = s.openSeries(c, at); err != nil {
+		return err
+	}
 	callers := access.CallersOf(c)
 	if len(callers) > 1 {
 		home.OnlyRoom = c.Caller.Room
@@ -37,6 +40,20 @@ func (s *Site) homePage(c *web.Context) error {
 		}
 	}
 	return render(c, http.StatusOK, views.HomePage(shell, &home))
+}
+
+// openSeries lists the series with open threads, on the first page of the inbox.
+func (s *Site) openSeries(c *web.Context, at address) (all []views.Revision, err error) {
+	if at.cursor != "" {
+		return nil, nil
+	}
+	open, err := s.Hub.SeriesWithOpenThreads(c.Ctx, c.Caller)
+	for _, series := range open {
+		line := lineOf(&series.Latest)
+		line.Repository, line.Comments.Open = series.Latest.Repository, series.OpenThreads
+		all = append(all, views.Revision{Number: series.Latest.Revision, Card: line})
+	}
+	return all, err
 }
 
 func (s *Site) addRooms(c *web.Context, caller model.Caller, home *views.Home) error {

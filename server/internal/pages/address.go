@@ -17,13 +17,14 @@ type address struct {
 	review, room                 string
 	tab, digest, cursor          string
 	composite, agent, turn, view string
+	from                         string  // the revision that the view since compares with
 	repository                   *string // nil for the agent's last active one
 }
 
 func (a *address) fields() map[string]*string {
 	return map[string]*string{
 		"tab": &a.tab, "digest": &a.digest, "cursor": &a.cursor,
-		"composite": &a.composite, "agent": &a.agent, "turn": &a.turn, "view": &a.view,
+		"composite": &a.composite, "agent": &a.agent, "turn": &a.turn, "view": &a.view, "from": &a.from,
 	}
 }
 

@@ -25,6 +25,7 @@ func lineOf(review *model.Review) views.Card {
 		ID: review.ID, Link: turnAddress(review).String(), Title: review.Title, At: review.CreatedAt,
 		Headline: markdown.Headline(review.Summary), Seen: review.Seen, Purged: review.Status == model.StatusPurged,
 		View: archive.View(review.Views[0].ViewInfo), Totals: summaryOf(review.Views[0].Totals),
+		Verdicts: verdictsOf(review, turnAddress(review)),
 	}
 }
 
@@ -102,6 +103,9 @@ func (s *Site) feed(
 		return feed, err
 	}
 	for i := range page.Reviews {
+		if err := s.Hub.AddVerdicts(c.Ctx, c.Caller, &page.Reviews[i]); err != nil {
+			return feed, err
+		}
 		feed.Cards = append(feed.Cards, draw(&page.Reviews[i]))
 	}
 	if at.cursor != "" {

@@ -47,6 +47,8 @@ func (s *Site) Routes() []web.Route {
 		web.Post(review+purging, owner, s.submitPurge),
 		web.Get(review+deleting, owner, s.confirmPage(deleting)).With(web.Document),
 		web.Post(review+deleting, owner, s.submitDelete),
+		web.Get(review+submitting, comment, s.onSubmitPage((*submitPage).show)).With(web.Document),
+		web.Post(review+submitting, comment, s.onSubmitPage((*submitPage).submit)),
 
 		web.Get(comments, read, s.onCommentsPage((*commentsPage).show)).With(web.Document),
 		web.Post(comments, comment, s.onCommentsPage((*commentsPage).submitComment)).With(web.Bulky),

@@ -17,9 +17,6 @@ import (
 )
 
 func (v *linkedView) linkToView(name string) string {
-	if v.at.review != "" {
-		return viewLink(v.id, name)
-	}
 	at := v.at
 	at.view = name
 	return at.String()
@@ -37,7 +34,7 @@ func (s *Site) reviewPage(c *web.Context) error {
 	if review.Status == model.StatusPurged {
 		return render(c, http.StatusGone, views.PurgedPage(new(cardOf(c.Caller, &review.Review, at)), s.Assets))
 	}
-	viewer, err := s.viewer(c, review, at)
+	viewer, err := s.viewerOnOwnPage(c, review, at)
 	if err != nil {
 		return err
 	}
@@ -81,6 +78,9 @@ func (s *Site) viewer(c *web.Context, review model.StoredReview, at address) (*v
 		if strings.TrimSpace(viewer.Summary) == strings.TrimSpace(review.Summary) {
 			viewer.Summary = ""
 		}
+	}
+	if err := s.addVerdicts(c, review, at, viewer); err != nil {
+		return nil, err
 	}
 	if v.View.Totals.Files > 0 {
 		if err := renderer.Fill(c.Ctx, viewer, c.QueryParams()); err != nil {

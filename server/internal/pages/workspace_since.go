@@ -1,9 +1,9 @@
 package pages
 
 import (
+	"errors"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
@@ -42,11 +42,13 @@ func (t *turnTab) tab(view string) views.Tab {
 }
 
 func (t *turnTab) stageComparison(seen, review model.StoredReview) error {
-	if obstacle := hub.ComparisonObstacle(seen, review); obstacle != "" {
-		note := "There is no single diff from the last turn that you saw, because " + obstacle
-		return t.listUnseen(review, seen.Sequence, note+". These are the turns after it.")
+	if seen.Status != model.StatusReady {
+		return t.listUnseen(review, seen.Sequence, "The last turn that you saw was purged. These are the turns after it.")
 	}
-	comparison, err := t.Hub.Compare(t.c.Ctx, seen, review)
+	comparison, err := t.Hub.Since(t.c.Ctx, t.c.Caller, seen.ID, review)
+	if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeNotComparable {
+		return t.listUnseen(review, seen.Sequence, sentence(refusal.Message)+" These are the turns after it.")
+	}
 	if err != nil {
 		return err
 	}

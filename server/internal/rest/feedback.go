@@ -32,6 +32,15 @@ func (s *API) sendFeedback(c *web.Context, review model.StoredReview) error {
 	return reply(c, http.StatusOK, sent, err)
 }
 
+func (s *API) submit(c *web.Context, review model.StoredReview) error {
+	submission, err := readJSON[model.Submission](c)
+	if err != nil {
+		return err
+	}
+	submitted, err := s.Hub.Submit(c.Ctx, c.Caller, review, submission, idempotencyKey(c))
+	return reply(c, http.StatusOK, submitted, err)
+}
+
 func (s *API) forwardComment(c *web.Context) error {
 	sending, err := readOptionalJSON[model.Sending](c)
 	if err != nil {

@@ -36,6 +36,7 @@ func (s *API) Routes() []web.Route {
 	return []web.Route{
 		// Reviews and what they hold.
 		web.Get(v1+"/reviews", read, s.listReviews).With(web.Compressed),
+		web.Get(v1+"/series", read, s.listSeries).With(web.Compressed),
 		web.Get(review, read, s.withReview(s.getReview)),
 		web.Get(review+"/files", read, s.withSince(s.files)).With(web.Compressed),
 		web.Get(review+"/page", read, s.withSince(s.page)).With(web.Compressed),
@@ -84,6 +85,7 @@ func (s *API) Routes() []web.Route {
 		// Feedback for agents.
 		web.Get(review+"/outbox", comment, s.withReview(s.getOutbox)),
 		web.Post(review+"/feedback", comment, s.withReview(s.sendFeedback)),
+		web.Post(review+"/submit", comment, s.withReview(s.submit)),
 		web.Get(review+"/prompt", comment, s.withReview(s.getPrompt)).With(web.Compressed),
 		web.Post(v1+"/comments/:id/forward", owner, s.forwardComment),
 		web.Post(v1+"/comments/:id/decline", owner, s.declineComment),

@@ -43,6 +43,9 @@ func (s *API) linkAll(reviews []model.Review) {
 
 func (s *API) getReview(c *web.Context, review model.StoredReview) (err error) {
 	s.link(&review.Review)
+	if err := s.Hub.AddVerdicts(c.Ctx, c.Caller, &review.Review); err != nil {
+		return err
+	}
 	if c.Caller.IsOwner() {
 		review.ThreadCount, err = s.Hub.CountThreadsBegunIn(c.Ctx, c.Caller, review.ID)
 	}
@@ -59,7 +62,20 @@ func (s *API) listReviews(c *web.Context) error {
 	}
 	reviews, err := s.Hub.Reviews(c.Ctx, c.Caller, filter)
 	s.linkAll(reviews.Reviews)
+	for i := range reviews.Reviews {
+		if err := s.Hub.AddVerdicts(c.Ctx, c.Caller, &reviews.Reviews[i]); err != nil {
+			return err
+		}
+	}
 	return reply(c, http.StatusOK, reviews, err)
+}
+
+func (s *API) listSeries(c *web.Context) error {
+	open, err := s.Hub.SeriesWithOpenThreads(c.Ctx, c.Caller)
+	for i := range open {
+		s.link(&open[i].Latest)
+	}
+	return reply(c, http.StatusOK, model.SeriesList{Series: open}, err)
 }
 
 func filterOf(query url.Values) (model.ReviewFilter, error) {

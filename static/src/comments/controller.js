@@ -45,7 +45,7 @@ export class CommentController {
     this.cache = new ThreadCache(store, () => this.redraw(), (error) => this.#reportReadFailure(error));
     this.#inline = new InlineThreads(viewer, this);
     this.panel = new CommentPanel(viewer, this);
-    this.bar = new SendBar(this);
+    this.bar = new SendBar(this, viewer.root.querySelector("a[data-finish]"));
     viewer.root.append(this.bar.root);
   }
 

@@ -27,12 +27,16 @@ export class SendBar {
   /** Whether the message is the outcome of a send. */
   #justSent = false;
 
-  /** @param {CommentController} controller */
-  constructor(controller) {
+  /**
+   * @param {CommentController} controller
+   * @param {HTMLAnchorElement | null} finish leads to the page on which a verdict is given
+   */
+  constructor(controller, finish) {
     this.#controller = controller;
     const { writable, controls } = controller.store;
     bindButtons(this.root, { unsaved: () => controller.show(this.#unfinished()[0]), prompt: () => this.#copyPrompt() });
     if (controls) find(this.root, ".actions").append(controls);
+    if (finish) this.#offerFinishing(finish);
     if (!writable) this.root.replaceChildren(this.#message);
   }
 
@@ -118,16 +122,36 @@ export class SendBar {
     if (standing.textContent !== this.#standing.textContent) this.#standing.replaceChildren(...standing.childNodes);
   }
 
+  /** @param {HTMLAnchorElement} finish */
+  #offerFinishing(finish) {
+    const copy = element("a", { class: "button", href: finish.href }, "Finish review…");
+    this.#sends.before(copy);
+    for (const link of [finish, copy]) {
+      link.onclick = (event) => {
+        if (this.#unfinished().length === 0) return;
+        event.preventDefault();
+        this.#warnOfUnfinished("finish-anyway", () => location.assign(finish.href));
+      };
+    }
+  }
+
   #unfinished() {
     return this.#controller.composers.filter(({ blank }) => !blank);
   }
 
   /** @param {"now" | "queue"} when */
   #sendUnlessUnfinished(when) {
-    const { length } = this.#unfinished();
-    if (length === 0) return this.#send(when);
-    const sendAnyway = cloneButton("send-anyway", () => this.#send(when));
-    this.showFailure(`${several(length, "unsaved comment")} would be left out.`, sendAnyway);
+    if (this.#unfinished().length === 0) return this.#send(when);
+    this.#warnOfUnfinished("send-anyway", () => this.#send(when));
+  }
+
+  /**
+   * @param {string} button
+   * @param {() => unknown} goOn
+   */
+  #warnOfUnfinished(button, goOn) {
+    const unsaved = several(this.#unfinished().length, "unsaved comment");
+    this.showFailure(`${unsaved} would be left out.`, cloneButton(button, goOn));
   }
 
   /** @param {"now" | "queue"} when */
