@@ -28,8 +28,9 @@ func newFilesCommand(env *process.Env) *cobra.Command {
 		Long:  "Lists every changed file in patch order, with its status and line counts.\n\n" + inputHelp,
 		Example: `  quire files
   quire files HEAD~5..
+  quire files --base main -- src/
   quire files work.quire --json`,
-		Args: atMost(1),
+		Args: inputArgs(0),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.read(cmd.Context(), args, patchOnly, c.print) },
 	}
 	c.register(env, cmd)
@@ -96,8 +97,16 @@ func listFilesAsJSON(ctx context.Context, out *bufio.Writer, opened input.Opened
 		return err
 	}
 	warnings, err := json.Marshal(warningsOf(opened.View))
+	if err != nil {
+		return err
+	}
 	totals := opened.Totals()
 	fmt.Fprintf(out, `],"additions":%d,"deletions":%d,`, totals.Additions, totals.Deletions)
-	fmt.Fprintf(out, `"warnings":%s}`+"\n", terminal.JSON(warnings))
+	fmt.Fprintf(out, `"warnings":%s`, terminal.JSON(warnings))
+	notes, err := json.Marshal(opened.Description.Notes)
+	if len(opened.Description.Notes) > 0 {
+		fmt.Fprintf(out, `,"notes":%s`, terminal.JSON(notes))
+	}
+	fmt.Fprintln(out, "}")
 	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +32,7 @@ func newPageCommand(env *process.Env) *cobra.Command {
   quire page work.quire src/main.go --offset 500 --json
   quire page big.patch app.min.js --offset 2 --single-line --text-offset 4096
   quire page history.quire --file 12`,
-		Args: atMost(2),
+		Args: inputArgs(1),
 		RunE: c.run,
 	}
 	c.register(env, cmd)
@@ -49,11 +51,12 @@ func (c *pageCommand) run(cmd *cobra.Command, args []string) error {
 		return usagef("--file, --offset and --text-offset cannot be negative")
 	}
 	if !cmd.Flags().Changed("file") {
-		if lacksLastArgument(args) {
+		var ok bool
+		if c.place.Path, args, ok = c.takeLastWord(cmd.Context(), args); !ok {
 			return usagef("name the file to show, by its PATH or with --file")
 		}
-		c.place.Path = args[len(args)-1]
-		args = args[:len(args)-1]
+	} else if len(args) == 2 && cmd.ArgsLenAtDash() < 0 && !c.areFolders(args) {
+		args = args[:1] // --file wins over a PATH
 	}
 	c.place.View = c.view
 	document, err := c.readPage(cmd.Context(), args)
@@ -64,6 +67,13 @@ func (c *pageCommand) run(cmd *cobra.Command, args []string) error {
 		return c.env.Printf("%s\n", terminal.JSON(document))
 	}
 	return c.print(document)
+}
+
+func (c *pageCommand) areFolders(names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		info, err := os.Stat(c.env.Path(name))
+		return err != nil || !info.IsDir()
+	})
 }
 
 // readPage asks the engine for the page alone: describing the review first would double the time of the process.

@@ -28,7 +28,7 @@ func newPatternsCommand(env *process.Env) *cobra.Command {
 		Example: `  quire patterns main...HEAD
   quire patterns codemod.patch --limit 0 | less
   quire patterns work.quire --json | jq '.to_read[].path'`,
-		Args: atMost(1),
+		Args: inputArgs(0),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// Whole files are kept, since their headers say which are generated.
 			return c.read(cmd.Context(), args, input.Options{}, c.print)

@@ -51,7 +51,7 @@ func newPushCommand(env *process.Env) *cobra.Command {
 		Example: `  quire push --room shop --agent claude --summary "Add the cart"
   quire push main...feature --room shop
   QUIRE_URL=https://quire.example.com QUIRE_TOKEN=… quire push work.quire`,
-		Args: atMost(1),
+		Args: inputArgs(0),
 	}, c.run)
 	c.register(env, cmd)
 	flags := cmd.Flags()
@@ -71,7 +71,7 @@ func newPushCommand(env *process.Env) *cobra.Command {
 		if !c.pending {
 			return pushInput(cmd, args)
 		}
-		if len(args) > 0 || c.staged {
+		if c.namesInput(args) {
 			return usagef("--pending takes no input")
 		}
 		to := installation.Destination{Env: env, Folder: flags.Lookup("data").Value.String()}

@@ -3,9 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,25 +16,33 @@ import (
 	"github.com/quire-review/quire/shared/archive"
 )
 
-const inputHelp = `INPUT is a patch, a .quire or letagents archive, - for standard input, a commit, A..B or A...B.
-With no INPUT, Quire reads a patch piped to it, or else compares the working
-tree, untracked files included, with HEAD.`
+const inputHelp = `INPUT is a patch, a .quire or letagents archive, - for standard input, a commit, A..B or A...B,
+or two files or two folders. With no INPUT, Quire reads a patch piped to it, or else compares
+the working tree, untracked files included, with HEAD. Paths after -- are as for --path.`
 
 // inputCommand is the part of every command that takes an INPUT.
 type inputCommand struct {
 	env             *process.Env
+	cmd             *cobra.Command
 	staged          bool
+	base            *string
+	paths           []string
 	maxUntrackedMiB uint32
 	view            string
 	noContents      bool
+	// wordsTaken counts the arguments before -- that the command has used itself.
+	wordsTaken int
 }
 
 // register adds the flags that all such commands have.
 func (c *inputCommand) register(env *process.Env, cmd *cobra.Command) {
-	c.env = env
+	c.env, c.cmd = env, cmd
 	cmd.Flags().BoolVar(&c.staged, "staged", false, "compare the index with HEAD")
 	cmd.Flags().BoolVar(&c.staged, "cached", false, "the same as --staged")
 	cmd.Flags().Lookup("cached").Hidden = true
+	cmd.Flags().Var(optionalFlag{&c.base}, "base",
+		"show all since the merge base with this `revision`, committed or not")
+	cmd.Flags().StringArrayVar(&c.paths, "path", nil, "keep only the files that this `pathspec` matches; may repeat")
 	addMaxUntrackedFlag(cmd, &c.maxUntrackedMiB)
 }
 
@@ -47,19 +54,15 @@ func (c *inputCommand) addViewFlag(cmd *cobra.Command) {
 
 // open opens the input that args names, if it names one.
 func (c *inputCommand) open(ctx context.Context, args []string) (*input.Input, error) {
-	limit, err := untrackedLimit(c.maxUntrackedMiB)
+	request, err := c.request(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	env := c.env
-	request := input.Request{Dir: env.Dir, Staged: c.staged, MaxUntracked: limit, Stdin: env.Stdin, Warn: env.Warn}
-	if len(args) > 0 {
-		request.Name = args[0]
+	in, err := input.Open(ctx, request)
+	if errors.Is(err, input.ErrNoPair) {
+		return nil, usageError{err}
 	}
-	if c.staged && request.Name != "" {
-		return nil, usagef("give either --staged or %q, not both", request.Name)
-	}
-	return input.Open(ctx, request)
+	return in, err
 }
 
 // read runs use on the input's view, which must have a patch.
@@ -153,14 +156,6 @@ func mentionComments(env *process.Env, opened input.Opened) {
 	if carry.Carries(opened.Description) {
 		env.Note(carry.Notice)
 	}
-}
-
-// lacksLastArgument reports whether there is none, or a lone one that is most likely an INPUT.
-func lacksLastArgument(args []string) bool {
-	if len(args) != 1 {
-		return len(args) == 0
-	}
-	return args[0] == "-" || slices.Contains([]string{".quire", ".patch", ".diff"}, filepath.Ext(args[0]))
 }
 
 // nativeDriver returns a driver of the native engine, which starts at once.

@@ -31,7 +31,7 @@ func newSearchCommand(env *process.Env) *cobra.Command {
   quire search HEAD~5.. 'func \w+Handler' --regexp
   quire search big.patch password -i --count
   quire search work.quire -- --force`,
-		Args: atMost(2),
+		Args: inputArgs(1),
 		RunE: withContext(c.run),
 	}
 	c.register(env, cmd)
@@ -46,14 +46,14 @@ func newSearchCommand(env *process.Env) *cobra.Command {
 }
 
 func (c *searchCommand) run(ctx context.Context, args []string) error {
-	if lacksLastArgument(args) {
+	var ok bool
+	if c.query.Text, args, ok = c.takeLastWord(ctx, args); !ok {
 		return usagef("name the TEXT to find")
 	}
-	c.query.Text = args[len(args)-1]
 	if _, err := search.Compile(c.query); err != nil {
 		return usageError{err}
 	}
-	return c.read(ctx, args[:len(args)-1], patchOnly, func(ctx context.Context, opened input.Opened) error {
+	return c.read(ctx, args, patchOnly, func(ctx context.Context, opened input.Opened) error {
 		defer printWarnings(c.env, opened)
 		if c.count {
 			return c.printCount(ctx, opened)

@@ -14,6 +14,8 @@ import (
 // usageError is a mistake in the command line itself.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func isUsageError(err error) bool { return errors.As(err, new(usageError)) }
@@ -56,6 +58,9 @@ func suggestCommands(root *cobra.Command) {
 	}
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		err := view(cmd, args)
+		if errors.Is(err, input.ErrNoPair) {
+			return usageOrTypo(cmd, args, err)
+		}
 		if name := meantCommand(cmd, args); name != "" && errors.Is(err, input.ErrNotFound) {
 			return usagef("%q is no command, file or revision; did you mean %q?", args[0], name)
 		}
@@ -68,7 +73,7 @@ func usageOrTypo(cmd *cobra.Command, args []string, err error) error {
 	if name := meantCommand(cmd, args); name != "" {
 		return usagef("unknown command %q; did you mean %q?", args[0], name)
 	}
-	return usageError{err}
+	return usageError{adviseOnGitFlag(cmd, err)}
 }
 
 // meantCommand returns the command that the first argument resembles, or "". Only a lower-case word can:

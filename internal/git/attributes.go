@@ -53,7 +53,7 @@ type repoTree struct {
 // foldableByChange lists the files that the change itself may have folded, by the tree that has their old side: those
 // that it renames, or all that existed if it touches a .gitattributes. Most changes have none, and read no old tree.
 func (p *Patch) foldableByChange(values map[string]string) map[repoTree][]string {
-	touched := false
+	touched := slices.ContainsFunc(p.leftOut, isAttributesFile)
 	for name, file := range p.files {
 		touched = touched || isAttributesFile(name) || isAttributesFile(file.oldPath)
 	}

@@ -17,13 +17,20 @@ type Change struct {
 	Base    string   // the commit on the old side, if there is one
 	Notes   []string
 	Skipped []Skipped
+	LeftOut LeftOut
 
 	top   *Repo // the outermost repository
 	pairs []treePair
 }
 
 // WorkingTree compares the working tree, untracked files included, with HEAD.
-func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) {
+func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) { return r.WorkingTreeSince(ctx, "") }
+
+// WorkingTreeSince is WorkingTree from the merge base of a revision and HEAD, or from HEAD for "".
+func (r *Repo) WorkingTreeSince(ctx context.Context, base string) (*Change, error) {
+	if r.jj != nil && base != "" {
+		return nil, askJJInstead("Quire reads one revision of jj at a time", "--from "+base)
+	}
 	if r.jj != nil && r.jj.current.onlyInJJ {
 		return nil, r.jj.current.check()
 	}
@@ -31,8 +38,23 @@ func (r *Repo) WorkingTree(ctx context.Context) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{top: r, Title: "Working tree", Branch: now.Branch, Base: now.Head}
-	return c, r.compare(ctx, c, Snapshot{Tree: now.Head}, now, nil)
+	return r.uncommitted(ctx, "Working tree", base, now)
+}
+
+// uncommitted compares a snapshot with its commit, or with the merge base of that and a revision.
+func (r *Repo) uncommitted(ctx context.Context, title, base string, now Snapshot) (c *Change, err error) {
+	c = &Change{top: r, Title: title, Branch: now.Branch, Base: now.Head}
+	if base != "" {
+		if now.Head == "" {
+			return nil, fmt.Errorf("this branch has no commit yet, and so no merge base with %s", base)
+		}
+		if c.Base, _, err = r.ends(ctx, base, "HEAD", true); err != nil {
+			return nil, err
+		}
+		c.Title += " since " + base
+		c.Authors = r.authors(ctx, c.Base, now.Head)
+	}
+	return c, r.compare(ctx, c, Snapshot{Tree: c.Base}, now, nil)
 }
 
 // Between compares two snapshots that were taken with this private folder. A path that is ignored or skipped
@@ -43,7 +65,10 @@ func (r *Repo) Between(ctx context.Context, before, after Snapshot) (*Change, er
 }
 
 // Staged compares the index with HEAD.
-func (r *Repo) Staged(ctx context.Context) (*Change, error) {
+func (r *Repo) Staged(ctx context.Context) (*Change, error) { return r.StagedSince(ctx, "") }
+
+// StagedSince is Staged from the merge base of a revision and HEAD, or from HEAD for "".
+func (r *Repo) StagedSince(ctx context.Context, base string) (*Change, error) {
 	if r.jj != nil {
 		return nil, errors.New("jj has no staged changes; leave out --staged")
 	}
@@ -61,8 +86,7 @@ func (r *Repo) Staged(ctx context.Context) (*Change, error) {
 	if staged.Tree, err = r.user.output(ctx, "write-tree"); err != nil {
 		return nil, err
 	}
-	c := &Change{top: r, Title: "Staged changes", Branch: staged.Branch, Base: staged.Head}
-	return c, r.compare(ctx, c, Snapshot{Tree: staged.Head}, staged, nil)
+	return r.uncommitted(ctx, "Staged changes", base, staged)
 }
 
 // Revisions compares a commit with its first parent, the ends of A..B, or B with the merge base of A...B.
@@ -77,25 +101,27 @@ func (r *Repo) Revisions(ctx context.Context, spec string) (*Change, error) {
 	}
 	to, fromMergeBase := strings.CutPrefix(to, ".")
 	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
-	before, err := r.resolve(ctx, from, "commit")
+	before, after, err := r.ends(ctx, from, to, fromMergeBase)
 	if err != nil {
 		return nil, err
-	}
-	after, err := r.resolve(ctx, to, "commit")
-	if err != nil {
-		return nil, err
-	}
-	if fromMergeBase {
-		before, err = r.user.output(ctx, "merge-base", before, after)
-		if exitStatus(err) == 1 {
-			return nil, r.orShallow(fmt.Errorf("%s and %s have no common ancestor", from, to))
-		}
-		if err != nil {
-			return nil, err
-		}
 	}
 	c := &Change{top: r, Title: spec, Branch: r.branchOf(ctx, to), Authors: r.authors(ctx, before, after), Base: before}
 	return c, r.addPair(ctx, c, "", before, after)
+}
+
+// ends returns the commits at the two ends of a range.
+func (r *Repo) ends(ctx context.Context, from, to string, fromMergeBase bool) (before, after string, err error) {
+	if before, err = r.resolve(ctx, from, "commit"); err != nil {
+		return "", "", err
+	}
+	if after, err = r.resolve(ctx, to, "commit"); err != nil || !fromMergeBase {
+		return before, after, err
+	}
+	before, err = r.user.output(ctx, "merge-base", before, after)
+	if exitStatus(err) == 1 {
+		err = r.orShallow(fmt.Errorf("%s and %s have no common ancestor", from, to))
+	}
+	return before, after, err
 }
 
 // resolve returns the id of the commit or tree that name leads to. A user's argument passes through it before it

@@ -14,6 +14,7 @@ import (
 
 const (
 	gitlinkMode = "160000"
+	linkMode    = "120000"
 	treeMode    = "040000"
 )
 

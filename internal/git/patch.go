@@ -28,6 +28,7 @@ type Patch struct {
 	top     *Repo
 	pending []treePair
 	current *process
+	leftOut []string
 
 	mu       sync.Mutex
 	files    map[string]changedFile
@@ -38,7 +39,7 @@ type Patch struct {
 // Patch starts reading the change. The caller closes the result.
 func (c *Change) Patch(ctx context.Context) *Patch {
 	return &Patch{
-		ctx: ctx, top: c.top, pending: c.pairs, files: map[string]changedFile{},
+		ctx: ctx, top: c.top, pending: c.pairs, leftOut: c.LeftOut.Paths, files: map[string]changedFile{},
 		catFiles: map[catFile]*process{}, ahead: map[*Repo]*readAhead{},
 	}
 }

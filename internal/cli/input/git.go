@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/quire-review/quire/internal/git"
@@ -18,11 +19,10 @@ import (
 var ErrNotFound = errors.New("no such file")
 
 func (in *Input) openGit(ctx context.Context, request Request) error {
-	private, err := os.MkdirTemp("", "quire-git-*")
+	private, err := in.privateFolder()
 	if err != nil {
-		return fmt.Errorf("create a temporary folder: %w", err)
+		return err
 	}
-	in.onClose(func() { _ = os.RemoveAll(private) })
 	options := git.Options{Private: private, MaxUntracked: request.MaxUntracked}
 	repo, err := git.Open(ctx, cmp.Or(request.Dir, "."), options)
 	if err != nil {
@@ -32,15 +32,33 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	if err != nil {
 		return explainGit(request.Name, err)
 	}
-	patch := change.Patch(ctx)
-	in.onClose(patch.Close)
+	in.review.Manifest.Repository = repo.Name()
 	if line := repo.LineOfWork(ctx, change, request.Name); line != "" {
 		in.Series.Key = model.Hash(line)
 	}
-	in.review.Manifest = archive.Manifest{
-		Title: change.Title, Summary: change.Message, Repository: repo.Name(), Notes: change.Notes,
-		Authors: change.Authors[:min(len(change.Authors), archive.MaxAuthors)],
+	return in.takeChange(ctx, request, change)
+}
+
+// privateFolder returns a folder that lasts until Close.
+func (in *Input) privateFolder() (string, error) {
+	private, err := os.MkdirTemp("", "quire-git-*")
+	if err != nil {
+		return "", fmt.Errorf("create a temporary folder: %w", err)
 	}
+	in.onClose(func() { _ = os.RemoveAll(private) })
+	return private, nil
+}
+
+// takeChange makes a change the input's review.
+func (in *Input) takeChange(ctx context.Context, request Request, change *git.Change) error {
+	if err := in.limit(ctx, request, change); err != nil {
+		return err
+	}
+	patch := change.Patch(ctx)
+	in.onClose(patch.Close)
+	manifest := &in.review.Manifest
+	manifest.Title, manifest.Summary, manifest.Notes = change.Title, change.Message, change.Notes
+	manifest.Authors = change.Authors[:min(len(change.Authors), archive.MaxAuthors)]
 	info := archive.View{
 		Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base,
 	}
@@ -51,18 +69,18 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 }
 
 func compare(ctx context.Context, repo *git.Repo, request Request) (*git.Change, error) {
-	uncommitted := repo.WorkingTree
+	uncommitted := repo.WorkingTreeSince
 	if request.Staged {
-		uncommitted = repo.Staged
+		uncommitted = repo.StagedSince
 	} else if request.Name != "" {
 		return repo.Revisions(ctx, request.Name)
 	}
-	change, err := uncommitted(ctx)
+	change, err := uncommitted(ctx, request.Base)
 	if err != nil {
 		return nil, err
 	}
-	if name := repo.UserName(ctx); name != "" {
-		change.Authors = []string{name}
+	if name := repo.UserName(ctx); name != "" && !slices.Contains(change.Authors, name) {
+		change.Authors = append([]string{name}, change.Authors...)
 	}
 	return change, nil
 }
@@ -80,6 +98,8 @@ func explainGit(name string, err error) error {
 		return fmt.Errorf("%w; %s", err, advice)
 	case name == "" && noRepository:
 		return fmt.Errorf("%w; name a patch or an archive, or try quire --demo", err)
+	case name == "":
+		return err
 	case noRepository, unknown && errors.Is(err, git.ErrShallow):
 		return fmt.Errorf("%s: %w, and %w", name, ErrNotFound, err)
 	case unknown && (!strings.Contains(name, "..") || strings.Contains(name, "../")):

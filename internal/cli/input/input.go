@@ -24,8 +24,14 @@ import (
 type Request struct {
 	// Name is a file, "-" for standard input, or revisions. Empty means standard input if it has data,
 	// and otherwise the working tree.
-	Name   string
+	Name string
+	// Second, if set, is the file, folder or revision that is compared with Name.
+	Second string
 	Staged bool
+	// Base is a revision. The working tree or the index is compared with the merge base of that and HEAD.
+	Base string
+	// Paths are git's pathspecs, which limit the change.
+	Paths []string
 	// Dir is the working folder; "" means that of the process.
 	Dir string
 
@@ -44,13 +50,19 @@ type Input struct {
 	archive  *io.SectionReader // nil unless the input is an archive
 	review   pack.Spec
 	cleanups []func()
+	// isLimited says that the request's paths were applied.
+	isLimited bool
 }
 
 // Open finds out by its content what the input is. A working tree is captured at once, so files that the
 // caller creates later are not part of it.
 func Open(ctx context.Context, request Request) (*Input, error) {
 	in := &Input{}
-	if err := in.open(ctx, request); err != nil {
+	err := in.open(ctx, request)
+	if err == nil && len(request.Paths) > 0 && !in.isLimited {
+		err = errCannotLimit
+	}
+	if err != nil {
 		in.Close()
 		return nil, err
 	}
@@ -75,8 +87,10 @@ func (in *Input) onClose(cleanup func()) { in.cleanups = append(in.cleanups, cle
 
 func (in *Input) open(ctx context.Context, request Request) error {
 	switch {
-	case request.Staged:
+	case request.Staged, request.Base != "":
 		return in.openGit(ctx, request)
+	case request.Second != "":
+		return in.openPair(ctx, request)
 	case request.Name == "":
 		return in.openDefault(ctx, request)
 	case request.Name == "-":
@@ -97,7 +111,7 @@ func (in *Input) open(ctx context.Context, request Request) error {
 	isFolder := err == nil
 	err = in.openGit(ctx, request)
 	if isFolder && errors.Is(err, ErrNotFound) {
-		const advice = "to see a repository's changes, run quire inside it with no input"
+		const advice = "to see a repository's changes, run quire inside it with no input, and for one folder of it add --path"
 		return fmt.Errorf("%s is a folder; %s", request.Name, advice)
 	}
 	return err
