@@ -36,7 +36,7 @@ func newExportCommand(env *process.Env) *cobra.Command {
   quire export main...HEAD --format html -o review.html
   quire export --format viewer -o viewer.html
   quire export work.quire --format letagents -o work.letagents`,
-		Args: atMost(1),
+		Args: inputArgs(0),
 		RunE: withContext(c.run),
 	}
 	c.register(env, cmd)
@@ -52,7 +52,7 @@ func (c *exportCommand) run(ctx context.Context, args []string) error {
 	switch {
 	case !slices.Contains([]string{"patch", "html", "letagents", "viewer"}, c.format):
 		return usagef("unknown format %q; use patch, html, letagents or viewer", c.format)
-	case c.format == "viewer" && (len(args) > 0 || c.staged || c.view != ""):
+	case c.format == "viewer" && (c.namesInput(args) || c.view != ""):
 		return usagef("the offline viewer holds no review; use --format html to export one")
 	case (c.format == "viewer" || c.format == "html") && c.env.IsTerminal(c.output):
 		return usagef("an HTML file is not for a terminal; name a file with -o")

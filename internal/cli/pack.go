@@ -27,7 +27,7 @@ func newPackCommand(env *process.Env) *cobra.Command {
 		Example: `  quire pack -o work.quire
   quire pack v1.0..v2.0 -o release.quire --no-contents
   git log -p | quire pack -o history.quire`,
-		Args: atMost(1),
+		Args: inputArgs(0),
 		RunE: withContext(c.run),
 	}
 	c.register(env, cmd)

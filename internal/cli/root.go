@@ -24,6 +24,9 @@ func newRootCommand(env *process.Env) *cobra.Command {
 	root.Example = `  quire                        what you have not committed
   quire HEAD~5..               the last five commits
   quire main...feature         a branch since it left main
+  quire --base main            the same, with what you have not committed
+  quire -- src/                only one folder
+  quire old/ new/              two folders, or two files
   git diff -w | quire          any patch
   quire pack -o work.quire     save a review as one file
   quire push --room shop       publish a change to a room

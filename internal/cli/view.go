@@ -42,7 +42,7 @@ func newViewCommand(env *process.Env) *cobra.Command {
 		Example: `  quire view big.patch
   quire view --staged
   quire view work.quire --no-open --addr 127.0.0.1:7400`,
-		Args: atMost(1),
+		Args: inputArgs(0),
 		RunE: withContext(c.run),
 	}
 	c.register(env, cmd)
@@ -114,7 +114,7 @@ func (c *viewCommand) openInputOrDemo(ctx context.Context, args []string) (*inpu
 	if !c.demo {
 		return c.open(ctx, args)
 	}
-	if len(args) > 0 || c.staged {
+	if c.namesInput(args) {
 		return nil, usagef("--demo takes no other input")
 	}
 	return input.FromReview(demo.Review()), nil

@@ -53,7 +53,7 @@ type ViewSpec struct {
 
 // Result describes a written archive.
 type Result struct {
-	// Digest identifies the patches and their indexes, whatever the metadata and the compression.
+	// Digest identifies the patches and their indexes, and what they leave out, whatever the metadata and the compression.
 	Digest string
 }
 
@@ -88,6 +88,11 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Res
 	}
 	if err := writeContents(ctx, p.archive, sources); err != nil {
 		return Result{}, err
+	}
+	for _, extension := range review.Extensions {
+		if extension.Name == LeftOutExtension { // a part of one change must not pass for the whole of another
+			p.digest.Write(extension.Data)
+		}
 	}
 	if err := p.archive.Extend(review.Extensions...); err != nil {
 		return Result{}, err
