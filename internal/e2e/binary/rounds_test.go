@@ -1,0 +1,81 @@
+package binary_test
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/quire-review/quire/internal/comments/feedback"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/servertest"
+)
+
+func (v viewer) reviewer(t *testing.T) reviewer {
+	return reviewer{&servertest.Site{T: t, Origin: v.Origin, Key: v.Key}, v.Review}
+}
+
+func (r reviewer) submit(verdict model.Verdict) {
+	r.T.Helper()
+	body := `{"verdict":"` + string(verdict) + `"}`
+	servertest.JSON[model.Submitted](r.Site, http.StatusOK, http.MethodPost, "/api/v1/reviews/"+r.review+"/submit", body)
+}
+
+func TestAScriptGatesOnTheVerdictOfThisRound(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.refuse(2, "--exit-code needs --wait", "--exit-code")
+	s.Write("a.txt", "kept\nnew\n")
+	uncollected := s.view(s.command("--json", "--no-open"))
+	uncollected.reviewer(t).submit(model.VerdictApproved)
+	uncollected.kill()
+
+	for _, round := range []struct {
+		verdict model.Verdict
+		status  int
+	}{{model.VerdictChangesRequested, 3}, {model.VerdictCommented, 0}, {model.VerdictApproved, 0}} {
+		s.Write("a.txt", "kept\n"+string(round.verdict)+"\n")
+		cmd := s.command("--wait", "--exit-code", "--json", "--no-open")
+		stdout, _ := s.started(cmd)
+		decode[viewer](t, s.line(stdout)).reviewer(t).submit(round.verdict)
+		printed, err := io.ReadAll(stdout)
+		s.Must(err)
+		_ = cmd.Wait()
+		equal(t, "the verdict", string(decode[feedback.Page](t, string(printed)).Verdict), string(round.verdict))
+		if status := cmd.ProcessState.ExitCode(); status != round.status {
+			t.Errorf("%s: the status is %d, want %d", round.verdict, status, round.status)
+		}
+	}
+}
+
+func TestEveryWayToNameABranchIsOneSeries(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.Git("branch", "base")
+	s.Git("switch", "-c", "work")
+	s.Write("a.txt", "kept\nnew\n")
+	first := s.view(s.command("--json", "--no-open"))
+	first.reviewer(t).send(model.SendNow, "Why new?")
+	first.kill()
+	s.Write("b.txt", "more\n")
+	s.Commit("One")
+	s.Write("a.txt", "kept\nnewer\n")
+	s.Commit("Two")
+	s.Git("update-ref", "refs/remotes/origin/work", "HEAD")
+
+	for input, want := range map[string]int{"base...origin/work": 1, "HEAD": 1, "base..": 1, "base..work~1": 0} {
+		v := s.view(s.command(input, "--json", "--no-open"))
+		if got := len(v.reviewer(t).threads()); got != want {
+			t.Errorf("%s has %d threads, want %d", input, got, want)
+		}
+		v.kill()
+	}
+
+	_, stderr := s.started(s.command("base...work", "--no-open"))
+	for line := ""; !strings.Contains(line, "from earlier ones"); {
+		line = s.line(stderr)
+	}
+	contains(t, s.line(stderr), "a.txt:2  open, code changed: Why new?")
+	_, stderr = s.started(s.command("open", "--no-open", "--addr", "127.0.0.1:0"))
+	contains(t, s.line(stderr)+s.line(stderr), "work base...work", "1 open thread")
+}
