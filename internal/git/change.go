@@ -15,6 +15,9 @@ type Change struct {
 	Branch  string
 	Authors []string // of the commits, if commits are compared
 	Base    string   // the commit on the old side, if there is one
+	Commit  string   // the commit on the new side, if that has nothing uncommitted
+	// OwnBase says that Base is counted on the change's own branch, as HEAD~2 is, so that committing moves it.
+	OwnBase bool
 	Notes   []string
 	Skipped []Skipped
 	LeftOut LeftOut
@@ -43,7 +46,7 @@ func (r *Repo) WorkingTreeSince(ctx context.Context, base string) (*Change, erro
 
 // uncommitted compares a snapshot with its commit, or with the merge base of that and a revision.
 func (r *Repo) uncommitted(ctx context.Context, title, base string, now Snapshot) (c *Change, err error) {
-	c = &Change{top: r, Title: title, Branch: now.Branch, Base: now.Head}
+	c = &Change{top: r, Title: title, Branch: now.Branch, Base: now.Head, OwnBase: true}
 	if base != "" {
 		if now.Head == "" {
 			return nil, fmt.Errorf("this branch has no commit yet, and so no merge base with %s", base)
@@ -52,6 +55,7 @@ func (r *Repo) uncommitted(ctx context.Context, title, base string, now Snapshot
 			return nil, err
 		}
 		c.Title += " since " + base
+		c.OwnBase = r.isCountedOn(ctx, base, "HEAD", c.Branch)
 		c.Authors = r.authors(ctx, c.Base, now.Head)
 	}
 	return c, r.compare(ctx, c, Snapshot{Tree: c.Base}, now, nil)
@@ -106,6 +110,7 @@ func (r *Repo) Revisions(ctx context.Context, spec string) (*Change, error) {
 		return nil, err
 	}
 	c := &Change{top: r, Title: spec, Branch: r.branchOf(ctx, to), Authors: r.authors(ctx, before, after), Base: before}
+	c.Commit, c.OwnBase = after, r.isCountedOn(ctx, from, to, c.Branch)
 	return c, r.addPair(ctx, c, "", before, after)
 }
 

@@ -34,6 +34,7 @@ func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
 	}
 	c := &Change{top: r, Title: short(id) + " " + info.subject, Message: strings.TrimSpace(info.body)}
 	c.Branch, c.Authors = r.branchOf(ctx, name), []string{info.author}
+	c.Commit, c.OwnBase = id, true
 	if len(info.parents) > 0 {
 		c.Base = info.parents[0]
 	} else if err := r.checkIsFirstCommit(ctx, id); err != nil {

@@ -29,12 +29,38 @@ func (r *Repo) authors(ctx context.Context, before, after string) (names []strin
 	return names
 }
 
+// Ancestors returns the starts of the ids of the base revision and the latest commits before it, with spaces between.
+func (c *Change) Ancestors(ctx context.Context) string {
+	const commits, digits = "1000", 8
+	answer, _ := c.top.user.output(ctx, "rev-list", "--max-count="+commits, c.Base, "--")
+	ids := strings.Fields(answer)
+	for i, id := range ids {
+		ids[i] = id[:digits]
+	}
+	return strings.Join(ids, " ")
+}
+
+// isCountedOn reports whether a revision is counted from another, or from that one's branch.
+func (r *Repo) isCountedOn(ctx context.Context, revision, other, branch string) bool {
+	start := withoutSteps(revision)
+	if start == "HEAD" || start == "@" {
+		return withoutSteps(other) == start || branch != "" && r.branchOf(ctx, start) == branch
+	}
+	return start == withoutSteps(other) || start == branch
+}
+
+// withoutSteps returns main for main~2.
+func withoutSteps(revision string) string {
+	if steps := strings.IndexAny(revision, "~^"); steps >= 0 {
+		return revision[:steps]
+	}
+	return revision
+}
+
 // branchOf returns the branch from which a revision is counted, such as main for main~2, or the current one for HEAD.
 // The revision has been resolved.
 func (r *Repo) branchOf(ctx context.Context, revision string) string {
-	if steps := strings.IndexAny(revision, "~^"); steps >= 0 {
-		revision = revision[:steps]
-	}
+	revision = withoutSteps(revision)
 	args := []string{"rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", revision}
 	ref, _ := r.user.output(ctx, args...)
 	for _, prefix := range []string{"refs/heads/", "refs/remotes/"} {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/ingest/pack"
@@ -62,10 +63,28 @@ func (in *Input) takeChange(ctx context.Context, request Request, change *git.Ch
 	info := archive.View{
 		Name: archive.Contribution, State: archive.StateReady, Branch: change.Branch, BaseRevision: change.Base,
 	}
-	in.review.Views = []pack.ViewSpec{
-		{Info: info, Patch: patch, Omitted: git.Omitted(change.Skipped), Contents: patch, Attributes: patch.Attributes},
-	}
+	in.review.Views = []pack.ViewSpec{{
+		Info: info, Patch: patch, Omitted: git.Omitted(change.Skipped), Contents: patch, Attributes: patch.Attributes,
+		Mode: patch.Mode, History: in.startHistory(ctx, change),
+	}}
 	return nil
+}
+
+// startHistory has git read the history beside the patch, and returns what waits for it.
+func (in *Input) startHistory(ctx context.Context, change *git.Change) func() pack.History {
+	if change.Base == "" {
+		return nil
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	history := sync.OnceValue(func() pack.History {
+		return pack.History{Ancestors: change.Ancestors(ctx), Head: change.Commit, OwnBase: change.OwnBase}
+	})
+	go history()
+	in.onClose(func() {
+		cancel()
+		history()
+	})
+	return history
 }
 
 func compare(ctx context.Context, repo *git.Repo, request Request) (*git.Change, error) {

@@ -14,7 +14,8 @@ import (
 	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/git"
-	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/engine"
 )
@@ -39,7 +40,8 @@ func (in *Input) limit(ctx context.Context, request Request, change *git.Change)
 	files := english.Plural(change.LeftOut.Files, "changed file", "")
 	note := fmt.Sprintf("Limited to %s, which leaves out %s.", paths, files)
 	change.Notes = append([]string{note}, change.Notes...)
-	in.review.Extensions = append(in.review.Extensions, pack.LeaveOut(change.LeftOut.Paths))
+	leftOut := archive.Extension{Name: model.LeftOutExtension, Data: model.EncodeLeftOut(change.LeftOut.Paths)}
+	in.review.Extensions = append(in.review.Extensions, leftOut)
 	return nil
 }
 

@@ -15,11 +15,16 @@ type Anchor struct {
 	PreviousPath string `json:"previous_path,omitempty"`
 	// Deleted says that the file was deleted already.
 	Deleted bool `json:"deleted,omitempty"`
+	// Added says that the workspace's base revision lacks the file.
+	Added bool `json:"added,omitempty"`
 	// Base is the workspace's base revision if that lacks the lines or the file, so that going back removes them.
 	Base    string      `json:"base,omitempty"`
 	Pattern linePattern `json:"pattern,omitzero"`
-	// Sample is set for a whole file.
+	// Sample is set for a whole file, and for lines of a workspace.
 	Sample fileSample `json:"sample,omitzero"`
+	// TakenOn is the base revision of the review, and Others has hashes of the paths in its workspace, if that is small.
+	TakenOn string   `json:"taken_on,omitempty"`
+	Others  []uint32 `json:"others,omitempty"`
 }
 
 // Result is where an anchor stands in one view. With neither field set, the view does not show its lines.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
-	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
 
@@ -23,8 +22,18 @@ func Find(ctx context.Context, review *driver.Review, viewName string, anchors [
 	}
 	shown := newFinder(review, info)
 	var workspace *finder
-	if other, ok := workspaceOf(description); ok && other.Name != info.Name {
+	if other, ok := workspaceOf(description); ok && other.Name == info.Name {
+		shown.isWorkspace = true
+	} else if ok {
 		workspace = newFinder(review, other)
+		workspace.isWorkspace = true
+	}
+	if slices.Contains(description.Extensions, model.LeftOutExtension) {
+		leftOut, err := review.Extension(ctx, model.LeftOutExtension)
+		if err != nil {
+			return nil, err
+		}
+		shown.leftOut = model.ParseLeftOut(leftOut)
 	}
 	order := make([]int, len(anchors))
 	for i := range order {
@@ -75,6 +84,9 @@ func (f *finder) follow(ctx context.Context, a *Anchor) (Result, error) {
 		place, err := f.sameLines(ctx, &a.Place)
 		return Result{Place: place}, err
 	}
+	if f.leftOut.Has(a.Place.Path) {
+		return Result{}, nil
+	}
 	file, err := f.fileOf(ctx, a)
 	switch {
 	case err != nil:
@@ -98,7 +110,7 @@ func (f *finder) follow(ctx context.Context, a *Anchor) (Result, error) {
 // isBackAt reports whether a file that the view does not list is as in a base revision.
 func (f *finder) isBackAt(base string) bool {
 	listsAll := !f.view.Truncated && !f.view.PreviewOnly && f.view.HiddenFiles == 0
-	return listsAll && f.view.Name == archive.Workspace && base != "" && base == f.view.BaseRevision
+	return listsAll && f.isWorkspace && base != "" && base == f.view.BaseRevision
 }
 
 // followDeleted looks for lines that a change removed: among the old lines, or restored. They cannot be outdated.

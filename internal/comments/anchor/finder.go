@@ -3,6 +3,7 @@ package anchor
 import (
 	"cmp"
 	"context"
+	"path"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
@@ -20,11 +21,18 @@ const (
 type finder struct {
 	view   driver.ViewSummary
 	review *driver.Review
+	// isWorkspace says that the view has everything since its base revision, but for the paths in leftOut.
+	isWorkspace bool
+	leftOut     model.LeftOut
 
 	files map[string]*diff.File // nil for a path that it lacks
 	// renamed has files by their previous paths, and grown those with added lines. list fills both.
-	renamed   map[string]*diff.File
-	grown     []*diff.File
+	renamed map[string]*diff.File
+	grown   []*diff.File
+	// list also fills all, with at most maxMovedFiles, and namesakes, which has files by the last part of their path.
+	all       []*diff.File
+	namesakes map[string][]*diff.File
+	keys      map[fileSide][]key
 	current   cachedBlock
 	movedInto []*fileLines
 }
@@ -39,7 +47,7 @@ type cachedBlock struct {
 }
 
 func newFinder(review *driver.Review, view driver.ViewSummary) *finder {
-	return &finder{view: view, review: review, files: map[string]*diff.File{}}
+	return &finder{view: view, review: review, files: map[string]*diff.File{}, keys: map[fileSide][]key{}}
 }
 
 func (f *finder) file(ctx context.Context, path string) (*diff.File, error) {
@@ -66,14 +74,17 @@ func (f *finder) fileOf(ctx context.Context, a *Anchor) (*diff.File, error) {
 	if err := f.list(ctx); err != nil {
 		return nil, err
 	}
-	return cmp.Or(f.renamed[a.Place.Path], f.renamed[a.PreviousPath]), nil
+	if file := cmp.Or(f.renamed[a.Place.Path], f.renamed[a.PreviousPath]); file != nil || !f.mayBeRebased(a) {
+		return file, nil
+	}
+	return f.renamedByBase(ctx, a)
 }
 
 func (f *finder) list(ctx context.Context) error {
 	if f.renamed != nil {
 		return nil
 	}
-	f.renamed = map[string]*diff.File{}
+	f.renamed, f.namesakes = map[string]*diff.File{}, map[string][]*diff.File{}
 	for from := 0; from < f.view.Totals.Files; {
 		list, err := f.review.Files(ctx, f.view.Name, from, f.view.Totals.Files)
 		if err != nil || len(list.Files) == 0 {
@@ -82,6 +93,12 @@ func (f *finder) list(ctx context.Context) error {
 		for _, file := range list.Files {
 			if file.Status == diff.Renamed && file.PreviousPath != "" {
 				f.renamed[file.PreviousPath] = new(file)
+			}
+			if len(f.all) < maxMovedFiles {
+				f.all = append(f.all, new(file))
+			}
+			if name := path.Base(file.Path); f.isWorkspace && len(f.namesakes[name]) <= maxMovedFiles {
+				f.namesakes[name] = append(f.namesakes[name], new(file))
 			}
 			if file.Additions > 0 && len(f.grown) <= maxMovedFiles {
 				f.grown = append(f.grown, new(file))

@@ -23,18 +23,24 @@ type fileSample struct {
 	Lookalikes []string `json:"lookalikes,omitempty"`
 }
 
-func (f *finder) sampleOf(ctx context.Context, file diff.File) (sample fileSample, err error) {
+func (f *finder) sampleKeys(ctx context.Context, file diff.File) (keys []key, err error) {
 	t, err := readLines(ctx, f.review, f.view.Name, file, model.SideAfter, 1, sampledLines)
 	if err != nil {
-		return sample, err
+		return nil, err
 	}
 	for k := range t.numbers {
 		if k.hasWords() && k != fileStart && k != fileEnd {
-			sample.Keys = append(sample.Keys, k)
+			keys = append(keys, k)
 		}
 	}
-	slices.Sort(sample.Keys)
-	sample.Keys = sample.Keys[:min(len(sample.Keys), sampleLines)]
+	slices.Sort(keys)
+	return keys[:min(len(keys), sampleLines)], nil
+}
+
+func (f *finder) sampleOf(ctx context.Context, file diff.File) (sample fileSample, err error) {
+	if sample.Keys, err = f.sampleKeys(ctx, file); err != nil {
+		return sample, err
+	}
 	holders, err := f.holders(ctx, sample, file.Path)
 	for _, other := range holders {
 		sample.Lookalikes = append(sample.Lookalikes, other.Path)

@@ -42,6 +42,7 @@ func (a *Anchor) take(ctx context.Context, review *driver.Review, at model.Locat
 	}
 	a.Source = review.Key()
 	a.Place.View = view.Name
+	a.TakenOn = description.Views[len(description.Views)-1].BaseRevision
 	if at.Path == "" && at.File == nil {
 		return nil
 	}
@@ -140,16 +141,21 @@ func (a *Anchor) takeLines(ctx context.Context, review *driver.Review, file diff
 	return nil
 }
 
+// workspaceOf returns the view that has everything since a base revision, as the only view of a range does.
 func workspaceOf(description driver.Description) (driver.ViewSummary, bool) {
-	view, err := description.View(archive.Workspace)
-	return view, err == nil && view.State == archive.StateReady
+	view := description.Views[len(description.Views)-1]
+	fromGit := len(description.Views) == 1 && view.Name == archive.Contribution && view.BaseRevision != ""
+	return view, view.State == archive.StateReady && (view.Name == archive.Workspace || fromGit)
 }
 
 // noteWorkspace records how the place stands to the base revision. Every view of a review has the same after side, so
 // the workspace has the same line numbers.
 func (a *Anchor) noteWorkspace(ctx context.Context, workspace *finder) error {
 	file, err := workspace.file(ctx, a.Place.Path)
-	if file == nil || a.Place.Side == model.SideBefore {
+	if file == nil {
+		return err
+	}
+	if err := a.noteFile(ctx, workspace, *file); err != nil || a.Place.Side == model.SideBefore {
 		return err
 	}
 	if file.Status == diff.Renamed {

@@ -15,13 +15,16 @@ type side struct {
 }
 
 // Hunks returns the hunks that turn before into after, with three lines of context.
-func Hunks(before, after []byte) []byte {
+func Hunks(before, after []byte) []byte { return writeHunks(compare(before, after)) }
+
+// compare marks the lines that differ.
+func compare(before, after []byte) (a, b *side) {
 	ids := map[string]int{}
-	a, b := newSide(before, ids), newSide(after, ids)
+	a, b = newSide(before, ids), newSide(after, ids)
 	markChanges(a.candidates(b, len(ids)), b.candidates(a, len(ids)))
 	a.slide(b)
 	b.slide(a)
-	return writeHunks(a, b)
+	return a, b
 }
 
 // newSide starts with every line changed.

@@ -32,7 +32,7 @@ type contentSource struct {
 	ViewSpec
 	patch int
 	index diff.Parts
-	// isWorkspace is also set for a contribution whose patch the workspace shares.
+	// isWorkspace is also set for a contribution that is the only view, or whose patch the workspace shares.
 	isWorkspace bool
 }
 

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -47,6 +48,8 @@ type ViewSpec struct {
 	Attributes func() (map[string]string, error)
 	// Mode, if set, returns the mode of a file's new side.
 	Mode func(path string) string
+	// History, if set, is called after the patch has been read. Only the last view may have one.
+	History func() History
 	// SameAsFirst says that this view shows the first one's patch, which is then stored once.
 	SameAsFirst bool
 }
@@ -81,7 +84,7 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Res
 			info.Patch = p.archive.EndPatch(index)
 			sources = append(sources, contentSource{ViewSpec: view, patch: info.Patch, index: index})
 		}
-		if info.Name == archive.Workspace {
+		if info.Name == archive.Workspace || len(review.Views) == 1 {
 			sources[info.Patch].isWorkspace = true
 		}
 		manifest.Views = append(manifest.Views, info)
@@ -89,8 +92,11 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Res
 	if err := writeContents(ctx, p.archive, sources); err != nil {
 		return Result{}, err
 	}
+	if err := writeHistory(p.archive, review.Views[len(review.Views)-1]); err != nil {
+		return Result{}, err
+	}
 	for _, extension := range review.Extensions {
-		if extension.Name == LeftOutExtension { // a part of one change must not pass for the whole of another
+		if extension.Name == model.LeftOutExtension { // a part of one change must not pass for the whole of another
 			p.digest.Write(extension.Data)
 		}
 	}

@@ -1,12 +1,11 @@
-// Package since compares two workspace views with one base revision: what changed from a turn that someone has
-// seen to a later one, across any number of turns between them.
+// Package since compares two workspaces: what changed from a turn or revision that someone has seen to a later one. If
+// the base revision moved, the seen change is first replayed on the new one.
 package since
 
 import (
 	"bufio"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -17,18 +16,17 @@ import (
 	"github.com/quire-review/quire/shared/traits"
 )
 
-// Obstacle says why two views cannot be compared, or is "" if they can.
+// Obstacle says why two reviews cannot be compared, or is "" if they can. It takes the last view of each.
 func Obstacle(seen, latest archive.View) string {
 	for _, view := range []archive.View{seen, latest} {
 		switch {
-		case view.Name != archive.Workspace || view.State != archive.StateReady:
+		case view.Name == archive.Since || view.State != archive.StateReady:
 			return "one of the two turns has no view of its whole workspace"
+		case view.Name != archive.Workspace && view.BaseRevision == "" && view.Branch == "":
+			return "one of the two is a plain patch, which names no base revision"
 		case view.Truncated || view.PreviewOnly || view.HiddenFiles > 0:
 			return "one of the two turns is not whole"
 		}
-	}
-	if seen.BaseRevision != latest.BaseRevision {
-		return "the base revision moved"
 	}
 	return ""
 }
@@ -36,9 +34,12 @@ func Obstacle(seen, latest archive.View) string {
 // A comparison writes the patch from one workspace to another.
 type comparison struct {
 	seen, latest *workspace
+	move         move
 	out          *bufio.Writer
 	omitted      []diff.File
-	wholeChanges []string
+	// These are for the notes.
+	wholeChanges, conflicts, renamedByBase []string
+	nowInBase                              int
 	// pairs has the two versions behind each path of the patch.
 	pairs map[string]pair
 }
@@ -64,6 +65,14 @@ func Compare(ctx context.Context, seen, latest *archive.Archive, scratch io.Writ
 	if c.latest, err = openWorkspace(latest); err != nil {
 		return review, err
 	}
+	c.seen.replaceFiles(slices.DeleteFunc(c.seen.files(), func(file *diff.File) bool {
+		return c.latest.leftOut.Has(file.Path) || c.latest.leftOut.Has(originOf(file))
+	}))
+	if c.move = moveBetween(c.seen, c.latest); c.move.happened() {
+		if err := c.replay(ctx); err != nil {
+			return review, err
+		}
+	}
 	pairs, err := c.match(ctx)
 	if err != nil {
 		return review, err
@@ -76,11 +85,7 @@ func Compare(ctx context.Context, seen, latest *archive.Archive, scratch io.Writ
 			return review, err
 		}
 	}
-	info, err := latest.Manifest.View(archive.Workspace)
-	if err != nil {
-		return review, err
-	}
-	view := pack.ViewSpec{Info: *info, Omitted: c.omitted, Contents: c, Attributes: c.attributes}
+	view := pack.ViewSpec{Info: c.latest.info, Omitted: c.omitted, Contents: c, Attributes: c.attributes}
 	view.Info.Name = archive.Since
 	manifest := archive.Manifest{Title: latest.Manifest.Title, Repository: latest.Manifest.Repository, Notes: c.notes()}
 	return pack.Spec{Manifest: manifest, Views: []pack.ViewSpec{view}}, c.out.Flush()
@@ -95,6 +100,7 @@ func (c *comparison) match(ctx context.Context) (pairs []pair, err error) {
 		switch {
 		case c.latest.omitted[path] != nil:
 			c.omitted = append(c.omitted, *c.latest.omitted[path])
+		case c.latest.leftOut.Has(path):
 		case c.seen.omitted[path] != nil && is.entry() == nil:
 			c.omit(path, false, "the earlier turn left it out, and it is no longer among the changes")
 		case c.seen.omitted[path] != nil:
@@ -112,6 +118,10 @@ func (c *comparison) match(ctx context.Context) (pairs []pair, err error) {
 		return nil, err
 	}
 	for _, file := range unpaired(gone) {
+		if c.move.happened() && file.origin() == "" { // the new base may have it
+			c.listAsGone(file.path)
+			continue
+		}
 		pairs = append(pairs, pair{was: file.version})
 	}
 	for _, file := range come {
@@ -136,20 +146,6 @@ func (c *comparison) paths() (paths []string) {
 	return slices.Compact(paths)
 }
 
-func (c *comparison) notes() []string {
-	const named = 10
-	n := len(c.wholeChanges)
-	if n == 0 {
-		return nil
-	}
-	note := fmt.Sprintf("These files have no stored contents, "+
-		"so they show their whole change since the base revision: %q", c.wholeChanges[:min(n, named)])
-	if n > named {
-		note += fmt.Sprintf(" and %d more", n-named)
-	}
-	return []string{note + "."}
-}
-
 func (c *comparison) attributes() (map[string]string, error) {
 	values := map[string]string{}
 	for path, p := range c.pairs {
@@ -157,7 +153,7 @@ func (c *comparison) attributes() (map[string]string, error) {
 		if file == nil {
 			continue
 		}
-		value, err := c.latest.Attribute(archive.Workspace, file.Index)
+		value, err := c.latest.Attribute(c.latest.info.Name, file.Index)
 		if err != nil {
 			return nil, err
 		}
@@ -165,7 +161,7 @@ func (c *comparison) attributes() (map[string]string, error) {
 		if p.was.entry() == nil || value == traits.NotFolded {
 			continue
 		}
-		earlier, err := c.seen.Attribute(archive.Workspace, p.was.entry().Index)
+		earlier, err := c.seen.Attribute(c.seen.info.Name, p.was.entry().Index)
 		if err != nil {
 			return nil, err
 		}

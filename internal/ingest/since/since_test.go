@@ -9,19 +9,20 @@ import (
 
 func TestObstacle(t *testing.T) {
 	whole := archive.View{Name: archive.Workspace, State: archive.StateReady, BaseRevision: "a"}
-	if got := Obstacle(whole, whole); got != "" {
-		t.Errorf("two whole workspaces: got %q", got)
+	rebased := archive.View{Name: archive.Contribution, State: archive.StateReady, BaseRevision: "b"}
+	if got := Obstacle(whole, rebased); got != "" {
+		t.Errorf("a workspace and a range: got %q", got)
 	}
 	for _, c := range []struct {
 		change func(*archive.View)
 		want   string
 	}{
-		{func(v *archive.View) { v.Name = archive.Contribution }, "no view of its whole workspace"},
+		{func(v *archive.View) { v.Name = archive.Since }, "no view of its whole workspace"},
+		{func(v *archive.View) { v.Name, v.BaseRevision = archive.Contribution, "" }, "plain patch"},
 		{func(v *archive.View) { v.State = archive.StateNotGit }, "no view of its whole workspace"},
 		{func(v *archive.View) { v.Truncated = true }, "not whole"},
 		{func(v *archive.View) { v.PreviewOnly = true }, "not whole"},
 		{func(v *archive.View) { v.HiddenFiles = 1 }, "not whole"},
-		{func(v *archive.View) { v.BaseRevision = "b" }, "base revision moved"},
 	} {
 		other := whole
 		c.change(&other)

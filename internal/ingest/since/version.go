@@ -8,7 +8,6 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
 
@@ -79,12 +78,24 @@ func (v *version) entry() *diff.File {
 }
 
 // base returns what the base revision has where a listed file comes from.
-func (v *version) base() *version {
-	own := v.sides[0]
-	if v.origin() == "" {
+func (v *version) base() *version { return v.sides[0].in.baseOf(v.sides[0].file) }
+
+// baseOf returns the old side of an entry.
+func (w *workspace) baseOf(file *diff.File) *version {
+	if originOf(file) == "" {
 		return nil
 	}
-	return &version{path: v.origin(), mode: own.file.OldMode, sides: []entrySide{{own.in, own.file, true}}}
+	return &version{path: originOf(file), mode: file.OldMode, sides: []entrySide{{w, file, true}}}
+}
+
+// loadSides returns the old and the new side of an entry.
+func (w *workspace) loadSides(file *diff.File) (before, after loaded, err error) {
+	if before, err = w.baseOf(file).load(); err != nil || file.Status == diff.Deleted {
+		return before, noFile, err
+	}
+	result := &version{path: file.Path, mode: file.NewMode, sides: []entrySide{{w, file, false}}}
+	after, err = result.load()
+	return before, after, err
 }
 
 // hasBaseContent reports whether the file has at most moved or changed its mode since the base revision.
@@ -144,7 +155,7 @@ func (v *version) blobOf(text []byte) string {
 		return string(commit[:min(len(commit), blobDigits)])
 	}
 	digest := sha1.New()
-	if view, _ := v.sides[0].in.Manifest.View(archive.Workspace); len(view.BaseRevision) == 2*sha256.Size {
+	if len(v.sides[0].in.info.BaseRevision) == 2*sha256.Size {
 		digest = sha256.New()
 	}
 	fmt.Fprintf(digest, "blob %d\x00", len(text))
@@ -169,13 +180,18 @@ func sameChange(a, b *version) (bool, error) {
 	if a.hasBaseContent() || b.hasBaseContent() {
 		return a.hasBaseContent() && b.hasBaseContent(), nil
 	}
-	if a.entry().Binary || b.entry().Binary || a.entry().Rows != b.entry().Rows {
+	return sameRows(a.sides[0], b.sides[0])
+}
+
+// sameRows reports whether two entries have the same hunks, at the same lines.
+func sameRows(a, b entrySide) (bool, error) {
+	if a.file.Binary || b.file.Binary || a.file.Rows != b.file.Rows {
 		return false, nil
 	}
 	first, second := sha256.New(), sha256.New()
-	if err := a.sides[0].in.writeHunks(first, a.entry()); err != nil {
+	if err := a.in.writeHunks(first, a.file); err != nil {
 		return false, err
 	}
-	err := b.sides[0].in.writeHunks(second, b.entry())
+	err := b.in.writeHunks(second, b.file)
 	return bytes.Equal(first.Sum(nil), second.Sum(nil)), err
 }

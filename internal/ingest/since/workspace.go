@@ -5,8 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -14,6 +17,7 @@ import (
 // A workspace is the view of everything since the base revision.
 type workspace struct {
 	*archive.Archive
+	info  archive.View
 	patch *diff.Patch
 	// listed has the entries by their path, and origins by the path that they had in the base revision.
 	listed, origins map[string]*diff.File
@@ -21,12 +25,17 @@ type workspace struct {
 	omitted map[string]*diff.File
 	// keptModes has the modes that the patch does not name.
 	keptModes map[string]string
+	history   pack.History
+	leftOut   model.LeftOut
+	// replayed gives the sides of the entries that were moved to another base revision.
+	replayed map[*diff.File]func(before bool) (content, error)
 }
 
 func openWorkspace(a *archive.Archive) (w *workspace, err error) {
-	w = &workspace{Archive: a}
+	w = &workspace{Archive: a, info: a.Manifest.Views[len(a.Manifest.Views)-1]}
 	w.listed, w.origins, w.omitted = map[string]*diff.File{}, map[string]*diff.File{}, map[string]*diff.File{}
-	if w.patch, err = a.Patch(archive.Workspace); err != nil {
+	w.replayed = map[*diff.File]func(bool) (content, error){}
+	if w.patch, err = a.Patch(w.info.Name); err != nil {
 		return nil, err
 	}
 	for i := range w.patch.Summary.Files {
@@ -36,8 +45,36 @@ func openWorkspace(a *archive.Archive) (w *workspace, err error) {
 		}
 		w.add(&file)
 	}
+	leftOut, err := a.Extension(model.LeftOutExtension)
+	if err != nil && !errors.Is(err, diff.ErrNotFound) {
+		return nil, err
+	}
+	w.leftOut = model.ParseLeftOut(leftOut)
+	if w.history, err = pack.ReadHistory(a); err != nil {
+		return nil, err
+	}
 	w.keptModes, err = pack.KeptModes(a)
 	return w, err
+}
+
+// files returns the entries that have a change, in the order of the patch.
+func (w *workspace) files() []*diff.File {
+	files := slices.AppendSeq(slices.Collect(maps.Values(w.listed)), maps.Values(w.origins))
+	slices.SortFunc(files, func(a, b *diff.File) int { return cmp.Compare(a.Index, b.Index) })
+	return slices.Compact(files)
+}
+
+func (w *workspace) replaceFiles(files []*diff.File) {
+	clear(w.listed)
+	clear(w.origins)
+	for _, file := range files {
+		w.add(file)
+	}
+}
+
+// lists reports whether a path is among the changes, on either side.
+func (w *workspace) lists(path string) bool {
+	return w.listed[path] != nil || w.origins[path] != nil || w.omitted[path] != nil || w.leftOut.Has(path)
 }
 
 func (w *workspace) add(file *diff.File) {
@@ -111,13 +148,16 @@ type content struct {
 
 // content returns a side as it is stored, or as the rows give it.
 func (w *workspace) content(file *diff.File, before bool) (c content, err error) {
-	old, info, err := w.ContentInfo(archive.Workspace, file.Index)
+	if replayed := w.replayed[file]; replayed != nil {
+		return replayed(before)
+	}
+	old, info, err := w.ContentInfo(w.info.Name, file.Index)
 	if before {
 		info = old
 	}
 	if info != nil {
 		c.size = info.Size
-		c.text, c.known, err = w.Content(archive.Workspace, file.Index, before)
+		c.text, c.known, err = w.Content(w.info.Name, file.Index, before)
 	}
 	switch {
 	case err != nil || c.known || file.Binary:

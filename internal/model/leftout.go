@@ -1,14 +1,12 @@
-package pack
+package model
 
 import (
 	"crypto/sha256"
 	"slices"
-
-	"github.com/quire-review/quire/shared/archive"
 )
 
-// LeftOutExtension has the changed paths that the user left out of a review. It holds the start of the hash of each,
-// so that it answers for a path without listing any.
+// LeftOutExtension names the extension of an archive that has the changed paths which the user left out. It holds the
+// start of the hash of each, so that it answers for a path without listing any.
 const LeftOutExtension = "left-out"
 
 const pathHashBytes = 8
@@ -20,14 +18,13 @@ func hashPath(path string) pathHash {
 	return pathHash(sum[:])
 }
 
-// LeaveOut returns the extension for some paths.
-func LeaveOut(paths []string) archive.Extension {
-	extension := archive.Extension{Name: LeftOutExtension}
+// EncodeLeftOut returns the data of the extension for some paths.
+func EncodeLeftOut(paths []string) (data []byte) {
 	for _, path := range paths {
 		hash := hashPath(path)
-		extension.Data = append(extension.Data, hash[:]...)
+		data = append(data, hash[:]...)
 	}
-	return extension
+	return data
 }
 
 // LeftOut is a set of paths that changed, but of which a review says nothing.
