@@ -5,6 +5,7 @@ import (
 	"html"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -47,6 +48,12 @@ func (a *agentAtWork) turn(edit func()) (id string) {
 	result, err := a.recorder.Publish(a.site.T.Context(), begun.ID, a.finish)
 	a.Must(err)
 	return result.Review.ID
+}
+
+// publishPatch adds a turn that names no base revision.
+func (a *agentAtWork) publishPatch() (id string) {
+	workspace := model.Publication{Room: homeRoom, Agent: "ada", Repository: filepath.Base(a.Dir)}
+	return a.site.Publish(workspace, []byte(patchtest.AddedLines("f", "x")))
 }
 
 func (a *agentAtWork) see(id string) { a.site.Do("PUT", "/api/v1/reviews/"+id+"/seen", "") }
@@ -119,7 +126,11 @@ func TestSinceNamesAnEarlierTurnOfTheWorkspace(t *testing.T) {
 
 	a.Git("switch", "-qc", "elsewhere")
 	a.Commit("moves the base")
-	expect(t, a.filesSince(first, a.turn(func() { a.Write("f", "three\n") })), "409 not_comparable")
+	moved := a.filesSince(first, a.turn(func() { a.Write("f", "three\n") }))
+	if !strings.Contains(moved.Body, `"additions":1,"deletions":1`) || !strings.Contains(moved.Body, "over 1 commit") {
+		t.Errorf("after the base moved: got %s", moved.Body)
+	}
+	expect(t, a.filesSince(first, a.publishPatch()), "409 not_comparable")
 	a.site.Do("POST", "/api/v1/reviews/"+first+"/purge", "")
 	expect(t, a.filesSince(first, second), "410 purged")
 }
@@ -158,17 +169,15 @@ func TestSinceSaysWhatItCannotCompare(t *testing.T) {
 	a.see(first)
 	page, review := a.since()
 	patch := a.site.Do("GET", review+"/patch", "").Body
-	if !strings.Contains(page, `whole change since the base revision: ["g"]`) ||
+	if !strings.Contains(page, `whole change since the base revision: "g"`) ||
 		!strings.Contains(patch, "-one\n+two\n") {
 		t.Errorf("without contents: got %s", patch)
 	}
 
-	a.Git("switch", "-qc", "elsewhere")
-	a.Commit("moves the base")
-	a.turn(func() { a.Write("f", "three\n") })
-	if page, _ := a.since(); !strings.Contains(page, "the base revision moved") ||
+	a.publishPatch()
+	if page, _ := a.since(); !strings.Contains(page, "names no base revision") ||
 		strings.Count(page, "<article") != 2 {
-		t.Errorf("after the base moved: got %d cards", strings.Count(page, "<article"))
+		t.Errorf("after a plain patch: got %d cards", strings.Count(page, "<article"))
 	}
 
 	a.site.Do("POST", "/api/v1/reviews/"+first+"/purge", "")
