@@ -78,7 +78,10 @@ func (c *inputCommand) request(ctx context.Context, args []string) (request inpu
 		return request, err
 	}
 	names, paths := c.splitArgs(ctx, args)
+	isFlag := func(path string) bool { return strings.HasPrefix(path, "-") }
 	switch {
+	case slices.ContainsFunc(paths, isFlag):
+		return request, usagef("a path starts with a dash; put flags before --, and write such a path as ./-name")
 	case slices.Contains(paths, ""):
 		return request, usagef("--path is empty")
 	case c.base != nil && *c.base == "":

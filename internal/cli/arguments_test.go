@@ -72,6 +72,7 @@ func TestInputsAsPeopleTypeThem(t *testing.T) {
 		"files --path ../elsewhere":             "… outside repository…",
 		"files --base nowhere":                  `… unknown revision "nowhere"`,
 		"files --base main work":                "… type main...work…",
+		"files -- api --json":                   "… put flags before --…",
 		"files --base=":                         "… --base is empty…",
 		"files main api":                        "… put -- before it…",
 		"files a b c":                           `… unexpected argument "c"…`,
