@@ -50,12 +50,6 @@ func (a *agentAtWork) turn(edit func()) (id string) {
 	return result.Review.ID
 }
 
-// publishPatch adds a turn that names no base revision.
-func (a *agentAtWork) publishPatch() (id string) {
-	workspace := model.Publication{Room: homeRoom, Agent: "ada", Repository: filepath.Base(a.Dir)}
-	return a.site.Publish(workspace, []byte(patchtest.AddedLines("f", "x")))
-}
-
 func (a *agentAtWork) see(id string) { a.site.Do("PUT", "/api/v1/reviews/"+id+"/seen", "") }
 
 var archiveURL = regexp.MustCompile(`data-archive="([^"]+)/archive"`)
@@ -126,11 +120,9 @@ func TestSinceNamesAnEarlierTurnOfTheWorkspace(t *testing.T) {
 
 	a.Git("switch", "-qc", "elsewhere")
 	a.Commit("moves the base")
-	moved := a.filesSince(first, a.turn(func() { a.Write("f", "three\n") }))
-	if !strings.Contains(moved.Body, `"additions":1,"deletions":1`) || !strings.Contains(moved.Body, "over 1 commit") {
-		t.Errorf("after the base moved: got %s", moved.Body)
-	}
-	expect(t, a.filesSince(first, a.publishPatch()), "409 not_comparable")
+	expect(t, a.filesSince(first, a.turn(func() { a.Write("f", "three\n") })), "409 not_comparable")
+	plain := model.Publication{Room: homeRoom, Agent: "ada", Repository: filepath.Base(a.Dir)}
+	expect(t, a.filesSince(first, a.site.Publish(plain, []byte(servertest.Patch))), "409 not_comparable")
 	a.site.Do("POST", "/api/v1/reviews/"+first+"/purge", "")
 	expect(t, a.filesSince(first, second), "410 purged")
 }
@@ -174,10 +166,12 @@ func TestSinceSaysWhatItCannotCompare(t *testing.T) {
 		t.Errorf("without contents: got %s", patch)
 	}
 
-	a.publishPatch()
-	if page, _ := a.since(); !strings.Contains(page, "names no base revision") ||
+	a.Git("switch", "-qc", "elsewhere")
+	a.Commit("moves the base")
+	a.turn(func() { a.Write("f", "three\n") })
+	if page, _ := a.since(); !strings.Contains(page, "the base revision moved") ||
 		strings.Count(page, "<article") != 2 {
-		t.Errorf("after a plain patch: got %d cards", strings.Count(page, "<article"))
+		t.Errorf("after the base moved: got %d cards", strings.Count(page, "<article"))
 	}
 
 	a.site.Do("POST", "/api/v1/reviews/"+first+"/purge", "")

@@ -35,9 +35,14 @@ func (h *Hub) Since(
 		const refusal = "there is no single diff since then, because %s"
 		return none, model.Errorf(model.CodeNotComparable, refusal, obstacle)
 	}
-	return h.derive(ctx, comparisonMethod, []model.StoredReview{from, to}, func(draft *blob.Draft) (pack.Result, error) {
-		return h.writeComparison(ctx, draft, from, to)
-	})
+	return h.derive(
+		ctx,
+		comparisonMethod,
+		[]model.StoredReview{from, to},
+		func(draft *blob.Draft) (pack.Result, error) {
+			return h.writeComparison(ctx, draft, from, to)
+		},
+	)
 }
 
 func (h *Hub) writeComparison(

@@ -110,6 +110,11 @@ func (s *Store) LastSeenBefore(
 	c.and(`r.sequence < ?`, review.Sequence)
 	earlier := `SELECT r.id, r.sequence FROM reviews r` + c.String() +
 		` ORDER BY r.sequence DESC LIMIT ` + strconv.Itoa(model.MaxUnseen)
-	return first(ctx, s.db, scanReview, selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (`+earlier+`) AS earlier
-		WHERE EXISTS (SELECT 1 FROM seen WHERE review = earlier.id AND person = $1))`, c.args...)
+	return first(
+		ctx,
+		s.db,
+		scanReview,
+		selectReviews+`WHERE r.sequence = (SELECT max(sequence) FROM (`+earlier+`) AS earlier
+		WHERE EXISTS (SELECT 1 FROM seen WHERE review = earlier.id AND person = $1))`,
+		c.args...)
 }

@@ -95,9 +95,6 @@ func (t *turn) review(ctx context.Context) (review pack.Spec, patches []*git.Pat
 		view := &review.Views[i]
 		view.Info.State, view.Info.Reason = archive.StateReady, ""
 		view.Info.BaseRevision = change.Base
-		if i > 0 && change.Base != "" {
-			view.History = func() pack.History { return pack.History{Ancestors: change.Ancestors(ctx), OwnBase: true} }
-		}
 		view.SameAsFirst = i > 0 && changes[0] != nil && change.Same(changes[0])
 		if view.SameAsFirst {
 			continue

@@ -18,7 +18,13 @@ func (v viewer) reviewer(t *testing.T) reviewer {
 func (r reviewer) submit(verdict model.Verdict) {
 	r.T.Helper()
 	body := `{"verdict":"` + string(verdict) + `"}`
-	servertest.JSON[model.Submitted](r.Site, http.StatusOK, http.MethodPost, "/api/v1/reviews/"+r.review+"/submit", body)
+	servertest.JSON[model.Submitted](
+		r.Site,
+		http.StatusOK,
+		http.MethodPost,
+		"/api/v1/reviews/"+r.review+"/submit",
+		body,
+	)
 }
 
 func TestAScriptGatesOnTheVerdictOfThisRound(t *testing.T) {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-
-	"github.com/quire-review/quire/shared/archive"
 )
 
 // A move is how the base revision differs between the two workspaces.
@@ -30,7 +28,7 @@ func moveBetween(seen, latest *workspace) move {
 		m.lost, _ = seen.history.Beyond(latest.history)
 	}
 	m.backwards = m.to == "" || seen.history.Holds(m.to)
-	m.ownBase = latest.history.OwnBase || latest.info.Name == archive.Workspace
+	m.ownBase = latest.history.OwnBase
 	m.holdsSeen = latest.history.Holds(seen.history.Head)
 	return m
 }

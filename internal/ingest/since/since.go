@@ -28,6 +28,10 @@ func Obstacle(seen, latest archive.View) string {
 			return "one of the two turns is not whole"
 		}
 	}
+	// An agent's base moves past its own work, which only the turns in between then show.
+	if latest.Name == archive.Workspace && seen.BaseRevision != latest.BaseRevision {
+		return "the base revision moved"
+	}
 	return ""
 }
 

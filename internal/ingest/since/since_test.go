@@ -19,6 +19,7 @@ func TestObstacle(t *testing.T) {
 	}{
 		{func(v *archive.View) { v.Name = archive.Since }, "no view of its whole workspace"},
 		{func(v *archive.View) { v.Name, v.BaseRevision = archive.Contribution, "" }, "plain patch"},
+		{func(v *archive.View) { v.BaseRevision = "b" }, "the base revision moved"},
 		{func(v *archive.View) { v.State = archive.StateNotGit }, "no view of its whole workspace"},
 		{func(v *archive.View) { v.Truncated = true }, "not whole"},
 		{func(v *archive.View) { v.PreviewOnly = true }, "not whole"},

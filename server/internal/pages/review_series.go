@@ -115,7 +115,10 @@ func (p *revisionPage) addPicker(viewer *views.Review, revisions []model.StoredR
 	tabs := []views.Tab{{View: whole, Label: "All changes", Link: viewLink(p.review.ID, whole)}}
 	switch {
 	case p.compared == nil && viewer.View.Name == archive.Since: // the comparison was opened by its own id
-		viewer.Tabs = append(tabs, views.Tab{View: archive.Since, Label: "Since an earlier revision", Link: viewer.Link})
+		viewer.Tabs = append(
+			tabs,
+			views.Tab{View: archive.Since, Label: "Since an earlier revision", Link: viewer.Link},
+		)
 	case p.compared != nil && (p.lastSeen == nil || p.lastSeen.ID != p.compared.ID):
 		label := views.SinceRevisionWords(p.compared.Revision)
 		viewer.Tabs = append(tabs, views.Tab{View: archive.Since, Label: label, Link: p.linkSince(p.compared)})

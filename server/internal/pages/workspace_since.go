@@ -43,7 +43,11 @@ func (t *turnTab) tab(view string) views.Tab {
 
 func (t *turnTab) stageComparison(seen, review model.StoredReview) error {
 	if seen.Status != model.StatusReady {
-		return t.listUnseen(review, seen.Sequence, "The last turn that you saw was purged. These are the turns after it.")
+		return t.listUnseen(
+			review,
+			seen.Sequence,
+			"The last turn that you saw was purged. These are the turns after it.",
+		)
 	}
 	comparison, err := t.Hub.Since(t.c.Ctx, t.c.Caller, seen.ID, review)
 	if refusal, ok := errors.AsType[*model.Error](err); ok && refusal.Code == model.CodeNotComparable {
