@@ -42,6 +42,7 @@ func newExportCommand(env *process.Env) *cobra.Command {
 	c.register(env, cmd)
 	c.addViewFlag(cmd)
 	cmd.Flags().BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
+	c.addCommitsFlag(cmd)
 	cmd.Flags().StringVar(&c.format, "format", "patch", "the `format` to write: patch, html, letagents or viewer")
 	cmd.Flags().StringVarP(&c.output, "output", "o", "", "the `file` to write, instead of standard output")
 	completeWith(cmd, "format", "patch", "html", "letagents", "viewer")

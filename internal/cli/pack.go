@@ -33,6 +33,7 @@ func newPackCommand(env *process.Env) *cobra.Command {
 	c.register(env, cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
+	c.addCommitsFlag(cmd)
 	flags.StringVarP(&c.output, "output", "o", "", "the `file` to write, or - for standard output")
 	flags.StringVar(&c.engine, "engine", "native",
 		"the `engine` that indexes: native or wasm; both give the same bytes")
@@ -64,7 +65,7 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 	defer in.Close()
 
 	progress := c.env.StartProgress("Packing", in.Size)
-	options := input.Options{NoContents: c.noContents, Progress: progress}
+	options := c.forOthers(progress)
 	err = c.env.WriteOutput(ctx, c.output, func(w io.Writer) error {
 		if c.patterns {
 			return in.PackAnalysed(ctx, d, w, options)

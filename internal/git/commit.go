@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const mergeNote = "This is a merge, compared with its first parent."
+
 type commitInfo struct {
 	parents       []string
 	author        string
@@ -44,7 +46,7 @@ func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
 	switch {
 	case len(info.parents) < 2:
 	case !r.isStash(ctx, info):
-		c.Notes = []string{"This is a merge, compared with its first parent."}
+		c.Notes = []string{mergeNote}
 	case len(info.parents) > 2:
 		if after, err = r.editedTree(ctx, "", id, info.parents[2]); err != nil {
 			return nil, err

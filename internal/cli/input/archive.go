@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
 	"slices"
 
@@ -17,6 +18,8 @@ const anySize = 1 << 62
 // Options say how an input is packed.
 type Options struct {
 	NoContents bool
+	// Commits is for a range, and for an archive that loses its contents.
+	Commits CommitDetail
 	// Progress receives the bytes of the patch as they are read. It may be nil.
 	Progress io.Writer
 }
@@ -32,7 +35,7 @@ func (in *Input) Source(ctx context.Context, d *driver.Driver, options Options) 
 
 // Outgoing is Source for an archive that goes to others, so it also takes the contents out of one that has them.
 func (in *Input) Outgoing(ctx context.Context, d *driver.Driver, options Options) (driver.Source, error) {
-	if options.NoContents {
+	if options.NoContents || options.Commits == NoCommits {
 		return in.packToFile(ctx, d, options)
 	}
 	return in.Source(ctx, d, options)
@@ -68,11 +71,17 @@ func (in *Input) Pack(ctx context.Context, d *driver.Driver, w io.Writer, option
 			return result, err
 		}
 		if !options.NoContents {
-			return result, in.CopyArchive(w)
+			return result, in.copyWithCommits(w, options.Commits)
 		}
 		if review, err = in.unpack(); err != nil {
 			return result, err
 		}
+		if review.Extensions, err = bareExtensions(ctx, d, review.Extensions, options.Commits); err != nil {
+			return result, err
+		}
+	}
+	if in.commits != nil && options.Commits != NoCommits {
+		review.LateExtensions = in.commits.extensions(ctx, d, options)
 	}
 	review.Views = slices.Clone(review.Views)
 	for i := range review.Views {
@@ -103,6 +112,18 @@ func (in *Input) PackAnalysed(ctx context.Context, d *driver.Driver, w io.Writer
 func (in *Input) CopyArchive(w io.Writer) error {
 	_, err := io.CopyBuffer(w, io.NewSectionReader(in.archive, 0, in.Size), make([]byte, 256<<10))
 	return err
+}
+
+// copyWithCommits refuses to leave out an archive's commits, since writing it anew would lose its contents.
+func (in *Input) copyWithCommits(w io.Writer, detail CommitDetail) error {
+	list, err := pack.Commits(sourceOf(in.archive, in.Size))
+	if err != nil {
+		return err
+	}
+	if list.Total > 0 && detail == NoCommits {
+		return errors.New("an archive loses its commits only with its contents; add --no-contents, or name the range")
+	}
+	return in.CopyArchive(w)
 }
 
 // unpack returns the archive's review without its stored contents.

@@ -1,8 +1,6 @@
 package pack
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"io"
 
@@ -25,8 +23,7 @@ func Extend(source driver.Source, extensions ...archive.Extension) (driver.Sourc
 }
 
 func joinBytes(source driver.Source, tail []byte) driver.Source {
-	key := fmt.Sprintf("%x", sha256.Sum256(tail))
-	return Join(source, driver.Source{Key: key, Size: int64(len(tail)), Bytes: bytes.NewReader(tail)})
+	return Join(source, sourceOfBytes(tail))
 }
 
 // Join returns an archive with a tail that was made for it.

@@ -30,6 +30,8 @@ type Spec struct {
 	Views    []ViewSpec
 	// Extensions are kept as they are.
 	Extensions []archive.Extension
+	// LateExtensions, if set, gives more of them once the patches and contents are written.
+	LateExtensions func() ([]archive.Extension, error)
 	// MaxBytes limits the patches together; 0 means DefaultMaxBytes.
 	MaxBytes int64
 }
@@ -62,12 +64,15 @@ type Result struct {
 
 // Write writes an archive in one pass. The same review always gives the same bytes.
 func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Result, error) {
+	return write(ctx, d, w, review, &limit{most: review.MaxBytes})
+}
+
+func write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec, limit *limit) (Result, error) {
 	if len(review.Views) == 0 {
 		return Result{}, errors.New("a review needs a view")
 	}
 	buffered := bufio.NewWriterSize(w, 256<<10)
-	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New()}
-	p.limit = &limit{most: review.MaxBytes}
+	p := &packer{driver: d, archive: archive.NewWriter(buffered), digest: sha256.New(), limit: limit}
 	manifest := review.Manifest
 	manifest.Views = nil
 	var sources []contentSource
@@ -100,7 +105,7 @@ func Write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec) (Res
 			p.digest.Write(extension.Data)
 		}
 	}
-	if err := p.archive.Extend(review.Extensions...); err != nil {
+	if err := p.writeExtensions(review); err != nil {
 		return Result{}, err
 	}
 	if err := p.archive.Close(&manifest); err != nil {
@@ -114,6 +119,17 @@ type packer struct {
 	archive *archive.Writer
 	digest  hash.Hash
 	limit   *limit
+}
+
+func (p *packer) writeExtensions(review Spec) error {
+	if err := p.archive.Extend(review.Extensions...); err != nil || review.LateExtensions == nil {
+		return err
+	}
+	late, err := review.LateExtensions()
+	if err != nil {
+		return err
+	}
+	return p.archive.Extend(late...)
 }
 
 func (p *packer) writePatch(ctx context.Context, view *ViewSpec) (diff.Parts, error) {

@@ -72,6 +72,9 @@ func checkExtensions(a *archive.Archive) error {
 		if e.Name == carry.SectionName && err == nil {
 			_, err = carry.ParseSection(e.Data)
 		}
+		if e.Name == CommitsExtension && err == nil {
+			_, err = parseCommits(e.Data)
+		}
 	}
 	return err
 }

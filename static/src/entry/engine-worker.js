@@ -2,21 +2,21 @@
 
 /** @import { ModuleSpec, WorkerCall } from "../engine/messages.js" */
 import { messageOf } from "../dom/text.js";
+import { RangeReader } from "../engine/worker/commits.js";
 import { compile } from "../engine/worker/compile.js";
-import { ReviewReader } from "../engine/worker/reader.js";
 
 self.onmessage = (/** @type {MessageEvent<{module: ModuleSpec}>} */ setup) => {
   const module = compile(setup.data.module);
-  let reader = new ReviewReader(module);
+  let reader = new RangeReader(module);
 
   /** @param {WorkerCall} call */
   async function answer(call) {
     if (!call.source) return reader.answer(call.operation, call.fields);
-    if (reader.used) {
-      reader.close();
-      reader = new ReviewReader(module); // a new instance, since one never gives memory back
+    if (reader.whole.used) {
+      reader.whole.close();
+      reader = new RangeReader(module); // a new instance, since one never gives memory back
     }
-    await reader.open(call.source);
+    await reader.whole.open(call.source);
     return "null";
   }
 

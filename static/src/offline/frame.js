@@ -3,17 +3,18 @@
 /** @import { Manifest, View } from "../engine/types.js" */
 import { element, failureNote, find, findAll, visible, warningNote } from "../dom/elements.js";
 import { count } from "../dom/text.js";
+import { isCommitView } from "../engine/commit-views.js";
 
 /** @param {string} id */
-const blank = (id) =>
+export const blank = (id) =>
   document.importNode(/** @type {HTMLTemplateElement} */ (find(document, `template#${id}`)).content, true);
 
-/** @param {View} view */
-const linkTo = ({ name }) => `#?view=${encodeURIComponent(name)}`;
+/** @param {string} view */
+export const linkTo = (view) => `#?view=${encodeURIComponent(view)}`;
 
 /**
  * Gives links their targets, which a page without scripts could not follow.
- * @param {HTMLElement} root
+ * @param {ParentNode} root
  */
 export function enableLinks(root) {
   for (const link of findAll(root, "a[data-href]")) {
@@ -30,7 +31,7 @@ export function enableLinks(root) {
 export function drawFrame(manifest, view, prose) {
   const root = find(blank("blank-viewer"), "[data-viewer]");
   enableLinks(root);
-  Object.assign(root.dataset, { view: view.name, link: linkTo(view) });
+  Object.assign(root.dataset, { view: view.name, link: linkTo(view.name) });
   drawMasthead(find(root, ".masthead"), manifest, view);
   if (view.totals.files === 0) {
     for (const part of findAll(root, ".files, .reader, .show-files")) part.remove();
@@ -78,9 +79,9 @@ function drawMasthead(masthead, { title, repository, agent, authors, views }, vi
   }
   const tabs = find(masthead, ".tabs");
   for (const tab of findAll(tabs, "a")) {
-    if (tab.getAttribute("href") === linkTo(view)) tab.setAttribute("aria-current", "page");
+    if (tab.getAttribute("href") === linkTo(view.name)) tab.setAttribute("aria-current", "page");
   }
-  if (views?.length === 1) tabs.remove();
+  if (views?.filter(({ name }) => !isCommitView(name)).length === 1) tabs.remove();
 }
 
 /**

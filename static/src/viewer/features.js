@@ -4,6 +4,7 @@ import { attachOverview } from "../overview/attach.js";
 import { attachSearch } from "../search/search.js";
 import { attachColour } from "./colour/colour-rows.js";
 import { attachChoosing } from "./controls/choosing.js";
+import { attachCommitKeys } from "./controls/commit-keys.js";
 import { attachEdgeKeys, attachStepKeys } from "./controls/step-keys.js";
 import { attachToolbar } from "./controls/toolbar.js";
 import { attachFoldButtons } from "./rows/fold-buttons.js";
@@ -18,6 +19,7 @@ export function attachFeatures(viewer) {
   attachEdgeKeys(viewer);
   attachChoosing(viewer);
   attachStepKeys(viewer);
+  attachCommitKeys(viewer.root, viewer.shortcuts);
   attachFoldButtons(viewer);
   viewer.unchangedLines.attach();
   attachImages(viewer);

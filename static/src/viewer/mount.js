@@ -3,6 +3,8 @@
 import { find } from "../dom/elements.js";
 import { setting } from "../dom/settings.js";
 import { messageOf } from "../dom/text.js";
+import { attachCommitKeys } from "./controls/commit-keys.js";
+import { Shortcuts } from "./controls/shortcuts.js";
 import { attachFeatures } from "./features.js";
 import { addressQuery, readAddress } from "./permalinks.js";
 import { Review } from "./review.js";
@@ -22,7 +24,10 @@ export async function mountViewer(root, engine, signal = new AbortController().s
   try {
     const review = new Review(engine, view, link, images);
     review.update(await engine.call("review", {}));
-    if (review.totals.files === 0) return undefined;
+    if (review.totals.files === 0) {
+      attachCommitKeys(root, new Shortcuts(root, signal));
+      return undefined;
+    }
     const layout = addressQuery(review).get("layout") || setting("layout") || drawnLayout;
     review.layout = layout === "split" ? "split" : "unified";
 

@@ -10,6 +10,7 @@
  * @typedef {{id: string, thread: string, resolved: boolean, revision: number}} Resolution
  */
 import { attempt } from "../../comments/stored-items.js";
+import { isCommitView } from "../../engine/commit-views.js";
 import { asCount, asObjects, offlineCommentFrom, resolutionFrom } from "./untrusted.js";
 
 const VERSION = 1;
@@ -56,7 +57,7 @@ export async function decodeFile(file, review) {
     throw new Error("it is damaged");
   }
   for (const { place } of comments) {
-    if (!place) continue;
+    if (!place || isCommitView(place.view)) continue;
     place.view = names.get(place.view) ?? "";
     if (!place.view) throw new Error("some of its comments are on a view that this file lacks");
   }

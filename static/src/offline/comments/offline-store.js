@@ -2,7 +2,9 @@
 /** @import { Engine } from "../../engine/engine.js" */
 /** @import { Viewer } from "../../viewer/viewer.js" */
 import { element } from "../../dom/elements.js";
+import { isCommitView } from "../../engine/commit-views.js";
 import { drawControls } from "./controls.js";
+import { threadFollower } from "./follow.js";
 import { ReviewComments } from "./review-comments.js";
 import { findThread, placeOf, promptOf, threadsIn } from "./threads.js";
 
@@ -19,7 +21,8 @@ const byReview = new Map();
 export function offlineComments({ engine, root, review, signal }) {
   const view = root.dataset.view ?? "";
   const opened = untilIndexed(review, signal).then(() => openComments(engine));
-  const threads = async () => threadsIn(await opened, view);
+  const follow = threadFollower(engine, view);
+  const threads = async () => Promise.all(threadsIn(await opened, view).map(follow));
   const thread = async (/** @type {string} */ id) => findThread(await threads(), id);
   let reread = () => {};
   const controls = element("div", { class: "keeping" });
@@ -78,6 +81,7 @@ async function openComments(engine) {
   const manifest = await engine.call("review", {});
   const views = [];
   for (const { name, totals: { files, additions, deletions } } of manifest.views ?? []) {
+    if (isCommitView(name)) continue;
     views.push({ name, digest: await engine.call("digest", { view: name }), files, additions, deletions });
   }
   const key = JSON.stringify(views);

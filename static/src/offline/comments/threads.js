@@ -3,6 +3,7 @@
 /** @import { OfflineComment } from "./file.js" */
 import { threadWith } from "../../comments/thread-cache.js";
 import { withVisibleControls } from "../../dom/text.js";
+import { isCommitView } from "../../engine/commit-views.js";
 import { placeFrom } from "./untrusted.js";
 
 /**
@@ -11,7 +12,8 @@ import { placeFrom } from "./untrusted.js";
  * @param {string} view
  */
 export function threadsIn(all, view) {
-  const digestOf = (/** @type {string} */ name) => all.review.views.find((patch) => patch.name === name)?.digest;
+  /** @param {string} name that of a commit stands for its digest */
+  const digestOf = (name) => all.review.views.find((patch) => patch.name === name)?.digest ?? name;
   /** @type {Map<string, Thread>} */
   const threads = new Map(
     all.carried.map((
@@ -107,6 +109,7 @@ function wordComment({ place, quote, body, reply_to }, position) {
     where += place.end_line > place.line ? `, lines ${place.line}-${place.end_line}` : `, line ${place.line}`;
     where += place.side === "before" ? " (before the change)" : " (after the change)";
   }
+  if (place && isCommitView(place.view)) where += `, as of ${place.view.replace("/", " ")}`;
   const lines = quote.map(({ line, text }) => `> ${line}: ${text}\n`).join("");
   return `## ${position + 1}. ${reply_to ? "A reply on" : "On"} ${where}\n${lines}\n${body}`;
 }

@@ -54,7 +54,7 @@ export class Shortcuts {
     const typing = event.target instanceof Element
       && event.target.closest("input:not([type=checkbox]), textarea, select, [contenteditable]");
     const handler = this.#handlers.get(name);
-    if (!handler || event.defaultPrevented || this.#dialog.open || (event.altKey && !/^[[\]]$/.test(name))) return; // some keyboards need Alt for brackets
+    if (!handler || event.defaultPrevented || this.#dialog.open || (event.altKey && !/^[[\]{}]$/.test(name))) return; // some keyboards need Alt for brackets
     if (typing && !/^Mod\+.$/.test(name)) return;
     event.preventDefault();
     handler(event);
