@@ -34,8 +34,8 @@ type Review struct {
 	Repository, Author string
 	View               archive.View
 	Totals             diff.Summary
-	Tabs               []Tab // empty unless there is a choice of view
-	Commits *Commits // nil unless the review is of a range
+	Tabs               []Tab    // empty unless there is a choice of view
+	Commits            *Commits // nil unless the review is of a range
 	// Turn is nil for a review that is in no room. InTab says that the room's own bar stands above.
 	Turn  *Card
 	InTab bool

@@ -56,6 +56,7 @@ func newPushCommand(env *process.Env) *cobra.Command {
 	c.register(env, cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
+	c.addCommitsFlag(cmd)
 	flags.StringVar(&c.publication.Room, "room", "", "the `room`; a token's own by default")
 	flags.StringVar(&c.publication.Agent, "agent", "", "the `name` of whoever made the change")
 	flags.StringVar(&c.publication.Repository, "repository", "",

@@ -30,6 +30,7 @@ type inputCommand struct {
 	maxUntrackedMiB uint32
 	view            string
 	noContents      bool
+	noCommits       bool
 	// wordsTaken counts the arguments before -- that the command has used itself.
 	wordsTaken int
 }
@@ -88,7 +89,7 @@ func (c *inputCommand) read(
 func (c *inputCommand) outgoing(ctx context.Context, in *input.Input, label string) (input.Opened, error) {
 	progress := c.env.StartProgress(label, in.Size)
 	defer progress.Stop()
-	source, err := in.Outgoing(ctx, nativeDriver(), input.Options{NoContents: c.noContents, Progress: progress})
+	source, err := in.Outgoing(ctx, nativeDriver(), c.forOthers(progress))
 	if err != nil {
 		return input.Opened{}, err
 	}

@@ -65,6 +65,9 @@ func checkArchive(ctx context.Context, env *process.Env, source driver.Source) (
 	if err := pack.Verify(ctx, d, source); err != nil {
 		return nil, err
 	}
+	if err := pack.VerifyCommits(ctx, d, source); err != nil {
+		return nil, err
+	}
 	return pack.CheckAnalysis(ctx, d, source)
 }
 

@@ -18,12 +18,14 @@ type Change struct {
 	Commit  string   // the commit on the new side, if that has nothing uncommitted
 	// OwnBase says that Base is counted on the change's own branch, as HEAD~2 is, so that committing moves it.
 	OwnBase bool
+	Tip     string // the last of the commits that it includes, if it is of a range
 	Notes   []string
 	Skipped []Skipped
 	LeftOut LeftOut
 
-	top   *Repo // the outermost repository
-	pairs []treePair
+	top      *Repo // the outermost repository
+	pairs    []treePair
+	snapshot *Snapshot // its new side, if that is not Tip
 }
 
 // WorkingTree compares the working tree, untracked files included, with HEAD.
@@ -56,6 +58,7 @@ func (r *Repo) uncommitted(ctx context.Context, title, base string, now Snapshot
 		}
 		c.Title += " since " + base
 		c.OwnBase = r.isCountedOn(ctx, base, "HEAD", c.Branch)
+		c.Tip, c.snapshot = now.Head, &now
 		c.Authors = r.authors(ctx, c.Base, now.Head)
 	}
 	return c, r.compare(ctx, c, Snapshot{Tree: c.Base}, now, nil)
@@ -111,6 +114,7 @@ func (r *Repo) Revisions(ctx context.Context, spec string) (*Change, error) {
 	}
 	c := &Change{top: r, Title: spec, Branch: r.branchOf(ctx, to), Authors: r.authors(ctx, before, after), Base: before}
 	c.Commit, c.OwnBase = after, r.isCountedOn(ctx, from, to, c.Branch)
+	c.Tip = after
 	return c, r.addPair(ctx, c, "", before, after)
 }
 

@@ -37,6 +37,9 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	if line := repo.LineOfWork(ctx, change, request.Name); line != "" {
 		in.Series.Key = model.Hash(line)
 	}
+	if change.Tip != "" {
+		in.commits = &commitRange{request: request, repo: repo, change: change}
+	}
 	return in.takeChange(ctx, request, change)
 }
 

@@ -49,6 +49,7 @@ type Input struct {
 
 	archive  *io.SectionReader // nil unless the input is an archive
 	review   pack.Spec
+	commits  *commitRange // nil unless the input is a range
 	cleanups []func()
 	// isLimited says that the request's paths were applied.
 	isLimited bool
