@@ -43,7 +43,7 @@ export class RangeReader {
     const manifest = JSON.parse(whole);
     const inner = JSON.parse(await (await this.#commit(view)).answer("review", {}));
     this.#shown = view;
-    manifest.views.push({ ...inner.views[0], name: view });
+    manifest.views.push({ ...inner.views[0], name: view, branch: manifest.views[0].branch });
     return JSON.stringify({ ...manifest, notes: inner.notes });
   }
 

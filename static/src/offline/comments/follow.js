@@ -20,7 +20,7 @@ export function threadFollower(engine, view) {
   return async (/** @type {Thread} */ thread) => {
     const { id, origin, quote } = thread;
     if (thread.place || !origin.path || !(isCommitView(view) || isCommitView(origin.view ?? ""))) return thread;
-    if (!places.has(id)) places.set(id, findPlace(engine, view, thread.origin, quote).catch(() => null)); // no such file
+    if (!places.has(id)) places.set(id, findPlace(engine, view, origin, quote ?? []).catch(() => null)); // no such file
     return { ...thread, place: (await places.get(id)) ?? null };
   };
 }
