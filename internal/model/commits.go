@@ -30,6 +30,11 @@ type RangeCommit struct {
 	Message string    `json:"message"`
 }
 
+// UnlistedCommits stands for a list that could not be read.
+func UnlistedCommits(reason string) Commits {
+	return Commits{Commits: []RangeCommit{}, Note: "The commits could not be listed: " + reason}
+}
+
 // IsWhole reports whether the review's change is that of one commit, which then needs no review of its own.
 func (c Commits) IsWhole() bool { return c.Total == 1 && c.Note == "" }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/quire-review/quire/internal/driver"
@@ -57,14 +56,14 @@ func (r *commitRange) extensions(
 // list tells of a failure in its note, since the change can be read without its commits.
 func (r *commitRange) list(ctx context.Context) model.Commits {
 	commits, total, err := r.repo.Commits(ctx, r.change.Base, r.change.Tip, model.MaxCommits)
+	if err != nil {
+		return model.UnlistedCommits(err.Error())
+	}
 	list := model.Commits{Commits: make([]model.RangeCommit, len(commits)), Total: total}
 	for i, commit := range commits {
 		list.Commits[i] = listed(commit)
 	}
-	switch {
-	case err != nil:
-		list.Note = "The commits could not be listed: " + err.Error()
-	case total > 0:
+	if total > 0 {
 		list.Note = r.caveat(ctx)
 	}
 	return list
@@ -152,7 +151,7 @@ func bareExtensions(
 	ctx context.Context, d *driver.Driver, extensions []archive.Extension, detail CommitDetail,
 ) (bare []archive.Extension, err error) {
 	for _, e := range extensions {
-		isChange := strings.HasPrefix(e.Name, pack.CommitPrefix)
+		isChange := pack.IsCommit(e.Name)
 		if detail == NoCommits && (isChange || e.Name == pack.CommitsExtension) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
@@ -22,6 +23,9 @@ const (
 	// CommitPrefix and a commit's id name the extension that holds its change, as an archive of its own.
 	CommitPrefix = "commit/"
 )
+
+// IsCommit reports whether an extension holds the change of a commit.
+func IsCommit(name string) bool { return strings.HasPrefix(name, CommitPrefix) }
 
 var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 

@@ -3,20 +3,10 @@ package prerender
 import (
 	"cmp"
 
-	"github.com/quire-review/quire/internal/driver"
-	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/views"
 )
 
-// ReadCommits tells of a failure in the list's note, since the rows can be read without it.
-func ReadCommits(source driver.Source, explain func(error) string) model.Commits {
-	list, err := pack.Commits(source)
-	if err != nil {
-		list.Note = "The commits could not be listed: " + explain(err)
-	}
-	return list
-}
 
 // Commits returns the commits of a page that shows the one at a position, or all changes for -1. It is nil if there is
 // nothing to say of them.

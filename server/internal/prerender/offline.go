@@ -8,6 +8,7 @@ import (
 	"github.com/quire-review/quire/internal/comments/markdown"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/shared/page"
 	"github.com/quire-review/quire/static"
@@ -39,7 +40,11 @@ func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *d
 		file.Review.Prose, file.Review.Summary = markdown.HTML(file.Review.Summary), ""
 	}
 	toCommit := func(id string) string { return views.FragmentLink(pack.CommitPrefix + id) }
-	file.Review.Commits = Commits(ReadCommits(source, explainOffline), -1, r.Link, toCommit)
+	list, err := pack.Commits(source)
+	if err != nil {
+		list = model.UnlistedCommits(explainOffline(err))
+	}
+	file.Review.Commits = Commits(list, -1, r.Link, toCommit)
 	if err := r.fillFirstPage(ctx, file.Review); err != nil {
 		return err
 	}

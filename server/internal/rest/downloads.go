@@ -57,6 +57,9 @@ func (s *API) sendForOffline(c *web.Context, stored *opened.Archive, send sender
 	} else if !leftToBrowser {
 		return err
 	}
+	if source, err = s.Hub.WithCommits(c.Ctx, stored.StoredReview, source); err != nil {
+		return err
+	}
 	comments, err := web.Flag(c.QueryParams(), "comments")
 	if comments {
 		source, err = s.Hub.WithComments(c.Ctx, c.Caller, stored.StoredReview, source)
