@@ -65,6 +65,14 @@ func (c *Commits) earlierWords() string {
 
 func (c *Commits) start() string { return strconv.Itoa(c.Earlier + 1) }
 
+// openTab names the view that is shown whole, which none is while one commit is.
+func (r *Review) openTab() string {
+	if r.Commits != nil && r.Commits.Shown >= 0 && r.Commits.All != "" {
+		return ""
+	}
+	return r.View.Name
+}
+
 // blankCommits has every optional part, for a script to fill or remove.
 func blankCommits() *Commits {
 	return &Commits{List: []Commit{{Body: " ", Link: "#"}, {Link: "#"}}, Earlier: 1, Note: " ", All: "#"}

@@ -108,7 +108,7 @@ func masthead(review *Review) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = viewTabs(review.Tabs, review.View.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = viewTabs(review.Tabs, review.openTab()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -31,6 +31,7 @@ type viewCommand struct {
 	addr, data               string
 	noOpen, json, demo, wait bool
 	exitCode                 bool
+	packCommits              input.CommitPacker // nil unless the input is a range
 }
 
 func newViewCommand(env *process.Env) *cobra.Command {
@@ -124,6 +125,8 @@ func (c *viewCommand) openInputOrDemo(ctx context.Context, args []string) (*inpu
 func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (model.StoredReview, error) {
 	progress := c.env.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
+	options := input.Options{NoContents: c.noContents, Commits: input.ListedCommits, Progress: progress}
+	c.packCommits = in.CommitPacker(nativeDriver(), options)
 	keepView := h.KeepView
 	if c.noContents {
 		keepView = h.KeepBareView
@@ -132,7 +135,7 @@ func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (mo
 		if in.IsArchive() && !c.noContents {
 			return pack.Result{}, in.CopyArchive(io.MultiWriter(process.WriterUntil(ctx, w), progress))
 		}
-		return in.Pack(ctx, nativeDriver(), w, input.Options{NoContents: c.noContents, Progress: progress})
+		return in.Pack(ctx, nativeDriver(), w, options)
 	})
 }
 
@@ -167,6 +170,7 @@ func (c *viewCommand) show(
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	background.Go(c.expectCommits(ctx, local.Hub, kept))
 	background.Go(func() { c.checkAndCollect(ctx, local.Hub, source) })
 	background.Go(func() { local.Hub.Analyse(ctx, kept) })
 	background.Go(func() { c.reportEarlierThreads(ctx, local.Hub, kept) })

@@ -95,6 +95,10 @@ func (h *Hub) locate(
 	}
 	defer closer.Close()
 	taken, place, err := anchor.Take(ctx, h.Driver.Open(source), at)
+	if err != nil {
+		return err
+	}
+	taken.Commit, err = h.CommitOf(ctx, review)
 	addition.Anchor, addition.Origin = taken, place.Location
 	return err
 }

@@ -12,6 +12,14 @@ import (
 	"github.com/quire-review/quire/shared/archive"
 )
 
+// rangeOf returns the range that a review shows one commit of, and any other review itself.
+func (h *Hub) rangeOf(ctx context.Context, review model.StoredReview) (model.StoredReview, error) {
+	if commit, err := h.CommitOf(ctx, review); commit == "" {
+		return review, err
+	}
+	return h.store.Turn(ctx, review)
+}
+
 // findAnchors is anchor.Find in a review. A commit places only lines that stand in it: those that it lacks may be a
 // later commit's, so it cannot call them outdated.
 func (h *Hub) findAnchors(

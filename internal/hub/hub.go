@@ -9,6 +9,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -56,7 +57,9 @@ type Hub struct {
 	derivations  *semaphore.Weighted
 	lastEvent    lastEventCache
 	awaited      atomic.Pointer[awaitedSend]
-	analyses     *analysisQueue
+	// expectedCommits has the work of ExpectCommits, by review.
+	expectedCommits sync.Map
+	analyses        *analysisQueue
 	// analysisRules has the number of the rules of each analysis that was read, by its blob, which never changes.
 	analysisRules *lru.Cache[string, int64]
 }

@@ -72,7 +72,7 @@ func (h *Hub) importsOf(
 		addition := base
 		addition.By.Name = carry.Marked(comment.Author, "imported")
 		addition.ReplyTo, addition.Body = comment.ReplyTo, comment.Body
-		taken, err := anchorImported(ctx, reader, comment, names)
+		taken, err := h.anchorSaved(ctx, review, reader, comment, names)
 		if refusal, ok := errors.AsType[*model.Error](err); ok && !errors.Is(err, model.ErrUnavailable) {
 			return nil, model.Errorf(refusal.Code, "comment %d of the file: %s", i+1, refusal.Message)
 		}

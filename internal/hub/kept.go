@@ -116,7 +116,7 @@ func (h *Hub) extrasOf(ctx context.Context, review model.StoredReview) (found ex
 		if err != nil {
 			return err
 		}
-		found.extensions = len(opened.Extensions())
+		found.extensions = countExtensions(opened)
 		found.addFacts(review.Summary, review.Repository)
 		for _, view := range review.Views {
 			found.addFacts(view.Branch, view.BaseRevision)

@@ -39,6 +39,7 @@ func (h *Hub) place(
 		}
 		placed[i] = model.Thread{
 			ID: thread.ID, Review: thread.Review, Origin: thread.Origin, Resolved: thread.Resolved, Quote: a.Quote,
+			Commit: a.Commit,
 		}
 		if review.Status != model.StatusReady {
 			continue
@@ -91,7 +92,7 @@ func (h *Hub) findPlaces(ctx context.Context, review model.StoredReview, view st
 	for i := range threads {
 		anchors[i] = threads[i].anchor
 	}
-	results, err := anchor.Find(ctx, h.Driver.Open(source), view, anchors)
+	results, err := h.findAnchors(ctx, review, h.Driver.Open(source), view, anchors)
 	if err != nil {
 		return err
 	}

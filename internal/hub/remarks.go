@@ -52,7 +52,7 @@ func (h *Hub) updateLines(ctx context.Context, scope model.Scope, remarks []code
 	if err != nil || latest.ID == "" {
 		return err
 	}
-	remarks = slices.DeleteFunc(remarks, func(r codeRemark) bool { return r.thread.Review == latest.ID })
+	remarks = slices.DeleteFunc(remarks, func(r codeRemark) bool { return r.thread.Review == latest.ID && r.Commit == "" })
 	threads := make([]store.ThreadHead, len(remarks))
 	for i, remark := range remarks {
 		threads[i] = remark.thread
@@ -71,7 +71,7 @@ func (r codeRemark) moveTo(place *model.Place) {
 	for i := range r.Quote {
 		r.Quote[i].Line += place.Line - r.Line
 	}
-	r.Path, r.Line, r.EndLine = place.Path, place.Line, place.EndLine
+	r.Path, r.Line, r.EndLine, r.Commit = place.Path, place.Line, place.EndLine, ""
 }
 
 // ThreadsForPrompt returns the threads that a review lists. An agent works on the latest code, so they are placed as
@@ -79,6 +79,10 @@ func (r codeRemark) moveTo(place *model.Place) {
 func (h *Hub) ThreadsForPrompt(
 	ctx context.Context, caller model.Caller, review model.StoredReview, view string,
 ) ([]model.Thread, error) {
+	review, err := h.rangeOf(ctx, review)
+	if err != nil {
+		return nil, err
+	}
 	threads, err := h.AllThreads(ctx, caller, review, view)
 	if err != nil {
 		return nil, err
@@ -113,7 +117,7 @@ func remarkOf(p store.Pending) (model.Remark, error) {
 		Receipt: model.Receipt{ID: p.ID, Version: p.Version}, Thread: p.Thread,
 		Review: p.In.Review, Repository: p.In.Repository, Location: p.In.Origin, Quote: taken.Quote,
 		Author: p.Author, Body: p.Body, Attachments: linked(p.Attachments), Earlier: []model.EarlierComment{},
-		Verdict: p.Verdict,
+		Verdict: p.Verdict, Commit: taken.Commit,
 	}
 	for _, earlier := range p.Earlier {
 		if !earlier.Deleted {

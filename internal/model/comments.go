@@ -167,6 +167,8 @@ type Thread struct {
 	Review string       `json:"review"`
 	Origin Location     `json:"origin"`
 	Quote  []QuotedLine `json:"quote"`
+	// Commit is set if it was begun on one commit of a range, whose lines Origin then counts.
+	Commit string `json:"commit,omitempty"`
 	// Place is nil for a thread on the whole review, and for one that is not in this view.
 	Place *Place `json:"place"`
 	// Outdated says that the quoted lines no longer stand in the code. A Place is where they were replaced.

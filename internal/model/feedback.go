@@ -31,6 +31,8 @@ type Remark struct {
 	URL        string `json:"url"`
 	Repository string `json:"repository"`
 	Location
+	// Commit is set if Location counts the lines of that commit, since the latest code does not show them.
+	Commit string `json:"commit,omitempty"`
 	// Outdated says that the quoted lines no longer stand in the code. Location is then where they stood in Review.
 	Outdated    bool         `json:"outdated"`
 	Quote       []QuotedLine `json:"quote"`

@@ -36,7 +36,8 @@ func (s *Store) Derived(ctx context.Context, d Derivation) (*model.StoredReview,
 	return first(ctx, s.db, scanReview, byKey+` AND r.status = 'ready'`, "", d.turn().Room, "", d.key())
 }
 
-// KeepDerived stores the review of a derivation for lifetime, unless a source has been removed meanwhile.
+// KeepDerived stores the review of a derivation for lifetime, or without end for 0, unless a source has been removed
+// meanwhile.
 func (s *Store) KeepDerived(
 	ctx context.Context, d Derivation, review model.StoredReview, lease Lease, lifetime time.Duration,
 ) (kept model.StoredReview, err error) {
@@ -54,7 +55,9 @@ func (s *Store) KeepDerived(
 		} else if err == nil {
 			kept = w.insertReview(ReviewAddition{StoredReview: review, IdempotencyKey: d.key()})
 		}
-		w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1`, kept.ID, w.now+lifetime.Milliseconds())
+		if lifetime > 0 {
+			w.exec(`UPDATE reviews SET expires_at = $2 WHERE id = $1`, kept.ID, w.now+lifetime.Milliseconds())
+		}
 		w.release(lease)
 		return err
 	})

@@ -77,6 +77,7 @@ type Lifetimes struct {
 func (s *Store) Expire(ctx context.Context, keep Lifetimes) error {
 	return s.writeFromReserve(ctx, func(w *writer) error {
 		w.exec(`DELETE FROM reviews WHERE agent = '' AND expires_at <= $1`, w.now)
+		w.dropOrphanedCommits()
 		w.exec(`DELETE FROM sessions WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM holds WHERE expires_at <= $1`, w.now)
 		w.exec(`DELETE FROM uploads WHERE review IS NULL AND updated_at <= $1`, w.now-keep.Uploads.Milliseconds())

@@ -133,11 +133,11 @@ func (r *commitRange) open(
 	return review, in.Close, nil
 }
 
-// CommitPacker returns what packs the changes of the commits that an archive of this input lists, also after Close.
-// It is nil unless the input is a range.
-func (in *Input) CommitPacker(
-	d *driver.Driver, options Options,
-) func(context.Context, model.Commits) ([]archive.Extension, error) {
+// A CommitPacker packs the changes of the commits that an archive lists.
+type CommitPacker = func(context.Context, model.Commits) ([]archive.Extension, error)
+
+// CommitPacker returns one that also works after Close, or nil unless the input is a range.
+func (in *Input) CommitPacker(d *driver.Driver, options Options) CommitPacker {
 	if in.commits == nil {
 		return nil
 	}

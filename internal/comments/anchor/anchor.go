@@ -11,6 +11,8 @@ type Anchor struct {
 	Source string             `json:"source"`
 	Quote  []model.QuotedLine `json:"quote,omitempty"`
 
+	// Commit is the commit of a range that Place is in, if it is not in the whole range.
+	Commit string `json:"commit,omitempty"`
 	// PreviousPath is what a renamed file was called.
 	PreviousPath string `json:"previous_path,omitempty"`
 	// Deleted says that the file was deleted already.

@@ -20,6 +20,9 @@ const (
 	maxViews     = 2
 )
 
+// CommitView and a commit's id name the view of that commit, in an offline page of a range.
+const CommitView = "commit/"
+
 // File holds comments that were written offline. static/src/offline/comments/file.js writes it.
 type File struct {
 	Version     int            `json:"quire_comments"`
@@ -133,7 +136,7 @@ func (f *File) checkComment(c SavedComment, seen map[string]bool) error {
 		return model.ErrEmptyComment
 	}
 	holdsIt := func(v ViewDigest) bool { return v.Name == c.Place.View }
-	if c.Place != nil && !slices.ContainsFunc(f.Review.Views, holdsIt) {
+	if c.Place != nil && !strings.HasPrefix(c.Place.View, CommitView) && !slices.ContainsFunc(f.Review.Views, holdsIt) {
 		return fmt.Errorf("it is in the view %q, which the file does not list", model.FitName(c.Place.View))
 	}
 	return nil

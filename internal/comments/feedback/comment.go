@@ -20,6 +20,8 @@ type Entry struct {
 	Side       string `json:"side,omitempty"`
 	Line       int64  `json:"line,omitempty"`
 	EndLine    int64  `json:"end_line,omitempty"`
+	// Commit is set if the lines are those of that commit, since the latest code does not show them.
+	Commit string `json:"commit,omitempty"`
 	// Outdated says that the quoted lines no longer stand in the code, so that their numbers are those of Review.
 	Outdated bool         `json:"outdated,omitempty"`
 	Quote    string       `json:"quote,omitempty"`
@@ -47,6 +49,7 @@ func entryOf(r model.Remark) Entry {
 	c := Entry{
 		ID: r.ID, Review: r.Review, URL: r.URL, Repository: r.Repository, Author: r.Author, Body: r.Body,
 		Path: r.Path, Side: r.Side, Line: r.Line, EndLine: r.EndLine, Outdated: r.Outdated, Verdict: r.Verdict,
+		Commit: r.Commit,
 	}
 	var quote, earlier []string
 	for _, line := range r.Quote {

@@ -32,6 +32,9 @@ func Text(comments []Entry) string {
 	several := slices.ContainsFunc(comments, func(c Entry) bool { return c.Repository != comments[0].Repository })
 	for _, c := range comments {
 		fmt.Fprintf(&out, "\n## %s", subject(c))
+		if c.Commit != "" {
+			fmt.Fprintf(&out, ", as of commit %s", model.ShortCommit(c.Commit))
+		}
 		if several {
 			fmt.Fprintf(&out, ", in %s", terminal.Line(c.Repository))
 		}

@@ -7,9 +7,9 @@ import "github.com/quire-review/quire/internal/model"
 func Open(threads []model.Thread) (comments []Entry) {
 	for _, thread := range threads {
 		remark := model.Remark{Review: thread.Review, Location: thread.Origin, Quote: thread.Quote}
-		remark.Outdated = thread.Outdated
+		remark.Outdated, remark.Commit = thread.Outdated, thread.Commit
 		if thread.Place != nil && !thread.Outdated {
-			remark.Location = thread.Place.Location
+			remark.Location, remark.Commit = thread.Place.Location, ""
 		}
 		for _, c := range thread.Comments {
 			switch {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
@@ -21,7 +22,7 @@ const (
 	// CommitsExtension lists the commits of a range.
 	CommitsExtension = "commits"
 	// CommitPrefix and a commit's id name the extension that holds its change, as an archive of its own.
-	CommitPrefix = "commit/"
+	CommitPrefix = carry.CommitView
 )
 
 // IsCommit reports whether an extension holds the change of a commit.

@@ -18,6 +18,7 @@ type address struct {
 	tab, digest, cursor          string
 	composite, agent, turn, view string
 	from                         string  // the revision that the view since compares with
+	commit                       string  // of a range
 	repository                   *string // nil for the agent's last active one
 }
 
@@ -25,6 +26,7 @@ func (a *address) fields() map[string]*string {
 	return map[string]*string{
 		"tab": &a.tab, "digest": &a.digest, "cursor": &a.cursor,
 		"composite": &a.composite, "agent": &a.agent, "turn": &a.turn, "view": &a.view, "from": &a.from,
+		"commit": &a.commit,
 	}
 }
 

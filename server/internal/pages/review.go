@@ -41,8 +41,8 @@ func (s *Site) reviewPage(c *web.Context) error {
 	return render(c, http.StatusOK, views.ReviewPage(viewer, s.Assets))
 }
 
-// viewer draws the place that the query names, with links that stay on the page at.
-func (s *Site) viewer(c *web.Context, review model.StoredReview, at address) (*views.Review, error) {
+// viewerOfArchive draws the place that the query names, with links that stay on the page at.
+func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at address) (*views.Review, error) {
 	stored, err := opened.Open(c.Ctx, s.Hub, review)
 	if err != nil {
 		return nil, err

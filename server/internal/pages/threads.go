@@ -63,6 +63,9 @@ func (a commentsAddress) threadOf(t *model.Thread, bytes int) views.Thread {
 		at.Side, at.Line, at.EndLine = t.Origin.Side, t.Origin.Line, t.Origin.EndLine
 	}
 	thread.Path, thread.Lines = at.Path, linesOf(at)
+	if t.Commit != "" && at.Line > 0 && (t.Place == nil || t.Outdated) {
+		thread.Lines += " of commit " + model.ShortCommit(t.Commit)
+	}
 	thread.Elsewhere = at.Path != "" && t.Place == nil && !t.Outdated
 	quoteBytes := bytes / 8
 	for i, line := range t.Quote {

@@ -22,7 +22,7 @@ func (s *Site) addVerdicts(c *web.Context, review model.StoredReview, at address
 
 // verdictsOf links each verdict to its thread, on a page that leads back to at.
 func verdictsOf(turn *model.Review, at address) (all []views.Verdict) {
-	at.view, at.from = "", ""
+	at.view, at.from, at.commit = "", "", ""
 	for _, given := range turn.Verdicts {
 		verdict := views.Verdict{
 			Kind: string(given.Verdict), Words: given.Verdict.Words(), Stale: given.Stale, Revision: given.Revision,

@@ -7,7 +7,6 @@ import (
 	"github.com/quire-review/quire/views"
 )
 
-
 // Commits returns the commits of a page that shows the one at a position, or all changes for -1. It is nil if there is
 // nothing to say of them.
 func Commits(list model.Commits, shown int, all string, linkTo func(id string) string) *views.Commits {

@@ -38,6 +38,7 @@ func (s *API) Routes() []web.Route {
 		web.Get(v1+"/reviews", read, s.listReviews).With(web.Compressed),
 		web.Get(v1+"/series", read, s.listSeries).With(web.Compressed),
 		web.Get(review, read, s.withReview(s.getReview)),
+		web.Get(review+"/commits", read, s.withReview(s.listCommits)).With(web.Compressed),
 		web.Get(review+"/files", read, s.withSince(s.files)).With(web.Compressed),
 		web.Get(review+"/page", read, s.withSince(s.page)).With(web.Compressed),
 		web.Get(review+"/content", read, s.withSince(s.content)),
@@ -132,9 +133,12 @@ func (s *API) withArchive(handle func(*web.Context, *opened.Archive) error) web.
 	return opened.WithArchive(s.Hub, handle)
 }
 
-// withSince is withArchive, but opens the comparison with an earlier turn if the query names one.
+// withSince is withArchive, but opens the comparison with an earlier turn, or a commit, if the query names one.
 func (s *API) withSince(handle func(*web.Context, *opened.Archive) error) web.Handler {
 	return s.withReview(func(c *web.Context, review model.StoredReview) (err error) {
+		if review, err = s.queriedCommit(c, review); err != nil {
+			return err
+		}
 		if query := c.QueryParams(); query.Has("since") {
 			if review, err = s.Hub.Since(c.Ctx, c.Caller, query.Get("since"), review); err != nil {
 				return err

@@ -24,6 +24,7 @@
  * @property {string} id
  * @property {string} review
  * @property {Location} origin
+ * @property {string} [commit] The commit of a range that it was begun on.
  * @property {QuotedLine[] | null} quote
  * @property {ThreadPlace | null} place Its file is the position in this view.
  * @property {boolean} outdated

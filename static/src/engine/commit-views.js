@@ -6,4 +6,7 @@ const PREFIX = "commit/";
 export const viewOfCommit = (id) => PREFIX + id;
 
 /** @param {string} view */
+export const commitOfView = (view) => (isCommitView(view) ? view.slice(PREFIX.length) : "");
+
+/** @param {string} view */
 export const isCommitView = (view) => view.startsWith(PREFIX);

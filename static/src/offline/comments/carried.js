@@ -56,6 +56,7 @@ const threadFrom = (given) => ({
   id: asText(given.id),
   review: asText(given.review),
   origin: placeFrom(given.origin),
+  commit: asText(given.commit),
   quote: quoteFrom(given.quote),
   place: null,
   outdated: false,

@@ -3,7 +3,7 @@
 
 /** @import { QuotedLine, Thread, ThreadPlace } from "../../comments/types.js" */
 /** @import { Engine } from "../../engine/engine.js" */
-import { isCommitView } from "../../engine/commit-views.js";
+import { commitOfView, isCommitView } from "../../engine/commit-views.js";
 import { readLines } from "../../engine/lines.js";
 
 /** Past so many lines, a file is not searched. */
@@ -18,9 +18,9 @@ export function threadFollower(engine, view) {
   /** @type {Map<string, Promise<ThreadPlace | null>>} by thread */
   const places = new Map();
   return async (/** @type {Thread} */ thread) => {
-    const { id, origin, quote } = thread;
-    if (thread.place || !origin.path || !(isCommitView(view) || isCommitView(origin.view ?? ""))) return thread;
-    if (!places.has(id)) places.set(id, findPlace(engine, view, origin, quote ?? []).catch(() => null)); // no such file
+    const { id, origin } = thread;
+    if (thread.place || !origin.path || !(isCommitView(view) || isCommitView(origin.view))) return thread;
+    if (!places.has(id)) places.set(id, findPlace(engine, view, thread).catch(() => null)); // it lacks the file
     return { ...thread, place: (await places.get(id)) ?? null };
   };
 }
@@ -28,16 +28,16 @@ export function threadFollower(engine, view) {
 /**
  * @param {Engine} engine
  * @param {string} view
- * @param {Thread["origin"]} origin
- * @param {QuotedLine[]} quote
+ * @param {Thread} thread
  * @returns {Promise<ThreadPlace | null>}
  */
-async function findPlace(engine, view, { path, side }, quote) {
+async function findPlace(engine, view, { origin: { path, side, line }, commit, quote }) {
   const { index: file } = await engine.call("file", { view, path });
   const place = { view, path, file, side, line: 0, end_line: 0, offset: 0, end_offset: 0, outside: false };
-  if (quote.length === 0) return place;
+  if (!quote?.length) return place;
   const lines = await readLines(engine.call, "lines", { view, file, side, from: 1, to: MAX_LINES + 1 });
-  const starts = startsOf(quote, lines);
+  const isOwn = Boolean(commit) && commit === commitOfView(view);
+  const starts = startsOf(quote, lines).filter((start) => !isOwn || lines[start].line === line);
   if (starts.length !== 1) return null;
   const [first, last] = /** @type {any[]} */ ([lines[starts[0]], lines[starts[0] + quote.length - 1]]);
   const outside = Boolean(first.outside || last.outside);
@@ -49,7 +49,7 @@ async function findPlace(engine, view, { path, side }, quote) {
  * @param {QuotedLine[]} quote
  * @param {QuotedLine[]} lines
  */
-export function startsOf(quote, lines) {
+function startsOf(quote, lines) {
   const same = (/** @type {string} */ a, /** @type {string} */ b) => a.replace(/\r$/, "") === b.replace(/\r$/, "");
   return [...lines.keys()].filter((start) =>
     quote.every(({ line, text }, i) => {

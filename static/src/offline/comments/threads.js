@@ -3,7 +3,7 @@
 /** @import { OfflineComment } from "./file.js" */
 import { threadWith } from "../../comments/thread-cache.js";
 import { withVisibleControls } from "../../dom/text.js";
-import { isCommitView } from "../../engine/commit-views.js";
+import { commitOfView } from "../../engine/commit-views.js";
 import { placeFrom } from "./untrusted.js";
 
 /**
@@ -31,6 +31,7 @@ export function threadsIn(all, view) {
         id,
         review: all.review.id,
         origin: place ?? placeFrom({ view }),
+        commit: commitOfView(place?.view ?? ""),
         quote,
         outdated: false,
         resolved: false,
@@ -109,7 +110,8 @@ function wordComment({ place, quote, body, reply_to }, position) {
     where += place.end_line > place.line ? `, lines ${place.line}-${place.end_line}` : `, line ${place.line}`;
     where += place.side === "before" ? " (before the change)" : " (after the change)";
   }
-  if (place && isCommitView(place.view)) where += `, as of ${place.view.replace("/", " ")}`;
+  const commit = commitOfView(place?.view ?? "");
+  if (commit) where += `, as of commit ${commit.slice(0, 7)}`;
   const lines = quote.map(({ line, text }) => `> ${line}: ${text}\n`).join("");
   return `## ${position + 1}. ${reply_to ? "A reply on" : "On"} ${where}\n${lines}\n${body}`;
 }
