@@ -34,6 +34,7 @@ var probes = map[string]probe{
 	"GET /api/v1/reviews/:id":         {"read", "/api/v1/reviews/{review}", ""},
 	"DELETE /api/v1/reviews/:id":      {"owner", "/api/v1/reviews/{review}", ""},
 	"POST /api/v1/reviews/:id/purge":  {"owner", "/api/v1/reviews/{review}/purge", ""},
+	"GET /api/v1/reviews/:id/commits": {"read", "/api/v1/reviews/{review}/commits", ""},
 	"GET /api/v1/reviews/:id/files":   {"read", "/api/v1/reviews/{review}/files", ""},
 	"GET /api/v1/reviews/:id/page":    {"read", "/api/v1/reviews/{review}/page?file=0", ""},
 	"GET /api/v1/reviews/:id/search":  {"read", "/api/v1/reviews/{review}/search?q=two", ""},

@@ -94,7 +94,7 @@ func (h *Hub) WithCommits(
 	return pack.Extend(source, changes...)
 }
 
-// countExtensions passes over the changes of commits, since a view gets those later.
+// countExtensions passes over commits, so that those of a change give way to the ones that it has now.
 func countExtensions(opened *archive.Archive) int {
-	return len(slices.DeleteFunc(opened.Extensions(), pack.IsCommit))
+	return len(slices.DeleteFunc(opened.Extensions(), pack.IsOfCommits))
 }

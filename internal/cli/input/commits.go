@@ -151,11 +151,10 @@ func bareExtensions(
 	ctx context.Context, d *driver.Driver, extensions []archive.Extension, detail CommitDetail,
 ) (bare []archive.Extension, err error) {
 	for _, e := range extensions {
-		isChange := pack.IsCommit(e.Name)
-		if detail == NoCommits && (isChange || e.Name == pack.CommitsExtension) {
+		if detail == NoCommits && pack.IsOfCommits(e.Name) {
 			continue
 		}
-		if isChange {
+		if pack.IsCommit(e.Name) {
 			if e.Data, err = withoutContents(ctx, d, e.Data); err != nil {
 				return nil, fmt.Errorf("%s: %w", model.FitName(e.Name), err)
 			}

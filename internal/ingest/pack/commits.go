@@ -28,6 +28,9 @@ const (
 // IsCommit reports whether an extension holds the change of a commit.
 func IsCommit(name string) bool { return strings.HasPrefix(name, CommitPrefix) }
 
+// IsOfCommits reports whether an extension is the list of commits, or holds one.
+func IsOfCommits(name string) bool { return name == CommitsExtension || IsCommit(name) }
+
 var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 func isNoCommitID(id string) bool { return !commitID.MatchString(id) }
