@@ -16,7 +16,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/store"
+	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/patterns"
 )
 
@@ -59,7 +61,13 @@ func recordArchive(t *testing.T, path string) {
 	packed, name := read(t, path), strings.TrimSuffix(path, ".quire")
 	must(t, os.WriteFile(name+".stored.json", append(encode(t, stored(t, packed)), '\n'), 0o644))
 	var requests []answer
-	for _, route := range []string{"/files", "/patch", "/page?file=0", "/content?file=0&side=after", "/patterns"} {
+	routes := []string{"/files", "/patch", "/page?file=0", "/content?file=0&side=after", "/patterns", "/commits"}
+	list, err := pack.Commits(patchtest.Source(packed))
+	must(t, err)
+	for _, commit := range list.Commits {
+		routes = append(routes, "/files?commit="+commit.ID, "/patch?commit="+commit.ID)
+	}
+	for _, route := range routes {
 		requests = append(requests, answer{Method: "GET", Path: "/api/v1/reviews/{id}" + route})
 	}
 	s, id := publish(t, packed)

@@ -3,7 +3,6 @@ package browser_test
 import (
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -34,7 +33,7 @@ func TestReadsAndCommentsOneCommitAtATime(t *testing.T) {
 		v.press("c")
 		v.Wait(`document.activeElement.matches("textarea")`)
 		v.press("Why?")
-		v.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(input.ModifierCtrl)))
+		v.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl)))
 		v.Wait(`document.querySelector(".thread .where")?.textContent === "Line 20" && !document.querySelector("textarea:focus")`)
 		v.press("e")
 		v.Wait(`document.querySelector('[data-path="a.txt"]').textContent.includes("line 30")`)
