@@ -80,7 +80,9 @@ func TestACommentOnACommitReachesTheAgentAtTheLatestLines(t *testing.T) {
 
 	place := &model.Place{Location: model.Location{View: "commit/" + branch.Commits[0], Path: "gone.txt", Line: 1}}
 	saved, err := json.Marshal(carry.File{
-		Version: 1, Review: carry.Subject{ID: id}, Comments: []carry.SavedComment{{ID: "1", Place: place, Body: "offline"}},
+		Version:  1,
+		Review:   carry.Subject{ID: id},
+		Comments: []carry.SavedComment{{ID: "1", Place: place, Body: "offline"}},
 	})
 	s.Must(err)
 	servertest.JSON[any](s, 200, "POST", api+"/comments/import", string(saved))
@@ -142,7 +144,13 @@ func TestAViewGetsItsCommitsLaterAndKeepsThemForAsLongAsItLasts(t *testing.T) {
 		t.Errorf("the first page lacks the list, or waited for %d packings", packings)
 	}
 	download := []byte(s.Get(api + "/archive?analysis=1").Body)
-	if inner, err := pack.CommitArchive(patchtest.Source(download), branch.Commits[2]); !bytes.Contains(inner, []byte("QUIRE")) {
+	if inner, err := pack.CommitArchive(
+		patchtest.Source(download),
+		branch.Commits[2],
+	); !bytes.Contains(
+		inner,
+		[]byte("QUIRE"),
+	) {
 		t.Errorf("the download lacks a commit: %v", err)
 	}
 
@@ -153,13 +161,19 @@ func TestAViewGetsItsCommitsLaterAndKeepsThemForAsLongAsItLasts(t *testing.T) {
 	days.Store(12)
 	_, err := s.Hub.Collect(t.Context())
 	s.Must(err)
-	if got := s.Get(api + "/files?commit=" + branch.Commits[0]).Body; !strings.Contains(got, "gone.txt") || packings != 1 {
+	if got := s.Get(
+		api + "/files?commit=" + branch.Commits[0],
+	).Body; !strings.Contains(got, "gone.txt") ||
+		packings != 1 {
 		t.Errorf("got %s after %d packings", got, packings)
 	}
 
 	branch.Git("commit", "--amend", "-m", "Reworded")
 	list := servertest.JSON[model.Commits](s, 200, "GET", view()+"/commits", "")
-	if got := s.Get(api + "/files?commit=" + list.Commits[2].ID); got.Status != 200 || list.Commits[2].Message != "Reworded" {
+	if got := s.Get(
+		api + "/files?commit=" + list.Commits[2].ID,
+	); got.Status != 200 ||
+		list.Commits[2].Message != "Reworded" {
 		t.Errorf("after a new message: got %s for %+v", got.Outcome(), list)
 	}
 

@@ -73,7 +73,12 @@ func TestARangeIsPackedWithItsCommits(t *testing.T) {
 	}
 
 	s.Write("untracked", "1\n")
-	if got := s.packedCommits("pack --base HEAD~1"); !strings.Contains(got, "Second 1 contents “All changes” also has") {
+	if got := s.packedCommits(
+		"pack --base HEAD~1",
+	); !strings.Contains(
+		got,
+		"Second 1 contents “All changes” also has",
+	) {
 		t.Errorf("with uncommitted work: got %q", got)
 	}
 	s.Git("switch", "main")

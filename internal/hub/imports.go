@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/quire-review/quire/internal/comments/anchor"
@@ -143,8 +144,14 @@ func (h *Hub) ReviewOf(
 	for _, candidate := range candidates {
 		if h.hasPatches(ctx, candidate, subject) {
 			found = append(found, candidate)
-			listed = append(listed, describeCandidate(candidate))
 		}
+	}
+	// Reading one commit of a range must not make the review of that commit alone ambiguous.
+	if own := slices.DeleteFunc(slices.Clone(found), model.StoredReview.IsDerived); len(own) > 0 {
+		found = own
+	}
+	for _, candidate := range found {
+		listed = append(listed, describeCandidate(candidate))
 	}
 	switch len(found) {
 	case 0:

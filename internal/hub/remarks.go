@@ -52,7 +52,10 @@ func (h *Hub) updateLines(ctx context.Context, scope model.Scope, remarks []code
 	if err != nil || latest.ID == "" {
 		return err
 	}
-	remarks = slices.DeleteFunc(remarks, func(r codeRemark) bool { return r.thread.Review == latest.ID && r.Commit == "" })
+	remarks = slices.DeleteFunc(
+		remarks,
+		func(r codeRemark) bool { return r.thread.Review == latest.ID && r.Commit == "" },
+	)
 	threads := make([]store.ThreadHead, len(remarks))
 	for i, remark := range remarks {
 		threads[i] = remark.thread

@@ -34,7 +34,9 @@ func TestReadsAndCommentsOneCommitAtATime(t *testing.T) {
 		v.Wait(`document.activeElement.matches("textarea")`)
 		v.press("Why?")
 		v.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl)))
-		v.Wait(`document.querySelector(".thread .where")?.textContent === "Line 20" && !document.querySelector("textarea:focus")`)
+		v.Wait(
+			`document.querySelector(".thread .where")?.textContent === "Line 20" && !document.querySelector("textarea:focus")`,
+		)
 		v.press("e")
 		v.Wait(`document.querySelector('[data-path="a.txt"]').textContent.includes("line 30")`)
 

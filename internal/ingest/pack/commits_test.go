@@ -18,7 +18,12 @@ import (
 )
 
 func editOf(path, line string) []byte {
-	return fmt.Appendf(nil, "diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1 +1 @@\n-old\n+%[2]s\n", path, line)
+	return fmt.Appendf(
+		nil,
+		"diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n@@ -1 +1 @@\n-old\n+%[2]s\n",
+		path,
+		line,
+	)
 }
 
 // noise does not compress.
@@ -104,7 +109,11 @@ func TestWhatAnArchiveClaimsOfItsCommitsIsChecked(t *testing.T) {
 		listed, _ := pack.ListCommits(list)
 		spec := patchtest.Spec(nil)
 		spec.Extensions = []archive.Extension{listed, {Name: pack.CommitPrefix + list.Commits[0].ID, Data: test.inner}}
-		err := pack.VerifyCommits(t.Context(), driver.New(driver.Native()), patchtest.Source(patchtest.PackSpec(t, spec)))
+		err := pack.VerifyCommits(
+			t.Context(),
+			driver.New(driver.Native()),
+			patchtest.Source(patchtest.PackSpec(t, spec)),
+		)
 		if (err == nil) != (test.want == "") || !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%s: got %v, want %q", name, err, test.want)
 		}

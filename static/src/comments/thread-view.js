@@ -71,7 +71,9 @@ export class ThreadView {
   #header(thread, open) {
     const controller = this.#controller;
     const header = clone("thread", "header");
-    const inCommit = thread.commit && (!thread.place || thread.outdated) ? `, from commit ${thread.commit.slice(0, 7)}` : "";
+    const inCommit = thread.commit && (!thread.place || thread.outdated)
+      ? `, from commit ${thread.commit.slice(0, 7)}`
+      : "";
     fill(header, ".where", locationLabel(thread.place ?? thread.origin, !thread.place) + inCommit);
     find(header, ".where").after(...badges(...statesOf(thread)));
     if (open) {

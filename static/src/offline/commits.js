@@ -63,7 +63,7 @@ export function drawCommits(root, list, all) {
   if (shown >= 0) fillCommit(find(bar, ".shown"), commits[shown]);
   else find(bar, ".shown").replaceWith(element("p", { class: "shown" }, "All changes"));
   if (shown < 0) find(bar, "[data-all-changes]").remove();
-  if (whole) for (const link of findAll(parts, "[data-commit-step], [data-all-changes]")) link.remove();
+  if (whole) { for (const link of findAll(parts, "[data-commit-step], [data-all-changes]")) link.remove(); }
   localizeTimes(parts);
   find(root, ".masthead").after(bar);
   root.append(panel);
@@ -97,7 +97,11 @@ function drawList(panel, { commits, total, note }, links, shown) {
   const items = commits.map((commit, i) => {
     const item = /** @type {HTMLElement} */ (pattern.cloneNode(true));
     fillCommit(item, commit);
-    Object.assign(find(item, "a"), { href: links[i], ariaCurrent: i === shown ? "page" : null, autofocus: i === shown });
+    Object.assign(find(item, "a"), {
+      href: links[i],
+      ariaCurrent: i === shown ? "page" : null,
+      autofocus: i === shown,
+    });
     return item;
   });
   find(panel, "ol").setAttribute("start", String(earlier + 1));
