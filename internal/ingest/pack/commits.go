@@ -87,7 +87,7 @@ func CommitArchive(source driver.Source, id string) ([]byte, error) {
 	return extensionOf(source, CommitPrefix+id)
 }
 
-// CheckCommit is Check for the archive of a commit, which has one view and nothing added.
+// CheckCommit is Check for the archive of a commit, which has one view and no commits of its own.
 func CheckCommit(ctx context.Context, d *driver.Driver, packed []byte, maxBytes int64) (Result, error) {
 	source := sourceOfBytes(packed)
 	opened, err := archive.Open(source.Bytes, source.Size)
@@ -96,7 +96,7 @@ func CheckCommit(ctx context.Context, d *driver.Driver, packed []byte, maxBytes 
 	}
 	views := opened.Manifest.Views
 	plain := len(views) == 1 && views[0].Name == archive.Contribution
-	if !plain || len(opened.Extensions()) > 0 || opened.HasAnalysis("") {
+	if !plain || slices.ContainsFunc(opened.Extensions(), IsOfCommits) {
 		return Result{}, driver.Classify(fmt.Errorf("%w: a commit holds more than one change", diff.ErrCorrupt))
 	}
 	return Check(ctx, d, source, min(maxBytes, maxCommitPatchBytes))
