@@ -87,7 +87,7 @@ func TestACommentOnACommitReachesTheAgentAtTheLatestLines(t *testing.T) {
 	s.Must(err)
 	servertest.JSON[any](s, 200, "POST", api+"/comments/import", string(saved))
 
-	for review, want := range map[string]string{id: "22 1 none", commit.ID: "20 none 1"} {
+	for review, want := range map[string]string{id: "22 1 outdated", commit.ID: "20 none 1"} {
 		var got []string
 		for _, thread := range s.Threads(review) {
 			switch {
@@ -104,7 +104,7 @@ func TestACommentOnACommitReachesTheAgentAtTheLatestLines(t *testing.T) {
 		}
 	}
 	prompt := s.Get("/api/v1/reviews/" + commit.ID + "/prompt").Body
-	for _, want := range []string{"a.txt:22, side after (", "gone.txt:1, side after, as of commit " + branch.Commits[0][:7]} {
+	for _, want := range []string{"a.txt:22, side after (", "or removed, written on commit " + branch.Commits[0][:7]} {
 		if !strings.Contains(prompt, want) {
 			t.Errorf("the prompt lacks %q: %s", want, prompt)
 		}

@@ -33,7 +33,7 @@ func Text(comments []Entry) string {
 	for _, c := range comments {
 		fmt.Fprintf(&out, "\n## %s", subject(c))
 		if c.Commit != "" {
-			fmt.Fprintf(&out, ", as of commit %s", model.ShortCommit(c.Commit))
+			fmt.Fprintf(&out, ", written on commit %s", model.ShortCommit(c.Commit))
 		}
 		if several {
 			fmt.Fprintf(&out, ", in %s", terminal.Line(c.Repository))

@@ -111,7 +111,7 @@ function wordComment({ place, quote, body, reply_to }, position) {
     where += place.side === "before" ? " (before the change)" : " (after the change)";
   }
   const commit = commitOfView(place?.view ?? "");
-  if (commit) where += `, as of commit ${commit.slice(0, 7)}`;
+  if (commit) where += `, written on commit ${commit.slice(0, 7)}`;
   const lines = quote.map(({ line, text }) => `> ${line}: ${text}\n`).join("");
   return `## ${position + 1}. ${reply_to ? "A reply on" : "On"} ${where}\n${lines}\n${body}`;
 }
