@@ -57,7 +57,7 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
 		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
 		"Submission": model.Submission{}, "Submitted": model.Submitted{}, "SeriesList": model.SeriesList{},
-		"Outbox": model.Outbox{}, "Declining": model.Declining{},
+		"Commits": model.Commits{}, "Outbox": model.Outbox{}, "Declining": model.Declining{},
 		"Feedback": model.Feedback{}, "Confirmation": model.Confirmation{}, "AgentComment": model.AgentComment{},
 		"Room": model.Room{}, "Workspace": model.Workspace{}, "Digest": model.Digest{}, "Event": model.Event{},
 		"Composite": model.Composite{}, "CompositeChange": model.CompositeChange{}, "MemberChange": model.MemberChange{},

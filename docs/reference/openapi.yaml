@@ -142,6 +142,16 @@ paths:
       responses:
         "200": {description: The marks, content: {application/json: {schema: {$ref: '#/components/schemas/Marks'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/commits:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listCommits
+      summary: List the commits of a range
+      tags: [Reading]
+      x-role: read
+      responses:
+        "200": {description: "The commits, or none if the review is of no range", content: {application/json: {schema: {$ref: '#/components/schemas/Commits'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/files:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -152,6 +162,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/View'
         - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
         - $ref: '#/components/parameters/Cursor'
       responses:
         "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Files'}}}}
@@ -166,6 +177,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/View'
         - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
         - $ref: '#/components/parameters/Path'
         - $ref: '#/components/parameters/File'
         - {name: offset, in: query, schema: {type: integer, format: int64}, description: "The first row, from 0"}
@@ -184,6 +196,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/View'
         - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
         - {name: q, in: query, required: true, schema: {type: string}}
         - {name: regexp, in: query, schema: {type: boolean}}
         - {name: ignore_case, in: query, schema: {type: boolean}}
@@ -290,7 +303,7 @@ paths:
       summary: "Get one view's patch"
       tags: [Downloads]
       x-role: read
-      parameters: [{$ref: '#/components/parameters/View'}, {$ref: '#/components/parameters/Since'}]
+      parameters: [{$ref: '#/components/parameters/View'}, {$ref: '#/components/parameters/Since'}, {$ref: '#/components/parameters/Commit'}]
       responses:
         "200": {$ref: '#/components/responses/Bytes'}
         default: {$ref: '#/components/responses/Error'}
@@ -304,6 +317,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/View'
         - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
         - $ref: '#/components/parameters/Path'
         - $ref: '#/components/parameters/File'
         - {name: side, in: query, required: true, schema: {type: string, enum: [before, after]}}
@@ -807,6 +821,7 @@ components:
     Review: {name: review, in: query, schema: {type: string}, description: "A review's id, which stands for its workspace"}
     View: {name: view, in: query, schema: {type: string}, description: "A view's name; the first by default"}
     Since: {name: since, in: query, schema: {type: string}, description: "The id of an earlier turn or revision, to read what changed since in place of a view"}
+    Commit: {name: commit, in: query, schema: {type: string}, description: "The id of a commit of the range, or at least its first four digits, to read that alone"}
     Path: {name: path, in: query, schema: {type: string}}
     File: {name: file, in: query, schema: {type: integer}, description: "A file's position, from 0. It wins over path"}
     Cursor: {name: cursor, in: query, schema: {type: string}, description: The next_cursor of the reply before}
@@ -1208,11 +1223,28 @@ components:
         id: {type: string, description: That of its first comment}
         review: {type: string}
         origin: {$ref: '#/components/schemas/Location'}
+        commit: {type: string, description: "The commit of a range that it was begun on, whose lines origin counts"}
         quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
         place: {allOf: [{$ref: '#/components/schemas/Place'}], nullable: true, description: Null if this view does not show it}
         outdated: {type: boolean}
         resolved: {type: boolean}
         comments: {type: array, items: {$ref: '#/components/schemas/Comment'}}
+    Commits:
+      type: object
+      required: [commits, total, note]
+      properties:
+        commits: {type: array, items: {$ref: '#/components/schemas/RangeCommit'}, description: "The last 250, each after its parents"}
+        total: {type: integer}
+        note: {type: string, description: "Why the commits together are not the whole change, or nothing"}
+    RangeCommit:
+      type: object
+      required: [id, parents, author, date, message]
+      properties:
+        id: {type: string}
+        parents: {type: array, items: {type: string}}
+        author: {type: string}
+        date: {type: string, format: date-time}
+        message: {type: string}
     Threads:
       type: object
       required: [threads, total, next_cursor]
@@ -1359,6 +1391,7 @@ components:
         review: {type: string}
         url: {type: string}
         repository: {type: string}
+        commit: {type: string, description: "The commit whose lines the location counts, if the latest code does not show them"}
         outdated: {type: boolean, description: "The quoted lines no longer stand in the code, and the location is where they stood in the review. A verdict is stale"}
         quote: {type: array, items: {$ref: '#/components/schemas/QuotedLine'}}
         author: {$ref: '#/components/schemas/Author'}
