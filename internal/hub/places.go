@@ -92,6 +92,9 @@ func (h *Hub) findPlaces(ctx context.Context, review model.StoredReview, view st
 	for i := range threads {
 		anchors[i] = threads[i].anchor
 	}
+	if err := h.followRenames(ctx, review, anchors); err != nil {
+		return err
+	}
 	results, err := h.findAnchors(ctx, review, h.Driver.Open(source), view, anchors)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -106,4 +107,30 @@ func (f *finder) keysOf(ctx context.Context, file *diff.File, side string) ([]ke
 	keys := slices.Sorted(maps.Keys(t.numbers))
 	f.keys[fileSide{file.Index, side}] = keys
 	return keys, nil
+}
+
+// FollowBaseRenames changes the paths of anchors whose files the base revision of a review has renamed.
+func FollowBaseRenames(ctx context.Context, review *driver.Review, anchors []Anchor) error {
+	description, err := review.Describe(ctx)
+	if err != nil {
+		return err
+	}
+	view, ok := workspaceOf(description)
+	workspace := newFinder(review, view)
+	workspace.isWorkspace = ok
+	for i := range anchors {
+		a := &anchors[i]
+		if a.Place.Path == "" || !workspace.mayBeRebased(a) {
+			continue
+		}
+		file, err := workspace.fileOf(ctx, a)
+		if err != nil {
+			return err
+		}
+		// A rename in the change itself is left alone, since a part of the change may still have the old path.
+		if file != nil && file.PreviousPath != a.Place.Path {
+			a.Place.Path = file.Path
+		}
+	}
+	return nil
 }
