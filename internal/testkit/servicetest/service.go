@@ -1,4 +1,4 @@
-// Package servicetest runs a real PostgreSQL, PgBouncer and S3 server on loopback, for tests.
+// Package servicetest runs a real PostgreSQL, PgBouncer, S3 server and Gitea on loopback, for tests.
 package servicetest
 
 import (
