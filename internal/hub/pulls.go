@@ -198,3 +198,15 @@ func (h *Hub) anchorThreads(
 	}
 	return threads, nil
 }
+
+// refusePull keeps the drafts on a pull request from being sent anywhere but to its forge.
+func (h *Hub) refusePull(ctx context.Context, turn model.StoredReview) error {
+	pull, err := h.PullOf(ctx, turn)
+	if pull == nil {
+		return err
+	}
+	if err := pull.checkReachable(); err != nil {
+		return err
+	}
+	return model.BadRequest("comments on a pull request are posted with a verdict, so submit the review")
+}

@@ -28,6 +28,7 @@ type submission struct {
 	repeats bool
 	// inDoubt says that the forge may yet carry out a request that has failed.
 	inDoubt bool
+	linesRefused bool
 }
 
 // submitToForge posts a verdict and the owner's drafts to a pull request, and then stores the verdict.
@@ -108,7 +109,8 @@ func (s *submission) run(ctx context.Context) (result model.Submitted, err error
 	s.report("read the threads after posting", err)
 	s.report("keep a pull request", s.store.KeepPull(ctx, s.pull.Revision.ID, s.pull.PullStatus))
 	drafts := plan.DraftIDs()
-	result.Count, result.Posted.Placements = len(drafts), plan.Placements()
+	result.Count = len(drafts)
+	result.Posted.Placements, result.Posted.LinesRefused = plan.Placements(), s.linesRefused
 	result.Comment, err = s.store.SubmitPosted(ctx, s.VerdictAddition, s.mark, drafts)
 	return result, err
 }
@@ -188,7 +190,7 @@ func (s *submission) reconcile(ctx context.Context) (marks []string, err error) 
 // postAll posts the review before the replies, since the forge is likelier to refuse that.
 func (s *submission) postAll(ctx context.Context, plan posting.Plan) error {
 	err := s.postReview(ctx, plan)
-	if model.HasCode(err, model.CodeLinesRefused) {
+	if s.linesRefused = model.HasCode(err, model.CodeLinesRefused); s.linesRefused {
 		plan.MoveLinesToBody(err.Error())
 		err = s.postReview(ctx, plan)
 	}

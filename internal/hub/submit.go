@@ -8,8 +8,8 @@ import (
 	"github.com/quire-review/quire/internal/store"
 )
 
-// Submit ends the caller's review with a verdict, and sends their drafts with it as SendFeedback does. The
-// idempotency key may be empty.
+// Submit ends the caller's review with a verdict, and sends their drafts with it: to the forge for a pull request, and
+// otherwise as SendFeedback does. The idempotency key may be empty.
 func (h *Hub) Submit(
 	ctx context.Context, caller model.Caller, review model.StoredReview, s model.Submission, key string,
 ) (none model.Submitted, err error) {
@@ -32,6 +32,13 @@ func (h *Hub) Submit(
 	addition, err := verdictAddition(caller, turn, s, key)
 	if err != nil {
 		return none, err
+	}
+	pull, err := h.PullOf(ctx, turn)
+	if err != nil {
+		return none, err
+	}
+	if pull != nil {
+		return h.submitToForge(ctx, pull, addition)
 	}
 	return h.store.Submit(ctx, caller, turn, addition)
 }

@@ -64,4 +64,6 @@ type Placement struct {
 type Posted struct {
 	URL        string      `json:"url"`
 	Placements []Placement `json:"placements"`
+	// LinesRefused says that the forge refused the lines of some comment, so that all went into the body.
+	LinesRefused bool `json:"lines_refused"`
 }

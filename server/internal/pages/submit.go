@@ -47,6 +47,7 @@ func (p *submitPage) show() error {
 		return err
 	}
 	p.Done = model.Verdict(p.c.QueryParam("done")).Words()
+	p.LinesRefused = p.c.QueryParam("lines") == "refused"
 	return render(p.c, http.StatusOK, views.SubmitPage(&p.Submit, p.Assets))
 }
 
@@ -66,14 +67,37 @@ func (p *submitPage) fill() error {
 	if latest.Fingerprint != p.turn.Fingerprint {
 		p.Latest = turnAddress(&latest.Review).String()
 	}
+	placements, err := p.fillPull()
+	if err != nil {
+		return err
+	}
 	threads, err := p.Hub.AllThreads(ctx, caller, latest, "")
 	for _, thread := range threads {
-		p.addDrafts(thread)
+		p.addDrafts(thread, placements[thread.ID])
 	}
 	return err
 }
 
-func (p *submitPage) addDrafts(thread model.Thread) {
+// fillPull names the pull request, if there is one, and returns by thread where its drafts would be posted.
+func (p *submitPage) fillPull() (map[string]model.Placement, error) {
+	pull, err := p.Hub.PullOf(p.c.Ctx, p.turn)
+	if pull == nil {
+		return nil, err
+	}
+	p.Title, p.Pull = pull.Title, pullOf(pull)
+	plan, err := p.Hub.PlanPosting(p.c.Ctx, pull)
+	if model.HasCode(err, model.CodeNoForge, model.CodeHeadMoved) {
+		p.Refusal, p.Blocked = sentence(err.Error()), true
+		return nil, nil
+	}
+	placements := map[string]model.Placement{}
+	for _, placement := range plan.Placements() {
+		placements[placement.Thread] = placement
+	}
+	return placements, err
+}
+
+func (p *submitPage) addDrafts(thread model.Thread, placement model.Placement) {
 	at := thread.Origin
 	if thread.Place != nil {
 		at = thread.Place.Location
@@ -82,7 +106,9 @@ func (p *submitPage) addDrafts(thread model.Thread) {
 		if comment.State == model.CommentDraft {
 			p.Drafts = append(p.Drafts, views.Draft{
 				Path: at.Path, Line: at.Line, Reply: comment.ID != thread.ID, Excerpt: markdown.Excerpt(comment.Body),
+				To: string(placement.To), Notes: placement.Notes,
 			})
+			placement.Notes = nil // they are about the whole thread
 		}
 	}
 }
@@ -98,8 +124,13 @@ func (p *submitPage) submit() error {
 	}
 	// A browser's Back button brings the same form again, and its key must not refuse another verdict.
 	key := model.Hash(form.Get("key") + form.Get("verdict") + form.Get("body"))
-	if _, err = p.Hub.Submit(p.c.Ctx, p.c.Caller, p.turn, submission, key); err == nil {
-		return p.c.Redirect(http.StatusSeeOther, p.Action+"&done="+string(submission.Verdict))
+	submitted, err := p.Hub.Submit(p.c.Ctx, p.c.Caller, p.turn, submission, key)
+	if err == nil {
+		done := p.Action + "&done=" + string(submission.Verdict)
+		if submitted.Posted != nil && submitted.Posted.LinesRefused {
+			done += "&lines=refused"
+		}
+		return p.c.Redirect(http.StatusSeeOther, done)
 	}
 	status, refusal := web.Explain(p.Hub.Log, err)
 	web.AdviseRetry(p.c, status, refusal)
