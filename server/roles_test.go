@@ -159,6 +159,8 @@ var probes = map[string]probe{
 	"GET /reviews/:id/search":   {"read", "/reviews/{review}/search?q=two", ""},
 	"POST /reviews/:id/seen":    {"read", "/reviews/{review}/seen", ""},
 	"POST /seen":                {"read", "/seen?room={room}&newest={review}", ""},
+	"GET /reviews/:id/pull":     {"owner", "/reviews/{review}/pull", ""},
+	"POST /reviews/:id/pull":    {"owner", "/reviews/{review}/pull", ""},
 	"GET /reviews/:id/purge":    {"owner", "/reviews/{review}/purge", ""},
 	"POST /reviews/:id/purge":   {"owner", "/reviews/{review}/purge", ""},
 	"GET /reviews/:id/delete":   {"owner", "/reviews/{review}/delete", ""},

@@ -284,7 +284,7 @@ func sendTemplates() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, recipient := range []string{"agent", "owner", "command", "ended", "nobody"} {
+		for _, recipient := range []string{"agent", "owner", "command", "ended", "nobody", "forge"} {
 			for _, hasDrafts := range []bool{false, true} {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<span data-sends=\"")
 				if templ_7745c5c3_Err != nil {

@@ -42,6 +42,7 @@ type Review struct {
 	// Revisions is nil unless the review is one of several in a series.
 	Revisions *Revisions
 	Verdicts  []Verdict
+	Pull      *Pull  // nil unless it belongs to a pull request
 	Finish    string // the page on which the reader gives a verdict, if they may
 
 	Link        string // the view's own URL, which permalinks extend

@@ -25,6 +25,11 @@ type Submit struct {
 	Key, Verdict, Body, Refusal string
 	// Done is the verdict that was just given, in words. The page then has no form.
 	Done string
+
+	// Pull is nil unless the review is posted to a forge. Blocked says that it cannot be from here, and LinesRefused
+	// that its comments have just gone into its body instead of on their lines.
+	Pull                  *Pull
+	Blocked, LinesRefused bool
 }
 
 // Draft is a comment that a submission will send.
@@ -32,6 +37,9 @@ type Draft struct {
 	Path, Excerpt string
 	Line          int64
 	Reply         bool
+	// To is where on a forge it goes, and Notes say what that will not take.
+	To    string
+	Notes []string
 }
 
 func (v Verdict) label() string {
@@ -67,6 +75,9 @@ func (d Draft) where() string {
 
 // destination says who gets a submission.
 func (s *Submit) destination() string {
+	if s.Pull != nil {
+		return "This is posted in your name to " + s.Pull.Name + " on " + s.Pull.Forge + "."
+	}
 	switch s.Recipient {
 	case "agent":
 		return "The agent gets this while it waits, or when it next stops."

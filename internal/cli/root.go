@@ -27,6 +27,7 @@ func newRootCommand(env *process.Env) *cobra.Command {
   quire --base main            the same, with what you have not committed
   quire -- src/                only one folder
   quire old/ new/              two folders, or two files
+  quire pr 510                 a pull request
   git diff -w | quire          any patch
   quire pack -o work.quire     save a review as one file
   quire push --room shop       publish a change to a room
@@ -49,8 +50,8 @@ func newRootCommand(env *process.Env) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	addGroup("Read a change:", newViewCommand, newPackCommand, newFilesCommand, newPageCommand, newSearchCommand,
-		newPatternsCommand, newExportCommand, newVerifyCommand)
+	addGroup("Read a change:", newViewCommand, newPRCommand, newPackCommand, newFilesCommand, newPageCommand,
+		newSearchCommand, newPatternsCommand, newExportCommand, newVerifyCommand)
 	addGroup("Follow agents in rooms:", newServeCommand, newPushCommand, newOpenCommand, newListCommand,
 		newDigestCommand, newFeedbackCommand, newCompositeCommand)
 	addGroup("Capture turns:", newSetupCommand, newDoctorCommand, newRunCommand, newCaptureCommand, newMCPCommand,

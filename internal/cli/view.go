@@ -47,6 +47,12 @@ func newViewCommand(env *process.Env) *cobra.Command {
 		RunE: withContext(c.run),
 	}
 	c.register(env, cmd)
+	c.addServingFlags(cmd)
+	cmd.Flags().BoolVar(&c.demo, "demo", false, "show a built-in example")
+	return cmd
+}
+
+func (c *viewCommand) addServingFlags(cmd *cobra.Command) {
 	addDataFlag(cmd, &c.data)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.noContents, "no-contents", false, noContentsHelp)
@@ -60,15 +66,18 @@ func newViewCommand(env *process.Env) *cobra.Command {
 	flags.BoolVar(&c.json, "json", false, "print the link, origin, key and review id as JSON")
 	flags.BoolVar(&c.wait, "wait", false, "when you send your comments or your verdict, print them and exit")
 	flags.BoolVar(&c.exitCode, "exit-code", false, "with --wait, exit with 3 if you request changes")
-	flags.BoolVar(&c.demo, "demo", false, "show a built-in example")
-	return cmd
+}
+
+// listen checks the flags for serving, and takes an address before any slow work.
+func (c *viewCommand) listen(ctx context.Context) (net.Listener, error) {
+	if c.exitCode && !c.wait {
+		return nil, usagef("--exit-code needs --wait")
+	}
+	return listen(ctx, c.addr, adviseTunnel)
 }
 
 func (c *viewCommand) run(ctx context.Context, args []string) error {
-	if c.exitCode && !c.wait {
-		return usagef("--exit-code needs --wait")
-	}
-	listener, err := listen(ctx, c.addr, adviseTunnel)
+	listener, err := c.listen(ctx)
 	if err != nil {
 		return err
 	}

@@ -57,6 +57,7 @@ type Hub struct {
 	derivations  *semaphore.Weighted
 	lastEvent    lastEventCache
 	awaited      atomic.Pointer[awaitedSend]
+	pull         atomic.Pointer[openPull]
 	// expectedCommits has the work of ExpectCommits, by review.
 	expectedCommits sync.Map
 	analyses        *analysisQueue

@@ -36,6 +36,13 @@ func (h *Hub) Outbox(ctx context.Context, caller model.Caller, review model.Stor
 		return outbox, err
 	}
 	outbox.Recipient, err = h.recipientOf(ctx, caller, turn)
+	if err != nil || outbox.Recipient == model.RecipientEnded {
+		return outbox, err
+	}
+	pull, err := h.PullOf(ctx, turn)
+	if pull != nil {
+		outbox.Recipient = model.RecipientForge
+	}
 	return outbox, err
 }
 
@@ -68,6 +75,9 @@ func (h *Hub) SendFeedback(
 	}
 	turn, err := h.store.Turn(ctx, review)
 	if err != nil {
+		return sent, err
+	}
+	if err := h.refusePull(ctx, turn); err != nil {
 		return sent, err
 	}
 	sent.Count, err = h.store.Send(ctx, caller, turn, sent.State, sending)

@@ -27,7 +27,7 @@ type submission struct {
 	// repeats says that the user's last review on the forge has that mark.
 	repeats bool
 	// inDoubt says that the forge may yet carry out a request that has failed.
-	inDoubt bool
+	inDoubt      bool
 	linesRefused bool
 }
 
@@ -153,14 +153,14 @@ func (s *submission) check(drafts int) error {
 	pull, judges := s.pull, s.Verdict != model.VerdictCommented
 	switch {
 	case pull.Moved:
-		return model.Errorf(model.CodeHeadMoved, "%s has changed since you opened it, so nothing was posted; "+
-			"your drafts will follow to the new revision when you run: quire pr %s", pull.Name, pull.URL)
+		return model.Errorf(model.CodeHeadMoved, "the pull request has changed since you opened it, so nothing was posted; "+
+			"your drafts will follow to the new revision when you run: quire pr %s", pull.URL)
 	case judges && s.user == pull.Author:
 		return model.Errorf(model.CodeForgeRefused,
 			"%s lets nobody approve, or request changes on, their own pull request; choose Comment", pull.Forge)
 	case judges && (pull.State == model.PullMerged || pull.State == model.PullClosed):
-		return model.Errorf(model.CodeForgeRefused, "%s is %s, so it takes no verdict; choose Comment",
-			pull.Name, pull.State)
+		return model.Errorf(model.CodeForgeRefused, "the pull request is %s, so it takes no verdict; choose Comment",
+			pull.State)
 	case s.Verdict != model.VerdictApproved && s.Body == "" && drafts == 0:
 		return model.BadRequest("a review that does not approve needs a summary or a comment")
 	}

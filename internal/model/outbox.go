@@ -14,6 +14,8 @@ const (
 	RecipientEnded   Recipient = "ended"
 	// RecipientNobody leaves the comments of a review without a room for quire feedback to collect.
 	RecipientNobody Recipient = "nobody"
+	// RecipientForge is that of a pull request, which takes comments only with a verdict.
+	RecipientForge Recipient = "forge"
 )
 
 // Outbox says what a person's next send would take, and to whom.

@@ -52,6 +52,8 @@ type Submitted struct {
 	Comment string `json:"comment"`
 	// Sent counts the drafts that went with it. A repeat sends none.
 	Sent
+	// Posted is set for a pull request.
+	Posted *Posted `json:"posted,omitempty"`
 }
 
 // GivenVerdict is one person's standing verdict on a workspace or a series.

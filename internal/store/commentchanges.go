@@ -55,6 +55,9 @@ func (s *Store) EditComment(
 		if err := caller.CheckEdit(comment.StoredComment); err != nil {
 			return err
 		}
+		if err := w.checkNotOnForge(comment); err != nil {
+			return err
+		}
 		var filesBefore []string
 		for _, file := range comment.Attachments {
 			filesBefore = append(filesBefore, file.ID)
@@ -101,25 +104,33 @@ func (s *Store) DeleteComment(ctx context.Context, caller model.Caller, id strin
 		if err := caller.CheckDelete(comment.StoredComment); err != nil {
 			return err
 		}
-		if comment.State == model.CommentDraft {
-			w.announceDraft(comment.ID)
-		} else {
-			w.announceThread(comment.Thread)
+		if err := w.checkNotOnForge(comment); err != nil {
+			return err
 		}
-		hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, comment.ID) > 0
-		w.exec(`DELETE FROM waiting WHERE comment = $1`, comment.ID)
-		w.exec(`DELETE FROM verdicts WHERE comment = $1`, comment.ID)
-		if comment.ID == comment.Thread {
-			w.exec(`UPDATE comments SET body = '', deleted = true, state = $2, edited_at = NULL WHERE id = $1`,
-				comment.ID, string(model.StateAfterDelete))
-		} else {
-			w.exec(`DELETE FROM comments WHERE id = $1`, comment.ID)
-		}
-		w.exec(`DELETE FROM threads WHERE id = $1
-			AND NOT EXISTS (SELECT 1 FROM comments WHERE thread = $1 AND NOT deleted)`, comment.Thread)
+		hadFiles = w.deleteComment(comment.Comment)
 		return nil
 	})
 	return hadFiles, err
+}
+
+func (w *writer) deleteComment(comment model.Comment) (hadFiles bool) {
+	if comment.State == model.CommentDraft {
+		w.announceDraft(comment.ID)
+	} else {
+		w.announceThread(comment.Thread)
+	}
+	hadFiles = w.exec(`DELETE FROM attachments WHERE comment = $1`, comment.ID) > 0
+	w.exec(`DELETE FROM waiting WHERE comment = $1`, comment.ID)
+	w.exec(`DELETE FROM verdicts WHERE comment = $1`, comment.ID)
+	if comment.ID == comment.Thread {
+		w.exec(`UPDATE comments SET body = '', deleted = true, state = $2, edited_at = NULL WHERE id = $1`,
+			comment.ID, string(model.StateAfterDelete))
+	} else {
+		w.exec(`DELETE FROM comments WHERE id = $1`, comment.ID)
+	}
+	w.exec(`DELETE FROM threads WHERE id = $1
+		AND NOT EXISTS (SELECT 1 FROM comments WHERE thread = $1 AND NOT deleted)`, comment.Thread)
+	return hadFiles
 }
 
 // Resolve resolves the thread that holds a comment, or reopens it.

@@ -51,6 +51,8 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 		w.exec(`DELETE FROM viewed WHERE review = $1`, id)
 		w.exec(`DELETE FROM threads WHERE review = $1`, id)
 		w.exec(`DELETE FROM attachments WHERE review = $1`, id)
+		w.exec(`DELETE FROM pulls WHERE review = $1`, id)
+		w.exec(`DELETE FROM forge_reviews WHERE review = $1`, id)
 		const workspace = ` WHERE room = $1 AND agent = $2 AND repository = $3`
 		w.exec(`UPDATE workspaces SET turns = turns - 1,
 			latest = (SELECT coalesce(max(sequence), 0) FROM reviews`+workspace+` AND status <> 'deleted')`+workspace,

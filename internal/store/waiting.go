@@ -58,13 +58,13 @@ func (w *writer) dropWaitingReplies(thread string) {
 	w.exec(`DELETE`+waitingInThread+` AND NOT held`, thread)
 }
 
-// updateWaiting follows a change of states in a thread. It lists the held comments anew, and drops an agent's for
-// whoever has since sent a reply.
+// updateWaiting follows a change of states in a thread. It lists the held comments anew, but for a forge's, and drops
+// an agent's for whoever has since sent a reply.
 func (w *writer) updateWaiting(thread string) {
 	w.exec(`DELETE`+waitingInThread+` AND (held OR EXISTS (SELECT 1 FROM comments c WHERE c.thread = $1
 		AND c.author = waiting.person AND c.sequence > waiting.sequence AND c.state <> 'draft'))`, thread)
 	w.exec(`INSERT INTO waiting SELECT id, CAST($2 AS TEXT), sequence, true, `+isThreadArchived+`
-		FROM comments WHERE thread = $1 AND state = 'held'`, thread, model.OwnerID)
+		FROM comments WHERE thread = $1 AND state = 'held' AND author NOT LIKE 'forge:%'`, thread, model.OwnerID)
 }
 
 // archiveWaiting takes a room's comments out of every inbox, or puts them back.

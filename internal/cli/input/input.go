@@ -73,6 +73,9 @@ func Open(ctx context.Context, request Request) (*Input, error) {
 // FromReview returns a review that the program holds as an input.
 func FromReview(review pack.Spec) *Input { return &Input{review: review} }
 
+// SetTitle names a change that is not an archive.
+func (in *Input) SetTitle(title string) { in.review.Manifest.Title = title }
+
 // IsArchive reports whether the input was an archive already.
 func (in *Input) IsArchive() bool { return in.archive != nil }
 

@@ -51,7 +51,9 @@ func New(forge string, can model.ForgeAbilities, threads []Thread) Plan {
 	return plan
 }
 
-func (it *Item) note(format string, args ...any) { it.Notes = append(it.Notes, fmt.Sprintf(format, args...)) }
+func (it *Item) note(format string, args ...any) {
+	it.Notes = append(it.Notes, fmt.Sprintf(format, args...))
+}
 
 func (it *Item) choose(forge string) {
 	t, place := it.thread, it.thread.Place

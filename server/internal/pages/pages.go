@@ -49,6 +49,8 @@ func (s *Site) Routes() []web.Route {
 		web.Post(review+deleting, owner, s.submitDelete),
 		web.Get(review+submitting, comment, s.onSubmitPage((*submitPage).show)).With(web.Document),
 		web.Post(review+submitting, comment, s.onSubmitPage((*submitPage).submit)),
+		web.Get(review+pullStatus, owner, opened.WithReview(s.Hub, s.pullFragment)),
+		web.Post(review+pullStatus, owner, opened.WithReview(s.Hub, s.submitRefresh)),
 
 		web.Get(comments, read, s.onCommentsPage((*commentsPage).show)).With(web.Document),
 		web.Post(comments, comment, s.onCommentsPage((*commentsPage).submitComment)).With(web.Bulky),

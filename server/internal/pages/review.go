@@ -82,6 +82,9 @@ func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at add
 	if err := s.addVerdicts(c, review, at, viewer); err != nil {
 		return nil, err
 	}
+	if err := s.addPull(c, review, viewer); err != nil {
+		return nil, err
+	}
 	if v.View.Totals.Files > 0 {
 		if err := renderer.Fill(c.Ctx, viewer, c.QueryParams()); err != nil {
 			return nil, err

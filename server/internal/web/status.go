@@ -72,18 +72,20 @@ func StatusOf(code model.Code) int {
 		model.CodePageConflict, model.CodeSummaryConflict, model.CodeRoomArchived, model.CodeAlreadyMember,
 		model.CodeDraftsChanged,
 		model.CodeNameTaken, model.CodeNotHeld, model.CodeCommentChanged, model.CodeWrongReview,
-		model.CodeAmbiguousReview, model.CodeNotComparable:
+		model.CodeAmbiguousReview, model.CodeNotComparable, model.CodeNoForge, model.CodeHeadMoved:
 		return http.StatusConflict
 	case model.CodeDeleted, model.CodePurged:
 		return http.StatusGone
 	case model.CodeTooLarge:
 		return http.StatusRequestEntityTooLarge
-	case model.CodeAnalysisFailed:
+	case model.CodeAnalysisFailed, model.CodeForgeRefused, model.CodeLinesRefused:
 		return http.StatusUnprocessableEntity
 	case model.CodeRateLimited, model.CodeTooManyIngests:
 		return http.StatusTooManyRequests
 	case model.CodeDamaged:
 		return http.StatusInternalServerError
+	case model.CodeForgeFailed:
+		return http.StatusBadGateway
 	case model.CodeUnavailable:
 		return http.StatusServiceUnavailable
 	}

@@ -6,6 +6,7 @@ import { localizeTimes } from "../dom/times.js";
 import { Engine } from "../engine/engine.js";
 import { handleAppearance } from "../viewer/controls/appearance.js";
 import { LivePage } from "../viewer/live/live-page.js";
+import { awaitPullStatus } from "../viewer/live/pull-status.js";
 import { dismissMenus, handleSeenForms, ignoreSecondClicks, seeOpenTurn } from "../viewer/live/turn-controls.js";
 import { mountViewer } from "../viewer/mount.js";
 
@@ -27,6 +28,7 @@ function start() {
   const refresh = () => void live?.refresh();
   handleSeenForms(refresh);
   seeOpenTurn(refresh);
+  void awaitPullStatus();
 }
 
 /** @param {HTMLElement} viewer */
