@@ -98,6 +98,16 @@ linters:
             - github.com/quire-review/quire/shared
           deny:
             - { pkg: github.com/quire-review/quire/, desc: imports point down the layers }
+        forge:
+          files:
+            - "${base-path}/internal/forge/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/quire-review/quire/internal/git
+            - github.com/quire-review/quire/internal/model
+          deny:
+            - { pkg: github.com/quire-review/quire/, desc: imports point down the layers }
         ingest:
           files:
             - "${base-path}/internal/ingest/**"
@@ -148,6 +158,7 @@ linters:
           deny:
             - { pkg: github.com/quire-review/quire/internal/cli/, desc: imports point down the layers }
             - { pkg: github.com/quire-review/quire/internal/store, desc: the store is private to the hub }
+            - { pkg: github.com/quire-review/quire/internal/forge, desc: only a command reaches a forge }
         commands:
           files:
             - "${base-path}/internal/cli/**"

@@ -34,6 +34,7 @@ var groups = []group{
 	{"search", "Searching 112 MiB", "`zstd -dc \\| grep -c`", searchRows},
 	{"patterns", "Analysing 128 MiB", "Baseline", patternRows},
 	{"real", "Real changes", "Baseline", realRows},
+	{"pull", "A pull request", "Gitea's own page", pullRows},
 	{"growth", "Growth with size", "Baseline", growthRows},
 	{"extremes", "Extreme shapes", "Baseline", extremeRows},
 	{"rooms", "Rooms", "Baseline", roomRows},
