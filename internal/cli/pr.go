@@ -40,6 +40,7 @@ Posting, and a private repository, need a token:
 		RunE: withContext(c.run),
 	}
 	c.addServingFlags(cmd)
+	cmd.Flags().StringArrayVar(&c.paths, "path", nil, "keep only the files that this `pathspec` matches; may repeat")
 	return cmd
 }
 
@@ -89,7 +90,7 @@ func (c *prCommand) keepPull(
 	if err != nil {
 		return kept, err
 	}
-	in, err := input.Open(ctx, input.Request{Dir: repository, Name: pull.Base + "..." + pull.Head})
+	in, err := input.Open(ctx, input.Request{Dir: repository, Name: pull.Base + "..." + pull.Head, Paths: c.paths})
 	if err != nil {
 		return kept, err
 	}
