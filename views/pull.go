@@ -8,6 +8,9 @@ import (
 // Pull is the pull request that a review is a revision of.
 type Pull struct {
 	Forge, Name, URL, State string
+	// Description is HTML.
+	Description string
+	OpensDescription bool
 	// Checks has the failed ones first. MoreChecks counts those that it leaves out.
 	Checks     []Check
 	MoreChecks int
@@ -41,5 +44,5 @@ func (p *Pull) checkWords() string {
 
 // destinationWords say where on a forge a draft goes.
 var destinationWords = map[string]string{
-	"lines": "Posted on its lines", "thread": "Posted as a reply", "body": "Posted in the review's body",
+	"lines": "Goes on its lines", "thread": "Goes in its thread", "body": "Goes in the review's body",
 }

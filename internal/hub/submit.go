@@ -33,7 +33,7 @@ func (h *Hub) Submit(
 	if err != nil {
 		return none, err
 	}
-	pull, err := h.PullOf(ctx, turn)
+	pull, err := h.AwaitPull(ctx, turn)
 	if err != nil {
 		return none, err
 	}

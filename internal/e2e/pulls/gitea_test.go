@@ -41,7 +41,7 @@ func TestAPullRequestOnGiteaGoesFromFirstLookToVerdict(t *testing.T) {
 	s.draft("```suggestion\nround\n```", onLines(8, 9))
 	s.draft("Why remove it?", onLines(30, 30)+`, "side": "before"`)
 	s.draft("Far away", onLines(20, 20))
-	contains(t, s.page("/submit"), "Posted as a reply", "Posted on its lines", "Posted in the review's body",
+	contains(t, s.page("/submit"), "Goes in its thread", "Goes on its lines", "Goes in the review's body",
 		"only on the lines that its diff shows", "takes no range", "no button to apply it")
 	s.expect(s.Do(http.MethodPost, s.api("/feedback"), "{}"), "400 bad_request", "submit the review")
 	s.expect(s.submit("changes_requested", "Not yet"), "200", `"count":4`)

@@ -8,6 +8,7 @@ import (
 	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/web"
+	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/views"
 )
 
@@ -26,11 +27,10 @@ func (s *Site) addPull(c *web.Context, review model.StoredReview, viewer *views.
 	if pull == nil {
 		return err
 	}
-	viewer.Pull = pullOf(pull)
-	if review.ID == pull.Revision.ID {
+	viewer.Pull = pullOf(pull, review)
+	viewer.View.Branch = pull.HeadBranch + " → " + pull.BaseBranch
+	if review.ID == pull.Revision.ID || viewer.View.Name == archive.Since { // a commit has a title of its own
 		viewer.Title, viewer.Author = pull.Title, pull.Author
-		viewer.View.Branch = pull.HeadBranch + " → " + pull.BaseBranch
-		viewer.Prose = markdown.Comment(pull.Description, nil)
 	}
 	return nil
 }
@@ -44,7 +44,7 @@ func (s *Site) pullFragment(c *web.Context, review model.StoredReview) error {
 	if pull == nil {
 		return model.NotFound("pull request")
 	}
-	return render(c, http.StatusOK, views.PullStatus(pullOf(pull)))
+	return render(c, http.StatusOK, views.PullStatus(pullOf(pull, review)))
 }
 
 func (s *Site) submitRefresh(c *web.Context, review model.StoredReview) error {
@@ -54,10 +54,12 @@ func (s *Site) submitRefresh(c *web.Context, review model.StoredReview) error {
 	return c.Redirect(http.StatusSeeOther, model.ReviewPath(review.ID))
 }
 
-func pullOf(pull *hub.Pull) *views.Pull {
+// pullOf is for the page of a review, which is the revision or derived from it.
+func pullOf(pull *hub.Pull, review model.StoredReview) *views.Pull {
 	shown := &views.Pull{Forge: pull.Forge, Name: pull.Name, URL: pull.URL, State: pull.State, ReadAt: pull.ReadAt}
+	shown.Description, shown.OpensDescription = markdown.Comment(pull.Description, nil), review.ID == pull.Revision.ID
 	if pull.IsReachable() {
-		shown.Await = model.ReviewPath(pull.Revision.ID) + pullStatus
+		shown.Await = model.ReviewPath(review.ID) + pullStatus
 		shown.Refresh = shown.Await
 	} else {
 		shown.Warnings = []string{"To update this or to submit a review, run: quire pr " + pull.URL}

@@ -84,7 +84,7 @@ func (p *submitPage) fillPull() (map[string]model.Placement, error) {
 	if pull == nil {
 		return nil, err
 	}
-	p.Title, p.Pull = pull.Title, pullOf(pull)
+	p.Title, p.Pull = pull.Title, pullOf(pull, p.turn)
 	plan, err := p.Hub.PlanPosting(p.c.Ctx, pull)
 	if model.HasCode(err, model.CodeNoForge, model.CodeHeadMoved) {
 		p.Refusal, p.Blocked = sentence(err.Error()), true
