@@ -27,7 +27,8 @@ func (c *viewCommand) reportEarlierThreads(ctx context.Context, h *hub.Hub, revi
 		c.env.Warn("could not read the comments on earlier revisions: %v", err)
 	}
 	threads = slices.DeleteFunc(threads, func(t model.Thread) bool {
-		return t.Review == review.ID || t.Comments[0].Verdict != ""
+		// An agent may be reading the terminal.
+		return t.Review == review.ID || t.Comments[0].Verdict != "" || t.Comments[0].State.Unforwarded()
 	})
 	if len(threads) == 0 {
 		return
