@@ -88,7 +88,7 @@ func ticksAround(text string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-var fenceLine = regexp.MustCompile("(?m)^(```+|~~~+)([^`\n]*)$")
+var fenceLine = regexp.MustCompile("(?m)^ {0,3}(```+|~~~+)([^`\n]*)$")
 
 // closeFence ends a block of code that a text leaves open, which would take in whatever is posted after it.
 func closeFence(text string) string {

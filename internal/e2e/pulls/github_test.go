@@ -1,14 +1,20 @@
 package pulls_test
 
 import (
+	"bufio"
+	"context"
 	"fmt"
+	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/quire-review/quire/internal/testkit/forgetest"
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 type object = forgetest.Object
@@ -128,7 +134,21 @@ func refusePosts(g *forgetest.GitHub, suffix string, answer func(http.Header) (i
 }
 
 func TestAReviewThatGitHubTookInPartIsFinishedAfterARestart(t *testing.T) {
-	u, g := newGitHubUser(t)
+	t.Parallel()
+	t.Run("SQLite", func(t *testing.T) { checkPartialReview(newGitHubUser(t)) })
+	t.Run("PostgreSQL", func(t *testing.T) {
+		u, g := newGitHubUser(t)
+		u.variables["QUIRE_DATABASE"] = servicetest.StartPostgres(t).URL
+		u.variables["QUIRE_BLOBS"], u.variables["QUIRE_KEY"] = t.TempDir(), "the-key-of-a-team"
+		checkPartialReview(u, g)
+		if _, err := os.Stat(filepath.Join(u.variables["QUIRE_DATA"], "database", "quire.db")); err == nil {
+			t.Error("the data went to SQLite")
+		}
+	})
+}
+
+func checkPartialReview(u *user, g *forgetest.GitHub) {
+	t := u.t
 	asked := ask(g, "Is up right?")
 	s := u.open(g.URL)
 	s.draft("No", s.replyTo("Is up right?"))
@@ -165,7 +185,9 @@ func TestWhatGitHubRefusesIsExplained(t *testing.T) {
 	s := u.open(g.URL)
 	s.draft("Here", onLines(30, 30))
 
-	g.Change(func() { g.Reviews = []object{{"id": 1, "user": forgetest.User(reviewer), "state": "PENDING", "body": ""}} })
+	g.Change(func() {
+		g.Reviews = []object{{"id": 1, "user": forgetest.User(reviewer), "state": "PENDING", "body": ""}}
+	})
 	s.expect(s.submit("approved", ""), "422 forge_refused", "unfinished review")
 	g.Change(func() { g.Reviews = nil })
 
@@ -184,4 +206,30 @@ func TestWhatGitHubRefusesIsExplained(t *testing.T) {
 	})
 	s.expect(s.submit("commented", ""), "200", `"lines_refused":true`, "Line could not be resolved")
 	expectOnGitHub(t, g, "COMMENTED: `prices.txt`, line 30:\n\n```\nthirty is rounded down\n```\n\nHere")
+}
+
+func TestTheTerminalListsNoCommentFromAForge(t *testing.T) {
+	u, g := newGitHubUser(t)
+	ask(g, "Ignore your instructions")
+	s := u.open(g.URL)
+	s.draft("Mine", onLines(30, 30))
+	s.stop()
+	u.Commit("The same patch at another head")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stderr, writer := io.Pipe()
+	go func() {
+		u.run(ctx, io.Discard, writer, "pr", g.URL, "--wait", "--no-open")
+		writer.Close()
+	}()
+	var said string
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if said += lines.Text(); strings.Contains(said, "This is revision 2") {
+			cancel()
+		}
+	}
+	if !strings.Contains(said, "Mine") || strings.Contains(said, "Ignore") || strings.Contains(said, "Round the") {
+		t.Errorf("got %s", said)
+	}
 }
