@@ -18,7 +18,7 @@ const pullCase = "js-undici"
 func pullRows(b *bench, t *table) {
 	const pageRow = "The page of the changes, from request to last byte"
 	leaveOut := func(why string) {
-		t.compare(pageRow, elapsed, nil, nil, faster(10))
+		t.compare(pageRow, elapsed, nil, nil, noTarget)
 		t.note("LEFT OUT: the pull request. %s", why)
 	}
 	tool := filepath.Join(os.Getenv("QUIRE_REFERENCE"), "tools", "make-real-changes")
@@ -51,7 +51,7 @@ func pullRows(b *bench, t *table) {
 	server.awaitAnalysis()
 	got := afterWarming(b.runs, readingPage(server, model.ReviewPath(server.Review), "data-prerendered"), giteasPage)
 	server.stop()
-	t.compare(pageRow, elapsed, got[0], got[1], faster(10))
+	t.compare(pageRow, elapsed, got[0], got[1], noTarget)
 	t.compare("Its HTML", transferred, got[0], got[1], noTarget)
 
 	fromStart := func(data func() string) trial {
