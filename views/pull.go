@@ -9,7 +9,7 @@ import (
 type Pull struct {
 	Forge, Name, URL, State string
 	// Description is HTML.
-	Description string
+	Description      string
 	OpensDescription bool
 	// Checks has the failed ones first. MoreChecks counts those that it leaves out.
 	Checks     []Check

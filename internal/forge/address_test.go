@@ -66,7 +66,10 @@ func TestATokenIsChosenOnlyForItsHost(t *testing.T) {
 		{stranger.URL + "/o/r/-/merge_requests/7", all, "is not a forge that Quire knows"},
 		{"github.com/o/r/pull/7", map[string]string{"GITEA_URL": "gitea.test"}, "GITEA_URL must be"},
 	} {
-		found, err := resolve(t.Context(), Request{Name: c.name, Getenv: func(name string) string { return c.variables[name] }})
+		found, err := resolve(
+			t.Context(),
+			Request{Name: c.name, Getenv: func(name string) string { return c.variables[name] }},
+		)
 		if err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
 		} else if err == nil && found.url()+" "+found.token != c.want {

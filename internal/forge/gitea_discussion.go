@@ -25,7 +25,7 @@ func (g *giteaAPI) discussion(ctx context.Context) (discussion model.Discussion,
 		return discussion, err
 	}
 	// The others are pending, or only requests for a review.
-	reviews = slices.DeleteFunc(reviews, func(review *gitea.PullReview) bool { return giteaVerdicts[review.State] == "" })
+	reviews = slices.DeleteFunc(reviews, func(r *gitea.PullReview) bool { return giteaVerdicts[r.State] == "" })
 	for _, review := range reviews {
 		verdict := giteaVerdicts[review.State]
 		if review.Dismissed {

@@ -56,7 +56,8 @@ func (g *gitHubAPI) checks(ctx context.Context, commit string) (checks []model.C
 		state := checkState(run.GetConclusion())
 		checks = append(checks, model.Check{Name: run.GetName(), State: state, URL: run.GetHTMLURL()})
 	}
-	statuses, err := collect(g.client.Repositories.ListCombinedStatusIter(ctx, g.owner, g.repository, commit, fullPages()))
+	combined := g.client.Repositories.ListCombinedStatusIter(ctx, g.owner, g.repository, commit, fullPages())
+	statuses, err := collect(combined)
 	for _, status := range statuses {
 		state := checkState(status.GetState())
 		checks = append(checks, model.Check{Name: status.GetContext(), State: state, URL: status.GetTargetURL()})

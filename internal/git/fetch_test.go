@@ -26,7 +26,14 @@ func TestCommandsThatRunAtOnceFetchACommitOnce(t *testing.T) {
 			})
 		}
 		commands.Wait()
-		if got := remote.At(folder).Git("log", "--format=%s", commits[1]); got != "Second\nFirst\n" || fetches.Load() != 1 {
+		if got := remote.At(
+			folder,
+		).Git(
+			"log",
+			"--format=%s",
+			commits[1],
+		); got != "Second\nFirst\n" ||
+			fetches.Load() != 1 {
 			t.Errorf("%s: got %q after %d fetches", format, got, fetches.Load())
 		}
 	}

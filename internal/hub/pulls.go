@@ -59,8 +59,11 @@ func (p *Pull) IsReachable() bool { return p.open != nil }
 
 func (p *Pull) checkReachable() error {
 	if p.open == nil {
-		return model.Errorf(model.CodeNoForge,
-			"this is a pull request, and only quire pr reaches its forge; your drafts are kept, so run: quire pr %s", p.URL)
+		return model.Errorf(
+			model.CodeNoForge,
+			"this is a pull request, and only quire pr reaches its forge; your drafts are kept, so run: quire pr %s",
+			p.URL,
+		)
 	}
 	return nil
 }

@@ -32,7 +32,9 @@ type submission struct {
 }
 
 // submitToForge posts a verdict and the owner's drafts to a pull request, and then stores the verdict.
-func (h *Hub) submitToForge(ctx context.Context, pull *Pull, a store.VerdictAddition) (none model.Submitted, err error) {
+func (h *Hub) submitToForge(
+	ctx context.Context, pull *Pull, a store.VerdictAddition,
+) (none model.Submitted, err error) {
 	if err := pull.checkReachable(); err != nil {
 		return none, err
 	}
@@ -98,7 +100,8 @@ func (s *submission) run(ctx context.Context) (result model.Submitted, err error
 		return result, err
 	}
 	if s.repeats && len(plan) == 0 {
-		if result.Comment, err = s.store.VerdictOf(ctx, s.pull.Revision.ID, s.mark); result.Comment != "" || err != nil {
+		result.Comment, err = s.store.VerdictOf(ctx, s.pull.Revision.ID, s.mark)
+		if result.Comment != "" || err != nil {
 			return result, err
 		}
 	}
@@ -153,8 +156,12 @@ func (s *submission) check(drafts int) error {
 	pull, judges := s.pull, s.Verdict != model.VerdictCommented
 	switch {
 	case pull.Moved:
-		return model.Errorf(model.CodeHeadMoved, "the pull request has changed since you opened it, so nothing was posted; "+
-			"your drafts will follow to the new revision when you run: quire pr %s", pull.URL)
+		return model.Errorf(
+			model.CodeHeadMoved,
+			"the pull request has changed since you opened it, so nothing was posted; "+
+				"your drafts will follow to the new revision when you run: quire pr %s",
+			pull.URL,
+		)
 	case judges && s.user == pull.Author:
 		return model.Errorf(model.CodeForgeRefused,
 			"%s lets nobody approve, or request changes on, their own pull request; choose Comment", pull.Forge)
@@ -235,7 +242,8 @@ func (s *submission) settle(ctx context.Context, outcome error, marks []string) 
 		return outcome
 	}
 	found, err := s.reconcile(ctx)
-	s.inDoubt = err != nil || slices.ContainsFunc(marks, func(mark string) bool { return !slices.Contains(found, mark) })
+	isMissing := func(mark string) bool { return !slices.Contains(found, mark) }
+	s.inDoubt = err != nil || slices.ContainsFunc(marks, isMissing)
 	if s.inDoubt {
 		return outcome
 	}

@@ -59,7 +59,8 @@ func (s *Store) BeginPosting(ctx context.Context, series string, lease time.Dura
 
 // RenewPosting makes that right last for a time from now.
 func (s *Store) RenewPosting(ctx context.Context, series string, lease time.Duration) error {
-	return s.writeOne(ctx, `UPDATE pulls SET posting_until = $2 WHERE `+inSeries, series, s.Now().Add(lease).UnixMilli())
+	until := s.Now().Add(lease).UnixMilli()
+	return s.writeOne(ctx, `UPDATE pulls SET posting_until = $2 WHERE `+inSeries, series, until)
 }
 
 // ExpectReview notes a review that is about to be posted, so that it is not taken for someone else's.

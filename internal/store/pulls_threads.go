@@ -106,8 +106,8 @@ func (m *forgeMerge) takeThread(thread ForgeThread) error {
 		if len(links) == 0 {
 			links = m.recognise(comment)
 		}
-		isOwn := slices.ContainsFunc(comment.Marks, func(mark string) bool { return m.ownReviews[mark] == comment.Author })
-		if len(links) == 0 && !isOwn {
+		marksOwnReview := func(mark string) bool { return m.ownReviews[mark] == comment.Author }
+		if len(links) == 0 && !slices.ContainsFunc(comment.Marks, marksOwnReview) {
 			added, err := m.add(thread, comment, local)
 			if err != nil {
 				return err
@@ -144,8 +144,9 @@ func (m *forgeMerge) add(from ForgeThread, comment model.ForgeComment, thread st
 			return ForgeLink{}, err
 		}
 	}
+	author, name := "forge:"+comment.Author, m.name(comment.Author)
 	m.exec(`INSERT INTO comments VALUES ($1, $2, $3, $4, 'guest', $5, 'held', 1, false, $6, NULL, $7)`,
-		id, sequence, thread, "forge:"+comment.Author, m.name(comment.Author), comment.CreatedAt.UnixMilli(), comment.Body)
+		id, sequence, thread, author, name, comment.CreatedAt.UnixMilli(), comment.Body)
 	m.changed = append(m.changed, thread)
 	return ForgeLink{Comment: model.Comment{ID: id, Thread: thread}, fingerprint: model.Hash(comment.Body)}, nil
 }

@@ -131,7 +131,8 @@ func (p Plan) Review(summary string) (review model.PostedReview) {
 func (p Plan) Replies() (replies []model.PostedComment) {
 	for _, it := range p {
 		if it.To == model.ToThread && it.can.Replies {
-			replies = append(replies, model.PostedComment{ReplyTo: it.thread.ForgeThread, Body: it.text, Marks: it.marks})
+			reply := model.PostedComment{ReplyTo: it.thread.ForgeThread, Body: it.text, Marks: it.marks}
+			replies = append(replies, reply)
 		}
 	}
 	return replies

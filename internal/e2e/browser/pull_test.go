@@ -19,7 +19,10 @@ func TestAPullRequestsRowsComeBeforeItsChecksAndThreads(t *testing.T) {
 	repo.Git("branch", "feature")
 	github := forgetest.StartGitHub(t, repo)
 	github.CheckRuns = []forgetest.Object{{"name": "lint", "conclusion": "failure"}}
-	github.AddLineComment(forgetest.Author, forgetest.Object{"body": "Why?", "path": "a.txt", "side": "RIGHT", "line": 2})
+	github.AddLineComment(
+		forgetest.Author,
+		forgetest.Object{"body": "Why?", "path": "a.txt", "side": "RIGHT", "line": 2},
+	)
 	variables := map[string]string{"GH_HOST": github.Host, "GH_ENTERPRISE_TOKEN": forgetest.GitHubToken}
 	client, pull, err := forge.Open(t.Context(), forge.Request{
 		Name: github.URL, Getenv: func(name string) string { return variables[name] },

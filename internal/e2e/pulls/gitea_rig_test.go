@@ -33,7 +33,13 @@ type giteaUser struct {
 
 func newGiteaUser(t *testing.T, private bool) *giteaUser {
 	u := &giteaUser{user: newUser(t)}
-	u.GiteaPull = forgetest.OpenOnGitea(t, u.Repo, private, "Round the totals", "Totals were **off**. <script>x</script>")
+	u.GiteaPull = forgetest.OpenOnGitea(
+		t,
+		u.Repo,
+		private,
+		"Round the totals",
+		"Totals were **off**. <script>x</script>",
+	)
 	server, err := url.Parse(u.URL)
 	u.Must(err)
 	forward := httputil.NewSingleHostReverseProxy(server)

@@ -25,7 +25,14 @@ func TestAPullRequestOnGiteaGoesFromFirstLookToVerdict(t *testing.T) {
 	u.review(author, gitea.ReviewStatePending, "Unfinished", onLine(11, "Private"))
 	head := strings.TrimSpace(u.Git("rev-parse", "HEAD"))
 	for _, state := range []gitea.StatusState{gitea.StatusPending, gitea.StatusFailure} {
-		_, _, err := u.As(author).CreateStatus(author, u.Repository, head, gitea.CreateStatusOption{State: state, Context: "lint"})
+		_, _, err := u.As(
+			author,
+		).CreateStatus(
+			author,
+			u.Repository,
+			head,
+			gitea.CreateStatusOption{State: state, Context: "lint"},
+		)
 		u.Must(err)
 	}
 	u.Git("remote", "add", "upstream", "git@127.0.0.1:author/"+u.Repository+".git")
@@ -36,7 +43,11 @@ func TestAPullRequestOnGiteaGoesFromFirstLookToVerdict(t *testing.T) {
 	if strings.Contains(s.Get("/reviews/"+s.Review).Body, "<script>x") {
 		t.Error("the description's script is in the page")
 	}
-	s.expectThreads("- | held: Please look", "after 10-10 | held: Is up right? | held: I think so", "after 30-30 | held: And down?")
+	s.expectThreads(
+		"- | held: Please look",
+		"after 10-10 | held: Is up right? | held: I think so",
+		"after 30-30 | held: And down?",
+	)
 	s.draft("No", s.replyTo("Is up right?"))
 	s.draft("```suggestion\nround\n```", onLines(8, 9))
 	s.draft("Why remove it?", onLines(30, 30)+`, "side": "before"`)
@@ -74,7 +85,11 @@ func TestAPullRequestOnGiteaGoesFromFirstLookToVerdict(t *testing.T) {
 	s.expect(s.submit("approved", ""), "200", "only while the thread's line is where it was")
 	u.expectOnGitea(append(posted, "-0 +11: One more", "APPROVED: `prices.txt`, line 30 of an earlier version:\n\n"+
 		"```\nthirty is rounded down\n```\n\n> In reply to: `And down?`\n\nFixed now")...)
-	s.expect(s.Do(http.MethodPatch, "/api/v1/comments/"+late, `{"body": "Other"}`), "403 forbidden", "edit or delete it there")
+	s.expect(
+		s.Do(http.MethodPatch, "/api/v1/comments/"+late, `{"body": "Other"}`),
+		"403 forbidden",
+		"edit or delete it there",
+	)
 	_, output := s.stop()
 	u.expectNoToken(output)
 
@@ -192,7 +207,14 @@ func TestWhatGiteaRefusesIsExplainedAndLosesNoDraft(t *testing.T) {
 func TestAnAgentGetsOnlyWhatIsForwardedOfAForge(t *testing.T) {
 	u := newGiteaUser(t, false)
 	general := func(body string) *gitea.Comment {
-		comment, _, err := u.As(author).CreateIssueComment(author, u.Repository, 1, gitea.CreateIssueCommentOption{Body: body})
+		comment, _, err := u.As(
+			author,
+		).CreateIssueComment(
+			author,
+			u.Repository,
+			1,
+			gitea.CreateIssueCommentOption{Body: body},
+		)
 		u.Must(err)
 		return comment
 	}
@@ -203,7 +225,14 @@ func TestAnAgentGetsOnlyWhatIsForwardedOfAForge(t *testing.T) {
 		t.Error("the inbox lists a forge's comment")
 	}
 
-	_, _, err := u.As(author).EditIssueComment(author, u.Repository, edited.ID, gitea.EditIssueCommentOption{Body: "After"})
+	_, _, err := u.As(
+		author,
+	).EditIssueComment(
+		author,
+		u.Repository,
+		edited.ID,
+		gitea.EditIssueCommentOption{Body: "After"},
+	)
 	u.Must(err)
 	_, err = u.As(author).DeleteIssueComment(author, u.Repository, deleted.ID)
 	u.Must(err)

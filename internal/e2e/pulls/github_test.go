@@ -78,7 +78,12 @@ func TestAPullRequestOnGitHubGoesFromFirstLookToVerdict(t *testing.T) {
 	if strings.Contains(s.page(""), "javascript:") {
 		t.Error("a check links to a script")
 	}
-	others := []string{"- | held: Fine", "outdated resolved | held: Gone", " 0-0 | held: On the file", "- | held: Of another file"}
+	others := []string{
+		"- | held: Fine",
+		"outdated resolved | held: Gone",
+		" 0-0 | held: On the file",
+		"- | held: Of another file",
+	}
 	s.expectThreads(append(others, "after 10-10 | held: Is up right? | held: I think so")...)
 	s.expect(s.Get(s.api("/html?comments=1")), "200")
 	contains(t, s.page("/comments"), "thirty was a guess", "gone.txt")
@@ -100,9 +105,15 @@ func TestAPullRequestOnGitHubGoesFromFirstLookToVerdict(t *testing.T) {
 
 	g.Change(func() { g.Resolved[asked] = true })
 	s.refresh()
-	s.expectThreads(append(others, "after 10-10 resolved | held: Is up right? | held: I think so | posted: No",
-		"after 8-9 | posted: ```suggestion\nround", "after 13-27 | posted: Over two hunks", "before 30-30 | posted: Old",
-		"- | posted: See this", "- resolved | posted: **Approved.**")...)
+	s.expectThreads(append(
+		others,
+		"after 10-10 resolved | held: Is up right? | held: I think so | posted: No",
+		"after 8-9 | posted: ```suggestion\nround",
+		"after 13-27 | posted: Over two hunks",
+		"before 30-30 | posted: Old",
+		"- | posted: See this",
+		"- resolved | posted: **Approved.**",
+	)...)
 }
 
 func TestEveryPageOfCommentsOnGitHubIsReadWithoutAToken(t *testing.T) {
@@ -115,7 +126,14 @@ func TestEveryPageOfCommentsOnGitHubIsReadWithoutAToken(t *testing.T) {
 	}
 	s := u.open(g.URL)
 	threads := s.Get(s.api("/comments")).Body
-	if replies, general := strings.Count(threads, `"Reply"`), strings.Count(threads, `"General"`); replies != 101 || general != 101 {
+	if replies, general := strings.Count(
+		threads,
+		`"Reply"`,
+	), strings.Count(
+		threads,
+		`"General"`,
+	); replies != 101 ||
+		general != 101 {
 		t.Errorf("got %d replies and %d general comments, want 101 of each", replies, general)
 	}
 	contains(t, s.page("/submit"), "GH_ENTERPRISE_TOKEN")
@@ -201,7 +219,9 @@ func TestWhatGitHubRefusesIsExplained(t *testing.T) {
 	refusePosts(g, "/reviews", func(http.Header) (int, object) {
 		g.Refuse = nil
 		return http.StatusUnprocessableEntity, object{
-			"message": "Unprocessable Entity", "documentation_url": "", "errors": []string{"Line could not be resolved"},
+			"message":           "Unprocessable Entity",
+			"documentation_url": "",
+			"errors":            []string{"Line could not be resolved"},
 		}
 	})
 	s.expect(s.submit("commented", ""), "200", `"lines_refused":true`, "Line could not be resolved")

@@ -78,7 +78,12 @@ func (u *user) run(ctx context.Context, stdout, stderr io.Writer, args ...string
 func (u *user) fails(want string, args ...string) {
 	u.t.Helper()
 	var said bytes.Buffer
-	if status := u.run(u.t.Context(), io.Discard, &said, args...); status == 0 || !strings.Contains(said.String(), want) {
+	if status := u.run(
+		u.t.Context(),
+		io.Discard,
+		&said,
+		args...); status == 0 ||
+		!strings.Contains(said.String(), want) {
 		u.t.Errorf("quire %q: got status %d and %q, want a failure with %q", args, status, &said, want)
 	}
 }
@@ -161,7 +166,11 @@ func (s *served) replyTo(body string) string {
 }
 
 func (s *served) submit(verdict, body string, headers ...string) servertest.Reply {
-	return s.Do(http.MethodPost, s.api("/submit"), fmt.Sprintf(`{"verdict": %q, "body": %q}`, verdict, body), headers...)
+	return s.Do(
+		http.MethodPost,
+		s.api("/submit"),
+		fmt.Sprintf(`{"verdict": %q, "body": %q}`, verdict, body),
+		headers...)
 }
 
 // expect requires the outcome of a reply, and some words in it.

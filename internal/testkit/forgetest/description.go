@@ -89,8 +89,15 @@ func validate(description *openapi3.T, request *http.Request, body []byte, reply
 	operation := item.GetOperation(request.Method)
 	request.Body = io.NopCloser(bytes.NewReader(body))
 	input := &openapi3filter.RequestValidationInput{
-		Request: request, PathParams: map[string]string{},
-		Route:   &routers.Route{Spec: description, Path: path, PathItem: item, Method: request.Method, Operation: operation},
+		Request:    request,
+		PathParams: map[string]string{},
+		Route: &routers.Route{
+			Spec:      description,
+			Path:      path,
+			PathItem:  item,
+			Method:    request.Method,
+			Operation: operation,
+		},
 		Options: &openapi3filter.Options{SkipSettingDefaults: true},
 	}
 	for _, name := range pathParameter.FindAllStringSubmatch(path, -1) {

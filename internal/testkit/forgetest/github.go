@@ -59,7 +59,10 @@ func StartGitHub(t testing.TB, repo *gittest.Repo) *GitHub {
 	for pattern, answer := range gitHubRoutes {
 		rest.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { g.serve(w, r, answer) })
 	}
-	rest.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("unexpected: %s %s", r.Method, r.URL) })
+	rest.HandleFunc(
+		"/",
+		func(_ http.ResponseWriter, r *http.Request) { t.Errorf("unexpected: %s %s", r.Method, r.URL) },
+	)
 	site := http.NewServeMux()
 	site.Handle("/api/v3/", http.StripPrefix("/api/v3", rest))
 	site.HandleFunc("POST /api/graphql", g.serveGraphQL)

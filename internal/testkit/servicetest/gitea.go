@@ -104,7 +104,12 @@ func (g *Gitea) start(program string) (err error) {
 	g.URL = "http://127.0.0.1:" + port
 
 	// It rewrites its settings, so it must own that file.
-	write := exec.Command("sh", "-c", `mkdir data && printf %s "$0" >app.ini`, fmt.Sprintf(giteaConfig, port, rand.Text()))
+	write := exec.Command(
+		"sh",
+		"-c",
+		`mkdir data && printf %s "$0" >app.ini`,
+		fmt.Sprintf(giteaConfig, port, rand.Text()),
+	)
 	write.Dir, write.SysProcAttr = g.home, g.user
 	if output, err := write.CombinedOutput(); err != nil {
 		return fmt.Errorf("configure Gitea: %w\n%s", err, output)
