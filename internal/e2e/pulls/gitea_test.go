@@ -81,6 +81,7 @@ func TestAPullRequestOnGiteaGoesFromFirstLookToVerdict(t *testing.T) {
 		"before 30-30 | posted: Why remove it?", "after 21-21 | posted: Far away",
 		"- | posted: **Changes requested.**\n\nNot yet", "after 11-11 | draft: One more")
 	contains(t, s.page(""), "Revision 2", "Changes requested by reviewer · stale")
+	contains(t, s.page("?commit="+head), "Commit 1 of 2", "Round the totals")
 	s.draft("Fixed now", s.replyTo("And down?"))
 	s.expect(s.submit("approved", ""), "200", "only while the thread's line is where it was")
 	u.expectOnGitea(append(posted, "-0 +11: One more", "APPROVED: `prices.txt`, line 30 of an earlier version:\n\n"+

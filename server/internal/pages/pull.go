@@ -29,8 +29,9 @@ func (s *Site) addPull(c *web.Context, review model.StoredReview, viewer *views.
 	}
 	viewer.Pull = pullOf(pull, review)
 	viewer.View.Branch = pull.HeadBranch + " → " + pull.BaseBranch
-	if review.ID == pull.Revision.ID || viewer.View.Name == archive.Since { // a commit has a title of its own
-		viewer.Title, viewer.Author = pull.Title, pull.Author
+	viewer.Title, viewer.Author = pull.Title, pull.Author
+	if viewer.View.Name == archive.Since || c.QueryParam("commit") != "" {
+		viewer.Pull.OpensDescription = false
 	}
 	return nil
 }

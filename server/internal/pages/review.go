@@ -38,6 +38,9 @@ func (s *Site) reviewPage(c *web.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.addPull(c, review, viewer); err != nil {
+		return err
+	}
 	return render(c, http.StatusOK, views.ReviewPage(viewer, s.Assets))
 }
 
@@ -80,9 +83,6 @@ func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at add
 		}
 	}
 	if err := s.addVerdicts(c, review, at, viewer); err != nil {
-		return nil, err
-	}
-	if err := s.addPull(c, review, viewer); err != nil {
 		return nil, err
 	}
 	if v.View.Totals.Files > 0 {
