@@ -468,7 +468,7 @@ paths:
     parameters: [{$ref: '#/components/parameters/Id'}]
     post:
       operationId: submitReview
-      summary: "Give a verdict, and send the caller's drafts with it"
+      summary: "Give a verdict, and send the caller's drafts with it: to the forge for a pull request"
       tags: [Comments]
       x-role: comment
       parameters: [{$ref: '#/components/parameters/Key'}]
@@ -1276,7 +1276,7 @@ components:
       properties:
         drafts: {type: integer}
         later: {type: integer, description: Those of them whose threads began in later turns}
-        recipient: {type: string, enum: [agent, owner, command, ended, nobody]}
+        recipient: {type: string, enum: [agent, owner, command, ended, nobody, forge]}
     Declining:
       type: object
       properties:
@@ -1303,6 +1303,22 @@ components:
       properties:
         verdict: {$ref: '#/components/schemas/Verdict'}
         comment: {type: string, description: The id of the comment that holds the verdict and its summary}
+        posted:
+          type: object
+          description: For a pull request, where the review and each thread's drafts went
+          required: [url, placements, lines_refused]
+          properties:
+            url: {type: string}
+            lines_refused: {type: boolean, description: "The forge refused the lines of some comment, so all went into the body"}
+            placements:
+              type: array
+              items:
+                type: object
+                required: [thread, to, notes]
+                properties:
+                  thread: {type: string}
+                  to: {type: string, enum: [lines, thread, body]}
+                  notes: {type: array, items: {type: string}, description: "Why they went into the body, and what the forge did not take"}
     GivenVerdict:
       type: object
       required: [verdict, author, comment, review, created_at, stale]

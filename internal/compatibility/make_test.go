@@ -15,8 +15,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/quire-review/quire/internal/comments/anchor"
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/store"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/patterns"
@@ -91,6 +94,7 @@ func makeSchemaFixture(t *testing.T, last, fixture string, requests []answer) {
 			t.Fatalf("%s %s: got %d %s", request.Method, request.Path, reply.Code, reply.Body)
 		}
 	}
+	s.addPull(t)
 	s.record(t, filepath.Join(fixture, "answers.json"), "", questions)
 
 	var backup, folder bytes.Buffer
@@ -105,6 +109,25 @@ func makeSchemaFixture(t *testing.T, last, fixture string, requests []answer) {
 	files := zip.NewWriter(&folder)
 	must(t, errors.Join(files.AddFS(os.DirFS(string(s.dir))), files.Close()))
 	must(t, os.WriteFile(filepath.Join(fixture, "data.zip"), folder.Bytes(), 0o644))
+}
+
+// addPull stores what only quire pr can: a revision of a pull request, with a comment from its forge.
+func (s site) addPull(t *testing.T) {
+	ctx := t.Context()
+	series := model.Series{Key: "pull", Version: "head"}
+	review, err := s.hub.KeepView(ctx, series, func(w io.Writer) (pack.Result, error) {
+		_, err := w.Write(patchtest.Pack(t, []byte("--- a\n+++ a\n@@ -1 +1 @@\n-1\n+3\n")))
+		return pack.Result{}, err
+	})
+	must(t, err)
+	pull := model.PullRequest{Forge: "Gitea", Name: "author/shop#1", Title: "Count to three", State: model.PullOpen}
+	must(t, s.store.KeepPull(ctx, review.ID, model.PullStatus{PullRequest: pull}))
+	must(t, s.store.ExpectReview(ctx, review.ID, model.MarkOf("approved"), "reviewer"))
+	thread := store.ForgeThread{Anchor: anchor.Anchor{}}
+	thread.Comments = []model.ForgeComment{
+		{ID: "general-1", Author: "author", Body: "Please look", CreatedAt: time.Now()},
+	}
+	must(t, s.store.MergeForge(ctx, review, []store.ForgeThread{thread}, func(login string) string { return login }))
 }
 
 // record writes each request with its reply, one on a line. id stands in for {id}.
