@@ -40,13 +40,17 @@ func (c *Change) Ancestors(ctx context.Context) string {
 	return strings.Join(ids, " ")
 }
 
-// isCountedOn reports whether a revision is counted from another, or from that one's branch.
+// isCountedOn reports whether a revision is counted from another, or from that one's branch, here or on a remote.
 func (r *Repo) isCountedOn(ctx context.Context, revision, other, branch string) bool {
 	start := withoutSteps(revision)
 	if start == "HEAD" || start == "@" {
 		return withoutSteps(other) == start || branch != "" && r.branchOf(ctx, start) == branch
 	}
-	return start == withoutSteps(other) || start == branch
+	if start == withoutSteps(other) || start == branch {
+		return true
+	}
+	// Pushing moves origin/work over the commits of work.
+	return branch != "" && r.withoutRemote(ctx, r.branchOf(ctx, start)) == r.withoutRemote(ctx, branch)
 }
 
 // withoutSteps returns main for main~2.

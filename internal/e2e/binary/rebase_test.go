@@ -36,3 +36,22 @@ func TestAfterARebaseTheFixShowsWithItsThread(t *testing.T) {
 		t.Errorf("%d added rows show", added)
 	}
 }
+
+func TestPushedCommitsAreNoRebase(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.Git("switch", "-c", "work")
+	s.Git("update-ref", "refs/remotes/origin/work", "HEAD")
+	s.Write("a.txt", "kept\nseen\n")
+	first := s.view(s.command("--base", "origin/work", "--json", "--no-open"))
+	s.get(first.URL, "")
+	first.kill()
+
+	s.Write("unseen.txt", "new\n")
+	s.Commit("Pushed")
+	s.Git("update-ref", "refs/remotes/origin/work", "HEAD")
+	s.Write("later.txt", "new\n")
+	second := s.view(s.command("--base", "origin/work", "--json", "--no-open"))
+	page := second.reviewer(t).Get("/reviews/" + second.Review + "?view=since").Body
+	contains(t, page, "That work may be missing here. To see it, run: quire ")
+}
