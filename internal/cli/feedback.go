@@ -15,6 +15,8 @@ type feedbackCommand struct {
 	env                      *process.Env
 	recipient                recipientFlags
 	wait, queued, keep, json bool
+	// verdictOn, if set, is the only review whose verdict may stand for a whole page.
+	verdictOn string
 }
 
 func newFeedbackCommand(env *process.Env) *cobra.Command {
@@ -77,6 +79,9 @@ func (c *feedbackCommand) deliver(
 ) error {
 	for {
 		page := feedback.All(waiting)
+		if c.verdictOn != "" {
+			page.Verdict = verdictOn(c.verdictOn, waiting)
+		}
 		if err := c.print(page); err != nil || len(page.Whole) == 0 {
 			return err
 		}
@@ -95,6 +100,16 @@ func (c *feedbackCommand) deliver(
 			return err
 		}
 	}
+}
+
+// verdictOn returns the last verdict on a review, unless it is stale.
+func verdictOn(review string, waiting model.Feedback) (last model.Verdict) {
+	for _, remark := range waiting.Comments {
+		if remark.Verdict != "" && remark.Review == review && !remark.Outdated {
+			last = remark.Verdict
+		}
+	}
+	return last
 }
 
 func (c *feedbackCommand) print(page feedback.Page) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"slices"
@@ -69,7 +70,7 @@ func (c *viewCommand) serveUntilSent(
 	local := client.InProcess(handler, at.Origin, at.Key)
 	err := c.printOnceSent(ctx, h, local, start)
 	if err == nil && c.exitCode {
-		err = exitByVerdict(ctx, local, start)
+		err = exitByVerdict(ctx, h, start)
 	}
 	stop()
 	return errors.Join(<-served, err)
@@ -91,7 +92,7 @@ func (c *viewCommand) printOnceSent(ctx context.Context, h *hub.Hub, from *clien
 		}
 		if sent || slices.ContainsFunc(waiting.Comments, isOnThis) {
 			defer time.Sleep(lastWords)
-			printer := feedbackCommand{env: c.env, json: c.json}
+			printer := feedbackCommand{env: c.env, json: c.json, verdictOn: q.Review}
 			if err := printer.deliver(ctx, from, q, waiting); err != nil {
 				return err
 			}
@@ -104,14 +105,24 @@ func (c *viewCommand) printOnceSent(ctx context.Context, h *hub.Hub, from *clien
 	}
 }
 
-// exitByVerdict goes by the verdict that was just given, or else by one that stands on this same code.
-func exitByVerdict(ctx context.Context, from *client.Client, start listening) error {
-	review, err := from.Review(ctx, start.review.ID)
-	for _, given := range review.Verdicts {
-		counts := !given.Stale || given.CreatedAt.After(start.since)
-		if counts && given.Verdict == model.VerdictChangesRequested {
-			return exitStatus(exitChangesRequested)
-		}
+// exitByVerdict goes by the verdict that was just given, or else by the last on this same code. The wait also ends on
+// a verdict in another revision, such as in a tab of the round before, and an approval there must not pass this one.
+func exitByVerdict(ctx context.Context, h *hub.Hub, start listening) error {
+	onThis, err := h.LastVerdict(ctx, start.review.Scope(), start.review.ID)
+	if err != nil {
+		return err
 	}
-	return err
+	last, err := h.LastVerdict(ctx, start.review.Scope(), "")
+	if err != nil {
+		return err
+	}
+	justGiven := last.CreatedAt.After(start.since)
+	switch {
+	case onThis.Verdict == model.VerdictChangesRequested, justGiven && last.Verdict == model.VerdictChangesRequested:
+		return exitStatus(exitChangesRequested)
+	case justGiven && onThis.Verdict != model.VerdictApproved:
+		return fmt.Errorf("you approved revision %d, but this command showed other code, which has no verdict; "+
+			"run it again", last.Revision)
+	}
+	return nil
 }

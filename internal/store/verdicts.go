@@ -102,3 +102,19 @@ func (s *Store) Verdicts(ctx context.Context, reader model.Person, turn model.Re
 	}
 	return standing, err
 }
+
+// LastVerdict returns the owner's last approval or request for changes in a scope, or on the one review there that is
+// named. It has only what was given, where and when, and is empty if there is none.
+func (s *Store) LastVerdict(ctx context.Context, scope model.Scope, review string) (model.GivenVerdict, error) {
+	c := inScope(scope, `v`, `review`)
+	c.and(`v.verdict <> ?`, string(model.VerdictCommented))
+	c.and(`c.author = ?`, model.OwnerID)
+	if review != "" {
+		c.and(`v.review = ?`, review)
+	}
+	last, err := first(ctx, s.db, func(rows *sql.Rows, v *model.GivenVerdict) error {
+		return rows.Scan(&v.Verdict, &v.Review, &v.Revision, millis{&v.CreatedAt})
+	}, `SELECT v.verdict, r.id, r.revision, c.created_at FROM verdicts v JOIN comments c ON c.id = v.comment
+		JOIN reviews r ON r.id = v.review`+c.String()+` ORDER BY v.sequence DESC LIMIT 1`, c.args...)
+	return orMissing(last, err, nil)
+}

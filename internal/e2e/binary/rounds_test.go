@@ -54,6 +54,44 @@ func TestAScriptGatesOnTheVerdictOfThisRound(t *testing.T) {
 	}
 }
 
+func TestAnApprovalOfOtherCodePassesNoGate(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	// gate waits on one text, while answer gives a verdict.
+	gate := func(text string, status int, answer func(reviewer)) {
+		t.Helper()
+		s.Write("a.txt", text)
+		cmd := s.command("--wait", "--exit-code", "--json", "--no-open")
+		stdout, _ := s.started(cmd)
+		answer(decode[viewer](t, s.line(stdout)).reviewer(t))
+		printed, err := io.ReadAll(stdout)
+		s.Must(err)
+		_ = cmd.Wait()
+		if got := cmd.ProcessState.ExitCode(); got != status {
+			t.Errorf("%s: the status is %d, want %d", text, got, status)
+		}
+		if decode[feedback.Page](t, string(printed)).Verdict == model.VerdictApproved {
+			t.Errorf("%s counts as approved", text)
+		}
+	}
+	onLater := func(text string, verdict model.Verdict) func(reviewer) {
+		return func(reviewer) {
+			s.Write("a.txt", text)
+			later := s.view(s.command("--json", "--no-open"))
+			later.reviewer(t).submit(verdict)
+			later.kill()
+		}
+	}
+	var first string
+	gate("first", 3, func(r reviewer) {
+		first = r.review
+		onLater("refused", model.VerdictChangesRequested)(r)
+	})
+	gate("second", 1, func(r reviewer) { reviewer{r.Site, first}.submit(model.VerdictApproved) })
+	gate("third", 1, onLater("approved", model.VerdictApproved))
+	gate("refused", 3, func(r reviewer) { r.submit(model.VerdictCommented) })
+}
+
 func TestEveryWayToNameABranchIsOneSeries(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
