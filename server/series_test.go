@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/testkit/rangetest"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -157,5 +159,37 @@ func TestTheOwnerAloneFindsTheSeriesWithOpenThreads(t *testing.T) {
 	expect(t, s.Do(http.MethodPut, "/api/v1/comments/"+thread+"/resolved", ""), "204")
 	if got := listed(d); len(got) != 0 {
 		t.Errorf("listed %+v with no open thread", got)
+	}
+}
+
+func TestAnOpenCommitOrComparisonOutlastsANewArchiveOfItsRevision(t *testing.T) {
+	t.Parallel()
+	s, branch := servertest.Start(t, servertest.Options{}), rangetest.New(t)
+	view := func() model.StoredReview {
+		in := branch.Open()
+		defer in.Close()
+		kept, err := s.Hub.KeepView(t.Context(), in.Series, func(w io.Writer) (pack.Result, error) {
+			return in.Pack(t.Context(), driver.New(driver.Native()), w, input.Options{Commits: input.WholeCommits})
+		})
+		s.Must(err)
+		return kept
+	}
+	first := view()
+	branch.Write("more.txt", "more\n")
+	branch.Commit("More")
+	second := view()
+	comparison, err := s.Hub.Since(t.Context(), model.Owner, first.ID, second)
+	s.Must(err)
+	commit, err := s.Hub.Commit(t.Context(), second, branch.Commits[0])
+	s.Must(err)
+
+	branch.Git("commit", "--amend", "-m", "Reworded")
+	again := view()
+	for _, open := range []string{comparison.ID, commit.ID} {
+		expect(t, s.Do(http.MethodPost, "/api/v1/reviews/"+open+"/comments", `{"body":"Kept."}`), "201")
+	}
+	deskAt(s, again.ID).lists("Kept.:draft | Kept.:draft")
+	if anew, err := s.Hub.Since(t.Context(), model.Owner, first.ID, again); err != nil || anew.ID == comparison.ID {
+		t.Errorf("the comparison was not made again from the new archive: %v", err)
 	}
 }

@@ -37,7 +37,7 @@ func (h *Hub) Since(
 	}
 	return h.derive(
 		ctx,
-		comparisonMethod,
+		comparisonMethod+":"+model.Hash(from.Blob+to.Blob), // a revision that is run again may get another archive
 		[]model.StoredReview{from, to},
 		func(draft *blob.Draft) (pack.Result, error) {
 			return h.writeComparison(ctx, draft, from, to)

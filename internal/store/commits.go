@@ -27,6 +27,10 @@ func (s *Store) KeepLateCommits(ctx context.Context, review, commits model.Store
 	return err
 }
 
+func (w *writer) dropLateCommits(review model.StoredReview) {
+	w.exec(`DELETE FROM reviews WHERE room = '' AND agent = '' AND idempotency_key = $1`, lateCommitsOf(review).key())
+}
+
 // dropOrphanedCommits removes the late commits of reviews that have expired.
 func (w *writer) dropOrphanedCommits() {
 	const prefix = lateCommitsName + " "

@@ -54,7 +54,7 @@ func (s *Store) KeepView(
 				view.Fingerprint)
 			review = w.insertReview(ReviewAddition{StoredReview: view, IdempotencyKey: view.Fingerprint})
 		case earlier.Blob == replaces || earlier.Status == model.StatusPurged:
-			w.dropDerived(*earlier)
+			w.dropLateCommits(*earlier) // what else is derived from it stays, since a tab may have that open
 			review = w.replaceArchive(*earlier, view)
 		default:
 			review = *earlier
