@@ -49,6 +49,10 @@ func (h *Hub) keepView(
 	if series.Version != "" {
 		review.Fingerprint = model.Hash(review.Fingerprint + "\x00" + series.Key + "\x00" + series.Version)
 	}
+	if view := review.Workspace(); series.Key != "" && view.Files == 0 {
+		// Every clean checkout has the same patch, and an approval of one must not stand for the next.
+		review.Fingerprint = model.Hash(review.Fingerprint + "\x00" + view.BaseRevision)
+	}
 	replaces, richer, err := h.blobToReplace(ctx, review)
 	if richer && bare {
 		review.Fingerprint = model.Hash(review.Fingerprint + "\x00bare")

@@ -92,6 +92,18 @@ func TestAnApprovalOfOtherCodePassesNoGate(t *testing.T) {
 	gate("refused", 3, func(r reviewer) { r.submit(model.VerdictCommented) })
 }
 
+func TestACommitMakesTheApprovalOfACleanCheckoutStale(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	first := s.view(s.command("--json", "--no-open"))
+	first.reviewer(t).submit(model.VerdictApproved)
+	first.kill()
+	s.Write("a.txt", "unseen\n")
+	s.Commit("Unseen")
+	second := s.view(s.command("--json", "--no-open"))
+	contains(t, second.reviewer(t).Get("/api/v1/reviews/"+second.Review).Body, `"stale":true`)
+}
+
 func TestEveryWayToNameABranchIsOneSeries(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
