@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -12,13 +14,32 @@ func (r *Repo) LineOfWork(ctx context.Context, c *Change, spec string) string {
 	if _, after, isRange := strings.Cut(end, ".."); isRange {
 		end = strings.TrimPrefix(after, ".")
 	}
+	branch, endsHere := c.Branch, end == "" || end == "HEAD" || end == "@"
+	if branch == "" && endsHere {
+		branch = r.branchInRebase(ctx)
+	}
 	switch {
 	case strings.ContainsAny(end, "~^"):
 		return ""
-	case c.Branch != "":
-		return r.objects + "\x00" + r.withoutRemote(ctx, c.Branch) // the worktrees of a repository share its objects
-	case end == "" || end == "HEAD" || end == "@":
+	case branch != "":
+		return r.objects + "\x00" + r.withoutRemote(ctx, branch) // the worktrees of a repository share its objects
+	case endsHere:
 		return r.root
+	}
+	return ""
+}
+
+// branchInRebase returns the branch that a stopped rebase will return to, or "". No command of git prints it.
+func (r *Repo) branchInRebase(ctx context.Context) string {
+	folder, err := r.user.output(ctx, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return ""
+	}
+	for _, state := range []string{"rebase-merge", "rebase-apply"} {
+		ref, _ := os.ReadFile(filepath.Join(folder, state, "head-name")) // missing unless a rebase has stopped
+		if branch, ok := strings.CutPrefix(strings.TrimSpace(string(ref)), "refs/heads/"); ok {
+			return branch
+		}
 	}
 	return ""
 }
