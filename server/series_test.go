@@ -44,6 +44,9 @@ func TestThreadsFollowTheRevisionsOfASeries(t *testing.T) {
 
 	first.lists("On two.:sent")
 	second.lists("On two.:sent | On one.:draft")
+	if page := s.Get("/reviews/" + first.review + "/comments").Body; !strings.Contains(page, "in later revisions") {
+		t.Error("the first revision does not count the draft of the second")
+	}
 	if line := second.threads()[0].Place.Line; line != 3 {
 		t.Errorf("the thread stands on line %d", line)
 	}
@@ -131,6 +134,8 @@ func TestARevisionComparesWithTheOneLastOpened(t *testing.T) {
 	stranger := revise(s, model.Series{Key: "other"}, "shop", "other").ID
 	expect(t, s.Get("/api/v1/reviews/"+stranger+"/files?since="+first), "400 bad_request")
 
+	s.Must(s.Hub.Purge(t.Context(), model.Owner, first))
+	page(third, "?view=since", 4, "The contents of the earlier revision were purged. This is the whole change.")
 	expect(t, s.Do(http.MethodDelete, "/api/v1/reviews/"+first, ""), "204")
 	page(third, "?view=since&from="+first, 4, "The earlier revision is no longer kept.")
 }

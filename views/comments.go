@@ -197,10 +197,14 @@ func SendingWords(count int, state string) string {
 
 func (c *Comments) draftWords() string {
 	words := plural(c.Drafts, "draft") + " that only you can see"
-	if c.LaterDrafts > 0 {
-		words += ", " + count(int64(c.LaterDrafts)) + " of them in later turns"
+	if c.LaterDrafts == 0 {
+		return words
 	}
-	return words
+	later := "revisions"
+	if c.Recipient == "agent" || c.Recipient == "owner" { // only a room has those
+		later = "turns"
+	}
+	return words + ", " + count(int64(c.LaterDrafts)) + " of them in later " + later
 }
 
 func moreReplies(n int) string {

@@ -770,7 +770,7 @@ func ConfirmPage(c *Card, deleting bool, target, cancel string, assets Assets) t
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "</b> of comments, with replies in later turns and anything that the agent has not got yet. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "</b> of comments, with all later replies and anything that the agent has not got yet. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

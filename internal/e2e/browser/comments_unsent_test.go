@@ -134,7 +134,7 @@ func TestUnsavedTextBelongsToTheWorkspace(t *testing.T) {
 
 	p.publish(numberedFile("0", 1) + numberedFile("a", 6))
 	p.open("")
-	wantElsewhere("another turn")
+	wantElsewhere("another turn or revision")
 	p.act("save")
 	p.wantEach(`[data-path="a"] [data-after="2"] + .threads .prose`, "e.textContent.trim()", "precious")
 	if began := p.threads()[0].Review; began != first {

@@ -81,7 +81,11 @@ func (c *comparison) notes() (notes []string) {
 			notes = append(notes, fmt.Sprintf(format, english.Plural(n, noun, "")))
 		}
 	}
-	name("The earlier change conflicts with the new base in these files, so there they show their whole change, "+
+	cause := "conflicts with the new base"
+	if c.move.backwards {
+		cause = "builds on that work"
+	}
+	name("The earlier change "+cause+" in these files, so there they show their whole change, "+
 		"or what was dropped of it", c.conflicts)
 	name("These files have no stored contents, so they show their whole change since the base revision", c.wholeChanges)
 	name("The base seems to have renamed these files, so the earlier change was replayed under the new name",

@@ -21,11 +21,11 @@ func Obstacle(seen, latest archive.View) string {
 	for _, view := range []archive.View{seen, latest} {
 		switch {
 		case view.Name == archive.Since || view.State != archive.StateReady:
-			return "one of the two turns has no view of its whole workspace"
+			return "one of the two has no view of its whole workspace"
 		case view.Name != archive.Workspace && view.BaseRevision == "" && view.Branch == "":
 			return "one of the two is a plain patch, which names no base revision"
 		case view.Truncated || view.PreviewOnly || view.HiddenFiles > 0:
-			return "one of the two turns is not whole"
+			return "one of the two is not whole"
 		}
 	}
 	// An agent's base moves past its own work, which only the turns in between then show.
@@ -106,7 +106,7 @@ func (c *comparison) match(ctx context.Context) (pairs []pair, err error) {
 			c.omitted = append(c.omitted, *c.latest.omitted[path])
 		case c.latest.leftOut.Has(path):
 		case c.seen.omitted[path] != nil && is.entry() == nil:
-			c.omit(path, false, "the earlier turn left it out, and it is no longer among the changes")
+			c.omit(path, false, "it was left out before, and it is no longer among the changes")
 		case c.seen.omitted[path] != nil:
 			c.wholeChanges = append(c.wholeChanges, path)
 			pairs = append(pairs, pair{is.base(), is})

@@ -85,6 +85,9 @@ func (p *revisionPage) compare(from string) (none model.StoredReview, err error)
 	if err != nil {
 		return none, model.BadRequest("the earlier revision is no longer kept")
 	}
+	if earlier.Status == model.StatusPurged {
+		return none, model.BadRequest("the contents of the earlier revision were purged")
+	}
 	comparison, err := p.Hub.Since(p.c.Ctx, p.c.Caller, from, p.review)
 	if err == nil {
 		p.compared = &earlier

@@ -9,7 +9,7 @@ import { Unreachable } from "./stores.js";
 import { fenceFor, replacedCode } from "./suggestion.js";
 import { badges, bindButtons, clone, fill, findButton, setChildren } from "./templates.js";
 
-export const OTHER_TURN = "another turn";
+export const OTHER_TURN = "another turn or revision";
 
 const MAX_KIB = 64; // as in internal/model
 const RETRY_MS = 3000;

@@ -46,7 +46,7 @@ export class SendBar {
     const { drafts, later, recipient } = cache.outbox
       ?? { drafts: own.filter(isDraft).length, later: 0, recipient: "" };
     const unfinished = this.#unfinished().length;
-    this.#drafts.textContent = draftWords(drafts, later);
+    this.#drafts.textContent = draftWords(drafts, later, isInRoom(recipient) ? "turn" : "revision");
     this.#unsaved.textContent = `${unfinished} not saved`;
     this.#unsaved.hidden = unfinished === 0;
     this.root.toggleAttribute("data-unsaved", unfinished > 0);
@@ -195,12 +195,18 @@ export class SendBar {
 /**
  * @param {number} drafts
  * @param {number} later
+ * @param {string} noun what the later reviews are called
  */
-function draftWords(drafts, later) {
+function draftWords(drafts, later, noun) {
   if (drafts === 0) return "No drafts";
   if (later === 0) return several(drafts, "draft");
   const which = later === drafts ? "" : ` ${count(later)} of them`;
-  return `${several(drafts, "draft")},${which} in ${later === 1 ? "a later turn" : "later turns"}`;
+  return `${several(drafts, "draft")},${which} in ${later === 1 ? `a later ${noun}` : `later ${noun}s`}`;
+}
+
+/** @param {string} recipient */
+function isInRoom(recipient) {
+  return recipient === "agent" || recipient === "owner";
 }
 
 /**
@@ -209,6 +215,5 @@ function draftWords(drafts, later) {
  */
 function outcomeWords(sent, recipient) {
   if (sent.count === 0) return "Sent, with no comments.";
-  const connected = recipient === "agent" || recipient === "owner";
-  return `${several(sent.count, "comment")} ${connected ? OUTCOMES[sent.state] : "sent"}.`;
+  return `${several(sent.count, "comment")} ${isInRoom(recipient) ? OUTCOMES[sent.state] : "sent"}.`;
 }
