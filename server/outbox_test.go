@@ -49,12 +49,24 @@ func TestOnlyTheAwaitedReviewGoesToTheCommand(t *testing.T) {
 	s := servertest.Start(t, servertest.Options{})
 	awaited := deskAt(s, s.Keep(patchtest.Pack(t, []byte(servertest.Patch))))
 	other := deskAt(s, s.Keep(patchtest.Pack(t, []byte(patchtest.Codemod(1)))))
-	_, err := s.Hub.ExpectSend(t.Context(), awaited.review)
+	review, err := s.Hub.Review(t.Context(), model.Owner, awaited.review)
+	s.Must(err)
+	_, err = s.Hub.ExpectSend(t.Context(), review)
 	s.Must(err)
 	other.wantOutbox(model.Outbox{Recipient: model.RecipientNobody})
 	awaited.wantOutbox(model.Outbox{Recipient: model.RecipientCommand})
 	awaited.send(model.SendNow)
 	awaited.wantOutbox(model.Outbox{Recipient: model.RecipientEnded})
+}
+
+func TestATabOfTheRoundBeforeLearnsOfTheAwaitedRevision(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.Options{})
+	first, second := revise(s, work, "shop", "one"), revise(s, work, "shop", "two")
+	_, err := s.Hub.ExpectSend(t.Context(), second)
+	s.Must(err)
+	deskAt(s, first.ID).wantOutbox(model.Outbox{Recipient: model.RecipientCommand, Awaited: second.ID})
+	deskAt(s, second.ID).wantOutbox(model.Outbox{Recipient: model.RecipientCommand})
 }
 
 func TestOnlyItsAuthorHearsOfADraftAndOnlyOnRequest(t *testing.T) {

@@ -1277,6 +1277,7 @@ components:
         drafts: {type: integer}
         later: {type: integer, description: Those of them whose threads began in later turns}
         recipient: {type: string, enum: [agent, owner, command, ended, nobody, forge]}
+        awaited: {type: string, description: "The id of the revision that a waiting command showed, if that is not this one"}
     Declining:
       type: object
       properties:

@@ -31,7 +31,7 @@ func (c *viewCommand) beginListening(
 ) (start listening, err error) {
 	start = listening{review: review, since: time.Now()}
 	if c.wait {
-		start.event, err = h.ExpectSend(ctx, review.Series)
+		start.event, err = h.ExpectSend(ctx, review)
 	} else {
 		start.event, err = h.LastEvent(ctx, "")
 	}

@@ -9,13 +9,15 @@ import (
 // awaitedSend names the series whose comments this process waits for, and the last event before it began to.
 type awaitedSend struct {
 	series string
+	review string // the revision that it showed
 	after  int64
 }
 
-// ExpectSend makes this process the recipient of a series' comments. It returns the last event before their sending.
-func (h *Hub) ExpectSend(ctx context.Context, series string) (after int64, err error) {
+// ExpectSend makes this process the recipient of the comments in a revision's series. It returns the last event
+// before their sending.
+func (h *Hub) ExpectSend(ctx context.Context, revision model.StoredReview) (after int64, err error) {
 	after, err = h.store.LastEvent(ctx, "")
-	h.awaited.Store(&awaitedSend{series: series, after: after})
+	h.awaited.Store(&awaitedSend{series: revision.Series, review: revision.ID, after: after})
 	return after, err
 }
 
@@ -42,6 +44,10 @@ func (h *Hub) Outbox(ctx context.Context, caller model.Caller, review model.Stor
 	pull, err := h.PullOf(ctx, turn)
 	if pull != nil {
 		outbox.Recipient = model.RecipientForge
+	}
+	// A tab of the round before comes to life again when the next command takes the same port.
+	if awaited := h.awaited.Load(); outbox.Recipient == model.RecipientCommand && awaited.review != turn.ID {
+		outbox.Awaited = awaited.review
 	}
 	return outbox, err
 }

@@ -24,6 +24,8 @@ type Outbox struct {
 	// Later counts those of them whose threads began in later turns, which this review does not list.
 	Later     int       `json:"later"`
 	Recipient Recipient `json:"recipient"`
+	// Awaited is the id of the revision that a waiting command showed, if that is not this one.
+	Awaited string `json:"awaited,omitempty"`
 }
 
 // CheckDrafts refuses a send that would take other drafts than its sender was shown.

@@ -50,9 +50,11 @@ export class SendBar {
     this.#unsaved.textContent = `${unfinished} not saved`;
     this.#unsaved.hidden = unfinished === 0;
     this.root.toggleAttribute("data-unsaved", unfinished > 0);
-    if (recipient) this.#offerSends(ended ? "ended" : recipient, drafts + unfinished > 0);
+    const hasDrafts = drafts + unfinished > 0;
+    // Another revision does not offer to finish without comments, since the awaited one may be unread.
+    if (recipient) this.#offerSends(ended || (cache.outbox?.awaited && !hasDrafts) ? "ended" : recipient, hasDrafts);
     this.#showStanding(recipient, own.filter(({ state }) => state === "sent").length);
-    const hasWork = drafts + unfinished > 0 || Boolean(store.controls && own.length > 0);
+    const hasWork = hasDrafts || Boolean(store.controls && own.length > 0);
     const speaks = this.#message.hasChildNodes() || this.#standing.hasChildNodes();
     this.root.hidden = !(store.writable && (panel.open || hasWork)) && !speaks;
   }
@@ -107,11 +109,13 @@ export class SendBar {
    * @param {number} uncollected
    */
   #showStanding(recipient, uncollected) {
-    const { ended, store } = this.#controller;
+    const { ended, store, cache } = this.#controller;
+    const awaited = cache.outbox?.awaited;
     const collect = `quire feedback --review ${store.review.split("/").at(-1)}`;
     const words = [];
     if (recipient === "ended") words.push("The command has your answer, and has ended. You can close this page.");
     else if (ended) words.push("The command has ended, or cannot be reached. Run it again to go on here. ");
+    else if (awaited) words.push("A command waits for your review, but of other code. ", linkToRevision(awaited));
     else if (recipient === "command") words.push("A command waits for your review.");
     if (recipient === "nobody" && uncollected > 0) {
       words.push(`No agent is connected. Collect ${several(uncollected, "sent comment")} with `,
@@ -202,6 +206,11 @@ function draftWords(drafts, later, noun) {
   if (later === 0) return several(drafts, "draft");
   const which = later === drafts ? "" : ` ${count(later)} of them`;
   return `${several(drafts, "draft")},${which} in ${later === 1 ? `a later ${noun}` : `later ${noun}s`}`;
+}
+
+/** @param {string} id */
+function linkToRevision(id) {
+  return element("a", { href: `/reviews/${id}` }, "Open that revision");
 }
 
 /** @param {string} recipient */

@@ -31,7 +31,7 @@
  * @property {boolean} resolved
  * @property {Comment[]} comments
  *
- * @typedef {{drafts: number, later: number, recipient: string}} Outbox
+ * @typedef {{drafts: number, later: number, recipient: string, awaited?: string}} Outbox
  *
  * @typedef {object} UnsentComment A comment that the store does not have yet.
  * @property {string} id
