@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -22,12 +23,28 @@ func (r *Repo) LineOfWork(ctx context.Context, c *Change, spec string) string {
 	case strings.ContainsAny(end, "~^"):
 		return ""
 	case branch != "":
-		return r.objects + "\x00" + r.withoutRemote(ctx, branch) // the worktrees of a repository share its objects
+		return r.lineOfBranch(r.withoutRemote(ctx, branch))
 	case endsHere:
 		return r.root
 	}
 	return ""
 }
+
+// LinesWithCommitsOf returns the lines of work of the local branches that end with a change's last commit.
+func (r *Repo) LinesWithCommitsOf(ctx context.Context, c *Change) (lines []string) {
+	last := cmp.Or(c.Tip, c.Commit)
+	if last == "" || last == c.Base {
+		return nil
+	}
+	branches, _ := r.user.output(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--points-at", last, "refs/heads")
+	for branch := range strings.Lines(branches) {
+		lines = append(lines, r.lineOfBranch(strings.TrimSuffix(branch, "\n")))
+	}
+	return lines
+}
+
+// lineOfBranch is the same in all worktrees of a repository, since they share its objects.
+func (r *Repo) lineOfBranch(branch string) string { return r.objects + "\x00" + branch }
 
 // branchInRebase returns the branch that a stopped rebase will return to, or "". No command of git prints it.
 func (r *Repo) branchInRebase(ctx context.Context) string {

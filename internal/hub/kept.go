@@ -53,6 +53,9 @@ func (h *Hub) keepView(
 		// Every clean checkout has the same patch, and an approval of one must not stand for the next.
 		review.Fingerprint = model.Hash(review.Fingerprint + "\x00" + view.BaseRevision)
 	}
+	if review.Series, err = h.seriesOf(ctx, review, series); err != nil {
+		return review, h.releaseAfter(ctx, lease, err)
+	}
 	replaces, richer, err := h.blobToReplace(ctx, review)
 	if richer && bare {
 		review.Fingerprint = model.Hash(review.Fingerprint + "\x00bare")
@@ -62,6 +65,15 @@ func (h *Hub) keepView(
 		review, err = h.store.KeepView(ctx, review, replaces, lease, viewLifetime)
 	}
 	return review, h.releaseAfter(ctx, lease, err)
+}
+
+// seriesOf leaves a change with the branch that it was reviewed on, as long as that still has its commits.
+func (h *Hub) seriesOf(ctx context.Context, view model.StoredReview, series model.Series) (string, error) {
+	earlier, err := h.store.KeptView(ctx, view)
+	if earlier != nil && slices.Contains(series.Sharers, earlier.Series) {
+		return earlier.Series, nil
+	}
+	return series.Key, err
 }
 
 // SeriesWithOpenThreads returns the last maxListedSeries that were commented on, with their verdicts.

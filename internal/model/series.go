@@ -6,6 +6,8 @@ type Series struct {
 	Key string
 	// Version, if set, tells revisions with one patch apart, and keeps them from ever being another series' too.
 	Version string
+	// Sharers are the keys of the series that have this change's commits too. It never takes revisions from those.
+	Sharers []string
 }
 
 // OpenSeries is a series that has unresolved threads.

@@ -36,6 +36,9 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	in.review.Manifest.Repository = repo.Name()
 	if line := repo.LineOfWork(ctx, change, request.Name); line != "" {
 		in.Series.Key = model.Hash(line)
+		for _, sharer := range repo.LinesWithCommitsOf(ctx, change) {
+			in.Series.Sharers = append(in.Series.Sharers, model.Hash(sharer))
+		}
 	}
 	if change.Tip != "" {
 		in.commits = &commitRange{request: request, repo: repo, change: change}

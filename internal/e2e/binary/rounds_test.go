@@ -104,6 +104,36 @@ func TestACommitMakesTheApprovalOfACleanCheckoutStale(t *testing.T) {
 	contains(t, second.reviewer(t).Get("/api/v1/reviews/"+second.Review).Body, `"stale":true`)
 }
 
+func TestABranchKeepsItsThreadsWhileItHasItsCommits(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.Git("branch", "base")
+	s.Git("switch", "-c", "work")
+	s.Write("a.txt", "kept\nnew\n")
+	s.Commit("Work")
+	first := s.view(s.command("--base", "base", "--json", "--no-open"))
+	first.reviewer(t).send(model.SendNow, "Why new?")
+	first.kill()
+	wantThread := func(where string) {
+		t.Helper()
+		v := s.view(s.command("--base", "base", "--json", "--no-open"))
+		if got := len(v.reviewer(t).threads()); got != 1 {
+			t.Errorf("%s: %d threads", where, got)
+		}
+		v.kill()
+	}
+
+	s.Git("switch", "-c", "stacked")
+	wantThread("on a new branch with the same commits")
+	s.Git("switch", "work")
+	s.Write("b.txt", "more\n")
+	wantThread("back on the first")
+	s.Git("branch", "-m", "renamed")
+	wantThread("under a new name")
+	s.Write("b.txt", "still more\n")
+	wantThread("in the next round under that name")
+}
+
 func TestEveryWayToNameABranchIsOneSeries(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
