@@ -325,8 +325,10 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 					expect(t, got, refusalAt(p, "403 forbidden"))
 					continue
 				}
-				// A plain patch holds no contents, and only a caller who is let in learns that.
-				if got.Status >= 400 && !strings.Contains(got.Body, "made from git") {
+				// A plain patch holds no contents and is no pull request, and only a caller who is let in learns that.
+				wasLetIn := strings.Contains(got.Body, "made from git") ||
+					strings.Contains(got.Body, "such pull request")
+				if got.Status >= 400 && !wasLetIn {
 					t.Errorf("%s: got %d %.200s", role, got.Status, got.Body)
 				}
 				if method != http.MethodGet { // the next role needs things as they were

@@ -108,6 +108,8 @@ func (h *Hub) findPlaces(ctx context.Context, review model.StoredReview, view st
 		}
 		found[thread.ID] = string(encoded)
 	}
-	h.report("keep the places of comments", h.store.KeepPlaces(ctx, review.ID, view, found))
+	if err := h.store.KeepPlaces(ctx, review.ID, view, found); ctx.Err() == nil { // a page may stop waiting
+		h.report("keep the places of comments", err)
+	}
 	return nil
 }
