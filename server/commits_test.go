@@ -127,7 +127,7 @@ func TestAViewGetsItsCommitsLaterAndKeepsThemForAsLongAsItLasts(t *testing.T) {
 	native, packings := driver.New(driver.Native()), 0
 	view := func() (api string) {
 		in, options := branch.Open(), input.Options{Commits: input.ListedCommits}
-		kept, err := s.Hub.KeepView(t.Context(), in.Series, func(w io.Writer) (pack.Result, error) {
+		kept, err := s.Hub.KeepView(t.Context(), in.Series(), func(w io.Writer) (pack.Result, error) {
 			return in.Pack(t.Context(), native, w, options)
 		})
 		s.Must(err)

@@ -173,7 +173,7 @@ func TestAnOpenCommitOrComparisonOutlastsANewArchiveOfItsRevision(t *testing.T) 
 	view := func() model.StoredReview {
 		in := branch.Open()
 		defer in.Close()
-		kept, err := s.Hub.KeepView(t.Context(), in.Series, func(w io.Writer) (pack.Result, error) {
+		kept, err := s.Hub.KeepView(t.Context(), in.Series(), func(w io.Writer) (pack.Result, error) {
 			return in.Pack(t.Context(), driver.New(driver.Native()), w, input.Options{Commits: input.WholeCommits})
 		})
 		s.Must(err)

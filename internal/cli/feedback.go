@@ -79,9 +79,7 @@ func (c *feedbackCommand) deliver(
 ) error {
 	for {
 		page := feedback.All(waiting)
-		if c.verdictOn != "" {
-			page.Verdict = verdictOn(c.verdictOn, waiting)
-		}
+		page.Verdict = c.lastVerdict(waiting)
 		if err := c.print(page); err != nil || len(page.Whole) == 0 {
 			return err
 		}
@@ -102,10 +100,10 @@ func (c *feedbackCommand) deliver(
 	}
 }
 
-// verdictOn returns the last verdict on a review, unless it is stale.
-func verdictOn(review string, waiting model.Feedback) (last model.Verdict) {
+// lastVerdict passes over those that are stale.
+func (c *feedbackCommand) lastVerdict(waiting model.Feedback) (last model.Verdict) {
 	for _, remark := range waiting.Comments {
-		if remark.Verdict != "" && remark.Review == review && !remark.Outdated {
+		if remark.Verdict != "" && !remark.Outdated && (c.verdictOn == "" || remark.Review == c.verdictOn) {
 			last = remark.Verdict
 		}
 	}

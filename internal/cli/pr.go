@@ -40,7 +40,7 @@ Posting, and a private repository, need a token:
 		RunE: withContext(c.run),
 	}
 	c.addServingFlags(cmd)
-	cmd.Flags().StringArrayVar(&c.paths, "path", nil, "keep only the files that this `pathspec` matches; may repeat")
+	c.addPathFlag(cmd)
 	return cmd
 }
 
@@ -97,8 +97,8 @@ func (c *prCommand) keepPull(
 	defer in.Close()
 	// The title and description stay out of the archive, from which an agent could read them.
 	in.SetTitle(pull.Name)
-	in.Series = model.Series{Key: model.Hash(pull.URL), Version: pull.Head}
-	if kept, err = c.keep(ctx, local.Hub, in); err != nil {
+	series := model.Series{Key: model.Hash(pull.URL), Version: pull.Head}
+	if kept, err = c.keep(ctx, local.Hub, in, series); err != nil {
 		return kept, err
 	}
 	return kept, local.Hub.OpenPull(ctx, kept, pull, client)

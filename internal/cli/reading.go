@@ -43,8 +43,12 @@ func (c *inputCommand) register(env *process.Env, cmd *cobra.Command) {
 	cmd.Flags().Lookup("cached").Hidden = true
 	cmd.Flags().Var(optionalFlag{&c.base}, "base",
 		"show all since the merge base with this `revision`, committed or not")
-	cmd.Flags().StringArrayVar(&c.paths, "path", nil, "keep only the files that this `pathspec` matches; may repeat")
+	c.addPathFlag(cmd)
 	addMaxUntrackedFlag(cmd, &c.maxUntrackedMiB)
+}
+
+func (c *inputCommand) addPathFlag(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&c.paths, "path", nil, "keep only the files that this `pathspec` matches; may repeat")
 }
 
 func (c *inputCommand) addViewFlag(cmd *cobra.Command) {

@@ -94,12 +94,13 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer local.Close()
-	kept, err := c.keep(ctx, local.Hub, in)
+	series := in.Series()
+	kept, err := c.keep(ctx, local.Hub, in, series)
 	if err != nil {
 		return err
 	}
 	in.Close()
-	listener = c.moveToUsualPort(ctx, listener, local.Key, cmp.Or(in.Series.Key, kept.Repository+"\n"+kept.Title))
+	listener = c.moveToUsualPort(ctx, listener, local.Key, cmp.Or(series.Key, kept.Repository+"\n"+kept.Title))
 	return c.show(ctx, listener, local, kept)
 }
 
@@ -131,7 +132,9 @@ func (c *viewCommand) openInputOrDemo(ctx context.Context, args []string) (*inpu
 }
 
 // keep packs as quire pack does, while the server's engine loads. That engine later derives the index again.
-func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (model.StoredReview, error) {
+func (c *viewCommand) keep(
+	ctx context.Context, h *hub.Hub, in *input.Input, series model.Series,
+) (model.StoredReview, error) {
 	progress := c.env.StartProgress("Indexing", in.Size)
 	defer progress.Stop()
 	options := input.Options{NoContents: c.noContents, Commits: input.ListedCommits, Progress: progress}
@@ -140,7 +143,7 @@ func (c *viewCommand) keep(ctx context.Context, h *hub.Hub, in *input.Input) (mo
 	if c.noContents {
 		keepView = h.KeepBareView
 	}
-	return keepView(ctx, in.Series, func(w io.Writer) (pack.Result, error) {
+	return keepView(ctx, series, func(w io.Writer) (pack.Result, error) {
 		if in.IsArchive() && !c.noContents {
 			return pack.Result{}, in.CopyArchive(io.MultiWriter(process.WriterUntil(ctx, w), progress))
 		}

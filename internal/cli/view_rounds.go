@@ -45,10 +45,7 @@ func (c *viewCommand) reportEarlierThreads(ctx context.Context, h *hub.Hub, revi
 }
 
 func whereIs(thread model.Thread) string {
-	at := thread.Origin
-	if thread.Place != nil {
-		at = thread.Place.Location
-	}
+	at := thread.Where()
 	switch {
 	case at.Path == "":
 		return "The whole review"

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/quire-review/quire/internal/git"
 )
@@ -97,7 +98,9 @@ func parseNumber(text string) (int, bool) {
 }
 
 // pullPath also matches the tabs of a pull request, such as …/files.
-var pullPath = regexp.MustCompile(`^(.*?/[^/]+/[^/]+)/pulls?/(\d+)(?:[/.].*)?$`)
+var pullPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.*?/[^/]+/[^/]+)/pulls?/(\d+)(?:[/.].*)?$`)
+})
 
 func parsePullURL(text string) (address, error) {
 	if !strings.Contains(text, "://") {
@@ -107,7 +110,7 @@ func parsePullURL(text string) (address, error) {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
 		return address{}, ErrName
 	}
-	parts := pullPath.FindStringSubmatch(u.Path)
+	parts := pullPath().FindStringSubmatch(u.Path)
 	if parts == nil && strings.Contains(u.Path, "/merge_requests/") {
 		return address{}, errUnknownForge(u.Host)
 	}
@@ -124,11 +127,13 @@ func parsePullURL(text string) (address, error) {
 }
 
 // scpForm is git's short form of an address for ssh. A host of one letter is a drive of Windows.
-var scpForm = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]{2,}):(.*)$`)
+var scpForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[^@/]+@)?([^:/]{2,}):(.*)$`)
+})
 
 // parseRemote drops any name and password in the address.
 func parseRemote(remote string) (at address, ok bool) {
-	if parts := scpForm.FindStringSubmatch(remote); parts != nil && !strings.Contains(remote, "://") {
+	if parts := scpForm().FindStringSubmatch(remote); parts != nil && !strings.Contains(remote, "://") {
 		remote = "ssh://" + parts[1] + "/" + strings.TrimPrefix(parts[2], "/")
 	}
 	u, err := url.Parse(remote)
@@ -167,10 +172,12 @@ func siteAt(scheme, host, path string) *url.URL {
 	return &url.URL{Scheme: scheme, Host: host, Path: strings.TrimSuffix(path, "/")}
 }
 
-var fullName = regexp.MustCompile(`^(\w[\w.-]*)/(\.*[\w-][\w.-]*)$`)
+var fullName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\w[\w.-]*)/(\.*[\w-][\w.-]*)$`)
+})
 
 func splitName(name string) (owner, repository string, err error) {
-	parts := fullName.FindStringSubmatch(name)
+	parts := fullName().FindStringSubmatch(name)
 	if parts == nil {
 		return "", "", refused("%q is not the name of a repository", name)
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,15 +81,13 @@ func (c *Client) PullRequest(ctx context.Context) (model.PullRequest, error) {
 	return c.complete(pull)
 }
 
-var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-
 func (c *Client) complete(pull model.PullRequest) (model.PullRequest, error) {
 	pull.Forge, pull.Name, pull.URL = string(c.kind), c.name(), c.url()
 	for _, name := range []*string{&pull.Title, &pull.Author, &pull.BaseBranch, &pull.HeadBranch} {
 		*name = model.FitName(*name)
 	}
 	pull.Description = fitText(pull.Description, maxDescriptionBytes)
-	if !commitID.MatchString(pull.Base) || !commitID.MatchString(pull.Head) {
+	if !model.IsCommitID(pull.Base) || !model.IsCommitID(pull.Head) {
 		return pull, refused("%s does not name the commits of %s; its branches may be gone", c.kind, c.name())
 	}
 	return pull, nil

@@ -99,8 +99,8 @@ func (g *giteaAPI) clearPending(ctx context.Context, user string) error {
 		if err != nil {
 			return err
 		}
-		isUsers := func(c *gitea.PullReviewComment) bool { return !marksAtEnd.MatchString(c.Body) }
-		if slices.ContainsFunc(comments, isUsers) || review.Body != "" && !marksAtEnd.MatchString(review.Body) {
+		isUsers := func(c *gitea.PullReviewComment) bool { return !marksAtEnd().MatchString(c.Body) }
+		if slices.ContainsFunc(comments, isUsers) || review.Body != "" && !marksAtEnd().MatchString(review.Body) {
 			return g.errPending()
 		}
 		reply, err := g.client(ctx).DeletePullReview(g.owner, g.repository, int64(g.number), review.ID)

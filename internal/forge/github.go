@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/go-github/v93/github"
@@ -92,7 +93,9 @@ var (
 	}
 	gitHubSides = map[string]string{model.SideBefore: "LEFT", model.SideAfter: "RIGHT"}
 	// aboutLines matches the ways in which GitHub says that its own diff lacks the place of a comment.
-	aboutLines = regexp.MustCompile(`(?i)\b(line|path|position|diff|hunk)\b`)
+	aboutLines = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(line|path|position|diff|hunk)\b`)
+	})
 )
 
 func (g *gitHubAPI) post(ctx context.Context, review model.PostedReview) error {
@@ -113,7 +116,7 @@ func (g *gitHubAPI) post(ctx context.Context, review model.PostedReview) error {
 	_, _, err := g.client.PullRequests.CreateReview(ctx, g.owner, g.repository, g.number, request)
 	err = gitHubError(err)
 	reply, ok := errors.AsType[*statusError](err)
-	if ok && reply.status == http.StatusUnprocessableEntity && aboutLines.MatchString(reply.message) {
+	if ok && reply.status == http.StatusUnprocessableEntity && aboutLines().MatchString(reply.message) {
 		return model.Errorf(model.CodeLinesRefused, "%s refused: %s", g.site.Host, g.quote(reply.message))
 	}
 	return err

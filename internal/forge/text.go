@@ -3,13 +3,16 @@ package forge
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/quire-review/quire/internal/model"
 )
 
 // marksAtEnd matches what withMarks adds. One in a quoted reply follows a ">", and so does not count.
-var marksAtEnd = regexp.MustCompile(`(?:^|\n)<!-- quire((?: [0-9a-f]+)+) -->\s*$`)
+var marksAtEnd = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|\n)<!-- quire((?: [0-9a-f]+)+) -->\s*$`)
+})
 
 // withMarks hides marks in a comment of HTML, which forges keep and do not show.
 func withMarks(body string, marks []string) string {
@@ -18,7 +21,7 @@ func withMarks(body string, marks []string) string {
 
 func newComment(id, author, body string, created time.Time) model.ForgeComment {
 	comment := model.ForgeComment{ID: id, Author: loginOr(author), CreatedAt: created}
-	if found := marksAtEnd.FindStringSubmatch(body); found != nil {
+	if found := marksAtEnd().FindStringSubmatch(body); found != nil {
 		comment.Marks = strings.Fields(found[1])
 		body = strings.TrimSuffix(body, found[0])
 	}

@@ -71,10 +71,7 @@ func (r *Repo) Between(ctx context.Context, before, after Snapshot) (*Change, er
 	return c, r.compare(ctx, c, before, after, &before)
 }
 
-// Staged compares the index with HEAD.
-func (r *Repo) Staged(ctx context.Context) (*Change, error) { return r.StagedSince(ctx, "") }
-
-// StagedSince is Staged from the merge base of a revision and HEAD, or from HEAD for "".
+// StagedSince compares the index with the merge base of a revision and HEAD, or with HEAD for "".
 func (r *Repo) StagedSince(ctx context.Context, base string) (*Change, error) {
 	if r.jj != nil {
 		return nil, errors.New("jj has no staged changes; leave out --staged")
@@ -158,5 +155,3 @@ func (r *Repo) orShallow(err error) error {
 	}
 	return err
 }
-
-func short(id string) string { return id[:min(len(id), 7)] }

@@ -96,7 +96,7 @@ func TestContent(t *testing.T) {
 	r.Write("medium", strings.Repeat("\x00", 200))
 	r.Write("large", strings.Repeat("\x00", 5<<20))
 	r.Git("add", "--all")
-	change, err := open(t, r).Staged(t.Context())
+	change, err := open(t, r).StagedSince(t.Context(), "")
 	r.Must(err)
 	patch := change.Patch(t.Context())
 	defer patch.Close()

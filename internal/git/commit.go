@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/quire-review/quire/internal/model"
 )
 
 const mergeNote = "This is a merge, compared with its first parent."
@@ -34,7 +36,7 @@ func (r *Repo) commit(ctx context.Context, name string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{top: r, Title: short(id) + " " + info.subject, Message: strings.TrimSpace(info.body)}
+	c := &Change{top: r, Title: model.ShortCommit(id) + " " + info.subject, Message: strings.TrimSpace(info.body)}
 	c.Branch, c.Authors = r.branchOf(ctx, name), []string{info.author}
 	c.Commit, c.OwnBase = id, true
 	if len(info.parents) > 0 {
@@ -63,7 +65,7 @@ func (r *Repo) checkIsFirstCommit(ctx context.Context, id string) error {
 	stored, err := r.plain.output(ctx, "cat-file", "commit", id)
 	header, _, _ := strings.Cut(stored, "\n\n")
 	if strings.Contains(header, "\nparent ") {
-		return r.orShallow(fmt.Errorf("the parent of %s is missing", short(id)))
+		return r.orShallow(fmt.Errorf("the parent of %s is missing", model.ShortCommit(id)))
 	}
 	return err
 }

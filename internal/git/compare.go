@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/quire-review/quire/internal/model"
 )
 
 // A comparison fills a change with what differs between two states of one repository.
@@ -81,7 +83,7 @@ func (c comparison) enter(ctx context.Context, path string) (next comparison, wa
 		case existed && start != "":
 			next.before.Tree = start
 			c.note("%s is a repository of its own, so its files are compared with its commit %s.", c.prefix+path,
-				short(start))
+				model.ShortCommit(start))
 		}
 	}
 	next.before.Ignored = slices.Concat(next.before.Ignored, below(path, c.before.Ignored))
@@ -95,7 +97,7 @@ func (c comparison) linkedBase(ctx context.Context, linked string) string {
 	}
 	if _, err := c.resolve(ctx, linked, "tree"); err != nil {
 		c.note("Submodule %s lacks commit %s, so its files are compared with its own HEAD.",
-			strings.TrimSuffix(c.prefix, "/"), short(linked))
+			strings.TrimSuffix(c.prefix, "/"), model.ShortCommit(linked))
 		return c.after.Head
 	}
 	return linked

@@ -48,8 +48,8 @@ func TestAHookSeesTheIndexThatIsBeingCommitted(t *testing.T) {
 	r.Git("add", "--all")
 	r.Must(os.Rename(r.Path(".git/index"), r.Path(".git/index.lock")))
 	t.Setenv("GIT_INDEX_FILE", r.Path(".git/index.lock"))
-	change, err := open(t, r).Staged(t.Context())
+	change, err := open(t, r).StagedSince(t.Context(), "")
 	expect(t, read(t, change, err), 2, "+changed\n")
-	change, err = open(t, other).Staged(t.Context())
+	change, err = open(t, other).StagedSince(t.Context(), "")
 	expect(t, read(t, change, err), 0)
 }

@@ -204,7 +204,7 @@ func TestMergeInProgress(t *testing.T) {
 	_, patch := workingTree(t, r)
 	expect(t, patch, 2, "+<<<<<<< HEAD\n", "+merged\n")
 
-	staged, err := open(t, r).Staged(t.Context())
+	staged, err := open(t, r).StagedSince(t.Context(), "")
 	expect(t, read(t, staged, err), 1, "+merged\n")
 	if len(staged.Skipped) != 1 || staged.Skipped[0].Path != "a.txt" {
 		t.Errorf("got skipped %+v, want a.txt", staged.Skipped)

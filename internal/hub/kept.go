@@ -69,6 +69,9 @@ func (h *Hub) keepView(
 
 // seriesOf leaves a change with the branch that it was reviewed on, as long as that still has its commits.
 func (h *Hub) seriesOf(ctx context.Context, view model.StoredReview, series model.Series) (string, error) {
+	if len(series.Sharers) == 0 {
+		return series.Key, nil
+	}
 	earlier, err := h.store.KeptView(ctx, view)
 	if earlier != nil && slices.Contains(series.Sharers, earlier.Series) {
 		return earlier.Series, nil

@@ -10,8 +10,8 @@ import (
 	"github.com/quire-review/quire/internal/store"
 )
 
-// CheckPosting refuses a review of a pull request for what can be told without asking the forge.
-func (h *Hub) CheckPosting(ctx context.Context, pull *Pull) error {
+// checkPosting refuses a review of a pull request for what can be told without asking the forge.
+func (h *Hub) checkPosting(ctx context.Context, pull *Pull) error {
 	if err := pull.checkReachable(); err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (h *Hub) CheckPosting(ctx context.Context, pull *Pull) error {
 
 // PlanPosting says where a review would post each of the owner's drafts. It does not ask the forge.
 func (h *Hub) PlanPosting(ctx context.Context, pull *Pull) (posting.Plan, error) {
-	if err := h.CheckPosting(ctx, pull); err != nil {
+	if err := h.checkPosting(ctx, pull); err != nil {
 		return nil, err
 	}
 	threads, err := h.AllThreads(ctx, model.Owner, pull.Revision, "")

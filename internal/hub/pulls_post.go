@@ -120,7 +120,7 @@ func (s *submission) run(ctx context.Context) (result model.Submitted, err error
 
 // prepare learns what the forge has, refuses what it would, and plans the drafts that are left.
 func (s *submission) prepare(ctx context.Context) (plan posting.Plan, err error) {
-	if err := s.CheckPosting(ctx, s.pull); err != nil {
+	if err := s.checkPosting(ctx, s.pull); err != nil {
 		return nil, err
 	}
 	if s.user, err = s.pull.open.User(ctx); err != nil {

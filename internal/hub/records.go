@@ -39,6 +39,7 @@ type records interface {
 
 	ThreadCounts(ctx context.Context, caller model.Caller, turns []string) (map[string]model.ThreadCounts, error)
 	CountThreadsBegunIn(ctx context.Context, caller model.Caller, review string) (int, error)
+	LastVerdict(ctx context.Context, scope model.Scope, review string) (model.GivenVerdict, error)
 	Resolve(ctx context.Context, caller model.Caller, comment string, resolved bool) error
 	Decline(ctx context.Context, caller model.Caller, comment string, version int64) error
 	Waiting(ctx context.Context, caller model.Caller, limit int) ([]model.WaitingComment, error)

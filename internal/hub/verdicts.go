@@ -14,11 +14,6 @@ func (h *Hub) AddVerdicts(ctx context.Context, caller model.Caller, turn *model.
 	return err
 }
 
-// LastVerdict returns the owner's last approval or request for changes in a scope, or on one review of it.
-func (h *Hub) LastVerdict(ctx context.Context, scope model.Scope, review string) (model.GivenVerdict, error) {
-	return h.store.LastVerdict(ctx, scope, review)
-}
-
 // isStale reports whether the code has changed since the turn or revision with an id.
 func (h *Hub) isStale(ctx context.Context, id string) (bool, error) {
 	turn, err := h.store.Review(ctx, model.Owner, id)

@@ -177,6 +177,14 @@ type Thread struct {
 	Comments []Comment `json:"comments"`
 }
 
+// Where returns the thread's place in this view, or else where it was begun.
+func (t Thread) Where() Location {
+	if t.Place != nil {
+		return t.Place.Location
+	}
+	return t.Origin
+}
+
 // Threads is one page of threads, oldest first.
 type Threads struct {
 	Threads    []Thread `json:"threads"`

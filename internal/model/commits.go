@@ -64,3 +64,8 @@ func (c RangeCommit) Words() (subject, body string) {
 
 // ShortCommit abbreviates the id of a commit.
 func ShortCommit(id string) string { return id[:min(len(id), 7)] }
+
+// IsCommitID reports whether text is the whole id of a commit, by SHA-1 or SHA-256.
+func IsCommitID(text string) bool {
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
+}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -36,14 +35,4 @@ func (w *writer) dropOrphanedCommits() {
 	const prefix = lateCommitsName + " "
 	w.exec(`DELETE FROM reviews AS r WHERE r.room = '' AND `+isDerived+` AND r.idempotency_key LIKE $1 AND NOT EXISTS
 		(SELECT 1 FROM reviews t WHERE t.id = substr(r.idempotency_key, `+strconv.Itoa(len(prefix)+1)+`))`, prefix+"%")
-}
-
-// DerivationName returns the name under which a review was derived, and "" for any other review.
-func (s *Store) DerivationName(ctx context.Context, review model.StoredReview) (string, error) {
-	if !review.IsDerived() {
-		return "", nil
-	}
-	key, err := one[string](ctx, s.db, `SELECT idempotency_key FROM reviews WHERE id = $1`, review.ID)
-	name, _, _ := strings.Cut(key, " ")
-	return name, err
 }

@@ -78,8 +78,22 @@ func turnBehind(ctx context.Context, q querier, review model.StoredReview) (stri
 	if !review.IsDerived() {
 		return review.ID, nil
 	}
-	key, err := one[string](ctx, q, `SELECT idempotency_key FROM reviews WHERE id = $1`, review.ID)
+	key, err := derivationKey(ctx, q, review)
 	return key[strings.LastIndexByte(key, ' ')+1:], err
+}
+
+// DerivationName returns the name under which a review was derived, and "" for any other review.
+func (s *Store) DerivationName(ctx context.Context, review model.StoredReview) (string, error) {
+	if !review.IsDerived() {
+		return "", nil
+	}
+	key, err := derivationKey(ctx, s.db, review)
+	name, _, _ := strings.Cut(key, " ")
+	return name, err
+}
+
+func derivationKey(ctx context.Context, q querier, derived model.StoredReview) (string, error) {
+	return one[string](ctx, q, `SELECT idempotency_key FROM reviews WHERE id = $1`, derived.ID)
 }
 
 // dropDerived removes those that hold text of a review.

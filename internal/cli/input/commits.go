@@ -121,15 +121,13 @@ func (r *commitRange) open(
 	}
 	subject, _ := commit.Words()
 	change.Title = model.FitName(model.ShortCommit(commit.ID) + " " + subject)
-	// A commit is never compared with another, so it needs no history, modes or paths that were left out.
-	base := change.Base
-	change.Base = ""
 	in := &Input{}
 	if err := in.takeChange(ctx, r.request, change); err != nil {
 		return review, nil, err
 	}
 	review = in.review
-	review.Extensions, review.Views[0].Mode, review.Views[0].Info.BaseRevision = nil, nil, base
+	// A commit is never compared with another, so it needs no modes, nor the paths that were left out.
+	review.Extensions, review.Views[0].Mode = nil, nil
 	if options.NoContents {
 		review.Views[0].Contents = nil
 	}

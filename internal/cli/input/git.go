@@ -34,16 +34,27 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 		return explainGit(request.Name, err)
 	}
 	in.review.Manifest.Repository = repo.Name()
-	if line := repo.LineOfWork(ctx, change, request.Name); line != "" {
-		in.Series.Key = model.Hash(line)
-		for _, sharer := range repo.LinesWithCommitsOf(ctx, change) {
-			in.Series.Sharers = append(in.Series.Sharers, model.Hash(sharer))
-		}
-	}
+	in.series = func() model.Series { return seriesOf(ctx, repo, change, request.Name) }
 	if change.Tip != "" {
 		in.commits = &commitRange{request: request, repo: repo, change: change}
 	}
-	return in.takeChange(ctx, request, change)
+	if err := in.takeChange(ctx, request, change); err != nil {
+		return err
+	}
+	in.review.Views[0].History = in.startHistory(ctx, change)
+	return nil
+}
+
+func seriesOf(ctx context.Context, repo *git.Repo, change *git.Change, name string) (series model.Series) {
+	line := repo.LineOfWork(ctx, change, name)
+	if line == "" {
+		return series
+	}
+	series.Key = model.Hash(line)
+	for _, sharer := range repo.LinesWithCommitsOf(ctx, change) {
+		series.Sharers = append(series.Sharers, model.Hash(sharer))
+	}
+	return series
 }
 
 // privateFolder returns a folder that lasts until Close.
@@ -71,7 +82,7 @@ func (in *Input) takeChange(ctx context.Context, request Request, change *git.Ch
 	}
 	in.review.Views = []pack.ViewSpec{{
 		Info: info, Patch: patch, Omitted: git.Omitted(change.Skipped), Contents: patch, Attributes: patch.Attributes,
-		Mode: patch.Mode, History: in.startHistory(ctx, change),
+		Mode: patch.Mode,
 	}}
 	return nil
 }

@@ -44,12 +44,11 @@ type Request struct {
 type Input struct {
 	// Size is the length in bytes of the patch or archive, or 0 if that is not known in advance.
 	Size int64
-	// Series is the line of work that the change is a revision of.
-	Series model.Series
 
 	archive  *io.SectionReader // nil unless the input is an archive
 	review   pack.Spec
-	commits  *commitRange // nil unless the input is a range
+	commits  *commitRange        // nil unless the input is a range
+	series   func() model.Series // nil unless the input is from a repository
 	cleanups []func()
 	// isLimited says that the request's paths were applied.
 	isLimited bool
@@ -72,6 +71,14 @@ func Open(ctx context.Context, request Request) (*Input, error) {
 
 // FromReview returns a review that the program holds as an input.
 func FromReview(review pack.Spec) *Input { return &Input{review: review} }
+
+// Series asks git which line of work the change is a revision of, if any. It must be called before Close.
+func (in *Input) Series() model.Series {
+	if in.series == nil {
+		return model.Series{}
+	}
+	return in.series()
+}
 
 // SetTitle names a change that is not an archive.
 func (in *Input) SetTitle(title string) { in.review.Manifest.Title = title }

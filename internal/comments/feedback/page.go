@@ -25,7 +25,7 @@ type Page struct {
 	Comments []Entry `json:"comments"`
 	// Remaining counts the comments after these.
 	Remaining int `json:"remaining"`
-	// Verdict is that of the last comment which has one that is not stale. Only a page without limit has it.
+	// Verdict is that of the last comment which has one that is not stale. Only commands set it.
 	Verdict model.Verdict `json:"verdict,omitempty"`
 	// Receipt stands for this page. Whoever shows it has got the page.
 	Receipt Receipt `json:"receipt,omitempty"`
@@ -79,9 +79,6 @@ func All(waiting model.Feedback) Page {
 	for _, remark := range waiting.Comments {
 		page.Comments = append(page.Comments, entryOf(remark))
 		page.Whole = append(page.Whole, remark.Receipt)
-		if remark.Verdict != "" && !remark.Outdated {
-			page.Verdict = remark.Verdict
-		}
 	}
 	return page
 }

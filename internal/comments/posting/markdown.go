@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -78,22 +79,26 @@ func codeBlock(quote []model.QuotedLine) string {
 	return fence + "\n" + text + "\n" + fence
 }
 
-var backticks = regexp.MustCompile("`+")
+var backticks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`+")
+})
 
 // ticksAround returns more backticks than a text has in a row.
 func ticksAround(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		least = max(least, len(run)+1)
 	}
 	return strings.Repeat("`", least)
 }
 
-var fenceLine = regexp.MustCompile("(?m)^ {0,3}(```+|~~~+)([^`\n]*)$")
+var fenceLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^ {0,3}(```+|~~~+)([^`\n]*)$")
+})
 
 // closeFence ends a block of code that a text leaves open, which would take in whatever is posted after it.
 func closeFence(text string) string {
 	open := ""
-	for _, line := range fenceLine.FindAllStringSubmatch(text, -1) {
+	for _, line := range fenceLine().FindAllStringSubmatch(text, -1) {
 		fence, info := line[1], strings.TrimSpace(line[2])
 		if open == "" {
 			open = fence

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/quire-review/quire/internal/model"
 )
@@ -81,7 +82,9 @@ func (it *Item) choose(forge string) {
 	}
 }
 
-var suggestion = regexp.MustCompile("(?m)^\\s*(```+|~~~+)\\s*suggestion\\b")
+var suggestion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^\\s*(```+|~~~+)\\s*suggestion\\b")
+})
 
 func (it *Item) word(forge string) {
 	var parts []string
@@ -94,7 +97,7 @@ func (it *Item) word(forge string) {
 		}
 	}
 	it.text = strings.TrimLeft(strings.Join(parts, "\n\n"), "\n")
-	if suggestion.MatchString(it.text) && (!it.can.Suggestions || it.To == model.ToBody) {
+	if suggestion().MatchString(it.text) && (!it.can.Suggestions || it.To == model.ToBody) {
 		it.note("%s shows the suggestion as code, with no button to apply it.", forge)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,9 +30,7 @@ func IsCommit(name string) bool { return strings.HasPrefix(name, CommitPrefix) }
 // IsOfCommits reports whether an extension is the list of commits, or holds one.
 func IsOfCommits(name string) bool { return name == CommitsExtension || IsCommit(name) }
 
-var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-
-func isNoCommitID(id string) bool { return !commitID.MatchString(id) }
+func isNoCommitID(id string) bool { return !model.IsCommitID(id) }
 
 // ListCommits encodes the list of a range's commits.
 func ListCommits(list model.Commits) (archive.Extension, error) {

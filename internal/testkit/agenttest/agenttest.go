@@ -2,7 +2,6 @@
 package agenttest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 // Agent is one program with a home folder and a model of its own.
@@ -24,9 +25,7 @@ type Agent struct {
 // Program returns an agent where .ci/install puts it. Without one it skips the test.
 func Program(t testing.TB, name string) string {
 	t.Helper()
-	home, _ := os.UserHomeDir()
-	tools := cmp.Or(os.Getenv("QUIRE_TOOLS"), filepath.Join(home, ".cache", "quire-tools"))
-	path, err := exec.LookPath(filepath.Join(tools, "agents", "node_modules", ".bin", name))
+	path, err := exec.LookPath(servicetest.InTools("agents", "node_modules", ".bin", name))
 	if err != nil && os.Getenv("QUIRE_REQUIRE_SERVICES") == "1" {
 		t.Fatalf("QUIRE_REQUIRE_SERVICES=1, but %s is not installed; run .ci/install", name)
 	}

@@ -2,13 +2,11 @@ package forgetest
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,14 +14,14 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
 
 // descriptions are those of github.com and of the oldest GitHub Enterprise Server in @octokit/openapi.
 var descriptions = sync.OnceValues(func() (all []*openapi3.T, err error) {
-	home, _ := os.UserHomeDir()
-	tools := cmp.Or(os.Getenv("QUIRE_TOOLS"), filepath.Join(home, ".cache", "quire-tools"))
 	for _, name := range []string{"api.github.com.json", "ghes-3.17.json"} {
-		text, err := os.ReadFile(filepath.Join(tools, "github/node_modules/@octokit/openapi/generated", name))
+		text, err := os.ReadFile(servicetest.InTools("github/node_modules/@octokit/openapi/generated", name))
 		if err != nil {
 			return nil, fmt.Errorf("%w; run .ci/install", err)
 		}

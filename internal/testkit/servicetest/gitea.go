@@ -1,7 +1,6 @@
 package servicetest
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -62,13 +61,9 @@ type Gitea struct {
 
 // StartGitea takes some seconds, so let tests share one. The caller closes it.
 func StartGitea() (*Gitea, error) {
-	home, _ := os.UserHomeDir()
-	tools := cmp.Or(os.Getenv("QUIRE_TOOLS"), filepath.Join(home, ".cache", "quire-tools"))
-	program, err := exec.LookPath("gitea")
+	program, err := findTool("gitea", "gitea")
 	if err != nil {
-		if program, err = exec.LookPath(filepath.Join(tools, "gitea", "bin", "gitea")); err != nil {
-			return nil, ErrNoGitea
-		}
+		return nil, ErrNoGitea
 	}
 	g := &Gitea{Admin: "keeper", Password: rand.Text()}
 	if g.home, err = os.MkdirTemp("", "gitea-"); err != nil {

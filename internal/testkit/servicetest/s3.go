@@ -1,7 +1,6 @@
 package servicetest
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -69,13 +68,9 @@ func (s *S3) Restart() {
 
 // StartSeaweed starts a server that keeps its data in folder. The caller must kill it.
 func StartSeaweed(folder string) (*Seaweed, error) {
-	home, _ := os.UserHomeDir()
-	tools := cmp.Or(os.Getenv("QUIRE_TOOLS"), filepath.Join(home, ".cache", "quire-tools"))
-	program, err := exec.LookPath("weed")
+	program, err := findTool("seaweedfs", "weed")
 	if err != nil {
-		if program, err = exec.LookPath(filepath.Join(tools, "seaweedfs", "bin", "weed")); err != nil {
-			return nil, ErrNoSeaweedFS
-		}
+		return nil, ErrNoSeaweedFS
 	}
 	s := &Seaweed{program: program, folder: folder, secret: rand.Text()}
 	if err := s.choosePorts(); err != nil {

@@ -64,6 +64,7 @@ func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at add
 	}
 	viewer := renderer.Outline(v.linkToView)
 	v.offerDownloads(viewer)
+	viewer.Commits = s.commitsOf(stored, v)
 	renderer.Images = viewer.Images
 	viewer.Search, viewer.Overview = v.searchForm(), v.overviewLink()
 	if viewer.Commenter, err = s.commenter(c, review); err != nil {

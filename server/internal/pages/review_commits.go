@@ -2,8 +2,11 @@ package pages
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/views"
@@ -22,28 +25,45 @@ func (s *Site) viewer(c *web.Context, review model.StoredReview, at address) (*v
 		}
 		at.review = review.ID
 	}
-	list, err := s.Hub.Commits(c.Ctx, review)
-	if err != nil { // the rows can be read without it, or say why not
-		_, refusal := web.Explain(s.Hub.Log, err)
-		list = model.UnlistedCommits(refusal.Message)
+	named := cmp.Or(own, c.QueryParam("commit"))
+	if named == "" {
+		return s.viewerOfArchive(c, review, at)
 	}
-	shown := -1
-	if named := cmp.Or(own, c.QueryParam("commit")); named != "" {
-		if shown, err = list.Find(named); err != nil {
-			return nil, err
-		}
+	list := s.orUnlisted(s.Hub.Commits(c.Ctx, review))
+	shown, err := list.Find(named)
+	if err != nil {
+		return nil, err
 	}
-	var viewer *views.Review
-	if shown < 0 || list.IsWhole() {
-		viewer, err = s.viewerOfArchive(c, review, at)
-	} else {
-		at.commit = list.Commits[shown].ID
-		viewer, err = s.viewerOfCommit(c, review, at)
+	if list.IsWhole() {
+		return s.viewerOfArchive(c, review, at)
 	}
+	at.commit = list.Commits[shown].ID
+	viewer, err := s.viewerOfCommit(c, review, at)
 	if viewer != nil {
-		viewer.Commits = prerender.Commits(list, shown, at.ofCommit(""), at.ofCommit)
+		viewer.Commits = at.linkCommits(list, shown)
 	}
 	return viewer, err
+}
+
+// commitsOf returns the commits for a page of all changes, or nil unless that is of a range.
+func (s *Site) commitsOf(stored *opened.Archive, v *linkedView) *views.Commits {
+	if !slices.Contains(v.Description.Extensions, pack.CommitsExtension) {
+		return nil
+	}
+	return v.at.linkCommits(s.orUnlisted(pack.Commits(stored.Source)), -1)
+}
+
+// orUnlisted puts a failure into the list, since the rows can be read without that, or say why not.
+func (s *Site) orUnlisted(list model.Commits, err error) model.Commits {
+	if err != nil {
+		_, refusal := web.Explain(s.Hub.Log, err)
+		return model.UnlistedCommits(refusal.Message)
+	}
+	return list
+}
+
+func (a address) linkCommits(list model.Commits, shown int) *views.Commits {
+	return prerender.Commits(list, shown, a.ofCommit(""), a.ofCommit)
 }
 
 func (a address) ofCommit(id string) string {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/quire-review/quire/internal/comments/markdown"
+	"github.com/quire-review/quire/internal/hub"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
@@ -43,15 +44,15 @@ func (s *Site) onSubmitPage(handle func(*submitPage) error) web.Handler {
 }
 
 func (p *submitPage) show() error {
+	p.Done = model.Verdict(p.c.QueryParam("done")).Words()
+	p.LinesRefused = p.c.QueryParam("lines") == "refused"
 	if err := p.fill(); err != nil {
 		return err
 	}
-	p.Done = model.Verdict(p.c.QueryParam("done")).Words()
-	p.LinesRefused = p.c.QueryParam("lines") == "refused"
 	return render(p.c, http.StatusOK, views.SubmitPage(&p.Submit, p.Assets))
 }
 
-// fill lists what a submission would send, and to whom.
+// fill says to whom a submission goes and, unless one was just made, what it would send.
 func (p *submitPage) fill() error {
 	ctx, caller := p.c.Ctx, p.c.Caller
 	outbox, err := p.Hub.Outbox(ctx, caller, p.turn)
@@ -60,6 +61,13 @@ func (p *submitPage) fill() error {
 	}
 	p.Key, p.Review = cmp.Or(p.Key, rand.Text()), p.turn.ID
 	p.Recipient, p.DraftCount = string(outbox.Recipient), outbox.Drafts
+	pull, err := p.Hub.PullOf(ctx, p.turn)
+	if pull != nil {
+		p.Title, p.Pull = pull.Title, pullOf(pull, p.turn)
+	}
+	if err != nil || p.Done != "" {
+		return err
+	}
 	latest, err := p.Hub.Latest(ctx, p.turn.Scope())
 	if err != nil {
 		return err
@@ -67,7 +75,7 @@ func (p *submitPage) fill() error {
 	if latest.Fingerprint != p.turn.Fingerprint {
 		p.Latest = turnAddress(&latest.Review).String()
 	}
-	placements, err := p.fillPull()
+	placements, err := p.planPosting(pull)
 	if err != nil {
 		return err
 	}
@@ -78,13 +86,11 @@ func (p *submitPage) fill() error {
 	return err
 }
 
-// fillPull names the pull request, if there is one, and returns by thread where its drafts would be posted.
-func (p *submitPage) fillPull() (map[string]model.Placement, error) {
-	pull, err := p.Hub.PullOf(p.c.Ctx, p.turn)
+// planPosting returns by thread where drafts would be posted, if there is a pull request.
+func (p *submitPage) planPosting(pull *hub.Pull) (map[string]model.Placement, error) {
 	if pull == nil {
-		return nil, err
+		return nil, nil
 	}
-	p.Title, p.Pull = pull.Title, pullOf(pull, p.turn)
 	plan, err := p.Hub.PlanPosting(p.c.Ctx, pull)
 	if model.HasCode(err, model.CodeNoForge, model.CodeHeadMoved) {
 		p.Refusal, p.Blocked = sentence(err.Error()), true
@@ -98,10 +104,7 @@ func (p *submitPage) fillPull() (map[string]model.Placement, error) {
 }
 
 func (p *submitPage) addDrafts(thread model.Thread, placement model.Placement) {
-	at := thread.Origin
-	if thread.Place != nil {
-		at = thread.Place.Location
-	}
+	at := thread.Where()
 	for _, comment := range thread.Comments {
 		if comment.State == model.CommentDraft {
 			p.Drafts = append(p.Drafts, views.Draft{

@@ -52,12 +52,9 @@ func (a commentsAddress) only(thread string) commentsAddress {
 // threadOf draws a thread without forms. It keeps the first comment, and as much else as fits in about bytes of HTML.
 func (a commentsAddress) threadOf(t *model.Thread, bytes int) views.Thread {
 	thread := views.Thread{ID: t.ID, Page: a.only(t.ID).with(), Outdated: t.Outdated, Resolved: t.Resolved}
-	at := t.Origin
-	if t.Place != nil {
-		at = t.Place.Location
-		if at.File != nil {
-			thread.Link = prerender.Permalink(a.from.String(), at.Path, *at.File, t.Place.Offset)
-		}
+	at := t.Where()
+	if t.Place != nil && at.File != nil {
+		thread.Link = prerender.Permalink(a.from.String(), at.Path, *at.File, t.Place.Offset)
 	}
 	if t.Outdated { // these are the quoted lines
 		at.Side, at.Line, at.EndLine = t.Origin.Side, t.Origin.Line, t.Origin.EndLine
