@@ -120,6 +120,7 @@ const (
 	importSection = 2
 	globalSection = 6
 	codeSection   = 10
+	dataSection   = 11
 )
 
 // rewriteSection gives a section to rewrite, whose result takes its place.

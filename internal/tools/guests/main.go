@@ -51,6 +51,7 @@ func build(pkg, out string) error {
 	if *yield {
 		module = addYields(module)
 	}
+	module = joinData(module)
 	var compressed bytes.Buffer
 	zipper, _ := gzip.NewWriterLevel(&compressed, gzip.BestCompression) // fails only for an unknown level
 	_, err = zipper.Write(module)
