@@ -73,6 +73,7 @@ linters:
             - "${base-path}/internal/git/**"
             - "${base-path}/internal/driver/**"
             - "${base-path}/internal/syntax/**"
+            - "${base-path}/internal/sides/**"
             - "${base-path}/internal/highlight/**"
             - "${base-path}/internal/terminal/**"
             - "${base-path}/internal/atomicfile/**"
@@ -83,6 +84,22 @@ linters:
             - github.com/quire-review/quire/internal/syntax
             - github.com/quire-review/quire/shared
             - github.com/quire-review/quire/wasm
+          deny:
+            - { pkg: github.com/quire-review/quire/, desc: imports point down the layers }
+        explain:
+          files:
+            - "${base-path}/internal/explain/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/quire-review/quire/internal/comments/markdown
+            - github.com/quire-review/quire/internal/driver
+            - github.com/quire-review/quire/internal/explain
+            - github.com/quire-review/quire/internal/model
+            - github.com/quire-review/quire/internal/sides
+            - github.com/quire-review/quire/internal/syntax
+            - github.com/quire-review/quire/internal/terminal
+            - github.com/quire-review/quire/shared
           deny:
             - { pkg: github.com/quire-review/quire/, desc: imports point down the layers }
         comments:
@@ -116,8 +133,10 @@ linters:
           allow:
             - github.com/quire-review/quire/internal/comments
             - github.com/quire-review/quire/internal/driver
+            - github.com/quire-review/quire/internal/explain
             - github.com/quire-review/quire/internal/ingest
             - github.com/quire-review/quire/internal/model
+            - github.com/quire-review/quire/internal/sides
             - github.com/quire-review/quire/shared
           deny:
             - { pkg: github.com/quire-review/quire/, desc: imports point down the layers }

@@ -15,6 +15,7 @@ import (
 	"github.com/quire-review/quire/internal/blob"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/hub"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 	"github.com/quire-review/quire/internal/store"
@@ -105,11 +106,11 @@ func TestWazeroAndNativeGiveTheSameAnalysisWithTrees(t *testing.T) {
 		t.Fatal(err)
 	}
 	native, source := driver.New(driver.Native()), patchtest.Source(packed)
-	want, err := native.Open(source).AnalysisTail(t.Context(), nil)
+	want, err := pack.AnalysisTail(t.Context(), native, source, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := enginetest.Wazero().Open(source).AnalysisTail(t.Context(), nil)
+	got, err := pack.AnalysisTail(t.Context(), enginetest.Wazero(), source, nil)
 	if err != nil || !bytes.Equal(got, want) {
 		t.Fatalf("wazero gave another analysis (error %v)", err)
 	}

@@ -22,13 +22,16 @@ func TestArchivesGiveTheirAnswers(t *testing.T) {
 	eachFixture(t, "format-*/*.quire", func(t *testing.T, path string) {
 		packed := read(t, path)
 		must(t, pack.Verify(t.Context(), driver.New(driver.Native()), patchtest.Source(packed)))
-		_, err := pack.CheckAnalysis(t.Context(), driver.New(driver.Native()), patchtest.Source(packed))
+		byOtherRules, err := pack.CheckAnalysis(t.Context(), driver.New(driver.Native()), patchtest.Source(packed))
 		must(t, err)
 		s, id := publish(t, packed)
 		s.check(t, strings.TrimSuffix(path, ".quire")+".json", id)
 
-		var want any
+		var want map[string]any
 		must(t, json.Unmarshal(read(t, strings.TrimSuffix(path, ".quire")+".stored.json"), &want))
+		if overview, ok := want["overview"].(map[string]any); ok && len(byOtherRules) > 0 {
+			overview["current"] = false // it compares the archive's rules with those of its reader
+		}
 		compare(t, "stored", stored(t, packed), want)
 	})
 }

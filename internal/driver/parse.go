@@ -11,8 +11,16 @@ import (
 	"github.com/quire-review/quire/internal/syntax"
 )
 
+// Parsed is a file whose sides were given to the parser. Result says whether that could read them.
+type Parsed struct {
+	Path string
+	// After is the text of the new side. It is valid only during the call that gives it.
+	After  []byte
+	Result syntax.Result
+}
+
 // parseAll answers the engine's request for syntax trees, on all cores. docs/internals/engine.md has the form of both.
-func parseAll(ctx context.Context, sources []byte) ([]byte, error) {
+func parseAll(ctx context.Context, sources []byte, parsed func(Parsed)) ([]byte, error) {
 	var fields [][]byte // the path and the two sides of each file
 	for len(sources) > 0 {
 		size, used := binary.Uvarint(sources)
@@ -35,7 +43,10 @@ func parseAll(ctx context.Context, sources []byte) ([]byte, error) {
 		return nil, err
 	}
 	var reply []byte
-	for _, result := range results {
+	for i, result := range results {
+		if parsed != nil {
+			parsed(Parsed{Path: string(fields[3*i]), After: fields[3*i+2], Result: result})
+		}
 		var skipped []byte
 		if result.Skipped != 0 {
 			skipped = []byte{byte(result.Skipped)}

@@ -177,7 +177,7 @@ func (h *Hub) deriveAnalysis(ctx context.Context, review model.StoredReview, out
 		return err
 	}
 	defer archive.Close()
-	tail, err := h.Driver.Open(source).AnalysisTail(ctx, nil)
+	tail, err := pack.AnalysisTail(ctx, h.Driver, source, nil)
 	if err != nil {
 		return err
 	}

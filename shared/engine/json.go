@@ -85,6 +85,7 @@ func writeView(w *jsonout.Writer, view *archive.View, totals *diff.Summary, anal
 		w.Bool("truncated", view.Truncated)
 		w.Bool("preview_only", view.PreviewOnly)
 		w.Int("hidden_files", int64(view.HiddenFiles))
+		w.Int("patch", int64(view.Patch))
 		w.Bool("analysed", analysed)
 		w.Object("totals", func() {
 			w.Int("bytes", totals.Bytes)

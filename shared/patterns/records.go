@@ -29,7 +29,7 @@ const summaryTag = "SUMM"
 
 // Rules is the number of this release's rules. It must rise with every change to the bytes that some patch gives, or an
 // earlier release's analysis reads as forged.
-const Rules = 2
+const Rules = 3
 
 type summary struct {
 	rules                                            int64

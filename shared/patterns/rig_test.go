@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
@@ -23,7 +24,7 @@ func must[T any](value T, err error) T {
 func analysed(t *testing.T, patch []byte) (archive []byte, bare int) {
 	t.Helper()
 	packed := patchtest.Pack(t, patch)
-	tail := must(native.Open(patchtest.Source(packed)).AnalysisTail(t.Context(), nil))
+	tail := must(pack.AnalysisTail(t.Context(), native, patchtest.Source(packed), nil))
 	return slices.Concat(packed, tail), len(packed)
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/patterns"
@@ -197,7 +198,7 @@ func TestASecondThreadChangesNothing(t *testing.T) {
 	}
 	if !bytes.Equal(
 		must(io.ReadAll(alone.Result())),
-		must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil)),
+		must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", driver.Watch{})),
 	) {
 		t.Error("the analyses differ")
 	}

@@ -80,7 +80,7 @@ func TestDamageIsNamedAndTheDiffStillReads(t *testing.T) {
 		}
 	}
 	unanalysed := must(archive.Open(bytes.NewReader(sound), int64(bare)))
-	analysis := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", nil))
+	analysis := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", driver.Watch{}))
 	for at := 0; at < len(analysis); at += 7 {
 		wantNamed(
 			slices.Concat(sound[:bare], must(unanalysed.AnalysisTail(map[int][]byte{0: flipped(analysis, at)}))),
@@ -105,7 +105,7 @@ func (f readerFunc) ReadAt(data []byte, offset int64) (int, error) { return f(da
 func TestFailedReadsDoNotChangeTheResult(t *testing.T) {
 	patterns.UseSmallBatches(t)
 	packed := patchtest.Pack(t, slices.Concat(patchtest.Random(3), mixed(), []byte(patchtest.Codemod(9000, 5))))
-	want := must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil))
+	want := must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", driver.Watch{}))
 
 	errMissing, asked, failing := errors.New("missing"), map[int64]bool{}, false
 	opened := must(archive.Open(readerFunc(func(data []byte, offset int64) (int, error) {
@@ -134,7 +134,7 @@ func TestFailedReadsDoNotChangeTheResult(t *testing.T) {
 
 func TestAScreenReadsAFewBlocks(t *testing.T) {
 	packed := patchtest.Pack(t, []byte(patchtest.Codemod(40_000)))
-	section := must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", nil))
+	section := must(native.Open(patchtest.Source(packed)).Analyse(t.Context(), "", driver.Watch{}))
 	patch := must(must(archive.Open(bytes.NewReader(packed), int64(len(packed)))).Patch(""))
 	read := 0
 	reader := must(patterns.Open(io.NewSectionReader(readerFunc(func(data []byte, offset int64) (int, error) {
@@ -151,7 +151,7 @@ func TestAScreenReadsAFewBlocks(t *testing.T) {
 
 func TestTheAnalysisIsStoredCompressed(t *testing.T) {
 	sound, bare := analysed(t, []byte(patchtest.Codemod(40_000)))
-	want := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", nil))
+	want := must(native.Open(patchtest.Source(sound)).Analyse(t.Context(), "", driver.Watch{}))
 	got := must(io.ReadAll(must(must(archive.Open(bytes.NewReader(sound), int64(len(sound)))).Analysis(""))))
 	if stored := len(sound) - bare; !bytes.Equal(got, want) || len(want) < 2*diff.FrameSize || stored > len(want)/2 {
 		t.Errorf("%d bytes are stored in %d, and read back whole: %t", len(want), stored, bytes.Equal(got, want))
@@ -178,7 +178,7 @@ func TestCancellingEndsTheWork(t *testing.T) {
 	review := native.Open(patchtest.Source(patchtest.Pack(t, []byte(patchtest.Codemod(9000)))))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := review.Analyse(ctx, "", func(int64, int64) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := review.Analyse(ctx, "", driver.Watch{Progress: func(int64, int64) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
@@ -16,6 +17,6 @@ func BenchmarkAnalyse(b *testing.B) {
 	review := native.Open(patchtest.Source(packed))
 	b.ReportAllocs()
 	for b.Loop() {
-		must(review.Analyse(b.Context(), "", nil))
+		must(review.Analyse(b.Context(), "", driver.Watch{}))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/git"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
@@ -152,7 +153,7 @@ func bareExtensions(
 	ctx context.Context, d *driver.Driver, extensions []archive.Extension, detail CommitDetail,
 ) (bare []archive.Extension, err error) {
 	for _, e := range extensions {
-		if detail == NoCommits && pack.IsOfCommits(e.Name) {
+		if detail == NoCommits && pack.IsOfCommits(e.Name) || explain.QuotesContents(e.Name) {
 			continue
 		}
 		if pack.IsCommit(e.Name) {

@@ -123,7 +123,7 @@ func forged(t *testing.T, patch, other string) []byte {
 	t.Helper()
 	honest, data := patchtest.Pack(t, []byte(other)), patchtest.Pack(t, []byte(patch))
 	source := driver.Source{Key: "other", Size: int64(len(honest)), Bytes: bytes.NewReader(honest)}
-	section, err := driver.New(driver.Native()).Open(source).Analyse(t.Context(), "", nil)
+	section, err := driver.New(driver.Native()).Open(source).Analyse(t.Context(), "", driver.Watch{})
 	if err != nil {
 		t.Fatal(err)
 	}

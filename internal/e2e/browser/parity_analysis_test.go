@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/testkit/browsertest"
 	"github.com/quire-review/quire/internal/testkit/enginetest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
@@ -54,14 +55,14 @@ func TestWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 	for i, patch := range patches {
 		archive := patchtest.Pack(t, patch)
 		bare := patchtest.Source(archive)
-		want, err := native.Open(bare).Analyse(t.Context(), "", nil)
+		want, err := native.Open(bare).Analyse(t.Context(), "", driver.Watch{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := wazero.Open(bare).Analyse(t.Context(), "", nil); err != nil || !bytes.Equal(got, want) {
+		if got, err := wazero.Open(bare).Analyse(t.Context(), "", driver.Watch{}); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("patch %d: wazero gave another section (error %v)", i, err)
 		}
-		tail, err := native.Open(bare).AnalysisTail(t.Context(), nil)
+		tail, err := pack.AnalysisTail(t.Context(), native, bare, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

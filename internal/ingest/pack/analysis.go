@@ -3,11 +3,15 @@ package pack
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain"
+	"github.com/quire-review/quire/internal/sides"
 	"github.com/quire-review/quire/shared/archive"
+	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/patterns"
 )
 
@@ -15,8 +19,47 @@ import (
 func Analyse(
 	ctx context.Context, d *driver.Driver, source driver.Source, progress driver.Progress, views ...string,
 ) (driver.Source, error) {
-	tail, err := d.Open(source).AnalysisTail(ctx, progress, views...)
+	tail, err := AnalysisTail(ctx, d, source, progress, views...)
 	return joinBytes(source, tail), err
+}
+
+// AnalysisTail analyses and explains the named views, or all if none is named. It returns the bytes that, written after
+// the archive's own, make it an analysed archive. Progress starts again for each patch.
+func AnalysisTail(
+	ctx context.Context, d *driver.Driver, source driver.Source, progress driver.Progress, views ...string,
+) ([]byte, error) {
+	opened, err := archive.Open(source.Bytes, source.Size)
+	if err != nil {
+		return nil, driver.Classify(err)
+	}
+	if len(views) == 0 {
+		for _, view := range opened.Manifest.Views {
+			views = append(views, view.Name)
+		}
+	}
+	sections := map[int][]byte{}
+	var explanations []archive.Extension
+	for _, name := range views {
+		view, err := sides.Open(opened, name)
+		if err != nil {
+			return nil, driver.Classify(err)
+		}
+		if sections[view.Info.Patch] != nil {
+			continue
+		}
+		derived, err := explain.Derive(ctx, d.Open(source), view, progress)
+		if err != nil {
+			return nil, driver.Classify(err)
+		}
+		sections[view.Info.Patch] = derived.Analysis
+		explanations = append(explanations, derived.Parts...)
+	}
+	tail, err := opened.AnalysisTail(sections)
+	if err != nil {
+		return nil, driver.Classify(err)
+	}
+	rest, err := extensionTail(joinBytes(source, tail), explanations)
+	return append(tail, rest...), err
 }
 
 // CheckAnalysis derives again each analysis that an archive holds. It returns the views whose analysis it cannot
@@ -38,20 +81,44 @@ func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) 
 			unchecked = append(unchecked, view.Name)
 			continue
 		}
-		derived, err := d.Open(source).Analyse(ctx, view.Name, nil)
-		if err != nil {
-			return nil, err
-		}
-		claimed, err := io.ReadAll(io.LimitReader(claim, int64(len(derived))+1))
+		same, err := derivesAlike(ctx, d.Open(source), a, view.Name, claim)
 		if err != nil {
 			return nil, driver.Classify(err)
 		}
-		if !bytes.Equal(claimed, derived) {
+		if !same {
 			return nil, fmt.Errorf("the analysis of the %s view is not the one that its patch gives: "+
 				"it is damaged or forged; quire pack --patterns writes the archive with a true one", view.Name)
 		}
 	}
 	return unchecked, nil
+}
+
+// derivesAlike reports whether a view gives the analysis that is claimed, and each part of the stored explanation.
+func derivesAlike(
+	ctx context.Context, reader *driver.Review, a *archive.Archive, name string, claim io.Reader,
+) (bool, error) {
+	view, err := sides.Open(a, name)
+	if err != nil {
+		return false, err
+	}
+	derived, err := explain.Derive(ctx, reader, view, nil)
+	if err != nil {
+		return false, err
+	}
+	claimed, err := io.ReadAll(io.LimitReader(claim, int64(len(derived.Analysis))+1))
+	if err != nil || !bytes.Equal(claimed, derived.Analysis) {
+		return false, err
+	}
+	for _, part := range derived.Parts {
+		stored, err := a.Extension(part.Name)
+		if errors.Is(err, diff.ErrNotFound) {
+			return false, nil
+		}
+		if err != nil || !bytes.Equal(stored, part.Data) {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // AnalysisRules returns the number of the rules that made an archive's analyses, which are made together. An archive

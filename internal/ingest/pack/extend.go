@@ -14,12 +14,17 @@ const maxExtensionBytes = 128 << 20
 
 // Extend returns an archive with more sections. It reads through to source, of which it copies nothing.
 func Extend(source driver.Source, extensions ...archive.Extension) (driver.Source, error) {
+	tail, err := extensionTail(source, extensions)
+	return joinBytes(source, tail), err
+}
+
+func extensionTail(source driver.Source, extensions []archive.Extension) ([]byte, error) {
 	opened, err := archive.Open(source.Bytes, source.Size)
 	if err != nil {
-		return driver.Source{}, driver.Classify(err)
+		return nil, driver.Classify(err)
 	}
 	tail, err := opened.Tail(extensions...)
-	return joinBytes(source, tail), driver.Classify(err)
+	return tail, driver.Classify(err)
 }
 
 func joinBytes(source driver.Source, tail []byte) driver.Source {

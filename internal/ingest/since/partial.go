@@ -41,7 +41,7 @@ func compareByRows(changes [2]entrySide) (hunks []byte, ok bool, err error) {
 	for i, change := range changes {
 		sides[i] = content{known: true, text: text}
 		if !change.before {
-			sides[i], err = change.in.rebuild(change.file, text, false)
+			sides[i], err = contentOf(change.in.view.Rebuild(change.file, text, false))
 		}
 		if err != nil || !sides[i].known {
 			return nil, false, err
@@ -62,7 +62,7 @@ func compareByRows(changes [2]entrySide) (hunks []byte, ok bool, err error) {
 func (b *partialBase) learn(change entrySide) error {
 	var last diff.Row
 	trailing := contextLines
-	err := change.in.eachRow(change.file, func(row *diff.Row, scanner *diff.Scanner) error {
+	err := change.in.view.EachRow(change.file, func(row *diff.Row, scanner *diff.Scanner) error {
 		defer func() { last = *row }()
 		trailing++
 		if row.Kind != diff.KindContext {
@@ -102,3 +102,5 @@ func (b *partialBase) text() (text []byte) {
 	}
 	return text
 }
+
+var errTooLarge = errors.New("too large to hold")

@@ -1,7 +1,6 @@
 package since
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
+	"github.com/quire-review/quire/internal/sides"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )
@@ -18,7 +18,7 @@ import (
 type workspace struct {
 	*archive.Archive
 	info  archive.View
-	patch *diff.Patch
+	view  *sides.View
 	// listed has the entries by their path, and origins by the path that they had in the base revision.
 	listed, origins map[string]*diff.File
 	// omitted has the files whose change the patch leaves out.
@@ -35,11 +35,11 @@ func openWorkspace(a *archive.Archive) (w *workspace, err error) {
 	w = &workspace{Archive: a, info: a.Manifest.Views[len(a.Manifest.Views)-1]}
 	w.listed, w.origins, w.omitted = map[string]*diff.File{}, map[string]*diff.File{}, map[string]*diff.File{}
 	w.replayed = map[*diff.File]func(bool) (content, error){}
-	if w.patch, err = a.Patch(w.info.Name); err != nil {
+	if w.view, err = sides.Open(a, w.info.Name); err != nil {
 		return nil, err
 	}
-	for i := range w.patch.Summary.Files {
-		file, err := w.patch.File(i)
+	for i := range w.view.Patch.Summary.Files {
+		file, err := w.view.Patch.File(i)
 		if err != nil {
 			return nil, err
 		}
@@ -105,26 +105,11 @@ func (w *workspace) removed(path string) bool {
 	return file != nil && file.Status != diff.Copied && w.listed[path] == nil
 }
 
-// eachRow passes every row of a file to use, with the scanner that reads the rest of a long one.
-func (w *workspace) eachRow(file *diff.File, use func(*diff.Row, *diff.Scanner) error) error {
-	if file.Rows == 0 {
-		return nil
-	}
-	scanner, err := w.patch.Scan(file.FirstRow)
-	for i := int64(0); i < file.Rows && err == nil; i++ {
-		var row *diff.Row
-		if row, err = scanner.Next(); err == nil {
-			err = use(row, scanner)
-		}
-	}
-	return err
-}
-
 // writeHunks writes a file's rows as the patch has them. Errors of the output are left to its owner.
 func (w *workspace) writeHunks(out io.Writer, file *diff.File) error {
 	markers := map[diff.Kind][]byte{diff.KindAdded: {'+'}, diff.KindDeleted: {'-'}, diff.KindContext: {' '}}
 	lineEnd := []byte{'\n'}
-	return w.eachRow(file, func(row *diff.Row, scanner *diff.Scanner) error {
+	return w.view.EachRow(file, func(row *diff.Row, scanner *diff.Scanner) error {
 		_, _ = out.Write(markers[row.Kind])
 		for offset := int64(0); offset < row.Size; offset += diff.FrameSize {
 			text, err := scanner.Bytes(offset, min(row.Size-offset, diff.FrameSize))
@@ -147,85 +132,13 @@ type content struct {
 }
 
 // content returns a side as it is stored, or as the rows give it.
-func (w *workspace) content(file *diff.File, before bool) (c content, err error) {
+func (w *workspace) content(file *diff.File, before bool) (content, error) {
 	if replayed := w.replayed[file]; replayed != nil {
 		return replayed(before)
 	}
-	old, info, err := w.ContentInfo(w.info.Name, file.Index)
-	if before {
-		info = old
-	}
-	if info != nil {
-		c.size = info.Size
-		c.text, c.known, err = w.Content(w.info.Name, file.Index, before)
-	}
-	switch {
-	case err != nil || c.known || file.Binary:
-		return c, err
-	case hasAllRows(file):
-		return w.rebuild(file, nil, before)
-	case !before:
-		return c, nil
-	}
-	after, err := w.content(file, false)
-	if err != nil || !after.known {
-		return c, err
-	}
-	return w.rebuild(file, after.text, true)
+	return contentOf(w.view.Read(file, before))
 }
 
-// hasAllRows reports whether a file's rows are the whole of both sides.
-func hasAllRows(file *diff.File) bool {
-	whole := file.Status == diff.Added || file.Status == diff.Deleted || file.Status == diff.TypeChanged
-	return whole || file.NewMode == submoduleMode
-}
-
-var errTooLarge = errors.New("too large to hold")
-
-// rebuild joins the rows of one side, and between them the unchanged lines of the other side's text.
-func (w *workspace) rebuild(file *diff.File, otherSide []byte, before bool) (content, error) {
-	onSide, onOtherSide := diff.Kind.HasAfter, diff.Kind.HasBefore
-	if before {
-		onSide, onOtherSide = onOtherSide, onSide
-	}
-	var text []byte
-	last := diff.KindHunk
-	takeLine := func() (line []byte) {
-		line, otherSide = otherSide[:lineLength(otherSide)], otherSide[lineLength(otherSide):]
-		return line
-	}
-	err := w.eachRow(file, func(row *diff.Row, scanner *diff.Scanner) error {
-		defer func() { last = row.Kind }()
-		for taken := int64(0); row.Kind == diff.KindHunk && taken < row.Skipped && len(otherSide) > 0; taken++ {
-			text = append(text, takeLine()...)
-		}
-		if onOtherSide(row.Kind) {
-			takeLine()
-		}
-		switch {
-		case row.Kind == diff.KindMetadata && onSide(last): // "\ No newline at end of file"
-			text = bytes.TrimSuffix(text, []byte("\n"))
-		case !onSide(row.Kind):
-		case int64(len(text))+row.Size >= archive.MaxContentBytes:
-			return errTooLarge
-		default:
-			line, err := scanner.Bytes(0, row.Size)
-			text = append(text, line...)
-			text = append(text, '\n')
-			return err
-		}
-		return nil
-	})
-	if errors.Is(err, errTooLarge) {
-		return content{}, nil
-	}
-	text = append(text, otherSide...)
-	return content{known: true, text: text, size: int64(len(text))}, err
-}
-
-func lineLength(text []byte) int {
-	if i := bytes.IndexByte(text, '\n'); i >= 0 {
-		return i + 1
-	}
-	return len(text)
+func contentOf(side sides.Side, err error) (content, error) {
+	return content{known: side.Known, text: side.Text, size: side.Size}, err
 }

@@ -16,3 +16,11 @@ export function toBase64(bytes) {
   for (let i = 0; i < bytes.length; i += 8192) binary += String.fromCharCode(...bytes.subarray(i, i + 8192));
   return btoa(binary);
 }
+
+/**
+ * Reads the JSON in an extension.
+ * @param {string | null} base64
+ */
+export function parseExtension(base64) {
+  return base64 === null ? undefined : JSON.parse(new TextDecoder().decode(fromBase64(base64)));
+}

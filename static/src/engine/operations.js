@@ -9,7 +9,7 @@
 
 /**
  * Every operation that a page can ask of the worker, with its request and its reply. Any request may also name a view.
- * Bytes come in base64. The worker itself answers the last four, and docs/internals/engine.md has the others.
+ * Bytes come in base64. The worker itself answers the last five, and docs/internals/engine.md has the others.
  *
  * @typedef {{
  *   review: [Nothing, types.Manifest],
@@ -46,6 +46,7 @@
  *   "analyse.take": [{offset: number}, string],
  *   start: [Nothing, null],
  *   progress: [Nothing, types.Progress],
+ *   explanation: [{part: string}, string | null],
  *   "analysis.cheap": [Nothing, boolean],
  *   "analysis.advance": [Nothing, types.AnalysisStatus],
  * }} Operations

@@ -17,7 +17,7 @@
  * @typedef {Record<"bytes" | "files" | "rows" | "split_rows" | "commits" | "additions" | "deletions" | "omitted",
  *   number> & {warnings: string[] | null}} Totals
  * @typedef {{name: string, state: string, reason: string, branch: string, totals: Totals, analysed?: boolean,
- *   truncated: boolean, preview_only: boolean, hidden_files: number}} View
+ *   patch: number, truncated: boolean, preview_only: boolean, hidden_files: number}} View
  * @typedef {{title: string, summary: string, repository: string, agent: string, authors: string[] | null,
  *   notes: string[] | null, extensions: string[] | null, views: View[] | null, growing?: boolean}} Manifest
  * @typedef {{end: number, html: string}} Rendered Rows as HTML, and the offset at which they stop.

@@ -7,7 +7,7 @@
 import { element, find, findAll, visible } from "../dom/elements.js";
 import { count, messageOf, several } from "../dom/text.js";
 import { localizeTimes } from "../dom/times.js";
-import { fromBase64 } from "../engine/base64.js";
+import { parseExtension } from "../engine/base64.js";
 import { viewOfCommit } from "../engine/commit-views.js";
 import { asCount, asObjects, asText, asTime } from "./comments/untrusted.js";
 import { blank, enableLinks, linkTo } from "./frame.js";
@@ -22,7 +22,7 @@ const MAX_COMMITS = 250; // as in internal/model/commits.go
 export async function readCommits(engine, { extensions }) {
   if (!extensions?.includes("commits")) return undefined;
   try {
-    const list = JSON.parse(new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "commits" }))));
+    const list = parseExtension(await engine.call("extension", { name: "commits" }));
     const commits = asObjects(list.commits).slice(-MAX_COMMITS).map(commitFrom);
     return { commits, total: Math.max(asCount(list.total), commits.length), note: asText(list.note) };
   } catch (error) {

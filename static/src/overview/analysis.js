@@ -2,6 +2,7 @@
 /** @import { AnalysisStatus, List, Remaining } from "../engine/types.js" */
 /** @import { Review } from "../viewer/review.js" */
 import { messageOf } from "../dom/text.js";
+import { parseExtension } from "../engine/base64.js";
 
 /** @typedef {"patterns" | "uses" | "near" | "findings" | "moves" | "hints" | "folders" | "remaining"} ListOperation */
 
@@ -24,6 +25,8 @@ export class Analysis {
   #work;
   /** @type {Remaining[] | undefined} */
   #remaining;
+  /** @type {Map<string, Promise<unknown>>} */
+  #parts = new Map();
 
   /**
    * @param {Review} review
@@ -77,6 +80,18 @@ export class Analysis {
    */
   uses(pattern) {
     return readAll((from) => this.list("uses", { pattern, from, limit: MAX_ITEMS }));
+  }
+
+  /**
+   * Reads a part of the explanation, which is JSON. It gives nothing where the browser has made the analysis itself.
+   * @param {string} part
+   * @returns {Promise<unknown>}
+   */
+  explanation(part) {
+    const read = this.#parts.get(part) ?? this.call("explanation", { part }).then(parseExtension);
+    this.#parts.set(part, read);
+    read.catch(() => this.#parts.delete(part));
+    return read;
   }
 
   /** What is left to read of every file. */

@@ -30,6 +30,10 @@ export class ServedAnalysis {
     return true;
   }
 
+  async isStored() {
+    return this.source !== undefined;
+  }
+
   /** @returns {Promise<AnalysisStatus>} */
   async advance() {
     if (this.source) return { state: "ready" };
@@ -56,7 +60,7 @@ export class LocalAnalysis {
   /** @param {string} [view] */
   async cheap(view) {
     const { totals } = await this.#importedView(view);
-    return totals.bytes <= SMALL_BYTES || this.#isStored(view);
+    return totals.bytes <= SMALL_BYTES || this.isStored(view);
   }
 
   /**
@@ -67,7 +71,7 @@ export class LocalAnalysis {
   async advance(view) {
     try {
       if (this.#started !== view) {
-        if (await this.#isStored(view)) return { state: "ready" };
+        if (await this.isStored(view)) return { state: "ready" };
         await this.#call("analyse.start", { view });
         this.#started = view;
       }
@@ -83,7 +87,7 @@ export class LocalAnalysis {
    * Earlier rules folded changes that matter, so their analysis counts as none.
    * @param {string} [view]
    */
-  async #isStored(view) {
+  async isStored(view) {
     const { analysed } = await this.#importedView(view);
     if (!analysed) return false;
     const { current } = await this.#call("overview", { view });

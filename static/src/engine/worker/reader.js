@@ -1,5 +1,6 @@
 /** @import { Fields, SourceSpec } from "../messages.js" */
 /** @import { Operation } from "../operations.js" */
+/** @import { Manifest } from "../types.js" */
 /** @import { Source } from "./source.js" */
 import { LocalAnalysis, ServedAnalysis } from "./analysis.js";
 import { Guest } from "./guest.js";
@@ -78,6 +79,7 @@ export class ReviewReader {
     if (!source) throw new Error("no review is open");
     if (operation === "analysis.cheap") return JSON.stringify(await this.#analysis.cheap(fields.view));
     if (operation === "analysis.advance") return JSON.stringify(await this.#analysis.advance(fields.view));
+    if (operation === "explanation") return this.#explanation(this.#analysis.source ?? source, fields);
 
     if (operation === "analyse.step" || (operation === "search" && !fields.limit)) {
       this.#ahead ??= readingAhead(source);
@@ -89,6 +91,19 @@ export class ReviewReader {
     this.#import?.waitFor(result);
     this.#reads.add(result);
     return result.finally(() => this.#reads.delete(result));
+  }
+
+  /**
+   * Only a server or a command explains a review, so an analysis that was made here comes without.
+   * @param {Source} source
+   * @param {Fields & {view?: string}} fields
+   */
+  async #explanation(source, { view, part }) {
+    if (!(await this.#analysis.isStored(view))) return "null";
+    /** @type {Manifest} */
+    const { views, extensions } = JSON.parse(await this.#guest.read(source, "review", {}));
+    const name = `explanation/${views?.find((each) => each.name === view)?.patch}/${part}`;
+    return extensions?.includes(name) ? this.#guest.read(source, "extension", { name }) : "null";
   }
 
   /**

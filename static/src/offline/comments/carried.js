@@ -4,7 +4,7 @@
 /** @import { Engine } from "../../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
 /** @typedef {{source: string, revision: number, comment: string}} Imported As in docs/reference/format.md. */
-import { fromBase64 } from "../../engine/base64.js";
+import { fromBase64, parseExtension } from "../../engine/base64.js";
 import { asCount, asObjects, asText, asTime, placeFrom, quoteFrom } from "./untrusted.js";
 
 const VERSION = 1;
@@ -29,9 +29,7 @@ const MAX_DEPTH = 64;
  */
 export async function readCarried(engine, extensions) {
   if (!extensions.includes("comments")) return { review: "", threads: [], imported: [] };
-  const section = JSON.parse(
-    new TextDecoder().decode(fromBase64(await engine.call("extension", { name: "comments" }))),
-  );
+  const section = parseExtension(await engine.call("extension", { name: "comments" }));
   if (section?.version !== VERSION) throw new Error("they are damaged, or need a newer Quire");
   const threads = asObjects(section.threads).map(threadFrom).filter(({ id, comments }) => id && comments.length > 0);
   const unread = new Set(extensions);
