@@ -49,10 +49,13 @@ func (c *sideCache) get(key cacheKey) (side, bool) {
 }
 
 func (c *sideCache) put(key cacheKey, s side) {
-	const entryBytes = 200 // about what a key or an import takes beside its texts
+	const entryBytes = 200 // about what a key, an import or a symbol takes beside its texts
 	size := entryBytes + len(s.stream)
 	for _, entry := range s.imports {
 		size += entryBytes + len(entry.key) + len(entry.spelling)
+	}
+	for i := range s.symbols {
+		size += entryBytes + len(s.symbols[i].Head)
 	}
 	if size > cacheBytes/2 {
 		return

@@ -15,6 +15,7 @@ var cFamily = &language{
 	headedBlocks:   "case_statement",
 	continuesLines: true,
 	joinsStrings:   true,
+	declarations:   cDeclarations,
 	rules: []rule{
 		{"expression_statement", dropEmptyCStatement},
 		{"initializer_list enumerator_list", dropTrailingComma},

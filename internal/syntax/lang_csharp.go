@@ -28,6 +28,7 @@ var csharpGrammar = &grammar{module: "c_sharp", language: &language{
 		{left, `member_access_expression element_access_expression invocation_expression conditional_access_expression
 			postfix_unary_expression`},
 	},
+	declarations: csharpDeclarations,
 	rules: []rule{
 		{"empty_statement", dropInCSharpBlock},
 		{`initializer_expression enum_member_declaration_list anonymous_object_creation_expression switch_expression

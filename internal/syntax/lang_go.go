@@ -16,6 +16,7 @@ var goGrammar = &grammar{module: "go", language: &language{
 		{right, "unary_expression"},
 		{left, "selector_expression index_expression slice_expression call_expression type_assertion_expression"},
 	},
+	declarations: goDeclarations,
 	rules: []rule{
 		{"source_file", checkGoLineBreaks},
 		{"';'", dropGoSemicolon},

@@ -24,6 +24,7 @@ var javaGrammar = &grammar{module: "java", language: &language{
 		{neither, "update_expression array_creation_expression"},
 		{left, "field_access array_access method_invocation method_reference object_creation_expression"},
 	},
+	declarations: javaDeclarations,
 	rules: []rule{
 		{"';'", dropJavaSemicolon},
 		{"array_initializer element_value_array_initializer enum_body", dropTrailingComma},

@@ -41,6 +41,7 @@ var javascript = &language{
 		{right, "index_type_query readonly_type flow_maybe_type"},
 		{left, "array_type lookup_type optional_type"},
 	},
+	declarations: javascriptDeclarations,
 	rules: []rule{
 		{"';'", dropJSSemicolon},
 		{"empty_statement", dropInBlock},

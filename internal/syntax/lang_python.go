@@ -26,6 +26,7 @@ var pythonGrammar = &grammar{module: "python", language: &language{
 		{neither, "await"},
 		{left, "attribute subscript call"},
 	},
+	declarations: pythonDeclarations,
 	rules: []rule{
 		{"module", checkPythonLineBreaks},
 		{`module block decorated_definition if_statement for_statement while_statement

@@ -23,6 +23,7 @@ var rubyGrammar = &grammar{module: "ruby", language: &language{
 		{left, "'*' '/' '%'"},
 		{right, "'**'"},
 	},
+	declarations: rubyDeclarations,
 	rules: []rule{
 		{"';'", dropRubySemicolon},
 		{"empty_statement", dropInBlock},

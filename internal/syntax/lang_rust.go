@@ -24,6 +24,7 @@ var rustGrammar = &grammar{module: "rust", language: &language{
 		{right, "unary_expression reference_expression"},
 		{left, "field_expression call_expression index_expression try_expression await_expression generic_function"},
 	},
+	declarations: rustDeclarations,
 	rules: []rule{
 		{`arguments parameters closure_parameters array_expression field_declaration_list ordered_field_declaration_list
 			field_initializer_list enum_variant_list use_list type_arguments type_parameters where_clause struct_pattern

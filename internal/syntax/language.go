@@ -25,6 +25,8 @@ type language struct {
 	rules   []rule
 	writers []kindWriter
 	imports importForm
+
+	declarations declarationForm
 }
 
 // A rule marks what the canonical form leaves out of a node or its children. Rules run on a node before its children.
@@ -46,11 +48,13 @@ type kind struct {
 	number uint16
 
 	comment, block, headed, spliced, interpolation, infix, imports bool
+	through, wrapper, attribute                                    bool
 
 	rank     int // in the language's precedence, from 1; 0 for what is no operator
 	grouping grouping
 	rules    []func(*tree, *node)
 	write    func(*writer, *node)
+	declare  func(*tree, *node) []declaration
 }
 
 // kinds are those of one grammar. Several symbols may have one kind.
@@ -91,6 +95,12 @@ func (ks *kinds) describe(l *language) {
 	ks.each(l.interpolations, func(k *kind) { k.interpolation = true })
 	ks.each(l.infix, func(k *kind) { k.infix = true })
 	ks.each(l.imports.kinds, func(k *kind) { k.imports = true })
+	ks.each(l.declarations.through, func(k *kind) { k.through = true })
+	ks.each(l.declarations.wrappers, func(k *kind) { k.wrapper = true })
+	ks.each(l.declarations.attributes, func(k *kind) { k.attribute = true })
+	for _, r := range l.declarations.readers {
+		ks.each(r.kinds, func(k *kind) { k.declare = r.read })
+	}
 	for i, level := range l.precedence {
 		ks.each(level.kinds, func(k *kind) { k.rank, k.grouping = i+1, level.grouping })
 	}

@@ -7,6 +7,7 @@ type node struct {
 	kind                            *kind
 	parent, first, last, prev, next *node
 	start, end                      uint32 // in bytes
+	written                         span   // where its events are in the stream, once it is written
 
 	leaf bool
 
@@ -35,10 +36,10 @@ func (n *node) children(yield func(*node) bool) {
 	}
 }
 
-// child returns the first named child of a kind, or nil.
-func (n *node) child(name string) *node {
+// child returns the first named child of one of these kinds, or nil.
+func (n *node) child(names ...string) *node {
 	for child := range n.children {
-		if child.is(name) {
+		if child.is(names...) {
 			return child
 		}
 	}

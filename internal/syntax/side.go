@@ -10,6 +10,7 @@ import (
 type side struct {
 	stream  []byte
 	imports []importEntry
+	symbols []Symbol
 	skipped Reason
 }
 
@@ -49,5 +50,5 @@ func readSide(ctx context.Context, g *grammar, source []byte) (s side, err error
 	if len(w.imports) > maxImports {
 		return side{skipped: TooComplex}, nil
 	}
-	return side{stream: bytes.Clone(w.stream), imports: w.imports}, nil
+	return side{stream: bytes.Clone(w.stream), imports: w.imports, symbols: findSymbols(t, w.stream)}, nil
 }

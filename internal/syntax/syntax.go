@@ -1,5 +1,6 @@
 // Package syntax parses source with tree-sitter under wazero and writes it as a canonical stream of events. Two texts
-// that differ only in formatting give the same events, and two that differ in meaning never do.
+// that differ only in formatting give the same events, and two that differ in meaning never do. It also lists the
+// symbols that a text declares.
 // docs/internals/engine.md describes the stream.
 package syntax
 
@@ -24,7 +25,9 @@ const (
 // Result holds the streams of a file's two sides. They may be shared with other callers, and must not be changed.
 type Result struct {
 	Before, After []byte
-	Skipped       Reason
+	// SymbolsBefore and SymbolsAfter are in the order of the text.
+	SymbolsBefore, SymbolsAfter []Symbol
+	Skipped                     Reason
 }
 
 const maxSourceBytes = 2 << 20
@@ -90,5 +93,7 @@ func readBoth(ctx context.Context, g *grammar, before, after []byte) (Result, er
 		}
 		sides[i] = s
 	}
-	return compareImports(sides[0], sides[1]), nil
+	result := compareImports(sides[0], sides[1])
+	result.SymbolsBefore, result.SymbolsAfter = sides[0].symbols, sides[1].symbols
+	return result, nil
 }

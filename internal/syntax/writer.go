@@ -27,9 +27,11 @@ func (w *writer) writeTree(t *tree) {
 }
 
 func (w *writer) node(n *node) {
-	switch {
-	case n.dropped:
+	if n.dropped {
 		return
+	}
+	n.written.start = uint32(len(w.stream))
+	switch {
 	case n.kind.write != nil:
 		n.kind.write(w, n)
 	case n.leaf:
@@ -40,6 +42,7 @@ func (w *writer) node(n *node) {
 	if n.misread {
 		w.token(operatorEvent, n.end, []byte(";"))
 	}
+	n.written.end = uint32(len(w.stream))
 }
 
 func (w *writer) branch(n *node) {
