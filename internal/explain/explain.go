@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/internal/sides"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -29,7 +30,12 @@ type Derived struct {
 func Derive(
 	ctx context.Context, reader *driver.Review, view *sides.View, progress driver.Progress,
 ) (derived Derived, err error) {
-	derived.Analysis, err = reader.Analyse(ctx, view.Info.Name, driver.Watch{Progress: progress})
+	var parsed outline.Builder
+	derived.Analysis, err = reader.Analyse(ctx, view.Info.Name, driver.Watch{Progress: progress, Parsed: parsed.Add})
+	if err != nil {
+		return derived, err
+	}
+	err = derived.addOutline(view, &parsed)
 	return derived, err
 }
 

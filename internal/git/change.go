@@ -25,6 +25,7 @@ type Change struct {
 
 	top      *Repo // the outermost repository
 	pairs    []treePair
+	limit    *limit
 	snapshot *Snapshot // its new side, if that is not Tip
 }
 

@@ -22,7 +22,8 @@ func (c *Change) Limit(ctx context.Context, dir string, pathspecs []string) erro
 	if err != nil {
 		return err
 	}
-	l := limit{change: c, dir: dir, pathspecs: pathspecs}
+	l := &limit{change: c, dir: dir, pathspecs: pathspecs}
+	c.limit = l
 	empty := c.top.orEmptyTree("")
 	if _, err := l.matches(ctx, treePair{c.top, empty, empty}); err != nil { // also where nothing changed
 		return err

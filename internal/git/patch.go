@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,11 @@ type Patch struct {
 	current *process
 	leftOut []string
 
+	// These are for reading the files that did not change.
+	pairs  []treePair
+	limit  *limit
+	listed map[string]changedFile
+
 	mu       sync.Mutex
 	files    map[string]changedFile
 	catFiles map[catFile]*process
@@ -41,6 +47,7 @@ func (c *Change) Patch(ctx context.Context) *Patch {
 	return &Patch{
 		ctx: ctx, top: c.top, pending: c.pairs, leftOut: c.LeftOut.Paths, files: map[string]changedFile{},
 		catFiles: map[catFile]*process{}, ahead: map[*Repo]*readAhead{},
+		pairs: c.pairs, limit: cmp.Or(c.limit, &limit{change: c, dir: c.top.root}),
 	}
 }
 

@@ -55,7 +55,7 @@ func (s *Symbol) hashOf(token []byte) uint64 {
 }
 
 // notInSignature are tokens that a caller does not depend on, so that a function may become an arrow function.
-var notInSignature = []string{"(", ")", ";", "=", "=>", "function", "var", "let"}
+var notInSignature = []string{"(", ")", ";", ":", "=", "=>", "function", "var", "let"}
 
 func fingerprintOf(stream []byte, s *Symbol, whole span, members []span, head []*node) (f Fingerprint) {
 	const spread = 0x9e3779b97f4a7c15

@@ -28,6 +28,8 @@ type Symbol struct {
 	Head string
 	// Test says that an attribute makes it part of the tests, as in Rust.
 	Test bool
+	// Arity is for a function or a method.
+	Arity Arity
 	Fingerprint
 }
 
@@ -121,6 +123,9 @@ func (f *symbolFinder) add(n *node, d declaration, around scope) (taken []span) 
 	}
 	head := headOf(n, d.body)
 	s.Head = f.headText(head)
+	if s.Kind == Function || s.Kind == Method {
+		s.Arity = arityOf(f.tree, head, d.name)
+	}
 	at := len(f.symbols)
 	f.symbols = append(f.symbols, s)
 	var members []span

@@ -93,3 +93,23 @@ func TestAHeadIsOneLineWithoutComments(t *testing.T) {
 		t.Errorf("got %+v, want %q on lines 1 to 6", s, want)
 	}
 }
+
+func TestArityCountsWhatACallPasses(t *testing.T) {
+	for _, c := range []struct {
+		path, source string
+		want         Arity
+	}{
+		{"a.go", "package a\nfunc (r R) f(a, b int, c string) (d int) {}", Arity{3, 3}},
+		{"a.go", "package a\nfunc f(a int, b ...int) {}", Arity{1, anyArity.Most}},
+		{"a.py", "def f(self, a: int, *, b: int = 1, c=2): pass", Arity{1, 3}},
+		{"a.py", "def f(a, **more): pass", Arity{1, anyArity.Most}},
+		{"a.ts", "const f = (a: Map<A, B>, b = 1, c?: C) => a", Arity{1, 3}},
+		{"a.rs", "fn f(&mut self, a: u8) {}", Arity{1, 1}},
+		{"a.c", "char *f(void) {}", Arity{0, 0}},
+		{"a.rb", "def f(a, b = 1)\nend", Arity{1, 2}},
+	} {
+		if got := read(t, c.path, "", c.source).SymbolsAfter[0].Arity; got != c.want {
+			t.Errorf("%q: got %v, want %v", c.source, got, c.want)
+		}
+	}
+}

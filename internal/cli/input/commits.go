@@ -129,6 +129,7 @@ func (r *commitRange) open(
 	review = in.review
 	// A commit is never compared with another, so it needs no modes, nor the paths that were left out.
 	review.Extensions, review.Views[0].Mode = nil, nil
+	review.Views[0].Repository = nil // one search for each commit would take longer than all the rest
 	if options.NoContents {
 		review.Views[0].Contents = nil
 	}

@@ -82,7 +82,7 @@ func (in *Input) takeChange(ctx context.Context, request Request, change *git.Ch
 	}
 	in.review.Views = []pack.ViewSpec{{
 		Info: info, Patch: patch, Omitted: git.Omitted(change.Skipped), Contents: patch, Attributes: patch.Attributes,
-		Mode: patch.Mode,
+		Mode: patch.Mode, Repository: patch,
 	}}
 	return nil
 }

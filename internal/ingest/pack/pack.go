@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain/mentions"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
@@ -46,6 +47,8 @@ type ViewSpec struct {
 	Omitted []diff.File
 	// Contents is nil when the files' contents are not to be stored.
 	Contents Contents
+	// Repository, if set beside Contents, is searched for uses of the names that the patch touches.
+	Repository mentions.Repository
 	// Attributes, if set, is called after the patch has been read. It maps paths to the values of package traits.
 	Attributes func() (map[string]string, error)
 	// Mode, if set, returns the mode of a file's new side.
@@ -94,7 +97,13 @@ func write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec, limi
 		}
 		manifest.Views = append(manifest.Views, info)
 	}
-	if err := writeContents(ctx, p.archive, sources); err != nil {
+	searching := startMentions(sources)
+	err := writeContents(ctx, p.archive, sources)
+	mentioned := <-searching
+	if err != nil {
+		return Result{}, err
+	}
+	if err := p.archive.Extend(mentioned...); err != nil {
 		return Result{}, err
 	}
 	if err := writeHistory(p.archive, review.Views[len(review.Views)-1]); err != nil {
