@@ -13,6 +13,7 @@ import (
 
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 )
@@ -53,6 +54,7 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 	schemas := loadOpenAPI(t).Components.Schemas
 	for name, value := range map[string]any{
 		"Error": model.Error{}, "Reviews": model.Reviews{}, "Match": driver.Match{}, "Mark": model.Mark{},
+		"Outline": outline.Outline{}, "Symbol": outline.Symbol{}, "SymbolUse": outline.Use{},
 		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": model.Upload{}, "UploadRequest": model.UploadRequest{},
 		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
 		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},

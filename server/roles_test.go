@@ -46,6 +46,7 @@ var probes = map[string]probe{
 	"DELETE /api/v1/reviews/:id/seen": {"read", "/api/v1/reviews/{review}/seen", ""},
 
 	"GET /api/v1/reviews/:id/analysis":                 {"read", "/api/v1/reviews/{review}/analysis", ""},
+	"GET /api/v1/reviews/:id/outline":                  {"read", "/api/v1/reviews/{review}/outline", ""},
 	"GET /api/v1/reviews/:id/patterns":                 {"read", "/api/v1/reviews/{review}/patterns", ""},
 	"GET /api/v1/reviews/:id/patterns/:pattern/places": {"read", "/api/v1/reviews/{repeated}/patterns/0/places", ""},
 	"GET /api/v1/reviews/:id/patterns/:pattern/uses":   {"read", "/api/v1/reviews/{repeated}/patterns/0/uses", ""},

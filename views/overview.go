@@ -13,6 +13,7 @@ type Overview struct {
 	Failed  bool
 
 	Totals   Account
+	Outline  Outline
 	Findings Paged[Finding]
 	Hints    Paged[Hint]
 	Patterns Paged[Pattern]

@@ -207,6 +207,20 @@ paths:
       responses:
         "200": {description: "One page, which may be short or empty before the last", content: {application/json: {schema: {$ref: '#/components/schemas/Matches'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/outline:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getOutline
+      summary: "List the symbols that changed, their uses, and the files in an order to read"
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
+      responses:
+        "200": {description: The whole outline, content: {application/json: {schema: {$ref: '#/components/schemas/Outline'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/patterns:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -1026,6 +1040,76 @@ components:
         findings: {type: integer, description: "Places left to read, without the examples of patterns"}
         unchanged: {type: integer, format: int64, description: Lines among those left that the patch does not change}
         unparsed: {type: array, items: {$ref: '#/components/schemas/Unparsed'}}
+    Outline:
+      type: object
+      required: [symbols, first, order, notes]
+      properties:
+        symbols: {type: array, items: {$ref: '#/components/schemas/Symbol'}, description: In the order to read}
+        first: {type: array, items: {type: integer}, description: "The positions in symbols of those to check first, the most pressing first"}
+        order:
+          type: array
+          description: "Groups that hold every file once, or none past 5,000 files"
+          items:
+            type: object
+            required: [title, files]
+            properties:
+              title: {type: string}
+              files:
+                type: array
+                items:
+                  type: object
+                  required: [file, path, reason]
+                  properties:
+                    file: {type: integer}
+                    path: {type: string}
+                    reason: {type: string, description: "Why it stands there, or empty"}
+        notes: {type: array, items: {type: string}, description: "What was skipped, and how uses were found"}
+    Symbol:
+      type: object
+      required: [path, name, parent, kind, change, line, lines, file, offset, previous_name, previous_parent, previous_path, origin, edited, before, after, test, attention, reason, uses, use_count, searched]
+      properties:
+        path: {type: string}
+        name: {type: string, description: Without its parent}
+        parent: {type: string, nullable: true, description: Its class or receiver}
+        kind: {type: string, enum: [function, method, type, constant, variable]}
+        change: {type: string, enum: [added, removed, changed, signature, renamed, moved]}
+        line: {type: integer, description: "That of its name, on the new side unless it was removed"}
+        lines: {type: integer, description: Its length}
+        file: {type: integer}
+        offset: {type: integer, description: The first row that changed in it}
+        previous_name: {type: string, nullable: true}
+        previous_parent: {type: string, nullable: true, description: Empty if it had none}
+        previous_path: {type: string, nullable: true, description: Set if it came from another file}
+        origin: {type: string, description: The last three in words}
+        edited: {type: boolean, description: "Its code differs, and not only its name or place"}
+        before: {type: string, description: "What stood before its body, on one line; all of it if it has none"}
+        after: {type: string}
+        test: {type: boolean, description: It is part of the tests}
+        attention: {type: string, description: "Empty, or stale_uses, untouched_uses or untested"}
+        reason: {type: string, description: The same in words}
+        uses: {type: array, items: {$ref: '#/components/schemas/SymbolUse'}, description: "Up to 40, the untouched ones first"}
+        use_count: {type: integer}
+        searched: {type: boolean, description: Its name was also sought in files that did not change}
+    SymbolUse:
+      type: object
+      required: [path, line, text, changed, untouched, stale, test, row]
+      properties:
+        path: {type: string}
+        line: {type: integer, description: On the new side}
+        text: {type: string, description: "The line, or part of a long one"}
+        changed: {type: boolean, description: "The change touches the line, or the arguments that start there"}
+        untouched: {type: boolean, description: "It does not, although the symbol has lost this name or has another signature"}
+        stale: {type: boolean, description: "It is untouched, and seems to be broken"}
+        test: {type: boolean}
+        row:
+          type: object
+          nullable: true
+          description: Null in a file that did not change
+          required: [file, offset, outside]
+          properties:
+            file: {type: integer}
+            offset: {type: integer}
+            outside: {type: boolean, description: "The patch lacks the line, so offset is the hunk below it, or else the last row"}
     Unparsed:
       type: object
       description: Files that were judged by their tokens alone, for one reason

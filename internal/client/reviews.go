@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 	"github.com/quire-review/quire/shared/search"
@@ -99,6 +100,11 @@ func (c *Client) Search(ctx context.Context, id, view string, q search.Query, li
 // Patterns returns up to limit items of each list of a view's analysis, from a cursor or from the start.
 func (c *Client) Patterns(ctx context.Context, id, view string, limit int, from string) (report.Page, error) {
 	return call[report.Page](ctx, c, get(reviewPath(id)+"/patterns").with("view", view).paged(limit, from))
+}
+
+// Outline returns the symbols that changed in a view.
+func (c *Client) Outline(ctx context.Context, id, view string) (outline.Outline, error) {
+	return call[outline.Outline](ctx, c, get(reviewPath(id)+"/outline").with("view", view))
 }
 
 // Places returns up to limit edits of the pattern with an index.

@@ -62,6 +62,7 @@ func newTools(version, instructions string, connect connector, openCommand func(
 	t.addReviewTools()
 	t.addSearchTool()
 	t.addPatternsTool()
+	t.addOutlineTool()
 	t.addCompositeTools()
 	t.addFeedbackTool()
 	t.addCommentTools()

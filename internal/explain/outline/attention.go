@@ -18,13 +18,22 @@ const (
 )
 
 // A Concern is one reason to check symbols first.
-type Concern struct{ Attention, Title string }
+type Concern struct{ Attention, Title, About string }
 
-// Concerns are in order, the most pressing first.
+// Concerns are in order, the most pressing first. static/src/outline/sections.js has the same words.
 var Concerns = []Concern{
-	{StaleUses, "Uses that seem to be broken"},
-	{UntouchedUses, "Other uses that were not touched"},
-	{Untested, "New code that no test mentions"},
+	{StaleUses, "Uses that seem to be broken", "Matched by name, so some may belong to something else."},
+	{
+		UntouchedUses, "Other uses that were not touched",
+		"Their arguments still fit, or the name may mean something else.",
+	},
+	{Untested, "New code that no test mentions", "The largest come first. A test may still reach them through other code."},
+}
+
+// UsesToCheck returns the first few of the uses for which a symbol needs attention.
+func (s *Symbol) UsesToCheck(most int) []Use {
+	uses := filter(s.Uses, func(use Use) bool { return use.Stale || use.Untouched && s.Attention != StaleUses })
+	return uses[:min(len(uses), most)]
 }
 
 func (s *Symbol) attention() (code, reason string) {
@@ -61,7 +70,7 @@ func (s *Symbol) untouchedReason(uses int, calls string) string {
 // isCalledByTheLanguage reports whether a test would not name a symbol even if it ran it.
 func isCalledByTheLanguage(d *declared) bool {
 	isSpecial := strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__")
-	return isSpecial || isConstructor(d) || d.Name == "main" || d.Name == "init" || d.Name == "default"
+	return isSpecial || isConstructor(d) || d.Name == "main" || d.Name == "init" || nameInUse(d) == ""
 }
 
 // rank goes by the Concerns, and puts the largest untested code first.

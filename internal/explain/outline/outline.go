@@ -13,6 +13,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain/mentions"
 	"github.com/quire-review/quire/internal/sides"
+	"github.com/quire-review/quire/internal/syntax"
 )
 
 // The names of the parts of an explanation that this package makes.
@@ -43,6 +44,29 @@ type Outline struct {
 	Order []Group `json:"order"`
 	// Notes say what was skipped, and how uses were found.
 	Notes []string `json:"notes"`
+}
+
+// Groups returns the order, or if there is none the files that have symbols.
+func (o *Outline) Groups() []Group {
+	if len(o.Order) > 0 || len(o.Symbols) == 0 {
+		return o.Order
+	}
+	all := Group{Title: "Files"}
+	for i, s := range o.Symbols {
+		if i == 0 || o.Symbols[i-1].File != s.File {
+			all.Files = append(all.Files, Entry{File: s.File, Path: s.Path})
+		}
+	}
+	return []Group{all}
+}
+
+// ByFile returns the symbols of each file, by its position.
+func (o *Outline) ByFile() map[int][]*Symbol {
+	byFile := map[int][]*Symbol{}
+	for _, s := range o.Symbols {
+		byFile[s.File] = append(byFile[s.File], s)
+	}
+	return byFile
 }
 
 // A Symbol is a function, method, type, constant or variable that has changed.
@@ -93,7 +117,10 @@ func (s *Symbol) Title() string {
 }
 
 // A Builder collects the files that an analysis parses. Its zero value is ready.
-type Builder struct{ files []*file }
+type Builder struct {
+	files   []*file
+	refused []string // by their grammar
+}
 
 // Add keeps a file.
 func (b *Builder) Add(parsed driver.Parsed) {
@@ -103,6 +130,9 @@ func (b *Builder) Add(parsed driver.Parsed) {
 	f := &file{text: bytes.Clone(parsed.After)}
 	f.Path, f.before, f.after = parsed.Path, parsed.Result.SymbolsBefore, parsed.Result.SymbolsAfter
 	b.files = append(b.files, f)
+	if parsed.Result.Skipped == syntax.SyntaxError {
+		b.refused = append(b.refused, parsed.Path)
+	}
 }
 
 // Build returns the outline of the files that were added, and their scopes. gathered may be nil.
@@ -124,7 +154,7 @@ func (b *Builder) Build(
 	o.sortSymbols()
 	o.rank()
 	o.limitUses()
-	o.Notes = notesOn(total, view.Patch.Summary.Files, gathered, unparsed)
+	o.Notes = b.notes(total, view.Patch.Summary.Files, gathered, unparsed)
 	return o, scopesOf(b.files), nil
 }
 
@@ -140,7 +170,7 @@ func (o *Outline) sortSymbols() {
 	})
 }
 
-func notesOn(symbols, files int, gathered *mentions.Gathered, unparsed []driver.Unparsed) []string {
+func (b *Builder) notes(symbols, files int, gathered *mentions.Gathered, unparsed []driver.Unparsed) []string {
 	const byName = "Uses are matched by name, so some may belong to something else, and some may be missed."
 	notes := []string{byName}
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
@@ -154,7 +184,11 @@ func notesOn(symbols, files int, gathered *mentions.Gathered, unparsed []driver.
 			humanize.Comma(int64(gathered.Searched)), humanize.Comma(int64(gathered.Unsearched)))
 	}
 	for _, skipped := range unparsed {
-		note("No outline of %s: %s.", several(skipped.Files, "file"), skipped.Reason)
+		which := ""
+		if skipped.Code == "syntax_error" && len(b.refused) > 0 {
+			which = " (" + listOf(b.refused) + ")"
+		}
+		note("No outline of %s: %s%s.", several(skipped.Files, "file"), skipped.Reason, which)
 	}
 	if symbols > maxSymbols {
 		note("Only %s of %s are listed.", humanize.Comma(maxSymbols), several(symbols, "symbol"))

@@ -54,18 +54,14 @@ func (s *Symbol) writeConcern(line lineWriter) {
 		return
 	}
 	line("  %s:%d  %s  %s", s.Path, s.Line, s.Title(), s.Reason)
-	shown := filter(s.Uses, func(use Use) bool { return use.Stale || use.Untouched && s.Attention != StaleUses })
-	for _, use := range shown[:min(len(shown), usesShown)] {
+	for _, use := range s.UsesToCheck(usesShown) {
 		line("      %s:%d  %s", use.Path, use.Line, use.Text)
 	}
 }
 
 func (o *Outline) writeFiles(line lineWriter) {
-	byFile := map[int][]*Symbol{}
-	for _, s := range o.Symbols {
-		byFile[s.File] = append(byFile[s.File], s)
-	}
-	for _, group := range o.groups() {
+	byFile := o.ByFile()
+	for _, group := range o.Groups() {
 		line("")
 		line("%s:", group.Title)
 		for _, entry := range group.Files {
@@ -79,20 +75,6 @@ func (o *Outline) writeFiles(line lineWriter) {
 			}
 		}
 	}
-}
-
-// groups returns the order, or if there is none the files that have symbols.
-func (o *Outline) groups() []Group {
-	if len(o.Order) > 0 || len(o.Symbols) == 0 {
-		return o.Order
-	}
-	all := Group{Title: "Files"}
-	for i, s := range o.Symbols {
-		if i == 0 || o.Symbols[i-1].File != s.File {
-			all.Files = append(all.Files, Entry{File: s.File, Path: s.Path})
-		}
-	}
-	return []Group{all}
 }
 
 func (s *Symbol) write(line lineWriter) {

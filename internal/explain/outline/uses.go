@@ -101,6 +101,9 @@ func nameInUse(d *declared) string {
 	if isConstructor(d) {
 		return d.Parent
 	}
+	if d.Parent == "" && (d.Name == "default" || d.Name == "exports") { // each importer names it anew
+		return ""
+	}
 	return strings.Trim(d.Name, "#[]")
 }
 

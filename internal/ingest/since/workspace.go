@@ -17,8 +17,8 @@ import (
 // A workspace is the view of everything since the base revision.
 type workspace struct {
 	*archive.Archive
-	info  archive.View
-	view  *sides.View
+	info archive.View
+	view *sides.View
 	// listed has the entries by their path, and origins by the path that they had in the base revision.
 	listed, origins map[string]*diff.File
 	// omitted has the files whose change the patch leaves out.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/opened"
 	"github.com/quire-review/quire/server/internal/web"
@@ -22,6 +23,7 @@ const overviewPatience = 3 * time.Second
 // addresses have "unique", which selects nothing.
 var overviewPositions = []string{
 	"findings", "hints", "patterns", "moves", "folder", "folders", "unique", "pattern", "near", "group", "places",
+	"order", outline.StaleUses, outline.UntouchedUses, outline.Untested,
 }
 
 // overviewLink carries the page's address, so that the Overview leads back into the same tab.
@@ -62,6 +64,9 @@ func (s *Site) overviewPage(c *web.Context, stored *opened.Archive) error {
 	defer analysed.Close()
 	v.Reader = s.Hub.Driver.Open(analysed.Source)
 	if err := o.fillPage(ctx, page); err != nil {
+		return err
+	}
+	if page.Outline, err = o.outline(analysed.Source); err != nil {
 		return err
 	}
 	return render(c, http.StatusOK, views.OverviewPage(page, s.Assets))

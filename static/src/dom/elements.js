@@ -86,13 +86,13 @@ export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.sh
  * Handles plain clicks on links, and leaves those that open a tab or a window to the browser.
  * @param {HTMLElement} root
  * @param {string} selector
- * @param {(link: HTMLAnchorElement) => void} handle
+ * @param {(link: HTMLAnchorElement, event: MouseEvent) => void} handle
  */
 export function onLink(root, selector, handle) {
   root.addEventListener("click", (event) => {
     const link = closestTo(event, selector);
     if (!(link instanceof HTMLAnchorElement) || hasModifier(event)) return;
     event.preventDefault();
-    handle(link);
+    handle(link, event);
   });
 }

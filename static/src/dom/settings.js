@@ -1,6 +1,6 @@
 // A served page keeps settings in cookies, so that the server can draw it right at once. A file has no cookies.
 
-/** @typedef {"layout" | "theme" | "wrap" | "dim"} Setting */
+/** @typedef {"layout" | "theme" | "wrap" | "dim" | "panel"} Setting */
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 

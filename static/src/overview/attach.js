@@ -1,6 +1,7 @@
 /** @import { ViewedFiles } from "../viewer/viewed/viewed-files.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
 import { numberAt, onLink } from "../dom/elements.js";
+import { attachOutline } from "../outline/attach.js";
 import { Analysis } from "./analysis.js";
 import { offerOnlyLeft } from "./filter/switch.js";
 import { markRows } from "./marks/row-marks.js";
@@ -14,7 +15,7 @@ import { ViewedRules } from "./viewed-rules.js";
 export function attachOverview(viewer, viewedFiles) {
   const analysis = new Analysis(viewer.review, viewer.signal);
   const viewedRules = new ViewedRules(viewer, analysis, viewedFiles);
-  const overview = new Overview(viewer, analysis, viewedRules);
+  const overview = new Overview(viewer, analysis, viewedRules, attachOutline(viewer, analysis));
   offerOnlyLeft(viewer, analysis);
   let started = false;
   analysis.watch(({ state }) => {

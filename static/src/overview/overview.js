@@ -1,13 +1,15 @@
 /** @import { AnalysisTotals, Pattern } from "../engine/types.js" */
+/** @import { OutlinePanel } from "../outline/panel.js" */
 /** @import { Viewer } from "../viewer/viewer.js" */
 /** @import { Analysis } from "./analysis.js" */
 /** @import { ViewedRules } from "./viewed-rules.js" */
 import { actionButton, element, failureNote, find, findAll, numberAt, onLink, visible,
   warningNote } from "../dom/elements.js";
 import { count, messageOf, several } from "../dom/text.js";
+import { outlineSections } from "../outline/sections.js";
 import { addressQuery } from "../viewer/permalinks.js";
 import { drawFinding, drawHint, drawMove, folderPages } from "./cards.js";
-import { drawBar, PagedList, retryNote, SHARES, statusWords, sumOf } from "./parts.js";
+import { drawBar, PagedList, retryNote, section, SHARES, statusWords, sumOf } from "./parts.js";
 import { RuleCards } from "./rule-cards.js";
 
 const PAGE_CARDS = 10;
@@ -19,6 +21,7 @@ export class Overview {
   #viewer;
   #analysis;
   #viewedRules;
+  #panel;
   #status = element("p", { class: "note", role: "status" });
   #body = element("div", { class: "overview-body", tabindex: 0, role: "region", "aria-label": "Overview" });
   #root = element("div", { class: "overview", "data-overview": "", hidden: "" });
@@ -30,8 +33,10 @@ export class Overview {
    * @param {Viewer} viewer
    * @param {Analysis} analysis
    * @param {ViewedRules} viewedRules
+   * @param {OutlinePanel} panel
    */
-  constructor(viewer, analysis, viewedRules) {
+  constructor(viewer, analysis, viewedRules, panel) {
+    this.#panel = panel;
     this.#viewer = viewer;
     this.#analysis = analysis;
     this.#viewedRules = viewedRules;
@@ -49,7 +54,8 @@ export class Overview {
     analysis.watch((status) => (this.#status.textContent = statusWords(status)));
     find(tools, "[data-open-overview]").setAttribute("href", `${viewer.review.link}&overview=1`);
     onLink(tools, "[data-open-overview]", () => this.open());
-    onLink(root, "[data-to-file]", (link) => this.#go(numberAt(link, "to-file"), link.dataset.toRow));
+    onLink(root, "[data-to-file]",
+      (link) => this.#go(numberAt(link, "to-file"), link.dataset.toRow, link.dataset.toLine));
     onLink(this.#body, "[data-kind] > a", (link) => this.#go(numberAt(link, "file"), String(numberAt(link, "row"))));
     this.#root.addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.#close();
@@ -83,9 +89,12 @@ export class Overview {
   /**
    * @param {number} file
    * @param {string} [row] empty for the file as a whole
+   * @param {string} [line] an unchanged one outside the patch
    */
-  #go(file, row) {
-    void this.#viewer.goTo({ file, offset: Number(row) }, { mark: Boolean(row), visit: true });
+  #go(file, row, line) {
+    const place = { file, offset: Number(row), line: line ? Number(line) : undefined };
+    this.#viewer.unchangedLines.opened.include(place, place);
+    void this.#viewer.goTo(place, { mark: Boolean(row), visit: true });
   }
 
   /** @param {boolean} seek whether to go to the pattern that is named, and not to where the reader was */
@@ -140,8 +149,9 @@ export class Overview {
         (each) => drawMove(review, each));
       const folders = await analysis.list("folders", { folder: 0, from: 0, limit: 1 });
       const sections = await Promise.all([
-        section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
         section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
+        outlineSections(this.#viewer, analysis, this.#panel),
+        section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
         section("patterns", "Rules", totals.patterns,
           "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
         section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.",
@@ -162,23 +172,6 @@ export class Overview {
       return undefined;
     }
   }
-}
-
-/**
- * @param {string} name
- * @param {string} title
- * @param {number} total
- * @param {string} about
- * @param {{root: Element, show: () => Promise<void>}} pages
- */
-async function section(name, title, total, about, pages) {
-  if (total === 0) return [];
-  await pages.show();
-  const heading = element("h2", {}, title, " ", element("span", {}, count(total)));
-  return [
-    element("section", { "data-part": name }, element("header", {}, heading, element("p", { class: "about" }, about)),
-      pages.root),
-  ];
 }
 
 /**

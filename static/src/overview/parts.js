@@ -42,11 +42,14 @@ export function statusWords({ state, fraction, failure }) {
 
 /**
  * @param {Review} review
- * @param {{file: number, path: string, offset: number | null, line?: number}} place a whole file without an offset
+ * @param {{file: number, path: string, offset: number | null, line?: number, outside?: boolean}} place a whole file
+ *   without an offset. The line may lie outside the patch, beside that offset.
  */
-export function placeLink(review, { file, path, offset, line }, label = line ? `${path}:${line}` : path) {
-  const href = permalink(review.link, { index: file, path }, offset ?? 0) + (offset === null ? "" : "#line");
-  return element("a", { class: "place", href, "data-to-file": file, "data-to-row": offset ?? "" }, ...visible(label));
+export function placeLink(review, { file, path, offset, line, outside }, label = line ? `${path}:${line}` : path) {
+  const unshown = outside ? line : undefined;
+  const href = permalink(review.link, { index: file, path }, offset ?? 0, unshown) + (offset === null ? "" : "#line");
+  const target = { "data-to-file": file, "data-to-row": offset ?? "", ...(unshown && { "data-to-line": unshown }) };
+  return element("a", { class: "place", href, ...target }, ...visible(label));
 }
 
 /**
@@ -163,4 +166,22 @@ export function disclosure(label, make) {
     pages.show();
   }, { once: true });
   return details;
+}
+
+/**
+ * A part of the Overview, or nothing if it has no items.
+ * @param {string} name
+ * @param {string} title
+ * @param {number} total
+ * @param {string} about
+ * @param {{root: Element, show: () => Promise<void>}} pages
+ */
+export async function section(name, title, total, about, pages) {
+  if (total === 0) return [];
+  await pages.show();
+  const heading = element("h2", {}, title, " ", element("span", {}, count(total)));
+  return [
+    element("section", { "data-part": name }, element("header", {}, heading, element("p", { class: "about" }, about)),
+      pages.root),
+  ];
 }

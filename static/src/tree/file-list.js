@@ -1,5 +1,5 @@
 /** @import { Review } from "../viewer/review.js" */
-import { element, find, numberAt } from "../dom/elements.js";
+import { closestTo, element, find, numberAt } from "../dom/elements.js";
 import { count } from "../dom/text.js";
 import { TreeView } from "./tree-view.js";
 import { Tree } from "./tree.js";
@@ -7,7 +7,10 @@ import { Tree } from "./tree.js";
 /** How long the server's list stands in for the tree, so that building it does not slow the reader's first move. */
 const PRERENDERED_MS = 250;
 
-/** The panel of all files: reads them into a tree, and takes the reader's input. It sends "listed" as the tree grows. */
+/**
+ * The panel of all files: reads them into a tree, and takes the reader's input. It sends "listed" as the tree grows,
+ * "marked" when another file is current or viewed, and "finding" before its filter takes the focus.
+ */
 export class FileList extends EventTarget {
   tree = new Tree();
   panel;
@@ -69,6 +72,7 @@ export class FileList extends EventTarget {
     if (index === this.#current) return;
     this.#current = index;
     this.#view.follow(index);
+    this.dispatchEvent(new Event("marked"));
   }
 
   /** Reads the files that the tree lacks. */
@@ -84,10 +88,21 @@ export class FileList extends EventTarget {
   /** Shows what has been changed in the tree. */
   refresh() {
     this.#view.refresh();
+    this.dispatchEvent(new Event("marked"));
+  }
+
+  /** Shows the panel where it is a drawer. */
+  open() {
+    if (this.panel.offsetWidth === 0) this.panel.showPopover();
+  }
+
+  close() {
+    if (this.panel.matches(":popover-open")) this.panel.hidePopover();
   }
 
   focusFilter() {
-    if (this.panel.offsetWidth === 0) this.panel.showPopover();
+    this.dispatchEvent(new Event("finding"));
+    this.open();
     this.#input.focus();
     this.#input.select();
   }
@@ -120,7 +135,8 @@ export class FileList extends EventTarget {
     this.#input.addEventListener("input", () => view.setFilter(this.#input.value));
     this.panel.addEventListener("keydown", (event) => {
       const plain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing);
-      const action = plain && this.#actions(event.target === this.#input)[event.key];
+      const action = plain && !closestTo(event, "[data-own-keys]")
+        && this.#actions(event.target === this.#input)[event.key];
       if (!action) return;
       event.preventDefault();
       event.stopPropagation();
@@ -168,7 +184,7 @@ export class FileList extends EventTarget {
       this.#view.setFilter("");
       return;
     }
-    if (this.panel.matches(":popover-open")) this.panel.hidePopover();
+    this.close();
     find(this.panel.parentElement ?? document, "[data-scroller]").focus();
   }
 

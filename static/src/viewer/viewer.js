@@ -49,6 +49,8 @@ export class Viewer {
   #moves = 0;
   /** @type {(() => void)[]} */
   #goToListeners = [];
+  /** @type {number[] | undefined} the files as the keys step through them, if not in the order of the patch */
+  fileOrder;
 
   /**
    * @param {HTMLElement} root
@@ -231,8 +233,7 @@ export class Viewer {
   /** @param {number} file */
   #openFile(file) {
     void this.goTo({ file, offset: 0 }, { visit: true });
-    const drawer = find(this.root, ".files");
-    if (drawer.matches(":popover-open")) drawer.hidePopover();
+    this.fileList.close();
     this.viewport.focus();
   }
 

@@ -4,7 +4,7 @@
 /** @import { Engine } from "../../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
 /** @typedef {{source: string, revision: number, comment: string}} Imported As in docs/reference/format.md. */
-import { fromBase64, parseExtension } from "../../engine/base64.js";
+import { parseExtension } from "../../engine/base64.js";
 import { asCount, asObjects, asText, asTime, placeFrom, quoteFrom } from "./untrusted.js";
 
 const VERSION = 1;

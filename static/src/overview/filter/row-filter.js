@@ -60,7 +60,7 @@ export class RowFilter {
    */
   reveal({ file, offset }, exact) {
     if (exact || offset > 0) this.keep(file, { from: offset, to: offset + 1 });
-    else if (this.#passes(file)) this.keep(file);
+    else if (this.passes(file)) this.keep(file);
   }
 
   /**
@@ -69,7 +69,7 @@ export class RowFilter {
    * @param {1 | -1} direction
    */
   shownFile(file, direction) {
-    while (this.#passes(file)) file += direction;
+    while (this.passes(file)) file += direction;
     return file;
   }
 
@@ -79,7 +79,7 @@ export class RowFilter {
    * @returns {Promise<Block | undefined>}
    */
   async filesAround(file) {
-    if (!this.#passes(file)) return undefined;
+    if (!this.passes(file)) return undefined;
     const [from, to] = [this.shownFile(file, -1) + 1, this.shownFile(file, 1)];
     const [first, last] = await Promise.all([from, to - 1].map((index) => this.#review.file({ file: index })));
     const paths = to - from > 1 ? `${first.path} to ${last.path}` : first.path;
@@ -165,7 +165,7 @@ export class RowFilter {
   }
 
   /** @param {number} file */
-  #passes(file) {
+  passes(file) {
     return !this.hasLeft(file) && !this.#kept.has(file);
   }
 

@@ -28,12 +28,24 @@ export function attachStepKeys(viewer) {
     };
     steps = steps.then(take).catch(viewer.fail);
   };
-  viewer.key(["]", "n"], "Next file", step(({ file }) => startOf(viewer, file + 1, 1)));
-  viewer.key(["[", "p"], "Previous file",
-    step((from) => startOf(viewer, isFileStart(from) ? Math.max(from.file - 1, 0) : from.file, -1)));
+  viewer.key(["]", "n"], "Next file", step(({ file }) => startOf(viewer, neighbour(viewer, file, 1), 1)));
+  viewer.key(["[", "p"], "Previous file", step((from) => {
+    const previous = isFileStart(from) ? neighbour(viewer, from.file, -1) : -1;
+    return startOf(viewer, previous < 0 ? from.file : previous, -1);
+  }));
   viewer.key("j", "Next hunk", step((from) => viewer.review.folds.rowFilter?.stop(from, 1) ?? nextHunk(viewer, from)));
   viewer.key("k", "Previous hunk",
     step((from) => viewer.review.folds.rowFilter?.stop(from, -1) ?? previousHunk(viewer, from)));
+}
+
+/**
+ * The file beside one in the order that is shown. Past either end it is one that does not exist.
+ * @param {Viewer} viewer
+ * @param {number} file
+ * @param {1 | -1} direction
+ */
+function neighbour({ fileOrder }, file, direction) {
+  return fileOrder ? fileOrder[fileOrder.indexOf(file) + direction] ?? -1 : file + direction;
 }
 
 /**
@@ -42,9 +54,13 @@ export function attachStepKeys(viewer) {
  * @param {number} file
  * @param {1 | -1} direction
  */
-function startOf({ review }, file, direction) {
-  file = review.folds.rowFilter?.shownFile(file, direction) ?? file;
-  return file >= 0 && file < review.totals.files ? { file, offset: 0 } : undefined;
+function startOf(viewer, file, direction) {
+  const { folds, totals } = viewer.review;
+  const exists = () => file >= 0 && file < totals.files;
+  for (let steps = 0; steps < totals.files && exists() && folds.rowFilter?.passes(file); steps++) {
+    file = neighbour(viewer, file, direction);
+  }
+  return exists() ? { file, offset: 0 } : undefined;
 }
 
 /**
