@@ -34,6 +34,8 @@ var (
 type grammar struct {
 	module   string
 	language *language
+	// disguise, if set, returns a text of the same length for the parser. The tree still has the true one.
+	disguise func(source []byte) []byte
 
 	mu    sync.Mutex
 	pool  *wasm.Pool
@@ -46,13 +48,17 @@ func (g *grammar) parse(ctx context.Context, source []byte, t *tree) error {
 	if err != nil {
 		return err
 	}
+	parsed := source
+	if g.disguise != nil {
+		parsed = g.disguise(source)
+	}
 	err = pool.Run(ctx, func(call wasm.Call) error {
 		kinds, err := g.loadKinds(call)
 		if err != nil {
 			return err
 		}
 		t.reset(g.language, kinds, source)
-		records, trap := call(parseRequest, source)
+		records, trap := call(parseRequest, parsed)
 		switch {
 		case trap != nil: // out of memory, stack or counted work
 			t.skipped = TooComplex

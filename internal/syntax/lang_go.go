@@ -1,5 +1,10 @@
 package syntax
 
+import (
+	"bytes"
+	"slices"
+)
+
 var goGrammar = &grammar{module: "go", language: &language{
 	comments: "comment",
 	blocks:   "source_file block field_declaration_list import_spec_list var_spec_list",
@@ -32,6 +37,26 @@ var goGrammar = &grammar{module: "go", language: &language{
 	},
 	imports: importForm{kinds: "import_declaration import_spec", describe: describeGoImport, accepts: isSingleGoImport},
 }}
+
+// goGrammarForNewValues also reads new(value), which Go has allowed since 1.26 and the grammar does not.
+var goGrammarForNewValues = &grammar{module: "go", language: goGrammar.language, disguise: disguiseNew}
+
+// disguiseNew turns new into an ordinary function wherever its argument can be read as an expression.
+func disguiseNew(source []byte) []byte {
+	disguised := bytes.Clone(source)
+	for rest := disguised; ; {
+		at := bytes.Index(rest, []byte("new("))
+		if at < 0 {
+			return disguised
+		}
+		argument := rest[at+len("new("):]
+		startsType := func(start string) bool { return bytes.HasPrefix(argument, []byte(start)) }
+		if !slices.ContainsFunc([]string{"[", "map[", "chan ", "struct", "interface", "*["}, startsType) {
+			rest[at] = 'N'
+		}
+		rest = argument
+	}
+}
 
 // dropGoSemicolon keeps the semicolon in "switch x := f(); x".
 func dropGoSemicolon(t *tree, semicolon *node) {

@@ -113,3 +113,12 @@ func TestArityCountsWhatACallPasses(t *testing.T) {
 		}
 	}
 }
+
+func TestGoMayMakeAPointerToAValue(t *testing.T) {
+	result := read(t, "a.go", "package a\nvar x = new(T)\nvar y = new([]int)\n",
+		"package a\nvar x = new(f(1) + 2)\nvar y = new([]int)\n")
+	was, is := result.SymbolsBefore, result.SymbolsAfter
+	if len(is) != 2 || is[0].Head != "x = new(f(1) + 2)" || was[0].Code == is[0].Code || was[1].Code != is[1].Code {
+		t.Errorf("got %+v and %+v", was, is)
+	}
+}

@@ -34,7 +34,7 @@ const maxSourceBytes = 2 << 20
 
 // grammarsByExtension lists the grammars to try, in order.
 var grammarsByExtension = map[string][]*grammar{
-	".go": {goGrammar},
+	".go": {goGrammar, goGrammarForNewValues},
 	".js": {javascriptGrammar, tsxGrammar}, ".jsx": {javascriptGrammar, tsxGrammar},
 	".mjs": {javascriptGrammar}, ".cjs": {javascriptGrammar},
 	".ts": {typescriptGrammar}, ".mts": {typescriptGrammar}, ".cts": {typescriptGrammar},

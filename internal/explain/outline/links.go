@@ -12,10 +12,13 @@ import (
 type links map[int]map[int][]string
 
 // add passes over a name that may well mean something else.
-func (l links) add(user *file, s *Symbol) {
-	isOldMethod := s.Kind == syntax.Method && (s.Change == Changed || s.Change == Moved)
+func (l links) add(c *candidate, s *Symbol) {
+	user := c.in
+	isMethod := s.Kind == syntax.Method
+	isUnsure := isMethod && (!c.Call || s.Change == Changed || s.Change == Moved) || isOfAValue(c, s.is)
+	isScoped := !isMethod && mentions.FamilyOf(s.Path) == mentions.Go // its package says which one is meant
 	_, isTest := mentions.Stem(user.Path)
-	if user.Index == s.File || s.shared || isOldMethod || s.Test && !isTest {
+	if user.Index == s.File || isUnsure || s.shared && !isScoped || s.Test && !isTest {
 		return
 	}
 	if l[user.Index] == nil {
@@ -42,4 +45,30 @@ func (l links) strongest(user int, may func(file int) bool) (file int, names []s
 		}
 	}
 	return file, names
+}
+
+// byFolder gives the same links between folders, each of which stands as one of its files.
+func (l links) byFolder(folderOf func(file int) int) links {
+	folders := links{}
+	for user, used := range l {
+		for other, names := range used {
+			from, to := folderOf(user), folderOf(other)
+			if folders[from] == nil {
+				folders[from] = map[int][]string{}
+			}
+			folders[from][to] = append(folders[from][to], names...)
+		}
+	}
+	return folders
+}
+
+// walk visits each file that is not yet seen, after those that it needs.
+func (l links) walk(files []int, seen map[int]bool, visit func(file int)) {
+	for _, file := range files {
+		if !seen[file] {
+			seen[file] = true
+			l.walk(l.needs(file), seen, visit)
+			visit(file)
+		}
+	}
 }

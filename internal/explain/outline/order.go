@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type orderer struct {
 	links
 	paths                          []string
 	code, tests, others, generated []int
-	isCode, placed                 map[int]bool
+	isCode                         map[int]bool
 	testsOf                        map[int][]int
 	neighbours                     map[int][]int
 }
@@ -42,23 +43,21 @@ func orderFiles(view *sides.View, parsed []*file, l links) ([]Group, error) {
 		return groups, nil
 	}
 	o := orderer{
-		links: l, isCode: map[int]bool{}, placed: map[int]bool{}, testsOf: map[int][]int{}, neighbours: map[int][]int{},
+		links: l, isCode: map[int]bool{}, testsOf: map[int][]int{}, neighbours: map[int][]int{},
 	}
 	if err := o.sortOut(view, parsed); err != nil {
 		return nil, err
 	}
 	looseTests := o.findSubjects()
+	ranks := o.rankFolders()
 	var alone []Entry
 	for _, linked := range o.connected() {
 		if len(linked) == 1 {
-			alone = o.place(alone, linked[0])
+			alone = append(alone, o.place(linked)...)
 			continue
 		}
-		var entries []Entry
-		for _, file := range linked {
-			entries = o.place(entries, file)
-		}
-		groups = append(groups, Group{Title: "Around " + path.Base(o.paths[o.centreOf(linked)]), Files: entries})
+		slices.SortStableFunc(linked, func(a, b int) int { return ranks[path.Dir(o.paths[a])] - ranks[path.Dir(o.paths[b])] })
+		groups = append(groups, Group{Title: "Around " + shortPath(o.paths[o.centreOf(linked)]), Files: o.place(linked)})
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Files) - len(a.Files) })
 	groups = append(groups, Group{"Code that stands alone", alone}, Group{"Other tests", o.entries(looseTests)},
@@ -111,7 +110,7 @@ func (o *orderer) findSubjects() (loose []int) {
 		subject, found := o.nearest(test, byStem[stemOf(test)])
 		if !found {
 			var names []string
-			subject, names = o.strongest(test, func(file int) bool { return o.isCode[file] })
+			subject, names = o.strongest(test, func(file int) bool { return o.mayTest(test, file) })
 			found = names != nil
 		}
 		if found {
@@ -123,17 +122,21 @@ func (o *orderer) findSubjects() (loose []int) {
 	return loose
 }
 
-// nearest picks the file with the most folders in common with a test. In Go it must be in the same one.
+// mayTest knows that a test in Go stands beside its subject.
+func (o *orderer) mayTest(test, file int) bool {
+	family := mentions.FamilyOf(o.paths[test])
+	isBeside := path.Dir(o.paths[test]) == path.Dir(o.paths[file])
+	return o.isCode[file] && family == mentions.FamilyOf(o.paths[file]) && (isBeside || family != mentions.Go)
+}
+
+// nearest picks the subject in a test's own folder, or else the one with the most folders' names in common.
 func (o *orderer) nearest(test int, files []int) (best int, found bool) {
 	folder, most := path.Dir(o.paths[test]), -1
-	family, folders := mentions.FamilyOf(o.paths[test]), strings.Split(folder, "/")
-	for _, file := range files {
+	folders := strings.Split(folder, "/")
+	for _, file := range filter(files, func(file int) bool { return o.mayTest(test, file) }) {
 		own := path.Dir(o.paths[file])
-		if own == folder && mentions.FamilyOf(o.paths[file]) == family {
+		if own == folder {
 			return file, true
-		}
-		if family == mentions.Go || mentions.FamilyOf(o.paths[file]) != family {
-			continue
 		}
 		shared := filter(strings.Split(own, "/"), func(name string) bool { return slices.Contains(folders, name) })
 		if len(shared) > most {
@@ -178,25 +181,51 @@ func (o *orderer) centreOf(files []int) int {
 	return slices.MaxFunc(files, func(a, b int) int { return len(o.neighbours[a]) - len(o.neighbours[b]) })
 }
 
-// place appends a file after those that it needs, and before its tests.
-func (o *orderer) place(entries []Entry, file int) []Entry {
-	if o.placed[file] || !o.isCode[file] {
-		return entries
+// rankFolders puts each folder after those that it uses, so that the files of one stay together where they can.
+func (o *orderer) rankFolders() map[string]int {
+	firstFiles := map[string]int{}
+	var folders []int
+	for file, name := range o.paths {
+		if _, known := firstFiles[path.Dir(name)]; !known {
+			firstFiles[path.Dir(name)] = file
+			folders = append(folders, file)
+		}
 	}
-	o.placed[file] = true
-	for _, needed := range o.needs(file) {
-		entries = o.place(entries, needed)
-	}
-	entry := Entry{File: file, Path: o.paths[file]}
-	if used, names := o.strongest(file, func(other int) bool { return o.isCode[other] }); names != nil {
-		entry.Reason = fmt.Sprintf("Uses %s from %s", listOf(names), path.Base(o.paths[used]))
-	}
-	entries = append(entries, entry)
-	for _, test := range o.testsOf[file] {
-		entries = append(entries, Entry{test, o.paths[test], "Tests " + path.Base(entry.Path)})
-	}
+	fromCode := maps.Clone(o.links)
+	maps.DeleteFunc(fromCode, func(user int, _ map[int][]string) bool { return !o.isCode[user] })
+	ranks := map[string]int{}
+	between := fromCode.byFolder(func(file int) int { return firstFiles[path.Dir(o.paths[file])] })
+	between.walk(folders, map[int]bool{}, func(file int) { ranks[path.Dir(o.paths[file])] = len(ranks) })
+	return ranks
+}
+
+// place puts each file after those that it needs, and before its tests.
+func (o *orderer) place(files []int) (entries []Entry) {
+	o.walk(files, map[int]bool{}, func(file int) {
+		if !o.isCode[file] {
+			return
+		}
+		entry := Entry{File: file, Path: o.paths[file]}
+		if used, names := o.strongest(file, func(other int) bool { return o.isCode[other] }); names != nil {
+			entry.Reason = fmt.Sprintf("Uses %s from %s", listOf(names), o.nameFrom(file, used))
+		}
+		entries = append(entries, entry)
+		for _, test := range o.testsOf[file] {
+			entries = append(entries, Entry{test, o.paths[test], "Tests " + path.Base(entry.Path)})
+		}
+	})
 	return entries
 }
+
+// nameFrom gives a file's name, after that of its folder if the user is in another.
+func (o *orderer) nameFrom(user, file int) string {
+	if path.Dir(o.paths[user]) == path.Dir(o.paths[file]) {
+		return path.Base(o.paths[file])
+	}
+	return shortPath(o.paths[file])
+}
+
+func shortPath(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
 
 func listOf(names []string) string {
 	if len(names) > 2 {

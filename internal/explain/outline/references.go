@@ -51,6 +51,11 @@ func isModuleOf(d *declared, word string) bool {
 	return strings.EqualFold(word, stem) || slices.Contains(strings.Split(d.in.Path, "/"), word)
 }
 
+// isOfAValue reports whether a mention seems to be the field of something, although the symbol belongs to nothing.
+func isOfAValue(c *candidate, d *declared) bool {
+	return c.Member && d.Parent == "" && c.Package == "" && !isModuleOf(d, c.Qualifier)
+}
+
 // seemsBroken judges a use that the change did not touch. Most of those are fine, as after a change of types alone, or
 // mean something else.
 func (u *useFinder) seemsBroken(c *candidate, s *Symbol, isGone bool) bool {
@@ -61,11 +66,10 @@ func (u *useFinder) seemsBroken(c *candidate, s *Symbol, isGone bool) bool {
 	if !isGone {
 		return c.Arguments >= 0 && !s.is.Arity.Fits(c.Arguments) && !(s.shared && was.Parent != "")
 	}
-	isOfAValue := c.Member && was.Parent == "" && !isModuleOf(was, c.Qualifier)
 	isImport := strings.Contains(c.Text, "import ") || strings.Contains(c.Text, "require(") ||
 		strings.HasPrefix(c.Text, "use ")
 	switch {
-	case s.shared || isOfAValue || isConstructor(was):
+	case s.shared || isOfAValue(c, was) || isConstructor(was):
 		return false
 	case isCallable(was.Symbol):
 		return c.Call || isImport

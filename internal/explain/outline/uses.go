@@ -179,7 +179,7 @@ func (u *useFinder) addUses(s *Symbol) {
 			use.Untouched = needsChange && !use.Changed
 			use.Stale = use.Untouched && u.seemsBroken(c, s, isGone)
 			if use.Changed && !isGone {
-				u.links.add(c.in, s)
+				u.links.add(c, s)
 			}
 			s.Uses = append(s.Uses, use)
 		}

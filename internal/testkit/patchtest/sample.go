@@ -87,6 +87,7 @@ func PackCommit(t testing.TB, repo *gittest.Repo) []byte {
 			Info:       archive.View{Name: archive.Contribution, State: archive.StateReady, BaseRevision: change.Base},
 			Patch:      patch,
 			Contents:   patch,
+			Repository: patch,
 			Attributes: patch.Attributes,
 		}},
 	})
