@@ -40,7 +40,7 @@ func TestTheOutlineLeadsThroughAChange(t *testing.T) {
 		v.press("o")
 		v.until(overviewReady)
 		v.want(`surface.all('[data-part="stale_uses"] .uses code').map((code) => code.textContent)`, "price(1),price('<b>')")
-		v.Click(`[data-part="order"] div > .button`)
+		v.Click("[data-read-in-order]")
 		v.until(current, "shop.py")
 		for _, step := range [][2]string{{"]", "app.py"}, {"]", "notes.md"}, {"][", "app.py"}, {"[", "shop.py"}} {
 			v.press(step[0])
@@ -78,7 +78,8 @@ func TestTheOutlineIsAccessibleAndNeedsNoScripts(t *testing.T) {
 	audit("order")
 	tab.Click(`[data-panel-tab="outline"]`)
 	openReview(tab, s, "")
-	tab.Click(`[data-symbol="0"] > a`) // the choice of list outlasts the page
+	tab.Wait(`document.querySelector("[data-symbol]")`) // the choice of list outlasts the page
+	tab.Click(`[data-symbol="0"] > a`)
 	audit("outline")
 
 	tab.DisableScripts()

@@ -96,10 +96,12 @@ async function orderSection(viewer, { order, symbols }, panel) {
     ];
   }
   const pages = new PagedList("groups of files", PAGE_ITEMS, slicesOf(order), draw);
-  pages.root.append(actionButton("Read in this order", () => {
+  const start = actionButton("Read in this order", () => {
     void panel.choose("order");
     void viewer.goTo({ file: files[0].file, offset: 0 }, { visit: true });
-  }));
+  });
+  start.dataset.readInOrder = "";
+  pages.root.append(start);
   const about = "Definitions come before their uses, tests after their subjects, and generated files last.";
   return section("order", "An order to read in", files.length, about, pages);
 }
