@@ -2,6 +2,8 @@ package views
 
 // Outline is what an Overview has of the symbols that changed.
 type Outline struct {
+	// Broken comes first on the page, and the other Concerns later.
+	Broken   Concern
 	Concerns []Concern
 	// Files are in the order to read.
 	Files Paged[OutlinedFile]

@@ -48,6 +48,9 @@ type Lines struct {
 	Generated, Patterns, Moved, Unique int64
 }
 
+// isMechanical says that a third of the code folds, so that the edits among it matter most.
+func (l Lines) isMechanical() bool { return 2*(l.Patterns+l.Moved) >= l.Unique }
+
 // Paged is one page of a list.
 type Paged[T any] struct {
 	Items []T

@@ -28,7 +28,7 @@ func TestTheOutlineListsCallersWithinItsPaths(t *testing.T) {
 	want := `1 symbol changed.
 
 Uses that seem to be broken:
-  shop/cart.py:1  price  Signature changed, and 2 calls with arguments that no longer fit were not touched
+  shop/cart.py:1  price  Signature changed, and 2 calls with the old arguments were not touched
       shop/near.py:1  price(1)
       private/far.py:1  price(2)
 

@@ -38,7 +38,7 @@ func (s *Symbol) UsesToCheck(most int) []Use {
 
 func (s *Symbol) attention() (code, reason string) {
 	if stale := filter(s.Uses, func(use Use) bool { return use.Stale }); len(stale) > 0 {
-		return StaleUses, s.untouchedReason(len(stale), "with arguments that no longer fit")
+		return StaleUses, s.untouchedReason(len(stale), " with the old arguments")
 	}
 	if untouched := filter(s.Uses, func(use Use) bool { return use.Untouched }); len(untouched) > 0 {
 		return UntouchedUses, s.untouchedReason(len(untouched), "")
@@ -64,7 +64,7 @@ func (s *Symbol) untouchedReason(uses int, calls string) string {
 	case Renamed:
 		return fmt.Sprintf("Renamed, and %s of %s %s", several(uses, "use"), s.was.Name, untouched)
 	}
-	return fmt.Sprintf("Signature changed, and %s %s", strings.TrimSpace(several(uses, "call")+" "+calls), untouched)
+	return fmt.Sprintf("Signature changed, and %s %s", several(uses, "call")+calls, untouched)
 }
 
 // isCalledByTheLanguage reports whether a test would not name a symbol even if it ran it.

@@ -147,15 +147,20 @@ func (s *Symbol) origin() string {
 
 // firstChangedRow looks in the file that has the symbol now, or had it last.
 func (p pair) firstChangedRow() int64 {
+	var added, deleted row
+	var hasAdded, hasDeleted bool
 	if p.is != nil {
-		if r, found := firstWithin(p.is.in.added, p.is.FirstLine, p.is.LastLine); found {
-			return r.offset
-		}
+		added, hasAdded = firstWithin(p.is.in.added, p.is.FirstLine, p.is.LastLine)
 	}
 	if p.was != nil && (p.is == nil || p.is.in == p.was.in) {
-		if r, found := firstWithin(p.was.in.deleted, p.was.FirstLine, p.was.LastLine); found {
-			return r.offset
-		}
+		deleted, hasDeleted = firstWithin(p.was.in.deleted, p.was.FirstLine, p.was.LastLine)
+	}
+	// The deleted rows of one that has moved lie elsewhere.
+	if hasDeleted && (!hasAdded || deleted.offset < added.offset && (p.is.edit < 0 || deleted.edit == added.edit)) {
+		return deleted.offset
+	}
+	if hasAdded {
+		return added.offset
 	}
 	d := cmp.Or(p.is, p.was)
 	offset, _ := d.in.locate(d.Line)

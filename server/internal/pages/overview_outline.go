@@ -24,6 +24,7 @@ func (o *overviewReader) outline(analysed driver.Source) (drawn views.Outline, e
 		drawn.Concerns = append(drawn.Concerns,
 			views.Concern{Name: concern.Attention, Title: concern.Title, About: concern.About, Symbols: symbols})
 	}
+	drawn.Broken, drawn.Concerns = drawn.Concerns[0], drawn.Concerns[1:]
 	var files []views.OutlinedFile
 	byFile := found.ByFile()
 	for _, group := range found.Groups() {

@@ -34,15 +34,15 @@ const CONCERNS = [
  */
 export async function outlineSections(viewer, analysis, panel) {
   const outline = await readOutline(analysis);
-  if (!outline) return [];
+  if (!outline) return { broken: [], others: [] };
   const first = outline.first.map((index) => outline.symbols[index]);
-  const sections = await Promise.all(CONCERNS.map(([name, title, about]) => {
+  const [broken, ...others] = await Promise.all(CONCERNS.map(([name, title, about]) => {
     const symbols = first.filter(({ attention }) => attention === name);
     const pages = new PagedList(title.toLowerCase(), PAGE_ITEMS, slicesOf(symbols),
       (each) => drawConcern(viewer, each));
     return section(name, title, symbols.length, about, pages);
   }));
-  return [...sections.flat(), ...(await orderSection(viewer, outline, panel))];
+  return { broken, others: [...others.flat(), ...(await orderSection(viewer, outline, panel))] };
 }
 
 /**

@@ -148,10 +148,10 @@ export class Overview {
       const moves = new PagedList("moves", PAGE_CARDS, (slice) => analysis.list("moves", slice),
         (each) => drawMove(review, each));
       const folders = await analysis.list("folders", { folder: 0, from: 0, limit: 1 });
-      const sections = await Promise.all([
-        section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
+      const [outline, edits, hinted, ...rest] = await Promise.all([
         outlineSections(this.#viewer, analysis, this.#panel),
         section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
+        section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
         section("patterns", "Rules", totals.patterns,
           "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
         section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.",
@@ -160,7 +160,8 @@ export class Overview {
           folderPages(review, analysis, 0, sumOf(totals.lines))),
       ]);
       const warnings = unread ? [...totals.limits, unread] : totals.limits;
-      this.#body.replaceChildren(drawTotals(totals, warnings), ...sections.flat());
+      const first = isMechanical(totals.lines) ? [edits, hinted, outline.others] : [hinted, outline.others, edits];
+      this.#body.replaceChildren(drawTotals(totals, warnings), ...[outline.broken, ...first, ...rest].flat());
       this.#root.dataset.overview = "ready";
       return patterns;
     } catch (error) {
@@ -173,6 +174,12 @@ export class Overview {
     }
   }
 }
+
+/**
+ * Where a third of the code folds, the edits among it matter most. Elsewhere they are nearly the whole change.
+ * @param {AnalysisTotals["lines"]} lines
+ */
+const isMechanical = ({ patterns, moved, unique }) => 2 * (patterns + moved) >= unique;
 
 /**
  * @param {AnalysisTotals} totals
