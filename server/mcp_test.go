@@ -28,6 +28,9 @@ var toolProbes = map[string]struct {
 	"list_review_patterns": {"read", "review_id={review}", `"unique":[{"file":0,"path":"a.txt","offset":2,`},
 	"list_composites":      {"read", "room_id={room}", `"member_count":1`},
 	"create_composite":     {"publish", "room_id={room} name=new purpose=why", `"name":"new","purpose":"why"`},
+	"list_review_dependencies": {
+		"read", "review_id={review}", `"lockfiles":[],"packages":[]`,
+	},
 	"add_composite_member": {
 		"publish",
 		"room_id={room} name=feature member=two worker_id=second",

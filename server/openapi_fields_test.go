@@ -14,6 +14,7 @@ import (
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain/outline"
+	"github.com/quire-review/quire/internal/explain/packages"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 )
@@ -63,7 +64,8 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		"Feedback": model.Feedback{}, "Confirmation": model.Confirmation{}, "AgentComment": model.AgentComment{},
 		"Room": model.Room{}, "Workspace": model.Workspace{}, "Digest": model.Digest{}, "Event": model.Event{},
 		"Composite": model.Composite{}, "CompositeChange": model.CompositeChange{}, "MemberChange": model.MemberChange{},
-		"Caller": model.Caller{}, "Token": model.Token{}, "TokenRequest": model.TokenRequest{},
+		"Dependencies": packages.Page{},
+		"Caller":       model.Caller{}, "Token": model.Token{}, "TokenRequest": model.TokenRequest{},
 	} {
 		checkFieldsOfType(t, name, reflect.TypeOf(value), schemas[name].Value)
 	}

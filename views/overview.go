@@ -16,6 +16,7 @@ type Overview struct {
 	Outline  Outline
 	Findings Paged[Finding]
 	Hints    Paged[Hint]
+	Packages PackageTable
 	Patterns Paged[Pattern]
 	Moves    Paged[Move]
 	Folders  Paged[Folder]

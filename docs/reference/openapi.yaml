@@ -221,6 +221,22 @@ paths:
       responses:
         "200": {description: The whole outline, content: {application/json: {schema: {$ref: '#/components/schemas/Outline'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/dependencies:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listDependencies
+      summary: List the packages that changed in lockfiles
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 1000}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: Up to limit items of each list, content: {application/json: {schema: {$ref: '#/components/schemas/Dependencies'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/patterns:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -1224,6 +1240,72 @@ components:
         moves: {type: array, items: {$ref: '#/components/schemas/Move'}}
         hints: {type: array, items: {$ref: '#/components/schemas/Hint'}}
         folders: {type: array, items: {$ref: '#/components/schemas/Folder'}}
+        next_cursor: {type: string, nullable: true}
+    PackageCounts:
+      type: object
+      required: [added, removed, changed, concerns, other]
+      properties:
+        added: {type: integer}
+        removed: {type: integer}
+        changed: {type: integer}
+        concerns: {type: integer, description: Packages with at least one concern}
+        other: {type: integer, description: Changes that no package shows}
+    Lockfile:
+      allOf:
+        - $ref: '#/components/schemas/PackageCounts'
+        - type: object
+          required: [path, file, format, unread, other_changes, summary, notes]
+          properties:
+            path: {type: string}
+            file: {type: integer}
+            format: {type: string, description: "npm, pnpm, yarn, go.mod, go.sum, cargo, uv or poetry. Empty for any other"}
+            unread: {type: string, description: "Why its packages are not listed, or empty"}
+            other_changes:
+              type: array
+              items:
+                type: object
+                required: [field, count, examples]
+                properties:
+                  field: {type: string}
+                  count: {type: integer}
+                  examples: {type: array, items: {type: string}}
+            summary: {type: string}
+            notes: {type: array, items: {type: string}}
+    Package:
+      type: object
+      required: [path, file, name, change, before, after, direct, details, concerns]
+      properties:
+        path: {type: string, description: Its lockfile}
+        file: {type: integer}
+        name: {type: string}
+        change: {type: string, enum: [added, removed, changed]}
+        before: {type: array, items: {type: string}, description: "All its versions, from the lowest up"}
+        after: {type: array, items: {type: string}}
+        direct: {type: boolean, nullable: true, description: Null where it cannot be known}
+        details: {type: array, items: {type: string}}
+        concerns:
+          type: array
+          items:
+            type: object
+            required: [kind, reason]
+            properties:
+              kind: {type: string, enum: [checksum, source, install_script, downgrade, unordered, major]}
+              reason: {type: string}
+    Dependencies:
+      type: object
+      required: [totals, lockfiles, packages, limits, next_cursor]
+      properties:
+        totals:
+          allOf:
+            - $ref: '#/components/schemas/PackageCounts'
+            - type: object
+              required: [lockfiles, unread]
+              properties:
+                lockfiles: {type: integer}
+                unread: {type: integer}
+        lockfiles: {type: array, items: {$ref: '#/components/schemas/Lockfile'}}
+        packages: {type: array, items: {$ref: '#/components/schemas/Package'}, description: Those with concerns first}
+        limits: {type: array, items: {type: string}, description: A sentence for each cap that was reached}
         next_cursor: {type: string, nullable: true}
     Places:
       type: object

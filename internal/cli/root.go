@@ -51,7 +51,8 @@ func newRootCommand(env *process.Env) *cobra.Command {
 		}
 	}
 	addGroup("Read a change:", newViewCommand, newPRCommand, newPackCommand, newFilesCommand, newPageCommand,
-		newSearchCommand, newPatternsCommand, newOutlineCommand, newExportCommand, newVerifyCommand)
+		newSearchCommand, newPatternsCommand, newOutlineCommand, newDependenciesCommand, newExportCommand,
+		newVerifyCommand)
 	addGroup("Follow agents in rooms:", newServeCommand, newPushCommand, newOpenCommand, newListCommand,
 		newDigestCommand, newFeedbackCommand, newCompositeCommand)
 	addGroup("Capture turns:", newSetupCommand, newDoctorCommand, newRunCommand, newCaptureCommand, newMCPCommand,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain/outline"
+	"github.com/quire-review/quire/internal/explain/packages"
 	"github.com/quire-review/quire/internal/sides"
 	"github.com/quire-review/quire/shared/archive"
 )
@@ -35,7 +36,13 @@ func Derive(
 	if err != nil {
 		return derived, err
 	}
-	err = derived.addOutline(view, &parsed)
+	if err := derived.addOutline(view, &parsed); err != nil {
+		return derived, err
+	}
+	changed, err := packages.Derive(ctx, view, GatheredName(view.Info.Patch, packages.Gathered))
+	if err == nil {
+		err = derived.add(view, packages.Part, changed)
+	}
 	return derived, err
 }
 

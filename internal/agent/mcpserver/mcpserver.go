@@ -63,6 +63,7 @@ func newTools(version, instructions string, connect connector, openCommand func(
 	t.addSearchTool()
 	t.addPatternsTool()
 	t.addOutlineTool()
+	t.addDependenciesTool()
 	t.addCompositeTools()
 	t.addFeedbackTool()
 	t.addCommentTools()

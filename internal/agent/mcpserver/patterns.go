@@ -24,14 +24,19 @@ type patternsInput struct {
 	Cursor  string  `json:"cursor,omitempty" jsonschema:"next_cursor of the previous call"`
 }
 
-// listPatterns asks again for fewer items until they fit, since only the server can make the cursor of shorter lists.
-func listPatterns(ctx context.Context, c *client.Client, in patternsInput) (out any, err error) {
-	for limit := reportItems; ; {
+func listPatterns(ctx context.Context, c *client.Client, in patternsInput) (any, error) {
+	return fittingPage(func(limit int) (any, error) {
 		if in.Pattern == nil {
-			out, err = c.Patterns(ctx, in.Review, in.View, limit, in.Cursor)
-		} else {
-			out, err = c.Places(ctx, in.Review, in.View, int(*in.Pattern), limit, in.Cursor)
+			return c.Patterns(ctx, in.Review, in.View, limit, in.Cursor)
 		}
+		return c.Places(ctx, in.Review, in.View, int(*in.Pattern), limit, in.Cursor)
+	})
+}
+
+// fittingPage asks again for fewer items until they fit, since only the server can make the cursor of shorter lists.
+func fittingPage(read func(limit int) (any, error)) (any, error) {
+	for limit := reportItems; ; {
+		out, err := read(limit)
 		size := encodedSize(out)
 		if err != nil || size <= listBytes || limit == 1 {
 			return out, err

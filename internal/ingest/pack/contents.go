@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain/packages"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/traits"
@@ -112,6 +113,8 @@ func (c *contentWriter) addFile(source contentSource, file *diff.File) error {
 		return c.addSize(source, file, false)
 	case file.Status == diff.Added || file.Status == diff.Deleted: // the patch has all of such a text
 		return nil
+	case packages.IsLockfile(file.Path):
+		return c.addSide(source, file, false, maxLockfileBytes)
 	default:
 		return c.addSide(source, file, false, maxTextBytes)
 	}

@@ -106,6 +106,9 @@ func write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec, limi
 	if err := p.archive.Extend(mentioned...); err != nil {
 		return Result{}, err
 	}
+	if err := writeManifests(p.archive, sources); err != nil {
+		return Result{}, err
+	}
 	if err := writeHistory(p.archive, review.Views[len(review.Views)-1]); err != nil {
 		return Result{}, err
 	}

@@ -24,6 +24,7 @@ const overviewPatience = 3 * time.Second
 var overviewPositions = []string{
 	"findings", "hints", "patterns", "moves", "folder", "folders", "unique", "pattern", "near", "group", "places",
 	"order", outline.StaleUses, outline.UntouchedUses, outline.Untested,
+	"lockfiles", "packages",
 }
 
 // overviewLink carries the page's address, so that the Overview leads back into the same tab.

@@ -48,6 +48,7 @@ func (s *API) Routes() []web.Route {
 		web.Get(review+"/patterns", read, s.withArchive(s.patterns)).With(web.Compressed),
 		web.Get(review+"/patterns/:pattern/places", read, s.withArchive(s.patternPlaces)).With(web.Compressed),
 		web.Get(review+"/patterns/:pattern/uses", read, s.withArchive(s.patternUses)).With(web.Compressed),
+		web.Get(review+"/dependencies", read, s.withSince(s.dependencies)).With(web.Compressed),
 		web.Put(review+"/seen", read, s.withReview(s.setSeen)),
 		web.Delete(review+"/seen", read, s.withReview(s.setSeen)),
 		web.Get(review+"/viewed", read, s.withReview(s.listMarks)).With(web.Compressed),

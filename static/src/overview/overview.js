@@ -9,6 +9,7 @@ import { count, messageOf, several } from "../dom/text.js";
 import { outlineSections } from "../outline/sections.js";
 import { addressQuery } from "../viewer/permalinks.js";
 import { drawFinding, drawHint, drawMove, folderPages } from "./cards.js";
+import { PackageTable } from "./packages.js";
 import { drawBar, PagedList, retryNote, section, SHARES, statusWords, sumOf } from "./parts.js";
 import { RuleCards } from "./rule-cards.js";
 
@@ -22,6 +23,7 @@ export class Overview {
   #analysis;
   #viewedRules;
   #panel;
+  #packages;
   #status = element("p", { class: "note", role: "status" });
   #body = element("div", { class: "overview-body", tabindex: 0, role: "region", "aria-label": "Overview" });
   #root = element("div", { class: "overview", "data-overview": "", hidden: "" });
@@ -40,6 +42,10 @@ export class Overview {
     this.#viewer = viewer;
     this.#analysis = analysis;
     this.#viewedRules = viewedRules;
+    this.#packages = new PackageTable(viewer, analysis, async () => {
+      this.open();
+      await this.#filled;
+    });
     const { root, tools, signal } = viewer;
     const readLeft = actionButton("Read what is left", () => {
       this.#close();
@@ -152,6 +158,7 @@ export class Overview {
         outlineSections(this.#viewer, analysis, this.#panel),
         section("findings", "Edits to read", totals.findings, "The most pressing come first.", findings),
         section("hints", "Hints", totals.hints, "Simple checks found these. What they miss can matter as much.", hints),
+        this.#packages.section(),
         section("patterns", "Rules", totals.patterns,
           "What these fully explain can fold. Each rename and rewrite keeps one example open.", patterns),
         section("moves", "Moved code", totals.moves, "Only the lines that were edited on the way are left to read.",
