@@ -74,6 +74,7 @@ linters:
             - "${base-path}/internal/driver/**"
             - "${base-path}/internal/syntax/**"
             - "${base-path}/internal/sides/**"
+            - "${base-path}/internal/linediff/**"
             - "${base-path}/internal/highlight/**"
             - "${base-path}/internal/terminal/**"
             - "${base-path}/internal/atomicfile/**"
@@ -95,6 +96,7 @@ linters:
             - github.com/quire-review/quire/internal/comments/markdown
             - github.com/quire-review/quire/internal/driver
             - github.com/quire-review/quire/internal/explain
+            - github.com/quire-review/quire/internal/linediff
             - github.com/quire-review/quire/internal/model
             - github.com/quire-review/quire/internal/sides
             - github.com/quire-review/quire/internal/syntax
@@ -135,6 +137,7 @@ linters:
             - github.com/quire-review/quire/internal/driver
             - github.com/quire-review/quire/internal/explain
             - github.com/quire-review/quire/internal/ingest
+            - github.com/quire-review/quire/internal/linediff
             - github.com/quire-review/quire/internal/model
             - github.com/quire-review/quire/internal/sides
             - github.com/quire-review/quire/shared

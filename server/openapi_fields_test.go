@@ -15,6 +15,7 @@ import (
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/internal/explain/packages"
+	"github.com/quire-review/quire/internal/explain/readable"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 )
@@ -65,6 +66,7 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		"Room": model.Room{}, "Workspace": model.Workspace{}, "Digest": model.Digest{}, "Event": model.Event{},
 		"Composite": model.Composite{}, "CompositeChange": model.CompositeChange{}, "MemberChange": model.MemberChange{},
 		"Dependencies": packages.Page{},
+		"Readable":     readable.Form{},
 		"Caller":       model.Caller{}, "Token": model.Token{}, "TokenRequest": model.TokenRequest{},
 	} {
 		checkFieldsOfType(t, name, reflect.TypeOf(value), schemas[name].Value)

@@ -105,6 +105,7 @@ type Block struct {
 	// Expandable says that the review holds the whole file.
 	Expandable bool
 	Insets     []Inset // in order
+	Form       FormSwitch
 }
 
 // Pager holds links to the neighbouring pages, each empty where there is none.

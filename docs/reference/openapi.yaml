@@ -186,6 +186,22 @@ paths:
       responses:
         "200": {description: One page, content: {application/json: {schema: {$ref: '#/components/schemas/Page'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/readable:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: getReadable
+      summary: "Get a file's readable form"
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - $ref: '#/components/parameters/Since'
+        - $ref: '#/components/parameters/Commit'
+        - $ref: '#/components/parameters/Path'
+        - $ref: '#/components/parameters/File'
+      responses:
+        "200": {description: "The form, or why there is none", content: {application/json: {schema: {$ref: '#/components/schemas/Readable'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/search:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -992,6 +1008,37 @@ components:
         textLength: {type: integer, format: int64, description: In UTF-16 units}
         textOffset: {type: integer, format: int64}
         nextTextOffset: {type: integer, format: int64, nullable: true}
+    Readable:
+      type: object
+      required: [path, kind, label, reason, blocks]
+      properties:
+        path: {type: string}
+        kind: {type: string, description: "notebook, markdown, long_lines, decoded, or empty"}
+        label: {type: string}
+        reason: {type: string, description: "Why the file has no form, or empty"}
+        blocks: {type: array, items: {$ref: '#/components/schemas/ReadableBlock'}}
+    ReadableBlock:
+      type: object
+      required: [type]
+      properties:
+        type: {type: string, description: "line, prose, title, fold, image, gap, note or warning"}
+        change: {type: string, description: "added, deleted, changed or context"}
+        before: {type: integer, format: int64}
+        after: {type: integer, format: int64}
+        offset: {type: integer, format: int64, description: Its row in a page}
+        text: {type: string}
+        parts:
+          type: array
+          items:
+            type: object
+            required: [text]
+            properties: {text: {type: string}, change: {type: string}, style: {type: string}}
+        excerpt: {type: boolean}
+        style: {type: string}
+        depth: {type: integer}
+        quotes: {type: integer}
+        image: {type: string, description: A data URL}
+        in_fold: {type: boolean}
     Match:
       type: object
       required: [path, file, offset, kind, before, after, text, text_offset, text_length]

@@ -11,15 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quire-review/quire/internal/cli/input"
 	"github.com/quire-review/quire/internal/cli/process"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/terminal"
 )
 
 type pageCommand struct {
 	inputCommand
-	place driver.Position
-	json  bool
+	place    driver.Position
+	json     bool
+	readable bool
 }
 
 func newPageCommand(env *process.Env) *cobra.Command {
@@ -31,6 +34,7 @@ func newPageCommand(env *process.Env) *cobra.Command {
 		Example: `  quire page work.quire src/main.go
   quire page work.quire src/main.go --offset 500 --json
   quire page big.patch app.min.js --offset 2 --single-line --text-offset 4096
+  quire page analysis.ipynb --readable
   quire page history.quire --file 12`,
 		Args: inputArgs(1),
 		RunE: c.run,
@@ -42,6 +46,8 @@ func newPageCommand(env *process.Env) *cobra.Command {
 	flags.Int64Var(&c.place.Offset, "offset", 0, "the first `row`, from 0")
 	flags.Int64Var(&c.place.TextOffset, "text-offset", 0, "skip this many UTF-16 `units` of each row")
 	flags.BoolVar(&c.place.SingleLine, "single-line", false, "print only the row at --offset")
+	flags.BoolVar(&c.readable, "readable", false,
+		"print the whole readable form of a notebook, Markdown, very long lines or encoded text")
 	flags.BoolVar(&c.json, "json", false, "print JSON")
 	return cmd
 }
@@ -49,6 +55,9 @@ func newPageCommand(env *process.Env) *cobra.Command {
 func (c *pageCommand) run(cmd *cobra.Command, args []string) error {
 	if c.place.File < 0 || c.place.Offset < 0 || c.place.TextOffset < 0 {
 		return usagef("--file, --offset and --text-offset cannot be negative")
+	}
+	if c.readable && (c.place.Offset > 0 || c.place.TextOffset > 0 || c.place.SingleLine) {
+		return usagef("--readable prints a whole file, so it takes no --offset, --text-offset or --single-line")
 	}
 	if !cmd.Flags().Changed("file") {
 		var ok bool
@@ -59,14 +68,19 @@ func (c *pageCommand) run(cmd *cobra.Command, args []string) error {
 		args = args[:1] // --file wins over a PATH
 	}
 	c.place.View = c.view
-	document, err := c.readPage(cmd.Context(), args)
+	in, err := c.open(cmd.Context(), args)
 	if err != nil {
 		return err
 	}
-	if c.json {
-		return c.env.Printf("%s\n", terminal.JSON(document))
+	defer in.Close()
+	source, err := index(cmd.Context(), c.env, in, input.Options{NoContents: !c.readable})
+	if err != nil {
+		return err
 	}
-	return c.print(document)
+	if c.readable {
+		return c.printForm(cmd.Context(), source)
+	}
+	return c.printPage(cmd.Context(), source)
 }
 
 func (c *pageCommand) areFolders(names []string) bool {
@@ -76,18 +90,35 @@ func (c *pageCommand) areFolders(names []string) bool {
 	})
 }
 
-// readPage asks the engine for the page alone: describing the review first would double the time of the process.
-func (c *pageCommand) readPage(ctx context.Context, args []string) ([]byte, error) {
-	in, err := c.open(ctx, args)
+// printPage asks the engine for the page alone: describing the review first would double the time of the process.
+func (c *pageCommand) printPage(ctx context.Context, source driver.Source) error {
+	document, err := nativeDriver().Open(source).Page(ctx, c.place)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer in.Close()
-	source, err := index(ctx, c.env, in, patchOnly)
-	if err != nil {
-		return nil, err
+	if c.json {
+		return c.env.Printf("%s\n", terminal.JSON(document))
 	}
-	return nativeDriver().Open(source).Page(ctx, c.place)
+	return c.print(document)
+}
+
+// printForm prints the first page of raw rows for a file that has no readable form.
+func (c *pageCommand) printForm(ctx context.Context, source driver.Source) error {
+	form, err := explain.Form(ctx, nativeDriver().Open(source), source, c.place)
+	switch {
+	case err != nil:
+		return err
+	case c.json:
+		return c.env.PrintJSON(form)
+	case form.Reason != "":
+		c.env.Say("Shown raw, since %s.", form.Reason)
+		return c.printPage(ctx, source)
+	}
+	var lines []pageLine
+	for _, row := range form.Rows() {
+		lines = append(lines, pageLine{Text: row.Text, Kind: row.Kind, Before: row.Before, After: row.After})
+	}
+	return c.env.Printf("%s", pageText(lines, 0))
 }
 
 // pageLine is a row of the page JSON.
@@ -126,7 +157,7 @@ func pageText(lines []pageLine, offset int64) string {
 	for _, line := range lines {
 		width = max(width, len(lineNumber(line.Before)), len(lineNumber(line.After)))
 	}
-	markers := map[string]string{"added": "+", "deleted": "-", "context": " "}
+	markers := map[string]string{"added": "+", "deleted": "-", "changed": "~", "context": " "}
 	var out strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&out, "%*s %*s ", width, lineNumber(line.Before), width, lineNumber(line.After))

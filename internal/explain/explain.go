@@ -39,11 +39,19 @@ func Derive(
 	if err := derived.addOutline(view, &parsed); err != nil {
 		return derived, err
 	}
-	changed, err := packages.Derive(ctx, view, GatheredName(view.Info.Patch, packages.Gathered))
-	if err == nil {
-		err = derived.add(view, packages.Part, changed)
+	if err := derived.addPackages(ctx, view); err != nil {
+		return derived, err
 	}
+	err = derived.addForms(ctx, view)
 	return derived, err
+}
+
+func (d *Derived) addPackages(ctx context.Context, view *sides.View) error {
+	changed, err := packages.Derive(ctx, view, GatheredName(view.Info.Patch, packages.Gathered))
+	if err != nil {
+		return err
+	}
+	return d.add(view, packages.Part, changed)
 }
 
 func (d *Derived) add(view *sides.View, part string, value any) error {

@@ -20,10 +20,12 @@ func (p *Patch) Attributes() (map[string]string, error) {
 	if len(p.files) == 0 || p.top.bare {
 		return nil, nil
 	}
-	values, err := checkAttributes(p.ctx, p.top.user, slices.Sorted(maps.Keys(p.files)))
+	found, err := checkAttributes(p.ctx, p.top.user, slices.Sorted(maps.Keys(p.files)))
 	if err != nil {
 		return nil, err
 	}
+	values := found.folding
+	p.encodings = found.encodings
 	for tree, paths := range p.foldableByChange(values) {
 		oldPaths := make([]string, len(paths))
 		for i, name := range paths {
@@ -40,6 +42,13 @@ func (p *Patch) Attributes() (map[string]string, error) {
 		}
 	}
 	return values, nil
+}
+
+// Encoding returns the encoding of a file as git stores it, if Attributes has found one other than UTF-8.
+func (p *Patch) Encoding(path string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.encodings[path]
 }
 
 func folds(value string) bool { return value != "" && value != traits.NotFolded }
@@ -83,15 +92,18 @@ func (t repoTree) attributes(ctx context.Context, paths []string) (map[string]st
 	if _, err := git.output(ctx, "read-tree", "--no-recurse-submodules", t.id); err != nil {
 		return nil, err
 	}
-	return checkAttributes(ctx, git, paths, "--cached")
+	found, err := checkAttributes(ctx, git, paths, "--cached")
+	return found.folding, err
 }
 
-// checkAttributes maps paths to the values of package traits.
-func checkAttributes(ctx context.Context, git runner, paths []string, flags ...string) (map[string]string, error) {
-	wanted := []string{"diff", "linguist-vendored", "linguist-generated"}
+// fileAttributes maps paths to the values of package traits, and to the names of encodings.
+type fileAttributes struct{ folding, encodings map[string]string }
+
+func checkAttributes(ctx context.Context, git runner, paths []string, flags ...string) (fileAttributes, error) {
+	wanted := []string{"diff", "linguist-vendored", "linguist-generated", "encoding", "working-tree-encoding"}
 	args := slices.Concat([]string{"check-attr", "-z", "--stdin"}, flags, wanted)
 	answer, _, err := git.run(ctx, joinRecords(paths), args...)
-	values := map[string]string{}
+	values, encodings := map[string]string{}, map[string]string{}
 	for fields := range slices.Chunk(strings.Split(answer, "\x00"), 3) {
 		if len(fields) < 3 {
 			break
@@ -99,6 +111,11 @@ func checkAttributes(ctx context.Context, git runner, paths []string, flags ...s
 		file, attribute, value := fields[0], fields[1], fields[2]
 		set := value == "set" || value == "true"
 		switch {
+		case attribute == "encoding" && namesEncoding(value):
+			encodings[file] = value
+		case attribute == "working-tree-encoding" && namesEncoding(value): // git has made that UTF-8
+			delete(encodings, file)
+		case attribute == "encoding" || attribute == "working-tree-encoding":
 		case attribute == "diff" && value == "unset":
 			values[file] = traits.NoDiff
 		case attribute == "diff":
@@ -110,5 +127,10 @@ func checkAttributes(ctx context.Context, git runner, paths []string, flags ...s
 			values[file] = traits.NotFolded
 		}
 	}
-	return values, err
+	return fileAttributes{folding: values, encodings: encodings}, err
+}
+
+// namesEncoding leaves out UTF-8, in which files are read anyway.
+func namesEncoding(value string) bool {
+	return !slices.Contains([]string{"", "unspecified", "set", "unset", "utf-8", "utf8"}, strings.ToLower(value))
 }

@@ -40,6 +40,8 @@ type Patch struct {
 	files    map[string]changedFile
 	catFiles map[catFile]*process
 	ahead    map[*Repo]*readAhead
+	// encodings is set by Attributes.
+	encodings map[string]string
 }
 
 // Patch starts reading the change. The caller closes the result.

@@ -129,6 +129,7 @@ type pageInput struct {
 	File       *uint32 `json:"file,omitempty" jsonschema:"instead of path: the file's number in list_review_files, for a path that occurs several times"`
 	Offset     int64   `json:"offset,omitempty" jsonschema:"the first row, from 0"`
 	TextOffset int64   `json:"text_offset,omitempty" jsonschema:"reads on in the one row at offset"`
+	Readable   bool    `json:"readable,omitempty" jsonschema:"a notebook by cell, rendered Markdown, the changed parts of very long lines, or UTF-16 as text; offset then counts its rows"`
 }
 
 type pageOutput struct {
@@ -136,6 +137,8 @@ type pageOutput struct {
 	NextOffset *int64 `json:"next_offset"`
 	// Included is false for a file whose text is not in the review.
 	Included bool `json:"included"`
+	// RawBecause says why a file that was asked for as readable is not.
+	RawBecause string `json:"raw_because,omitempty"`
 }
 
 type line struct {
@@ -158,6 +161,9 @@ func readPage(ctx context.Context, c *client.Client, in pageInput) (pageOutput, 
 		at.Path, at.File = "", int(*in.File)
 	} else if in.Path == "" {
 		return pageOutput{}, errors.New("name a file with path or file; list_review_files gives both")
+	}
+	if in.Readable {
+		return readReadable(ctx, c, in.Review, at)
 	}
 	page, err := c.Page(ctx, in.Review, at)
 	if err != nil {

@@ -55,7 +55,7 @@ func (f *Family) readHead(line []byte) (h head) {
 			return head{holds: true}
 		case slices.Contains(containers, text) && !f.isFunction(line) && !bytes.HasPrefix(line[end:], []byte(".")):
 			h.name, h.keyword, h.holds = "", true, true
-		case h.name == "" && slices.Contains(declaring, text) && !(f == Go && h.keyword):
+		case h.name == "" && slices.Contains(declaring, text) && (f != Go || !h.keyword):
 			h.keyword = !f.typeFirst || text != "const"
 		case h.name == "" && slices.Contains(modifiers, text) && (!isCalled || text == "pub"):
 		default:

@@ -64,7 +64,7 @@ func (u *useFinder) seemsBroken(c *candidate, s *Symbol, isGone bool) bool {
 		return false
 	}
 	if !isGone {
-		return c.Arguments >= 0 && !s.is.Arity.Fits(c.Arguments) && !(s.shared && was.Parent != "")
+		return c.Arguments >= 0 && !s.is.Arity.Fits(c.Arguments) && (!s.shared || was.Parent == "")
 	}
 	isImport := strings.Contains(c.Text, "import ") || strings.Contains(c.Text, "require(") ||
 		strings.HasPrefix(c.Text, "use ")

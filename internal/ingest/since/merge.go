@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/quire-review/quire/internal/ingest/linediff"
+	"github.com/quire-review/quire/internal/linediff"
 )
 
 // A merged text is an earlier change to one file, replayed on the new base revision.

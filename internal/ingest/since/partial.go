@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/quire-review/quire/internal/ingest/linediff"
+	"github.com/quire-review/quire/internal/linediff"
 	"github.com/quire-review/quire/shared/archive"
 	"github.com/quire-review/quire/shared/diff"
 )

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/sides"
@@ -25,6 +26,7 @@ type workspace struct {
 	omitted map[string]*diff.File
 	// keptModes has the modes that the patch does not name.
 	keptModes map[string]string
+	encodings map[int]string // by the position of a file
 	history   pack.History
 	leftOut   model.LeftOut
 	// replayed gives the sides of the entries that were moved to another base revision.
@@ -51,6 +53,9 @@ func openWorkspace(a *archive.Archive) (w *workspace, err error) {
 	}
 	w.leftOut = model.ParseLeftOut(leftOut)
 	if w.history, err = pack.ReadHistory(a); err != nil {
+		return nil, err
+	}
+	if w.encodings, err = explain.Encodings(w.view); err != nil {
 		return nil, err
 	}
 	w.keptModes, err = pack.KeptModes(a)

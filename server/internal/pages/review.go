@@ -92,6 +92,9 @@ func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at add
 		}
 		s.Colours.Colour(c.Ctx, viewer.Blocks, colourBudgetFor(c.Request()))
 		markLinkedRows(&viewer.Blocks[0], c.QueryParams())
+		if err := addReadable(c, stored, viewer); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.addComments(c, review, v, viewer); err != nil {
 		return nil, err

@@ -46,6 +46,9 @@ func (s *Site) addComments(c *web.Context, review model.StoredReview, v *linkedV
 	}
 	whole := rows.insert(at, found.Threads)
 	viewer.Comments = &views.CommentLinks{Total: found.Total, List: at.with(), Omitted: !whole || found.Partial}
+	if len(viewer.Blocks) > 0 && viewer.Blocks[0].Form.Shown && found.Total > len(found.Threads) {
+		viewer.Comments.Omitted = true // a readable form has no place for those on lines
+	}
 	query := c.QueryParams()
 	if len(viewer.Blocks) > 0 && (query.Has("path") || query.Has("file")) && c.Caller.Role.Includes(model.RoleComment) {
 		offerLinkedRow(viewer.Comments, at, &viewer.Blocks[0], query.Get("offset"))

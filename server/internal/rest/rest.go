@@ -41,6 +41,7 @@ func (s *API) Routes() []web.Route {
 		web.Get(review+"/commits", read, s.withReview(s.listCommits)).With(web.Compressed),
 		web.Get(review+"/files", read, s.withSince(s.files)).With(web.Compressed),
 		web.Get(review+"/page", read, s.withSince(s.page)).With(web.Compressed),
+		web.Get(review+"/readable", read, s.withSince(s.readableForm)).With(web.Compressed),
 		web.Get(review+"/content", read, s.withSince(s.content)),
 		web.Get(review+"/search", read, s.withSince(s.search)).With(web.Compressed),
 		web.Get(review+"/analysis", read, s.withReview(s.analysisTail)),

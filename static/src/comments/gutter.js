@@ -7,7 +7,7 @@ import { exactLineOf } from "../viewer/rows/row-window.js";
 import { subjectOfExpanded, subjectOfRows } from "./subject.js";
 import { cloneButton } from "./templates.js";
 
-const LINE = "[data-kind]:is([data-before], [data-after])";
+const LINE = "[data-kind]:is([data-before], [data-after]), .form [data-line]";
 
 /** Keeps letters from acting as keys while a form is on its way. The result types them into the focused field. */
 function bufferTyping() {

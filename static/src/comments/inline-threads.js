@@ -4,6 +4,7 @@
 /** @import { Item, Thread, ThreadPlace } from "./types.js" */
 import { element, find, findAll, numberAt } from "../dom/elements.js";
 import { count, several } from "../dom/text.js";
+import { spotInForm } from "../readable/draw.js";
 import { isFolded } from "../viewer/rows/row-window.js";
 import { Composer } from "./composer.js";
 import { cloneButton, setChildren } from "./templates.js";
@@ -146,7 +147,7 @@ function groupByRow(section, items) {
   const groups = new Map();
   for (const item of items) {
     const { side, line, end_line, offset, end_offset, outside } = /** @type {ThreadPlace} */ (item.place);
-    const row = rows.get(end_offset);
+    const row = (line > 0 && spotInForm(section, end_offset)) || rows.get(end_offset);
     const expanded = row && outside ? section.querySelector(`[data-expanded][data-${side}="${end_line}"]`) : null;
     const above = line && section.dataset.rows !== "0" ? (expanded ?? row) : heading;
     if (above) addToGroup(groups, above.closest(".pair") ?? above, item);

@@ -2,6 +2,7 @@
 /** @import { Viewer } from "../viewer/viewer.js" */
 import { numberAt, onLink } from "../dom/elements.js";
 import { attachOutline } from "../outline/attach.js";
+import { attachForms } from "../readable/attach.js";
 import { Analysis } from "./analysis.js";
 import { offerOnlyLeft } from "./filter/switch.js";
 import { markRows } from "./marks/row-marks.js";
@@ -17,6 +18,7 @@ export function attachOverview(viewer, viewedFiles) {
   const viewedRules = new ViewedRules(viewer, analysis, viewedFiles);
   const overview = new Overview(viewer, analysis, viewedRules, attachOutline(viewer, analysis));
   offerOnlyLeft(viewer, analysis);
+  attachForms(viewer, analysis);
   let started = false;
   analysis.watch(({ state }) => {
     if (state !== "ready" || started) return;

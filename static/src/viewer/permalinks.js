@@ -131,6 +131,7 @@ export async function readAddress(review) {
   const first = { file, offset: whole("offset"), line: whole("line") };
   if (!isFileStart(first)) review.folds.choose(file, "");
   else if ((path || query.has("file")) && !query.has("folded")) review.folds.linked.add(file);
+  if (!isFileStart(first) || location.hash.endsWith(CHOSEN)) review.forms.chosen.set(file, false);
   if (!location.hash.endsWith(CHOSEN)) return { place: first };
 
   const last = { file, offset: whole("to"), line: whole("to_line") };

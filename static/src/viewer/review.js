@@ -3,6 +3,7 @@
 /** @import { DiffFile, Extent, Layout, Manifest, Place, Totals } from "../engine/types.js" */
 /** @import { Block } from "./types.js" */
 import { messageOf } from "../dom/text.js";
+import { FileForms } from "../readable/file-forms.js";
 import { FileFolds } from "./rows/file-folds.js";
 import { HEADING_ROWS } from "./scroll/geometry.js";
 
@@ -19,6 +20,7 @@ export class Review {
   /** @type {Layout} */
   layout = "unified";
   folds = new FileFolds();
+  forms = new FileForms();
   /** Whether indexing goes on, so that the totals and the last file's rows still rise. */
   growing = false;
   /** Whether it ever did, so that what was read earlier may be out of date. */
@@ -137,7 +139,7 @@ export class Review {
   }
 
   /**
-   * The rows around an offset that are all shown, or all folded with a block that stands for them.
+   * The rows around an offset that are all shown, or all folded or in a readable form, with a block that stands for them.
    * @param {DiffFile} file
    * @param {number} offset
    * @returns {Promise<{start: number, end: number, standIn?: Block}>}
@@ -147,13 +149,15 @@ export class Review {
     const run = await rowFilter?.filesAround(file.index);
     if (run) return { start: 0, end: file.rows, standIn: run };
     const folded = await this.folds.reason(file);
-    const { start = 0, end = Infinity, filtered } = (!folded && (await rowFilter?.rowsAround(file, offset))) || {};
-    if (!folded && !filtered) return { start, end };
+    const form = folded ? undefined : await this.forms.formOf(file);
+    const whole = folded || form;
+    const { start = 0, end = Infinity, filtered } = (!whole && (await rowFilter?.rowsAround(file, offset))) || {};
+    if (!whole && !filtered) return { start, end };
     const { heading } = await this.#block(file, 0, 1);
     return {
       start,
       end,
-      standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, filtered },
+      standIn: { file, offset: start, end: Math.min(end, file.rows), heading, html: "", folded, filtered, form },
     };
   }
 

@@ -9,6 +9,7 @@
  * @property {string} html
  * @property {string} [failure] Why the rows could not be read.
  * @property {string} [folded] Why the file is folded. The block then stands for all its rows.
+ * @property {Element} [form] The file's readable form, which stands for all its rows.
  * @property {Filtered} [filtered] The block stands for rows, or whole files, that are not left to read.
  *
  * @typedef {object} Filtered

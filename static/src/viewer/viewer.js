@@ -6,6 +6,7 @@
 /** @import { LinePlace } from "./types.js" */
 import { find, numberAt, onLink, retryLink } from "../dom/elements.js";
 import { messageOf } from "../dom/text.js";
+import { isInForm } from "../readable/file-forms.js";
 import { FileList } from "../tree/file-list.js";
 import { Shortcuts } from "./controls/shortcuts.js";
 import { Address, addressQuery, linkToLines, permalink } from "./permalinks.js";
@@ -194,6 +195,11 @@ export class Viewer {
   /** @param {FoldRule} rule */
   foldWhen(rule) {
     this.review.folds.addRule(rule);
+    this.refold();
+  }
+
+  /** Draws those files again that are no longer folded, or in the form, that they should be. */
+  refold() {
     void this.#scroller.refold(this.rowWindow.files());
   }
 
@@ -278,6 +284,7 @@ export class Viewer {
     this.#clearAlert();
     for (const listener of this.#goToListeners) listener();
     if (unfold) review.folds.choose(place.file, "");
+    if (mark) review.forms.chosen.set(place.file, false);
     this.chosenLines.set(mark ? place : undefined);
     if (room !== undefined && this.#inSight(place)) {
       this.#scroller.hold(place);
@@ -301,7 +308,7 @@ export class Viewer {
   #inSight(place) {
     const row = this.rowWindow.row(place);
     const section = this.rowWindow.section(place.file);
-    if (!row || !section) return false;
+    if (!row || !section || isInForm(section)) return false;
     const { top, bottom } = row.getBoundingClientRect();
     const screen = this.viewport.getBoundingClientRect();
     return top >= screen.top + headingHeight(section) && bottom <= screen.bottom;

@@ -4,23 +4,21 @@
 /** @import { Engine } from "../../engine/engine.js" */
 /** @typedef {Thread & {views: Map<string, {place: ThreadPlace | null, outdated: boolean}>}} CarriedThread */
 /** @typedef {{source: string, revision: number, comment: string}} Imported As in docs/reference/format.md. */
+import { onlyAllowed } from "../../dom/allowed.js";
 import { parseExtension } from "../../engine/base64.js";
 import { asCount, asObjects, asText, asTime, placeFrom, quoteFrom } from "./untrusted.js";
 
 const VERSION = 1;
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 /** What internal/comments/markdown writes. */
-const TAGS = new Set(
-  "p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span table thead tbody tr th td figure figcaption"
-    .split(" "),
-);
-const ATTRIBUTES = Object.entries({
+const TAGS =
+  "p br hr h3 h4 h5 h6 em strong del ins code pre blockquote ul ol li a span table thead tbody tr th td figure figcaption";
+const ATTRIBUTES = {
   href: /^(https?:\/\/|mailto:)/i,
   class: /^(mark|suggestion)$/,
   align: /^(left|center|right)$/,
   start: /^\d+$/,
-});
-const MAX_DEPTH = 64;
+};
 
 /**
  * @param {Engine} engine
@@ -92,34 +90,5 @@ const attachmentFrom = (given) => ({
   image: false,
 });
 
-/**
- * Builds the markup anew from what is allowed. Of any other element only the text stays.
- * @param {string} html
- */
-function sanitise(html) {
-  const parsed = document.createElement("template"); // whose content runs and loads nothing
-  parsed.innerHTML = html;
-  const clean = document.createElement("div");
-  copyAllowed(parsed.content, clean, 0);
-  return clean.innerHTML;
-}
-
-/**
- * @param {Node} from
- * @param {Element} to
- * @param {number} depth
- */
-function copyAllowed(from, to, depth) {
-  for (const node of from.childNodes) {
-    if (!(node instanceof HTMLElement) || !TAGS.has(node.localName) || depth > MAX_DEPTH) {
-      to.append(node.textContent ?? "");
-      continue;
-    }
-    const copy = to.appendChild(document.createElement(node.localName));
-    for (const [name, allowed] of ATTRIBUTES) {
-      const value = node.getAttribute(name);
-      if (value !== null && allowed.test(value)) copy.setAttribute(name, value);
-    }
-    copyAllowed(node, copy, depth + 1);
-  }
-}
+/** @param {string} html */
+const sanitise = (html) => onlyAllowed(html, TAGS, ATTRIBUTES).innerHTML;

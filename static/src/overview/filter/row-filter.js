@@ -155,6 +155,7 @@ export class RowFilter {
 
   /** @param {number} file */
   async #stopsIn(file) {
+    if (this.#review.forms.shows(file)) return [0];
     if (await this.#review.folds.reason(await this.#review.file({ file }))) return [0];
     const { stretches, left, inner } = await this.#sift(file);
     const stops = left.map(({ from }) =>

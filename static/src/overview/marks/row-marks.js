@@ -7,6 +7,7 @@
 /** @import { ViewedRules } from "../viewed-rules.js" */
 /** @import { Rows } from "./row-notes.js" */
 import { element, find, findAll } from "../../dom/elements.js";
+import { isInForm } from "../../readable/file-forms.js";
 import { permalink } from "../../viewer/permalinks.js";
 import { readExcerpt } from "../excerpt.js";
 import { nameOf, placesOf } from "../parts.js";
@@ -53,7 +54,7 @@ export function markRows(viewer, analysis, viewedRules) {
 
   find(viewer.root, ".reader").append(legend.root);
   viewer.drawn.onBlock((block, file) => {
-    if (marked.has(block)) return;
+    if (marked.has(block) || isInForm(block.parentElement)) return;
     marked.add(block);
     mark(block, file).catch((error) => block.isConnected && viewer.fail(error));
   });

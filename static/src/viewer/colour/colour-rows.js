@@ -69,7 +69,7 @@ function distance(block) {
  * @param {string} path
  */
 async function colour(block, path) {
-  const codes = findAll(block, "[data-kind] > code");
+  const codes = findAll(block, "[data-kind] > code:not(.form *)");
   const plain = codes.map((code) => code.innerHTML);
   const html = codes.length > 0
     && (await client.colour(path, codes.map((code, i) => bareRow(code, plain[i])).join("")));

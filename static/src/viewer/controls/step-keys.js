@@ -124,6 +124,7 @@ function scrollsPastContext(viewer, { file, offset }) {
  * @param {number} index
  */
 async function rowsToScan({ review }, index) {
+  if (review.forms.shows(index)) return 0;
   const file = await review.call("file", { file: index });
   return file.status === "added" || file.status === "deleted" || (await review.folds.reason(file)) ? 0 : file.rows;
 }

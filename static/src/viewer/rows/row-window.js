@@ -46,7 +46,7 @@ export class RowWindow {
   append(blocks) {
     for (const block of blocks) {
       const section = this.section(block.file.index) ?? this.root.appendChild(drawSection(block));
-      if (block.folded) fill(section, block);
+      if (block.folded || block.form) fill(section, block);
       else section.append(drawBlock(block));
     }
   }
@@ -56,7 +56,7 @@ export class RowWindow {
     for (const block of [...blocks].reverse()) {
       const section = this.section(block.file.index)
         ?? this.root.insertBefore(drawSection(block), this.root.firstChild);
-      if (block.folded) fill(section, block);
+      if (block.folded || block.form) fill(section, block);
       else section.insertBefore(drawBlock(block), section.querySelector(".block"));
     }
   }
@@ -161,7 +161,7 @@ export class RowWindow {
     const section = firstBelow(findAll(this.root, ":scope > .file"), y + 1);
     const line = y + headingHeight(section) + 1;
     const block = firstBelow(findAll(section, ":scope > .block"), line);
-    const row = firstBelow(findAll(block, ":scope > :is([data-row], .expanded, .threads)"), line) ?? block;
+    const row = firstBelow(findAll(block, ":scope > :is([data-row], .expanded, .threads), .form > *"), line) ?? block;
     return row.matches(".expanded") ? firstBelow(findAll(row, ":scope > *"), line) : row;
   }
 }
@@ -274,8 +274,9 @@ function fill(section, block) {
 }
 
 /** @param {Block} block */
-function drawBlock({ file, offset, end, html, failure, folded, filtered }) {
+function drawBlock({ file, offset, end, html, failure, folded, filtered, form }) {
   const block = divWithHTML(html, { class: "block", "data-offset": offset, "data-end": end });
+  if (form) block.append(form);
   if (folded) {
     block.dataset.folded = folded;
     block.append(

@@ -2,6 +2,7 @@
 /** @import { Review } from "../review.js" */
 /** @import { Block, LinePlace } from "../types.js" */
 import { find, numberAt, topOf } from "../../dom/elements.js";
+import { isInForm } from "../../readable/file-forms.js";
 import { exactLineOf, headingHeight, isFileStart, isFolded, placeOf, RowWindow } from "../rows/row-window.js";
 import { Scale } from "./geometry.js";
 import { HeldPlace } from "./held-place.js";
@@ -134,7 +135,7 @@ export class Scroller {
   }
 
   /**
-   * Draws files again if they are no longer folded as they should be.
+   * Draws files again if they are no longer folded, or in the form, that they should be.
    * @param {number[]} files
    */
   refold(files) {
@@ -300,7 +301,8 @@ export class Scroller {
     const row = this.#remember();
     if (!this.#moved || this.#target) return;
     this.#moved = false;
-    this.#listener.moved(exactLineOf(row));
+    // The address must not name a line of a readable form, since it would then lead to the raw rows.
+    this.#listener.moved(exactLineOf(row.closest(".form")?.parentElement ?? row));
   }
 
   #nextWork() {
@@ -319,10 +321,9 @@ export class Scroller {
   async #refold(file) {
     const review = this.#review;
     const section = this.rowWindow.section(file);
-    if (
-      !section || section.matches(".passed")
-      || isFolded(section) === Boolean(await review.folds.reason(await review.file({ file })))
-    ) return;
+    if (!section || section.matches(".passed")) return;
+    const folded = Boolean(await review.folds.reason(await review.file({ file })));
+    if (isFolded(section) === folded && (folded || isInForm(section) === review.forms.shows(file))) return;
     const block = await review.blockAt({ file, offset: 0 });
     this.#catchUp();
     if (this.#target) return;

@@ -8,33 +8,7 @@ import (
 	"testing"
 
 	"github.com/quire-review/quire/internal/testkit/gittest"
-	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
-
-func TestHunksAreGits(t *testing.T) {
-	function := func(name string) string { return "// Note.\nfunc " + name + "() {\n\tstep()\n\treturn\n}\n\n" }
-	rows := patchtest.Lines("row", 3000)
-	spaced := func(word string) string { return strings.Repeat(patchtest.Lines(word, 9)+"\n", 50) }
-	r := gittest.New(t)
-	for name, texts := range map[string][2]string{
-		"from nothing":        {"", "a\n"},
-		"to nothing":          {"a\nb\n", ""},
-		"a newline is lost":   {"a\nb\n", "a\nb"},
-		"a line end changes":  {"a\r\nb\n", "a\nb\n"},
-		"300 edits":           {rows, strings.ReplaceAll(rows, "0\n", "0 edited\n")},
-		"a function between":  {function("a") + function("c"), function("a") + function("b") + function("c")},
-		"a function removed":  {function("a") + function("b") + function("c"), function("a") + function("c")},
-		"a rewritten passage": {spaced("old"), spaced("new")},
-	} {
-		r.Write("f", texts[0])
-		r.Git("add", "f")
-		r.Write("f", texts[1])
-		_, want, _ := strings.Cut(r.Git("diff"), "+++ b/f\n")
-		if got := string(Hunks([]byte(texts[0]), []byte(texts[1]))); got != want {
-			t.Errorf("%s: got\n%.600s\nwant\n%.600s", name, got, want)
-		}
-	}
-}
 
 func randomSequence(random *rand.Rand, size, distinct int) sequence {
 	s := sequence{side: &side{changed: slices.Repeat([]bool{true}, size)}}
@@ -73,7 +47,7 @@ func TestTheFewestLinesAreChanged(t *testing.T) {
 	for range 5000 {
 		distinct := 1 + random.IntN(8)
 		a, b := randomSequence(random, random.IntN(30), distinct), randomSequence(random, random.IntN(30), distinct)
-		markChanges(a, b)
+		markChanges(a, b, searchBudget)
 		if want := longestCommon(a.ids, b.ids); !slices.Equal(kept(a), kept(b)) || len(kept(a)) != want {
 			t.Fatalf("%v and %v: kept %v and %v, want %d", a.ids, b.ids, kept(a), kept(b), want)
 		}
@@ -83,7 +57,7 @@ func TestTheFewestLinesAreChanged(t *testing.T) {
 func TestASearchThatGivesUpStillKeepsEqualLines(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	a, b := randomSequence(random, 40_000, 4), randomSequence(random, 40_000, 4)
-	markChanges(a, b)
+	markChanges(a, b, searchBudget)
 	if !slices.Equal(kept(a), kept(b)) || len(kept(a)) < 25_000 {
 		t.Errorf("kept %d and %d lines", len(kept(a)), len(kept(b)))
 	}

@@ -15,21 +15,25 @@ type side struct {
 }
 
 // Hunks returns the hunks that turn before into after, with three lines of context.
-func Hunks(before, after []byte) []byte { return writeHunks(compare(before, after)) }
+func Hunks(before, after []byte) []byte {
+	return writeHunks(compare(linesOf(before), linesOf(after), searchBudget))
+}
+
+func linesOf(text []byte) [][]byte { return slices.Collect(bytes.Lines(text)) }
 
 // compare marks the lines that differ.
-func compare(before, after []byte) (a, b *side) {
+func compare(before, after [][]byte, budget int) (a, b *side) {
 	ids := map[string]int{}
 	a, b = newSide(before, ids), newSide(after, ids)
-	markChanges(a.candidates(b, len(ids)), b.candidates(a, len(ids)))
+	markChanges(a.candidates(b, len(ids)), b.candidates(a, len(ids)), budget)
 	a.slide(b)
 	b.slide(a)
 	return a, b
 }
 
 // newSide starts with every line changed.
-func newSide(text []byte, ids map[string]int) *side {
-	s := &side{lines: slices.Collect(bytes.Lines(text))}
+func newSide(lines [][]byte, ids map[string]int) *side {
+	s := &side{lines: lines}
 	for _, line := range s.lines {
 		id, known := ids[string(line)]
 		if !known {

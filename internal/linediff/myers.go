@@ -19,9 +19,9 @@ type matcher struct {
 }
 
 // markChanges marks the lines that two sequences share as unchanged.
-func markChanges(a, b sequence) {
+func markChanges(a, b sequence, budget int) {
 	lines := len(a.ids) + len(b.ids)
-	m := matcher{a: a, b: b, maxEdits: min(lines, max(leastEdits, searchBudget/(lines+1)))}
+	m := matcher{a: a, b: b, maxEdits: min(lines, max(leastEdits, budget/(lines+1)))}
 	for i := range m.reach {
 		m.reach[i] = make([]int, 2*m.maxEdits+3)
 	}
