@@ -24,8 +24,13 @@ var toolProbes = map[string]struct {
 		"review_id={review} text=tw",
 		`{"path":"a.txt","file":0,"offset":3,"kind":"added","after":2,"text":"two"}`,
 	},
-	"read_review_outline":  {"read", "review_id={review} list=order", `"order":[{"group":"Other files","file":0,"path":"a.txt"`},
+	"read_review_outline": {
+		"read",
+		"review_id={review} list=order",
+		`"order":[{"group":"Other files","file":0,"path":"a.txt"`,
+	},
 	"list_review_patterns": {"read", "review_id={review}", `"unique":[{"file":0,"path":"a.txt","offset":2,`},
+	"check_review":         {"read", "review_id={review} fail_on=stub", `"totals":{"findings":0,"failing":0,`},
 	"list_composites":      {"read", "room_id={room}", `"member_count":1`},
 	"create_composite":     {"publish", "room_id={room} name=new purpose=why", `"name":"new","purpose":"why"`},
 	"list_review_dependencies": {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/quire-review/quire/internal/check"
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain/outline"
@@ -58,7 +59,8 @@ func TestOpenAPIHasTheFieldsOfTheGoTypes(t *testing.T) {
 		"Error": model.Error{}, "Reviews": model.Reviews{}, "Match": driver.Match{}, "Mark": model.Mark{},
 		"Outline": outline.Outline{}, "Symbol": outline.Symbol{}, "SymbolUse": outline.Use{},
 		"Patterns": report.Page{}, "Places": report.Places{}, "Uses": report.Uses{}, "Upload": model.Upload{}, "UploadRequest": model.UploadRequest{},
-		"Threads": model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
+		"Findings": check.Report{},
+		"Threads":  model.Threads{}, "NewComment": model.NewComment{}, "CreatedComment": model.CreatedComment{}, "CommentChange": model.CommentChange{},
 		"Sending": model.Sending{}, "Sent": model.Sent{}, "CommentsFile": carry.File{}, "Imported": carry.Imported{},
 		"Submission": model.Submission{}, "Submitted": model.Submitted{}, "SeriesList": model.SeriesList{},
 		"Commits": model.Commits{}, "Outbox": model.Outbox{}, "Declining": model.Declining{},

@@ -49,6 +49,7 @@ var probes = map[string]probe{
 	"GET /api/v1/reviews/:id/analysis":                 {"read", "/api/v1/reviews/{review}/analysis", ""},
 	"GET /api/v1/reviews/:id/outline":                  {"read", "/api/v1/reviews/{review}/outline", ""},
 	"GET /api/v1/reviews/:id/dependencies":             {"read", "/api/v1/reviews/{review}/dependencies", ""},
+	"GET /api/v1/reviews/:id/findings":                 {"read", "/api/v1/reviews/{review}/findings", ""},
 	"GET /api/v1/reviews/:id/patterns":                 {"read", "/api/v1/reviews/{review}/patterns", ""},
 	"GET /api/v1/reviews/:id/patterns/:pattern/places": {"read", "/api/v1/reviews/{repeated}/patterns/0/places", ""},
 	"GET /api/v1/reviews/:id/patterns/:pattern/uses":   {"read", "/api/v1/reviews/{repeated}/patterns/0/uses", ""},

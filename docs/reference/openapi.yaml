@@ -253,6 +253,21 @@ paths:
       responses:
         "200": {description: Up to limit items of each list, content: {application/json: {schema: {$ref: '#/components/schemas/Dependencies'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /reviews/{id}/findings:
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      operationId: listFindings
+      summary: List what quire check finds
+      tags: [Reading]
+      x-role: read
+      parameters:
+        - $ref: '#/components/parameters/View'
+        - {name: fail_on, in: query, schema: {type: string}, description: "The rules that fail, separated by commas"}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 1000}}
+        - $ref: '#/components/parameters/Cursor'
+      responses:
+        "200": {description: Up to limit items of each list, content: {application/json: {schema: {$ref: '#/components/schemas/Findings'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /reviews/{id}/patterns:
     parameters: [{$ref: '#/components/parameters/Id'}]
     get:
@@ -1257,13 +1272,49 @@ components:
         edited: {type: integer}
     Hint:
       type: object
-      required: [rule, reason, file, path, offset]
+      required: [rule, reason, file, path, offset, side, line]
       properties:
         rule: {type: string}
         reason: {type: string}
         file: {type: integer}
         path: {type: string}
         offset: {type: integer, format: int64, nullable: true, description: Null for a whole file}
+        side: {type: string, enum: [before, after], nullable: true}
+        line: {type: integer, format: int64, nullable: true, description: "On that side. Null for a whole file"}
+    CheckFinding:
+      type: object
+      required: [rule, path, side, line, reason, fails, file, offset]
+      properties:
+        rule: {type: string}
+        path: {type: string, description: Empty for the whole change}
+        side: {type: string, enum: [before, after]}
+        line: {type: integer, format: int64, nullable: true, description: "On that side. Null for a whole file"}
+        reason: {type: string}
+        fails: {type: boolean}
+        file: {type: integer, nullable: true}
+        offset: {type: integer, format: int64, nullable: true}
+        exception:
+          type: object
+          description: The line of .quire-exceptions that covers it
+          required: [line, reason]
+          properties:
+            line: {type: integer}
+            reason: {type: string}
+    Findings:
+      type: object
+      required: [totals, findings, excepted, exceptions_error, next_cursor]
+      properties:
+        totals:
+          type: object
+          required: [findings, failing, excepted]
+          properties:
+            findings: {type: integer, description: "With the failing ones, but not the excepted"}
+            failing: {type: integer}
+            excepted: {type: integer}
+        findings: {type: array, items: {$ref: '#/components/schemas/CheckFinding'}}
+        excepted: {type: array, items: {$ref: '#/components/schemas/CheckFinding'}}
+        exceptions_error: {type: string, description: "What is wrong with .quire-exceptions, or empty"}
+        next_cursor: {type: string, nullable: true}
     Folder:
       type: object
       required: [index, path, files, first_file, folders, lines, left]

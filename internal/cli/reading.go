@@ -79,6 +79,13 @@ func (c *inputCommand) read(
 		return err
 	}
 	defer in.Close()
+	return c.readInput(ctx, in, options, use)
+}
+
+// readInput is read for an input that is open.
+func (c *inputCommand) readInput(
+	ctx context.Context, in *input.Input, options input.Options, use func(context.Context, input.Opened) error,
+) error {
 	opened, err := load(ctx, c.env, in, options, c.view)
 	if err != nil {
 		return err

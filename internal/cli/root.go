@@ -51,8 +51,8 @@ func newRootCommand(env *process.Env) *cobra.Command {
 		}
 	}
 	addGroup("Read a change:", newViewCommand, newPRCommand, newPackCommand, newFilesCommand, newPageCommand,
-		newSearchCommand, newPatternsCommand, newOutlineCommand, newDependenciesCommand, newExportCommand,
-		newVerifyCommand)
+		newSearchCommand, newPatternsCommand, newOutlineCommand, newDependenciesCommand, newCheckCommand,
+		newExportCommand, newVerifyCommand)
 	addGroup("Follow agents in rooms:", newServeCommand, newPushCommand, newOpenCommand, newListCommand,
 		newDigestCommand, newFeedbackCommand, newCompositeCommand)
 	addGroup("Capture turns:", newSetupCommand, newDoctorCommand, newRunCommand, newCaptureCommand, newMCPCommand,

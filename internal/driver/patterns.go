@@ -144,13 +144,16 @@ type Move struct {
 	Edited int    `json:"edited"`
 }
 
-// Hint is something to read first. Offset is nil if it is about the whole file.
+// Hint is something to read first. Offset and Line are nil if it is about the whole file. An analysis by earlier
+// rules has no Side or Line.
 type Hint struct {
-	Rule   string `json:"rule"`
-	Reason string `json:"reason"`
-	File   int    `json:"file"`
-	Path   string `json:"path"`
-	Offset *int64 `json:"offset"`
+	Rule   string  `json:"rule"`
+	Reason string  `json:"reason"`
+	File   int     `json:"file"`
+	Path   string  `json:"path"`
+	Offset *int64  `json:"offset"`
+	Side   *string `json:"side"`
+	Line   *int64  `json:"line"`
 }
 
 // Folder totals the files below a path.

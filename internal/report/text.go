@@ -2,7 +2,6 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -112,10 +111,8 @@ func (t *text) summary(totals driver.Overview) {
 
 func (t *text) hint(h driver.Hint) {
 	where := terminal.Line(h.Path)
-	if h.Offset != nil {
-		for _, r := range t.rows(h.File, *h.Offset, 1) {
-			where = at(h.Path, cmp.Or(r.After, r.Before))
-		}
+	if h.Line != nil {
+		where = at(h.Path, *h.Line)
 	}
 	t.line("  %s: %s", where, terminal.Line(h.Reason))
 }
@@ -186,7 +183,6 @@ func (t *text) side(side *driver.Extent, most int64) {
 
 type row struct {
 	Text, Kind     string
-	Before, After  int64
 	NextTextOffset *int64
 }
 

@@ -77,10 +77,11 @@ func (a *Analyser) Step(source *archive.Archive, view string, patch *diff.Patch)
 }
 
 func (a *Analyser) walk(patch *diff.Patch) (err error) {
-	a.walked, err = a.walker.Step(patch, edits.Visitor{File: a.file, Edit: a.edit, Context: a.gatherer.Context})
+	a.walked, err = a.walker.Step(patch, edits.Visitor{File: a.file, Edit: a.edit, Context: a.context})
 	a.midStep = err != nil
 	if a.walked {
 		a.gatherer.End()
+		a.hints.End()
 	}
 	if a.edits > maxEdits {
 		return fmt.Errorf("%w: the limit for finding patterns is %d million edits",
@@ -92,6 +93,11 @@ func (a *Analyser) walk(patch *diff.Patch) (err error) {
 func (a *Analyser) file(file *diff.File) {
 	a.gatherer.File(file)
 	a.hints.File(file)
+}
+
+func (a *Analyser) context(offset int64, row *diff.Row) {
+	a.gatherer.Context(offset, row)
+	a.hints.Context(row)
 }
 
 func (a *Analyser) edit(e *edits.Edit) {

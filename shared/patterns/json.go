@@ -169,6 +169,15 @@ func (r *Reader) writeHint(h *hint) {
 		w.Int("file", h.file)
 		w.String("path", r.path(h.file))
 		r.writeCounted("offset", h.offset)
+		switch h.side {
+		case beforeSide:
+			w.String("side", "before")
+		case afterSide:
+			w.String("side", "after")
+		default:
+			w.Null("side")
+		}
+		w.IntOrNull("line", h.line, h.line != 0)
 	})
 }
 

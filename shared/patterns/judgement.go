@@ -31,6 +31,11 @@ func (j *judgement) step() {
 
 func (a *Analyser) startJudging() {
 	a.awaitJudging()
+	for _, p := range a.batch.Parts {
+		if p.Generated {
+			a.hints.Generated(p.File.Index)
+		}
+	}
 	j := &judgement{batch: a.batch, hinted: a.hints.SoFar(a.batch.Parts[0].File.Index), tally: a.tally}
 	a.judging, a.batch, a.batchRow = j, new(folding.Batch), a.Rows()
 	if a.Start != nil {
@@ -56,9 +61,10 @@ func (a *Analyser) awaitJudging() {
 	for _, m := range a.judging.moves {
 		if changed := m.To.Changed; len(changed) > 0 {
 			lines := max(len(changed), len(m.From.Changed))
-			a.hints.EditedMove(hints.Spot{File: m.To.File, Offset: changed[0]}, lines, false)
+			a.hints.EditedMove(hints.Spot{File: m.To.File, Offset: changed[0]}, m.To.LineAt(changed[0]), lines, false)
 		} else if dropped := m.From.Changed; len(dropped) > 0 {
-			a.hints.EditedMove(hints.Spot{File: m.From.File, Offset: dropped[0]}, len(dropped), true)
+			first := hints.Spot{File: m.From.File, Offset: dropped[0]}
+			a.hints.EditedMove(first, m.From.LineAt(dropped[0]), len(dropped), true)
 		}
 	}
 	a.judging = nil

@@ -259,16 +259,24 @@ func (m *moveEnd) code(previous *moveEnd, c *wire.Codec) {
 	})
 }
 
-// A hint's offset counts from 1, and is 0 for a whole file.
+// The sides of a hint. Before the third rules, a hint had neither a side nor a line.
+const (
+	beforeSide = iota + 1
+	afterSide
+)
+
+// A hint's offset counts from 1, and is 0 for a whole file, as its line is.
 type hint struct {
 	spot
 	rule, reason string
+	side, line   int64
 }
 
 func (h *hint) code(previous *hint, c *wire.Codec) {
 	h.spot.code(c, previous.spot)
 	c.Suffix(&h.rule, previous.rule)
 	c.Suffix(&h.reason, previous.reason)
+	c.Int(&h.side, &h.line)
 }
 
 type remainder struct {

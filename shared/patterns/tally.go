@@ -135,7 +135,10 @@ func (t *tally) storeFindings() {
 func (t *tally) storeHints(found []hints.Hint) {
 	list := make([]hint, len(found))
 	for i, h := range found {
-		list[i] = hint{spot{int64(h.File), h.Offset - hints.WholeFile}, h.Rule, h.Reason}
+		list[i] = hint{spot{int64(h.File), h.Offset - hints.WholeFile}, h.Rule, h.Reason, afterSide, h.Line}
+		if h.Before {
+			list[i].side = beforeSide
+		}
 	}
 	t.summary.hints = int64(len(list))
 	table.Store(hintTable, list, t.emit)

@@ -104,7 +104,7 @@ func (t *turn) review(ctx context.Context) (review pack.Spec, patches []*git.Pat
 		view.Patch, view.Attributes, view.Mode = patch, patch.Attributes, patch.Mode
 		view.Omitted = git.Omitted(change.Skipped)
 		if !t.finish.NoContents {
-			view.Contents, view.Repository = patch, patch
+			view.Contents, view.Repository, view.Base = patch, patch, change.BaseFile
 		}
 		review.Manifest.Notes = append(review.Manifest.Notes, change.Notes...)
 	}

@@ -64,6 +64,7 @@ func newTools(version, instructions string, connect connector, openCommand func(
 	t.addPatternsTool()
 	t.addOutlineTool()
 	t.addDependenciesTool()
+	t.addCheckTool()
 	t.addCompositeTools()
 	t.addFeedbackTool()
 	t.addCommentTools()

@@ -41,6 +41,7 @@ func (in *Input) openGit(ctx context.Context, request Request) error {
 	if err := in.takeChange(ctx, request, change); err != nil {
 		return err
 	}
+	in.review.Views[0].Base = change.BaseFile
 	in.review.Views[0].History = in.startHistory(ctx, change)
 	return nil
 }

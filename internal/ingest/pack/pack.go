@@ -55,6 +55,8 @@ type ViewSpec struct {
 	Mode func(path string) string
 	// History, if set, is called after the patch has been read. Only the last view may have one.
 	History func() History
+	// Base, if set, reads the files of the commit that the view starts from. It is used only beside Contents.
+	Base BaseReader
 	// SameAsFirst says that this view shows the first one's patch, which is then stored once.
 	SameAsFirst bool
 }
@@ -107,6 +109,9 @@ func write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec, limi
 		return Result{}, err
 	}
 	if err := writeManifests(p.archive, sources); err != nil {
+		return Result{}, err
+	}
+	if err := writeExceptions(ctx, p.archive, sources); err != nil {
 		return Result{}, err
 	}
 	if err := writeHistory(p.archive, review.Views[len(review.Views)-1]); err != nil {

@@ -119,6 +119,9 @@ func (o *overviewReader) hint(h driver.Hint) (views.Hint, error) {
 	if h.Offset != nil {
 		at = o.spot(h.File, h.Path, *h.Offset, 0)
 	}
+	if h.Line != nil {
+		at.Line = *h.Line
+	}
 	return views.Hint{Rule: h.Rule, Reason: h.Reason, At: at}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/report"
 	"github.com/quire-review/quire/server/internal/opened"
@@ -63,8 +64,17 @@ func patternIndex(c *web.Context) (int, error) {
 // A reportReader reads a page of a report.
 type reportReader func(of report.Of, from, limit int) (any, error)
 
-// replyFromReport refuses a bad request before it waits for the analysis.
 func (s *API) replyFromReport(c *web.Context, stored *opened.Archive, read reportReader) error {
+	return s.replyFromAnalysis(c, stored, func(analysed driver.Source, view string, from, limit int) (any, error) {
+		return read(report.Of{Reader: s.Hub.Driver.Open(analysed), View: view}, from, limit)
+	})
+}
+
+// An analysisReader reads a page of a list from an analysed archive.
+type analysisReader func(analysed driver.Source, view string, from, limit int) (any, error)
+
+// replyFromAnalysis refuses a bad request before it waits for the analysis.
+func (s *API) replyFromAnalysis(c *web.Context, stored *opened.Archive, read analysisReader) error {
 	from, err := web.Number(c.QueryParams(), "cursor", math.MaxInt32-report.MaxItems)
 	if err != nil {
 		return model.BadRequest("cursor must be the next_cursor of an earlier reply")
@@ -85,7 +95,6 @@ func (s *API) replyFromReport(c *web.Context, stored *opened.Archive, read repor
 		return err
 	}
 	defer analysed.Close()
-	of := report.Of{Reader: s.Hub.Driver.Open(analysed.Source), View: v.View.Name}
-	answer, err := read(of, int(from), cmp.Or(int(limit), report.MaxItems))
+	answer, err := read(analysed.Source, v.View.Name, int(from), cmp.Or(int(limit), report.MaxItems))
 	return reply(c, http.StatusOK, answer, err)
 }

@@ -46,6 +46,7 @@ func (s *API) Routes() []web.Route {
 		web.Get(review+"/search", read, s.withSince(s.search)).With(web.Compressed),
 		web.Get(review+"/analysis", read, s.withReview(s.analysisTail)),
 		web.Get(review+"/outline", read, s.withSince(s.outline)).With(web.Compressed),
+		web.Get(review+"/findings", read, s.withArchive(s.findings)).With(web.Compressed),
 		web.Get(review+"/patterns", read, s.withArchive(s.patterns)).With(web.Compressed),
 		web.Get(review+"/patterns/:pattern/places", read, s.withArchive(s.patternPlaces)).With(web.Compressed),
 		web.Get(review+"/patterns/:pattern/uses", read, s.withArchive(s.patternUses)).With(web.Compressed),

@@ -23,6 +23,9 @@ type Span struct {
 	Offset, Rows, Line int64
 }
 
+// LineAt returns the number of the line in one of its rows.
+func (s Span) LineAt(offset int64) int64 { return s.Line + offset - s.Offset }
+
 // Edit is a run of deleted rows and the added rows that follow it.
 type Edit struct {
 	Offset, Rows   int64

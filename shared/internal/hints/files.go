@@ -95,6 +95,16 @@ func automationFile(file *diff.File) string {
 	return ""
 }
 
+// ExceptionsFile lists, at the top of a repository, the hints that do not fail a check.
+const ExceptionsFile = ".quire-exceptions"
+
+func exceptionsFile(file *diff.File) string {
+	if either(file, func(name string) bool { return name == ExceptionsFile }) {
+		return "List of exceptions" + happened(file)
+	}
+	return ""
+}
+
 func dependencyFile(file *diff.File) string {
 	const submodule = "160000"
 	switch {
@@ -140,7 +150,7 @@ func deletedTestFile(file *diff.File) string {
 	}
 }
 
-var testEndings = strings.Fields("_test _tests _spec _unittest .test .spec .cy -test Test Tests Spec")
+var testEndings = strings.Fields("_test _tests _spec _unittest .test .spec .cy -test .test-d Test Tests Spec")
 
 func isTestFile(file string) bool {
 	extension := path.Ext(file)

@@ -4,6 +4,7 @@ package hints
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/quire-review/quire/shared/diff"
 	"github.com/quire-review/quire/shared/internal/edits"
@@ -19,9 +20,17 @@ type Spot struct {
 	Offset int64
 }
 
+// A place is a spot with its line, which is 0 for a whole file. Before says that it is on the old side.
+type place struct {
+	Spot
+	Line   int64
+	Before bool
+	edit   int64 // the first row of its edit
+}
+
 // Hint is one place to read. Its reason is a short phrase that never quotes the patch.
 type Hint struct {
-	Spot
+	place
 	Rule, Reason string
 }
 
@@ -37,8 +46,13 @@ type rule int
 const (
 	secret rule = iota
 	invisible
+	insecureSetting
 	deletedTest
 	skippedTest
+	weakenedTest
+	stub
+	suppressedCheck
+	exceptions
 	automation
 	executable
 	dependencies
@@ -47,39 +61,55 @@ const (
 )
 
 var rules = [ruleCount]struct{ name, plural string }{
-	secret:       {"secret", "keys and tokens"},
-	invisible:    {"invisible", "invisible characters"},
-	deletedTest:  {"deleted_test", "deleted tests"},
-	skippedTest:  {"skipped_test", "skipped tests"},
-	automation:   {"ci", "CI and hooks"},
-	executable:   {"executable", "executables"},
-	dependencies: {"dependencies", "dependencies"},
-	editedMove:   {"edited_move", "edits inside moved code"},
+	secret:          {"secret", "keys, tokens and passwords"},
+	invisible:       {"invisible", "invisible characters"},
+	insecureSetting: {"insecure_setting", "insecure settings"},
+	deletedTest:     {"deleted_test", "deleted tests"},
+	skippedTest:     {"skipped_test", "skipped tests"},
+	weakenedTest:    {"weakened_test", "weakened tests"},
+	stub:            {"stub", "stubs"},
+	suppressedCheck: {"suppressed_check", "suppressed checks"},
+	exceptions:      {"exceptions", "the list of exceptions"},
+	automation:      {"ci", "CI and hooks"},
+	executable:      {"executable", "executables"},
+	dependencies:    {"dependencies", "dependencies"},
+	editedMove:      {"edited_move", "edits inside moved code"},
+}
+
+// Rules gives the name of each rule and what its hints are about, the most pressing first.
+func Rules(yield func(name, about string) bool) {
+	for _, r := range rules {
+		if !yield(r.name, r.plural) {
+			return
+		}
+	}
 }
 
 const (
-	maxListed   = 200 // for each rule
+	// MaxListed is how many hints of each rule are listed.
+	MaxListed   = 5000
 	maxUnlisted = 500_000
 )
 
 // finding is the first row of an edit that a rule has picked, and how many it has picked in all.
 type finding struct {
-	reason       string
-	offset, last int64
-	rows         int
+	reason string
+	first  place
+	last   int64
+	rows   int
 }
 
-func (f *finding) add(offset int64, reason string) {
-	if reason == "" || f.rows > 0 && f.last == offset {
+func (f *finding) add(at place, reason string) {
+	if reason == "" || f.rows > 0 && f.last == at.Offset {
 		return
 	}
 	if f.rows == 0 {
-		f.reason, f.offset = reason, offset
+		f.reason, f.first = reason, at
 	}
-	f.rows, f.last = f.rows+1, offset
+	f.rows, f.last = f.rows+1, at.Offset
 }
 
-// Finder is given every file and edit of a walk. Its zero value is ready.
+// Finder is given every file, edit and unchanged row of a walk. Its zero value is ready.
 type Finder struct {
 	listed [ruleCount][]Hint
 	counts [ruleCount]int64
@@ -91,35 +121,121 @@ type Finder struct {
 	secrets, unseen finding
 	keys            keyFinder
 	joined          []byte // a part of a long row, after the end of the part before
+	around          surroundings
+	marks           marks
 	tests           tests
 }
 
 // File starts a file.
 func (f *Finder) File(file *diff.File) {
-	f.file = file.Index
+	f.endHunk()
+	f.tests.endFile(f)
+	f.file, f.marks.phrases = file.Index, shortcuts()
+	f.around = surroundings{
+		family:     familyOf(file.Path),
+		inTest:     isTestFile(file.Path),
+		inTestData: testData.has(file.Path),
+	}
 	f.tests.startFile(file)
-	whole := Spot{file.Index, WholeFile}
+	whole := place{Spot: Spot{file.Index, WholeFile}, Before: file.Status == diff.Deleted}
 	f.add(deletedTest, whole, deletedTestFile(file))
+	f.add(exceptions, whole, exceptionsFile(file))
 	f.add(automation, whole, automationFile(file))
 	f.add(executable, whole, executableFile(file))
 	f.add(dependencies, whole, dependencyFile(file))
 }
 
-// Edit takes an edit, or a piece of one. A rule gives an edit at most one hint.
-func (f *Finder) Edit(edit *edits.Edit) {
-	for i := range edit.Added {
-		line := &edit.Added[i]
-		text := f.withOverlap(line)
-		f.unseen.add(line.Offset, invisibleIn(text, line.Number == 1 && line.From == 0))
-		f.secrets.add(f.keys.find(text, line.Offset))
-		f.secrets.add(line.Offset, tokenIn(text))
+// Generated says that a file folds as generated or vendored. It may come late, but before the file's places are used.
+func (f *Finder) Generated(file int) {
+	if f.marks.generated == nil {
+		f.marks.generated = map[int]bool{}
 	}
-	f.tests.take(edit)
+	f.marks.generated[file] = true
+}
+
+// Context takes a row outside edits.
+func (f *Finder) Context(row *diff.Row) {
+	switch row.Kind {
+	case diff.KindHunk:
+		f.endHunk()
+		f.tests.startHunk(row.Text, &f.around)
+	case diff.KindContext:
+		if code, isCode := f.enter(row.Text); isCode {
+			f.tests.takeUnchanged(code, &f.around)
+			f.around.leave(code)
+		}
+	default:
+	}
+}
+
+// enter moves to a line of the new side. It returns the line without blanks at its ends.
+func (f *Finder) enter(line []byte) (text []byte, isCode bool) {
+	text = unindented(line)
+	indentation := len(line) - len(text)
+	text = withoutBlankEnd(text)
+	if len(text) == 0 || f.around.family&anyCode == 0 || f.around.family.isComment(text) {
+		return text, false
+	}
+	if f.marks.waiting.reason != "" {
+		f.marks.follow(text)
+	}
+	f.around.enter(text, indentation)
+	return text, true
+}
+
+func (f *Finder) endHunk() {
+	f.marks.endHunk()
+	f.around.startHunk()
+	if len(f.marks.open) > 2*maxMarks {
+		f.reportMarks()
+	}
+}
+
+// Edit takes an edit, or a piece of one.
+func (f *Finder) Edit(edit *edits.Edit) {
+	for i := range edit.Deleted {
+		line := &edit.Deleted[i]
+		at, text := place{
+			Spot{f.file, line.Offset},
+			line.Number,
+			true,
+			edit.Offset,
+		}, withoutBlankEnd(
+			unindented(f.withOverlap(line)),
+		)
+		f.marks.take(text, at, &f.around)
+		if f.tests.language != nil {
+			f.tests.takeDeleted(text, at, edit.Deleted[i+1:], &f.around)
+		}
+	}
+	for i := range edit.Added {
+		f.takeAdded(edit.Offset, &edit.Added[i], edit.Added[i+1:])
+	}
 	if edit.Last {
-		f.report(secret, f.file, f.secrets)
-		f.report(invisible, f.file, f.unseen)
-		f.report(skippedTest, f.file, f.tests.endEdit())
+		f.report(secret, f.secrets)
+		f.report(invisible, f.unseen)
 		f.secrets, f.unseen, f.keys = finding{}, finding{}, keyFinder{}
+		f.tests.endEdit(f)
+	}
+	if len(f.marks.added)+len(f.marks.deleted) > maxMarks {
+		f.endHunk()
+	}
+}
+
+func (f *Finder) takeAdded(edit int64, line *edits.Line, following []edits.Line) {
+	at, text := place{Spot{f.file, line.Offset}, line.Number, false, edit}, f.withOverlap(line)
+	f.unseen.add(at, invisibleIn(text, line.Number == 1 && line.From == 0))
+	text, isCode := f.enter(text)
+	if len(text) >= shortestToken {
+		f.secrets.add(f.keys.find(text, at))
+		f.secrets.add(at, tokenIn(text))
+	}
+	f.marks.take(text, at, &f.around)
+	if f.tests.language != nil && len(text) > 0 {
+		f.tests.takeAdded(text, at, following, &f.around)
+	}
+	if isCode {
+		f.around.leave(text)
 	}
 }
 
@@ -135,21 +251,30 @@ func (f *Finder) withOverlap(line *edits.Line) []byte {
 	return f.joined
 }
 
-func (f *Finder) report(r rule, file int, found finding) {
+func (f *Finder) report(r rule, found finding) {
 	if found.rows > 1 {
 		found.reason = fmt.Sprintf("%s (first of %d in this edit)", found.reason, found.rows)
 	}
-	f.add(r, Spot{file, found.offset}, found.reason)
+	f.add(r, found.first, found.reason)
 }
 
-func (f *Finder) add(r rule, place Spot, reason string) {
+func (f *Finder) reportMarks() {
+	f.marks.settle()
+	sameRule := func(a, b mark) bool { return a.Spot == b.Spot && a.rule == b.rule }
+	for _, m := range slices.CompactFunc(f.marks.open, sameRule) {
+		f.add(m.rule, m.place, m.reason)
+	}
+	f.marks.open = nil
+}
+
+func (f *Finder) add(r rule, at place, reason string) {
 	if reason == "" {
 		return
 	}
-	if f.counts[r]++; f.counts[r] <= maxListed {
-		f.listed[r] = append(f.listed[r], Hint{place, rules[r].name, reason})
+	if f.counts[r]++; f.counts[r] <= MaxListed {
+		f.listed[r] = append(f.listed[r], Hint{at, rules[r].name, reason})
 	} else if len(f.unlisted) < maxUnlisted {
-		f.unlisted = append(f.unlisted, place)
+		f.unlisted = append(f.unlisted, at.Spot)
 	} else {
 		f.forgotten++
 	}
@@ -159,16 +284,16 @@ func (f *Finder) add(r rule, place Spot, reason string) {
 type SoFar struct {
 	// Places also has those past a rule's cap.
 	Places map[Spot]bool
-	// LostTests has, edit by edit, the deleted tests that have not been added again yet.
+	// LostTests has, edit by edit, the deleted tests and assertions that have not been added again yet.
 	LostTests [][]Spot
 }
 
 // SoFar returns a copy of what has been found, with the places from a file on.
 func (f *Finder) SoFar(from int) SoFar {
-	found := SoFar{Places: map[Spot]bool{}, LostTests: f.tests.losses()}
-	keep := func(place Spot) {
-		if place.File >= from {
-			found.Places[place] = true
+	found := SoFar{Places: map[Spot]bool{}}
+	keep := func(spot Spot) {
+		if spot.File >= from {
+			found.Places[spot] = true
 		}
 	}
 	for _, listed := range f.listed[:editedMove] {
@@ -176,13 +301,24 @@ func (f *Finder) SoFar(from int) SoFar {
 			keep(hint.Spot)
 		}
 	}
-	for _, place := range f.unlisted {
-		keep(place)
+	for _, spot := range f.unlisted {
+		keep(spot)
+	}
+	f.marks.settle()
+	for _, m := range slices.Concat(f.marks.open, f.marks.added, f.tests.assertions.lost) {
+		keep(m.Spot)
+	}
+	for _, lost := range f.tests.losses() {
+		spots := make([]Spot, len(lost))
+		for i := range lost {
+			spots[i] = lost[i].Spot
+		}
+		found.LostTests = append(found.LostTests, spots)
 	}
 	return found
 }
 
-// Survives says that a deleted test lives on in another form, which its name alone does not show.
+// Survives says that a deleted test or assertion lives on in another form, which its line alone does not show.
 func (f *Finder) Survives(test Spot) {
 	if f.tests.survivors == nil {
 		f.tests.survivors = map[Spot]bool{}
@@ -190,31 +326,35 @@ func (f *Finder) Survives(test Spot) {
 	f.tests.survivors[test] = true
 }
 
-// Result ends the search. It is called once.
+// End comes after the last row.
+func (f *Finder) End() {
+	f.endHunk()
+	f.tests.endFile(f)
+}
+
+// Result ends the search. It is called once, after End.
 func (f *Finder) Result() (result Result) {
 	limit := func(format string, args ...any) { result.Limits = append(result.Limits, fmt.Sprintf(format, args...)) }
+	f.reportMarks()
 	for _, lost := range f.tests.losses() {
-		f.report(deletedTest, lost[0].File, finding{reason: "Test deleted", offset: lost[0].Offset, rows: len(lost)})
+		f.report(lost[0].rule, finding{reason: lost[0].reason, first: lost[0].place, rows: len(lost)})
 	}
 	for r, listed := range f.listed {
 		order.Stable(listed, func(a, b Hint) int { return cmp.Or(a.File-b.File, cmp.Compare(a.Offset, b.Offset)) })
 		result.Hints = append(result.Hints, listed...)
-		if f.counts[r] > maxListed {
-			limit("Only %d of %d hints about %s are listed.", maxListed, f.counts[r], rules[r].plural)
+		if f.counts[r] > MaxListed {
+			limit("Only %d of %d hints about %s are listed.", MaxListed, f.counts[r], rules[r].plural)
 		}
 	}
 	if f.forgotten > 0 {
 		limit("The places of %d hints were not kept, so they can be folded.", f.forgotten)
 	}
-	if f.tests.full {
-		limit("Only the first %d deleted and added tests were compared.", maxTests)
-	}
 	return result
 }
 
-// EditedMove takes the first of some lines that differ inside moved code.
+// EditedMove takes the first of some lines that differ inside moved code, and its number.
 // dropped says that they are only at its old end.
-func (f *Finder) EditedMove(first Spot, lines int, dropped bool) {
+func (f *Finder) EditedMove(first Spot, line int64, lines int, dropped bool) {
 	noun, verb := "lines", "changed in"
 	if lines == 1 {
 		noun = "line"
@@ -222,5 +362,9 @@ func (f *Finder) EditedMove(first Spot, lines int, dropped bool) {
 	if dropped {
 		verb = "dropped from"
 	}
-	f.add(editedMove, first, fmt.Sprintf("%d %s %s moved code", lines, noun, verb))
+	f.add(
+		editedMove,
+		place{Spot: first, Line: line, Before: dropped},
+		fmt.Sprintf("%d %s %s moved code", lines, noun, verb),
+	)
 }

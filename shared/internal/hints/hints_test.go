@@ -19,13 +19,18 @@ func find(t *testing.T, text string) *hints.Finder {
 	patch, _ := patchtest.Open(t, []byte(text))
 	var walker edits.Walker
 	var finder hints.Finder
-	visitor := edits.Visitor{File: finder.File, Edit: finder.Edit, Context: func(int64, *diff.Row) {}}
+	visitor := edits.Visitor{
+		File:    finder.File,
+		Edit:    finder.Edit,
+		Context: func(_ int64, row *diff.Row) { finder.Context(row) },
+	}
 	for done := false; !done; {
 		var err error
 		if done, err = walker.Step(patch, visitor); err != nil {
 			t.Fatal(err)
 		}
 	}
+	finder.End()
 	return &finder
 }
 
@@ -100,12 +105,13 @@ func TestRules(t *testing.T) {
 
 func TestARuleIsCappedWithItsTrueCount(t *testing.T) {
 	var patch strings.Builder
-	for i := range 250 {
+	for i := range hints.MaxListed + 50 {
 		patch.WriteString(changed(fmt.Sprint(i, "/go.mod"), "+a"))
 	}
 	finder := find(t, patch.String()+header("run", "new file mode 100755"))
 	places, result := finder.SoFar(0).Places, finder.Result()
-	if len(result.Hints) != 201 || len(places) != 251 || !strings.Contains(fmt.Sprint(result.Limits), "200 of 250") {
+	if len(result.Hints) != hints.MaxListed+1 || len(places) != hints.MaxListed+51 ||
+		!strings.Contains(fmt.Sprint(result.Limits), "5000 of 5050") {
 		t.Errorf("got %d hints, %d places, and limits %q", len(result.Hints), len(places), result.Limits)
 	}
 }

@@ -2,6 +2,7 @@ package hints
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,9 @@ type language struct {
 	anywhere bool
 }
 
+// list and after are called from so many places that inlining them would add kilobytes to the engine.
+//
+//go:noinline
 func list(starts string) []string { return strings.Split(starts, "|") }
 
 var languages = byExtension(map[string]*language{
@@ -59,8 +63,8 @@ var languages = byExtension(map[string]*language{
 	".sh .bats": {tests: list("@test |test_expect_success "), skips: list("skip |test_expect_failure ")},
 })
 
-func byExtension(groups map[string]*language) map[string]*language {
-	all := map[string]*language{}
+func byExtension[T any](groups map[string]T) map[string]T {
+	all := map[string]T{}
 	for extensions, l := range groups {
 		for extension := range strings.FieldsSeq(extensions) {
 			all[extension] = l
@@ -76,7 +80,16 @@ func unindented(text []byte) []byte {
 	return text
 }
 
+func withoutBlankEnd(text []byte) []byte {
+	for len(text) > 0 && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
 // after returns what follows the one of starts that text has.
+//
+//go:noinline
 func after(text []byte, starts []string) (rest []byte, ok bool) {
 	for _, start := range starts {
 		if len(text) >= len(start) && text[0] == start[0] && string(text[:len(start)]) == start {
@@ -91,9 +104,23 @@ func startsWith(text []byte, starts []string) bool {
 	return ok
 }
 
-// isSkip knows GoogleTest's way too, which is a prefix of the test's name.
+// isSkip also knows the ways of GoogleTest and node:test, which are part of the test's declaration.
 func (l *language) isSkip(text []byte) bool {
-	return startsWith(text, l.skips) || startsWith(text, l.tests) && bytes.Contains(text, []byte("DISABLED_"))
+	return startsWith(text, l.skips) || startsWith(text, l.tests) && mentions(text[:min(len(text), reach)], skipOptions)
+}
+
+var (
+	skipOptions    = list(" disabled_|(disabled_|{ skip: true|{skip: true")
+	skipConditions = list("skipif|skipunless|runif|disabledon|disabledif|disabledfor| if | unless ")
+)
+
+// namesCondition reports whether a skip holds only in some cases, by its own line.
+func namesCondition(skip []byte) bool {
+	skip = skip[:min(len(skip), reach)]
+	if open := bytes.IndexAny(skip, `"'`); open >= 0 { // its message may say anything
+		skip = slices.Concat(skip[:open], skip[bytes.LastIndexAny(skip, `"'`):])
+	}
+	return mentions(skip, skipConditions) && !mentions(skip, list("if(true"))
 }
 
 // testName returns the quoted title in a declaration, or else what stands before the parameters or the body.

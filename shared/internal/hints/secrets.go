@@ -110,24 +110,24 @@ func looksRandom(text []byte) bool {
 // keyFinder finds the heading of a private key that key material follows: the heading alone is in every parser.
 type keyFinder struct {
 	open    bool
-	heading int64
+	heading place
 }
 
-func (k *keyFinder) find(text []byte, offset int64) (heading int64, reason string) {
+func (k *keyFinder) find(text []byte, at place) (heading place, reason string) {
 	const (
 		material = 40
 		within   = 4 // rows: an encrypted key has fields first
 	)
 	if rest, ok := afterKeyHeading(text); ok {
-		k.open, k.heading, text = true, offset, rest[:min(len(rest), 256)]
+		k.open, k.heading, text = true, at, rest[:min(len(rest), 256)]
 	}
-	if k.open = k.open && offset <= k.heading+within; k.open {
+	if k.open = k.open && at.Offset <= k.heading.Offset+within; k.open {
 		for range inBase64.runs(text, material) {
 			k.open = false
 			return k.heading, "Text that looks like a private key"
 		}
 	}
-	return 0, ""
+	return place{}, ""
 }
 
 func afterKeyHeading(text []byte) (rest []byte, ok bool) {

@@ -1,6 +1,7 @@
 package hints
 
 import (
+	"bytes"
 	"hash/fnv"
 	"path"
 
@@ -8,36 +9,42 @@ import (
 	"github.com/quire-review/quire/shared/internal/edits"
 )
 
-// maxTests is how many deleted tests are remembered, and how many added ones.
+// maxTests is how many deleted tests are remembered, and how many added ones. Past it, a deleted one is a hint even if
+// it has only moved.
 const maxTests = 200_000
 
-// test is a deleted declaration.
-type test struct {
-	name         uint64
-	file         int
-	edit, offset int64
+// tests finds those that are skipped or weakened, and those that are deleted and not added elsewhere.
+type tests struct {
+	language   *language // nil in a file without tests
+	isNew      bool
+	lost       []mark // tests, whose far key is their name, and assertions
+	added      []uint64
+	assertions assertions
+	// survivors has the lost ones whose lines were only reformatted, renamed or moved.
+	survivors map[Spot]bool
+	// goesOn says that the deleted lines may still be those of a deleted function.
+	goesOn bool
+	// atStart says that the last line declared a test.
+	atStart bool
+
+	edit testEdit
 }
 
-// tests finds those that are skipped, and those that are deleted and not added elsewhere.
-type tests struct {
-	language *language // nil in a file without tests
-	status   diff.Status
-	deleted  []test
-	added    []uint64
-	full     bool
-	// survivors has the deleted ones whose lines were only reformatted or renamed.
-	survivors map[Spot]bool
+// A testEdit is what the current edit does to tests.
+type testEdit struct {
+	deleted            []mark
+	added              []uint64
+	functions          int // how many more it deletes than it adds
+	skips, formerSkips []skip
+}
 
-	// The rest is about the current edit.
-	deletions, additions int
-	keptDeleted          int // the length of deleted before it
-	keptAdded            int
-	skips                finding
-	formerSkips          int
+type skip struct {
+	mark
+	conditional bool
 }
 
 func (t *tests) startFile(file *diff.File) {
-	t.language, t.status = languages[path.Ext(file.Path)], file.Status
+	t.language, t.isNew = languages[path.Ext(file.Path)], file.Status == diff.Added
 	if t.language == nil {
 		return
 	}
@@ -46,39 +53,78 @@ func (t *tests) startFile(file *diff.File) {
 	}
 }
 
-func (t *tests) take(edit *edits.Edit) {
-	l := t.language
-	if l == nil {
-		return
-	}
-	for i := range edit.Deleted {
-		line := &edit.Deleted[i]
-		if text := unindented(line.Text); l.isSkip(text) || startsWith(text, l.focuses) {
-			t.formerSkips++
-		} else if name, ok := l.declared(text, edit.Deleted[i+1:]); ok {
-			if t.deletions++; t.hasRoom(len(t.deleted)) {
-				t.deleted = append(t.deleted, test{name, edit.File.Index, edit.Offset, line.Offset})
-			}
-		}
-	}
-	for i := range edit.Added {
-		line := &edit.Added[i]
-		text := unindented(line.Text)
-		if startsWith(text, l.focuses) {
-			t.skips.add(line.Offset, "Test focused, so that others do not run")
-		} else if t.status != diff.Added && l.isSkip(text) {
-			t.skips.add(line.Offset, "Test skipped")
-		} else if name, ok := l.declared(text, edit.Added[i+1:]); ok {
-			if t.additions++; t.hasRoom(len(t.added)) {
-				t.added = append(t.added, name)
-			}
-		}
+func (t *tests) endFile(f *Finder) { t.lose(f, t.assertions.endFile()) }
+
+// startHunk is given the header, in which git repeats the last line above that is not indented.
+func (t *tests) startHunk(header []byte, s *surroundings) {
+	t.goesOn, t.atStart = false, false
+	t.assertions.hunk++
+	s.inTest = s.inTest || s.family == rust && bytes.Contains(header, []byte("mod test"))
+}
+
+var (
+	rustTests = list("#[cfg(test)]|#[test]|#[tokio::test|mod test")
+	functions = list("func |def |async def |function |async function |fn |private |static ")
+)
+
+func (t *tests) takeUnchanged(code []byte, s *surroundings) {
+	if t.language != nil {
+		t.follow(code, s)
+		t.goesOn = t.goesOn && !t.atStart && !startsWith(code, t.language.marks)
 	}
 }
 
-func (t *tests) hasRoom(kept int) bool {
-	t.full = t.full || kept == maxTests && len(t.deleted) > 0
-	return kept < maxTests
+func (t *tests) follow(line []byte, s *surroundings) {
+	s.inTest = s.inTest || s.family == rust && startsWith(line, rustTests)
+	t.atStart = startsWith(line, t.language.tests)
+}
+
+func skipOf(line []byte, at place, reason string, conditional bool) skip {
+	return skip{mark{place: at, rule: skippedTest, reason: reason, far: digest(1, line, true)}, conditional}
+}
+
+func (t *tests) takeDeleted(line []byte, at place, following []edits.Line, s *surroundings) {
+	l, e := t.language, &t.edit
+	if l.isSkip(line) || startsWith(line, l.focuses) || isReturn(line) {
+		e.formerSkips = appendUpTo(e.formerSkips, skipOf(line, at, "", false))
+	} else if name, ok := l.declared(line, following); ok {
+		e.deleted = appendUpTo(e.deleted, mark{place: at, rule: deletedTest, reason: "Test deleted", far: name})
+		e.functions++
+	} else if startsWith(line, functions) {
+		e.functions++
+	}
+	if s.inTest {
+		t.assertions.take(line, at, s)
+	}
+}
+
+func (t *tests) takeAdded(line []byte, at place, following []edits.Line, s *surroundings) {
+	l, e := t.language, &t.edit
+	if startsWith(line, l.focuses) {
+		e.skips = appendUpTo(e.skips, skipOf(line, at, "Test focused, so that others do not run", false))
+	} else if l.isSkip(line) {
+		e.skips = appendUpTo(e.skips, skipOf(line, at, "Test skipped", s.conditional || namesCondition(line)))
+	} else if t.atStart && isReturn(line) {
+		e.skips = appendUpTo(e.skips, skipOf(line, at, "Test returns before it checks anything", false))
+	} else if name, ok := l.declared(line, following); ok {
+		e.added = appendUpTo(e.added, name)
+		e.functions--
+	} else if startsWith(line, functions) {
+		e.functions--
+	}
+	t.follow(line, s)
+	if s.inTest && !t.isNew {
+		t.assertions.take(line, at, s)
+	}
+}
+
+func isReturn(line []byte) bool { return string(line) == "return" || string(line) == "return;" }
+
+func appendUpTo[T any](list []T, item T) []T {
+	if len(list) >= maxTests {
+		return list
+	}
+	return append(list, item)
 }
 
 // declared returns the hash of the name of the test that a line declares.
@@ -97,43 +143,73 @@ func (l *language) declared(text []byte, following []edits.Line) (name uint64, o
 	return hash.Sum64(), true
 }
 
-// endEdit returns the skips that an edit adds. One that replaces each test with another has renamed them, and one
-// that replaces each skip has reworded them.
-func (t *tests) endEdit() (skips finding) {
-	if t.skips.rows > t.formerSkips {
-		skips = t.skips
+// endEdit takes an edit that replaces each test with another to have renamed them.
+func (t *tests) endEdit(f *Finder) {
+	if t.language == nil {
+		return
 	}
-	if t.deletions <= t.additions+max(skips.rows-t.formerSkips, 0) {
-		t.deleted = t.deleted[:t.keptDeleted]
+	e := &t.edit
+	t.goesOn = t.goesOn || e.functions > 0
+	at, reason := t.assertions.endEdit(t.goesOn)
+	f.add(weakenedTest, at, reason)
+	if newSkips := t.takeSkips(f); len(e.deleted) > len(e.added)+newSkips {
+		t.lose(f, e.deleted)
 	}
-	if t.deletions == t.additions {
-		t.added = t.added[:t.keptAdded]
+	if len(e.deleted) != len(e.added) {
+		t.added = append(t.added, e.added[:min(len(e.added), maxTests-len(t.added))]...)
 	}
-	t.keptDeleted, t.keptAdded = len(t.deleted), len(t.added)
-	t.deletions, t.additions, t.formerSkips, t.skips = 0, 0, 0, finding{}
-	return skips
+	*e = testEdit{deleted: e.deleted[:0], added: e.added[:0]}
 }
 
-// losses returns, edit by edit, the deleted tests whose names no added test has.
-func (t *tests) losses() (byEdit [][]Spot) {
+func (t *tests) lose(f *Finder, gone []mark) {
+	for _, m := range gone {
+		if len(t.lost) < maxTests {
+			t.lost = append(t.lost, m)
+		} else {
+			f.add(m.rule, m.place, m.reason)
+		}
+	}
+}
+
+// takeSkips returns how many more skips the edit has than before. One that has no more has reworded them. A skip can
+// move, but only with its test.
+func (t *tests) takeSkips(f *Finder) (more int) {
+	e := &t.edit
+	more = len(e.skips) - len(e.formerSkips)
+	if more < 0 && e.functions > 0 {
+		for _, s := range e.formerSkips {
+			f.marks.addSpare(s.far)
+		}
+	}
+	if more <= 0 {
+		return 0
+	}
+	addsTests := t.isNew || e.functions < 0
+	for _, s := range e.skips {
+		if !addsTests {
+			f.add(s.rule, s.place, s.reason)
+		} else if !s.conditional { // a new test may well need a network, or one system
+			f.marks.added = append(f.marks.added, s.mark)
+		}
+	}
+	return more
+}
+
+// losses returns, edit by edit, the lost assertions, and the deleted tests whose names no added test has.
+func (t *tests) losses() (byEdit [][]mark) {
 	added := map[uint64]int{}
 	for _, name := range t.added {
 		added[name]++
 	}
-	var last test
-	for _, gone := range t.deleted {
-		place := Spot{gone.file, gone.offset}
-		if added[gone.name] > 0 {
-			added[gone.name]--
+	var last mark
+	for _, gone := range t.lost {
+		if gone.rule == deletedTest && takeOne(added, gone.far) || t.survivors[gone.Spot] {
 			continue
 		}
-		if t.survivors[place] {
-			continue
-		}
-		if len(byEdit) == 0 || last.file != gone.file || last.edit != gone.edit {
+		if last.File != gone.File || last.edit != gone.edit || last.rule != gone.rule {
 			byEdit = append(byEdit, nil)
 		}
-		byEdit[len(byEdit)-1] = append(byEdit[len(byEdit)-1], place)
+		byEdit[len(byEdit)-1] = append(byEdit[len(byEdit)-1], gone)
 		last = gone
 	}
 	return byEdit

@@ -47,7 +47,7 @@
  * @typedef {Sides & {beside: string}} Use
  * @typedef {Sides & {reason: string, code: string, pattern: number | null}} Finding
  * @typedef {{index: number, from: Run, to: Run, edited: number}} Move
- * @typedef {{rule: string, reason: string, file: number, path: string, offset: number | null}} Hint
+ * @typedef {{rule: string, reason: string, file: number, path: string, offset: number | null, line: number | null}} Hint
  * @typedef {Record<"index" | "files" | "first_file" | "folders" | "left", number> & {path: string, lines: LineCounts}}
  *   FolderTotals
  * @typedef {[read: boolean, left: number, folded: number, patterns: number[] | null]} Remaining

@@ -42,11 +42,11 @@ export function statusWords({ state, fraction, failure }) {
 
 /**
  * @param {Review} review
- * @param {{file: number, path: string, offset: number | null, line?: number, outside?: boolean}} place a whole file
- *   without an offset. The line may lie outside the patch, beside that offset.
+ * @param {{file: number, path: string, offset: number | null, line?: number | null, outside?: boolean}} place a
+ *   whole file without an offset. The line may lie outside the patch, beside that offset.
  */
 export function placeLink(review, { file, path, offset, line, outside }, label = line ? `${path}:${line}` : path) {
-  const unshown = outside ? line : undefined;
+  const unshown = outside && line ? line : undefined;
   const href = permalink(review.link, { index: file, path }, offset ?? 0, unshown) + (offset === null ? "" : "#line");
   const target = { "data-to-file": file, "data-to-row": offset ?? "", ...(unshown && { "data-to-line": unshown }) };
   return element("a", { class: "place", href, ...target }, ...visible(label));
