@@ -83,18 +83,33 @@ func (b *bench) usualTurnRows(t *table) {
 	}
 	turns := 0
 	// nextEdit undoes the last turn, and returns the script of another.
-	nextEdit := func() string {
+	nextEdit := func(line string) string {
 		b.git(dir, nil, "reset --hard", "status")
 		turns++ // no two reviews are alike, so each has to be stored
-		return fmt.Sprintf(`for f in '%s'; do echo "// turn %d" >> "$f"; done`, strings.Join(chosen, "' '"), turns)
+		return fmt.Sprintf(
+			`for f in '%s'; do echo "%s // turn %d" >> "$f"; done`,
+			strings.Join(chosen, "' '"),
+			line,
+			turns,
+		)
 	}
-	peer := repeat(b.slowRuns(), func() figures { return b.letagentsTurn(dir, nextEdit()) })
-	got := repeat(b.briefRuns(), func() figures {
-		edit := nextEdit()
-		return b.quireTurn(dir, b.path("turns"), editedFiles, func() { b.outputIn(dir, "sh", "-c", edit) })
-	})
-	t.compare("Begin on 4,000 files, against letagents", turnBegin, got, peer, faster(30))
-	t.compare("Publish with 20 edited, against letagents", elapsed, got, peer, faster(15))
+	turnThatAdds := func(line string) trial {
+		return func() figures {
+			edit := nextEdit(line)
+			return b.quireTurn(dir, b.path("turns"), editedFiles, func() { b.outputIn(dir, "sh", "-c", edit) })
+		}
+	}
+	peer := repeat(b.slowRuns(), func() figures { return b.letagentsTurn(dir, nextEdit("")) })
+	got := alternate(b.briefRuns(), turnThatAdds(""), turnThatAdds("func Open() {}"))
+	t.compare("Begin on 4,000 files, against letagents", turnBegin, got[0], peer, faster(30))
+	t.compare("Publish with 20 edited, against letagents", elapsed, got[0], peer, faster(15))
+	t.compare(
+		"The same with a new name to seek in the other files, against none",
+		elapsed,
+		got[1],
+		got[0],
+		within(1.25),
+	)
 }
 
 func (b *bench) largeTurnRow(t *table) {

@@ -11,9 +11,11 @@ const analysisStart = 4100 * time.Millisecond
 
 func patternRows(b *bench, t *table) {
 	review := b.storedReview(usualMiB)
-	got := alternate(b.slowRuns(), b.patterns(review), b.pack(review))
+	got := alternate(b.slowRuns(), b.patterns(review), b.pack(review), b.quireIn("", "outline", review.archive))
 	t.compare("`quire patterns` on 128 MiB, against `quire pack`", elapsed, got[0], got[1], within(9.4))
 	t.compare("`quire patterns` on 128 MiB, peak RSS", peakRSS, got[0], nil, underMiB(512))
+	t.compare("With the explanation, against `quire patterns`", elapsed, got[2], got[0], within(1.5))
+	t.compare("With the explanation, peak RSS", peakRSS, got[2], nil, underMiB(512))
 
 	tenfold := b.storedReview(10 * usualMiB)
 	large := b.patterns(tenfold)()

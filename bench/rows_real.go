@@ -52,13 +52,18 @@ func (b *bench) realChangeRows(t *table, name, repo string) {
 	t.add(fmt.Sprintf("%s: lines left of %d, against git", name, changed),
 		asCount, float64(totals.Left), float64(b.linesLeftByGit(repo)), noTarget)
 
-	pack := b.quireIn(repo, "pack", "HEAD", "-o", b.path("real.quire"))
+	packed := b.path("real.quire")
+	pack := b.quireIn(repo, "pack", "HEAD", "-o", packed)
 	got := alternate(b.slowRuns(), b.quireIn(repo, "patterns", "HEAD"), pack)
-	goal := noTarget
+	goal, explainedGoal := noTarget, noTarget
 	if changed <= everydayLines {
-		goal = everydayTime
+		goal, explainedGoal = everydayTime, within(1.5)
 	}
 	t.compare(name+": `quire patterns`, against `quire pack`", elapsed, got[0], got[1], goal)
+
+	// Both read the packed change, so that packing does not water the ratio down.
+	got = alternate(b.slowRuns(), b.quireIn(repo, "outline", packed), b.quireIn(repo, "patterns", packed))
+	t.compare(name+": analysed and explained, against analysed", elapsed, got[0], got[1], explainedGoal)
 }
 
 // quireIn is a trial of a command in a folder.

@@ -99,7 +99,7 @@ func (c *checkCommand) options() (options check.Options, err error) {
 
 func (c *checkCommand) check(ctx context.Context, opened input.Opened, options check.Options) error {
 	options.View = opened.View.Name
-	analysed, err := analyse(ctx, c.env, opened, options.View)
+	analysed, err := analyse(ctx, c.env, opened)
 	if err != nil {
 		return err
 	}

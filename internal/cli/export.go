@@ -106,7 +106,7 @@ func (c *exportCommand) exportHTML(ctx context.Context, in *input.Input) error {
 	if err != nil {
 		return err
 	}
-	analysed, err := analyse(ctx, c.env, opened)
+	analysed, err := analyseAndExplain(ctx, c.env, opened)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func newOutlineCommand(env *process.Env) *cobra.Command {
 }
 
 func (c *outlineCommand) print(ctx context.Context, opened input.Opened) error {
-	analysed, err := analyse(ctx, c.env, opened, opened.View.Name)
+	analysed, err := analyseAndExplain(ctx, c.env, opened, opened.View.Name)
 	if err != nil {
 		return err
 	}

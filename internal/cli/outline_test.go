@@ -83,10 +83,17 @@ func TestVerifyRefusesAForgedOutline(t *testing.T) {
 	s.Must(err)
 	opened, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
 	s.Must(err)
-	tail, err := opened.Tail(archive.Extension{Name: "explanation/0/outline", Data: []byte(`{"notes": ["All is well."]}`)})
+	tail, err := opened.Tail(
+		archive.Extension{Name: "explanation/0/outline", Data: []byte(`{"notes": ["All is well."]}`)},
+	)
 	s.Must(err)
 	forged := append(packed, tail...)
-	if claim, err := explain.Read[map[string]any](patchtest.Source(forged), "", "outline"); err != nil || len(claim) != 1 {
+	if claim, err := explain.Read[map[string]any](
+		patchtest.Source(forged),
+		"",
+		"outline",
+	); err != nil ||
+		len(claim) != 1 {
 		t.Fatalf("the forgery reads as %v, %v", claim, err)
 	}
 	s.Must(os.WriteFile(path, forged, 0o600))

@@ -43,7 +43,7 @@ func newPatternsCommand(env *process.Env) *cobra.Command {
 }
 
 func (c *patternsCommand) print(ctx context.Context, opened input.Opened) error {
-	analysed, err := analyse(ctx, c.env, opened, opened.View.Name)
+	analysed, err := analyse(ctx, c.env, opened)
 	if err != nil {
 		return err
 	}

@@ -129,14 +129,27 @@ func load(
 	return input.Describe(ctx, nativeDriver(), source, view)
 }
 
-// analyse returns the archive with a fresh analysis of the named views, or of all.
-func analyse(ctx context.Context, env *process.Env, opened input.Opened, views ...string) (driver.Source, error) {
+// analyse returns the archive with a fresh analysis of the opened view.
+func analyse(ctx context.Context, env *process.Env, opened input.Opened) (driver.Source, error) {
+	tell, stop := startAnalysing(env, opened)
+	defer stop()
+	return pack.AnalyseOnly(ctx, nativeDriver(), opened.Source, tell, opened.View.Name)
+}
+
+// analyseAndExplain returns the archive with a fresh analysis and explanation of the named views, or of all.
+func analyseAndExplain(
+	ctx context.Context, env *process.Env, opened input.Opened, views ...string,
+) (driver.Source, error) {
+	tell, stop := startAnalysing(env, opened)
+	defer stop()
+	return pack.Analyse(ctx, nativeDriver(), opened.Source, tell, views...)
+}
+
+func startAnalysing(env *process.Env, opened input.Opened) (tell driver.Progress, stop func()) {
 	size := opened.View.Totals.Bytes
 	progress := env.StartProgress("Analysing", size)
-	defer progress.Stop()
-	return pack.Analyse(ctx, nativeDriver(), opened.Source, func(rows, total int64) {
-		progress.Set(int64(float64(size) * float64(rows) / float64(max(total, 1))))
-	}, views...)
+	tell = func(rows, total int64) { progress.Set(int64(float64(size) * float64(rows) / float64(max(total, 1)))) }
+	return tell, progress.Stop
 }
 
 // warningsOf returns all that makes a view less than the whole, clean change.

@@ -38,10 +38,11 @@ func makeRulesFixture(t *testing.T) {
 	recordArchive(t, output)
 }
 
-// commitSources makes a commit of each side in sources.txt. There a file starts with "== SIDE PATH".
+// commitSources makes a commit of each side in the two files of sources. There a file starts with "== SIDE PATH".
 func commitSources(t *testing.T) *gittest.Repo {
 	r := gittest.New(t).Init("depot")
-	files := strings.Split("\n"+string(read(t, "testdata/sources.txt")), "\n== ")[1:]
+	sources := string(read(t, "testdata/sources.txt")) + "\n" + string(read(t, "testdata/sources-explained.txt"))
+	files := strings.Split("\n"+sources, "\n== ")[1:]
 	for _, side := range []string{"before", "after"} {
 		for _, file := range files {
 			heading, text, _ := strings.Cut(file, "\n")

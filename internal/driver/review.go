@@ -32,9 +32,6 @@ type Review struct {
 // Open does no I/O; a damaged archive fails when it is read.
 func (d *Driver) Open(source Source) *Review { return &Review{d, source} }
 
-// Source returns the archive's bytes.
-func (r *Review) Source() Source { return r.source }
-
 // OnOneEngine gives short work a Review whose reads all go to one engine, so that each finds what the last one decoded.
 // That Review is for one goroutine, until work returns.
 func (r *Review) OnOneEngine(ctx context.Context, work func(*Review) error) error {

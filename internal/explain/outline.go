@@ -32,7 +32,10 @@ func (d *Derived) addOutline(view *sides.View, parsed *outline.Builder) error {
 
 // unparsed counts the files of which the analysis had no tree.
 func (d *Derived) unparsed(view *sides.View) ([]driver.Unparsed, error) {
-	reader, err := patterns.Open(io.NewSectionReader(bytes.NewReader(d.Analysis), 0, int64(len(d.Analysis))), view.Patch)
+	reader, err := patterns.Open(
+		io.NewSectionReader(bytes.NewReader(d.Analysis), 0, int64(len(d.Analysis))),
+		view.Patch,
+	)
 	if err != nil {
 		return nil, err
 	}

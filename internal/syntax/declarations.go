@@ -203,7 +203,8 @@ func readCSharpConstants(t *tree, n *node) (all []declaration) {
 		if !child.is("variable_declarator") {
 			continue
 		}
-		if hasModifier(t, n, child, "const") || hasModifier(t, n, child, "static") && hasModifier(t, n, child, "readonly") {
+		if hasModifier(t, n, child, "const") ||
+			hasModifier(t, n, child, "static") && hasModifier(t, n, child, "readonly") {
 			all = append(all, declaration{kind: Constant, name: firstBelow(child, "identifier")})
 		}
 	}

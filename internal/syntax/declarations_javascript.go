@@ -17,7 +17,10 @@ var javascriptDeclarations = declarationForm{
 			declares(Function, "identifier", "statement_block"),
 		},
 		{"class_declaration abstract_class_declaration", declares(Type, "identifier type_identifier", "class_body")},
-		{"interface_declaration type_alias_declaration enum_declaration", declares(Type, "identifier type_identifier", "")},
+		{
+			"interface_declaration type_alias_declaration enum_declaration",
+			declares(Type, "identifier type_identifier", ""),
+		},
 		{"method_definition method_signature abstract_method_signature", declares(Function, jsKeys, "statement_block")},
 		{"variable_declarator", readJSVariable},
 		{"pair field_definition public_field_definition", readJSProperty},

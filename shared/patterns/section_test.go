@@ -178,7 +178,14 @@ func TestCancellingEndsTheWork(t *testing.T) {
 	review := native.Open(patchtest.Source(patchtest.Pack(t, []byte(patchtest.Codemod(9000)))))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := review.Analyse(ctx, "", driver.Watch{Progress: func(int64, int64) { cancel() }}); !errors.Is(err, context.Canceled) {
+	if _, err := review.Analyse(
+		ctx,
+		"",
+		driver.Watch{Progress: func(int64, int64) { cancel() }},
+	); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		t.Errorf("got %v", err)
 	}
 }

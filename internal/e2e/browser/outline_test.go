@@ -39,7 +39,10 @@ func TestTheOutlineLeadsThroughAChange(t *testing.T) {
 		const current = `document.querySelector(".outline .entry[aria-current]")?.title === %q`
 		v.press("o")
 		v.until(overviewReady)
-		v.want(`surface.all('[data-part="stale_uses"] .uses code').map((code) => code.textContent)`, "price(1),price('<b>')")
+		v.want(
+			`surface.all('[data-part="stale_uses"] .uses code').map((code) => code.textContent)`,
+			"price(1),price('<b>')",
+		)
 		v.Click("[data-read-in-order]")
 		v.until(current, "shop.py")
 		for _, step := range [][2]string{{"]", "app.py"}, {"]", "notes.md"}, {"][", "app.py"}, {"[", "shop.py"}} {

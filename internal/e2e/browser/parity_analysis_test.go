@@ -59,7 +59,14 @@ func TestWazeroAndNativeGiveTheSameAnalysis(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := wazero.Open(bare).Analyse(t.Context(), "", driver.Watch{}); err != nil || !bytes.Equal(got, want) {
+		if got, err := wazero.Open(
+			bare,
+		).Analyse(
+			t.Context(),
+			"",
+			driver.Watch{},
+		); err != nil ||
+			!bytes.Equal(got, want) {
 			t.Fatalf("patch %d: wazero gave another section (error %v)", i, err)
 		}
 		tail, err := pack.AnalysisTail(t.Context(), native, bare, nil)

@@ -44,7 +44,8 @@ func (f *Family) readHead(line []byte) (h head) {
 	for w := range f.words(line) {
 		gap, text := line[end:w.start], string(line[w.start:w.end])
 		end = w.end
-		continues := string(gap) == "." || string(gap) == "::" || f.typeFirst && !h.keyword && !bytes.ContainsAny(gap, "(={;")
+		continues := string(gap) == "." || string(gap) == "::" ||
+			f.typeFirst && !h.keyword && !bytes.ContainsAny(gap, "(={;")
 		isCalled := bytes.HasPrefix(bytes.TrimLeft(line[end:], " "), []byte("("))
 		switch {
 		case h.name != "" && !continues:

@@ -38,9 +38,14 @@ var families = byExtension(map[string]*Family{
 	".js .jsx .mjs .cjs .ts .tsx .mts .cts": {name: "javascript"},
 	".py .pyi .pyw":                         python,
 	".rs":                                   {name: "rust", interpolates: true},
-	".java":                                 {name: "java", typeFirst: true, BareMethods: true, longQuotes: []string{`"""`}},
-	".cs":                                   {name: "csharp", interpolates: true, typeFirst: true, BareMethods: true},
-	".c .h .cc .cpp .cxx .hh .hpp .hxx":     {name: "c", typeFirst: true, BareMethods: true},
+	".java": {
+		name:        "java",
+		typeFirst:   true,
+		BareMethods: true,
+		longQuotes:  []string{`"""`},
+	},
+	".cs":                               {name: "csharp", interpolates: true, typeFirst: true, BareMethods: true},
+	".c .h .cc .cpp .cxx .hh .hpp .hxx": {name: "c", typeFirst: true, BareMethods: true},
 })
 
 func byExtension(groups map[string]*Family) map[string]*Family {

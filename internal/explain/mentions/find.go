@@ -143,7 +143,8 @@ func (f *Family) readArguments(text []byte) (arguments, lines int) {
 			return arguments, bytes.Count(text[:at], []byte("\n"))
 		}
 		if depth == 1 && !isSpace {
-			isSpread = isSpread || bytes.HasPrefix(text[at:], []byte("...")) || startsArgument && b == '*' && f.hashComments
+			isSpread = isSpread || bytes.HasPrefix(text[at:], []byte("...")) ||
+				startsArgument && b == '*' && f.hashComments
 			if startsArgument {
 				arguments++
 			}

@@ -74,7 +74,10 @@ func Gather(changes []Change) (Gathered, error) {
 	if err != nil {
 		return Gathered{}, err
 	}
-	files = slices.DeleteFunc(files, func(file string) bool { return s.edits[file] == len(changes) || !s.reaches(file) })
+	files = slices.DeleteFunc(
+		files,
+		func(file string) bool { return s.edits[file] == len(changes) || !s.reaches(file) },
+	)
 	s.sortNearestFirst(files)
 	left := maxSearchedBytes
 	err = repository.EachText(files[:min(len(files), maxSearchedFiles)], false, maxFileBytes,

@@ -36,7 +36,10 @@ func TestTheNamesAroundAnEditAreGuessed(t *testing.T) {
 		{"a.rb", "module A\n  def self.b?\n    OLD\n  end\nend\n", "A b?"},
 	} {
 		family := FamilyOf(c.path)
-		names := changedNames(family.sums([]byte(c.text)), family.sums([]byte(strings.ReplaceAll(c.text, "OLD", "NEW"))))
+		names := changedNames(
+			family.sums([]byte(c.text)),
+			family.sums([]byte(strings.ReplaceAll(c.text, "OLD", "NEW"))),
+		)
 		if got := strings.Join(names, " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.path, got, c.want)
 		}

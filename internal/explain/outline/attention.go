@@ -27,7 +27,11 @@ var Concerns = []Concern{
 		UntouchedUses, "Other uses that were not touched",
 		"Their arguments still fit, or the name may mean something else.",
 	},
-	{Untested, "New code that no test mentions", "The largest come first. A test may still reach them through other code."},
+	{
+		Untested,
+		"New code that no test mentions",
+		"The largest come first. A test may still reach them through other code.",
+	},
 }
 
 // UsesToCheck returns the first few of the uses for which a symbol needs attention.
@@ -84,7 +88,10 @@ func (o *Outline) rank() {
 			}
 		}
 		if concern.Attention == Untested {
-			slices.SortStableFunc(o.First[start:], func(i, j int) int { return o.Symbols[j].Lines - o.Symbols[i].Lines })
+			slices.SortStableFunc(
+				o.First[start:],
+				func(i, j int) int { return o.Symbols[j].Lines - o.Symbols[i].Lines },
+			)
 		}
 	}
 }

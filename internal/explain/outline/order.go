@@ -56,8 +56,14 @@ func orderFiles(view *sides.View, parsed []*file, l links) ([]Group, error) {
 			alone = append(alone, o.place(linked)...)
 			continue
 		}
-		slices.SortStableFunc(linked, func(a, b int) int { return ranks[path.Dir(o.paths[a])] - ranks[path.Dir(o.paths[b])] })
-		groups = append(groups, Group{Title: "Around " + shortPath(o.paths[o.centreOf(linked)]), Files: o.place(linked)})
+		slices.SortStableFunc(
+			linked,
+			func(a, b int) int { return ranks[path.Dir(o.paths[a])] - ranks[path.Dir(o.paths[b])] },
+		)
+		groups = append(
+			groups,
+			Group{Title: "Around " + shortPath(o.paths[o.centreOf(linked)]), Files: o.place(linked)},
+		)
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int { return len(b.Files) - len(a.Files) })
 	groups = append(groups, Group{"Code that stands alone", alone}, Group{"Other tests", o.entries(looseTests)},

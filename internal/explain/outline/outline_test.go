@@ -85,7 +85,10 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		},
 	} {
 		found := outlineOf(t, patchtest.PackChange(t, c.files))
-		got := words(found.Symbols, func(s *outline.Symbol) string { return s.Change + " " + s.Title() + " " + s.Origin })
+		got := words(
+			found.Symbols,
+			func(s *outline.Symbol) string { return s.Change + " " + s.Title() + " " + s.Origin },
+		)
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
@@ -169,8 +172,17 @@ func describeUse(use outline.Use) string {
 
 func TestAUseLeadsToItsRowOrToTheHunkBelowIt(t *testing.T) {
 	text := func(parameters, last string) string {
-		return "def f(" + parameters + "): pass\nf(1)\n" + strings.Repeat("x\n", 10) + "f(2)\n" + strings.Repeat("x\n", 10) +
-			last + strings.Repeat("x\n", 10) + "f(3)\n"
+		return "def f(" + parameters + "): pass\nf(1)\n" + strings.Repeat(
+			"x\n",
+			10,
+		) + "f(2)\n" + strings.Repeat(
+			"x\n",
+			10,
+		) +
+			last + strings.Repeat(
+			"x\n",
+			10,
+		) + "f(3)\n"
 	}
 	found := outlineOf(t, patchtest.PackChange(t, change{"a.py": {text("a", "y\n"), text("a, b", "z\n")}}))
 	got := words(found.Symbols[0].Uses, func(use outline.Use) string { return fmt.Sprint(use.Line, *use.Row) })
@@ -201,7 +213,10 @@ func TestFilesComeAfterWhatTheyUse(t *testing.T) {
 		"tests/test_rest.py":  {"", "pass\n"},
 	}))
 	got := words(found.Order, func(group outline.Group) string {
-		return "[" + group.Title + "] " + words(group.Files, func(e outline.Entry) string { return e.Path + " " + e.Reason })
+		return "[" + group.Title + "] " + words(
+			group.Files,
+			func(e outline.Entry) string { return e.Path + " " + e.Reason },
+		)
 	})
 	want := "[Around b/service.py] c/model.py; tests/test_model.py Tests model.py; b/service.py Uses Model from c/model.py; " +
 		"tests/test_flow.py Tests service.py; a/app.py Uses serve from b/service.py; [Code that stands alone] alone.py; " +

@@ -15,12 +15,33 @@ import (
 	"github.com/quire-review/quire/shared/patterns"
 )
 
-// Analyse returns an archive with a fresh analysis of the named views, or of all, in place of any that it claims.
+// Analyse returns an archive with a fresh analysis and explanation of the named views, or of all, in place of any that
+// it claims.
 func Analyse(
 	ctx context.Context, d *driver.Driver, source driver.Source, progress driver.Progress, views ...string,
 ) (driver.Source, error) {
 	tail, err := AnalysisTail(ctx, d, source, progress, views...)
 	return joinBytes(source, tail), err
+}
+
+// AnalyseOnly is Analyse of one view without the explanation. The result is to be read at once, and not to be kept.
+func AnalyseOnly(
+	ctx context.Context, d *driver.Driver, source driver.Source, progress driver.Progress, name string,
+) (none driver.Source, err error) {
+	opened, err := archive.Open(source.Bytes, source.Size)
+	if err != nil {
+		return none, driver.Classify(err)
+	}
+	view, err := opened.Manifest.View(name)
+	if err != nil {
+		return none, driver.Classify(err)
+	}
+	section, err := d.Open(source).Analyse(ctx, name, driver.Watch{Progress: progress})
+	if err != nil {
+		return none, err
+	}
+	tail, err := opened.AnalysisTail(map[int][]byte{view.Patch: section})
+	return joinBytes(source, tail), driver.Classify(err)
 }
 
 // AnalysisTail analyses and explains the named views, or all if none is named. It returns the bytes that, written after

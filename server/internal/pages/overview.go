@@ -70,6 +70,9 @@ func (s *Site) overviewPage(c *web.Context, stored *opened.Archive) error {
 	if page.Outline, err = o.outline(analysed.Source); err != nil {
 		return err
 	}
+	if page.Packages, err = o.packageTable(analysed.Source); err != nil {
+		return err
+	}
 	return render(c, http.StatusOK, views.OverviewPage(page, s.Assets))
 }
 

@@ -46,9 +46,6 @@ func (o *overviewReader) fillPage(ctx context.Context, page *views.Overview) err
 	if page.Hints, err = readPaged(ctx, o, "hints", itemsPerPage, o.Reader.Hints, o.hint); err != nil {
 		return err
 	}
-	if page.Packages, err = o.packageTable(); err != nil {
-		return err
-	}
 	pattern := func(p driver.Pattern) (views.Pattern, error) { return o.pattern(ctx, p, 0) }
 	if page.Patterns, err = readPaged(ctx, o, "patterns", linesPerPage, o.Reader.Patterns, pattern); err != nil {
 		return err

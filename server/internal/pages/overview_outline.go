@@ -40,7 +40,13 @@ func (o *overviewReader) outline(analysed driver.Source) (drawn views.Outline, e
 			files = append(files, file)
 		}
 	}
-	drawn.Files = pageOf(o, "order", linesPerPage, files, func(file views.OutlinedFile) views.OutlinedFile { return file })
+	drawn.Files = pageOf(
+		o,
+		"order",
+		linesPerPage,
+		files,
+		func(file views.OutlinedFile) views.OutlinedFile { return file },
+	)
 	return drawn, nil
 }
 

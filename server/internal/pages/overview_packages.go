@@ -3,14 +3,15 @@ package pages
 import (
 	"strings"
 
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/explain/packages"
 	"github.com/quire-review/quire/server/internal/prerender"
 	"github.com/quire-review/quire/views"
 )
 
-func (o *overviewReader) packageTable() (table views.PackageTable, err error) {
-	report, err := explain.Read[packages.Report](o.Reader.Source(), o.View.Name, packages.Part)
+func (o *overviewReader) packageTable(analysed driver.Source) (table views.PackageTable, err error) {
+	report, err := explain.Read[packages.Report](analysed, o.View.Name, packages.Part)
 	if err != nil {
 		return table, err
 	}

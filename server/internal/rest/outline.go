@@ -1,8 +1,7 @@
 package rest
 
 import (
-	"net/http"
-
+	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/server/internal/opened"
@@ -11,18 +10,7 @@ import (
 
 // outline is not paged, since the limits of an outline bound it.
 func (s *API) outline(c *web.Context, stored *opened.Archive) error {
-	v, err := stored.QueriedView(c)
-	if err != nil {
-		return err
-	}
-	if err := v.NeedPatch(); err != nil {
-		return err
-	}
-	analysed, err := s.analysed(c, stored.StoredReview, reportPatience)
-	if err != nil {
-		return err
-	}
-	defer analysed.Close()
-	found, err := explain.Read[outline.Outline](analysed.Source, v.View.Name, outline.Part)
-	return reply(c, http.StatusOK, found, err)
+	return s.replyFromAnalysis(c, stored, func(analysed driver.Source, view string, _, _ int) (any, error) {
+		return explain.Read[outline.Outline](analysed, view, outline.Part)
+	})
 }
