@@ -9,13 +9,15 @@ import (
 // analysisStart is a little more than the head start that a server gives the first page.
 const analysisStart = 4100 * time.Millisecond
 
+var analysisBudget = within(9.4)
+
 func patternRows(b *bench, t *table) {
 	review := b.storedReview(usualMiB)
 	got := alternate(b.slowRuns(), b.patterns(review), b.pack(review), b.quireIn("", "outline", review.archive))
-	t.compare("`quire patterns` on 128 MiB, against `quire pack`", elapsed, got[0], got[1], within(9.4))
+	t.compare("`quire patterns` on 128 MiB, against `quire pack`", elapsed, got[0], got[1], analysisBudget)
 	t.compare("`quire patterns` on 128 MiB, peak RSS", peakRSS, got[0], nil, underMiB(512))
-	t.compare("With the explanation, against `quire patterns`", elapsed, got[2], got[0], within(1.5))
-	t.compare("With the explanation, peak RSS", peakRSS, got[2], nil, underMiB(512))
+	t.compare("`quire outline`, which also explains, against `quire pack`", elapsed, got[2], got[1], analysisBudget)
+	t.compare("`quire outline`, peak RSS", peakRSS, got[2], nil, underMiB(512))
 
 	tenfold := b.storedReview(10 * usualMiB)
 	large := b.patterns(tenfold)()

@@ -35,6 +35,9 @@ type Mention struct {
 
 // Find passes on each mention of the wanted names in a file of some family.
 func Find(file string, text []byte, wanted map[string]bool, found func(Mention)) {
+	if !mayMention(text, wanted) {
+		return
+	}
 	family := FamilyOf(file)
 	type use struct {
 		name   string
@@ -55,6 +58,20 @@ func Find(file string, text []byte, wanted map[string]bool, found func(Mention))
 			found(family.describe(Mention{Name: u.name, Path: file, Line: w.line, Member: isMember}, text, before, w))
 		}
 	}
+}
+
+// mayMention passes over most files when few names are wanted, since seeking each is then quicker than reading words.
+func mayMention(text []byte, wanted map[string]bool) bool {
+	const fewNames = 8
+	if len(wanted) > fewNames {
+		return true
+	}
+	for name := range wanted {
+		if bytes.Contains(text, []byte(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *Family) describe(m Mention, text, before []byte, w word) Mention {

@@ -9,9 +9,14 @@ type word struct {
 	lineStart  int
 }
 
-func isWordByte(b byte) bool {
-	return 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' || b == '_' || b == '$' || b >= 0x80
-}
+var wordBytes = func() (table [256]bool) {
+	for b := range table {
+		table[b] = 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' || b == '_' || b == '$' || b >= 0x80
+	}
+	return table
+}()
+
+func isWordByte(b byte) bool { return wordBytes[b] }
 
 // words yields the words of a text, but for those in comments and in strings that cannot hold code.
 func (f *Family) words(text []byte) func(yield func(word) bool) {
@@ -20,8 +25,6 @@ func (f *Family) words(text []byte) func(yield func(word) bool) {
 		for at := 0; at < len(text); {
 			start := at
 			switch b := text[at]; {
-			case b == ' ' || b == '\t':
-				at++
 			case b == '\n':
 				at++
 				line, lineStart = line+1, at
@@ -32,6 +35,8 @@ func (f *Family) words(text []byte) func(yield func(word) bool) {
 				if !yield(word{start, at, line, lineStart}) {
 					return
 				}
+			case b != '/' && b != '#' && b != '"' && b != '\'' && b != '`':
+				at++
 			default:
 				at += f.ignored(text, at)
 				if last := bytes.LastIndexByte(text[start:at], '\n'); last >= 0 {

@@ -99,19 +99,7 @@ func write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec, limi
 		}
 		manifest.Views = append(manifest.Views, info)
 	}
-	searching := startMentions(sources)
-	err := writeContents(ctx, p.archive, sources)
-	mentioned := <-searching
-	if err != nil {
-		return Result{}, err
-	}
-	if err := p.archive.Extend(mentioned...); err != nil {
-		return Result{}, err
-	}
-	if err := writeManifests(p.archive, sources); err != nil {
-		return Result{}, err
-	}
-	if err := writeExceptions(ctx, p.archive, sources); err != nil {
+	if err := writeBesidePatches(ctx, p.archive, sources); err != nil {
 		return Result{}, err
 	}
 	if err := writeHistory(p.archive, review.Views[len(review.Views)-1]); err != nil {
@@ -129,6 +117,23 @@ func write(ctx context.Context, d *driver.Driver, w io.Writer, review Spec, limi
 		return Result{}, err
 	}
 	return Result{Digest: hex.EncodeToString(p.digest.Sum(nil))}, buffered.Flush()
+}
+
+// writeBesidePatches writes the contents, and what is gathered from the repository.
+func writeBesidePatches(ctx context.Context, w *archive.Writer, sources []contentSource) error {
+	searching := startMentions(sources)
+	err := writeContents(ctx, w, sources)
+	if err == nil {
+		err = writeExceptions(ctx, w, sources)
+	}
+	mentioned := <-searching
+	if err != nil {
+		return err
+	}
+	if err := w.Extend(mentioned...); err != nil {
+		return err
+	}
+	return writeManifests(w, sources)
 }
 
 type packer struct {
