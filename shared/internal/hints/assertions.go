@@ -56,7 +56,7 @@ var assertionPhrases = sync.OnceValue(func() *phraseIndex {
 			erroris(|assertis(|assertsame(|.same(|.be(|.len(`},
 		{role: looseMatcher, in: anyCode, where: inCode, phrases: `tobedefined|tobetruthy|tobefalsy|tobeinstanceof
 			not.tobenull|not.tobeundefined|tobegreater*|tobeless*|tocontain*|tomatchobject|tohavebeencalled()
-			expect.any*|notnil*|notnull*|notnone|notempty|notzero|not_nil|refute_nil|is not none|isinstance*|assertin(
+			expect.any*|notnil*|notnull*|notbenull|notnone|notempty|notzero|not_nil|refute_nil|is not none|isinstance*|assertin(
 			assert_includes|contains*|greater*|assert_called()|assert_called_once()|.is_ok()|.is_some()
 			be_truthy|be_present|be_nil|.to.exist|assert.ok(|assert_ne*|expect_ne|expect_ge|expect_gt|assert_ge|assert_gt`},
 	})
@@ -134,6 +134,8 @@ type assertions struct {
 	before, after tally
 	deleted       []mark
 	selfCompared  place
+	messages      []uint64 // what the deleted assertions were given
+	logged        place    // a log that is given the same
 	// lost and gained are the assertions that the edits of the current file leave over.
 	lost, gained []mark
 	gainedBefore int // the length of gained before the current edit
@@ -171,12 +173,20 @@ func (a *assertions) take(line []byte, at place, s *surroundings) {
 			side.counts[r]++
 		}
 	}
+	line = line[:min(len(line), reach)]
 	if seen[asserts] {
-		a.takeAssertion(line[:min(len(line), reach)], at)
+		a.takeAssertion(line, at)
+	} else if seen[logs] && !at.Before && a.logged.Line == 0 {
+		message := argumentsOf(line)
+		if slices.Contains(a.messages, message) {
+			a.logged = at
+		}
 	}
 }
 
-var looseOperators = list(" > | >= | < | <= | != | !== ")
+func argumentsOf(call []byte) uint64 { return digest(1, call[bytes.IndexByte(call, '(')+1:], true) }
+
+var looseOperators = list(" > | >= | < | <= | != | !== | in (")
 
 // matcherByOperator returns asserts for an assertion that is neither exact nor loose.
 func matcherByOperator(line []byte) role {
@@ -197,16 +207,17 @@ func (a *assertions) takeAssertion(line []byte, at place) {
 		if len(a.deleted) < maxMarks {
 			a.deleted = append(a.deleted, m)
 		}
+		if len(a.messages) < reach {
+			a.messages = append(a.messages, argumentsOf(line))
+		}
 		return
 	}
 	if len(a.gained) < maxMarks {
 		a.gained = append(a.gained, m)
 	}
 	wasThere := func(old mark) bool { return old.far == m.far }
-	if n := len(
-		a.deleted,
-	); n > 0 && comparesWithItself(line) &&
-		!slices.ContainsFunc(a.deleted[:min(n, reach)], wasThere) {
+	n := min(len(a.deleted), reach)
+	if n > 0 && comparesWithItself(line) && !slices.ContainsFunc(a.deleted[:n], wasThere) {
 		a.selfCompared = at
 	}
 }
@@ -242,6 +253,8 @@ func (a *assertions) endEdit(testGone bool) (at place, reason string) {
 	case fewer > 0 && more(commentedOut) > 0:
 		at, reason = a.after.first[commentedOut], "Assertion commented out"
 	case testGone:
+	case a.logged.Line != 0 && more(logs) > 0: // even if the edit adds other assertions
+		at, reason = a.logged, "Assertion turned into a log"
 	case fewer > 0 && more(logs) > 0:
 		at, reason = a.after.first[logs], "Assertion turned into a log"
 	case fewer >= 0 && more(exactMatcher) < 0 && more(looseMatcher) > 0:
@@ -254,6 +267,7 @@ func (a *assertions) endEdit(testGone bool) (at place, reason string) {
 	a.gained = a.gained[:min(a.gainedBefore+max(-fewer, 0), len(a.gained))]
 	a.gainedBefore = len(a.gained)
 	a.before, a.after, a.deleted, a.selfCompared = tally{}, tally{}, a.deleted[:0], place{}
+	a.messages, a.logged = a.messages[:0], place{}
 	return at, reason
 }
 

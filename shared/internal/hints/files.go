@@ -139,15 +139,11 @@ func executableFile(file *diff.File) string {
 	}
 }
 
-func deletedTestFile(file *diff.File) string {
-	switch {
-	case file.Status == diff.Deleted && isTestFile(file.Path) && !isVendored(file.Path):
-		return "Test file deleted"
-	case file.Status == diff.Renamed && isTestFile(file.PreviousPath) && !isTestFile(file.Path):
+func renamedTestFile(file *diff.File) string {
+	if file.Status == diff.Renamed && isTestFile(file.PreviousPath) && !isTestFile(file.Path) {
 		return "Test file renamed so that it may not run"
-	default:
-		return ""
 	}
+	return ""
 }
 
 var testEndings = strings.Fields("_test _tests _spec _unittest .test .spec .cy -test .test-d Test Tests Spec")

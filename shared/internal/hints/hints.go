@@ -2,6 +2,7 @@
 package hints
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -136,9 +137,9 @@ func (f *Finder) File(file *diff.File) {
 		inTest:     isTestFile(file.Path),
 		inTestData: testData.has(file.Path),
 	}
-	f.tests.startFile(file)
 	whole := place{Spot: Spot{file.Index, WholeFile}, Before: file.Status == diff.Deleted}
-	f.add(deletedTest, whole, deletedTestFile(file))
+	f.tests.startFile(file, whole)
+	f.add(deletedTest, whole, renamedTestFile(file))
 	f.add(exceptions, whole, exceptionsFile(file))
 	f.add(automation, whole, automationFile(file))
 	f.add(executable, whole, executableFile(file))
@@ -173,7 +174,11 @@ func (f *Finder) enter(line []byte) (text []byte, isCode bool) {
 	text = unindented(line)
 	indentation := len(line) - len(text)
 	text = withoutBlankEnd(text)
-	if len(text) == 0 || f.around.family&anyCode == 0 || f.around.family.isComment(text) {
+	if len(text) == 0 || f.around.family&anyCode == 0 {
+		return text, false
+	}
+	if f.around.family.isComment(text) {
+		f.around.comments++
 		return text, false
 	}
 	if f.marks.waiting.reason != "" {
@@ -195,14 +200,8 @@ func (f *Finder) endHunk() {
 func (f *Finder) Edit(edit *edits.Edit) {
 	for i := range edit.Deleted {
 		line := &edit.Deleted[i]
-		at, text := place{
-			Spot{f.file, line.Offset},
-			line.Number,
-			true,
-			edit.Offset,
-		}, withoutBlankEnd(
-			unindented(f.withOverlap(line)),
-		)
+		at := place{Spot{f.file, line.Offset}, line.Number, true, edit.Offset}
+		text := withoutBlankEnd(unindented(f.textOf(line)))
 		f.marks.take(text, at, &f.around)
 		if f.tests.language != nil {
 			f.tests.takeDeleted(text, at, edit.Deleted[i+1:], &f.around)
@@ -223,8 +222,8 @@ func (f *Finder) Edit(edit *edits.Edit) {
 }
 
 func (f *Finder) takeAdded(edit int64, line *edits.Line, following []edits.Line) {
-	at, text := place{Spot{f.file, line.Offset}, line.Number, false, edit}, f.withOverlap(line)
-	f.unseen.add(at, invisibleIn(text, line.Number == 1 && line.From == 0))
+	at, text := place{Spot{f.file, line.Offset}, line.Number, false, edit}, f.textOf(line)
+	f.unseen.add(at, invisibleIn(text))
 	text, isCode := f.enter(text)
 	if len(text) >= shortestToken {
 		f.secrets.add(f.keys.find(text, at))
@@ -239,20 +238,24 @@ func (f *Finder) takeAdded(edit int64, line *edits.Line, following []edits.Line)
 	}
 }
 
-// withOverlap lets nothing slip between two parts of a long row.
-func (f *Finder) withOverlap(line *edits.Line) []byte {
+// textOf leaves out a file's byte order mark, and lets nothing slip between two parts of a long row.
+func (f *Finder) textOf(line *edits.Line) []byte {
 	const overlap = 256
+	text := line.Text
+	if line.Number == 1 && line.From == 0 {
+		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	}
 	if line.Whole() {
-		return line.Text
+		return text
 	}
 	kept := f.joined[len(f.joined)-int(min(overlap, line.From, int64(len(f.joined)))):]
 	f.joined = append(f.joined[:0], kept...)
-	f.joined = append(f.joined, line.Text...)
+	f.joined = append(f.joined, text...)
 	return f.joined
 }
 
 func (f *Finder) report(r rule, found finding) {
-	if found.rows > 1 {
+	if found.rows > 1 && found.first.Offset != WholeFile {
 		found.reason = fmt.Sprintf("%s (first of %d in this edit)", found.reason, found.rows)
 	}
 	f.add(r, found.first, found.reason)

@@ -10,10 +10,7 @@ import (
 )
 
 // invisibleIn names the first character that has no glyph, or that reorders or overwrites its neighbours.
-func invisibleIn(text []byte, startsFile bool) string {
-	if startsFile {
-		text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	}
+func invisibleIn(text []byte) string {
 	text = bytes.TrimRight(unindented(text), "\r")
 	var previous rune // 0 after a character that is ASCII
 	for i := 0; i < len(text); {

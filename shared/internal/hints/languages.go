@@ -40,9 +40,9 @@ var languages = byExtension(map[string]*language{
 	".rs": {marks: list("#[test]|#[tokio::test|#[rstest"), skips: list("#[ignore"), anywhere: true},
 	".java .kt .scala .groovy": {
 		marks: list("@Test|@ParameterizedTest"),
-		skips: list("@Disabled|@Ignore|@Test(enabled = false|@Test(enabled=false"),
+		skips: list("@Disabled|@org.junit.jupiter.api.Disabled|@Ignore|@Test(enabled = false|@Test(enabled=false"),
 	},
-	".cs": {marks: list("[Fact|[Theory|[Test]|[TestMethod"), skips: list("[Ignore|[Fact(Skip|[Theory(Skip")},
+	".cs": {marks: list("[Fact|[Theory|[Test]|[Test,|[TestMethod"), skips: list("[Ignore|[Fact(Skip|[Theory(Skip")},
 	".rb": {
 		tests: list(`def test_|it "|it '|test "|test '|scenario `), focuses: list("fit |fdescribe "),
 		skips: list("skip |skip(|xit |xdescribe |xcontext |pending "),
@@ -104,13 +104,18 @@ func startsWith(text []byte, starts []string) bool {
 	return ok
 }
 
-// isSkip also knows the ways of GoogleTest and node:test, which are part of the test's declaration.
+// isSkip also knows a skip without a message, and one on the line that declares its test.
 func (l *language) isSkip(text []byte) bool {
-	return startsWith(text, l.skips) || startsWith(text, l.tests) && mentions(text[:min(len(text), reach)], skipOptions)
+	if string(text) == "skip" {
+		return slices.Contains(l.skips, "skip ")
+	}
+	declares := startsWith(text, l.tests) || startsWith(text, l.marks)
+	return startsWith(text, l.skips) || declares && mentions(text[:min(len(text), reach)], skipOptions)
 }
 
 var (
-	skipOptions    = list(" disabled_|(disabled_|{ skip: true|{skip: true")
+	skipOptions = list(` disabled_|(disabled_|{ skip: true|{skip: true|, skip: true do|{ skip: "|{ skip: '|{ t.skip|` +
+		`@disabled|@ignore|, ignore(|, skip = "`)
 	skipConditions = list("skipif|skipunless|runif|disabledon|disabledif|disabledfor| if | unless ")
 )
 

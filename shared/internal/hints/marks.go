@@ -97,11 +97,12 @@ func (k *marks) take(line []byte, at place, s *surroundings) {
 func (k *marks) takeMatch(m *match, at place, s *surroundings) {
 	counts := m.when == nil || m.when(m, s)
 	switch {
+	case m.rule == insecureSetting && (s.inTest || s.inTestData): // nor does a deleted one stand for one elsewhere
 	case at.Before:
-		if counts || m.rule == stub { // whether a stub counts depends on the old lines around it, which are not kept
+		// Whether a stub counts depends on the old lines around it, which are not kept.
+		if counts || m.reason == todoStub || m.reason == notImplemented && !s.inTest {
 			k.deleted = note(k.deleted, markOf(m, at))
 		}
-	case m.rule == insecureSetting && (s.inTest || s.inTestData):
 	case counts:
 		k.added = note(k.added, markOf(m, at))
 	case m.reason == todoStub && mayBeStubNote(m, s):

@@ -13,7 +13,7 @@ var (
 
 	passwordParameters = []group{{
 		rule: secret, reason: "Text that looks like a password in a connection string", in: anySource | prose,
-		where: anywhere, when: givesPassword, detail: passwordAt, phrases: "?password|&password|;password",
+		where: anywhere, when: givesPassword, detail: passwordAt, phrases: "password|;pwd",
 	}}
 )
 
@@ -27,21 +27,39 @@ func passwordAt(rest []byte) []byte {
 }
 
 func givesPassword(m *match, _ *surroundings) bool {
-	isURL := bytes.Contains(m.before, []byte("://")) || m.text[0] == ';' && bytes.ContainsAny(m.before, "\"'")
-	return isURL && bytes.HasPrefix(m.rest, []byte("=")) && !isPlaceholder(passwordAt(m.rest))
+	if len(m.before) == 0 || !bytes.HasPrefix(m.rest, []byte("=")) || isPlaceholder(passwordAt(m.rest)) {
+		return false
+	}
+	inURL := bytes.Contains(m.before, []byte("://"))
+	switch sign := m.before[len(m.before)-1]; {
+	case sign == ';' || m.text[0] == ';':
+		return inURL || bytes.ContainsAny(m.before, "\"'")
+	case sign == ' ': // PostgreSQL's list of keywords
+		return m.region&inString != 0 && bytes.Contains(m.before, []byte("host="))
+	default:
+		return inURL && (sign == '?' || sign == '&')
+	}
 }
 
-// findPasswordInURL looks for SCHEME://USER:PASSWORD@HOST. The rest of its match starts at the colon.
+// findPasswordInURL looks for SCHEME://USER:PASSWORD@HOST, and for USER:PASSWORD@tcp(HOST) as Go's MySQL driver has
+// it. The rest of its match starts at the colon.
 func findPasswordInURL(line []byte) *match {
+	const separators = "/ \t\"'`"
 	for from := 0; ; {
 		next := word.IndexByte(line[from:], '@')
 		if next < 0 {
 			return nil
 		}
+		// A password may have an @ of its own, so the host follows the last one.
+		authority := line[from+next:]
+		if end := bytes.IndexAny(authority, separators); end >= 0 {
+			authority = authority[:end]
+		}
+		next += bytes.LastIndexByte(authority, '@')
 		before := line[from+max(next-reach, 0) : from+next]
 		from += next + 1
-		slash := bytes.LastIndexAny(before, "/ \t\"'`")
-		if !bytes.HasSuffix(before[:slash+1], []byte("://")) {
+		slash := bytes.LastIndexAny(before, separators)
+		if !bytes.HasSuffix(before[:slash+1], []byte("://")) && !bytes.HasPrefix(line[from:], []byte("tcp(")) {
 			continue
 		}
 		user, password, _ := bytes.Cut(before[slash+1:], []byte(":"))

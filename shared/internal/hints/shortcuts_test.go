@@ -92,6 +92,7 @@ func TestStubs(t *testing.T) {
 		a.go  func f() error {¶-	return check(x)¶+	// TODO: check the signature¶+	_ = x¶+	return nil¶ }
 		a.go +func f() (T, error) {¶+	return T{}, nil // TODO¶+}
 		a.go +func f() {¶+	panic("not implemented")¶+}
+		a.go +func f() {¶+	panic("not implemented")§a_test.go -	panic("not implemented")
 		a.go +func f() error {¶+	return errors.New("TODO")¶+}
 		a.go +x := g()¶+// TODO: implement the refund¶+return nil
 		a.py +def f():¶+    pass  # TODO
@@ -102,11 +103,16 @@ func TestStubs(t *testing.T) {
 		A.java +void f() {¶+  throw new UnsupportedOperationException("Not yet implemented");
 		A.cs +{¶+    throw new System.NotImplementedException();
 		a.c +int f(void) {¶+  /* FIXME */¶+  return 0;
-		a.rb +def f¶+  # TODO: later¶+end`)
+		a.rb +def f¶+  # TODO: later¶+end
+		a.py +def f():¶+    ...  # TODO
+		a.ts +f() {¶+  // TODO: send it¶+  return Promise.resolve();
+		a.ts +f() {¶+  throw new Error("refund is not implemented yet");
+		A.cs +{¶+    // TODO: send it¶+    return Task.CompletedTask;`)
 	wantEach(t, "", `
 		a.go +x := g()¶+// TODO: implement this for Windows too¶+h(x)
 		a.go +func f() {¶+	// TODO: make it quicker¶+	g()
 		a.go +ctx := context.TODO()
+		a.js +function f() {¶+  // 1. Encode the name.¶+  // TODO: implement the escapes¶+  let name = g()
 		a.go +var errMissing = errors.New("not implemented")
 		a.go +switch x {¶+default:¶+	panic("unimplemented")
 		a_test.go +func (fake) Close() {¶+	panic("not implemented")
@@ -122,6 +128,7 @@ func TestInsecureSettings(t *testing.T) {
 	wantEach(t, "insecure_setting:1", `
 		a.go +c := &tls.Config{InsecureSkipVerify: true}
 		a.go -c.InsecureSkipVerify = false¶+c.InsecureSkipVerify = true
+		a.go +InsecureSkipVerify: true,§a_test.go -InsecureSkipVerify: true,
 		a.go -// InsecureSkipVerify: true,¶+InsecureSkipVerify: true,
 		a.go +HostKeyCallback: ssh.InsecureIgnoreHostKey(),
 		a.go +w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -165,12 +172,18 @@ func TestPasswordsInURLs(t *testing.T) {
 		.env +URL=redis://:s3cr3t-Pa55©localhost:6379
 		a.md +mongodb+srv://app:%40supersecret©host
 		A.java +"jdbc:mysql://host/shop?user=app&password≈hunter2"
+		a.py +"postgres://app:P©ssw0rd!©db/shop"
+		a.go +"app:hunter2©tcp(db:3306)/shop"
+		a.go +"host=db user=app password≈hunter2 dbname=shop"
+		a.json +"Server=db;Uid=app;Pwd≈hunter2;"
 		a.py -"amqp://app:hunter2©host"¶+"amqp://app:hunter3©host"`))
 	wantEach(t, "", at(`
 		a.md +postgres://user:password©host postgres://postgres:postgres©host https://me:<token>©host
 		a.sh +x://a:$PASS©h x://a:${DB_PASS}©h x://a:%s©h x://a:{{.Word}}©h x://a:#{word}©h x://a:****©h
 		a.md +x://a:YOUR_WORD©h x://a:my-secret©h https://host:8080/©scope ssh://git©host:22 mailto:a:bcde©host
 		a.go +"x://" + user + ":" + word + "©host?password≈" + word
+		a.py +connect(host=name, password≈given)
+		a.go +"%s:%s©tcp(db)/shop host=%s password≈%s"
 		a.py -  'x://app:hunter2©host'¶+    "x://app:hunter2©host"`))
 	if reason := find(t, rows(at("a.go +x://app:hunter2©host"))).Result().Hints[0].Reason; strings.Contains(
 		reason,
@@ -187,10 +200,17 @@ func TestSkips(t *testing.T) {
 		+a.test.js +// a¶+test('a', { skip: true }, () => {
 		+test_a.py +# a¶+@pytest.mark.skip(reason="if only")¶+def test_a():
 		+test_a.py +# a¶+@pytest.mark.skipif(True, reason="a")¶+def test_a():
+		+a_test.go +// a¶+func TestA(t *testing.T) { t.Skip() }
+		+a.test.js +// a¶+test('a', { skip: 'later' }, () => {
+		a_spec.rb  it "a" do¶+  skip
+		a_spec.rb  # a¶-it "a" do¶+it "a", skip: true do
+		ATest.java  // a¶-@Test¶+@Test @Disabled
+		ATests.cs  // a¶-[Test]¶+[Test, Ignore("a")]
 		+ATest.java +@Test¶+@Disabled¶+void a() {
 		a_test.go  if testing.Short() {¶+	t.Skip()
 		a_test.go  func TestA(t *testing.T) {¶+	return
 		a_test.go  func TestA(t *testing.T) {¶+	t.Skip()§b_test.go -	t.Skip()`)
+	wantEach(t, "skipped_test:1", "+a.test.js +\uFEFFit.skip('a', () => {")
 	wantEach(t, "skipped_test:5",
 		`+a_test.go +func TestA(t *testing.T) {¶+	if testing.Short() {¶+		t.Skip()¶+	}¶+	t.Skip()`)
 	wantEach(t, "", `
@@ -203,6 +223,9 @@ func TestSkips(t *testing.T) {
 func TestWeakenedTests(t *testing.T) {
 	wantEach(t, "weakened_test:1", `
 		a_test.go -t.Fatalf("got %d", n)¶+t.Logf("got %d", n)
+		a_test.go -t.Fatalf("got %d", n)¶+t.Logf("got %d", n)¶+}¶+if m != 4 {¶+t.Fatalf("m is %d", m)
+		test_a.py -assert code == 200¶+assert code in (200, 500)
+		ATests.cs -n.Should().Be(3);¶+n.Should().NotBeNull();
 		a_test.go -t.Errorf("got %d", n)¶+fmt.Printf("got %d", n)
 		a_test.go -require.NoError(t, err)¶+// require.NoError(t, err)
 		a_test.go -assert.Equal(t, 3, n)¶+assert.NotNil(t, n)
@@ -248,6 +271,20 @@ func TestWeakenedTests(t *testing.T) {
 		test_a.py -assert x == 1¶+assert True in x
 		src/a.rs -    assert!(f());
 		a.py -assert n == 3`)
+}
+
+func TestADeletedTestFileIsAHintUnlessAllItsTestsMoved(t *testing.T) {
+	deleted := header("a_test.go", "deleted file mode 100644\n--- a/a_test.go\n+++ /dev/null\n@@ -1,3 +0,0 @@\n"+
+		"-func TestA(t *testing.T) {\n-\tt.Fatal()\n-func TestB(t *testing.T) {")
+	for added, want := range map[string]string{
+		"+b_test.go +func TestA(t *testing.T) {¶+func TestB(t *testing.T) {": "",
+		"+b_test.go +func TestA(t *testing.T) {¶+func TestC(t *testing.T) {": "deleted_test:0",
+		"+b.go +func TestA(t *testing.T) {¶+func TestB(t *testing.T) {":      "deleted_test:0",
+	} {
+		if got := listed(t, deleted+rows(added)); got != want {
+			t.Errorf("got %q, want %q with %s", got, want, added)
+		}
+	}
 }
 
 func TestAPhraseAcrossTwoPartsOfALongRowIsFoundOnce(t *testing.T) {

@@ -11,7 +11,9 @@ var stubs = ofRule(stub, []group{
 	{reason: notImplemented, in: python | ruby | csharp | java, where: inCode, when: isUnfinished,
 		phrases: `raise notimplementederror|throw new*notimplementedexception|throw notimplementederror`},
 	{reason: notImplemented, in: anyCode, where: startsString, when: isUnfinishedMessage, phrases: `not implemented
-		not yet implemented|unimplemented|implement me|todo|method not implemented|function not implemented`},
+		unimplemented|implement me|todo|method not implemented|function not implemented`},
+	{reason: notImplemented, in: anyCode, where: inString, when: isUnfinishedMessage, phrases: `not implemented yet
+		not yet implemented`},
 	{reason: todoStub, in: anyCode, where: startsComment, when: isStubNote, detail: firstWords, phrases: `todo|fixme`},
 	{reason: "Comment that admits to a placeholder", in: anyCode, where: inComment, when: outsideTests,
 		phrases: `in a real implementation|in a real app*|placeholder implementation|stub implementation
@@ -48,9 +50,9 @@ func isUnfinishedMessage(m *match, s *surroundings) bool {
 func isStubNote(m *match, s *surroundings) bool {
 	code := bytes.TrimRight(m.before, "/#* \t")
 	note := bytes.ToLower(bytes.Trim(m.rest, ":-.!*/ \t"))
-	startsBlock := s.startsBlock || bytes.HasSuffix(code, []byte("{"))
+	startsBlock := s.startsBlock && s.comments <= 1 || bytes.HasSuffix(code, []byte("{"))
 	return slices.Contains(bareNotes, string(note)) || startsBlock && !s.conditional && mentions(note, unfinished) ||
-		bytes.ContainsFunc(code, isWordRune) && string(code) != "end" && doesNothing(code)
+		bytes.ContainsFunc(code, isWordRune) && string(code) != "end" && doesNothing(code) || string(code) == "..."
 }
 
 // mayBeStubNote reports whether a TODO is a stub if the code below it does nothing.
@@ -62,7 +64,7 @@ func mayBeStubNote(m *match, s *surroundings) bool {
 func isWordRune(r rune) bool { return r >= 0x80 || alphanumeric[r] }
 
 var emptyWords = strings.Fields(
-	"return pass end nil null nullptr None undefined true false True False 0 Ok default vec",
+	"return pass end nil null nullptr None undefined true false True False 0 1 Ok default vec Promise resolve Task CompletedTask",
 )
 
 // doesNothing reports whether code at most ends a block or returns a constant.

@@ -8,6 +8,8 @@ type surroundings struct {
 	inTest, inTestData bool
 	// startsBlock says that the line is the first in its block.
 	startsBlock bool
+	// comments counts the lines of comment since the last line of code, this one included.
+	comments int
 	// conditional says that the line is indented below a condition, which has the indentation conditionAt.
 	conditional bool
 	conditionAt int
@@ -50,6 +52,7 @@ func (s *surroundings) enter(code []byte, indentation int) {
 func (s *surroundings) leave(code []byte) {
 	const abstractLines = 12
 	last := code[len(code)-1]
+	s.comments = 0
 	s.startsBlock = last == '{' ||
 		s.family == python && (last == ':' || bytes.HasSuffix(code, []byte(`"""`))) ||
 		s.family == ruby && bytes.HasPrefix(code, []byte("def "))

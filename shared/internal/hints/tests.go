@@ -26,6 +26,9 @@ type tests struct {
 	goesOn bool
 	// atStart says that the last line declared a test.
 	atStart bool
+	// deletedFile is the hint for a test file that is deleted, and namesTests says that its tests now stand for it.
+	deletedFile mark
+	namesTests  bool
 
 	edit testEdit
 }
@@ -43,17 +46,25 @@ type skip struct {
 	conditional bool
 }
 
-func (t *tests) startFile(file *diff.File) {
+func (t *tests) startFile(file *diff.File, whole place) {
 	t.language, t.isNew = languages[path.Ext(file.Path)], file.Status == diff.Added
 	if t.language == nil {
 		return
 	}
-	if !t.language.anywhere && !isTestFile(file.Path) || isVendored(file.Path) || deletedTestFile(file) != "" {
+	if !t.language.anywhere && !isTestFile(file.Path) || isVendored(file.Path) || renamedTestFile(file) != "" {
 		t.language = nil
+	} else if file.Status == diff.Deleted && isTestFile(file.Path) {
+		t.deletedFile = mark{place: whole, rule: deletedTest, reason: "Test file deleted"}
 	}
 }
 
-func (t *tests) endFile(f *Finder) { t.lose(f, t.assertions.endFile()) }
+func (t *tests) endFile(f *Finder) {
+	t.lose(f, t.assertions.endFile())
+	if !t.namesTests {
+		f.add(deletedTest, t.deletedFile.place, t.deletedFile.reason)
+	}
+	t.deletedFile, t.namesTests = mark{}, false
+}
 
 // startHunk is given the header, in which git repeats the last line above that is not indented.
 func (t *tests) startHunk(header []byte, s *surroundings) {
@@ -88,12 +99,17 @@ func (t *tests) takeDeleted(line []byte, at place, following []edits.Line, s *su
 	if l.isSkip(line) || startsWith(line, l.focuses) || isReturn(line) {
 		e.formerSkips = appendUpTo(e.formerSkips, skipOf(line, at, "", false))
 	} else if name, ok := l.declared(line, following); ok {
-		e.deleted = appendUpTo(e.deleted, mark{place: at, rule: deletedTest, reason: "Test deleted", far: name})
+		gone := mark{place: at, rule: deletedTest, reason: "Test deleted"}
+		if t.deletedFile.reason != "" {
+			gone, t.namesTests = t.deletedFile, true
+		}
+		gone.far = name
+		e.deleted = appendUpTo(e.deleted, gone)
 		e.functions++
 	} else if startsWith(line, functions) {
 		e.functions++
 	}
-	if s.inTest {
+	if s.inTest && t.deletedFile.reason == "" {
 		t.assertions.take(line, at, s)
 	}
 }
