@@ -151,13 +151,27 @@ var javaDeclarations = declarationForm{
 	},
 }
 
-func readJavaConstants(t *tree, n *node) (all []declaration) {
-	for child := range n.children {
+func readJavaConstants(t *tree, n *node) []declaration {
+	first := n.child("variable_declarator")
+	if n.is("constant_declaration") || hasModifier(t, n, first, "static") && hasModifier(t, n, first, "final") {
+		return constantsIn(n)
+	}
+	return nil
+}
+
+// constantsIn reads each declarator of a list such as "int A = 1, B = 2".
+func constantsIn(list *node) (all []declaration) {
+	isShared := list.count(",") > 0
+	for child := range list.children {
 		if !child.is("variable_declarator") {
 			continue
 		}
-		if n.is("constant_declaration") || hasModifier(t, n, child, "static") && hasModifier(t, n, child, "final") {
-			all = append(all, declaration{kind: Constant, name: child.first})
+		d := declaration{kind: Constant, name: firstBelow(child, "identifier")}
+		if isShared {
+			d.part = child
+		}
+		if d.name != nil {
+			all = append(all, d)
 		}
 	}
 	return all
@@ -198,17 +212,12 @@ func readCSharpMember(_ *tree, n *node) []declaration {
 	return []declaration{d}
 }
 
-func readCSharpConstants(t *tree, n *node) (all []declaration) {
-	for child := range n.child("variable_declaration").children {
-		if !child.is("variable_declarator") {
-			continue
-		}
-		if hasModifier(t, n, child, "const") ||
-			hasModifier(t, n, child, "static") && hasModifier(t, n, child, "readonly") {
-			all = append(all, declaration{kind: Constant, name: firstBelow(child, "identifier")})
-		}
+func readCSharpConstants(t *tree, n *node) []declaration {
+	list := n.child("variable_declaration")
+	if hasModifier(t, n, list, "const") || hasModifier(t, n, list, "static") && hasModifier(t, n, list, "readonly") {
+		return constantsIn(list)
 	}
-	return all
+	return nil
 }
 
 var rubyDeclarations = declarationForm{

@@ -87,7 +87,8 @@ func fingerprintOf(stream []byte, s *Symbol, whole span, members []span, head []
 		for rest := stream[n.written.start:n.written.end]; len(rest) > 0 && !isReceiver && !isBinding; {
 			var e event
 			e, rest = nextEvent(rest)
-			if e.text != nil && !e.isComment() && !slices.Contains(notInSignature, string(e.text)) {
+			isKeyword := n.is("method_parameters") && string(e.text) == ":" // Ruby's "a: 1" is not "a = 1"
+			if e.text != nil && !e.isComment() && (isKeyword || !slices.Contains(notInSignature, string(e.text))) {
 				f.Signature = mix(f.Signature, s.hashOf(e.text))
 			}
 		}

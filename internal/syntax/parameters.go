@@ -35,6 +35,8 @@ func arityOf(t *tree, head []*node, name *node) Arity {
 			parameter.kind.named && bytes.HasPrefix(text, []byte("*")):
 			return Arity{Least: arity.Least, Most: anyArity.Most}
 		case !parameter.kind.named:
+		case bytes.HasPrefix(text, []byte("this ")): // a C# extension may be called on it
+			arity.Most++
 		case parameter.count("=") > 0 || parameter.is("optional_parameter", "keyword_parameter", "block_parameter"):
 			arity.Most++
 		default:

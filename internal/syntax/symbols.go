@@ -37,6 +37,8 @@ type Symbol struct {
 type declaration struct {
 	kind, parent string
 	name, body   *node
+	// part is all of it, where one node declares several things.
+	part *node
 	// members is where to look for more. They belong to owner, or else to this declaration.
 	members *node
 	owner   string
@@ -99,7 +101,10 @@ func (f *symbolFinder) search(parent *node, around scope) (taken []span) {
 }
 
 func (f *symbolFinder) add(n *node, d declaration, around scope) (taken []span) {
-	for n.parent.kind.wrapper && n.parent.count(",") == 0 {
+	if d.part != nil {
+		n = d.part
+	}
+	for n.parent.kind.wrapper && !n.prev.isToken(",") && !n.next.isToken(",") {
 		n = n.parent
 	}
 	first := n

@@ -69,6 +69,7 @@ func TestAFingerprintTellsWhatDiffers(t *testing.T) {
 		{"a receiver", "a.go", "package a\nfunc (a A) f() {}", "package a\nfunc (b *A) f() {}", "code"},
 		{"a result", "a.go", "package a\nfunc f() {}", "package a\nfunc f() error {}", "code signature"},
 		{"an attribute", "a.rs", "#[inline]\nfn f() {}", "#[cold]\nfn f() {}", "code"},
+		{"a keyword", "a.rb", "def f(a = 1)\nend", "def f(a: 1)\nend", "code signature"},
 		{"a returned type", "a.c", "int f(void) {}", "long f(void) {}", "code signature"},
 	} {
 		result := read(t, c.path, c.before, c.after)
@@ -106,6 +107,7 @@ func TestArityCountsWhatACallPasses(t *testing.T) {
 		{"a.ts", "const f = (a: Map<A, B>, b = 1, c?: C) => a", Arity{1, 3}},
 		{"a.rs", "fn f(&mut self, a: u8) {}", Arity{1, 1}},
 		{"a.c", "char *f(void) {}", Arity{0, 0}},
+		{"a.cs", "static void F(this A a, int b) {}", Arity{1, 2}},
 		{"a.rb", "def f(a, b = 1)\nend", Arity{1, 2}},
 	} {
 		if got := read(t, c.path, "", c.source).SymbolsAfter[0].Arity; got != c.want {

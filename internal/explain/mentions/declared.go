@@ -19,8 +19,9 @@ var (
 		public private protected internal readonly override final sealed partial virtual inline template typename self`)
 	branches = strings.Fields("if else elif try except finally with unless begin ifdef ifndef endif end")
 	// others start lines that declare nothing, and whose blocks hold no declarations.
-	others = strings.Fields(`import from package use using require include return for while switch throw await new
-		describe it test`)
+	others = strings.Fields("import from package use using require include new describe it test")
+	// statements do so too, and unlike the others are never the name of a method.
+	statements = strings.Fields("return for while switch throw await")
 )
 
 // A head is what a line seems to declare.
@@ -43,22 +44,28 @@ func (f *Family) readHead(line []byte) (h head) {
 	end := 0
 	for w := range f.words(line) {
 		gap, text := line[end:w.start], string(line[w.start:w.end])
+		isFirst := end == 0
 		end = w.end
 		continues := string(gap) == "." || string(gap) == "::" ||
 			f.typeFirst && !h.keyword && !bytes.ContainsAny(gap, "(={;")
 		isCalled := bytes.HasPrefix(bytes.TrimLeft(line[end:], " "), []byte("("))
+		hasParameters := bytes.HasPrefix(line[end:], []byte("(")) && !bytes.ContainsAny(line, "'\"`")
+		isName := h.keyword && isCalled || startsWithBinding(line[end:]) // even if it is a keyword elsewhere
 		switch {
 		case h.name != "" && !continues:
 			return h
-		case h.name == "" && slices.Contains(others, text) && !h.keyword:
-			return head{}
 		case h.name == "" && slices.Contains(branches, text) && !h.keyword:
 			return head{holds: true}
-		case slices.Contains(containers, text) && !f.isFunction(line) && !bytes.HasPrefix(line[end:], []byte(".")):
+		case isName && f != Ruby:
+			h.name = text
+		case isFirst && !h.keyword && (slices.Contains(statements, text) || slices.Contains(others, text) && !hasParameters):
+			return head{}
+		case slices.Contains(containers, text) && !isCalled && !f.isFunction(line) &&
+			!bytes.HasPrefix(line[end:], []byte(".")):
 			h.name, h.keyword, h.holds = "", true, true
 		case h.name == "" && slices.Contains(declaring, text) && (f != Go || !h.keyword):
 			h.keyword = !f.typeFirst || text != "const"
-		case h.name == "" && slices.Contains(modifiers, text) && (!isCalled || text == "pub"):
+		case h.name == "" && slices.Contains(modifiers, text) && (!isCalled || f.typeFirst || text == "pub"):
 		default:
 			h.name = text
 			if f == Ruby && end < len(line) && (line[end] == '?' || line[end] == '!') {
@@ -82,11 +89,17 @@ func (f *Family) declares(line []byte, name string) bool {
 		return false
 	}
 	trimmed := bytes.TrimSpace(line)
-	if bytes.HasPrefix(trimmed, []byte("impl")) {
+	if bytes.HasPrefix(trimmed, []byte("impl")) || f.name == "c" && isTypeOfAVariable(line, name) {
 		return false
 	}
 	opensBody := bytes.HasSuffix(trimmed, []byte(") {")) && !bytes.Contains(line, []byte("function"))
 	return h.keyword || f != Go && opensBody && !bytes.ContainsAny(line, `.'"`)
+}
+
+// isTypeOfAVariable tells "struct cart *c" from the declaration of the struct.
+func isTypeOfAVariable(line []byte, name string) bool {
+	_, rest, _ := bytes.Cut(line, []byte("struct "+name+" "))
+	return len(rest) > 0 && (rest[0] == '*' || isWordByte(rest[0])) && !bytes.HasPrefix(rest, []byte("final"))
 }
 
 // A block is a declaration whose lines are being read.
@@ -101,7 +114,7 @@ func (f *Family) sums(text []byte) map[string]uint32 {
 	var open []block
 	var decorators []byte
 	inString := false
-	for line := range bytes.Lines(text) {
+	for line := range bytes.Lines(bytes.TrimPrefix(text, byteOrderMark)) {
 		code := bytes.TrimSpace(line)
 		if len(code) == 0 || !inString && f.isComment(code) {
 			continue
@@ -117,7 +130,7 @@ func (f *Family) sums(text []byte) map[string]uint32 {
 			for len(open) > 0 && open[len(open)-1].indent >= indent {
 				open = open[:len(open)-1]
 			}
-			open = append(open, block{f.readHead(line), indent})
+			open = append(open, block{f.readHead(afterAnnotations(code)), indent})
 			code, decorators = append(decorators, code...), nil
 		}
 		for _, b := range open[max(0, len(open)-maxDepth):] {
@@ -141,7 +154,19 @@ func (f *Family) crossesQuote(code []byte) bool {
 }
 
 func (f *Family) isDecorator(code []byte) bool {
-	return code[0] == '@' || code[0] == '[' && f.name == "csharp" || bytes.HasPrefix(code, []byte("#["))
+	return afterAnnotations(code)[0] == '@' || code[0] == '[' && f.name == "csharp" || bytes.HasPrefix(code, []byte("#["))
+}
+
+// afterAnnotations drops such as "@Override" from before a declaration on the same line.
+func afterAnnotations(code []byte) []byte {
+	for code[0] == '@' {
+		annotation, rest, _ := bytes.Cut(code, []byte(" "))
+		if bytes.Contains(annotation, []byte("(")) || len(rest) == 0 || rest[0] != '@' && !isWordByte(rest[0]) {
+			break
+		}
+		code = rest
+	}
+	return code
 }
 
 // continuesBlock reports whether a line belongs to the block above it, however it is indented.

@@ -10,7 +10,7 @@ const (
 	maxCallBytes = 4000
 )
 
-// A Mention is a place where a name stands. A line has at most two of one name: as a member, and not.
+// A Mention is a place where a name stands. A line has at most four of one name: as a member or not, called or not.
 type Mention struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
@@ -38,21 +38,23 @@ func Find(file string, text []byte, wanted map[string]bool, found func(Mention))
 	if !mayMention(text, wanted) {
 		return
 	}
+	text = bytes.TrimPrefix(text, byteOrderMark)
 	family := FamilyOf(file)
 	type use struct {
-		name   string
-		member bool
+		name           string
+		member, called bool
 	}
 	lastLines := map[use]int{}
 	for w := range family.words(text) {
-		if family == Ruby && w.end < len(text) && (text[w.end] == '?' || text[w.end] == '!') {
+		if family == Ruby && w.end < len(text) && (text[w.end] == '?' || text[w.end] == '!') &&
+			!bytes.HasPrefix(text[w.end:], []byte("!=")) {
 			w.end++
 		}
 		if !wanted[string(text[w.start:w.end])] {
 			continue
 		}
 		before, isMember := cutAccess(bytes.TrimRight(text[max(0, w.start-maxTextBytes):w.start], " \t\r\n#"))
-		u := use{string(text[w.start:w.end]), isMember}
+		u := use{string(text[w.start:w.end]), isMember, bytes.HasPrefix(text[w.end:], []byte("("))}
 		if lastLines[u] != w.line {
 			lastLines[u] = w.line
 			found(family.describe(Mention{Name: u.name, Path: file, Line: w.line, Member: isMember}, text, before, w))
@@ -88,7 +90,8 @@ func (f *Family) describe(m Mention, text, before []byte, w word) Mention {
 	isTag := bytes.HasSuffix(before, []byte("<"))
 	m.Call = f == Ruby || isTag || len(after) > 0 && bytes.IndexByte([]byte("(<![`"), after[0]) >= 0
 	m.Binds = startsWithBinding(after) && !bytes.HasSuffix(before, []byte("case"))
-	if start == w.lineStart {
+	isInValue := bytes.Contains(text[start:w.start], []byte("=")) // as the call in "let price = price(1)"
+	if start == w.lineStart && !isInValue {
 		m.Declares = f.declares(line, m.Name)
 		m.Outermost = m.Declares && line[0] > ' '
 	}

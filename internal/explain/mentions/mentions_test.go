@@ -33,6 +33,10 @@ func TestTheNamesAroundAnEditAreGuessed(t *testing.T) {
 		{"a.rs", "impl A {\n    pub(crate) fn b() {\n        OLD\n    }\n}\n", "A b"},
 		{"A.java", "class A {\n  static List<B> c(int d) {\n    OLD\n  }\n  static final int E = OLD;\n}\n", "A E c"},
 		{"a.c", "struct a *b(void)\n{\n#if X\n\tOLD\n#endif\n}\n#define C OLD\n", "C b"},
+		{"a.py", "\uFEFFdef a():\r\n  OLD\r\ndef record():\r\n  OLD\r\ndef type():\r\n  OLD\r\n", "a record type"},
+		{"a.js", "class A {\n  use(b) {\n    OLD\n  }\n  static from(c) {\n    OLD\n  }\n}\ntest('d', OLD)\n", "A from use"},
+		{"A.java", "class A {\n  @Override public int b() {\n    OLD\n  }\n}\n", "A b"},
+		{"a.cs", "class A {\n  static (int, int) B() => OLD;\n  static new int C() => OLD;\n}\n", "A B C"},
 		{"a.rb", "module A\n  def self.b?\n    OLD\n  end\nend\n", "A b?"},
 	} {
 		family := FamilyOf(c.path)

@@ -16,6 +16,8 @@ var wordBytes = func() (table [256]bool) {
 	return table
 }()
 
+var byteOrderMark = []byte("\uFEFF")
+
 func isWordByte(b byte) bool { return wordBytes[b] }
 
 // words yields the words of a text, but for those in comments and in strings that cannot hold code.

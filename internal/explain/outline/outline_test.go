@@ -79,6 +79,10 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 			change{"a.py": {"def f(): pass\ndef g" + longBody + "H = 1\n", "def g" + longBody + "H = 1\ndef f(): pass\n"}},
 			"moved f",
 		},
+		"one of several constants in a declaration": {
+			change{"A.java": {"class A { static final int B = 1, C = 2; }\n", "class A { static final int B = 1, C = 3; }\n"}},
+			"changed A.C",
+		},
 		"an overload is added": {
 			change{"A.java": {"class A {\nvoid f(int a) {}\n}\n", "class A {\nvoid f() {}\nvoid f(int a) {}\n}\n"}},
 			"added A.f",
@@ -108,6 +112,18 @@ func TestUsesAreFoundAndJudged(t *testing.T) {
 		"an argument added on a line of its own": {
 			change{"cart.py": price, "bill.py": {"price(\n    3,\n)\n", "price(\n    3,\n    EURO,\n)\n"}},
 			": bill.py:1 changed",
+		},
+		"a call whose result takes its name": {
+			change{
+				"a.rs": {"fn price(a: u8) {}\n", "fn price() {}\n"}, "b.rs": same("fn f() {\n    let price = price(1);\n}\n"),
+			},
+			"stale_uses: b.rs:2 stale",
+		},
+		"a variable of a removed struct": {
+			change{"a.h": {"struct cart { int a; };\n", "\n"}, "b.c": same("struct cart *c;\n")}, "stale_uses: b.c:1 stale",
+		},
+		"a removed setter in Ruby": {
+			change{"a.rb": {"def name=(a)\nend\n", "\n"}, "b.rb": same("a.name\na.name = 1\n")}, "stale_uses: b.rb:2 stale",
 		},
 		"an optional parameter": {
 			change{"cart.py": {price[0], "def price(total, currency=None):\n    pass\n"}, "bill.py": same("price((1, 2))\n")},

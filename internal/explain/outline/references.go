@@ -19,6 +19,8 @@ func (u *useFinder) canRefer(c *candidate, d *declared, isGone bool) bool {
 		return false
 	case strings.HasPrefix(d.Name, "#"):
 		return c.in == d.in && c.Member
+	case isSetter(d):
+		return c.Member && c.Binds
 	case family.BareMethods, strings.HasPrefix(d.Name, "["): // a computed name is not written after a dot
 		return true
 	case isMember:
@@ -28,7 +30,8 @@ func (u *useFinder) canRefer(c *candidate, d *declared, isGone bool) bool {
 	case c.in == d.in:
 		return !c.Member || isConstructor(d)
 	}
-	return !u.ownNames[[2]string{c.Path, c.Name}] && (c.Package == "" || isModuleOf(d, c.Package))
+	isOwn := u.ownNames[[2]string{c.Path, c.Name}] && !c.Member
+	return !isOwn && (c.Package == "" || isModuleOf(d, c.Package))
 }
 
 func canReferInGo(c *candidate, folder string) bool {

@@ -104,7 +104,15 @@ func nameInUse(d *declared) string {
 	if d.Parent == "" && (d.Name == "default" || d.Name == "exports") { // each importer names it anew
 		return ""
 	}
+	if isSetter(d) {
+		return strings.TrimSuffix(d.Name, "=")
+	}
 	return strings.Trim(d.Name, "#[]")
+}
+
+// isSetter reports whether a symbol is such as Ruby's "name=", which is used as "cart.name = 1".
+func isSetter(d *declared) bool {
+	return strings.HasSuffix(d.Name, "=") && mentions.FamilyOf(d.in.Path) == mentions.Ruby
 }
 
 func keyOf(d *declared) string { return mentions.Key(d.in.Path, nameInUse(d)) }
@@ -170,8 +178,12 @@ func (u *useFinder) addUses(s *Symbol) {
 		var last *candidate
 		for i := range u.candidates[key] {
 			c := &u.candidates[key][i]
-			if last != nil && last.Line == c.Line && last.Path == c.Path || !u.canRefer(c, d, isGone) {
+			isSameLine := last != nil && last.Line == c.Line && last.Path == c.Path
+			if isSameLine && (last.Call || !c.Call) || !u.canRefer(c, d, isGone) {
 				continue
+			}
+			if isSameLine { // a call says more than what stands before it
+				s.Uses = s.Uses[:len(s.Uses)-1]
 			}
 			last = c
 			use := useOf(c)
