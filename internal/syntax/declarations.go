@@ -29,6 +29,10 @@ func declaresEach(kind string) func(*tree, *node) []declaration {
 				all = append(all, declaration{kind: kind, name: child})
 			}
 		}
+		const maxSharing = 20 // each of these is read with the whole node, so that more would take quadratic time
+		for i := maxSharing; i < len(all); i++ {
+			all[i].part = all[i].name
+		}
 		return all
 	}
 }

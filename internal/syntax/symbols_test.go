@@ -87,6 +87,13 @@ func TestAFingerprintTellsWhatDiffers(t *testing.T) {
 	}
 }
 
+func TestALongListOfNamesIsNotReadAgainForEach(t *testing.T) {
+	symbols := read(t, "a.go", "", "package a\nvar "+strings.Repeat("a, ", 100)+"z int\n").SymbolsAfter
+	if last := symbols[len(symbols)-1]; last.Name != "z" || last.Tokens != 1 {
+		t.Errorf("got %+v", last)
+	}
+}
+
 func TestAHeadIsOneLineWithoutComments(t *testing.T) {
 	source := "@cached\ndef price(\n    total,  # in cents\n    currency,\n) -> int:\n    pass\n"
 	s := read(t, "a.py", "", source).SymbolsAfter[0]

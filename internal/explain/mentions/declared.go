@@ -154,7 +154,8 @@ func (f *Family) crossesQuote(code []byte) bool {
 }
 
 func (f *Family) isDecorator(code []byte) bool {
-	return afterAnnotations(code)[0] == '@' || code[0] == '[' && f.name == "csharp" || bytes.HasPrefix(code, []byte("#["))
+	return afterAnnotations(code)[0] == '@' || code[0] == '[' && f.name == "csharp" ||
+		bytes.HasPrefix(code, []byte("#["))
 }
 
 // afterAnnotations drops such as "@Override" from before a declaration on the same line.
