@@ -9,6 +9,7 @@ import (
 	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/explain/outline"
 	"github.com/quire-review/quire/internal/ingest/pack"
+	"github.com/quire-review/quire/internal/testkit/gittest"
 	"github.com/quire-review/quire/internal/testkit/patchtest"
 )
 
@@ -96,6 +97,16 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAChangeThatOnlyAddsAFileHasAnOutline(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("a.txt", "a\n")
+	repo.Commit("before")
+	repo.Write("a.py", "def f(): pass\n")
+	if found := outlineOf(t, patchtest.PackCommit(t, repo)); len(found.Symbols) != 1 {
+		t.Errorf("got %+v", found)
 	}
 }
 

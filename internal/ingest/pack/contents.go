@@ -10,6 +10,7 @@ import (
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain"
+	"github.com/quire-review/quire/internal/explain/mentions"
 	"github.com/quire-review/quire/internal/explain/packages"
 	"github.com/quire-review/quire/internal/explain/readable"
 	"github.com/quire-review/quire/shared/archive"
@@ -58,6 +59,7 @@ type contentWriter struct {
 	positions map[[sha256.Size]byte]int64
 	modes     []byte // the data of modesExtension
 	probed    int64
+	described int // counts the sides that the archive has been told of
 	// encodings has the encoding attribute of each patch's files, by their position.
 	encodings map[int]map[int]string
 }
@@ -114,6 +116,8 @@ func (c *contentWriter) addPatch(source contentSource) (err error) {
 	if err != nil || source.Contents == nil && source.Mode == nil && len(attributes) == 0 {
 		return err
 	}
+	described := c.described
+	var code *diff.File
 	index, err := diff.OpenIndex(source.index)
 	for i := 0; err == nil && i < index.Summary.Files; i++ {
 		var file diff.File
@@ -125,6 +129,13 @@ func (c *contentWriter) addPatch(source contentSource) (err error) {
 		}
 		c.addMode(source, &file)
 		err = c.addFile(source, &file)
+		if code == nil && file.Omitted == "" && mentions.FamilyOf(file.Path) != nil {
+			code = &file
+		}
+	}
+	// A change that only adds and deletes files needs no contents. One size tells it from a bare patch, which is not parsed.
+	if err == nil && c.described == described && code != nil && source.Contents != nil {
+		return c.addSize(source, code, code.Status == diff.Deleted)
 	}
 	return err
 }
@@ -230,6 +241,7 @@ func (c *contentWriter) addSide(source contentSource, file *diff.File, before bo
 	}
 	info := archive.ContentInfo{Size: int64(len(data)), Stored: true, Lines: archive.CountLines(data)}
 	c.archive.Content(source.patch, file.Index, before, position, info)
+	c.described++
 	return nil
 }
 
@@ -237,6 +249,7 @@ func (c *contentWriter) addSize(source contentSource, file *diff.File, before bo
 	size, ok, err := source.Contents.Size(file.Path, before)
 	if ok {
 		c.archive.Content(source.patch, file.Index, before, 0, archive.ContentInfo{Size: size})
+		c.described++
 	}
 	return err
 }
