@@ -56,7 +56,7 @@ func (f *Family) readHead(line []byte) (h head) {
 			return h
 		case h.name == "" && slices.Contains(branches, text) && !h.keyword:
 			return head{holds: true}
-		case isName && f != Ruby:
+		case isName:
 			h.name = text
 		case isFirst && !h.keyword && (slices.Contains(statements, text) || slices.Contains(others, text) && !hasParameters):
 			return head{}
@@ -64,7 +64,7 @@ func (f *Family) readHead(line []byte) (h head) {
 			!bytes.HasPrefix(line[end:], []byte(".")):
 			h.name, h.keyword, h.holds = "", true, true
 		case h.name == "" && slices.Contains(declaring, text) && (f != Go || !h.keyword):
-			h.keyword = !f.typeFirst || text != "const"
+			h.keyword = !f.typeFirst || text != "const" && text != "typedef"
 		case h.name == "" && slices.Contains(modifiers, text) && (!isCalled || f.typeFirst || text == "pub"):
 		default:
 			h.name = text

@@ -37,6 +37,7 @@ func TestTheNamesAroundAnEditAreGuessed(t *testing.T) {
 		{"a.js", "class A {\n  use(b) {\n    OLD\n  }\n  static from(c) {\n    OLD\n  }\n}\ntest('d', OLD)\n", "A from use"},
 		{"A.java", "class A {\n  @Override public int b() {\n    OLD\n  }\n}\n", "A b"},
 		{"a.cs", "class A {\n  static (int, int) B() => OLD;\n  static new int C() => OLD;\n}\n", "A B C"},
+		{"a.h", "typedef unsigned char a; // OLD\n", "a"},
 		{"a.rb", "module A\n  def self.b?\n    OLD\n  end\nend\n", "A b?"},
 	} {
 		family := FamilyOf(c.path)
