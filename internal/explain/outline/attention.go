@@ -24,7 +24,7 @@ type Concern struct{ Attention, Title, About string }
 var Concerns = []Concern{
 	{StaleUses, "Uses that seem to be broken", "Matched by name, so some may belong to something else."},
 	{
-		UntouchedUses, "Other uses that were not touched",
+		UntouchedUses, "Uses that were not touched",
 		"Their arguments still fit, or the name may mean something else.",
 	},
 	{

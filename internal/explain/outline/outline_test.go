@@ -162,6 +162,13 @@ func TestUsesAreFoundAndJudged(t *testing.T) {
 			},
 			"stale_uses: cli/c.go:9 stale; store/b.go:3 untouched",
 		},
+		"a method whose name another type has too": {
+			change{
+				"cart.py": {"class Cart:\n  def add(self): pass\n", "class Cart:\n  def add(self, item): pass\n"},
+				"bill.py": same("class Bill:\n  def add(self): pass\nbill.add()\ncart.add()\n"),
+			},
+			"stale_uses: bill.py:4 stale; bill.py:3 untouched",
+		},
 		"the old name of a renamed function": {
 			change{"a.py": {"def weigh" + longBody + "weigh(1, 2)\n", "def cost" + longBody + "weigh(1, 2)\n"}},
 			"stale_uses: a.py:8 stale",

@@ -63,16 +63,18 @@ func isOfAValue(c *candidate, d *declared) bool {
 // mean something else.
 func (u *useFinder) seemsBroken(c *candidate, s *Symbol, isGone bool) bool {
 	was := s.was
+	isNamedAfterType := was.Parent != "" && strings.EqualFold(c.Qualifier, was.Parent) // as in cart.add()
+	mayMeanAnother := s.shared && !isNamedAfterType
 	if isCallable(was.Symbol) && c.Arguments >= 0 && !was.Arity.Fits(c.Arguments) {
 		return false
 	}
 	if !isGone {
-		return c.Arguments >= 0 && !s.is.Arity.Fits(c.Arguments) && (!s.shared || was.Parent == "")
+		return c.Arguments >= 0 && !s.is.Arity.Fits(c.Arguments) && (!mayMeanAnother || was.Parent == "")
 	}
 	isImport := strings.Contains(c.Text, "import ") || strings.Contains(c.Text, "require(") ||
 		strings.HasPrefix(c.Text, "use ")
 	switch {
-	case s.shared || isOfAValue(c, was) || isConstructor(was):
+	case mayMeanAnother || isOfAValue(c, was) || isConstructor(was):
 		return false
 	case isCallable(was.Symbol):
 		return c.Call || isImport

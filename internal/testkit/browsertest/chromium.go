@@ -2,6 +2,8 @@ package browsertest
 
 import (
 	"context"
+	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -33,7 +35,28 @@ func New(t testing.TB) *Tab {
 	t.Cleanup(closeTab)
 	tab := &Tab{base: base{t: t}, ctx: ctx}
 	tab.Resize(1280, 800)
+	tab.failOnFaults()
 	return tab
+}
+
+// failOnFaults fails the test if a script throws what only a mistake in it would, and nothing catches that.
+func (tab *Tab) failOnFaults() {
+	var first atomic.Pointer[string]
+	tab.check("listen", chromedp.Listen(tab.ctx, func(event any) {
+		thrown, ok := event.(*runtime.EventExceptionThrown)
+		if !ok || thrown.ExceptionDetails.Exception == nil {
+			return
+		}
+		exception := thrown.ExceptionDetails.Exception
+		if slices.Contains([]string{"RangeError", "ReferenceError", "TypeError"}, exception.ClassName) {
+			first.CompareAndSwap(nil, &exception.Description)
+		}
+	}))
+	tab.t.Cleanup(func() {
+		if fault := first.Load(); fault != nil {
+			tab.t.Errorf("a script threw %.500s", *fault)
+		}
+	})
 }
 
 // Sibling opens another tab with the same cookies and storage.

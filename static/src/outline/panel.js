@@ -55,8 +55,10 @@ export class OutlinePanel {
     // An analysis that must be asked for is not worth starting only for this.
     let kept = setting("panel");
     analysis.watch(({ state }) => {
-      if (state !== "absent" && (kept === "order" || kept === "outline")) void this.#show(kept);
-      if (state !== "absent") kept = "";
+      if (state === "absent" || (kept !== "order" && kept !== "outline")) return;
+      const tab = kept;
+      kept = "";
+      queueMicrotask(() => void this.#show(tab)); // to ask the analysis while it is starting would start it again
     });
   }
 
@@ -75,7 +77,7 @@ export class OutlinePanel {
    * @param {string} name
    */
   async showName(name) {
-    await this.#show("outline");
+    await this.choose("outline");
     this.#viewer.fileList.open();
     const symbols = this.#outline?.symbols ?? [];
     const named = symbols.filter((each) => each.name === name || each.previous_name === name);

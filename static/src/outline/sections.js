@@ -15,11 +15,7 @@ const SHOWN_FILES = 8;
 
 const CONCERNS = [
   ["stale_uses", "Uses that seem to be broken", "Matched by name, so some may belong to something else."],
-  [
-    "untouched_uses",
-    "Other uses that were not touched",
-    "Their arguments still fit, or the name may mean something else.",
-  ],
+  ["untouched_uses", "Uses that were not touched", "Their arguments still fit, or the name may mean something else."],
   [
     "untested",
     "New code that no test mentions",
