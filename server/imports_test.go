@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/quire-review/quire/internal/comments/carry"
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/servertest"
 )
@@ -244,7 +246,8 @@ func TestDownloadWithComments(t *testing.T) {
 	d.Must(err)
 	section, err := reader.Extension(t.Context(), carry.SectionName)
 	d.Must(err)
-	if got, want := fmt.Sprint(description.Extensions), "[attachment/"+small+" comments]"; got != want {
+	carried := slices.DeleteFunc(description.Extensions, explain.QuotesContents)
+	if got, want := fmt.Sprint(carried), "[attachment/"+small+" comments]"; got != want {
 		t.Errorf("the extensions are %s, want %s", got, want)
 	}
 	for text, want := range map[string]bool{"public": true, large: true, "the guest's draft": true, "the owner's draft": false} {
