@@ -82,7 +82,15 @@ func TestHoldsATargetStillWhileThingsAboveItGrow(t *testing.T) {
 	archive := imageNearTheEnd(t)
 	const target = `place.line("z.txt", 3)`
 	// The last line stays in sight at the foot of the viewport, also when the legend takes some of that.
-	const aboveFoot = `reader.settle().then(() => reader.scroller.clientHeight - place.top(` + target + `))`
+	// The rows make way for it only just before a paint, so a distance counts once it has outlasted one.
+	const aboveFoot = `(async () => {
+		for (let last; ; ) {
+			await reader.settle();
+			const distance = reader.scroller.clientHeight - place.top(` + target + `);
+			if (distance === last) return distance;
+			last = distance;
+		}
+	})()`
 	browsertest.Each(t, func(t *testing.T, browser browsertest.Browser) {
 		browser.Resize(1280, 720)
 		for way, query := range map[string]string{"a link": "&file=3&offset=4#line", "the list of files": ""} {
