@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"log"
 	"slices"
@@ -9,26 +10,49 @@ import (
 // The opcodes that the rewriting looks at.
 const (
 	opUnreachable  = 0x00
+	opNop          = 0x01
 	opBlock        = 0x02
 	opLoop         = 0x03
 	opIf           = 0x04
+	opElse         = 0x05
 	opEnd          = 0x0b
 	opBr           = 0x0c
 	opBrIf         = 0x0d
 	opBrTable      = 0x0e
+	opReturn       = 0x0f
 	opCall         = 0x10
 	opCallIndirect = 0x11
 	opDrop         = 0x1a
+	opSelect       = 0x1b
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
+	opLocalTee     = 0x22
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
+	opFirstLoad    = 0x28
+	opFirstStore   = 0x36
+	opLastStore    = 0x3e
 	opI32Const     = 0x41
+	opI64Const     = 0x42
 	opI32Eqz       = 0x45
+	opI32Equal     = 0x46
+	opI32LessU     = 0x49
+	opI64Eqz       = 0x50
+	opI64Equal     = 0x51
 	opI32Add       = 0x6a
+	opI32Sub       = 0x6b
 	opI32And       = 0x71
+	opI64Add       = 0x7c
+	opI32Wrap      = 0xa7
+	opI64ExtendU   = 0xad
 	opPrefix       = 0xfc
 )
+
+// Go's stack pointer is a global, of which each function keeps a copy.
+const stackPointerGlobal, stackPointerLocal = 0, 1
+
+// targetLocal says where in a function to go on.
+const targetLocal = 0
 
 // emptyType is that of a block without values.
 const emptyType = 0x40
@@ -40,6 +64,18 @@ func withOperand(opcode byte, operand int) instruction {
 	return binary.AppendUvarint(instruction{opcode}, uint64(operand))
 }
 
+// constant returns the i32.const of a number that is not negative.
+func constant(value int) instruction {
+	encoded := withOperand(opI32Const, value)
+	if encoded.isNegative() {
+		encoded[len(encoded)-1] |= 0x80
+		encoded = append(encoded, 0)
+	}
+	return encoded
+}
+
+func (i instruction) isNegative() bool { return i[len(i)-1]&0x40 != 0 }
+
 func (i instruction) is(opcode byte) bool { return i[0] == opcode }
 
 // operand returns the first immediate, which must not be negative.
@@ -49,6 +85,52 @@ func (i instruction) operand() int {
 }
 
 func (i instruction) opensBlock() bool { return i.is(opBlock) || i.is(opLoop) || i.is(opIf) }
+
+func (i instruction) calls() bool { return i.is(opCall) || i.is(opCallIndirect) }
+
+// accesses reports a load or a store.
+func (i instruction) accesses() bool { return opFirstLoad <= i[0] && i[0] <= opLastStore }
+
+// stackEffect returns how many values an instruction takes and gives. It knows the common ones that run straight on.
+func (i instruction) stackEffect() (takes, gives int, known bool) {
+	switch op := i[0]; {
+	case op == opLocalGet, op == opGlobalGet, op == opI32Const, op == opI64Const:
+		return 0, 1, true
+	case op == opLocalSet, op == opGlobalSet, op == opDrop:
+		return 1, 0, true
+	case op == opLocalTee, opFirstLoad <= op && op < opFirstStore, op == opI32Eqz, op == opI64Eqz,
+		0x79 <= op && op <= 0x7b, opI32Wrap <= op && op <= 0xc4: // counts of bits, and conversions
+		return 1, 1, true
+	case opFirstStore <= op && op <= opLastStore:
+		return 2, 0, true
+	case opI32Eqz < op && op <= 0x66, opI32Add <= op && op <= 0x8a: // comparisons, and arithmetic on integers
+		return 2, 1, true
+	case op == opSelect:
+		return 3, 1, true
+	}
+	return 0, 0, false
+}
+
+func (i instruction) branches() bool { return i.is(opBr) || i.is(opBrIf) }
+
+func (i instruction) neverRunsOn() bool { return i.is(opBr) || i.is(opReturn) || i.is(opUnreachable) }
+
+// labels returns the depths of the blocks that an instruction may branch to.
+func (i instruction) labels() []int {
+	immediates := reader{i[1:]}
+	if i.is(opBrTable) {
+		return immediates.numbers(immediates.number() + 1)
+	}
+	if i.branches() {
+		return immediates.numbers(1)
+	}
+	return nil
+}
+
+func startsWith(code, start []instruction) bool {
+	equal := func(a, b instruction) bool { return bytes.Equal(a, b) }
+	return len(code) >= len(start) && slices.EqualFunc(code[:len(start)], start, equal)
+}
 
 // reader takes LEB128 numbers, bytes and instructions from the front of data. It panics on what Go's linker never
 // writes.
@@ -86,7 +168,7 @@ func (r *reader) instruction() instruction {
 	switch op := r.take(1)[0]; {
 	case op == opBrTable:
 		r.numbers(r.number() + 1)
-	case op == opCallIndirect, 0x28 <= op && op <= 0x3e: // loads and stores
+	case op == opCallIndirect, opFirstLoad <= op && op <= opLastStore:
 		r.numbers(2)
 	case opBlock <= op && op <= opIf, op == opBr, op == opBrIf, op == opCall,
 		opLocalGet <= op && op <= 0x24, 0x3f <= op && op <= 0x42: // variables, the memory's size, integers
@@ -99,7 +181,7 @@ func (r *reader) instruction() instruction {
 			log.Panicf("unknown opcode %#x", start[:2])
 		}
 		r.numbers(count)
-	case op <= 0x01, op == 0x05, op == opEnd, op == 0x0f, op == opDrop, op == 0x1b, 0x45 <= op && op <= 0xc4:
+	case op <= 0x01, op == opElse, op == opEnd, op == opReturn, op == opDrop, op == opSelect, 0x45 <= op && op <= 0xc4:
 		// no immediates
 	default:
 		log.Panicf("unknown opcode %#x", op)

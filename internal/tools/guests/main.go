@@ -13,13 +13,12 @@ import (
 	"github.com/quire-review/quire/internal/tools/shell"
 )
 
-// A pass stays only while it saves a fifth of some work's time. The figures are medians of 13 runs under wazero on the
-// benchmark's review of 16 MiB, with Go 1.26: drawing the rows of every seventh file, searching, and analysing.
+// The figures are for drawing rows, searching and analysing under wazero, on the benchmark's review of 1 MiB with Go 1.26.
 var (
-	// It saves 20% of the time for rows, 21% for a search and 11% for the analysis, and 5% of the download.
-	thread = flag.Bool("thread", true, "turn forward jumps into direct branches")
-	// After thread, it saves another 20% for rows, 22% for a search and 9% for the analysis. Alone it saves nothing.
-	prune = flag.Bool("prune", true, "close the unused ways through each function's br_table")
+	// Without it, each takes 1.5 to 2 times as long.
+	nest = flag.Bool("nest", true, "turn Go's jumps into blocks and loops")
+	// After nest, it saves another tenth.
+	base = flag.Bool("base", true, "reach each function's variables from one base")
 )
 
 var yield = flag.Bool("yield", false, "call the host often, which a guest under wazero must")
@@ -30,7 +29,7 @@ var coldPackages = []string{"fmt", "internal/poll", "log", "mime", "os", "reflec
 func main() {
 	flag.Parse()
 	if flag.NArg() != 2 {
-		log.Fatal("usage: guests [-thread=false] [-prune=false] [-yield] PACKAGE OUT.wasm.gz")
+		log.Fatal("usage: guests [-nest=false] [-base=false] [-yield] PACKAGE OUT.wasm.gz")
 	}
 	if err := build(flag.Arg(0), flag.Arg(1)); err != nil {
 		log.Fatal(err)
@@ -42,11 +41,8 @@ func build(pkg, out string) error {
 	if err != nil {
 		return err
 	}
-	if *thread {
-		module = rewriteFunctions(module, threadJumps)
-	}
-	if *prune {
-		module = rewriteFunctions(module, pruneDispatch)
+	if *nest {
+		module = rewriteFunctions(module, optimise)
 	}
 	if *yield {
 		module = addYields(module)
@@ -73,4 +69,16 @@ func compile(pkg, scratchFile string) ([]byte, error) {
 		return nil, err
 	}
 	return os.ReadFile(scratchFile)
+}
+
+// optimise keeps the shape of the few functions that are written by hand.
+func optimise(code []instruction) []instruction {
+	size, isUsual := frameSize(code)
+	if f := parseFunction(code); isUsual && f != nil {
+		if *base {
+			f.fixFrameBase(size)
+		}
+		code = dropBlocks(simplify(f.nest()))
+	}
+	return addElses(simplify(code))
 }

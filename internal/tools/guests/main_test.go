@@ -30,7 +30,7 @@ func TestARewrittenModuleResumesAndRecovers(t *testing.T) {
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
 	module := must(runtime.InstantiateWithConfig(ctx, code, wazero.NewModuleConfig().WithStartFunctions("_initialize")))
 	const n = 500
-	for _, name := range []string{"deep", "handed", "recovered"} {
+	for _, name := range []string{"deep", "handed", "recovered", "nested", "tangled"} {
 		if got, err := module.ExportedFunction(name).Call(ctx, n); err != nil || got[0] != n*(n+1)/2 {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}

@@ -21,7 +21,7 @@ func handed(n int32) (sum int32) {
 			numbers <- i + 1
 		}
 	}()
-	for i := range numbers {
+	for i := range numbers[:depth+2] {
 		sum += i
 	}
 	return sum
@@ -45,6 +45,53 @@ func throughNil(p *int32, i int32) (result int32) {
 		defer func() { _, result = recover(), 1 }()
 	}
 	return *p
+}
+
+//go:wasmexport nested
+func nested(n int32) (sum int32) { // resumes within two loops
+	for i := range n {
+		for j := range i + 1 {
+			if j == 70 && i%100 == 0 {
+				runtime.GC()
+			}
+			sum += one(int(i) % 7)
+		}
+	}
+	return sum
+}
+
+// one outgrows its stack now and then, with a variable whose address is taken.
+//
+//go:noinline
+func one(depth int) int32 {
+	var numbers [300]int32
+	for i := range numbers[:depth+2] {
+		numbers[i] = int32(i)
+	}
+	if depth > 0 {
+		return one(depth-1) + numbers[depth] - int32(depth)
+	}
+	return numbers[1]
+}
+
+//go:wasmexport tangled
+func tangled(n int32) (sum int32) { // has a loop with two entries, and takes both
+	for i := range n {
+		left := i + 1
+		if i%2 == 0 {
+			goto check
+		}
+	add:
+		sum, left = sum+1, left-1
+		if left == 3 {
+			runtime.Gosched()
+		}
+	check:
+		if left > 0 {
+			goto add
+		}
+	}
+	return sum
 }
 
 func main() {}
