@@ -65,3 +65,16 @@ func TestSearchRefusesBadQueries(t *testing.T) {
 	expect(t, s.Do("GET", "/api/v1"+path, ""), "400 bad_request")
 	expect(t, s.Do("GET", "/api/v1"+path+"q=a&view=absent", ""), "404 not_found")
 }
+
+func TestASearchTrustsNoFilterButTheServers(t *testing.T) {
+	t.Parallel()
+	s := servertest.Serve(t, patchtest.WithEmptyFilter(t, patchtest.Pack(t, patchtest.Barn())))
+	for _, when := range []string{"before", "after"} {
+		if got := s.Get(s.APIPath + "/search?q=needle"); !strings.Contains(got.Body, `"a needle"`) {
+			t.Errorf("%s the analysis: got %d %s", when, got.Status, got.Body)
+		}
+		review, err := s.Store.Review(t.Context(), model.Owner, s.ID)
+		s.Must(err)
+		s.Hub.Analyse(t.Context(), review)
+	}
+}

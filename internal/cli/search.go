@@ -64,7 +64,7 @@ func (c *searchCommand) run(ctx context.Context, args []string) error {
 
 func (c *searchCommand) printCount(ctx context.Context, opened input.Opened) error {
 	var total int64
-	err := opened.Reader.SearchAll(ctx, opened.View, c.query, false, func(found driver.Found) error {
+	err := opened.Reader.TrustingFilter().SearchAll(ctx, opened.View, c.query, false, func(found driver.Found) error {
 		total += found.Count
 		return nil
 	})
@@ -80,7 +80,7 @@ func (c *searchCommand) printMatches(ctx context.Context, opened input.Opened) e
 		fmt.Fprint(out, `{"matches":[`)
 	}
 	matches := jsonItems{out: out}
-	err := opened.Reader.SearchAll(ctx, opened.View, c.query, true, func(found driver.Found) error {
+	err := opened.Reader.TrustingFilter().SearchAll(ctx, opened.View, c.query, true, func(found driver.Found) error {
 		for _, match := range found.Matches {
 			if !c.json {
 				fmt.Fprintln(out, matchLine(match))

@@ -25,12 +25,13 @@ type Source struct {
 
 // Review reads one archive. It is safe for concurrent use.
 type Review struct {
-	driver *Driver
-	source Source
+	driver   *Driver
+	source   Source
+	filtered bool
 }
 
 // Open does no I/O; a damaged archive fails when it is read.
-func (d *Driver) Open(source Source) *Review { return &Review{d, source} }
+func (d *Driver) Open(source Source) *Review { return &Review{driver: d, source: source} }
 
 // OnOneEngine gives short work a Review whose reads all go to one engine, so that each finds what the last one decoded.
 // That Review is for one goroutine, until work returns.

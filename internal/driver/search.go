@@ -48,9 +48,14 @@ func (r *Review) searching(q search.Query) *Review {
 	return (&Driver{runner: r.driver.regexps}).Open(r.source)
 }
 
+// TrustingFilter returns a review whose searches skip frames by the archive's filter, if it has one.
+func (r *Review) TrustingFilter() *Review {
+	return &Review{driver: r.driver, source: r.source, filtered: true}
+}
+
 // Search takes one short step of a search.
 func (r *Review) Search(ctx context.Context, view string, q search.Query, span search.Range) (Found, error) {
-	return ask[Found](ctx, r.searching(q), r.request("search").text("view", view).query(q).
+	return ask[Found](ctx, r.searching(q), r.request("search").text("view", view).query(q).flag("filter", r.filtered).
 		number("row", span.From.Row).number("units", span.From.Units).number("to", span.To).
 		number("skip", span.Skip).number("limit", span.Limit))
 }

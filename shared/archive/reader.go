@@ -24,6 +24,7 @@ type Archive struct {
 
 	contents      viewTables[contentEntry]
 	attributes    viewTables[attributeEntry]
+	filters       viewTables[[]byte]
 	contentStream *stream
 }
 

@@ -48,10 +48,12 @@ func (e *Engine) Call(fields, payload []byte) []byte {
 	case errors.As(err, &missing):
 		e.startReply(Need)
 		e.reply.Array("", func() {
-			e.reply.Array("", func() {
-				e.reply.Int("", missing.offset)
-				e.reply.Int("", missing.length)
-			})
+			for ; missing != nil; missing = missing.previous {
+				e.reply.Array("", func() {
+					e.reply.Int("", missing.offset)
+					e.reply.Int("", missing.length)
+				})
+			}
 		})
 	case err != nil:
 		e.writeError(err)

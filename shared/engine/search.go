@@ -16,10 +16,12 @@ const (
 	spansPerLine = 200
 )
 
-// A finder keeps the last pattern, since a search is many calls.
+// A finder keeps the last pattern, and its frames in the last patch, since a search is many calls.
 type finder struct {
 	search.Searcher
-	pattern *search.Pattern
+	pattern  *search.Pattern
+	filtered *diff.Patch
+	frames   search.Frames
 }
 
 func (f *finder) compile(r *request) (err error) {
@@ -28,6 +30,7 @@ func (f *finder) compile(r *request) (err error) {
 		Added: r.flag("added"), Deleted: r.flag("deleted"),
 	}
 	if f.pattern == nil || f.pattern.Query != query {
+		f.filtered = nil
 		if f.pattern, err = search.Compile(query); err != nil {
 			return queryError{err}
 		}
@@ -40,18 +43,61 @@ type queryError struct{ error }
 
 func (queryError) Is(target error) bool { return target == errBadRequest }
 
-// readAhead asks for the patch in large ranges.
+// framesIn returns the frames that may match, by the archive's filter if the host trusts that.
+func (f *finder) framesIn(r *request, v *openView, s *source) (search.Frames, error) {
+	if !r.flag("filter") || v.archive == nil {
+		return nil, nil
+	}
+	if f.filtered == v.patch {
+		return f.frames, nil
+	}
+	var frames search.Frames
+	filter, err := v.archive.Filter(v.view)
+	if err == nil {
+		err = s.gather(func(*gathering) (err error) {
+			frames, err = f.pattern.Frames(filter.Bucket)
+			return err
+		})
+	}
+	if errors.Is(err, diff.ErrNotFound) || errors.Is(err, diff.ErrCorrupt) { // a plain scan finds the same
+		frames = nil
+	} else if err != nil {
+		return nil, err
+	}
+	f.filtered, f.frames = v.patch, frames
+	return frames, nil
+}
+
+// readAhead asks for much of the patch at once: a large range, or if few frames may match, the next of those.
 type readAhead struct {
-	diff.Text
+	*diff.Patch
 	source *source
+	frames search.Frames
 }
 
 func (t readAhead) Chunk(position int64) ([]byte, error) {
 	chunk, err := t.Text.Chunk(position)
-	if missing, ok := errors.AsType[*missingRange](err); ok {
-		missing.length = max(missing.length, min(searchRead, t.source.size-missing.offset))
+	missing, ok := errors.AsType[*missingRange](err)
+	if !ok {
+		return chunk, err
 	}
-	return chunk, err
+	if !t.frames.AreFew() {
+		missing.length = max(missing.length, min(searchRead, t.source.size-missing.offset))
+		return nil, missing
+	}
+	return nil, t.source.gather(func(g *gathering) error {
+		first := position / diff.FrameSize
+		for frame := first; frame*diff.FrameSize < t.Summary.Bytes && g.size < searchRead; frame++ {
+			if frame != first && !t.frames.Has(frame) {
+				continue
+			}
+			lacked := g.size
+			if _, _ = t.Text.Chunk(frame * diff.FrameSize); g.size == lacked {
+				break // what follows has been supplied already
+			}
+		}
+		return missing
+	})
 }
 
 func (e *Engine) search(r *request, v *openView) error {
@@ -65,8 +111,12 @@ func (e *Engine) search(r *request, v *openView) error {
 	if r.text("to") != "" {
 		span.To = r.number("to")
 	}
-	patch := &diff.Patch{Index: v.patch.Index, Text: readAhead{v.patch.Text, e.source(r)}}
-	result, err := e.finder.Step(patch, e.finder.pattern, span)
+	frames, err := e.finder.framesIn(r, v, e.source(r))
+	if err != nil {
+		return err
+	}
+	patch := &diff.Patch{Index: v.patch.Index, Text: readAhead{v.patch, e.source(r), frames}}
+	result, err := e.finder.StepIn(frames, patch, e.finder.pattern, span)
 	if err != nil && result.Next == span.From { // otherwise the next step meets it, and no work is repeated
 		return err
 	}

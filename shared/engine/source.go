@@ -17,13 +17,18 @@ const (
 	// on from each other double up to maxRead, so that a call which scans far is repeated only a few times.
 	minRead = 64 << 10
 	maxRead = 8 << 20
+	// maxGathered is where gathered ranges stop being joined, since a host takes a longer one for the start of a scan.
+	maxGathered = 256 << 10
 	// keptBytes is how much of what the host supplied outlives a call.
 	keptBytes  = 1 << 20
 	spareSpans = 4
 )
 
 // missingRange is the error with which a source asks for bytes.
-type missingRange struct{ offset, length int64 }
+type missingRange struct {
+	offset, length int64
+	previous       *missingRange // another that is asked for in the same reply
+}
 
 func (*missingRange) Error() string { return "bytes not supplied yet" }
 
@@ -40,6 +45,7 @@ type source struct {
 	spans    []span   // oldest first
 	spare    [][]byte // the memory of dropped spans
 	waiting  bool     // the last call ended in a need
+	gathered *gathering
 	archive  *archive.Archive
 	traits   lru.Cache[traitsKey, *traits.Traits]
 	analyses lru.Cache[*diff.Patch, *patterns.Reader]
@@ -90,7 +96,38 @@ func (s *source) ReadAt(data []byte, offset int64) (int, error) {
 			return copy(data, held.data[offset-held.offset:]), nil
 		}
 	}
+	if s.gathered != nil {
+		return 0, s.gathered.add(offset, end)
+	}
 	return 0, s.widen(offset, end)
+}
+
+// A gathering is the ranges that scattered reads lack, none wider than was read.
+type gathering struct {
+	last *missingRange
+	size int64
+}
+
+func (g *gathering) add(offset, end int64) *missingRange {
+	last := g.last
+	if last == nil || offset < last.offset || offset > last.offset+last.length || end-last.offset >= maxGathered {
+		g.last = &missingRange{offset: offset, previous: g.last}
+	}
+	more := max(end-g.last.offset-g.last.length, 0)
+	g.last.length, g.size = g.last.length+more, g.size+more
+	return g.last
+}
+
+// gather returns one need for all that some reads lack, or else their error.
+func (s *source) gather(reads func(*gathering) error) error {
+	g := new(gathering)
+	s.gathered = g
+	err := reads(g)
+	s.gathered = nil
+	if g.last != nil {
+		return g.last
+	}
+	return err
 }
 
 // plainText is a patch that lies uncompressed in a source.
@@ -118,7 +155,7 @@ func (s *source) widen(offset, end int64) *missingRange {
 		}
 	}
 	length = min(max(length, end-offset), s.size)
-	return &missingRange{min(offset, s.size-length), length}
+	return &missingRange{offset: min(offset, s.size-length), length: length}
 }
 
 // endCall drops old spans, unless the call is to be repeated.

@@ -47,14 +47,20 @@ type step struct {
 	Result
 	pattern *Pattern
 	patch   *diff.Patch
+	frames  Frames
 	work    int64
 }
 
 // Step searches for a few milliseconds. The search is over when Next.Row reaches r.To or the patch's rows.
 // With an error, the result still holds all that came before it.
 func (s *Searcher) Step(patch *diff.Patch, pattern *Pattern, r Range) (Result, error) {
+	return s.StepIn(nil, patch, pattern, r)
+}
+
+// StepIn is Step with the result of Pattern.Frames, which spares it the reading of other frames.
+func (s *Searcher) StepIn(frames Frames, patch *diff.Patch, pattern *Pattern, r Range) (Result, error) {
 	r.To = min(r.To, patch.Summary.Rows)
-	st := step{Searcher: s, Range: r, Result: Result{Next: r.From}, pattern: pattern, patch: patch}
+	st := step{Searcher: s, Range: r, Result: Result{Next: r.From}, pattern: pattern, patch: patch, frames: frames}
 	for st.Next.Row < st.To && !st.spent() {
 		if err := st.searchStretch(); err != nil {
 			return st.Result, err
@@ -72,8 +78,15 @@ func (s *step) searchStretch() error {
 	if err != nil {
 		return err
 	}
-	end, sifted := min(stretch.EndRow, s.To), s.pattern.needles != nil && stretch.Size <= maxSifted
-	if !sifted {
+	end, frame := min(stretch.EndRow, s.To), stretch.Position/diff.FrameSize // all its rows start in that frame
+	if !s.frames.Has(frame) {
+		s.Next, s.work = Cursor{Row: end}, s.work+rowWork
+		return nil
+	}
+	if !s.frames.Has(frame + 1) { // so the line that runs on into it is no match
+		stretch.Size = min(stretch.Size, (frame+1)*diff.FrameSize-stretch.Position)
+	}
+	if s.pattern.needles == nil || stretch.Size > maxSifted {
 		return s.searchRows(end, nil)
 	}
 	text, err := s.patch.Bytes(stretch, &s.joined)

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -96,15 +97,20 @@ func (in *Input) Pack(ctx context.Context, d *driver.Driver, w io.Writer, option
 	return pack.Write(ctx, d, w, review)
 }
 
-// PackAnalysed is Pack for an archive that holds its analysis.
+// PackAnalysed is Pack for an archive that holds its analysis, and a search filter if it is large.
 func (in *Input) PackAnalysed(ctx context.Context, d *driver.Driver, w io.Writer, options Options) error {
 	source, err := in.packToFile(ctx, d, options)
-	if err == nil {
-		source, err = pack.Analyse(ctx, d, source, nil)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = io.Copy(w, io.NewSectionReader(source.Bytes, 0, source.Size))
+	tail, err := pack.AnalysisTail(ctx, d, source, nil)
+	if err != nil {
+		return err
 	}
+	if tail, err = pack.WithFilters(source, tail); err != nil {
+		return err
+	}
+	_, err = io.Copy(w, io.MultiReader(io.NewSectionReader(source.Bytes, 0, source.Size), bytes.NewReader(tail)))
 	return err
 }
 

@@ -83,8 +83,11 @@ func AnalysisTail(
 	return append(tail, rest...), err
 }
 
-// CheckAnalysis derives again each analysis that an archive holds. It returns the views whose analysis it cannot
-// check, because that was made by the rules of another release.
+const notDerived = "is not the one that its patch gives: it is damaged or forged; " +
+	"quire pack --patterns writes the archive with a true one"
+
+// CheckAnalysis derives again each analysis and search filter that an archive holds. It returns the views whose analysis
+// it cannot check, because that was made by the rules of another release.
 func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) (unchecked []string, err error) {
 	a, err := archive.Open(source.Bytes, source.Size)
 	if err != nil {
@@ -93,6 +96,9 @@ func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) 
 	for i, view := range a.Manifest.Views {
 		if view.Patch < i || !a.HasAnalysis(view.Name) {
 			continue
+		}
+		if err := checkFilter(a, view.Name); err != nil {
+			return nil, driver.Classify(err)
 		}
 		claim, current, err := claimOf(a, view.Name)
 		if err != nil {
@@ -107,8 +113,7 @@ func CheckAnalysis(ctx context.Context, d *driver.Driver, source driver.Source) 
 			return nil, driver.Classify(err)
 		}
 		if !same {
-			return nil, fmt.Errorf("the analysis of the %s view is not the one that its patch gives: "+
-				"it is damaged or forged; quire pack --patterns writes the archive with a true one", view.Name)
+			return nil, fmt.Errorf("the analysis of the %s view %s", view.Name, notDerived)
 		}
 	}
 	return unchecked, nil

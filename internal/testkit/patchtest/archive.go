@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"slices"
 	"testing"
 
 	"github.com/quire-review/quire/internal/driver"
@@ -84,4 +85,23 @@ func Open(t testing.TB, text []byte) (*diff.Patch, []diff.File) {
 		}
 	}
 	return patch, files
+}
+
+// WithEmptyFilter returns an archive with an analysis, and with a search filter which claims that no frame holds a word.
+func WithEmptyFilter(t testing.TB, packed []byte) []byte {
+	t.Helper()
+	const buckets, width = 1 << 15, 128
+	tail, err := pack.AnalysisTail(t.Context(), driver.New(driver.Native()), Source(packed), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	packed = slices.Concat(packed, tail)
+	a, err := archive.Open(bytes.NewReader(packed), int64(len(packed)))
+	if err == nil {
+		tail, err = a.FilterTail(map[int][][]byte{0: slices.Repeat([][]byte{make([]byte, width)}, buckets)})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(packed, tail...)
 }

@@ -2,6 +2,7 @@ package patchtest
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 )
 
@@ -41,4 +42,15 @@ func Haystack(count int) (patch string, pins []string) {
 		}
 	}
 	return AddedLines("stack.txt", lines...), pins
+}
+
+// Barn is a patch of over 8 MiB, which gets a search filter. It has "needle" in one line, far down.
+func Barn() []byte {
+	random := rand.New(rand.NewPCG(1, 1))
+	lines := make([]string, 8600)
+	for i := range lines {
+		lines[i] = fmt.Sprintf("%064b %s", random.Uint64(), strings.Repeat("hay ", 240))
+	}
+	lines[6000] = "a needle"
+	return []byte(AddedLines("barn.txt", lines...))
 }

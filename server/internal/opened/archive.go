@@ -17,12 +17,13 @@ type Archive struct {
 	Source driver.Source
 	Reader *driver.Review
 	io.Closer
+	hub *hub.Hub
 }
 
 // Open opens the archive of a review. The caller closes it.
 func Open(ctx context.Context, h *hub.Hub, review model.StoredReview) (*Archive, error) {
 	source, closer, err := h.Source(ctx, review)
-	return &Archive{review, source, h.Driver.Open(source), closer}, err
+	return &Archive{review, source, h.Driver.Open(source), closer, h}, err
 }
 
 // WithArchive opens the review that the path names for the length of a request.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/quire-review/quire/internal/driver"
+	"github.com/quire-review/quire/internal/ingest/pack"
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/server/internal/web"
 	"github.com/quire-review/quire/shared/search"
@@ -56,12 +57,27 @@ func SearchRequestOf(query url.Values) (r SearchRequest, err error) {
 
 func cursorText(at search.Cursor) string { return fmt.Sprintf("%d.%d", at.Row, at.Units) }
 
-// Search gives its engine back after each step, so that pages are served in between.
-func (v *ViewReader) Search(ctx context.Context, r SearchRequest) (SearchReply, error) {
+// Search skips frames by the filter that the server has derived, once there is one. It never waits for that.
+func (a *Archive) Search(ctx context.Context, view driver.ViewSummary, r SearchRequest) (SearchReply, error) {
+	if view.Totals.Bytes >= pack.MinFilteredBytes {
+		if analysed, err := a.hub.Analysed(ctx, a.StoredReview, 0); err == nil {
+			defer analysed.Close()
+			return r.search(ctx, a.hub.Driver.Open(analysed.Source).TrustingFilter(), view)
+		}
+	}
+	return r.search(ctx, a.Reader, view)
+}
+
+// search gives its engine back after each step, so that pages are served in between.
+func (r SearchRequest) search(
+	ctx context.Context,
+	reader *driver.Review,
+	view driver.ViewSummary,
+) (SearchReply, error) {
 	reply := SearchReply{Matches: []driver.Match{}}
-	span := search.Range{From: r.from, To: v.View.Totals.Rows, Limit: r.limit}
+	span := search.Range{From: r.from, To: view.Totals.Rows, Limit: r.limit}
 	for start := time.Now(); ; {
-		found, err := v.Reader.Search(ctx, v.View.Name, r.Query, span)
+		found, err := reader.Search(ctx, view.Name, r.Query, span)
 		reply.Matches = append(reply.Matches, found.Matches...)
 		if err != nil || found.Next == nil {
 			return reply, err

@@ -52,7 +52,7 @@ func (s *Site) searchPage(c *web.Context, stored *opened.Archive) error {
 		return err
 	}
 	if request.Text != "" {
-		err = v.fillSearch(c.Ctx, page, request, maps.Clone(query))
+		err = v.fillSearch(c.Ctx, stored, page, request, maps.Clone(query))
 	}
 	if refusal, ok := errors.AsType[*driver.Error](err); ok && refusal.Code == "bad_request" {
 		page.Refusal = strings.ToUpper(refusal.Message[:1]) + refusal.Message[1:]
@@ -65,9 +65,9 @@ func (s *Site) searchPage(c *web.Context, stored *opened.Archive) error {
 
 // fillSearch changes query to make the links to other pages.
 func (v *linkedView) fillSearch(
-	ctx context.Context, page *views.Search, request opened.SearchRequest, query url.Values,
+	ctx context.Context, stored *opened.Archive, page *views.Search, request opened.SearchRequest, query url.Values,
 ) error {
-	found, err := v.Search(ctx, request)
+	found, err := stored.Search(ctx, v.View, request)
 	if err != nil {
 		return err
 	}

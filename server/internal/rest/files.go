@@ -83,7 +83,7 @@ func (s *API) search(c *web.Context, stored *opened.Archive) error {
 	if err != nil {
 		return err
 	}
-	found, err := v.Search(c.Ctx, request)
+	found, err := stored.Search(c.Ctx, v.View, request)
 	return reply(c, http.StatusOK, found, err)
 }
 
