@@ -31,6 +31,8 @@ type Config struct {
 	IdleBytes int
 	// Readers is how many calls of Run go on at once; 0 means one for each processor.
 	Readers int
+	// Unhurried compiles on half of the processors, for a host that has other work meanwhile.
+	Unhurried bool
 }
 
 // UserCacheDir returns the folder in which the user's programs share compiled code, or "" if there is none.
@@ -84,6 +86,9 @@ func NewPool(config Config) *Pool {
 	}()
 	return p
 }
+
+// Compiled is closed once Run no longer waits for the compilation.
+func (p *Pool) Compiled() <-chan struct{} { return p.compiled }
 
 // Run lends an instance to short work, and waits while Config.Readers are out.
 func (p *Pool) Run(ctx context.Context, work func(Call) error) error {

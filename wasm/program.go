@@ -32,12 +32,12 @@ func compile(config Config) (*program, error) {
 	if config.CacheDir != "" {
 		if cache, err := wazero.NewCompilationCacheWithDir(config.CacheDir); err == nil {
 			// A cache that is full, read-only or damaged fails the compilation, which then runs without it.
-			if p, err := compileWith(code, config.MemoryBytes, cache); err == nil {
+			if p, err := compileWith(code, config, cache); err == nil {
 				return p, nil
 			}
 		}
 	}
-	return compileWith(code, config.MemoryBytes, wazero.NewCompilationCache())
+	return compileWith(code, config, wazero.NewCompilationCache())
 }
 
 func gunzip(module []byte) ([]byte, error) {
@@ -52,11 +52,15 @@ func gunzip(module []byte) ([]byte, error) {
 
 // compileWith leaves WithCloseOnContextDone off, which makes indexing six times slower. Each call does bounded work
 // instead, and the guests call sched_yield often, where Go can preempt them.
-func compileWith(code []byte, memoryBytes int, cache wazero.CompilationCache) (*program, error) {
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
-	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false).
-		WithMemoryLimitPages(uint32(memoryBytes / pageBytes))
-	p := &program{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
+func compileWith(code []byte, config Config, cache wazero.CompilationCache) (*program, error) {
+	workers := runtime.GOMAXPROCS(0)
+	if config.Unhurried {
+		workers = max(workers/2, 1)
+	}
+	ctx := experimental.WithCompilationWorkers(context.Background(), workers)
+	settings := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false).
+		WithMemoryLimitPages(uint32(config.MemoryBytes / pageBytes))
+	p := &program{runtime: wazero.NewRuntimeWithConfig(ctx, settings), cache: cache}
 	if err := p.load(ctx, code); err != nil {
 		return nil, errors.Join(fmt.Errorf("compile the engine: %w", err), p.close())
 	}

@@ -37,7 +37,7 @@ func (s session) run(line string) (status int, stdout, stderr string) {
 	var out, complaints strings.Builder
 	env := &process.Env{
 		Stdin: stdin, Stdout: &out, Stderr: &complaints, Dir: s.Dir, Version: "v1.2.3",
-		StartEngine: func() (*driver.Driver, func()) { return enginetest.Default(), func() {} },
+		StartEngine: func(process.EngineStart) (*driver.Driver, func()) { return enginetest.Default(), func() {} },
 		Getenv:      func(name string) string { return s.variables[name] },
 	}
 	status = Run(s.t.Context(), env, strings.Fields(line))

@@ -54,7 +54,7 @@ func (c *packCommand) run(ctx context.Context, args []string) error {
 	}
 	d := nativeDriver()
 	if c.engine == "wasm" {
-		engine, stop := process.StartWazero()
+		engine, stop := process.StartWazero(process.AlwaysSandboxed)
 		defer stop()
 		d = engine
 	}

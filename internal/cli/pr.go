@@ -53,7 +53,7 @@ func (c *prCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	engine, stopEngine := c.env.StartEngine()
+	engine, stopEngine := c.env.StartEngine(process.NativeAtFirst)
 	defer stopEngine()
 	client, pull, err := forge.Open(ctx, forge.Request{Name: args[0], Dir: c.env.Dir, Getenv: c.env.Getenv})
 	if errors.Is(err, forge.ErrName) {

@@ -119,7 +119,7 @@ func (c *serveCommand) serveOn(ctx context.Context, listener net.Listener) error
 	defer func() { _ = listener.Close() }()
 	log, flush := c.operation.startLog(c.env.Stderr)
 	defer flush()
-	engine, stopEngine := c.env.StartEngine()
+	engine, stopEngine := c.env.StartEngine(process.AlwaysSandboxed)
 	defer stopEngine()
 	location, err := installation.Locate(c.env, c.where)
 	if err != nil {

@@ -82,7 +82,7 @@ func (c *viewCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	engine, stopEngine := c.env.StartEngine()
+	engine, stopEngine := c.env.StartEngine(process.NativeAtFirst)
 	defer stopEngine()
 	in, err := c.openInputOrDemo(ctx, args)
 	if err != nil {
@@ -215,7 +215,7 @@ func (c *viewCommand) checkAndCollect(ctx context.Context, h *hub.Hub, source dr
 		return
 	case <-time.After(headStart):
 	}
-	if err := pack.Verify(ctx, h.Driver, source); err != nil && ctx.Err() == nil {
+	if err := pack.Verify(ctx, h.Background(), source); err != nil && ctx.Err() == nil {
 		c.env.Warn("this archive fails its check, so the page may not show what its patch does: %v", err)
 	}
 	if _, err := h.Collect(ctx); err != nil && ctx.Err() == nil {

@@ -57,3 +57,15 @@ func TestReadsStayOnOneEngineUntilItStops(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestAStandInLendsEnginesUntilTheOthersAreReady(t *testing.T) {
+	standIn, others, ready := new(stoppable), new(stoppable), make(chan struct{})
+	source := patchtest.Source(patchtest.Pack(t, []byte("--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+b\n")))
+	review := driver.New(driver.Until(ready, standIn, others)).Open(source)
+	_, before := review.Describe(t.Context())
+	close(ready)
+	_, after := review.Describe(t.Context())
+	if err := errors.Join(before, after); err != nil || standIn.lent != 1 || others.lent != 1 {
+		t.Errorf("the stand-in lent %d engines and the others %d: %v", standIn.lent, others.lent, err)
+	}
+}

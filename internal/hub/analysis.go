@@ -177,7 +177,10 @@ func (h *Hub) deriveAnalysis(ctx context.Context, review model.StoredReview, out
 		return err
 	}
 	defer archive.Close()
-	tail, err := pack.AnalysisTail(ctx, h.Driver, source, nil)
+	tail, err := pack.AnalysisTail(ctx, h.Background(), source, nil)
+	if err == nil {
+		tail, err = pack.WithFilters(source, tail)
+	}
 	if err != nil {
 		return err
 	}

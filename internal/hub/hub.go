@@ -55,6 +55,7 @@ type Hub struct {
 	ingests      chan struct{}
 	ingestsBegun atomic.Int64
 	derivations  *semaphore.Weighted
+	lastRead     atomic.Pointer[time.Time]
 	lastEvent    lastEventCache
 	awaited      atomic.Pointer[awaitedSend]
 	pull         atomic.Pointer[openPull]

@@ -66,6 +66,7 @@ func (h *Hub) SourceByID(ctx context.Context, caller model.Caller, id string) (d
 	if err != nil {
 		return driver.Source{}, nil, err
 	}
+	h.NoteReader()
 	return h.openArchive(ctx, review, key)
 }
 

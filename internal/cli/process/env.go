@@ -23,7 +23,7 @@ type Env struct {
 	Dir     string
 	Version string
 	// StartEngine gives a server its engine, which it stops when it ends.
-	StartEngine func() (engine *driver.Driver, stop func())
+	StartEngine func(EngineStart) (engine *driver.Driver, stop func())
 	// Detach starts a command on a data folder, which goes on after the one that starts it has ended.
 	Detach func(dataFolder string, args ...string) error
 }
@@ -36,10 +36,25 @@ func Current(version string) *Env {
 	}
 }
 
+// An EngineStart says what a server does until wazero has compiled its engine, which takes seconds the first time.
+type EngineStart int
+
+const (
+	// AlwaysSandboxed waits.
+	AlwaysSandboxed EngineStart = iota
+	// NativeAtFirst runs the native engine, which gives the same bytes.
+	NativeAtFirst
+)
+
 // StartWazero starts compiling the WebAssembly engine in the background.
-func StartWazero() (engine *driver.Driver, stop func()) {
-	pool := wasm.NewPool(wasm.Config{Module: static.Engine(), CacheDir: wasm.UserCacheDir()})
-	return driver.New(pool), func() { _ = pool.Close() }
+func StartWazero(start EngineStart) (engine *driver.Driver, stop func()) {
+	standsIn := start == NativeAtFirst
+	pool := wasm.NewPool(wasm.Config{Module: static.Engine(), CacheDir: wasm.UserCacheDir(), Unhurried: standsIn})
+	var runner driver.Runner = pool
+	if standsIn {
+		runner = driver.Until(pool.Compiled(), driver.Native(), pool)
+	}
+	return driver.New(runner), func() { _ = pool.Close() }
 }
 
 // Path returns where a name that the user gave leads. An empty name stays empty.

@@ -69,7 +69,7 @@ func (u *user) run(ctx context.Context, stdout, stderr io.Writer, args ...string
 	defer stdin.Close()
 	return cli.Run(ctx, &process.Env{
 		Stdin: stdin, Stdout: stdout, Stderr: stderr, Dir: u.Dir, Version: "v1.2.3",
-		StartEngine: func() (*driver.Driver, func()) { return enginetest.Default(), func() {} },
+		StartEngine: func(process.EngineStart) (*driver.Driver, func()) { return enginetest.Default(), func() {} },
 		Getenv:      func(name string) string { return u.variables[name] },
 	}, args)
 }

@@ -39,7 +39,12 @@ func (f *function) fixFrameBase(size int) {
 	distance := []instruction{constant(returnAddressBytes + size)}
 	if size > 0 {
 		starts := []instruction{getTarget, constant(f.stretches[0].lastTarget + 1), {opI32LessU}}
-		distance = slices.Concat(distance, []instruction{constant(returnAddressBytes)}, starts, []instruction{{opSelect}})
+		distance = slices.Concat(
+			distance,
+			[]instruction{constant(returnAddressBytes)},
+			starts,
+			[]instruction{{opSelect}},
+		)
 	}
 	f.start = slices.Concat(readPointer[:1], distance, []instruction{{opI32Sub}}, readPointer[1:])
 }
