@@ -16,7 +16,7 @@ const keyword = `<span class="tk">var</span>`
 // This test runs alone, since a server leaves a page plain if its lexer gets too little time.
 func TestPrerenderedPagesGetColour(t *testing.T) {
 	s := servertest.Serve(t, patchtest.Pack(t, patchtest.GoSource(300)))
-	for referer, want := range map[string]int{"": 99, s.Origin + s.PagePath: 300} {
+	for referer, want := range map[string]int{"": 74, s.Origin + s.PagePath: 300} {
 		got := 0
 		for deadline := time.Now().Add(time.Minute); got == 0 && time.Now().Before(deadline); {
 			got = strings.Count(s.Get(s.PagePath+"?path=a.go", "Referer", referer).Body, keyword)

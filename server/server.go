@@ -70,7 +70,7 @@ func New(config Config) (http.Handler, error) {
 		Stopping: config.Stopping, Streams: watcher.Streams,
 	}
 	site := &pages.Site{
-		Hub: config.Hub, Guard: guard, Assets: assetURLs, MaxBody: maxBody, Colours: prerender.NewColourCache(),
+		Hub: config.Hub, Guard: guard, Assets: assetURLs, MaxBody: maxBody, Drawn: prerender.NewCache(),
 	}
 	routes := slices.Concat(api.Routes(), site.Routes(), watcher.Routes(config.PublicMetrics), assetRoutes)
 

@@ -2,6 +2,7 @@
 package views
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,6 +91,16 @@ type List struct {
 type Entry struct {
 	File diff.File
 	Link string
+	// HTML, if set, is the entry as it is drawn unless it is the current one.
+	HTML string
+}
+
+// NewEntry returns an entry that is drawn already, for many pages to share.
+func NewEntry(ctx context.Context, file diff.File, link string) (Entry, error) {
+	entry := Entry{File: file, Link: link}
+	html, err := templ.ToGoHTML(ctx, fileEntry(entry, false))
+	entry.HTML = string(html)
+	return entry, err
 }
 
 // Block holds the rows from Offset up to End of one file.
@@ -104,8 +115,10 @@ type Block struct {
 	Folded, Link string
 	// Expandable says that the review holds the whole file.
 	Expandable bool
-	Insets     []Inset // in order
-	Form       FormSwitch
+	// Illegible says that a row is cut short, or has bytes that are no text.
+	Illegible bool
+	Insets    []Inset // in order
+	Form      FormSwitch
 }
 
 // Pager holds links to the neighbouring pages, each empty where there is none.
@@ -127,6 +140,22 @@ func (r *Review) layout() string {
 }
 
 func (r *Review) hasFiles() bool { return len(r.Blocks) > 0 || r.blank }
+
+// filesOnFirstScreen counts the blocks that start within the rows which rows.css shows first.
+func (r *Review) filesOnFirstScreen() int {
+	const screenRows, headingRows = 50, 2
+	var rows int64
+	for i := range r.Blocks {
+		if rows >= screenRows {
+			return i
+		}
+		rows += headingRows
+		if block := &r.Blocks[i]; block.Folded == "" {
+			rows += block.End - block.Offset
+		}
+	}
+	return len(r.Blocks)
+}
 
 // warnings lists all that qualifies the view as a whole.
 func (r *Review) warnings() []string {

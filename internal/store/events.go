@@ -74,9 +74,9 @@ func (s *Store) EventsOf(ctx context.Context, turn model.StoredReview, after int
 func (s *Store) LastEvent(ctx context.Context, room string) (int64, error) {
 	const latest = `SELECT coalesce(max(id), 0) FROM events`
 	if room == "" {
-		return one[int64](ctx, s.db, latest)
+		return one[int64](ctx, s.lookups, latest)
 	}
-	return one[int64](ctx, s.db, latest+` WHERE room = $1`, room)
+	return one[int64](ctx, s.lookups, latest+` WHERE room = $1`, room)
 }
 
 // BeginClaims counts all events so far as claimed, unless a server has claimed events before.

@@ -8,8 +8,8 @@ import (
 	"github.com/quire-review/quire/internal/model"
 )
 
-// lookupsOn returns the querier for the few reads by key that every request makes. It keeps no result, so a
-// revocation or a deletion holds at once.
+// lookupsOn returns the querier for the few short reads that every request or page makes. It keeps no result, so
+// a revocation or a deletion holds at once.
 func lookupsOn(backend Backend) querier {
 	if _, isSQLite := backend.(*sqliteBackend); isSQLite {
 		return &prepared{db: backend.DB()}

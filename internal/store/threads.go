@@ -75,7 +75,7 @@ func (s *Store) Threads(
 // CountThreads counts the threads that a turn lists.
 func (s *Store) CountThreads(ctx context.Context, p model.Person, turn model.StoredReview) (int, error) {
 	c := threadsIn(p, turn)
-	return one[int](ctx, s.db, `SELECT count(*)`+fromThreads+c.String(), c.args...)
+	return one[int](ctx, s.lookups, `SELECT count(*)`+fromThreads+c.String(), c.args...)
 }
 
 // ThreadOf returns the thread that holds a comment, if a turn lists it.

@@ -83,7 +83,7 @@ func (s *Store) Verdicts(ctx context.Context, reader model.Person, turn model.Re
 	c.and(`v.verdict <> ?`, string(model.VerdictCommented))
 	c.and(`r.sequence <= (SELECT sequence FROM reviews WHERE id = ?)`, turn.ID)
 	c.and(readableBy(reader), reader.ID)
-	found, err := all(ctx, s.db, func(rows *sql.Rows, v *stored) error {
+	found, err := all(ctx, s.lookups, func(rows *sql.Rows, v *stored) error {
 		return rows.Scan(&v.Verdict, &v.Author.Kind, &v.Author.Name, &v.Comment, &v.Review, &v.Revision,
 			millis{&v.CreatedAt}, &v.author, &v.fingerprint)
 	}, `SELECT v.verdict, c.author_kind, c.author_name, c.id, r.id, r.revision, c.created_at, c.author, r.fingerprint

@@ -22,7 +22,7 @@ type Site struct {
 	Guard   *access.Guard
 	Assets  views.Assets
 	MaxBody int64
-	Colours *prerender.ColourCache
+	Drawn   *prerender.Cache
 }
 
 // Routes returns every page and form.
@@ -42,6 +42,7 @@ func (s *Site) Routes() []web.Route {
 		web.Get(review, read, s.reviewPage).With(web.Document),
 		web.Get(review+"/overview", read, opened.WithArchive(s.Hub, s.overviewPage)).With(web.Document),
 		web.Get(review+"/search", read, opened.WithArchive(s.Hub, s.searchPage)).With(web.Document),
+		web.Get(review+"/engine/:operation", read, s.relayToEngine).With(web.Compressed),
 		web.Post(review+"/seen", read, opened.WithReview(s.Hub, s.submitSeen)),
 		web.Get(review+purging, owner, s.confirmPage(purging)).With(web.Document),
 		web.Post(review+purging, owner, s.submitPurge),

@@ -28,7 +28,7 @@ func render(c echo.Context, status int, component templ.Component) error {
 	if err := component.Render(views.WithSettings(c.Request().Context(), settingsOf(c)), html); err != nil {
 		return fmt.Errorf("render the page: %w", err)
 	}
-	return c.HTMLBlob(status, html.Bytes())
+	return web.SendPage(c, status, html.Bytes())
 }
 
 // setting reads a cookie of static/src/dom/settings.js.

@@ -46,6 +46,7 @@ func (s *Site) reviewPage(c *web.Context) error {
 
 // viewerOfArchive draws the place that the query names, with links that stay on the page at.
 func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at address) (*views.Review, error) {
+	s.Hub.NoteReader()
 	stored, err := opened.Open(c.Ctx, s.Hub, review)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,9 @@ func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at add
 	}
 	v.at = at
 	v.link = v.linkToView(v.View.Name)
-	renderer := &prerender.Renderer{ViewReader: v.ViewReader, ArchiveSize: stored.Size, Link: v.link}
+	renderer := &prerender.Renderer{
+		ViewReader: v.ViewReader, Cache: s.Drawn, Archive: stored.Source.Key, ArchiveSize: stored.Size, Link: v.link,
+	}
 	renderer.Explain = func(err error) string {
 		_, refusal := web.Explain(s.Hub.Log, err)
 		return refusal.Message
@@ -87,11 +90,9 @@ func (s *Site) viewerOfArchive(c *web.Context, review model.StoredReview, at add
 		return nil, err
 	}
 	if v.View.Totals.Files > 0 {
-		if err := renderer.Fill(c.Ctx, viewer, c.QueryParams()); err != nil {
+		if err := renderer.Fill(c.Ctx, viewer, c.QueryParams(), colourBudgetFor(c.Request())); err != nil {
 			return nil, err
 		}
-		s.Colours.Colour(c.Ctx, viewer.Blocks, colourBudgetFor(c.Request()))
-		markLinkedRows(&viewer.Blocks[0], c.QueryParams())
 		if err := addReadable(c, stored, viewer); err != nil {
 			return nil, err
 		}

@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"strings"
-
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/explain"
 	"github.com/quire-review/quire/internal/explain/readable"
@@ -45,7 +43,5 @@ func mayBeReadable(block *views.Block) bool {
 	if block.File.Binary {
 		return traits.MediaType(block.File.Path) == ""
 	}
-	isCut := strings.Contains(block.Rows, `<a class="part"`)
-	isUndecoded := strings.Contains(block.Rows, `<span class="mark" title=`)
-	return isCut || isUndecoded || block.File.Rows > 0 && readable.KindByName(block.File.Path) != ""
+	return block.Illegible || block.File.Rows > 0 && readable.KindByName(block.File.Path) != ""
 }

@@ -3,7 +3,6 @@ package pages
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,16 +55,12 @@ func (s *Site) addComments(c *web.Context, review model.StoredReview, v *linkedV
 	return nil
 }
 
-// rowOpening matches the tag of a line in either layout, with its unified offset and its numbers. A row's text has "<"
-// escaped, so it cannot pass for one.
-var rowOpening = regexp.MustCompile(
-	`<div data-kind="\w+" data-(?:row|line)="(\d+)"(?: data-before="(\d+)")?(?: data-after="(\d+)")?`)
-
 // offerLinkedRow makes the form behind links start at the line with an offset, or else at the file.
 func offerLinkedRow(links *views.CommentLinks, at commentsAddress, block *views.Block, offset string) {
 	side, line := "", ""
 	links.Subject = "this file"
-	for _, row := range rowOpening.FindAllStringSubmatch(block.Rows, 6) { // side by side, a row has up to three pairs
+	const firstLines = 6 // side by side, a row has up to three pairs
+	for _, row := range prerender.RowOpening.FindAllStringSubmatch(block.Rows, firstLines) {
 		if row[1] == offset && row[3] != "" {
 			side, line, links.Subject = model.SideAfter, row[3], "line "+row[3]
 		} else if row[1] == offset && row[2] != "" {
@@ -116,7 +111,7 @@ func (s *pageRows) endsIn(block *views.Block) map[int64]int {
 		nextRow = `<div class="pair"`
 	}
 	ends := map[int64]int{}
-	for _, match := range rowOpening.FindAllStringSubmatchIndex(block.Rows, -1) {
+	for _, match := range prerender.RowOpening.FindAllStringSubmatchIndex(block.Rows, -1) {
 		offset, _ := strconv.ParseInt(block.Rows[match[2]:match[3]], 10, 64) // the engine wrote it
 		rest, _, _ := strings.Cut(block.Rows[match[1]:], nextRow)
 		ends[offset] = match[1] + len(rest)

@@ -3,6 +3,7 @@ package prerender
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
 	"github.com/quire-review/quire/internal/model"
@@ -42,7 +43,7 @@ func (r *Renderer) convert(ctx context.Context, at row, direction bool) int64 {
 	place := driver.Position{View: r.View.Name, File: at.file.Index, Offset: at.offset, Split: direction}
 	offset, err := r.Reader.Convert(ctx, place)
 	if err != nil {
-		r.noteOutage(err)
+		r.noteFailure(err)
 		return at.offset
 	}
 	return offset
@@ -90,7 +91,7 @@ func (r *Renderer) block(ctx context.Context, at row, limit int64, open bool) vi
 	}
 	rows, err := r.Reader.Rows(ctx, place, int(limit), r.Link)
 	if err != nil {
-		r.noteOutage(err)
+		r.noteFailure(err)
 		if ctx.Err() != nil {
 			return views.Block{}
 		}
@@ -102,6 +103,7 @@ func (r *Renderer) block(ctx context.Context, at row, limit int64, open bool) vi
 	block := views.Block{File: *at.file, Offset: rows.Offset, Heading: rows.Heading, Expandable: rows.File.Expandable}
 	if open || rows.File.Fold == "" || at.file.Rows == 0 {
 		block.End, block.Rows = rows.End, rows.HTML
+		block.Illegible = isIllegible(rows.HTML)
 	} else {
 		block.End, block.Folded = at.file.Rows, rows.File.Fold
 		block.Link = Permalink(r.Link, at.file.Path, at.file.Index, 0)
@@ -109,8 +111,15 @@ func (r *Renderer) block(ctx context.Context, at row, limit int64, open bool) vi
 	return block
 }
 
-// noteOutage keeps a failure that will pass, which the page must not show as damage to a file.
-func (r *Renderer) noteOutage(err error) {
+func isIllegible(rows string) bool {
+	isCut := strings.Contains(rows, `<a class="part"`)
+	isUndecoded := strings.Contains(rows, `<span class="mark" title=`)
+	return isCut || isUndecoded
+}
+
+// noteFailure also keeps a failure that will pass, which the page must not show as damage to a file.
+func (r *Renderer) noteFailure(err error) {
+	r.failed = true
 	if errors.Is(err, model.ErrUnavailable) {
 		r.Outage = err
 	}

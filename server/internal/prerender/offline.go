@@ -32,7 +32,7 @@ func WriteHTML(ctx context.Context, w io.Writer, source driver.Source, reader *d
 	if err != nil {
 		return err
 	}
-	r := &Renderer{ViewReader: shown, ArchiveSize: source.Size, Explain: explainOffline}
+	r := &Renderer{ViewReader: shown, Cache: NewCache(), ArchiveSize: source.Size, Explain: explainOffline}
 	r.Link = views.FragmentLink(r.View.Name)
 	file := offline()
 	file.Review, file.Archive = r.Outline(views.FragmentLink), source.Bytes
@@ -67,16 +67,16 @@ func explainOffline(err error) string {
 }
 
 func (r *Renderer) fillFirstPage(ctx context.Context, review *views.Review) error {
-	files, err := r.files(ctx, 0, maxExportedFiles)
-	if len(files) == 0 {
+	entries, err := r.entries(ctx, 0, maxExportedFiles)
+	if len(entries) == 0 {
 		return err
 	}
-	for i, pathBytes := 0, 0; i < len(files) && pathBytes < maxExportedPaths; i++ {
-		review.List.Entries = append(review.List.Entries, r.entryOf(&files[i]))
-		pathBytes += len(files[i].Path)
+	for i, pathBytes := 0, 0; i < len(entries) && pathBytes < maxExportedPaths; i++ {
+		review.List.Entries = entries[:i+1]
+		pathBytes += len(entries[i].File.Path)
 	}
 	for rows := int64(page.MaxRows); rows > 0; rows /= 2 {
-		if review.Blocks, err = r.blocks(ctx, row{file: &files[0]}, rows, false); err != nil {
+		if review.Blocks, err = r.blocks(ctx, row{file: &entries[0].File}, rows, false); err != nil {
 			return err
 		}
 		if sizeOf(review.Blocks) <= maxPageBytes {

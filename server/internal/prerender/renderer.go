@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/quire-review/quire/internal/driver"
@@ -19,25 +18,23 @@ import (
 // A Renderer draws the rows and the file list of one view.
 type Renderer struct {
 	*opened.ViewReader
+	Cache       *Cache
+	Archive     string // the key of its bytes
 	ArchiveSize int64
 	Split       bool               // rows stand side by side, and files and offsets count such rows
 	Link        string             // of the page that shows the view
 	Images      string             // where a file's bytes are served
 	Explain     func(error) string // words a failure to read rows
 	Outage      error              // set if rows could not be read since the blob store is down
-}
-
-const filesPerList = 100
-
-func (r *Renderer) files(ctx context.Context, from, limit int) ([]diff.File, error) {
-	files, err := r.Files(ctx, from, limit)
-	for i := range files {
-		r.countInLayout(&files[i])
-	}
-	return files, err
+	failed      bool               // something could not be read
 }
 
 func (r *Renderer) file(ctx context.Context, place driver.Position) (*diff.File, error) {
+	if place.Path == "" && place.File < r.View.Totals.Files {
+		if files, err := r.files(ctx, place.File, 1); err == nil {
+			return &files[0], nil
+		}
+	}
 	file, err := r.Reader.File(ctx, place)
 	r.countInLayout(&file)
 	return &file, err
@@ -71,17 +68,7 @@ func (r *Renderer) Outline(linkToView func(string) string) *views.Review {
 	return review
 }
 
-// Fill adds the rows, the file list and their pagers.
-func (r *Renderer) Fill(ctx context.Context, review *views.Review, query url.Values) error {
-	shared := r.Reader
-	defer func() { r.Reader = shared }()
-	return shared.OnOneEngine(ctx, func(reader *driver.Review) error {
-		r.Reader = reader
-		return r.fill(ctx, review, query)
-	})
-}
-
-func (r *Renderer) fill(ctx context.Context, review *views.Review, query url.Values) error {
+func (r *Renderer) fill(ctx context.Context, d *drawn, viewLink string, query url.Values) error {
 	place, err := web.PositionOf(query)
 	if err != nil {
 		return err
@@ -93,48 +80,15 @@ func (r *Renderer) fill(ctx context.Context, review *views.Review, query url.Val
 	offset := r.convert(ctx, row{file: file, offset: place.Offset}, toLayout)
 	start := row{file: file, offset: min(offset, max(file.Rows-1, 0)), textOffset: place.TextOffset}
 	named := (query.Has("path") || query.Has("file")) && !query.Has("folded") || place.Offset > 0
-	review.Here = Permalink(review.Link, file.Path, file.Index, place.Offset)
-	if review.Blocks, err = r.blocks(ctx, start, page.MaxRows, named); err != nil {
+	d.here = Permalink(viewLink, file.Path, file.Index, place.Offset)
+	if d.blocks, err = r.blocks(ctx, start, page.MaxRows, named); err != nil {
 		return err
 	}
-	if review.Blocks[0].Folded != "" {
-		review.Here += staysFolded
+	if d.blocks[0].Folded != "" {
+		d.here += staysFolded
 	}
-	if review.Pager, err = r.pager(ctx, review.Blocks); err != nil {
-		return err
-	}
-	from := file.Index - file.Index%filesPerList
-	if query.Has("list") {
-		if from, err = web.Index(query, "list"); err != nil {
-			return err
-		}
-	}
-	review.List, err = r.list(ctx, min(from, r.View.Totals.Files-1), start)
+	markLinkedRows(&d.blocks[0], query)
+	d.start = r.linkTo(ctx, start)
+	d.pager, err = r.pager(ctx, d.blocks)
 	return err
-}
-
-// list returns a page of the file list. Its pager keeps the rows at start.
-func (r *Renderer) list(ctx context.Context, from int, start row) (views.List, error) {
-	files, err := r.files(ctx, from, filesPerList)
-	if err != nil {
-		return views.List{}, err
-	}
-	list := views.List{Current: start.file.Index}
-	for i := range files {
-		list.Entries = append(list.Entries, r.entryOf(&files[i]))
-	}
-	end, total := from+len(files), r.View.Totals.Files
-	list.Pager.Label = views.Range(int64(from), int64(end), int64(total))
-	here := r.linkTo(ctx, start) + "&list="
-	if from > 0 {
-		list.Pager.Previous = here + strconv.Itoa(max(from-filesPerList, 0))
-	}
-	if end < total {
-		list.Pager.Next = here + strconv.Itoa(end)
-	}
-	return list, nil
-}
-
-func (r *Renderer) entryOf(file *diff.File) views.Entry {
-	return views.Entry{File: *file, Link: Permalink(r.Link, file.Path, file.Index, 0)}
 }

@@ -85,3 +85,24 @@ func compressingServer(t *testing.T, handle echo.HandlerFunc) *echo.Echo {
 	e.GET("/", handle, compress)
 	return e
 }
+
+func TestLargePagesThatDifferInOneByteStayApart(t *testing.T) {
+	t.Parallel()
+	pageOf := func(reader string) string { return strings.Repeat("a line of a page\n", 3000) + reader }
+	e := compressingServer(t, func(c echo.Context) error {
+		return SendPage(c, http.StatusOK, []byte(pageOf(c.QueryParam("reader"))))
+	})
+	for _, reader := range []string{"a", "b", "a"} {
+		request, reply := httptest.NewRequest(http.MethodGet, "/?reader="+reader, nil), httptest.NewRecorder()
+		request.Header.Set("Accept-Encoding", "gzip")
+		e.ServeHTTP(reply, request)
+		body, err := gzip.NewReader(reply.Body)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, err := io.ReadAll(body)
+		if vary := reply.Header().Values("Vary"); err != nil || string(text) != pageOf(reader) || len(vary) != 1 {
+			t.Errorf("%s: got %d bytes, Vary %q and error %v", reader, len(text), vary, err)
+		}
+	}
+}
