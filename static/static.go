@@ -4,7 +4,9 @@ package static
 import "embed"
 
 // light-dark() sets the oldest Chrome and Safari, and alternative text in "content" the oldest Firefox.
-//go:generate go tool esbuild page=src/entry/page.js offline=src/entry/offline.js worker=src/entry/engine-worker.js colour=src/entry/colour-worker.js page=src/entry/page.css --bundle --minify --format=iife --target=es2022,chrome123,firefox128,safari17.5 --outdir=dist --log-level=warning
+// Two things are lowered for Chrome's sake: it tries a nested rule such as &::before on every element, and it loads
+// Unicode's tables for each \p in a script before any of that runs.
+//go:generate go tool esbuild page=src/entry/page.js offline=src/entry/offline.js worker=src/entry/engine-worker.js colour=src/entry/colour-worker.js page=src/entry/page.css --bundle --minify --format=iife --target=es2022,chrome123,firefox128,safari17.5 --supported:nesting=false --supported:regexp-unicode-property-escapes=false --outdir=dist --log-level=warning
 
 //go:embed dist/*.js dist/*.css dist/engine.wasm.gz
 var dist embed.FS

@@ -183,3 +183,23 @@ func TestSearchesWithoutScripts(t *testing.T) {
 		),
 	)
 }
+
+func TestSearchTrustsNoFilterButTheServers(t *testing.T) {
+	t.Parallel()
+	tab := browsertest.New(t)
+	s := servertest.Serve(t, patchtest.WithEmptyFilter(t, patchtest.Pack(t, patchtest.Barn())))
+	openReview(tab, s, "")
+	tab.Do(chromedp.KeyEvent("/"))
+	typeSearch(tab, "needle")
+	tab.Wait(searchSays("1 of 1 line") + " && " + showsMatch("needle", "a needle"))
+
+	review, err := s.Store.Review(t.Context(), model.Owner, s.ID)
+	s.Must(err)
+	s.Hub.Analyse(t.Context(), review)
+	openReview(tab, s, "")
+	tab.Do(chromedp.KeyEvent("o"))
+	tab.Wait(`document.querySelector('[data-overview="ready"]')`) // so the page has the server's filter
+	tab.Do(chromedp.KeyEvent("o/"))
+	typeSearch(tab, "a needle")
+	tab.Wait(searchSays("1 of 1 line") + " && " + showsMatch("a needle", "a needle"))
+}

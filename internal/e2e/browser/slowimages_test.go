@@ -30,7 +30,7 @@ func TestHoldsRowsStillWhileAnImageAboveThemLoads(t *testing.T) {
 			s := servertest.Start(t, servertest.Options{Wrap: func(next http.Handler) http.Handler {
 				next = withLateImages(next, release)
 				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-					if engine || !strings.HasSuffix(r.URL.Path, ".wasm") {
+					if engine || !strings.Contains(r.URL.Path, "/engine") { // its module, and the relay
 						next.ServeHTTP(w, r)
 					}
 				})

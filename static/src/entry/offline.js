@@ -11,6 +11,7 @@ import { Picker } from "../offline/picker.js";
 import { ViewSwitcher } from "../offline/view-switcher.js";
 import { handleAppearance } from "../viewer/controls/appearance.js";
 import { dismissMenus } from "../viewer/live/turn-controls.js";
+import { reportEngine } from "../viewer/mount.js";
 
 const { dataset: state } = document.documentElement;
 state.parsed = "false";
@@ -23,7 +24,7 @@ keepCommentsIn(offlineComments);
 async function startEngine() {
   const script = new Blob([await embeddedText("worker")], { type: "text/javascript" });
   const engine = new Engine(URL.createObjectURL(script), { packed: await embeddedText("engine") });
-  await engine.call("start", {});
+  await engine.start();
   return engine;
 }
 
@@ -52,5 +53,5 @@ async function showPicker(root) {
 }
 
 const root = find(document, "[data-viewer], [data-picker]");
-(root.matches("[data-viewer]") ? showExport(root) : showPicker(root)).then(() => (state.engine = "ready"),
-  () => (state.engine = "failed"));
+const shown = root.matches("[data-viewer]") ? showExport(root) : showPicker(root);
+shown.then(() => reportEngine("ready"), () => reportEngine("failed"));

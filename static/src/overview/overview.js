@@ -115,6 +115,7 @@ export class Overview {
     if (this.#root.hidden !== shown) return;
     if (!shown) this.#scrolled = this.#body.scrollTop;
     this.#root.hidden = !shown;
+    this.#root.parentElement?.classList.toggle("covered", shown);
     if (shown) this.#body.scrollTop = this.#scrolled;
     (shown ? this.#body : this.#viewer.viewport).focus({ preventScroll: true });
   }

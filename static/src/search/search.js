@@ -81,6 +81,7 @@ class Search {
 
   /** @param {string} text to find, if not the last one */
   open(text = this.#selected()) {
+    document.documentElement.classList.add("searched");
     const { root, input } = this.#bar;
     const changed = root.hidden || text !== "";
     root.hidden = false;

@@ -57,3 +57,12 @@ export async function mountViewer(root, engine, signal = new AbortController().s
     throw error;
   }
 }
+
+/**
+ * Says how the engine's start has ended. Styles go by a class, or each outcome would have all rows styled again.
+ * @param {"ready" | "relayed" | "failed"} outcome
+ */
+export function reportEngine(outcome) {
+  document.documentElement.dataset.engine = outcome;
+  document.documentElement.classList.toggle("paged", outcome === "failed");
+}

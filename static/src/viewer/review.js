@@ -7,7 +7,7 @@ import { FileForms } from "../readable/file-forms.js";
 import { FileFolds } from "./rows/file-folds.js";
 import { HEADING_ROWS } from "./scroll/geometry.js";
 
-const BLOCK_ROWS = 100;
+export const BLOCK_ROWS = 100;
 
 /** One view of a review, read through the engine in runs of about BLOCK_ROWS rows. Offsets count rows of its layout. */
 export class Review {
@@ -194,21 +194,23 @@ export class Review {
   /**
    * Reads what comes before a place, in reading order. An offset past the end of its file means that end.
    * @param {Place} place
+   * @param {number} rows about how many
    */
-  async blocksBefore({ file: index, offset: end }) {
+  async blocksBefore({ file: index, offset: end }, rows = BLOCK_ROWS) {
     if (end === 0) [index, end] = [index - 1, Infinity];
-    const blocks = [];
-    for (let left = BLOCK_ROWS; left > 0 && index >= 0; index--, end = Infinity) {
+    /** @type {Promise<Block[]>[]} read while the next file is looked up, since either may be a request */
+    const spans = [];
+    for (let left = rows; left > 0 && index >= 0; index--, end = Infinity) {
       const file = await this.file({ file: index });
       end = Math.min(end, file.rows);
       const { start: first, standIn } = await this.#stretchAt(file, Math.max(0, end - 1));
-      const start = standIn ? first : Math.max(first, end - BLOCK_ROWS);
-      blocks.unshift(...(standIn ? [standIn] : await this.#span(file, start, end)));
+      const start = standIn ? first : Math.max(first, end - rows);
+      spans.unshift(standIn ? Promise.resolve([standIn]) : this.#span(file, start, end));
       if (start > 0) break;
       left -= (standIn ? 0 : end) + HEADING_ROWS;
-      index = blocks[0].file.index;
+      index = standIn?.file.index ?? index;
     }
-    return blocks;
+    return (await Promise.all(spans)).flat();
   }
 
   /**

@@ -26,6 +26,11 @@ export class ServedAnalysis {
     this.#url = archiveURL.replace(/\/archive(?=\?|$)/, "/analysis");
   }
 
+  /** Whether searches may skip frames by the filter in source. */
+  get vouchesForFilter() {
+    return this.source !== undefined;
+  }
+
   async cheap() {
     return true;
   }
@@ -48,6 +53,8 @@ export class ServedAnalysis {
 /** Takes the analysis from the archive if this release's rules made it, or else has the engine make it. */
 export class LocalAnalysis {
   source = undefined;
+  /** A file's filter is trusted as its index is. */
+  vouchesForFilter = true;
   #call;
   /** @type {string | undefined} the view that the engine has begun on */
   #started;

@@ -1,6 +1,6 @@
 /** @import { Source } from "./source.js" */
 
-/** Smaller reads are of the index, and lie elsewhere. */
+/** Smaller reads are of the index, or of the few frames that a filter has left. */
 const LARGE_BYTES = 256 << 10;
 const CHUNK_BYTES = 2 << 20;
 
@@ -22,6 +22,7 @@ export function readingAhead(source) {
   }
 
   return {
+    name: source.name,
     size: source.size,
     async read(offset, length) {
       const end = offset + length;

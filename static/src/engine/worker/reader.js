@@ -29,8 +29,8 @@ export class ReviewReader {
   #source;
   /** @type {FileImport | undefined} */
   #import;
-  /** @type {Source | undefined} */
-  #ahead;
+  /** @type {Map<Source, Source>} */
+  #ahead = new Map();
   #closed = false;
   /** @type {LocalAnalysis | ServedAnalysis} */
   #analysis = new LocalAnalysis(async (operation, fields) => JSON.parse(await this.#readWhenIdle(operation, fields)));
@@ -81,16 +81,20 @@ export class ReviewReader {
     if (operation === "analysis.advance") return JSON.stringify(await this.#analysis.advance(fields.view));
     if (operation === "explanation") return this.#explanation(this.#analysis.source ?? source, fields);
 
-    if (operation === "analyse.step" || (operation === "search" && !fields.limit)) {
-      this.#ahead ??= readingAhead(source);
-      source = this.#ahead;
-    } else if (READS_ANALYSIS.has(operation)) {
-      source = this.#analysis.source ?? source;
-    }
-    const result = this.#guest.read(source, operation, fields);
+    const trusted = operation === "search" && this.#analysis.vouchesForFilter;
+    if (trusted || READS_ANALYSIS.has(operation)) source = this.#analysis.source ?? source;
+    if (operation === "analyse.step" || (operation === "search" && !fields.limit)) source = this.#readingAhead(source);
+    const result = this.#guest.read(source, operation, trusted ? { ...fields, filter: true } : fields);
     this.#import?.waitFor(result);
     this.#reads.add(result);
     return result.finally(() => this.#reads.delete(result));
+  }
+
+  /** @param {Source} source */
+  #readingAhead(source) {
+    const ahead = this.#ahead.get(source) ?? readingAhead(source);
+    this.#ahead.set(source, ahead);
+    return ahead;
   }
 
   /**

@@ -13,12 +13,12 @@ const waiting = new Map();
 const client = new ColourClient();
 let quietAt = 0;
 let working = false;
-/** Compiling the lexers would take a core from indexing. */
-let indexing = () => false;
+/** Compiling the lexers would take a core from indexing, or from loading the engine. */
+let engineIsBusy = () => false;
 
 /** @param {Viewer} viewer */
 export function attachColour(viewer) {
-  indexing = () => viewer.review.growing && !viewer.signal.aborted;
+  engineIsBusy = () => (viewer.review.growing || viewer.engine.loading) && !viewer.signal.aborted;
   holdOff(START_DELAY_MS);
   viewer.viewport.addEventListener("scroll", () => holdOff(QUIET_MS), { passive: true, signal: viewer.signal });
   viewer.drawn.onBlock((block, file) => {
@@ -36,7 +36,7 @@ function holdOff(ms) {
 async function quiet() {
   do {
     await new Promise((resolve) => setTimeout(resolve, quietAt - performance.now()));
-    if (indexing()) holdOff(START_DELAY_MS);
+    if (engineIsBusy()) holdOff(START_DELAY_MS);
   } while (performance.now() < quietAt);
 }
 

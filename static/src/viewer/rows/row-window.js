@@ -1,6 +1,6 @@
 /** @import { Extent, Place } from "../../engine/types.js" */
 /** @import { Block, Filtered, LinePlace } from "../types.js" */
-import { divWithHTML, element, find, findAll, numberAt, retryLink, topOf, visible } from "../../dom/elements.js";
+import { divWithHTML, element, find, findAll, numberAt, retryLink, visible } from "../../dom/elements.js";
 import { count } from "../../dom/text.js";
 
 /** @type {WeakMap<Element, string>} the HTML that each section's heading was drawn from */
@@ -120,12 +120,12 @@ export class RowWindow {
   }
 
   /**
-   * Makes the server's rows like any others. Those below a line on the screen are dropped instead of being laid out.
-   * @param {number} bottom
+   * Makes the server's rows like any others. Those past a number are dropped instead of being laid out.
+   * @param {number} kept
    */
-  adopt(bottom) {
+  adopt(kept) {
     const rows = findAll(this.root, "[data-prerendered] > [data-row] ~ [data-row]");
-    const cut = rows.find((row) => startsCountedRow(row) && topOf(row) > bottom);
+    const cut = rows.slice(kept).find(startsCountedRow);
     const block = cut?.parentElement;
     if (cut && block) {
       block.dataset.end = cut.dataset.row;
@@ -133,6 +133,7 @@ export class RowWindow {
       cut.remove();
     }
     for (const each of this.blocks()) delete each.dataset.prerendered;
+    delete this.root.dataset.starting;
   }
 
   /**

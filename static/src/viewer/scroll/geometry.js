@@ -3,7 +3,7 @@
 /** @import { Extent, Totals } from "../../engine/types.js" */
 
 export const HEADING_ROWS = 3;
-const ROW_PIXELS = 20; // an estimate, used only for rows that are not in the DOM
+export const ROW_PIXELS = 20; // of a row that does not wrap, and the estimate for those that are not in the DOM
 const MAX_PIXELS = 4_000_000; // browsers cap heights, and scroll offsets lose precision well before the cap
 const EDGE_ROWS = 2000;
 

@@ -3,8 +3,9 @@
 /** @import { Block, LinePlace } from "../types.js" */
 import { find, numberAt, topOf } from "../../dom/elements.js";
 import { isInForm } from "../../readable/file-forms.js";
+import { BLOCK_ROWS } from "../review.js";
 import { exactLineOf, headingHeight, isFileStart, isFolded, placeOf, RowWindow } from "../rows/row-window.js";
-import { Scale } from "./geometry.js";
+import { ROW_PIXELS, Scale } from "./geometry.js";
 import { HeldPlace } from "./held-place.js";
 import { Track } from "./track.js";
 
@@ -65,7 +66,7 @@ export class Scroller {
     this.#moved = viewport.scrollTop > 0; // while the engine was loading
     if (!this.#moved) this.#held = new HeldPlace(this.rowWindow, start, 0);
     const { before, after } = this.#track.room();
-    this.rowWindow.adopt(before + after > 0 ? viewport.getBoundingClientRect().bottom + LOAD_PIXELS : Infinity);
+    this.rowWindow.adopt(before + after > 0 ? this.#rowsToFill(viewport.scrollTop + LOAD_PIXELS) : Infinity);
     this.#track.align();
     viewport.addEventListener("scroll", () => this.#update(), { passive: true });
     for (const input of ["pointerdown", "keydown"]) viewport.addEventListener(input, () => (this.#atEnd = false));
@@ -171,6 +172,14 @@ export class Scroller {
     this.#atEnd = false;
     this.#awaitsEnd = target === "end" && this.#review.growing;
     this.#stopped = false;
+  }
+
+  /**
+   * How many rows are sure to fill the viewport.
+   * @param {number} more pixels
+   */
+  #rowsToFill(more = 0) {
+    return Math.ceil((this.#viewport.clientHeight + more) / ROW_PIXELS);
   }
 
   #topRow() {
@@ -396,7 +405,8 @@ export class Scroller {
    */
   async #blocksAt(target) {
     const review = this.#review;
-    if (target === "end") return review.blocksBefore({ file: review.totals.files - 1, offset: Infinity });
+    const end = { file: review.totals.files - 1, offset: Infinity };
+    if (target === "end") return review.blocksBefore(end, Math.min(this.#rowsToFill(), BLOCK_ROWS));
     return review.blocksFrom("file" in target ? target : await review.locate(this.#scale.positionAt(target.fraction)));
   }
 }
