@@ -32,7 +32,7 @@ type bench struct {
 	meter   string
 	// oracle is the path of letagents' oracle.mjs, or empty.
 	oracle string
-	// pierreFigures are those of the 112 MiB review, once they are measured.
+	// pierreFigures are those of the 128 MiB review, once they are measured.
 	pierreFigures figures
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -43,27 +44,34 @@ func (c *caller) send(request call, body io.Writer) {
 	}
 }
 
-// underLoad is a trial in which every connection sends one call after another for a time. A wrong answer fails it.
+// underLoad is a trial in which every connection sends one call after another for a time. A wrong answer fails it. All
+// take their calls from one list, and a run goes on where the last one stopped.
 func underLoad(server *viewServer, calls []call, length time.Duration) trial {
+	var sent atomic.Int64
+	next := func() call { return calls[int(sent.Add(1))%len(calls)] }
 	return func() figures {
 		times := make([][]float64, readers)
 		var callers crew
-		start := time.Now()
+		start, used := time.Now(), server.processorTime()
 		for i := range readers {
-			callers.start(func() { times[i] = keepCalling(server, calls, i*len(calls)/readers, start.Add(length)) })
+			callers.start(func() { times[i] = keepCalling(server, next, start.Add(length)) })
 		}
 		check(callers.Wait())
 		all := slices.Concat(times...)
-		return figures{elapsed: millisecondsSince(start) / float64(len(all)), slowAnswer: quantile(all, 0.95)}
+		count := float64(len(all))
+		return figures{
+			elapsed: millisecondsSince(start) / count, slowAnswer: quantile(all, 0.95),
+			processorTime: (server.processorTime() - used) / count,
+		}
 	}
 }
 
-func keepCalling(server *viewServer, calls []call, first int, until time.Time) (times []float64) {
+func keepCalling(server *viewServer, next func() call, until time.Time) (times []float64) {
 	c := dial(server)
 	defer c.Close()
 	for times == nil || time.Now().Before(until) {
 		start := time.Now()
-		c.send(calls[(first+len(times))%len(calls)], io.Discard)
+		c.send(next(), io.Discard)
 		times = append(times, millisecondsSince(start))
 	}
 	return times

@@ -27,11 +27,12 @@ type group struct {
 var groups = []group{
 	{"pack", "Packing 112 MiB", "letagents encode", packRows},
 	{"page", "Reading a page of 112 MiB", "letagents open", pageRows},
-	{"browser", "112 MiB in the browser", "@pierre/diffs", browserRows},
+	{"browser", "128 MiB in the browser", "Baseline", browserRows},
+	{"everyday", "An everyday change", "Baseline", everydayRows},
 	{"small", "1 MiB in the browser, from the raw patch", "Peer", smallRows},
-	{"scroll", "Scrolling 112 MiB", "Baseline", scrollRows},
+	{"scroll", "Scrolling 128 MiB", "Baseline", scrollRows},
 	{"offline", "Offline, from file://", "Baseline", offlineRows},
-	{"search", "Searching 112 MiB", "`zstd -dc \\| grep -c`", searchRows},
+	{"search", "Searching 128 MiB", "`zstd -dc \\| grep -c`", searchRows},
 	{"patterns", "Analysing 128 MiB", "Baseline", patternRows},
 	{"real", "Real changes", "Baseline", realRows},
 	{"pull", "A pull request", "Gitea's own page", pullRows},
@@ -41,6 +42,7 @@ var groups = []group{
 	{"load", "128 MiB at 64 connections", "Go file server", loadRows},
 	{"comments", "Comments on 128 MiB", "Baseline", commentRows},
 	{"capture", "Capturing a turn", "Baseline", captureRows},
+	{"turns", "Small turns on a workspace of 128 MiB", "On a clean checkout", turnRows},
 }
 
 type options struct {

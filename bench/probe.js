@@ -53,12 +53,19 @@ async function painted(check) {
   return performance.now();
 }
 
-/** @returns {Promise<number>} */
-function engineReady() {
+/**
+ * Resolves to the time at which a change to an attribute has made a selector match.
+ * @param {string} selector
+ * @param {string} attribute
+ * @returns {Promise<number>}
+ */
+function matched(selector, attribute) {
   return new Promise(resolve => {
-    new MutationObserver(() => {
-      if (document.documentElement.dataset.engine === "ready") resolve(performance.now());
-    }).observe(document, { subtree: true, attributeFilter: ["data-engine"] });
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector(selector)) return;
+      observer.disconnect();
+      resolve(performance.now());
+    }).observe(document, { subtree: true, attributeFilter: [attribute] });
   });
 }
 
@@ -120,7 +127,8 @@ Reflect.set(globalThis, "startProbe", (/** @type {string} */ viewer) => {
     jump: (/** @type {number} */ fraction) => jump(fraction, shown),
     scroll: (/** @type {number} */ frames, /** @type {number} */ step) => scrollSteadily(frames, step, shown),
     coloured: () => coloured(files),
-    engineReady: engineReady(),
+    scrollable: matched("[data-viewer].live", "class"),
+    engineReady: matched("[data-engine=ready]", "data-engine"),
     picked: new Promise(resolve => addEventListener("change", () => resolve(performance.now()), { capture: true })),
     indexed: () => painted(() => !document.querySelector("[data-indexing]")),
     fileShown: (/** @type {string} */ path) =>

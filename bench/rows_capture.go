@@ -51,7 +51,7 @@ func (b *bench) quireTurn(dir, data string, files int, edit func()) figures {
 	got[turnBegin] = begin[elapsed]
 	// A repeat reports the same review.
 	out, err := exec.CommandContext(b.ctx, publish[0], publish[1:]...).CombinedOutput()
-	if err != nil || !strings.Contains(string(out), fmt.Sprintf(": %d files,", files)) {
+	if err != nil || !strings.Contains(string(out), fmt.Sprintf(": %d file", files)) {
 		failf("expected a turn of %d files, got %.200q", files, out)
 	}
 	return got
@@ -112,17 +112,30 @@ func (b *bench) usualTurnRows(t *table) {
 	)
 }
 
+// A largeCheckout is a repository with an edit of 128 MiB at hand.
+type largeCheckout struct {
+	dir, other string
+	files      int
+}
+
+func (b *bench) largeCheckout(name string) largeCheckout {
+	c := largeCheckout{dir: b.path(name), other: b.path(name + "-other")}
+	c.files = must(inputs.Turn(c.dir, c.other, b.scaled(usualMiB*mib)))
+	b.commitAll(c.dir)
+	return c
+}
+
+// swap makes the whole edit, or undoes it, by putting the other side's files around the same git folder.
+func (c largeCheckout) swap() {
+	check(os.Rename(filepath.Join(c.dir, ".git"), filepath.Join(c.other, ".git")))
+	check(os.Rename(c.dir, c.dir+".old"))
+	check(os.Rename(c.other, c.dir))
+	check(os.Rename(c.dir+".old", c.other))
+}
+
 func (b *bench) largeTurnRow(t *table) {
-	dir, other, private := b.path("large"), b.path("other"), b.path("private")
-	files := must(inputs.Turn(dir, other, b.scaled(usualMiB*mib)))
-	b.commitAll(dir)
-	// swap makes the whole edit, or undoes it, by putting the other side's files around the same git folder.
-	swap := func() {
-		check(os.Rename(filepath.Join(dir, ".git"), filepath.Join(other, ".git")))
-		check(os.Rename(dir, dir+".old"))
-		check(os.Rename(other, dir))
-		check(os.Rename(dir+".old", other))
-	}
+	checkout, private := b.largeCheckout("large"), b.path("private")
+	dir, files, swap := checkout.dir, checkout.files, checkout.swap
 	undone := func(got figures) figures {
 		swap()
 		check(os.RemoveAll(private))

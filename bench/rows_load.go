@@ -5,17 +5,22 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/quire-review/quire/internal/model"
 )
 
 const (
 	// rangeBytes is what the engine in a browser asks for at once.
 	rangeBytes  = 64 << 10
 	loadedPages = 256
-	loadTime    = 3 * time.Second
+	// newPages is more than a server answers in all runs.
+	newPages = 30_000
+	loadTime = 3 * time.Second
 )
 
 // asRate prints the milliseconds for each request as a rate, so that less is still better.
@@ -29,7 +34,9 @@ func loadRows(b *bench, t *table) {
 	fileServer := b.build("fileserver")
 	b.serveStored(review).stop() // so that the analysis costs the measured servers nothing
 	b.compareLoad(t, "Range reads", review, fileServer, rangeCalls, within(2))
-	b.compareLoad(t, "Prerendered pages", review, fileServer, b.pageCalls, noTarget)
+	// Pages at 14 ms of processor each came to 176 times fewer. The target is a third of that time.
+	b.compareLoad(t, "New prerendered pages", review, fileServer, b.newPageCalls, within(59))
+	b.compareLoad(t, "The same pages again", review, fileServer, b.pageCalls, within(10))
 	b.roundTripRows(t, review)
 }
 
@@ -44,6 +51,7 @@ func (b *bench) compareLoad(t *table, name string, review stored, fileServer str
 	got := alternate(b.slowRuns(), underLoad(quire, ownCalls, length), underLoad(plain, plainCalls, length))
 	t.add(name+", requests", asRate, got[0].get(elapsed), got[1].get(elapsed), goal)
 	t.compare(name+", 95th percentile", slowAnswer, got[0], got[1], goal)
+	t.compare(name+", processor time", processorTime, got[0], got[1], noTarget)
 	t.compare(name+", peak RSS", peakRSS, quire.usage(), plain.usage(), noTarget)
 }
 
@@ -87,8 +95,7 @@ func (b *bench) pageCalls(quire *viewServer, cookie, folder string) (own, plain 
 	c := dial(quire)
 	defer c.Close()
 	for i, place := range randomPlaces(quire.files(), b.scaled(loadedPages)) {
-		request := call{path: "/reviews/" + quire.Review + "?" + place.Encode(), status: http.StatusOK}
-		request.headers = cookie + "Accept-Encoding: gzip\r\n"
+		request := pageCall(quire, cookie, place)
 		var body bytes.Buffer
 		c.send(request, &body)
 		own = append(own, request)
@@ -98,4 +105,18 @@ func (b *bench) pageCalls(quire *viewServer, cookie, folder string) (own, plain 
 		check(os.WriteFile(filepath.Join(folder, request.path), body.Bytes(), 0o600))
 	}
 	return own, plain
+}
+
+// newPageCalls asks Quire for no page twice. The baseline sends pages of the same kind.
+func (b *bench) newPageCalls(quire *viewServer, cookie, folder string) (own, plain []call) {
+	sent, plain := b.pageCalls(quire, cookie, folder)
+	for _, place := range randomPlaces(quire.files(), newPages)[len(sent):] {
+		own = append(own, pageCall(quire, cookie, place))
+	}
+	return own, plain
+}
+
+func pageCall(quire *viewServer, cookie string, place url.Values) call {
+	path := model.ReviewPath(quire.Review) + "?" + place.Encode()
+	return call{path: path, headers: cookie + "Accept-Encoding: gzip\r\n", status: http.StatusOK}
 }

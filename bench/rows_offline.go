@@ -21,16 +21,16 @@ func offlineRows(b *bench, t *table) {
 	defer browser.close()
 	b.pickedRows(t, browser, viewerFile)
 
-	review := b.storedReview(comparedMiB)
+	review := b.storedReview(usualMiB)
 	exportFile := b.path("export.html")
 	b.output(b.quire, "export", review.archive, "--format", "html", "-o", exportFile)
-	const export, patch, against = "HTML export of 112 MiB: ", "Picked 112 MiB patch: ", ", against @pierre/diffs"
+	const export, patch, against = "HTML export of 128 MiB: ", "Picked 128 MiB patch: ", ", against @pierre/diffs"
 	t.add(export+"size, against the archive", asSize, fileSize(exportFile), fileSize(review.archive), nearArchive)
-	peer := b.pierreOnCompared(browser)
+	peer := b.pierreOnUsual(browser)
 	visits := alternate(b.runs,
 		browser.visitExport(exportFile, review.Patch), browser.visitPicked(viewerFile, review.File, review.Patch))
 	exported, picked := visits[0], visits[1]
-	t.compare(export+"last file on screen"+against, lastFile, exported, peer, faster(3))
+	t.compare(export+"last file on screen"+against, lastFile, exported, peer, faster(4))
 	t.compare(patch+"first rows"+against, firstRows, picked, peer, noTarget)
 	t.compare(patch+"last file on screen"+against, lastFile, picked, peer, faster(5))
 	t.compare(patch+"heap plus wasm memory"+against, pageMemory, picked, peer, noTarget)
@@ -47,12 +47,7 @@ func (b *bench) pickedRows(t *table, br *browser, viewerFile string) {
 
 // visitExport is a trial from the navigation to an HTML export to its last file on screen.
 func (br *browser) visitExport(exportFile string, patch inputs.Patch) trial {
-	return br.inTab(quireViewer, func(t *tab) figures {
-		start := time.Now()
-		t.openQuire(fileURL(exportFile))
-		t.pressEnd(patch.LastPath)
-		return figures{lastFile: millisecondsSince(start)}
-	})
+	return br.inTab(quireViewer, func(t *tab) figures { return t.goToLastFile(fileURL(exportFile), patch) })
 }
 
 // visitPicked is a trial from picking a file in the open viewer to its first rows, then to its last file.

@@ -56,7 +56,7 @@ func (b *bench) servedAnalysisRows(t *table, review stored, native figures) {
 	// Each has a summary of its own, since equal archives share one analysis.
 	server.Review = server.publishFile(url.Values{"room": {"patterns"}, "summary": {"timed"}}, review.File)
 	wazero := timed(server.awaitAnalysis)()
-	t.compare("The analysis through wazero, against `quire patterns`", elapsed, wazero, native, noTarget)
+	t.compare("The analysis through wazero, against `quire patterns`", elapsed, wazero, native, within(3))
 
 	server.Review = server.publishFile(url.Values{"room": {"patterns"}, "summary": {"visited"}}, review.File)
 	visit := browser.opening(server.address(server.Review))

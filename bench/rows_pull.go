@@ -5,15 +5,11 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"path/filepath"
 
 	"github.com/quire-review/quire/internal/model"
 	"github.com/quire-review/quire/internal/testkit/forgetest"
 	"github.com/quire-review/quire/internal/testkit/servicetest"
 )
-
-// pullCase is the real change that is opened as a pull request.
-const pullCase = "js-undici"
 
 func pullRows(b *bench, t *table) {
 	const pageRow = "The page of the changes, from request to last byte"
@@ -21,9 +17,9 @@ func pullRows(b *bench, t *table) {
 		t.compare(pageRow, elapsed, nil, nil, noTarget)
 		t.note("LEFT OUT: the pull request. %s", why)
 	}
-	tool := filepath.Join(os.Getenv("QUIRE_REFERENCE"), "tools", "make-real-changes")
-	if !exists(tool) || os.Getenv("QUIRE_REFERENCE") == "" {
-		leaveOut("Set QUIRE_REFERENCE to a folder that holds tools/make-real-changes.")
+	tool, found := realChangesTool()
+	if !found {
+		leaveOut(needsRealChanges)
 		return
 	}
 	gitea, err := forgetest.StartGitea()
@@ -33,13 +29,13 @@ func pullRows(b *bench, t *table) {
 	}
 	check(err)
 	defer gitea.Close()
-	remote := must(gitea.NewRepository(pullCase, false))
-	b.outputIn(b.realChange(tool, pullCase), "git", "push", "--quiet", remote,
+	remote := must(gitea.NewRepository(everydayCase, false))
+	b.outputIn(b.realChange(tool, everydayCase), "git", "push", "--quiet", remote,
 		"HEAD~:refs/heads/main", "HEAD:refs/heads/feature")
-	check(gitea.OpenPull(pullCase, "A real change", ""))
+	check(gitea.OpenPull(everydayCase, "A real change", ""))
 	check(os.Setenv("GITEA_URL", gitea.URL))
 	check(os.Setenv("GITEA_TOKEN", gitea.Tokens[forgetest.Reviewer]))
-	path := "/" + forgetest.Author + "/" + pullCase + "/pulls/1"
+	path := "/" + forgetest.Author + "/" + everydayCase + "/pulls/1"
 	open := func(data string) *viewServer {
 		return b.start(b.quire, "pr", gitea.URL+path, "--data", data, "--no-open", "--json")
 	}
@@ -69,7 +65,7 @@ func pullRows(b *bench, t *table) {
 	got = alternate(b.slowRuns(), first, fromStart(func() string { return b.path("pull") }), giteasPage)
 	t.compare("From the start of `quire pr` to its page, with the fetch", elapsed, got[0], got[2], noTarget)
 	t.compare("The same when it is reopened", elapsed, got[1], got[2], noTarget)
-	t.note("The change is %s. Quire's page has the first rows, and Gitea's as many files as it allows.", pullCase)
+	t.note("The change is %s. Quire's page has the first rows, and Gitea's as many files as it allows.", everydayCase)
 }
 
 // readingPage is a trial of a page that must hold some markup.

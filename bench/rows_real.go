@@ -17,11 +17,19 @@ var everydayTime = target{
 	limit: func(pack float64) float64 { return max(10*pack, 2000) },
 }
 
+const needsRealChanges = "Set QUIRE_REFERENCE to a folder that holds tools/make-real-changes."
+
+func realChangesTool() (path string, found bool) {
+	reference := os.Getenv("QUIRE_REFERENCE")
+	path = filepath.Join(reference, "tools", "make-real-changes")
+	return path, reference != "" && exists(path)
+}
+
 func realRows(b *bench, t *table) {
-	tool := filepath.Join(os.Getenv("QUIRE_REFERENCE"), "tools", "make-real-changes")
-	if !exists(tool) || os.Getenv("QUIRE_REFERENCE") == "" {
+	tool, found := realChangesTool()
+	if !found {
 		t.compare("`quire patterns HEAD` on an everyday change", elapsed, nil, nil, everydayTime)
-		t.note("LEFT OUT: the real changes. Set QUIRE_REFERENCE to a folder that holds tools/make-real-changes.")
+		t.note("LEFT OUT: the real changes. %s", needsRealChanges)
 		return
 	}
 	cases := slices.Collect(strings.Lines(string(b.output("python3", tool, "--list"))))
@@ -76,12 +84,17 @@ func (b *bench) quireIn(dir string, args ...string) trial {
 
 // linesLeftByGit counts the lines that git diff -w colours as deleted or added, and not as moved.
 func (b *bench) linesLeftByGit(repo string) (left int) {
-	out := b.outputIn(repo, "env", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"git", "diff", "-w", "--color=always", "--color-moved", "--color-moved-ws=ignore-all-space", "HEAD~", "HEAD")
+	out := b.gitDiff(repo, "-w", "--color=always", "--color-moved", "--color-moved-ws=ignore-all-space")
 	for line := range bytes.Lines(out) {
 		if bytes.HasPrefix(line, []byte("\x1b[31m-")) || bytes.HasPrefix(line, []byte("\x1b[32m+")) {
 			left++
 		}
 	}
 	return left
+}
+
+// gitDiff returns the diff of the last commit, without the user's settings.
+func (b *bench) gitDiff(repo string, flags ...string) []byte {
+	command := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "git", "diff", "HEAD~", "HEAD"}
+	return b.outputIn(repo, "env", append(command, flags...)...)
 }

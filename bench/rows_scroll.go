@@ -20,7 +20,7 @@ const (
 var flat = target{"flat (within 1.25×)", within(1.25).limit}
 
 func scrollRows(b *bench, t *table) {
-	review := b.storedReview(comparedMiB)
+	review := b.storedReview(usualMiB)
 	large := b.serveStored(review)
 	defer large.stop()
 	small := b.serveStored(b.storedReview(1))
@@ -30,7 +30,7 @@ func scrollRows(b *bench, t *table) {
 	browser.limit = scrollVisitLimit
 
 	jumps := alternate(b.slowRuns(), browser.inReview(large.URL, b.timeJumps), browser.inReview(small.URL, b.timeJumps))
-	t.compare("Jump to a random place: 112 against 1 MiB", elapsed, jumps[0], jumps[1], within(2))
+	t.compare("Jump to a random place: 128 against 1 MiB", elapsed, jumps[0], jumps[1], within(2))
 	b.frameRows(t, browser, large.URL, review)
 	b.flatRows(t, browser, large.URL)
 }

@@ -8,12 +8,23 @@ import (
 	"strconv"
 )
 
-// searchTexts are a rare and a common word of the review's sources.
-var searchTexts = []string{"ErrUnexpectedEOF", "return"}
+// searches are for a rare word of the review's sources, a less rare one, and a common one.
+var searches = []struct {
+	text                      string
+	command, browser, fetched target
+}{
+	{"ErrShortWrite", faster(5), within(1), underATenth},
+	{"ErrUnexpectedEOF", faster(5), within(1), underATenth},
+	{"return", within(1.5), within(8), noTarget},
+}
+
+var underATenth = target{"under a tenth", func(archive float64) float64 { return archive / 10 }}
+
+// settleScript waits while the first screen is coloured.
+const settleScript = `new Promise((settled) => setTimeout(() => settled(0), 2000))`
 
 // searchScript times a search from Enter to the final count, and gives -1 for a wrong count.
 const searchScript = `(async (text, want) => {
-	await new Promise((settled) => setTimeout(settled, 2000)); // the first screen is coloured meanwhile
 	document.querySelector("[data-open-search]").click();
 	const bar = document.querySelector("[data-search]");
 	bar.querySelector("[data-action=case]").click();
@@ -33,23 +44,33 @@ func searchRows(b *bench, t *table) {
 	if _, err := exec.LookPath("zstd"); err != nil {
 		failf("the baseline needs zstd: %w", err)
 	}
-	review := b.storedReview(comparedMiB)
+	review := b.storedReview(usualMiB)
 	server := b.serveStored(review)
 	defer server.stop()
 	browser := b.startBrowser()
 	defer browser.close()
 
+	analysed := b.path(review.Name + ".analysed.quire")
+	b.output(b.quire, "pack", review.archive, "--patterns", "-o", analysed)
+
 	const pipeline = `zstd -dc "$1" | LC_ALL=C grep -acF -e "$2" || [ $? = 1 ]`
-	for _, text := range searchTexts {
+	for _, search := range searches {
+		text := search.text
 		lines := countCodeLines(review, text)
 		commands := alternate(b.briefRuns(),
-			b.counting(lines, b.quire, "search", review.archive, text, "--count"),
+			b.counting(lines, b.quire, "search", analysed, text, "--count"),
 			b.counting(-1, "sh", "-c", pipeline, "sh", review.archive, text))
 		name := fmt.Sprintf("`%s`, %d lines: ", text, lines)
-		t.compare(name+"`quire search --count`", elapsed, commands[0], commands[1], within(1.5))
-		visits := repeat(b.runs, browser.searching(server.URL, text, lines))
-		t.compare(name+"in the browser", elapsed, visits, commands[1], within(8))
+		t.compare(name+"`quire search --count`", elapsed, commands[0], commands[1], search.command)
+		visits := repeat(b.runs, browser.inReview(server.URL, func(t *tab) figures {
+			t.await(settleScript)
+			return figures{elapsed: t.search(text, lines)}
+		}))
+		t.compare(name+"in the browser", elapsed, visits, commands[1], search.browser)
+		fetched := browser.weighSearch(server, text, lines)().get(transferred)
+		t.add(name+"fetched, against the archive", asSize, fetched, fileSize(review.archive), search.fetched)
 	}
+	t.add("The archive with its analysis and filter", asSize, fileSize(analysed), fileSize(review.archive), noTarget)
 }
 
 // countCodeLines is the answer that Quire must give. Unlike grep, it leaves out headers.
@@ -76,12 +97,22 @@ func (b *bench) counting(want int, command ...string) trial {
 	}
 }
 
-func (br *browser) searching(address, text string, want int) trial {
-	return br.inReview(address, func(t *tab) figures {
-		ms := t.await(fmt.Sprintf(searchScript, text, want))
-		if ms < 0 {
-			failf("the browser did not count %d lines with %q", want, text)
-		}
-		return figures{elapsed: ms}
+func (t *tab) search(text string, want int) (milliseconds float64) {
+	milliseconds = t.await(fmt.Sprintf(searchScript, text, want))
+	if milliseconds < 0 {
+		failf("the browser did not count %d lines with %q", want, text)
+	}
+	return milliseconds
+}
+
+// weighSearch is a trial of the bytes that a search fetches.
+func (br *browser) weighSearch(server *viewServer, text string, want int) trial {
+	return br.inTab(quireViewer, func(t *tab) figures {
+		proxy := t.openCounted(server)
+		defer proxy.close()
+		t.await(settleScript)
+		before := proxy.sent.Load()
+		t.search(text, want)
+		return figures{transferred: float64(proxy.sent.Load() - before)}
 	})
 }

@@ -12,11 +12,13 @@ type metric int
 const (
 	elapsed metric = iota
 	firstRows
+	scrollable
 	engineReady
 	lastFile
 	turnBegin
 	slowFrame
 	slowAnswer
+	processorTime
 
 	peakRSS
 	archiveSize

@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,9 +33,9 @@ type viewServer struct {
 	stop func()
 }
 
-// view starts `quire view` and returns once it has printed its address.
+// view starts `quire view` on a data folder that has not seen the input, and returns once it has printed its address.
 func (b *bench) view(input string) *viewServer {
-	return b.start(b.quire, "view", input, "--no-open", "--json")
+	return b.start(b.quire, "view", input, "--data", b.emptyFolder(), "--no-open", "--json")
 }
 
 // serve does the same for `quire serve`.
@@ -57,8 +59,14 @@ func (b *bench) serveStored(review stored, flags ...string) *viewServer {
 
 // start runs any program that prints its address as JSON.
 func (b *bench) start(program string, args ...string) *viewServer {
+	return b.startIn("", nil, program, args...)
+}
+
+// startIn is start in a folder, and with more variables.
+func (b *bench) startIn(dir string, variables []string, program string, args ...string) *viewServer {
 	ctx, cancel := context.WithCancel(b.ctx)
 	command := exec.CommandContext(ctx, program, args...)
+	command.Dir, command.Env = dir, append(os.Environ(), variables...)
 	// An interrupt lets quire remove its temporary archive.
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = stopLimit
@@ -86,6 +94,17 @@ func (s *viewServer) usage() figures {
 		return nil
 	}
 	return figures{peakRSS: kib * 1024}
+}
+
+// processorTime is the milliseconds that the server has used so far, or NaN where there is no /proc.
+func (s *viewServer) processorTime() float64 {
+	const userField, systemField, msPerTick = 11, 12, 10 // counted from after the program's name
+	status, err := os.ReadFile(fmt.Sprint("/proc/", s.pid, "/stat"))
+	if err != nil {
+		return math.NaN()
+	}
+	fields := strings.Fields(string(status[bytes.LastIndexByte(status, ')')+1:]))
+	return float64(msPerTick * (must(strconv.Atoi(fields[userField])) + must(strconv.Atoi(fields[systemField]))))
 }
 
 // address opens a review in a browser.

@@ -37,23 +37,29 @@ func (b *bench) timeStored(br *browser, reviews ...stored) []figures {
 func (b *bench) weighStored(br *browser, review stored) figures {
 	server := b.serveStored(review)
 	defer server.stop()
-	origin := must(url.Parse(server.Origin))
 	return repeat(b.slowRuns(), br.inTab(quireViewer, func(t *tab) figures {
-		proxy := serveCounted(&httputil.ReverseProxy{ErrorLog: silent, Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(origin)
-			if r.In.Header.Get("Origin") != "" {
-				r.Out.Header.Set("Origin", server.Origin)
-			}
-		}})
+		proxy := t.openCounted(server)
 		defer proxy.close()
-		t.openQuire(proxy.URL + strings.TrimPrefix(server.URL, server.Origin))
 		sent := float64(proxy.sent.Load())
-		if awaitValue[string](t, "location.origin") != proxy.URL {
-			failf("the page left the counting proxy")
-		}
 		t.pressEnd(review.LastPath)
 		return figures{transferred: sent, pageMemory: t.memory()}
 	}))
+}
+
+// openCounted opens a server's review through a proxy that counts what is sent.
+func (t *tab) openCounted(server *viewServer) *site {
+	origin := must(url.Parse(server.Origin))
+	proxy := serveCounted(&httputil.ReverseProxy{ErrorLog: silent, Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(origin)
+		if r.In.Header.Get("Origin") != "" {
+			r.Out.Header.Set("Origin", server.Origin)
+		}
+	}})
+	t.openQuire(proxy.URL + strings.TrimPrefix(server.URL, server.Origin))
+	if awaitValue[string](t, "location.origin") != proxy.URL {
+		failf("the page left the counting proxy")
+	}
+	return proxy
 }
 
 // visitRaw is a trial from the start of `quire view PATCH` to the last file on screen.
@@ -62,9 +68,9 @@ func (b *bench) visitRaw(br *browser, patch inputs.Patch) trial {
 		start := time.Now()
 		server := b.view(patch.File)
 		defer server.stop()
-		t.openQuire(server.URL)
-		t.pressEnd(patch.LastPath)
+		t.goToLastFile(server.URL, patch)
 		shown := millisecondsSince(start)
+		t.await("probe.engineReady")
 		return figures{lastFile: shown, pageMemory: t.memory()}
 	})
 }
@@ -94,7 +100,19 @@ func (br *browser) opening(address string) trial {
 
 func (t *tab) openQuire(address string) figures {
 	t.navigate(address)
-	return figures{firstRows: t.await("probe.firstRows"), engineReady: t.await("probe.engineReady")}
+	got := figures{firstRows: t.await("probe.firstRows"), scrollable: t.await("probe.scrollable")}
+	got[engineReady] = t.await("probe.engineReady")
+	return got
+}
+
+// goToLastFile navigates to a review, and presses End as soon as that works.
+func (t *tab) goToLastFile(address string, patch inputs.Patch) figures {
+	start := time.Now()
+	t.navigate(address)
+	got := figures{firstRows: t.await("probe.firstRows"), scrollable: t.await("probe.scrollable")}
+	t.pressEnd(patch.LastPath)
+	got[lastFile] = millisecondsSince(start)
+	return got
 }
 
 func (t *tab) pressEnd(lastPath string) {
