@@ -18,7 +18,7 @@ func newVerifyCommand(env *process.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify ARCHIVE",
 		Short: "Check an archive",
-		Long: "Checks every checksum of an archive, and that its index and its analysis, if it has one, " +
+		Long: "Checks every checksum of an archive, and that its index, and any analysis and search filter, " +
 			"are those that its patch gives.",
 		Example: "  quire verify work.quire",
 		Args:    atMost(1),
