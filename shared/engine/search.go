@@ -81,21 +81,22 @@ func (t readAhead) Chunk(position int64) ([]byte, error) {
 	if !ok {
 		return chunk, err
 	}
-	if !t.frames.AreFew() {
-		missing.length = max(missing.length, min(searchRead, t.source.size-missing.offset))
-		return nil, missing
-	}
+	few := t.frames.AreFew()
 	return nil, t.source.gather(func(g *gathering) error {
 		first := position / diff.FrameSize
 		for frame := first; frame*diff.FrameSize < t.Summary.Bytes && g.size < searchRead; frame++ {
-			if frame != first && !t.frames.Has(frame) {
+			if few && frame != first && !t.frames.Has(frame) {
 				continue
 			}
 			lacked := g.size
 			if _, _ = t.Text.Chunk(frame * diff.FrameSize); g.size == lacked {
-				break // what follows has been supplied already
+				break // what follows is there already, or it is the table of frames that is lacking
 			}
 		}
+		if !few && g.size >= searchRead {
+			g.last = nil // one range serves better
+		}
+		missing.length = max(missing.length, min(searchRead, t.source.size-missing.offset))
 		return missing
 	})
 }
