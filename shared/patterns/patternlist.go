@@ -100,6 +100,9 @@ func (l *patternList) store(emit func(tag string, data []byte)) {
 		for _, u := range groupUses(p.used) {
 			uses.Add(u)
 		}
+		places.Drain(emit)
+		near.Drain(emit)
+		uses.Drain(emit)
 	}
 	patterns.Finish(emit)
 	uses.Finish(emit)

@@ -68,8 +68,14 @@ func (t *tally) add(parts []*folding.Part, outcome *folding.Outcome) {
 		t.findings[f.Reason].Add(finding{excerpt: excerptOf(f.Excerpt), pattern: t.patternOf(f)})
 	}
 	t.addMoves(outcome.Moves)
+	// A table that grew in one piece would leave holes in the engine's memory that nothing later fits.
 	t.edits.Drain(t.emit)
 	t.runs.Drain(t.emit)
+	t.unique.Drain(t.emit)
+	t.left.Drain(t.emit)
+	t.remainders.Drain(t.emit)
+	t.moves.Drain(t.emit)
+	t.moveEnds.Drain(t.emit)
 }
 
 // patternOf returns the number of the pattern that a finding's reason names, or 0.
@@ -120,6 +126,7 @@ func (t *tally) storeFindings() {
 		for i := range gathered.Len() {
 			f, _ := gathered.At(i) // it lies in memory
 			list.Add(finding{f.excerpt, int64(reason), f.pattern, t.summary.spans})
+			list.Drain(t.emit)
 			t.summary.spans += f.sides()
 		}
 		if reason == int(folding.Example) {

@@ -12,6 +12,8 @@ import (
 const (
 	callsPerCheck = 4
 	garbageBytes  = 6 << 20
+	// maxSlack bounds the garbage of a large heap, so that the analysis of a giant patch fits its instance.
+	maxSlack = 32 << 20
 	// softLimit makes Go collect within a call that allocates very much.
 	softLimit = 256 << 20
 )
@@ -38,5 +40,5 @@ func collectIfDue() {
 	}
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
-	collectAt = stats.HeapAlloc + stats.HeapAlloc/2 + garbageBytes
+	collectAt = stats.HeapAlloc + min(stats.HeapAlloc/2, maxSlack) + garbageBytes
 }
