@@ -21,7 +21,7 @@ func handed(n int32) (sum int32) {
 			numbers <- i + 1
 		}
 	}()
-	for i := range numbers[:depth+2] {
+	for i := range numbers {
 		sum += i
 	}
 	return sum
