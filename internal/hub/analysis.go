@@ -177,10 +177,7 @@ func (h *Hub) deriveAnalysis(ctx context.Context, review model.StoredReview, out
 		return err
 	}
 	defer archive.Close()
-	tail, err := pack.AnalysisTail(ctx, h.Background(), source, nil)
-	if err == nil {
-		tail, err = pack.WithFilters(source, tail)
-	}
+	tail, err := pack.TailToKeep(ctx, h.Background(), source)
 	if err != nil {
 		return err
 	}

@@ -103,11 +103,8 @@ func (in *Input) PackAnalysed(ctx context.Context, d *driver.Driver, w io.Writer
 	if err != nil {
 		return err
 	}
-	tail, err := pack.AnalysisTail(ctx, d, source, nil)
+	tail, err := pack.TailToKeep(ctx, d, source)
 	if err != nil {
-		return err
-	}
-	if tail, err = pack.WithFilters(source, tail); err != nil {
 		return err
 	}
 	_, err = io.Copy(w, io.MultiReader(io.NewSectionReader(source.Bytes, 0, source.Size), bytes.NewReader(tail)))

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 
@@ -13,6 +14,15 @@ import (
 
 // MinFilteredBytes is the smallest patch that gets a search filter. A smaller one is scanned in a moment.
 const MinFilteredBytes = 8 << 20
+
+// TailToKeep is AnalysisTail of all views with their search filters, for an archive that will be read many times.
+func TailToKeep(ctx context.Context, d *driver.Driver, source driver.Source) ([]byte, error) {
+	tail, err := AnalysisTail(ctx, d, source, nil)
+	if err != nil {
+		return nil, err
+	}
+	return WithFilters(source, tail)
+}
 
 // WithFilters makes a tail from AnalysisTail longer by the search filter of each large patch.
 func WithFilters(source driver.Source, tail []byte) ([]byte, error) {
