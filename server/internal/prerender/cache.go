@@ -44,6 +44,7 @@ type drawn struct {
 	blocks      []views.Block
 	pager       views.Pager
 	coloured    bool
+	failed      bool // something could not be read
 }
 
 // key names something that a renderer draws, by all that decides it.
@@ -65,10 +66,10 @@ func (r *Renderer) Fill(ctx context.Context, review *views.Review, query url.Val
 		if page, err = r.draw(ctx, review.Link, query); err != nil {
 			return err
 		}
-		r.Cache.keep(key, page, r.failed)
+		r.Cache.keep(key, page)
 	}
 	if !page.coloured {
-		page = r.Cache.awaitColour(ctx, key, page, budget, r.failed)
+		page = r.Cache.awaitColour(ctx, key, page, budget)
 	}
 	review.Here, review.Blocks, review.Pager = page.here, slices.Clone(page.blocks), page.pager
 	review.List, err = r.list(ctx, &page, query)
@@ -76,14 +77,14 @@ func (r *Renderer) Fill(ctx context.Context, review *views.Review, query url.Val
 }
 
 // keep leaves out a page for which something could not be read, since the next try may succeed.
-func (c *Cache) keep(key string, page drawn, failed bool) {
-	if !failed {
+func (c *Cache) keep(key string, page drawn) {
+	if !page.failed {
 		c.pages.Add(key, page, sizeOf(page.blocks)+entryBytes*len(page.blocks))
 	}
 }
 
-func (c *Cache) awaitColour(ctx context.Context, key string, plain drawn, budget ColourBudget, failed bool) drawn {
-	done := c.colouring.DoChan(key+strconv.FormatBool(failed), func() (any, error) {
+func (c *Cache) awaitColour(ctx context.Context, key string, plain drawn, budget ColourBudget) drawn {
+	done := c.colouring.DoChan(key+strconv.FormatBool(plain.failed), func() (any, error) {
 		select {
 		case c.slots <- struct{}{}:
 			defer func() { <-c.slots }()
@@ -93,7 +94,7 @@ func (c *Cache) awaitColour(ctx context.Context, key string, plain drawn, budget
 		page := plain
 		page.blocks, page.coloured = slices.Clone(plain.blocks), true
 		colourBlocks(context.WithoutCancel(ctx), page.blocks, budget.rows, lexLimit)
-		c.keep(key, page, failed)
+		c.keep(key, page)
 		return page, nil
 	})
 	select {
@@ -111,5 +112,6 @@ func (r *Renderer) draw(ctx context.Context, viewLink string, query url.Values) 
 		r.Reader = reader
 		return r.fill(ctx, &page, viewLink, query)
 	})
+	page.failed = r.failed
 	return page, err
 }
