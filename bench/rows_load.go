@@ -34,7 +34,7 @@ func loadRows(b *bench, t *table) {
 	fileServer := b.build("fileserver")
 	b.serveStored(review).stop() // so that the analysis costs the measured servers nothing
 	b.compareLoad(t, "Range reads", review, fileServer, rangeCalls, within(2))
-	// Pages at 14 ms of processor each came to 176 times fewer. The target is a third of that time.
+	// docs/internals/benchmarks.md says what time of the processor this ratio stands for.
 	b.compareLoad(t, "New prerendered pages", review, fileServer, b.newPageCalls, within(59))
 	b.compareLoad(t, "The same pages again", review, fileServer, b.pageCalls, within(10))
 	b.roundTripRows(t, review)
